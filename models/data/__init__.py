@@ -1,0 +1,1 @@
+"""Data sets, and the ways to make, read and look at them."""

@@ -1,0 +1,105 @@
+"""The immutable data set of an experiment."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from models.errors import InputError, check_size
+from models.language import _
+from models.numeric import Floats, Ints
+
+Label = str | int | float
+
+
+def class_name(label: Label) -> str:
+    """The name of a label's class: "1" for both 1 and 1.0."""
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
+
+
+def class_label(name: str) -> Label:
+    """A class as a file holds it: a number where that loses nothing."""
+    try:
+        number = float(name)
+    except ValueError:
+        return name
+    if not math.isfinite(number) or abs(number) > 2**53 or class_name(number) != name:
+        return name
+    return int(number) if number.is_integer() else number
+
+
+def default_features(count: int) -> tuple[str, ...]:
+    return tuple(f"x{i + 1}" for i in range(count))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How generated data were made."""
+
+    shape: str
+    size: int
+    noise: float
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    x: Floats  # samples × features
+    features: tuple[str, ...]
+    y: Ints | None = None  # each sample's place in `classes`
+    classes: tuple[str, ...] = ()
+    label: str | None = None  # the name of the label column
+    names: tuple[str, ...] | None = None
+    title: str = ""
+    note: str = ""  # what the data are, and their credit
+    dropped_rows: int = 0  # rows of the source table that had a gap
+    builtin: bool = False  # its words are ours, and so are translated when shown
+    recipe: Recipe | None = None
+
+    def __post_init__(self) -> None:
+        rows, columns = self.x.shape
+        check_size(rows, columns)
+        if not columns:
+            raise InputError(_("The data have no features."))
+        if not np.isfinite(self.x).all():
+            raise InputError(_("The data hold a number that is not finite."))
+        for key, values, needed in (
+            ("features", self.features, columns),
+            ("y", self.y, rows),
+            ("names", self.names, rows),
+        ):
+            if values is not None and len(values) != needed:
+                message = _("“{key}” has {found} entries, but “x” calls for {needed}.")
+                raise InputError(message.format(key=key, found=len(values), needed=needed))
+        self.x.flags.writeable = False
+
+    @classmethod
+    def of(cls, x: Floats | Sequence[Sequence[float]], y: Iterable[Label] | None = None) -> Self:
+        values = np.array(x, dtype=float)
+        data = cls(values, default_features(values.shape[1]))
+        return data if y is None else data.labelled(y)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def labelled(self, labels: Iterable[Label], classes: Iterable[Label] = ()) -> Self:
+        """With these labels. Classes keep the order given, then the order they appear in."""
+        places = {name: i for i, name in enumerate(dict.fromkeys(map(class_name, classes)))}
+        y = [places.setdefault(class_name(label), len(places)) for label in labels]
+        return replace(self, y=np.array(y, dtype=np.intp), classes=tuple(places))
+
+    def word(self, text: str) -> str:
+        return _(text) if self.builtin else text
+
+    def counts(self) -> dict[str, int]:
+        """The number of samples in each class that has any."""
+        counts = [] if self.y is None else np.bincount(self.y).tolist()
+        return {self.classes[i]: count for i, count in enumerate(counts) if count}
+
+    def means(self) -> Floats:
+        """Each feature's mean, which is finite even where the sum is not."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            means: Floats = self.x.sum(axis=0) / max(len(self), 1)
+        return means if np.isfinite(means).all() else (self.x / len(self)).sum(axis=0)

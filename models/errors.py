@@ -1,0 +1,38 @@
+"""Bad input, and the limits past which input is refused."""
+
+from typing import NamedTuple
+
+from models.language import N_, _
+
+
+class InputError(Exception):
+    """Something the user can put right. The message is plain text that names the cause."""
+
+
+def quoted(value: object, longest: int = 40) -> str:
+    text = str(value)
+    return f"“{text if len(text) <= longest else text[:longest] + '…'}”"
+
+
+class Limit(NamedTuple):
+    most: int
+    message: str
+
+    def check(self, amount: float) -> None:
+        if amount > self.most:
+            raise InputError(_(self.message).format(most=self.most))
+
+
+MEGABYTE = 2**20
+FILE_MEGABYTES = Limit(256, N_("The file is over the limit of {most} MB."))
+ROWS = Limit(1_000_000, N_("The data are over the limit of {most:,} rows."))
+COLUMNS = Limit(2_000, N_("The data are over the limit of {most:,} columns."))
+CELLS = Limit(10_000_000, N_("The data are over the limit of {most:,} cells."))
+NODES = Limit(10_000, N_("The map is over the limit of {most:,} nodes."))
+WEIGHTS = Limit(2_000_000, N_("The model is over the limit of {most:,} weights."))
+
+
+def check_size(rows: int, columns: int) -> None:
+    ROWS.check(rows)
+    COLUMNS.check(columns)
+    CELLS.check(rows * columns)

@@ -1,0 +1,20 @@
+"""Array types, and the tolerance that makes floats tie where decimals do."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+TIE = 1e-13  # a difference this small, relative to the numbers it came from, is rounding
+
+
+def settle(values: Floats, scale: Floats) -> Floats:
+    """Zero for values that are only the rounding left by cancelling numbers of size `scale`."""
+    return np.where(np.abs(values) <= TIE * scale, 0.0, values)
+
+
+def tidy(value: float) -> float:
+    """0.24 for 0.24000000000000002."""
+    return float(f"{value:.12g}") + 0.0

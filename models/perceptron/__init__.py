@@ -1,0 +1,1 @@
+"""The perceptron. The learning rule is in rule.py."""

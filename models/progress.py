@@ -1,0 +1,26 @@
+"""Lets whoever starts a long computation watch it and cancel it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[float], None]
+
+_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda share: None)
+
+
+class Cancelled(Exception):
+    """Raised by a watcher to abandon the computation."""
+
+
+def report_progress(share: float) -> None:
+    _watcher.get()(share)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

@@ -1,0 +1,1 @@
+"""The self-organizing map. The learning rule is in rule.py."""

@@ -1,0 +1,79 @@
+"""Where the nodes sit. One lattice serves training, drawing and measures."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from models.numeric import Floats, Ints, Mask
+
+
+@dataclass(frozen=True)
+class Lattice:
+    rows: int
+    columns: int
+    hexagonal: bool = False
+    wrap: bool = False
+
+    def __len__(self) -> int:
+        return self.rows * self.columns
+
+    @cached_property
+    def places(self) -> Floats:
+        """Each node's (across, down), row by row."""
+        row, column = np.divmod(np.arange(len(self)), self.columns)
+        return np.column_stack([column + self._shift * (row % 2), row * self._row_height])
+
+    @cached_property
+    def offsets(self) -> Floats:
+        """d² for each offset from a node in an even row, and from one in an odd row.
+
+        This stands in for a nodes × nodes table: `around` reads one node's part of it.
+        """
+        down = np.arange(1 - self.rows, self.rows)[:, None]
+        across = np.arange(1 - self.columns, self.columns)
+        shift = self._shift * (down % 2)
+        dx, dy = np.abs(np.stack([across + shift, across - shift])), np.abs(down)
+        if self.wrap:
+            dx, dy = np.minimum(dx, self.columns - dx), np.minimum(dy, self.rows - dy)
+        squared: Floats = dx**2 + dy**2 * (0.75 if self.hexagonal else 1.0)
+        return squared
+
+    def around(self, table: Floats, node: int) -> Floats:
+        """From a table shaped like `offsets`, the value for every node as seen from `node`."""
+        row, column = divmod(node, self.columns)
+        top, left = self.rows - 1 - row, self.columns - 1 - column
+        return table[row % 2, top : top + self.rows, left : left + self.columns].ravel()
+
+    def between(self, table: Floats, first: Ints, second: Ints) -> Floats:
+        """From a table shaped like `offsets`, the value for each pair of nodes."""
+        row, column = np.divmod(first, self.columns)
+        other_row, other_column = np.divmod(second, self.columns)
+        down, across = other_row - row + self.rows - 1, other_column - column + self.columns - 1
+        values: Floats = table[row % 2, down, across]
+        return values
+
+    def touch(self, first: Ints, second: Ints) -> Mask:
+        """Diagonals touch on a rectangular lattice."""
+        return self.between(self.offsets, first, second) <= 2
+
+    @cached_property
+    def edges(self) -> Ints:
+        """The pairs of nodes at d = 1, each pair once."""
+        node = np.arange(len(self))
+        row, column = np.divmod(node, self.columns)
+        pairs = []
+        for down, across in ((0, 1), (1, -1), (1, 0), (1, 1)):
+            other = (row + down) % self.rows * self.columns + (column + across) % self.columns
+            adjacent = (self.between(self.offsets, node, other) == 1) & (node != other)
+            pairs.append(np.column_stack([node, other])[adjacent])
+        return np.unique(np.sort(np.concatenate(pairs)), axis=0)
+
+    @property
+    def _shift(self) -> float:
+        return 0.5 if self.hexagonal else 0.0
+
+    @property
+    def _row_height(self) -> float:
+        return math.sqrt(3) / 2 if self.hexagonal else 1.0

@@ -1,0 +1,169 @@
+"""Runs the map's rule over a data set."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.data.projection import principal_components
+from models.learner import Learner, State
+from models.numeric import Floats, Ints
+from models.som import measures, rule
+from models.som.lattice import Lattice
+from models.som.measures import Survey
+from models.som.settings import SomSettings
+from models.timeline import Frame
+
+TRAIL_POINTS = 600  # shared among the nodes, so that a large map's trails stay readable
+
+
+@dataclass(frozen=True)
+class OnlineWorking:
+    sample: int
+    distances: Floats  # Dⱼ
+    winner: int
+    lattice_squared: Floats  # d² from the winner
+    h: Floats
+    rate: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class BatchWorking:
+    winners: Ints
+    distances: Floats  # from each sample to its winner, squared
+    hits: Floats  # the number of samples that each node won
+    sums: Floats  # and their sum
+    radius: float
+
+
+Working = OnlineWorking | BatchWorking
+
+
+class Som(Learner[SomSettings, State, Working, Survey]):
+    name = "som"
+    defaults = SomSettings()
+
+    def __init__(self, data: Dataset, settings: SomSettings) -> None:
+        super().__init__(data, settings)
+        hexagonal = settings.lattice == "hexagonal"
+        self.lattice = Lattice(settings.rows, settings.columns, hexagonal, settings.wrap)
+        self.trail_points = max(TRAIL_POINTS // settings.nodes, 10)
+
+    @cached_property
+    def _x_lengths(self) -> Floats:
+        return measures.lengths(self.x)
+
+    def start(self) -> State:
+        initial, nodes = self.settings.initial_weights, self.settings.nodes
+        random = np.random.RandomState(self.settings.seed)
+        x = self.x if len(self.x) else np.outer([0.0, 1.0], np.ones(self.x.shape[1]))
+        if initial == "random":
+            share = random.random_sample((nodes, x.shape[1]))
+            low, high = x.min(axis=0), x.max(axis=0)
+            return State(weights=(low * (1 - share) + high * share).clip(low, high))
+        if initial == "samples":
+            return State(weights=x[np.resize(random.permutation(len(x)), nodes)])
+        if initial == "pca":
+            return State(weights=self._spread_over_components(x))
+        return State(weights=np.array(initial) + 0.0)
+
+    def _spread_over_components(self, x: Floats) -> Floats:
+        """The lattice laid flat within ±1 deviation, its longer side along the first component."""
+        places = self.lattice.places
+        spans = np.ptp(places, axis=0)
+        spread = (2 * places - spans) / np.where(spans > 0, spans, 1)
+        spread = spread[:, np.argsort(-spans, kind="stable")]
+        components = principal_components(x, 2)
+        weights: Floats = spread * components.deviations @ components.directions
+        weights += (x / len(x)).sum(axis=0)
+        return weights
+
+    def kernel(self, epoch: int) -> Floats:
+        """h for each offset on the lattice."""
+        h = rule.gaussian if self.settings.neighbourhood == "gaussian" else rule.bubble
+        return h(self.lattice.offsets, self.settings.sigma(epoch))
+
+    def learn(self, state: State, stop: int) -> State:
+        epoch = self.schedule.epoch(stop)
+        if self.settings.rule == "batch":
+            return State(weights=self._learn_batch(state, epoch), step=stop)
+        samples, pull = self.samples(state, stop), self.settings.rate(epoch) * self.kernel(epoch)
+        w = state.weights.T.copy()
+        inputs = self.x[samples][:, :, None]
+        for x, x_length in zip(inputs, self._x_lengths[samples].tolist(), strict=True):
+            gap = x - w
+            c = rule.winner(rule.distances(gap), x_length)
+            rule.update(w, gap, self.lattice.around(pull, c))
+        return State(weights=w.T.copy(), step=stop)
+
+    def _learn_batch(self, state: State, epoch: int) -> Floats:
+        working, kernel = self._explain_batch(state, epoch), self.kernel(epoch)
+        won, weights = np.flatnonzero(working.hits), state.weights.copy()
+        sums, hits = working.sums[won], working.hits[won]
+        blocks = len(weights) * len(won) // measures.BLOCK + 1
+        for nodes in np.array_split(np.arange(len(weights)), blocks):
+            h = self.lattice.between(kernel, nodes[:, None], won)
+            reached = h.any(axis=1)
+            weights[nodes[reached]] = rule.batch_update(h[reached], sums, hits)
+        if not np.isfinite(weights).all():  # bincount overflows without a word
+            raise FloatingPointError
+        return weights
+
+    def is_frozen(self, state: State) -> bool:
+        epoch = self.schedule.epoch(state.step + 1)
+        return self.settings.rule == "online" and self.settings.rate(epoch) == 0
+
+    def explain(self, state: State) -> Working:
+        epoch = self.schedule.epoch(state.step + 1)
+        if self.settings.rule == "batch":
+            return self._explain_batch(state, epoch)
+        k = int(self.samples(state, state.step + 1)[0])
+        d = rule.distances(self.x[k][:, None] - state.weights.T.copy())
+        c = rule.winner(d, self._x_lengths[k])
+        squared = self.lattice.around(self.lattice.offsets, c)
+        h = self.lattice.around(self.kernel(epoch), c)
+        return OnlineWorking(k, d, c, squared, h, **self.pace(epoch))
+
+    def _explain_batch(self, state: State, epoch: int) -> BatchWorking:
+        nodes = self.settings.nodes
+        winners = measures.nearest_nodes(self.x, state.weights)[:, 0]
+        distances = rule.distances((self.x - state.weights[winners]).T)
+        sums = np.column_stack([np.bincount(winners, feature, nodes) for feature in self.x.T])
+        hits = np.bincount(winners, minlength=nodes).astype(float)
+        return BatchWorking(
+            winners, distances, hits, sums.astype(float), self.settings.sigma(epoch)
+        )
+
+    def pace(self, epoch: int) -> dict[str, float]:
+        return super().pace(epoch) | {"radius": self.settings.sigma(epoch)}
+
+    def survey(self, state: State) -> Survey:
+        return measures.survey(self.x, state.weights, self.lattice)
+
+    def measures(self, survey: Survey) -> dict[str, float]:
+        return {
+            "quantization_error": survey.quantization_error,
+            "topographic_error": survey.topographic_error,
+        }
+
+    def results(self, state: State) -> dict[str, object]:
+        survey = self.survey(state)
+        return {
+            "winners": survey.winners + 1,
+            **self.measures(survey),
+            "u_matrix": survey.u_matrix.reshape(self.lattice.rows, self.lattice.columns),
+        }
+
+    def trace(self, working: Working) -> dict[str, object]:
+        if isinstance(working, BatchWorking):
+            return {}
+        return {
+            "sample": working.sample + 1,
+            "distances": working.distances,
+            "winner": working.winner + 1,
+        }
+
+
+SomFrame = Frame[Som, State, Working, Survey]

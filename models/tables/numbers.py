@@ -1,0 +1,109 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from models.numeric import Floats
+
+GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
+NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels
+
+_PLAIN = re.compile(r"[-+.0-9eE]*")
+_UNIT = r"[%$€£₩¥원명개세점]|°[CF]?|[kcmμ]?[mgls][23]?|(?<= )[^\W\d]{1,6}"
+_PARTS = re.compile(
+    r"(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>[$€£₩¥])? ?(?P<late_sign>-)?"
+    r"(?P<digits>[0-9.,][0-9.,' ]*?)(?P<exponent>[eE][-+]?[0-9]+)?"
+    rf" ?(?P<unit>{_UNIT})?(?P<end_sign>-)?(?(open)\))"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}' ])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?",
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def is_gap(cell: str) -> bool:
+    return cell.casefold() in NUMBER_GAPS
+
+
+def spellings(cell: str) -> tuple[dict[str, float], str]:
+    """The cell's value under each decimal mark that can read it, and its unit."""
+    text = unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"})
+    parts = _PARTS.fullmatch(text) if len(text) < 400 else None
+    if not parts:
+        return {}, ""
+    negative = parts["open"] or "-" in (parts["sign"], parts["late_sign"], parts["end_sign"])
+    values = {}
+    for mark, pattern in _DIGITS.items():
+        if pattern.fullmatch(parts["digits"]):
+            digits = re.sub(f"[^0-9{mark}]", "", parts["digits"]).replace(",", ".")
+            value = float(digits + (parts["exponent"] or ""))
+            if math.isfinite(value):
+                values[mark] = -value if negative else value
+    return values, parts["currency"] or parts["unit"] or ""
+
+
+def is_number(cell: str) -> bool:
+    return bool(spellings(cell)[0])
+
+
+def typed_number(text: str) -> float | None:
+    """A number typed into a field: a decimal with either mark, or a fraction."""
+    values, unit = spellings(text.strip())
+    if values:
+        return None if unit else values.get(".", values.get(","))
+    try:
+        top, bottom = (typed_number(part) for part in text.split("/"))
+        return float(Fraction(str(top)) / Fraction(str(bottom)))
+    except (ValueError, ArithmeticError):
+        return None
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """A column read under both decimal marks, with NaN for each cell that a mark cannot read."""
+
+    by_mark: dict[str, Floats]
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "Spelt":
+        if plain := cls._plain(cells):
+            return plain
+        read = {cell: spellings(cell) for cell in set(cells)}
+        units = Counter(read[cell][1] for cell in cells if read[cell][0])
+        usual = {"", *(unit for unit, _count in units.most_common(1))}
+        values = {cell: by_mark if unit in usual else {} for cell, (by_mark, unit) in read.items()}
+        return cls({m: np.array([values[cell].get(m, np.nan) for cell in cells]) for m in ".,"})
+
+    @classmethod
+    def _plain(cls, cells: Sequence[str]) -> "Spelt | None":
+        """The quick way for a large column of plain numbers whose decimal point is clear."""
+        joined = "".join(cells)
+        if len(cells) < 1000 or not _PLAIN.fullmatch(joined):
+            return None
+        if "." in joined and all("," in spellings(cell)[0] for cell in cells[:1000] if cell):
+            return None
+        try:
+            values = np.array([cell or "nan" for cell in cells], dtype=float)
+        except ValueError:
+            return None
+        values[np.isinf(values)] = np.nan
+        return cls({".": values, ",": np.full(len(cells), np.nan) if "." in joined else values})
+
+    def evidence(self) -> str | None:
+        """The mark that reads more of the column."""
+        point, comma = (np.count_nonzero(~np.isnan(self.by_mark[mark])) for mark in ".,")
+        return None if point == comma else "." if point > comma else ","
+
+    def disputed(self) -> list[int]:
+        """The rows, such as 1,395, whose value depends on the mark."""
+        point, comma = self.by_mark["."], self.by_mark[","]
+        return list(np.flatnonzero((point < comma) | (point > comma)).tolist())

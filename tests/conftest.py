@@ -1,0 +1,46 @@
+import json
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("NEUROCHALK_TEST_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def command(capsysbinary):
+    """Runs the command line, and returns its exit status, output and message."""
+    from main import main
+
+    def command(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsysbinary.readouterr()
+        return status, json.loads(out) if out else None, err.decode()
+
+    return command
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="case.chalk"):
+        if isinstance(content, dict):
+            content = json.dumps(content)
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

@@ -1,0 +1,34 @@
+import dataclasses
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.experiment import Experiment
+from models.registry import MODELS
+
+GATE = [[0, 0], [1, 0], [0, 1], [1, 1]]
+OR, XOR = [-1, 1, 1, 1], [-1, 1, 1, -1]
+
+
+def experiment(model, x, y=None, **settings):
+    return Experiment.of(MODELS[model], Dataset.of(x, y), settings)
+
+
+def final_state(experiment):
+    learner = experiment.learner()
+    return learner.advance(learner.start(), experiment.schedule.last_step)
+
+
+def bits(value):
+    """A value that compares equal only where every bit of `value` is the same."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tobytes()
+    if dataclasses.is_dataclass(value):
+        return [bits(getattr(value, field.name)) for field in dataclasses.fields(value)]
+    return [bits(part) for part in value] if isinstance(value, tuple | list) else repr(value)
+
+
+def frame_bits(frame):
+    return bits(
+        [frame.position, frame.before, frame.state, frame.working, frame.survey, frame.trail]
+    )
