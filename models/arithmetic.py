@@ -124,6 +124,11 @@ class Term:
     def __neg__(self) -> "Term":
         return Term("−{}", (self,), operator.neg, Rank.PRODUCT, (Rank.PRODUCT,))
 
+    @property
+    def is_folded(self) -> bool:
+        inner = (part.is_folded for part in self.parts if isinstance(part, Term))
+        return self.pattern == "[{}]" or any(inner)
+
     def squared(self) -> "Term":
         return Term("{}²", (self,), lambda base: base * base, Rank.ATOM, (Rank.ATOM,))
 

@@ -28,7 +28,7 @@ class Versioned(msgspec.Struct):
 
 FileT = TypeVar("FileT", bound=Versioned)
 
-_ABOUT = "title", "note", "dropped_rows", "builtin", "recipe"
+_ABOUT = "title", "note", "dropped_rows", "builtin", "recipe", "edited"
 
 
 class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -43,6 +43,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     dropped_rows: Count = 0
     builtin: bool = False
     recipe: Recipe | None = None
+    edited: bool = False
 
 
 class _Position(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):

@@ -57,6 +57,7 @@ EXAMPLES = {
         "clusters",
         {"rows": 5, "columns": 5, "learning_rate": 0.1, "decay": 0.92, "radius_decay": 0.93,
          "epochs": 30},
+        ViewState(layers={"classes": False}),
     ),
     "som-lesson": Example(
         N_("The lesson's example: two nodes"),
@@ -74,6 +75,7 @@ EXAMPLES = {
         "clusters",
         {"rows": 1, "columns": 3, "learning_rate": 0.05, "decay": 0.7, "epochs": 10,
          "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]]},
+        ViewState(side="weights", layers={"winners": True}),
     ),
     "square": Example(N_("A grid unfolds over a square"), "som", "square"),
     "iris-map": Example(N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS),

@@ -50,6 +50,15 @@ class Experiment:
             settings = settings.changed({"initial_weights": "random"})
         return replace(self, data=data, settings=settings)
 
+    def with_other_data(self, data: Dataset, scaling: str) -> Self:
+        """The same settings, except that the positive class is the new data's own."""
+        return replace(self, settings=self.settings.freed(None)).edited({"scaling": scaling}, data)
+
+    def outgrew(self, earlier: "Experiment") -> bool:
+        """Whether the edit from `earlier` to this had to give up the typed initial weights."""
+        typed = replace(self.settings, initial_weights=earlier.settings.initial_weights)
+        return self.settings.initial_weights == "random" and bool(typed.weights_fault(self.data))
+
     def started_from(self, weights: Floats) -> Self:
         return self.edited({"initial_weights": self.settings.nested(weights, self.data)})
 

@@ -46,8 +46,7 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
             _("--model, --label, --sheet, --header and --decimal are for tables, not experiments.")
         )
     edited = experiment.edited(settings)
-    reset = edited.settings.initial_weights != experiment.settings.initial_weights
-    if reset and "initial_weights" not in settings:
+    if edited.outgrew(experiment) and "initial_weights" not in settings:
         raise InputError(
             _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
         )

@@ -41,6 +41,16 @@ class Setting:
     def write(self, value: Any) -> object:
         return value
 
+    def checked(self, key: str, value: object) -> Any:
+        try:
+            return self.read(value)
+        except ValueError:
+            given = quoted(value if isinstance(value, str) else json.dumps(value))
+            message = _("{label} ({key}) must be {allowed}, not {value}.")
+            raise InputError(
+                message.format(label=_(self.label), key=key, allowed=self.allowed(), value=given)
+            ) from None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Setting):
@@ -48,7 +58,7 @@ class Number(Setting):
     high: float = math.inf
     above_low: bool = False
     whole: bool = False
-    auto: bool = False  # the word "auto" is allowed too
+    auto: Callable[[Any], float] | None = None  # what the word "auto" means, if it is allowed
     slider: tuple[float, ...] = ()  # the values a slider stops at
 
     def read(self, value: object) -> object:
@@ -64,7 +74,8 @@ class Number(Setting):
         if self.whole:
             text = _("a whole number from {low:,} to {high:,}")
         elif not self.above_low:
-            text = _("a number from {low} up")
+            bounded = self.high < math.inf
+            text = _("a number from {low} to {high}") if bounded else _("a number from {low} up")
         elif self.high == math.inf:
             text = _("a number above {low}")
         else:
@@ -160,17 +171,7 @@ class Settings:
             if key not in declared:
                 message = _("There is no setting {key}. The settings are: {keys}.")
                 raise InputError(message.format(key=quoted(key), keys=", ".join(declared)))
-            try:
-                checked[key] = declared[key].read(value)
-            except ValueError:
-                raise InputError(
-                    _("{label} ({key}) must be {allowed}, not {value}.").format(
-                        label=_(declared[key].label),
-                        key=key,
-                        allowed=declared[key].allowed(),
-                        value=quoted(value if isinstance(value, str) else json.dumps(value)),
-                    )
-                ) from None
+            checked[key] = declared[key].checked(key, value)
         return replace(self, **checked)
 
     def written(self) -> dict[str, object]:
@@ -180,8 +181,8 @@ class Settings:
         """Completed from the data. Raises InputError where they don't go together."""
         raise NotImplementedError
 
-    def freed(self, data: Dataset) -> Self:
-        """Without choices that only made sense for other data."""
+    def freed(self, data: Dataset | None) -> Self:
+        """Without the choices that make no sense for `data`; None stands for unknown data."""
         return self
 
     def weights_fault(self, data: Dataset) -> str | None:

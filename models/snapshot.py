@@ -31,6 +31,9 @@ class ViewState(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
 
+    def for_other_data(self) -> "ViewState":
+        return ViewState(self.central, self.side, layers=self.layers, map=self.map)
+
 
 @dataclass(frozen=True)
 class Snapshot:

@@ -76,6 +76,7 @@ class Summary:
     outcome: Outcome | None
     steps: Ints  # where the curves were measured
     curves: dict[str, Floats]
+    checkpoints: tuple[State, ...]
     still_from: int | None  # the step after which the weights never change again
     findings: Any  # of Learner.study, once made
 
@@ -120,11 +121,9 @@ class Timeline:
             self._replay(step)
         position = min(self.schedule.clamped(position), self._end())
         done = self.schedule.steps_done(position)
-        steps = {
-            *self._trail_marks[: bisect_right(self._trail_marks, done)],
-            *range(max(done - self._recent_steps, 0), done + 1),
-        }
-        trail = tuple(self._replay(step).weights for step in sorted(steps))
+        marks = self._trail_marks[: bisect_right(self._trail_marks, done)]
+        steps = sorted({*marks, *range(max(done - self._recent_steps, 0), done + 1)})
+        trail = tuple(self._replay(step).weights for step in steps)
         before, state = self._replay(position.step - 1), self._replay(done)
         working = None if position == START else self.learner.explain(before)
         survey = self._survey(state)
@@ -151,6 +150,7 @@ class Timeline:
             self._outcome,
             steps,
             curves,
+            tuple(self._checkpoints.values()),
             moved if still else None,
             self.findings,
         )

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
+from msgspec import Meta
 
-from models.errors import InputError, check_size
+from models.errors import ROWS, InputError, check_size
 from models.language import _
 from models.numeric import Floats, Ints
 
@@ -39,9 +40,9 @@ class Recipe:
     """How generated data were made."""
 
     shape: str
-    size: int
-    noise: float
-    seed: int = 0
+    size: Annotated[int, Meta(ge=1, le=ROWS.most)]
+    noise: Annotated[float, Meta(ge=0, le=1000)]
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ class Dataset:
     dropped_rows: int = 0  # rows of the source table that had a gap
     builtin: bool = False  # its words are ours, and so are translated when shown
     recipe: Recipe | None = None
+    edited: bool = False  # since the data got their title
 
     def __post_init__(self) -> None:
         rows, columns = self.x.shape
@@ -89,6 +91,17 @@ class Dataset:
         places = {name: i for i, name in enumerate(dict.fromkeys(map(class_name, classes)))}
         y = [places.setdefault(class_name(label), len(places)) for label in labels]
         return replace(self, y=np.array(y, dtype=np.intp), classes=tuple(places))
+
+    @property
+    def picture_side(self) -> int | None:
+        """The side of a square image, if the features can be taken for its pixels."""
+        side = math.isqrt(len(self.features))
+        return side if side >= 7 and side * side == len(self.features) else None
+
+    @property
+    def is_colour(self) -> bool:
+        names = tuple(name.casefold() for name in self.features)
+        return names in (("red", "green", "blue"), ("r", "g", "b"), ("빨강", "초록", "파랑"))
 
     def word(self, text: str) -> str:
         return _(text) if self.builtin else text

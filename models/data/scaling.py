@@ -17,6 +17,9 @@ class Scaled:
     offset: Floats
     unit: Floats
 
+    def from_raw(self, points: Floats) -> Floats:
+        return (points - self.offset) / self.unit
+
     def to_raw(self, points: Floats) -> Floats:
         return points * self.unit + self.offset
 

@@ -1,18 +1,30 @@
 """Runs the perceptron's rule over a data set."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.scaling import scaled
 from models.learner import Learner, State
-from models.numeric import Floats, Ints, Mask
+from models.numeric import Floats, Ints, Mask, settle
 from models.perceptron import rule
+from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
 from models.settings import signs
 from models.timeline import Frame
 
 FIRST_BLOCK = 16  # samples looked at together in search of the next wrong one
+SMALL_DATA = 5000  # numbers; up to here the pocket is checked at each update, not each epoch
+
+
+@dataclass(frozen=True)
+class Pocket:
+    """The best weights so far."""
+
+    weights: Floats
+    wrong: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +32,9 @@ class PerceptronState(State):
     peak: Floats  # the largest |wᵢ| so far
     updates: int = 0  # steps that had a wrong sample
     last_update: int = 0  # the latest of those steps
+    pocket: Pocket
+    landmark: Floats  # the weights after epoch 0, 1, 2, 4, 8, …, to tell when they come back
+    period: int | None = None  # epochs after which the weights repeat
 
 
 @dataclass(frozen=True)
@@ -48,6 +63,20 @@ class Working:
         return self.samples[self.survey.wrong]
 
 
+@dataclass(frozen=True)
+class Response:
+    """One input's way through the perceptron."""
+
+    inputs: Floats  # with x₀
+    activation: float
+    output: float
+
+
+@lru_cache(maxsize=2)
+def _verdict(data: Dataset, scaling: str, positive: str | None, bias: bool) -> Verdict | None:
+    return judge(scaled(data, scaling).x, signs(positive, data), bias) if len(data) else None
+
+
 class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
     name = "perceptron"
     defaults = PerceptronSettings()
@@ -63,19 +92,47 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
 
     def start(self) -> PerceptronState:
         count, initial = self.inputs.shape[1], self.settings.initial_weights
+        weights: Floats = np.zeros(count)
         if initial == "random":
-            weights = np.random.RandomState(self.settings.seed).random_sample(count) * 2 - 1
-        else:
-            weights = np.zeros(count) if initial == "zeros" else np.array(initial) + 0.0
-        return PerceptronState(weights=weights, peak=np.abs(weights))
+            weights += np.random.RandomState(self.settings.seed).uniform(-1, 1, count)
+        elif initial != "zeros":
+            weights += np.array(initial)
+        pocket = Pocket(weights, len(self.y) + 1)
+        state = PerceptronState(
+            weights=weights, peak=np.abs(weights), pocket=pocket, landmark=weights
+        )
+        return self._pocketed(state)
 
     def learn(self, state: PerceptronState, stop: int) -> PerceptronState:
         if self.settings.rule == "online":
             state = self._learn_online(state, stop)
         elif (working := self.explain(state)).survey.wrong.any():
             state = self._updated(state, stop, working.direction)
-        clean = state.last_update <= stop - self.schedule.per_epoch
-        return replace(state, step=stop, converged=clean and self.schedule.ends_epoch(stop))
+        state = replace(state, step=stop)
+        return self._end_epoch(state) if self.schedule.ends_epoch(stop) else state
+
+    def _end_epoch(self, state: PerceptronState) -> PerceptronState:
+        if state.last_update <= state.step - self.schedule.per_epoch:
+            return replace(state, converged=True)
+        settings, epoch = self.settings, self.schedule.epoch(state.step)
+        repeatable = settings.decay == 1 and (settings.rule == "batch" or settings.order == "fixed")
+        if repeatable and not state.period:
+            landmark_epoch = 1 << (epoch - 1).bit_length() >> 1
+            if not settle(state.weights / 2 - state.landmark / 2, state.peak).any():
+                state = replace(state, period=epoch - landmark_epoch)
+            elif epoch.bit_count() == 1:
+                state = replace(state, landmark=state.weights)
+        return state if self.inputs.size <= SMALL_DATA else self._pocketed(state)
+
+    def _pocketed(self, state: PerceptronState) -> PerceptronState:
+        with np.errstate(all="ignore"):
+            a = rule.activation(state.weights, self.inputs, state.peak)
+        wrong = int(np.count_nonzero(self._outputs(a) != self.y))
+        return (
+            replace(state, pocket=Pocket(state.weights, wrong))
+            if wrong < state.pocket.wrong
+            else state
+        )
 
     def _learn_online(self, state: PerceptronState, stop: int) -> PerceptronState:
         """Right samples change nothing, so go straight from one wrong sample to the next."""
@@ -97,9 +154,10 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         rate = self.settings.rate(self.schedule.epoch(step))
         weights = rule.update(state.weights, rate, direction, state.peak)
         peak = np.maximum(state.peak, np.abs(weights))
-        return replace(
+        state = replace(
             state, weights=weights, peak=peak, updates=state.updates + 1, last_update=step
         )
+        return self._pocketed(state) if self.inputs.size <= SMALL_DATA else state
 
     def _outputs(self, a: Floats) -> Floats:
         return rule.tau(a, 1.0 if self.settings.at_zero == "positive" else 0.0)
@@ -124,16 +182,52 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         direction = rule.descent(x[survey.wrong], y[survey.wrong])
         return Working(samples, survey, direction, self.settings.rate(self.schedule.epoch(step)))
 
+    def respond(self, state: PerceptronState, features: Floats) -> Response:
+        inputs = np.append([1.0] * self.settings.bias, features)
+        with np.errstate(all="ignore"):
+            a = rule.activation(state.weights, inputs, state.peak)
+        return Response(inputs, float(a), float(self._outputs(a)))
+
+    def cosines(self, working: Working) -> Floats:
+        """Over the wrong set, between the labels and each input; NaN for one that is all zeros."""
+        x = self.inputs[working.wrong_set]
+        with np.errstate(all="ignore"):
+            lengths: Floats = np.hypot.reduce(x, initial=0.0) * np.sqrt(len(x))
+            return working.direction / lengths
+
+    def pushes(self, working: Working) -> Floats:
+        """yₖxₖ, without x₀, for each wrong sample."""
+        return self.y[working.wrong_set, None] * self.x[working.wrong_set]
+
+    def has_stalled(self, state: PerceptronState) -> bool:
+        """Whether all the updates to come could not move the weights by a thousandth."""
+        settings = self.settings
+        if settings.decay == 1:
+            return False
+        to_come = settings.rate(self.schedule.epoch(state.step + 1)) / (1 - settings.decay)
+        return to_come * self._input_mass <= 1e-3 * float(np.abs(state.weights).max())
+
+    @cached_property
+    def _input_mass(self) -> float:
+        with np.errstate(over="ignore"):
+            return float(np.abs(self.inputs).sum(axis=0).max())
+
+    def study(self) -> Verdict | None:
+        settings = self.settings
+        return _verdict(self.data, settings.scaling, settings.positive, settings.bias)
+
     def measures(self, survey: Survey) -> dict[str, float]:
         return {"wrong": survey.wrong_count, "cost": survey.cost}
 
     def results(self, state: PerceptronState) -> dict[str, object]:
-        survey = self.survey(state)
+        survey, verdict = self.survey(state), self.study()
         return {
             "outputs": [int(output) if output == output else None for output in survey.outputs],
             "wrong": survey.wrong_count,
             "cost": survey.cost,
             "updates": state.updates,
+            "separable": isinstance(verdict, Separable),
+            "margin": verdict.margin if isinstance(verdict, Separable) else None,
         }
 
     def trace(self, working: Working) -> dict[str, object]:

@@ -88,7 +88,11 @@ class Som(Learner[SomSettings, State, Working, Survey]):
     def learn(self, state: State, stop: int) -> State:
         epoch = self.schedule.epoch(stop)
         if self.settings.rule == "batch":
-            return State(weights=self._learn_batch(state, epoch), step=stop)
+            winners = measures.nearest_nodes(self.x, state.weights)[:, 0]
+            weights = self.batch_weights(state.weights, winners, epoch)
+            if not np.isfinite(weights).all():  # bincount overflows without a word
+                raise FloatingPointError
+            return State(weights=weights, step=stop)
         samples, pull = self.samples(state, stop), self.settings.rate(epoch) * self.kernel(epoch)
         w = state.weights.T.copy()
         inputs = self.x[samples][:, :, None]
@@ -98,17 +102,20 @@ class Som(Learner[SomSettings, State, Working, Survey]):
             rule.update(w, gap, self.lattice.around(pull, c))
         return State(weights=w.T.copy(), step=stop)
 
-    def _learn_batch(self, state: State, epoch: int) -> Floats:
-        working, kernel = self._explain_batch(state, epoch), self.kernel(epoch)
-        won, weights = np.flatnonzero(working.hits), state.weights.copy()
-        sums, hits = working.sums[won], working.hits[won]
+    def _tally(self, winners: Ints) -> tuple[Floats, Floats]:
+        """The number of samples that each node won, and their sum."""
+        nodes = self.settings.nodes
+        sums = np.column_stack([np.bincount(winners, feature, nodes) for feature in self.x.T])
+        return np.bincount(winners, minlength=nodes).astype(float), sums.astype(float)
+
+    def batch_weights(self, weights: Floats, winners: Ints, epoch: int) -> Floats:
+        (hits, sums), kernel, weights = self._tally(winners), self.kernel(epoch), weights.copy()
+        won = np.flatnonzero(hits)
         blocks = len(weights) * len(won) // measures.BLOCK + 1
         for nodes in np.array_split(np.arange(len(weights)), blocks):
             h = self.lattice.between(kernel, nodes[:, None], won)
             reached = h.any(axis=1)
-            weights[nodes[reached]] = rule.batch_update(h[reached], sums, hits)
-        if not np.isfinite(weights).all():  # bincount overflows without a word
-            raise FloatingPointError
+            weights[nodes[reached]] = rule.batch_update(h[reached], sums[won], hits[won])
         return weights
 
     def is_frozen(self, state: State) -> bool:
@@ -120,21 +127,29 @@ class Som(Learner[SomSettings, State, Working, Survey]):
         if self.settings.rule == "batch":
             return self._explain_batch(state, epoch)
         k = int(self.samples(state, state.step + 1)[0])
-        d = rule.distances(self.x[k][:, None] - state.weights.T.copy())
-        c = rule.winner(d, self._x_lengths[k])
+        d, c = self.respond(state, self.x[k])
         squared = self.lattice.around(self.lattice.offsets, c)
-        h = self.lattice.around(self.kernel(epoch), c)
-        return OnlineWorking(k, d, c, squared, h, **self.pace(epoch))
+        return OnlineWorking(k, d, c, squared, self.h_around(c, epoch), **self.pace(epoch))
 
     def _explain_batch(self, state: State, epoch: int) -> BatchWorking:
-        nodes = self.settings.nodes
         winners = measures.nearest_nodes(self.x, state.weights)[:, 0]
-        distances = rule.distances((self.x - state.weights[winners]).T)
-        sums = np.column_stack([np.bincount(winners, feature, nodes) for feature in self.x.T])
-        hits = np.bincount(winners, minlength=nodes).astype(float)
-        return BatchWorking(
-            winners, distances, hits, sums.astype(float), self.settings.sigma(epoch)
-        )
+        with np.errstate(over="ignore"):
+            distances = rule.distances((self.x - state.weights[winners]).T)
+        return BatchWorking(winners, distances, *self._tally(winners), self.settings.sigma(epoch))
+
+    def respond(self, state: State, features: Floats) -> tuple[Floats, int]:
+        """Each node's D for an input, and the winner."""
+        with np.errstate(all="ignore"):
+            d = rule.distances(features[:, None] - state.weights.T.copy())
+        return d, rule.winner(d, measures.lengths(features[None])[0])
+
+    def h_around(self, node: int, epoch: int) -> Floats:
+        return self.lattice.around(self.kernel(epoch), node)
+
+    def batch_fraction(self, working: BatchWorking, node: int, epoch: int) -> tuple[Floats, float]:
+        """Σ h(cₖ, j) xₖ and Σ h(cₖ, j) for node j."""
+        h = self.h_around(node, epoch)
+        return h @ working.sums, float(h @ working.hits)
 
     def pace(self, epoch: int) -> dict[str, float]:
         return super().pace(epoch) | {"radius": self.settings.sigma(epoch)}

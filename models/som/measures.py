@@ -86,3 +86,34 @@ def survey(x: Floats, weights: Floats, lattice: Lattice) -> Survey:
     topographic = float((~lattice.touch(*nearest.T)).mean()) if measurable else math.nan
     hits = np.bincount(winners, minlength=len(lattice))
     return Survey(winners, hits, quantization, topographic, u_matrix(weights, lattice))
+
+
+def u_matrix_between(weights: Floats, lattice: Lattice) -> tuple[Floats, Floats]:
+    """Places on the lattice, at the nodes and between them, with the distance that each shows."""
+    ends = lattice.places[lattice.edges]
+    inner = lengths(ends[:, 0] - ends[:, 1]) < 1.1  # not across the join of a ring or torus
+    places = [lattice.places, ends[inner].mean(axis=1)]
+    values = [u_matrix(weights, lattice), edge_lengths(weights, lattice)[inner]]
+    if not lattice.hexagonal:
+        corner = np.arange(len(lattice)).reshape(lattice.rows, -1)[:-1, :-1].ravel()
+        below = corner + lattice.columns
+        diagonals = weights[corner] - weights[below + 1], weights[corner + 1] - weights[below]
+        places.append(lattice.places[corner] + 0.5)
+        values.append((lengths(diagonals[0]) + lengths(diagonals[1])) / math.sqrt(8))
+    return np.concatenate(places), np.concatenate(values)
+
+
+def tour(x: Floats, weights: Floats, winners: Ints) -> Ints:
+    """The samples in the order in which a ring of nodes passes them."""
+    onwards = np.roll(weights, -1, axis=0) - np.roll(weights, 1, axis=0)
+    return np.lexsort((((x - weights[winners]) * onwards[winners]).sum(axis=1), winners))
+
+
+def tour_length(x: Floats, order: Ints) -> float:
+    return float(lengths(x[order] - x[np.roll(order, 1)]).sum())
+
+
+def cell_borders(weights: Floats, node: int) -> tuple[Floats, Floats]:
+    """Where a node wins: at the x for which every offset + normal·x ≥ 0."""
+    normals = weights[node] - weights
+    return -(normals * (weights[node] + weights)).sum(axis=1) / 2, normals

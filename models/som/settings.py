@@ -13,6 +13,10 @@ def _is_online(settings: Settings) -> bool:
     return settings.rule == "online"
 
 
+def _auto_radius(settings: "SomSettings") -> float:
+    return max(settings.rows, settings.columns) / 2 if settings.nodes > 3 else 0.0
+
+
 ROWS = Number(
     N_("Rows"),
     N_("Rows of nodes in the map. One row makes a line."),
@@ -37,7 +41,7 @@ RADIUS = Number(
         "“auto” is half the longer side, and 0 for up to three nodes."
     ),
     low=0,
-    auto=True,
+    auto=_auto_radius,
     slider=(*stops(0, 1, 0.1), *stops(1.25, 3, 0.25), *stops(3.5, 6, 0.5), 7, 8, 9, 10, 15),
     basic=True,
 )
@@ -92,8 +96,7 @@ class SomSettings(Settings):
         return self.rows * self.columns
 
     def sigma(self, epoch: int) -> float:
-        auto = max(self.rows, self.columns) / 2 if self.nodes > 3 else 0.0
-        first = auto if isinstance(self.radius, str) else self.radius
+        first = _auto_radius(self) if isinstance(self.radius, str) else self.radius
         return first * self.radius_decay ** (epoch - 1)
 
     def decayed(self, epoch: int) -> Self:

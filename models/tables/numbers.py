@@ -67,6 +67,12 @@ def typed_number(text: str) -> float | None:
         return None
 
 
+def typed_numbers(text: str) -> list[float] | None:
+    """A typed vector, such as (0.5, −1/3)."""
+    values = [typed_number(part) for part in re.findall(r"[^\s,;()\[\]{}#]+", text)]
+    return None if None in values else [value for value in values if value is not None]
+
+
 @dataclass(frozen=True)
 class Spelt:
     """A column read under both decimal marks, with NaN for each cell that a mark cannot read."""

@@ -134,14 +134,14 @@ def _read_workbook(path: Path, wanted: str | None) -> Sheet:
             unpacked = sum(part.file_size for part in zipfile.ZipFile(content).infolist())
             FILE_MEGABYTES.check(unpacked / MEGABYTE)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(content)
         names = tuple(book.sheet_names)
         if wanted is not None and wanted not in names:
             message = _("There is no sheet {name}. The sheets are: {names}.")
             raise InputError(message.format(name=quoted(wanted), names=", ".join(names)))
         sheet = Sheet("", {}, None, names)
         for name in names if wanted is None else [wanted]:
-            grid = book.get_sheet_by_name(name)
+            grid = book.get_sheet_by_name(name, load_merged_cells=False)
             CELLS.check((grid.height - MARGIN) * (grid.width - 1))
             records = (list(map(_cell_text, row)) for row in grid.to_python(skip_empty_area=False))
             sheet = Sheet(name, _collect(records, grid.total_height + 1), None, names)

@@ -26,6 +26,11 @@ class Role(StrEnum):
     IGNORED = N_("Ignored")
 
 
+def label_key(text: str) -> str:
+    """Equal for labels that differ only in case, spaces or a closing full stop."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
 @dataclass(frozen=True)
 class Column:
     header: str  # may be empty
@@ -61,8 +66,7 @@ class Column:
             elif is_gap(cell) if self.is_numeric else cell.casefold() in GAPS:
                 classes[cell] = None
             else:
-                key = "".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
-                classes[cell] = spellings.setdefault(key, " ".join(cell.split()))
+                classes[cell] = spellings.setdefault(label_key(cell), " ".join(cell.split()))
         return [classes[cell] for cell in self.cells]
 
     def strays(self, role: Role) -> Mask:

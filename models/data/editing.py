@@ -1,0 +1,87 @@
+"""Edits to a data set. Each returns a new one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.errors import check_size
+from models.numeric import Floats, Ints
+
+
+def _changed(
+    data: Dataset,
+    x: Floats,
+    y: Ints | None,
+    names: Sequence[str] | None,
+    features: Sequence[str] | None = None,
+) -> Dataset:
+    """Once edited, the data are no longer what a note or a recipe says they are."""
+    names = None if names is None else tuple(names)
+    features = data.features if features is None else tuple(features)
+    return replace(
+        data, x=x, y=y, names=names, features=features, note="", recipe=None, edited=True
+    )
+
+
+def with_class(data: Dataset, name: str) -> Dataset:
+    return data if name in data.classes else replace(data, classes=(*data.classes, name))
+
+
+def added(data: Dataset, points: Floats, name: str | None) -> Dataset:
+    y = data.y
+    if y is not None and name is not None:
+        data = with_class(data, name)
+        y = np.append(y, [data.classes.index(name)] * len(points)).astype(np.intp)
+    names = None if data.names is None else data.names + ("",) * len(points)
+    return _changed(data, np.vstack([data.x, points]), y, names)
+
+
+def moved(data: Dataset, sample: int, point: Floats) -> Dataset:
+    x = data.x.copy()
+    x[sample] = point
+    return _changed(data, x, data.y, data.names)
+
+
+def relabelled(data: Dataset, samples: Ints, name: str) -> Dataset:
+    assert data.y is not None
+    y, data = data.y.copy(), with_class(data, name)
+    y[samples] = data.classes.index(name)
+    return _changed(data, data.x, y, data.names)
+
+
+def without(data: Dataset, samples: Ints) -> Dataset:
+    kept = np.delete(np.arange(len(data)), samples)
+    names = None if data.names is None else [data.names[k] for k in kept.tolist()]
+    return _changed(data, data.x[kept], None if data.y is None else data.y[kept], names)
+
+
+def with_rows(data: Dataset, count: int) -> Dataset:
+    """With `count` more rows of zeros, in the class of the last row."""
+    last = data.classes[data.y[-1]] if data.y is not None and len(data) else None
+    name = last or next(iter(data.classes), "1")
+    check_size(len(data) + count, len(data.features))
+    return added(data, np.zeros((count, len(data.features))), name)
+
+
+def with_feature(data: Dataset) -> Dataset:
+    x = np.column_stack([data.x, np.zeros(len(data))])
+    return _changed(data, x, data.y, data.names, (*data.features, f"x{x.shape[1]}"))
+
+
+def without_features(data: Dataset, features: Sequence[int]) -> Dataset:
+    """Features that have no name of their own are numbered anew."""
+    kept = [(i, name) for i, name in enumerate(data.features) if i not in features]
+    names = [
+        f"x{new + 1}" if name == f"x{old + 1}" else name for new, (old, name) in enumerate(kept)
+    ]
+    return _changed(data, np.delete(data.x, list(features), axis=1), data.y, data.names, names)
+
+
+def renamed(data: Dataset, column: int, name: str) -> Dataset:
+    """The column after the last feature is the label."""
+    if column == len(data.features):
+        return replace(data, label=name, edited=True)
+    features = [name if i == column else old for i, old in enumerate(data.features)]
+    return _changed(data, data.x, data.y, data.names, features)

@@ -1,0 +1,102 @@
+"""What has gone wrong with a map, if anything."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from models.numeric import Floats
+from models.som.lattice import Lattice
+from models.som.learner import SomFrame
+from models.som.measures import lengths
+
+SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
+UNSETTLED = 0.25  # how far nodes are from where they would settle, in quantization errors
+TWISTED_AREA = 0.08  # the share of the mesh that is turned over
+FOLDED_ERROR = 0.25  # topographic
+WIDE_RADIUS = 0.15  # of the longer side
+
+
+class Fault(Enum):
+    IDLE_NODES = auto()
+    RATE_DIED = auto()
+    TWISTED = auto()
+    FOLDED = auto()
+    RADIUS_WIDE = auto()
+
+
+def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
+    """Every young map is tangled, so it is judged once a third of its epochs have passed."""
+    settings, epoch = frame.learner.settings, frame.epoch
+    if frame.state.step < frame.learner.schedule.per_epoch:
+        return None
+    grown = ended or 3 * epoch > settings.epochs
+    if grown and idle_nodes(frame):
+        return Fault.IDLE_NODES
+    if _rate_died_early(frame):
+        return Fault.RATE_DIED
+    if grown and settings.nodes > 3 and settings.sigma(1) > 0 and (fault := _tangle(frame)):
+        return fault
+    side = max(settings.rows, settings.columns)
+    if ended and settings.nodes > 1 and settings.sigma(epoch) > max(WIDE_RADIUS * side, 0.99):
+        return Fault.RADIUS_WIDE
+    return None
+
+
+def idle_nodes(frame: SomFrame) -> int:
+    """Nodes that win nothing and were never drawn in. Those between clusters are healthy."""
+    moved = lengths(frame.state.weights - frame.trail[0])
+    idle = (frame.survey.hits == 0) & (moved <= frame.survey.quantization_error / 10)
+    return int(np.count_nonzero(idle))
+
+
+def _rate_died_early(frame: SomFrame) -> bool:
+    learner, survey, settings = frame.learner, frame.survey, frame.learner.settings
+    if settings.rule == "batch" or settings.decay == 1:
+        return False
+    to_come = settings.rate(frame.epoch) / (1 - settings.decay)
+    if to_come * len(learner.x) / settings.nodes > SPENT_PULL:
+        return False
+    settled = learner.batch_weights(frame.state.weights, survey.winners, frame.epoch)
+    drift = lengths(settled - frame.state.weights) @ survey.hits / len(learner.x)
+    return bool(drift > UNSETTLED * survey.quantization_error + 1e-9 * np.abs(settled).max())
+
+
+def _tangle(frame: SomFrame) -> Fault | None:
+    weights, lattice = frame.state.weights, frame.learner.lattice
+    sheet = min(lattice.rows, lattice.columns) > 1
+    if weights.shape[1] == 1 and not sheet and not lattice.wrap:
+        return Fault.FOLDED if _turned_share(np.diff(weights[:, 0])) > TWISTED_AREA else None
+    if weights.shape[1] == 2 and sheet and not lattice.wrap:
+        return Fault.TWISTED if _turned_share(_areas(weights, lattice)) > TWISTED_AREA else None
+    if weights.shape[1] == 2 and not sheet:
+        return Fault.TWISTED if _crosses_itself(weights, lattice) else None
+    folded = sheet and not lattice.wrap and frame.survey.topographic_error > FOLDED_ERROR
+    return Fault.FOLDED if folded else None
+
+
+def _turned_share(signed: Floats) -> float:
+    total = np.abs(signed).sum()
+    return float((total - abs(signed.sum())) / (2 * total)) if total else 0.0
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+
+
+def _areas(weights: Floats, lattice: Lattice) -> Floats:
+    """Twice the signed area of each cell of the mesh, from its diagonals."""
+    grid = weights.reshape(lattice.rows, lattice.columns, 2)
+    return _cross(grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:])
+
+
+def _crosses_itself(weights: Floats, lattice: Lattice) -> bool:
+    """Whether a chain, followed through at most 200 of its nodes, has a loop of some size."""
+    chain = weights[:: len(weights) // 200 + 1]
+    chain = np.vstack([chain, chain[:1]]) if lattice.wrap else chain
+    start, along = chain[:-1], np.diff(chain, axis=0)
+    to_start = start[None] - start[:, None]
+    parted = _cross(along[:, None], to_start) * _cross(along[:, None], to_start + along) < 0
+    first, second = np.nonzero(parted & parted.T)
+    apart = np.abs(first - second)
+    apart = np.minimum(apart, len(start) - apart) if lattice.wrap else apart
+    return bool((apart > max(len(start) // 10, 1)).any())

@@ -1,0 +1,88 @@
+"""Cells that are typed or pasted into a data set: its features, then its label, then row names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from models.data import editing
+from models.data.dataset import Dataset, class_name
+from models.errors import InputError, quoted
+from models.language import _
+from models.tables.numbers import Spelt, is_number, typed_number
+from models.tables.table import label_key
+
+
+def width(data: Dataset) -> int:
+    return len(data.features) + (data.y is not None) + 1
+
+
+def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[str]]) -> bool:
+    """Whether a pasted block has a header, or a shape of its own, and so is no run of cells."""
+    names = block[0][: max(len(data.features) - first_column, 0)]
+    headed = len(block) > 1 and bool(names) and not any(map(is_number, names))
+    return headed or first_column + max(map(len, block)) >= width(data) + _ends_in_names(
+        data, block
+    )
+
+
+def _ends_in_names(data: Dataset, block: Sequence[Sequence[str]]) -> bool:
+    return len(block[0]) == 1 or data.names is not None
+
+
+def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
+    """With `block` written from the cell at (top, left), and rows added as needed."""
+    data = editing.with_rows(data, max(top + len(block) - len(data), 0))
+    x, rows = data.x.copy(), slice(top, top + len(block))
+    for column in range(left, left + max(map(len, block))):
+        cells = ["".join(row[column - left : column - left + 1]).strip() for row in block]
+        if column < len(data.features):
+            x[rows, column] = _numbers(cells, top)
+        elif column == len(data.features) and data.y is not None:
+            data = _labelled(data, rows, cells)
+        else:
+            names = list(data.names or [""] * len(data))
+            names[rows] = cells
+            data = replace(data, names=tuple(names) if any(names) else None)
+    return replace(data, x=x)
+
+
+def _numbers(cells: list[str], top: int) -> list[float]:
+    spelt = Spelt.of(cells)
+    if (
+        not (mark := spelt.evidence())
+        and (disputed := spelt.disputed())
+        and "," in cells[disputed[0]]
+    ):
+        message = _(
+            "{text} could have decimals or thousands. Write it with a point, or without the comma."
+        )
+        raise InputError(message.format(text=quoted(cells[disputed[0]])))
+    values = spelt.by_mark[mark or "."] + 0.0
+    for k in np.flatnonzero(np.isnan(values)).tolist():
+        if "/" not in cells[k] or (fraction := typed_number(cells[k])) is None:
+            message = _("Row {row} would hold {text}, which is not a number.")
+            raise InputError(message.format(row=top + k + 1, text=quoted(cells[k])))
+        values[k] = fraction
+    return list(values.tolist())
+
+
+def _labelled(data: Dataset, rows: slice, cells: list[str]) -> Dataset:
+    assert data.y is not None
+    if not all(cells):
+        raise InputError(_("A label cannot be empty."))
+    places = {
+        label_key(word): i
+        for i, name in enumerate(data.classes)
+        for word in (data.word(name), name)
+    }
+    y, classes, found = data.y.copy(), list(data.classes), {}
+    for cell in dict.fromkeys(cells):
+        name = cell if (value := typed_number(cell)) is None else class_name(value)
+        found[cell] = places.get(label_key(cell), places.setdefault(label_key(name), len(classes)))
+        classes += [name] * (found[cell] == len(classes))
+    y[rows] = [found[cell] for cell in cells]
+    used = np.unique(y)
+    if len(used) < 2:  # keep the other class, to go on typing or drawing with
+        return replace(data, y=y, classes=tuple(classes))
+    return replace(data, y=np.searchsorted(used, y), classes=tuple(classes[i] for i in used))
