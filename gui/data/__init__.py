@@ -1,0 +1,1 @@
+"""Choosing, drawing, typing and importing data."""

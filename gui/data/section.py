@@ -1,0 +1,94 @@
+"""The Data part of the settings panel."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets import Combo, boxed, button, column, label, row
+from gui.words import data_facts, data_title
+from gui.workbench.fields import NumberField
+from gui.workbench.panel import Foldable
+from gui.workbench.session import Session
+from models.data.generators import SHAPES, generate
+from models.data.ready import READY
+from models.data.scaling import suggested_scaling
+from models.errors import InputError
+from models.language import N_, _
+from models.settings import SCALING, SEED, Number, stops
+from models.snapshot import Snapshot
+
+RECIPE = {
+    "size": Number(
+        N_("Size"), N_("The number of samples."), low=1, high=1_000_000, whole=True,
+        slider=(4, 6, 10, 20, 30, 40, 60, 80, 100, 160, 200, 300, 500, 1000, 2000, 5000),
+    ),
+    "noise": Number(
+        N_("Noise"), N_("The deviation of the scatter that is added to each sample."),
+        low=0, high=1000, slider=(*stops(0, 0.1, 0.01), *stops(0.15, 0.8, 0.05)),
+    ),
+    "seed": replace(SEED, help=N_("Another seed gives other samples of the same shape.")),
+}  # fmt: skip
+
+
+class DataSection(QWidget):
+    def __init__(
+        self, session: Session, open_file: Callable[[], None], edit: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._session = session
+        self.sets = Combo(_("Data"), self._choose, _("Choose ready data. The settings stay."))
+        self.facts = label(style="muted", wrap=True)
+        self.fields = {
+            key: NumberField(each, partial(self._vary, key)) for key, each in RECIPE.items()
+        }
+        self.recipe = Foldable(_("Size, noise and seed"), boxed(column(*self.fields.values())))
+        self.table = button(_("Table"), edit, _("See and type the data."))
+        buttons = row(
+            button(_("Open…"), open_file, _("Open a table or an experiment.")), self.table
+        )
+        self.setLayout(
+            column(
+                label(_("Data"), "heading"), self.sets, self.facts, buttons, self.recipe, spacing=4
+            )
+        )
+        session.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        experiment = self._session.experiment
+        data, needs_labels = experiment.data, "positive" in experiment.settings.declared()
+        ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
+        titles = {each.title: key for key, each in ready.items()}
+        current = titles.get(data.title) if data.builtin and not data.edited else None
+        own = [(None, data_title(data))] * (current is None)
+        self.sets.offer([*own, *((key, _(each.title)) for key, each in ready.items())], current)
+        facts = data_facts(data)
+        if (scaling := experiment.settings.scaling) != "none":
+            facts.append(_("scaling: {kind}").format(kind=_(SCALING.options[scaling]).lower()))
+        self.facts.setText("\n".join(filter(None, (" · ".join(facts), data.word(data.note)))))
+        self.recipe.setVisible(bool(data.recipe and data.recipe.shape in SHAPES))
+        for key, field in self.fields.items() if data.recipe else ():
+            field.show_value(getattr(data.recipe, key), experiment)
+
+    def _choose(self, key: str | None) -> None:
+        if key:
+            data, session = READY[key].load(), self._session
+            scaling = "none" if data.picture_side else suggested_scaling(data)
+            try:
+                experiment = session.experiment.with_other_data(data, scaling)
+            except InputError as error:
+                session.noticed.emit(str(error))
+                self._show()
+                return
+            earlier = session.experiment
+            session.open(Snapshot(experiment, view=session.wanted.view.for_other_data()))
+            session.notice_reset(earlier)
+
+    def _vary(self, key: str, value: object, gesture: object) -> None:
+        experiment = self._session.experiment
+        assert experiment.data.recipe
+        recipe = replace(experiment.data.recipe, **{key: RECIPE[key].checked(key, value)})
+        if recipe != experiment.data.recipe:
+            self._session.edit(experiment.edited({}, generate(recipe)), gesture)

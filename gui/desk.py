@@ -1,0 +1,80 @@
+"""The open experiments, one for each tab, and which of them is in front. It has no widgets."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from gui.perceptron.tab import TAB as PERCEPTRON
+from gui.som.tab import TAB as SOM
+from gui.workbench.history import Entry
+from gui.workbench.player import Player
+from gui.workbench.session import Session
+from gui.workbench.worker import Worker
+from models.data.dataset import Dataset
+from models.examples import examples_of
+from models.experiment import Experiment
+from models.registry import MODELS
+from models.snapshot import Snapshot
+
+TABS = {tab.model: tab for tab in (PERCEPTRON, SOM)}
+
+
+class Desk(QObject):
+    switched = Signal()
+    changed = Signal()  # the front experiment, or what is saved of it
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self.worker.start()
+        self.model = next(iter(TABS))
+        self.players: dict[str, Player] = {}
+
+    def player_of(self, model: str) -> Player:
+        if model not in self.players:
+            session = Session(self.worker, examples_of(model)[0].open(), self)
+            session.changed.connect(self.changed)
+            self.players[model] = Player(session)
+        return self.players[model]
+
+    @property
+    def player(self) -> Player:
+        return self.player_of(self.model)
+
+    @property
+    def session(self) -> Session:
+        return self.player.session
+
+    def switch(self, model: str) -> None:
+        if model != self.model:
+            self.player.pause()
+            self.model = model
+            self.switched.emit()
+            self.changed.emit()
+
+    def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
+        self.switch(snapshot.experiment.model.name)
+        self.session.open(snapshot, path, kept)
+
+    def send_data(self, model: str) -> None:
+        """Raises InputError if that model cannot learn from the front tab's data."""
+        source = self.session.experiment
+        shared = source.settings.declared().keys() & MODELS[model].defaults.declared().keys()
+        values = {key: getattr(source.settings, key) for key in shared & {"scaling", "positive"}}
+        self.open(Snapshot(Experiment.of(MODELS[model], source.data, values)))
+
+    def start_blank(self) -> None:
+        data = Dataset.of(np.zeros((0, 2)))
+        if "positive" in MODELS[self.model].defaults.declared():
+            data = data.labelled([], (1, -1))
+        self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
+
+    def unsaved(self) -> list[Entry]:
+        sessions = [player.session for player in self.players.values()]
+        return [entry for session in sessions for entry in session.unsaved()]
+
+    def close(self) -> None:
+        for player in self.players.values():
+            player.pause()
+        self.worker.stop()

@@ -1,0 +1,125 @@
+"""A table view whose cells are asked for only when they come into sight."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QTableView
+
+from gui.theme import look
+from gui.widgets import describe, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    full: str | None = None  # what editing starts from; None if it cannot be edited
+    colour: str | None = None
+    fill: str | None = None
+    tip: str = ""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Content:
+    rows: int = 0
+    columns: Sequence[str] = ()
+    row_name: Callable[[int], str] = lambda row: str(row + 1)
+    cell: Callable[[int, int], Cell] = lambda row, column: Cell()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, grid: "Grid", commit: Callable[[int, int, str], None] | None) -> None:
+        super().__init__(grid)
+        self.content, self._commit = Content(), commit
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.content.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.content.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        across = orientation == Qt.Orientation.Horizontal
+        if role != Role.DisplayRole or section >= (
+            self.columnCount() if across else self.rowCount()
+        ):
+            return None
+        return self.content.columns[section] if across else self.content.row_name(section)
+
+    def data(self, index: Index, role: int = 0) -> object:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if role not in _ROLES:
+            return None
+        return _ROLES[role](self.content.cell(index.row(), index.column()))
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        if self._commit and self.content.cell(index.row(), index.column()).full is not None:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        if self._commit and value != self.data(index, Role.EditRole):
+            self._commit(index.row(), index.column(), str(value))
+        return True
+
+
+_BOLD = QFont()
+_BOLD.setBold(True)
+_ROLES: dict[int, Callable[[Cell], object]] = {
+    Role.DisplayRole: lambda cell: cell.text,
+    Role.EditRole: lambda cell: cell.full,
+    Role.ForegroundRole: lambda cell: cell.colour and QColor(cell.colour),
+    Role.BackgroundRole: lambda cell: cell.fill and QColor(cell.fill),
+    Role.FontRole: lambda cell: _BOLD if cell.bold else None,
+    Role.ToolTipRole: lambda cell: tooltip(cell.tip),
+}
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
+        super().__init__()
+        self._model = _Model(self, commit)
+        self.setModel(self._model)
+        describe(self, name)
+        self.setToolTip("")
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setDefaultSectionSize(look.px(24))
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().setHighlightSections(False)
+
+    @property
+    def content(self) -> Content:
+        return self._model.content
+
+    def show_content(self, content: Content) -> None:
+        model, old = self._model, self._model.content
+        if (content.rows, len(content.columns)) != (old.rows, len(old.columns)):
+            model.beginResetModel()
+            model.content = content
+            model.endResetModel()
+            return
+        model.content = content
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def set_type(self, row_height: int, size: float) -> None:
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        if (sheet := f"* {{ font-size: {look.px(size)}px; }}") != self.styleSheet():
+            self.setStyleSheet(sheet)
+
+    def share_width(self, least: float) -> None:
+        """Equal columns that fill the width, or scroll if they would be narrower than `least`."""
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(look.px(least))
+        header.setSectionResizeMode(header.ResizeMode.Stretch)

@@ -1,0 +1,81 @@
+"""The verdict on the data plane: the widest margin, or the proof that there is none."""
+
+from collections.abc import Callable
+
+from gui.plots.geometry import hull
+from gui.plots.plane import Drawing
+from gui.plots.sketch import Dots, Polygon, Segments, at, key
+from gui.theme import faded, look
+from gui.words import sample_name
+from models.arithmetic import stated, stated_vector, term, work_out
+from models.data.projection import Projection
+from models.language import _
+from models.numeric import Floats, Ints
+from models.perceptron.learner import PerceptronFrame
+from models.perceptron.separability import Inseparable, Separable
+
+
+def draw_margin(
+    drawing: Drawing,
+    frame: PerceptronFrame,
+    verdict: Separable,
+    line: Callable[[Floats, float], Floats],
+) -> None:
+    colour, settings = look.colours.trail, frame.learner.settings
+    if verdict.widest is not None:
+        edges = at(*(line(verdict.widest, side * verdict.clearance) for side in (-1, 1)))
+        drawing.under += [
+            Segments(line(verdict.widest, 0), colour, 2, tag="widest"),
+            Segments(edges, colour, dashed=True, tag="margin"),
+        ]
+        drawing.keys.append(key("━", colour, stated(_("widest margin"), verdict.clearance)))
+    if settings.rule == "online" and settings.decay == 1 and not frame.trail[0].any():
+        bound = work_out((term(verdict.radius) / verdict.margin).squared(), verdict.bound)
+        remark = _("There can be at most (R/γ)² {bound} updates; there have been {count:,}.")
+        drawing.remarks.append(remark.format(bound=bound, count=frame.state.updates))
+    else:
+        drawing.remarks.append(
+            _("The bound (R/γ)² needs the online rule, zero initial weights and Decay 1.")
+        )
+
+
+def draw_proof(
+    drawing: Drawing, frame: PerceptronFrame, proof: Inseparable, projection: Projection
+) -> None:
+    learner, c = frame.learner, look.colours
+    positive, negative = (proof.samples[learner.y[proof.samples] == side] for side in (1, -1))
+    if learner.settings.bias:
+        hulls = [(learner.x[positive], c.positive), (learner.x[negative], c.negative)]
+        remark = _(
+            "Proof: the marked point, {point}, lies between the +1 samples {positive} and also "
+            "between the −1 samples {negative}, so it would have to be on both sides."
+        )
+    else:
+        hulls = [(learner.y[proof.samples, None] * learner.x[proof.samples], c.accent)]
+        remark = _(
+            "Proof: the origin lies between the vectors yₖxₖ of {all}, so no w agrees with all."
+        )
+    for points, colour in hulls:
+        corners = hull(projection.project(points))
+        drawing.under.append(Polygon(corners, faded(colour, 0.12), colour, 2, tag="hull"))
+    marked = projection.project(learner.x[proof.samples])
+    meeting = at(projection.project(proof.meeting))
+    drawing.over += [
+        Dots(marked, 4, c.ink, tag="witnesses"),
+        Dots(meeting, 15, c.ink, c.card, 1, "star", tag="meeting"),
+    ]
+    drawing.keys.append(key("★", c.ink, _("where the classes meet")))
+
+    def listed(samples: Ints) -> str:
+        names = [sample_name(frame.experiment.data, k) for k in samples[:4].tolist()]
+        return ", ".join(names + ["…"] * (len(samples) > 4))
+
+    point = stated_vector("x", proof.meeting.tolist(), 4)
+    drawing.remarks.append(
+        remark.format(
+            point=point,
+            positive=listed(positive),
+            negative=listed(negative),
+            all=listed(proof.samples),
+        )
+    )

@@ -1,0 +1,117 @@
+"""The Perceptron tab, and its smaller views."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from gui.perceptron import board
+from gui.perceptron.network import Network
+from gui.perceptron.plane import PerceptronPlane
+from gui.perceptron.status import status
+from gui.perceptron.weight_space import WeightSpace
+from gui.plots import samples
+from gui.plots.curves import Curves
+from gui.plots.diagram import Diagram
+from gui.plots.geometry import cut_box, hull
+from gui.plots.shades import BAR_ROOM, Shades, blend
+from gui.plots.sketch import Picture, Polygon, Shape, Text, at, key
+from gui.plots.space import CORNERS, EDGES, Space
+from gui.theme import faded, look
+from gui.words import sample_name, symbol
+from gui.workbench.tab import Tab, WeightGrid
+from models.arithmetic import signed
+from models.experiment import Experiment
+from models.language import N_, _
+from models.numeric import Mask
+from models.perceptron.learner import PerceptronFrame
+
+
+class PerceptronCurves(Curves[PerceptronFrame]):
+    measures: ClassVar = ({"wrong": N_("wrong")}, {"rate": "ρ"}, {"cost": N_("cost J")})
+
+
+class PerceptronSpace(Space[PerceptronFrame]):
+    def groups(self) -> list[samples.Group]:
+        frame = self.scene.frame
+        return samples.by_sign(frame.experiment.data, frame.learner.settings.positive)
+
+    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
+        frame, view, c = self.scene.frame, self.outlook, look.colours
+        bias, normal = view.projection.cut(*frame.learner.split(frame.state.weights))
+        corners = self.centre + CORNERS * self.half
+        face = cut_box(corners[EDGES], bias, normal)
+        towards_us = -(normal * self.half) @ self.camera[2]
+        wrong = self.to_canvas(view.places[frame.survey.wrong])
+        shapes: list[Shape] = [
+            Polygon(hull(self.to_canvas(face)), faded(c.neutral, 0.5), c.ink, 1.5, tag="boundary"),
+            samples.rings(wrong, len(view.places) * (1 if self.roomy else 8), "wrong"),
+        ]
+        name = _("decision plane") if len(face) else _("decision plane: out of view")
+        keys = [key("○", c.accent, _("wrong now")), key("▱", c.ink, name)]
+        return shapes, (bias + view.places @ normal) * towards_us >= 0, keys
+
+
+class WeightPicture(Diagram[PerceptronFrame]):
+    key = "picture"
+    title = N_("Picture")
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return experiment.data.picture_side is not None
+
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        scene, frame, c = self.scene, self.scene.frame, look.colours
+        learner, data = frame.learner, frame.experiment.data
+        pixels = (data.picture_side or 1,) * 2
+        weights = learner.split(frame.state.weights)[1]
+        side = min((width - BAR_ROOM - 30) / 2, height - 24)
+        top, right = (height - side + 20) / 2, side + BAR_ROOM + 20
+        shades = Shades.signed(weights)
+        shapes: list[Shape] = [
+            Text(at((side / 2, top - 10)), _("weights"), c.ink),
+            Picture(
+                at((0, top), (side, top + side)), shades.of(weights.reshape(pixels)), tag="weights"
+            ),
+            *shades.bar(side + 6, top, top + side),
+        ]
+        self.caption.say(_("Ink on a blue pixel speaks for +1, and on an orange one for −1."))
+        if not len(data):
+            return shapes
+        k = scene.focused("sample", len(data))
+        if k is None:
+            online = frame.working and learner.settings.rule == "online"
+            k = int(
+                frame.working.samples[0]
+                if frame.working and online
+                else frame.survey.wrong.argmax()
+            )
+        x, name = (
+            (learner.x[k], sample_name(data, k)) if scene.probe is None else (scene.probe, "x")
+        )
+        ink = Shades.between(data.x.min(), data.x.max(), blend(c.window, c.ink))
+        image = ink.of(frame.experiment.scaled.to_raw(x).reshape(pixels))
+        words = f"{name} → {signed(learner.respond(frame.state, x).output)}"
+        return [
+            *shapes,
+            Text(at((right + side / 2, top - 10)), words, c.ink),
+            Picture(at((right, top), (right + side, top + side)), image, tag="input"),
+        ]
+
+
+def weight_grid(experiment: Experiment) -> WeightGrid:
+    features = range(len(experiment.data.features))
+    rows = [symbol("w", 0)] * getattr(experiment.settings, "bias", 0)
+    rows += [symbol("w", i + 1) for i in features]
+    return WeightGrid(rows, [_("weight")], np.arange(len(rows))[:, None])
+
+
+TAB = Tab(
+    model="perceptron",
+    title=N_("Perceptron"),
+    error=N_("wrong samples"),
+    views=(PerceptronPlane, Network, PerceptronCurves, WeightSpace, PerceptronSpace, WeightPicture),
+    phases=board.phases,
+    board=board.write,
+    status=status,
+    weight_grid=weight_grid,
+)

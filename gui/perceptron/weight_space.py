@@ -1,0 +1,122 @@
+"""The cost J over two weights, each sample's constraint, the solutions and the path taken."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+
+from gui.plots.canvas import Plot
+from gui.plots.geometry import common_part, line_within, rectangle, rounded
+from gui.plots.shades import Shades, blend
+from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
+from gui.theme import faded, look
+from gui.view import View
+from gui.widgets import Combo, Flow, SteadyLabel, boxed, column
+from gui.words import symbol
+from models.arithmetic import brief
+from models.experiment import Experiment
+from models.language import N_, _
+from models.numeric import Floats
+from models.perceptron.landscape import Landscape
+from models.perceptron.learner import PerceptronFrame
+
+CELLS = 56  # along each side of the picture
+MOST_LINES = 40
+
+
+class WeightSpace(View[PerceptronFrame]):
+    key = "cost"
+    title = N_("Weight space")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.legend = Plot(_("Weight space")), SteadyLabel("muted")
+        names = _("Horizontal axis"), _("Vertical axis")
+        self.axes = [
+            Combo(name, partial(self._choose_axis, i), letters=3) for i, name in enumerate(names)
+        ]
+        self._bar = boxed(Flow(*self.axes))
+        self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
+        self._framed: object = None
+        self._framed_for: object = None
+        self.plot.moved.connect(self.redraw)
+        self.plot.clicked.connect(self._start_at)
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return len(experiment.data.features) + getattr(experiment.settings, "bias", 0) >= 2
+
+    @property
+    def pair(self) -> list[int]:
+        count, chosen = len(self.scene.frame.state.weights), self.scene.view.pair
+        if chosen and max(chosen) < count and chosen[0] != chosen[1]:
+            return list(chosen)
+        first = int(self.scene.frame.learner.settings.bias and count > 2)
+        return [first, first + 1]
+
+    def draw(self) -> None:
+        frame, pair, c = self.scene.frame, self.pair, look.colours
+        weights, skip = frame.state.weights, not frame.learner.settings.bias
+        names = [symbol("w", i + skip) for i in range(len(weights))]
+        self._bar.setVisible(self.roomy and self.interactive)
+        for combo, chosen in zip(self.axes, pair, strict=True):
+            combo.offer(enumerate(names), chosen)
+        self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
+        path = np.array([each[pair] for each in frame.trail])
+        self._frame(path, (frame.experiment.data.title, pair, self.roomy))
+        landscape, corners = Landscape.of(frame.learner, weights, pair), self.plot.corners
+        box, centres = rectangle(corners), (np.arange(CELLS)[:, None] + 0.5) / CELLS
+        across, up = (corners[0] + centres * (corners[1] - corners[0])).T
+        cost = landscape.cost(np.stack(np.meshgrid(across, up), axis=-1))
+        shades = Shades.between(
+            0, float(cost.max()), blend(faded(c.negative, 0), faded(c.negative, 0.6))
+        )
+        count = len(landscape.offsets)
+
+        def constraint(k: int) -> Floats:
+            return line_within(box, landscape.offsets[k], landscape.normals[k])
+
+        lines = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
+        solutions = common_part(box, landscape.offsets, landscape.normals)
+        shapes: list[Shape] = [
+            Picture(corners, shades.of(cost), smooth=True, tag="cost"),
+            Segments(at([], *lines), faded(c.muted, 0.7), tag="constraints"),
+            Polygon(solutions, faded(c.trail, 0.3), tag="solutions"),
+            Segments(joined(path), c.accent, 2, tag="path"),
+            Dots(path, 5, c.accent),
+            Dots(path[:1], 10, c.card, c.accent, 2),
+            Dots(path[-1:], 12, c.accent, c.card, tag="now"),
+        ]
+        if (k := self.scene.focused("sample", count)) is not None:
+            shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
+        self.plot.over.show_shapes(shapes)
+        keys = [
+            key("░▒▓", c.negative, _("J from 0 to {most}").format(most=brief(shades.high))),
+            key("─", c.muted, _("a sample's a = 0")),
+            key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
+            key("●", c.accent, _("path")),
+        ]
+        remarks = [_("Click to start from there.")] * self.interactive
+        remarks += [_("The other weights are held as they are now.")] * (len(weights) > 2)
+        remarks += [_("Lines and J are drawn from some of the samples.")] * (count >= MOST_LINES)
+        self.legend.say(legend(keys) + f"<br>{escape(' '.join(remarks))}" * self.roomy)
+
+    def _frame(self, path: Floats, subject: object) -> None:
+        """Stays put until the path leaves the view."""
+        low, high = self.plot.corners
+        outside = not ((low < path) & (path < high)).all()
+        if subject != self._framed or (outside and self.scene.frame is not self._framed_for):
+            reach = float(np.abs(path).max()) or 1.0
+            self.plot.frame_points(at((-reach, -reach), (reach, reach)), 0.35)
+        self._framed, self._framed_for = subject, self.scene.frame
+
+    def _choose_axis(self, place: int, weight: int) -> None:
+        pair = [self.pair[place] if each == weight else each for each in self.pair]
+        pair[place] = weight
+        self.adjust(pair=tuple(pair))
+
+    def _start_at(self, point: Floats) -> None:
+        if self.interactive and not self.scene.stale:
+            weights = self.scene.frame.state.weights.copy()
+            weights[self.pair] = rounded(point, self.plot.pixel)
+            self.edited.emit(self.scene.experiment.started_from(weights), None)

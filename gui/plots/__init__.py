@@ -1,0 +1,1 @@
+"""Views that any model can use, and the means to draw them."""

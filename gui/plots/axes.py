@@ -1,0 +1,87 @@
+"""Which features, or principal components, lie along the axes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from gui.widgets import Combo
+from gui.words import feature_with_symbol
+from models.data.dataset import Dataset
+from models.data.projection import Projection, principal_components
+from models.data.scaling import scaled
+from models.experiment import Experiment
+from models.language import _
+from models.numeric import Floats
+from models.snapshot import ViewState
+
+PCA = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    projection: Projection
+    places: Floats  # of the samples
+    names: tuple[str, ...]  # of the axes
+
+
+def feature_axes(data: Dataset, view: ViewState) -> list[int]:
+    """Three different axes; one past the last feature stays empty."""
+    count = len(data.features)
+    chosen = [axis for axis in view.axes if axis < count] if count > 2 else []
+    return list(dict.fromkeys([*chosen, 0, 1, 2]))[:3]
+
+
+def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook:
+    data = experiment.data
+    axes = feature_axes(data, view)[:dimensions]
+    if view.pca and len(data.features) > 2:
+        axes = [PCA] * dimensions
+    return _outlook(data, experiment.settings.scaling, tuple(axes), _("{axis}, scaled"))
+
+
+@lru_cache(maxsize=6)
+def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], scaled_name: str) -> Outlook:
+    x = scaled(data, scaling).x
+    if PCA in axes:
+        components = principal_components(x, len(axes))
+        projection = Projection.through_mean(x, components.directions)
+        name = _("PC{number} ({share:.0%} of the variance)")
+        names = [name.format(number=i + 1, share=s) for i, s in enumerate(components.shares)]
+    else:
+        projection = Projection.on_features(x, axes)
+        names = [feature_with_symbol(data, i) if i < len(data.features) else "" for i in axes]
+        names = [scaled_name.format(axis=n) if n and scaling != "none" else n for n in names]
+    return Outlook(projection, projection.project(x), tuple(names))
+
+
+class AxisChooser:
+    def __init__(self, adjust: Callable[..., None], dimensions: int) -> None:
+        self._adjust = adjust
+        self._axes = [0, 1, 2]
+        self._offered: object = None
+        names = _("Horizontal axis"), _("Vertical axis"), _("Depth axis")
+        self.widgets = [
+            Combo(name, partial(self._choose, i), letters=9)
+            for i, name in enumerate(names[:dimensions])
+        ]
+        for combo in self.widgets:
+            combo.setObjectName("tool")
+
+    def offer(self, experiment: Experiment, view: ViewState) -> None:
+        data = experiment.data
+        if (data.features, view.axes, view.pca) == self._offered:
+            return
+        self._offered, self._axes = (data.features, view.axes, view.pca), feature_axes(data, view)
+        features = [(i, feature_with_symbol(data, i)) for i in range(len(data.features))]
+        for place, combo in enumerate(self.widgets):
+            component = PCA, _("PCA {number}").format(number=place + 1)
+            combo.offer([component, *features], PCA if view.pca else self._axes[place])
+            combo.setVisible(len(data.features) > 2)
+
+    def _choose(self, place: int, feature: int) -> None:
+        if feature == PCA:
+            self._adjust(pca=True)
+            return
+        axes = [self._axes[place] if axis == feature else axis for axis in self._axes]
+        axes[place] = feature
+        self._adjust(axes=tuple(axes), pca=False)

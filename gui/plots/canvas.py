@@ -1,0 +1,250 @@
+"""Surfaces that show shapes: a plain one in pixels, and a plot with axes."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
+
+from gui.plots.sketch import Segments, Shape, Text, at, paint_shapes
+from gui.theme import faded, look
+from gui.words import axis_symbol
+from models.numeric import Floats
+
+Drag = Callable[[Floats], None]
+
+
+def _place(event: QMouseEvent) -> Floats:
+    return np.array([event.position().x(), event.position().y()])
+
+
+class Canvas(QWidget):
+    """Its coordinates are pixels at the normal text size."""
+
+    resized = Signal()
+    hovered = Signal(object)  # a point, or None
+    clicked = Signal(object)
+    dragged = Signal(object)  # by how much
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shapes: Sequence[Shape] = []
+        self._last = np.zeros(2)
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(60, 60)
+
+    @property
+    def room(self) -> tuple[float, float]:
+        return self.width() / look.scale, self.height() / look.scale
+
+    def show_shapes(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = shapes
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_shapes(painter, self.shapes, lambda points: points * look.scale)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._last = _place(event) / look.scale
+        self.clicked.emit(self._last)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = _place(event) / look.scale
+        if event.buttons():
+            self.dragged.emit(point - self._last)
+        else:
+            self.hovered.emit(point)
+        self._last = point
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+
+class Layer(pg.GraphicsObject):  # type: ignore[misc]
+    """Shapes in a plot's data coordinates. It lives in pixels, so any units draw equally well."""
+
+    def __init__(self, plot: "Plot", depth: int, cached: bool = False) -> None:
+        super().__init__()
+        self.shapes: Sequence[Shape] = []
+        self._box = plot.getViewBox()
+        self.setParentItem(self._box)
+        self.setZValue(depth)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def show_shapes(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = shapes
+        self.update()
+
+    def moved(self) -> None:
+        self.prepareGeometryChange()
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._box.rect())
+
+    def paint(self, painter: QPainter, *_options: object) -> None:
+        paint_shapes(painter, self.shapes, lambda points: _in_box(self._box, points))
+
+
+def _in_box(box: pg.ViewBox, points: Floats) -> Floats:
+    (left, right), (bottom, top) = box.viewRange()
+    pixels: Floats = (points - (left, top)) / (right - left, bottom - top)
+    pixels *= box.width(), box.height()
+    return pixels
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [
+            f"{round(value / spacing) * spacing + 0.0:.6g}".replace("-", "−") for value in values
+        ]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """Axes with three layers. A press goes to `grab`; if that declines, dragging pans."""
+
+    moved = Signal()  # the range or the size has changed
+    hovered = Signal(object)  # a point, or None
+    clicked = Signal(object)
+    released = Signal()
+
+    def __init__(self, name: str) -> None:
+        axes = {side: Axis(side) for side in ("left", "bottom")}
+        super().__init__(background=look.colours.card, enableMenu=False, axisItems=axes)
+        self.grab_at: Callable[[Floats], Drag | None] = lambda point: None
+        self._drag: Drag | None = None
+        self._pressed: Floats | None = None
+        self._titles = "", "", True
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(80, 70)
+        self.hideButtons()
+        self.disableAutoRange()
+        for axis in axes.values():
+            axis.setPen(look.colours.line)
+            axis.setTextPen(look.colours.muted)
+            axis.setStyle(tickFont=look.font(11), tickLength=0, maxTickLevel=0, tickTextOffset=4)
+            axis.setTickDensity(1.2 / look.scale)
+            axis.enableAutoSIPrefix(False)
+        self.getAxis("left").setWidth(look.px(38))
+        self.getAxis("bottom").setHeight(look.px(20))
+        self.grid = Layer(self, -1, cached=True)
+        self.under, self.steady, self.over = Layer(self, 0), Layer(self, 1, True), Layer(self, 2)
+        self.getViewBox().sigRangeChanged.connect(self._on_moved)
+        self.getViewBox().sigResized.connect(self._on_moved)
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    @property
+    def corners(self) -> Floats:
+        """The lowest and the highest point in view."""
+        return np.array(self.viewRange(), dtype=float).T
+
+    @property
+    def pixel(self) -> Floats:
+        """The size of a pixel at the normal text size, along each axis."""
+        box = self.getViewBox()
+        size: Floats = np.ptp(self.corners, axis=0) / (max(box.width(), 1), max(box.height(), 1))
+        return size * look.scale
+
+    def name_axes(self, across: str, up: str, roomy: bool = True) -> None:
+        """Where room is short, the names go inside the plot, cut to their symbols."""
+        if (across, up, roomy) != self._titles:
+            self._titles = across, up, roomy
+            style = {"color": look.colours.muted, "font-size": f"{look.px(12)}px"}
+            self.setLabel("bottom", escape(across) * roomy, **style)
+            self.setLabel("left", escape(up) * roomy, **style)
+            self.getAxis("bottom").setHeight(look.px(36 if across and roomy else 18))
+            self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
+            self._on_moved()
+
+    def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:
+        """Brings the points into view, with equal scales if `equal` and the units are alike."""
+        low, high = (np.clip(bound, -1e150, 1e150) for bound in (points.min(0), points.max(0)))
+        span = np.where(high - low > 1e-150, high - low, (high - low).max() or 1.0)
+        span = np.maximum(span, 1e-9 * np.abs(high) + 1e-150)
+        self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
+        across, up = ((low + high) / 2 + np.outer([-1, 1], span) * (0.5 + padding)).T.tolist()
+        self.setRange(xRange=across, yRange=up, padding=0)
+
+    def to_widget(self, point: Floats) -> QPointF:
+        inside = QPointF(*_in_box(self.getViewBox(), point))
+        return QPointF(self.mapFromScene(self.getViewBox().mapToScene(inside)))
+
+    def _to_data(self, event: QMouseEvent) -> Floats:
+        box, (low, high) = self.getViewBox(), self.corners
+        inside = box.mapFromScene(self.mapToScene(event.position().toPoint()))
+        share = inside.x() / max(box.width(), 1), 1 - inside.y() / max(box.height(), 1)
+        point: Floats = low + (high - low) * share
+        return point
+
+    def _on_moved(self) -> None:
+        (left, bottom), (right, top) = self.corners
+        box, lines = self.getViewBox(), []
+        for _spacing, ticks in self.getAxis("bottom").tickValues(left, right, box.width() or 1)[:1]:
+            lines += [((x, bottom), (x, top)) for x in ticks]
+        for _spacing, ticks in self.getAxis("left").tickValues(bottom, top, box.height() or 1)[:1]:
+            lines += [((left, y), (right, y)) for y in ticks]
+        shapes: list[Shape] = [Segments(at(lines), faded(look.colours.line, 0.6))]
+        across, up, roomy = self._titles
+        if not roomy:
+            shapes += [
+                Text(
+                    at((right, bottom)),
+                    axis_symbol(across),
+                    look.colours.muted,
+                    12,
+                    (1, 1),
+                    (-3, -1),
+                ),
+                Text(at((left, top)), axis_symbol(up), look.colours.muted, 12, (0, 0), (4, 1)),
+            ]
+        self.grid.show_shapes(shapes)
+        for layer in (self.grid, self.under, self.steady, self.over):
+            layer.moved()
+        self.moved.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, (low, high) = self._to_data(event), self.corners
+        if event.button() == Qt.MouseButton.LeftButton and ((low < point) & (point < high)).all():
+            self._pressed, self._drag = _place(event), self.grab_at(point)
+        if self._drag is None:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and np.hypot(*(_place(event) - self._pressed)) > 3:
+            self._pressed = None  # no longer a click
+        if self._drag is None:
+            super().mouseMoveEvent(event)
+            if not event.buttons():
+                self.hovered.emit(self._to_data(event))
+        elif self._pressed is None:
+            self._drag(np.clip(self._to_data(event), *self.corners))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            super().mouseReleaseEvent(event)
+        was_click, self._drag, self._pressed = self._pressed is not None, None, None
+        if was_click:
+            self.clicked.emit(self._to_data(event))
+        self.released.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.hovered.emit(None)

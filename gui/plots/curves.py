@@ -1,0 +1,94 @@
+"""The run's measures over time."""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from gui.plots.canvas import Plot
+from gui.plots.sketch import Dots, Segments, Shape, at, joined, key, legend
+from gui.theme import faded, look
+from gui.view import FrameT, View
+from gui.widgets import SteadyLabel, column, row
+from models.arithmetic import stated
+from models.language import N_, _
+from models.numeric import Floats
+from models.timeline import Summary
+
+
+class Curve(NamedTuple):
+    label: str
+    steps: Floats
+    values: Floats
+    now: float
+
+
+def lively_steps(summary: Summary) -> int:
+    """The steps before a long tail in which nothing moves, or all of them."""
+    still = summary.still_from
+    return max(still if still and 2 * still < summary.end.step else summary.end.step, 1)
+
+
+class Chart:
+    """Curves that share a scale, with their legend above them."""
+
+    def __init__(self) -> None:
+        self.plot = Plot(_("Curves"))
+        self.plot.setMouseEnabled(False, False)
+        self.legend = SteadyLabel("muted")
+        self.layout = column(self.legend, self.plot, spacing=0)
+
+    def show(self, curves: list[Curve], per_epoch: int, step: int, last: int, roomy: bool) -> None:
+        self.plot.setVisible(bool(curves))
+        self.legend.setVisible(bool(curves))
+        if not curves:
+            return
+        shapes: list[Shape] = []
+        keys, bounds = [], [at((0, 0), (last / per_epoch, 0))]
+        for i, curve in enumerate(curves):
+            colour = look.colours.of_class(i - 1) if i else look.colours.accent
+            points = np.column_stack([curve.steps / per_epoch, curve.values])
+            points = points[np.isfinite(curve.values) & (curve.steps <= last)]
+            now = at((min(step, last) / per_epoch, curve.now))
+            past = points[: np.searchsorted(points[:, 0], now[0, 0])]
+            shapes += [
+                Segments(joined(points), faded(colour, 0.3), tag="curve"),
+                Segments(joined(at(past, now)), colour, 1.8),
+                Dots(now, 7, colour, tag="now"),
+            ]
+            keys.append(key("━", colour, stated(curve.label, curve.now)))
+            bounds.append(points)
+        self.plot.frame_points(at(*bounds), 0.05, equal=False)
+        self.plot.name_axes(_("epochs"), "", roomy)
+        self.plot.over.show_shapes(shapes)
+        self.legend.say(legend(keys))
+
+
+class Curves(View[FrameT]):
+    key = "curves"
+    title = N_("Curves")
+    measures: ClassVar[tuple[dict[str, str], ...]]  # for each chart, its curves' labels
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.charts = [Chart() for _each in range(4)]
+        pairs = (row(a.layout, b.layout) for a, b in (self.charts[:2], self.charts[2:]))
+        self.setLayout(column(*pairs))
+
+    def curves(self) -> list[list[Curve]]:
+        frame, summary = self.scene.frame, self.scene.summary
+        now = frame.learner.measures(frame.survey) | frame.learner.pace(frame.epoch)
+        steps = summary.steps.astype(float)
+        return [
+            [
+                Curve(_(label), steps, summary.curves[name], now[name])
+                for name, label in chart.items()
+            ]
+            for chart in self.measures
+        ]
+
+    def draw(self) -> None:
+        frame, charts = self.scene.frame, self.curves()[: 4 if self.roomy else 2]
+        last = lively_steps(self.scene.summary)
+        for i, chart in enumerate(self.charts):
+            curves = charts[i] if i < len(charts) else []
+            chart.show(curves, frame.learner.schedule.per_epoch, frame.state.step, last, self.roomy)

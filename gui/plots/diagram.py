@@ -1,0 +1,96 @@
+"""Views that are laid out in pixels, and the parts that network diagrams share."""
+
+import numpy as np
+
+from gui.plots.canvas import Canvas
+from gui.plots.geometry import nearest
+from gui.plots.sketch import Dots, Segments, Shape, Text, at
+from gui.theme import faded, look
+from gui.view import FrameT, View
+from gui.widgets import SteadyLabel, column
+from models.arithmetic import marked
+from models.language import _
+from models.numeric import Floats
+from models.snapshot import Focus
+
+
+class Diagram(View[FrameT]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas = Canvas()
+        self.canvas.setAccessibleName(_(self.title))
+        self.caption = SteadyLabel("muted")
+        self.box = column(self.canvas, self.caption, spacing=2)
+        self.setLayout(self.box)
+        self._places: list[Floats] = []
+        self._targets: list[Focus] = []
+        self.reach = 18.0
+        self.canvas.resized.connect(self.redraw)
+        self.canvas.hovered.connect(self._hover)
+        self.canvas.clicked.connect(self._click)
+
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        raise NotImplementedError
+
+    def target(self, place: Floats, focus: Focus) -> None:
+        """Pointing near `place` marks `focus` in every view."""
+        self._places.append(place)
+        self._targets.append(focus)
+
+    def focus_at(self, point: Floats) -> Focus | None:
+        found = nearest(at(self._places), point, np.ones(2), self.reach)
+        return None if found is None else self._targets[found]
+
+    def draw(self) -> None:
+        self._places, self._targets = [], []
+        self.canvas.show_shapes(self.shapes(*self.canvas.room))
+
+    def _hover(self, point: Floats | None) -> None:
+        self.pointed.emit(None if point is None else self.focus_at(point))
+
+    def _click(self, point: Floats) -> None:
+        if hasattr(self, "scene"):
+            self.choose(self.focus_at(point))
+
+
+def spread(count: int, x: float, top: float, bottom: float, most_apart: float = 110) -> Floats:
+    """Places for a column of units, centred between `top` and `bottom`."""
+    gap = min((bottom - top) / max(count, 1), most_apart)
+    return np.column_stack(
+        [[x] * count, (top + bottom) / 2 + gap * (np.arange(count) - (count - 1) / 2)]
+    )
+
+
+def shown_units(count: int, room: int, *wanted: int | None) -> list[int]:
+    """As many of `count` units as there is room for: the wanted ones, then the first."""
+    first = [index for index in wanted if index is not None]
+    return sorted(list(dict.fromkeys([*first, *range(min(count, room))]))[: max(room, 1)])
+
+
+def unit(place: Floats, size: float, text: str, lit: bool = False) -> list[Shape]:
+    c = look.colours
+    fill, outline = (c.accent_soft, c.accent) if lit else (c.card, c.muted)
+    letters = min(size * 0.42, size * 1.45 / max(len(text), 1), 19)
+    return [
+        Dots(at(place), size, fill, outline, 2 if lit else 1.3, tag="unit"),
+        Text(at(place), text, c.ink, letters, serif=True),
+    ]
+
+
+def link(
+    start: Floats, end: Floats, weight: float, largest: float, lit: bool = False
+) -> list[Shape]:
+    """Blue for a positive weight and orange for a negative one, thicker for a larger."""
+    c, width = look.colours, 1 + 4 * abs(weight) / (largest or 1)
+    colour = c.positive if weight > 0 else c.negative if weight < 0 else c.neutral
+    glow = [Segments(at(start, end), faded(c.accent, 0.25), width + 9, tag="focus")] * lit
+    return [*glow, Segments(at(start, end), colour, width, tag="link")]
+
+
+def weight_label(place: Floats, before: float, now: float, size: float = 12) -> Text:
+    changed = bool(before != now)
+    text = f"{marked(before)} → {marked(now)}" if changed else marked(now)
+    colour = look.colours.accent if changed else look.colours.ink
+    return Text(
+        at(place), text, colour, size, (0.5, 1), (0, -3), bold=changed, backed=True, tag="weight"
+    )

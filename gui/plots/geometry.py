@@ -1,0 +1,89 @@
+"""Lines and half-planes, cut to what is in view."""
+
+import numpy as np
+
+from models.numeric import Floats
+
+
+def rectangle(corners: Floats) -> Floats:
+    (left, bottom), (right, top) = corners
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
+def _cut(polygon: Floats, bias: float, normal: Floats) -> tuple[Floats, Floats]:
+    size = max(abs(bias), float(np.abs(normal).max())) or 1.0
+    heights = bias / size + polygon @ (normal / size)
+    kept, crossings = [], []
+    for i, (point, height) in enumerate(zip(polygon, heights, strict=True)):
+        earlier, earlier_height = polygon[i - 1], heights[i - 1]
+        if (height >= 0) != (earlier_height >= 0):
+            crossings.append(point + (earlier - point) * (height / (height - earlier_height)))
+            kept.append(crossings[-1])
+        if height >= 0:
+            kept.append(point)
+    width = polygon.shape[1]
+    return np.array(kept).reshape(-1, width), np.array(crossings).reshape(-1, width)
+
+
+def half_plane(polygon: Floats, bias: float, normal: Floats) -> Floats:
+    """The part of a convex polygon where bias + normal·p ≥ 0."""
+    return _cut(polygon, bias, normal)[0]
+
+
+def common_part(polygon: Floats, biases: Floats, normals: Floats) -> Floats:
+    """The part of a convex polygon that lies in all the half-planes; the deepest cut goes first."""
+    lengths = np.hypot(*normals.T).clip(1e-300)
+    while len(polygon) and len(biases):
+        depths = (biases[:, None] + normals @ polygon.T).min(axis=1) / lengths
+        if not depths[deepest := int(depths.argmin())] < 0:
+            break
+        polygon = half_plane(polygon, biases[deepest], normals[deepest])
+        cutting = depths < 0
+        cutting[deepest] = False
+        biases, normals, lengths = biases[cutting], normals[cutting], lengths[cutting]
+    return polygon
+
+
+def hull(points: Floats) -> Floats:
+    """The corners of the convex hull of a few points, in order."""
+
+    def chain(ordered: list[complex]) -> list[complex]:
+        kept: list[complex] = []
+        for point in ordered:
+            while (
+                len(kept) > 1 and ((kept[-1] - kept[-2]).conjugate() * (point - kept[-2])).imag <= 0
+            ):
+                kept.pop()
+            kept.append(point)
+        return kept[:-1]
+
+    ordered = [complex(*point) for point in sorted(points.tolist())]
+    corners = chain(ordered) + chain(ordered[::-1]) or ordered
+    return np.array([(corner.real, corner.imag) for corner in corners]).reshape(-1, 2)
+
+
+def line_within(polygon: Floats, bias: float, normal: Floats) -> Floats:
+    """The two ends of bias + normal·p = 0 within a convex polygon, or no points."""
+    return _cut(polygon, bias, normal)[1][:2]
+
+
+def nearest(points: Floats, point: Floats, pixel: Floats, reach: float) -> int | None:
+    """The point nearest to `point`, if it lies within `reach` pixels."""
+    with np.errstate(over="ignore"):
+        distances = np.hypot(*((points - point) / pixel).T)
+    return int(distances.argmin()) if len(points) and distances.min() <= reach else None
+
+
+def rounded(values: Floats, pixel: Floats) -> Floats:
+    """With no more decimals than the mouse can tell apart."""
+    decimals = np.clip(-np.ceil(np.log10(pixel)), -300, 300).astype(int).tolist()
+    return np.stack([values[..., i].round(d) + 0.0 for i, d in enumerate(decimals)], axis=-1)
+
+
+def cut_box(edges: Floats, bias: float, normal: Floats) -> Floats:
+    """The points where a plane crosses the edges, each given by its two ends."""
+    first, second = (bias + edges @ normal).T
+    crossed = (first >= 0) != (second >= 0)
+    along = (first / (first - second))[crossed, None]
+    points: Floats = edges[crossed, 0] * (1 - along) + edges[crossed, 1] * along
+    return points

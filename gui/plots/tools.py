@@ -1,0 +1,204 @@
+"""The tools for drawing on the data plane. Each gesture is one edit."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from gui.plots.canvas import Drag
+from gui.plots.geometry import rounded
+from gui.theme import look
+from gui.widgets import Combo, Entry, button
+from gui.words import class_title
+from models.data import editing
+from models.data.dataset import Dataset
+from models.errors import InputError
+from models.language import N_, _
+from models.numeric import Floats, Ints
+from models.tables.numbers import typed_numbers
+
+if TYPE_CHECKING:
+    from gui.plots.plane import DataPlane
+
+BRUSH = 14  # pixels
+SPRAY = 3  # points for each movement of the mouse
+
+
+class Tool(Enum):
+    MOVE = N_("Move"), N_("Drag a sample or a handle, or the plane itself. Click to choose.")
+    ADD = N_("Add"), N_("Click to add a sample of the chosen class.")
+    SPRAY = N_("Spray"), N_("Drag to scatter samples of the chosen class.")
+    RELABEL = N_("Relabel"), N_("Click a sample to switch its class, and drag on to switch others.")
+    ERASE = N_("Erase"), N_("Click or drag over samples to remove them.")
+    TRY = N_("Try"), N_("Point at an input, or type one, to see what the model makes of it.")
+
+
+class Toolbox:
+    def __init__(self, plane: "DataPlane[Any]") -> None:
+        self.tool = Tool.MOVE
+        self._plane = plane
+        self._class: str | None = None
+        self._made: Dataset | None = None
+        self._offered: object = None
+        self._random = np.random.default_rng()
+        self.buttons = {
+            tool: button(_(tool.value[0]), partial(self.pick, tool), _(tool.value[1]), "tool")
+            for tool in Tool
+        }
+        for each in self.buttons.values():
+            each.setCheckable(True)
+        self._classes = Combo(_("Class to draw"), self._pick_class, letters=2)
+        self._classes.setObjectName("tool")
+        self._clear = button(_("Clear"), self.clear, _("Remove all samples."), "tool")
+        buttons = list(self.buttons.values())
+        self._drawing = [*buttons[1:3], self._classes, *buttons[3:5], self._clear]
+        self.entry = Entry(_("Input to try"), self._typed, _("Type a number for each feature."))
+        self.entry.setFixedWidth(look.px(150))
+        self._pinned = False
+        self.widgets: list[QWidget] = [buttons[0], *self._drawing, buttons[5], self.entry]
+
+    @property
+    def _data(self) -> Dataset:
+        return self._plane.scene.experiment.data
+
+    @property
+    def can_draw(self) -> bool:
+        return len(self._data.features) <= 2
+
+    def made(self, data: Dataset) -> bool:
+        return data is self._made
+
+    def pick(self, tool: Tool) -> None:
+        self.tool, self._pinned = tool, False
+        if tool is Tool.TRY:
+            self._try(self._data.means(), side=self._plane.probe_view)
+        else:
+            self._plane.adjust(probe=None)
+
+    def _pick_class(self, name: str) -> None:
+        self._class = name
+        self.pick(self.tool if self.tool is Tool.SPRAY else Tool.ADD)
+
+    def refresh(self) -> None:
+        data, classes = self._data, self._class_names()
+        probe = self._plane.scene.view.probe if self._plane.scene.probe is not None else None
+        unfit = not self.can_draw or (self.tool is Tool.RELABEL and not classes)
+        if probe or unfit or self.tool is Tool.TRY:
+            self.tool = Tool.TRY if probe else Tool.MOVE
+        self.entry.setVisible(probe is not None)
+        self.entry.show_text(", ".join(f"{value:.12g}" for value in probe or ()))
+        if self._class not in classes:
+            self._class = next(iter(classes), None)
+        for tool, each in self.buttons.items():
+            each.setChecked(tool is self.tool)
+        if (offer := (classes, self._class, self.can_draw)) != self._offered:
+            self._offered = offer
+            self._classes.offer([(name, class_title(data, name)) for name in classes], self._class)
+            for widget in self._drawing:
+                needs_classes = widget in (self._classes, self.buttons[Tool.RELABEL])
+                widget.setVisible(self.can_draw and bool(classes or not needs_classes))
+
+    def _class_names(self) -> list[str]:
+        """With a second class to draw, even if the data have only one."""
+        data = self._data
+        spare = [name for name in ("1", "-1") if name not in data.classes]
+        return [] if data.y is None else [*data.classes, *spare][: max(len(data.classes), 2)]
+
+    def remarks(self) -> list[str]:
+        reason = _("Drawing is off: a click fixes only 2 of {count} features.")
+        return [] if self.can_draw else [reason.format(count=len(self._data.features))]
+
+    def hover(self, point: Floats) -> None:
+        if self.tool is Tool.TRY and not self._pinned:
+            scene, view = self._plane.scene, self._plane.outlook
+            self._try(scene.experiment.scaled.to_raw(view.projection.lift(point)))
+
+    def _try(self, raw: Floats, **changes: object) -> None:
+        steps = np.ptp(self._data.x / 500, axis=0) if len(self._data) else np.zeros(len(raw))
+        probe = rounded(raw, np.where(steps > 0, steps, 0.01))
+        self._plane.adjust(probe=tuple(probe.tolist()), **changes)
+
+    def _typed(self, text: str) -> None:
+        values, count = typed_numbers(text), len(self._data.features)
+        if values is None or len(values) != count:
+            message = _("An input needs {count} numbers, with commas or spaces between them.")
+            self._plane.refused.emit(message.format(count=count))
+        else:
+            self._pinned = True
+            self._plane.adjust(probe=tuple(values))
+
+    def snapped(self, places: Floats) -> Floats:
+        return rounded(places, self._plane.plot.pixel)
+
+    def clear(self) -> None:
+        self._edit(lambda data: editing.without(data, np.arange(len(data))), None)
+        self.pick(Tool.ADD)
+
+    def grab(self, point: Floats) -> Drag | None:
+        if self.tool is Tool.TRY:  # a click leaves the input where it is; the next frees it
+            was_pinned, self._pinned = self._pinned, False
+            self.hover(point)
+            self._pinned = not was_pinned
+        if not self.can_draw or self.tool is Tool.TRY:
+            return None
+        edit, sample = partial(self._edit, gesture=object()), self._plane.sample_at(point)
+        # The units are fixed for the gesture, although scaling follows the data.
+        scaled, width = self._plane.scene.experiment.scaled, len(self._data.features)
+        pixel = self._plane.plot.pixel
+
+        def raw(places: Floats) -> Floats:
+            return rounded(scaled.to_raw(places[..., :width]), pixel[:width] * scaled.unit)
+
+        def add(places: Floats) -> None:
+            edit(lambda data: editing.added(data, raw(places), self._class))
+
+        def spray(place: Floats) -> None:
+            add(place + self._random.standard_normal((SPRAY, 2)) * pixel * BRUSH)
+
+        def erase(place: Floats) -> None:
+            if len(hit := self._under(place)):
+                edit(lambda data: editing.without(data, hit))
+
+        def relabel(place: Floats) -> None:
+            if len(hit := self._under(place)):
+                edit(lambda data: editing.relabelled(data, hit, new_class))
+
+        if self.tool is Tool.ADD:
+            add(point[None])
+            sample = len(self._data) - 1
+        if self.tool in (Tool.MOVE, Tool.ADD):
+            if sample is None:
+                return None
+            return lambda place: edit(lambda data: editing.moved(data, sample, raw(place)))
+        if self.tool is Tool.SPRAY:
+            spray(point)
+            return spray
+        new_class = self._class_after(sample)
+        if sample is not None:  # a click takes one sample, and a drag all that it passes
+            one = np.array([sample])
+            if self.tool is Tool.ERASE:
+                edit(lambda data: editing.without(data, one))
+            else:
+                edit(lambda data: editing.relabelled(data, one, new_class))
+        return erase if self.tool is Tool.ERASE else relabel
+
+    def _class_after(self, sample: int | None) -> str:
+        names, y = self._class_names(), self._data.y
+        if sample is None or y is None:
+            return self._class or ""
+        return names[(int(y[sample]) + 1) % len(names)]
+
+    def _under(self, place: Floats) -> Ints:
+        offsets = (self._plane.outlook.places - place) / self._plane.plot.pixel
+        return np.flatnonzero(np.hypot(*offsets.T) <= BRUSH)
+
+    def _edit(self, change: Callable[[Dataset], Dataset], gesture: object) -> None:
+        try:
+            self._made = change(self._data)
+        except InputError as error:
+            self._plane.refused.emit(str(error))
+        else:
+            self._plane.edited.emit(self._plane.scene.experiment.edited({}, self._made), gesture)

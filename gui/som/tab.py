@@ -1,0 +1,141 @@
+"""The SOM tab, and its smaller views."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from gui.plots.curves import Curve, Curves
+from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.sketch import Dots, Segments, Shape, Text, at, key
+from gui.plots.space import Space
+from gui.som import board
+from gui.som.map import MapView
+from gui.som.plane import SomPlane, node_size
+from gui.som.spotlight import focused_node, spotlight
+from gui.som.status import status
+from gui.som.weights import WeightTable
+from gui.theme import faded, look
+from gui.words import symbol
+from gui.workbench.tab import Tab, WeightGrid
+from models.arithmetic import marked
+from models.experiment import Experiment
+from models.language import N_, _
+from models.numeric import Mask
+from models.snapshot import Focus
+from models.som.learner import SomFrame
+from models.som.settings import SomSettings
+
+MOST_WEIGHT_CURVES = 8
+
+
+class SomCurves(Curves[SomFrame]):
+    measures: ClassVar = (
+        {"quantization_error": N_("quantization error")},
+        {"rate": "α", "radius": "σ"},
+        {"topographic_error": N_("topographic error")},
+    )
+
+    def curves(self) -> list[list[Curve]]:
+        frame, node = self.scene.frame, focused_node(self.scene)
+        error, (rate, radius), topographic = super().curves()
+        settings = frame.learner.settings
+        pace = [rate] * (settings.rule == "online") + [radius] * (settings.sigma(1) > 0)
+        kept, j = self.scene.summary.checkpoints, node or 0
+        history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
+        steps = np.array([state.step for state in kept], dtype=float)
+        weights = [
+            Curve(symbol("w", i + 1), steps, values, frame.state.weights[j, i])
+            for i, values in enumerate(history.T)
+        ]
+        weights[0] = weights[0]._replace(label=f"{board.node_name(j)}: {weights[0].label}")
+        if node is not None and not self.roomy:
+            return [error, weights]
+        return [error, pace, topographic * (settings.nodes > 1), weights]
+
+
+class SomSpace(Space[SomFrame]):
+    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
+        frame, c = self.scene.frame, look.colours
+        nodes = self.to_canvas(self.outlook.projection.project(frame.state.weights))
+        size = node_size(len(nodes)) * 0.6
+        shapes: list[Shape] = [
+            Segments(nodes[frame.learner.lattice.edges.ravel()], faded(c.ink, 0.8), tag="mesh"),
+            Dots(nodes, size, c.card, c.ink, 1, tag="nodes"),
+        ]
+        for node, colour in (
+            (spotlight(self.scene).winner, c.accent),
+            (focused_node(self.scene), c.ink),
+        ):
+            if node is not None:
+                shapes.append(Dots(at(nodes[node]), max(size, 11), colour, c.card))
+        return shapes, False, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
+
+
+class Network(Diagram[SomFrame]):
+    key = "network"
+    title = N_("Network")
+
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
+        weights, focus = frame.state.weights, focused_node(self.scene)
+        nodes, features = weights.shape
+        room = int((height - 18) // (46 if self.roomy else 27))
+        inputs, outputs = shown_units(features, room), shown_units(nodes, room, focus, lit.winner)
+        size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 50 if self.roomy else 34)
+        left = spread(len(inputs), width * 0.2, 18, height)
+        right = spread(len(outputs), width * 0.8, 18, height)
+        told = next(j for j in (focus, lit.winner, outputs[0]) if j is not None)
+        shapes: list[Shape] = [
+            Text(at((width * 0.2, 8)), _("input layer"), c.muted),
+            Text(at((width * 0.8, 8)), _("competitive layer"), c.muted),
+        ]
+        for j, end in zip(outputs, right, strict=True):
+            if j != told:
+                shapes.append(Segments(at([(start, end) for start in left]), faded(c.neutral, 0.5)))
+        end, largest = right[outputs.index(told)], np.abs(weights).max()
+        for i, start in zip(inputs, left, strict=True):
+            shapes += link(start, end, weights[told, i], largest)
+        for i, start in zip(inputs, left, strict=True):
+            shapes += unit(start, size, symbol("x", i + 1))
+            place = start + (end - start) * 0.27
+            shapes.append(weight_label(place, frame.before.weights[told, i], weights[told, i]))
+            if lit.x is not None:
+                shapes.append(
+                    Text(at(start), marked(lit.x[i]), c.accent, 12, (1, 0.5), (-size / 2 - 4, 0))
+                )
+        for j, place in zip(outputs, right, strict=True):
+            shapes += unit(place, size, str(j + 1), j == lit.winner)
+            self.target(place, Focus("node", j))
+            if j == lit.winner:
+                shapes.append(
+                    Text(at(place), _("winner"), c.accent, 12, (0, 0.5), (size / 2 + 4, 0))
+                )
+        caption = _("The weights of node {number}.").format(number=told + 1)
+        if len(outputs) < nodes or len(inputs) < features:
+            caption += " " + _("In all there are {inputs:,} inputs and {nodes:,} nodes.").format(
+                inputs=features, nodes=nodes
+            )
+        self.caption.say(caption)
+        return shapes
+
+
+def weight_grid(experiment: Experiment) -> WeightGrid:
+    assert isinstance(experiment.settings, SomSettings)
+    nodes, features = experiment.settings.nodes, len(experiment.data.features)
+    return WeightGrid(
+        [symbol("x", i + 1) for i in range(features)],
+        [_("node {number}").format(number=j + 1) for j in range(nodes)],
+        np.arange(nodes * features).reshape(nodes, features).T,
+    )
+
+
+TAB = Tab(
+    model="som",
+    title=N_("SOM"),
+    error=N_("quantization error"),
+    views=(SomPlane, MapView, WeightTable, SomCurves, Network, SomSpace),
+    phases=board.phases,
+    board=board.write,
+    status=status,
+    weight_grid=weight_grid,
+)

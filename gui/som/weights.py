@@ -1,0 +1,122 @@
+"""The weight table, as in the lesson: a row for each feature and a column for each node."""
+
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+
+from gui.grid import Cell, Content, Grid
+from gui.som.spotlight import about_node, focused_node, members, spotlight
+from gui.theme import look
+from gui.view import View
+from gui.widgets import column
+from gui.words import feature_with_symbol, sample_name
+from models.arithmetic import marked
+from models.language import N_, _
+from models.snapshot import Focus
+from models.som.learner import OnlineWorking, SomFrame
+
+FEW_NODES = 3  # leave room to show each change as old → new
+MOST_COLUMNS = 12  # of features, in the table of samples
+
+
+class WeightTable(View[SomFrame]):
+    key = "weights"
+    title = N_("Weights")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid, self.samples = Grid(_("Weights")), Grid(_("Samples and their nodes"))
+        for grid in (self.grid, self.samples):
+            grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+            grid.setMouseTracking(True)
+        self.grid.entered.connect(lambda index: self.pointed.emit(self._node(index)))
+        self.grid.clicked.connect(lambda index: self.choose(self._node(index)))
+        self.samples.entered.connect(lambda index: self.pointed.emit(Focus("sample", index.row())))
+        self.samples.clicked.connect(lambda index: self.choose(Focus("sample", index.row())))
+        self.samples.share_width(64)
+        self._box = column(self.grid, self.samples, spacing=12)
+        self.setLayout(self._box)
+        self._followed: int | None = None
+
+    def draw(self) -> None:
+        features, nodes = self.scene.frame.state.weights.T.shape
+        few = nodes <= FEW_NODES
+        self.grid.share_width(120 if few else 76)
+        self.grid.show_content(self._weights(few))
+        self.samples.setVisible(self.roomy)
+        if self.roomy:
+            self.samples.show_content(self._samples())
+        rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
+        tall = (
+            min(max((self.height() - 30) // rows, look.px(24)), look.px(44))
+            if self.roomy
+            else look.px(22)
+        )
+        for grid in (self.grid, self.samples):
+            grid.set_type(tall, 16 if few and tall >= look.px(30) else 13)
+        self._box.setStretch(0, min(features + 3, 14))
+        self._box.setStretch(1, rows - features - 3)
+        node = None if self.underMouse() else focused_node(self.scene)
+        node = spotlight(self.scene).winner if node is None else node
+        if node is not None and node != self._followed and not self.underMouse():
+            top = max(self.grid.rowAt(0), 0)
+            self.grid.scrollTo(self.grid.model().index(top, node))
+        self._followed = node
+
+    def _weights(self, few: bool) -> Content:
+        frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
+        before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
+        nodes, features = now.shape
+        data, working = frame.experiment.data, frame.working
+        measured = isinstance(working, OnlineWorking) and not frame.ends_epoch
+        names = [feature_with_symbol(data, i) for i in range(features)] + ["D", _("samples")]
+
+        def cell(i: int, j: int) -> Cell:
+            fill = c.line if j == focus else None
+            if i == features + 1:
+                return Cell(
+                    members(frame, j, 6), colour=c.muted, fill=fill, tip=about_node(frame, j)
+                )
+            if i == features:
+                text = (
+                    marked(working.distances[j])
+                    if isinstance(working, OnlineWorking) and measured
+                    else ""
+                )
+                won = j == lit.winner and self.scene.probe is None
+                return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
+            if before[j, i] == now[j, i]:
+                return Cell(marked(now[j, i]), fill=fill)
+            change = f"{marked(before[j, i])} → {marked(now[j, i])}"
+            text = change if few else marked(now[j, i])
+            return Cell(
+                text, colour=c.accent, fill=fill or c.accent_soft, tip=change, bold=j == lit.winner
+            )
+
+        columns = [_("node {number}").format(number=j + 1) for j in range(nodes)]
+        return Content(len(names), columns, names.__getitem__, cell)
+
+    def _samples(self) -> Content:
+        frame, c = self.scene.frame, look.colours
+        data, x, working = frame.experiment.data, frame.learner.x, frame.working
+        current = (
+            working.sample if isinstance(working, OnlineWorking) and not frame.ends_epoch else None
+        )
+        focus = self.scene.focused("sample", len(x))
+
+        def cell(k: int, column: int) -> Cell:
+            fill = c.line if k == focus else c.accent_soft if k == current else None
+            text = marked(x[k, column - 1]) if column else str(frame.survey.winners[k] + 1)
+            return Cell(text, fill=fill, bold=not column)
+
+        features = range(min(x.shape[1], MOST_COLUMNS))
+        columns = [_("its node"), *(feature_with_symbol(data, i) for i in features)]
+        return Content(len(x), columns, lambda k: sample_name(data, k), cell)
+
+    def _node(self, index: QModelIndex) -> Focus:
+        return Focus("node", index.column())
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self.redraw()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)

@@ -1,0 +1,117 @@
+"""Colours, fonts and sizes. Widgets read them when built, and are rebuilt when they change."""
+
+from dataclasses import dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+from models import RESOURCES
+
+SANS = ["DejaVu Sans", "NanumGothic"]
+SERIF = ["DejaVu Serif", *SANS]
+TEXT_SIZE = 13
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    card: str
+    line: str
+    ink: str
+    muted: str
+    accent: str
+    accent_soft: str
+    on_accent: str
+    neutral: str  # samples without a class
+    trail: str
+    error: str
+    classes: tuple[str, ...]  # safe for colour-blind eyes; shapes differ too
+
+    @property
+    def positive(self) -> str:
+        return self.classes[0]
+
+    @property
+    def negative(self) -> str:
+        return self.classes[1]
+
+    def of_class(self, index: int) -> str:
+        return self.classes[index % len(self.classes)]
+
+
+LIGHT = Colours(
+    window="#f3f4f8", card="#ffffff", line="#d9dce5", ink="#1d2130", muted="#5b6477",
+    accent="#5a3fd0", accent_soft="#eee9ff", on_accent="#ffffff", neutral="#8f96a8",
+    trail="#009e73", error="#b3261e",
+    classes=("#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#009e73", "#882255",
+             "#999933", "#332288", "#666666"),
+)  # fmt: skip
+DARK = Colours(
+    window="#14161d", card="#1e212b", line="#3a3f4f", ink="#e9ebf2", muted="#a3abbe",
+    accent="#ab9aff", accent_soft="#332d57", on_accent="#14161d", neutral="#7f879b",
+    trail="#35c79b", error="#ff8a80",
+    classes=("#4db2f0", "#ff8c3a", "#e79bc5", "#f0d442", "#b5e3ff", "#35c79b", "#d9638f",
+             "#b8b85a", "#8f86e8", "#bbbbbb"),
+)  # fmt: skip
+
+
+@dataclass
+class Look:
+    colours: Colours = LIGHT
+    scale: float = 1.0
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    def font(self, size: float = TEXT_SIZE, *, serif: bool = False, bold: bool = False) -> QFont:
+        return _font(self.px(float(size)), serif, bold)
+
+
+look = Look()
+
+
+@cache
+def _font(pixels: int, serif: bool, bold: bool) -> QFont:
+    font = QFont(SERIF if serif else SANS)
+    font.setPixelSize(max(pixels, 1))
+    font.setBold(bold)
+    return font
+
+
+@cache
+def load_fonts() -> None:
+    for file in sorted((RESOURCES / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(file))
+
+
+def faded(colour: str | QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def apply_look() -> None:
+    load_fonts()
+    app, c, role = QApplication.instance(), look.colours, QPalette.ColorRole
+    assert isinstance(app, QApplication)
+    palette = QPalette(QColor(c.card), QColor(c.window))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), c.ink),
+        ((role.Base, role.ToolTipBase), c.card),
+        ((role.AlternateBase,), c.window),
+        ((role.Highlight, role.Accent, role.Link), c.accent),
+        ((role.HighlightedText,), c.on_accent),
+        ((role.PlaceholderText,), c.muted),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.neutral))
+    app.setPalette(palette)
+    app.setFont(look.font())
+    sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
+    values = vars(c) | {"icons": (RESOURCES / "icons").as_posix()}
+    values |= {f"px{size}": f"{look.px(size)}px" for size in range(1, 40)}
+    app.setStyleSheet(Template(sheet).substitute(values))

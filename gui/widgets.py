@@ -1,0 +1,257 @@
+"""Small widgets. A click leaves the keys with the transport; only Tab hands them to a control."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLayoutItem,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None  # None is stretch
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif part is None:
+            layout.addStretch(1)
+        else:
+            layout.addLayout(part)
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), parts, spacing, margin)
+    return layout
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), parts, spacing, margin)
+    return layout
+
+
+def boxed(layout: QLayout, style: str = "") -> QFrame:
+    box = QFrame()
+    box.setObjectName(style)
+    box.setLayout(layout)
+    return box
+
+
+def divider() -> QFrame:
+    return boxed(row(), "rule")
+
+
+def tooltip(text: str) -> str:
+    """Plain text as a tooltip that wraps, and in which nothing is markup."""
+    return f"<qt>{escape(text)}</qt>" if text else ""
+
+
+def describe(widget: QWidget, name: str, help: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(tooltip(help or name))
+
+
+def label(text: str = "", style: str = "", *, rich: bool = False, wrap: bool = False) -> QLabel:
+    result = QLabel(text)
+    result.setObjectName(style)
+    result.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    result.setWordWrap(wrap)
+    return result
+
+
+def button(
+    text: str, act: Callable[[], object] | None, help: str = "", style: str = "", name: str = ""
+) -> QPushButton:
+    result = QPushButton(text)
+    result.setObjectName(style)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setAutoDefault(False)
+    describe(result, name or text, help)
+    if act:
+        result.clicked.connect(lambda: act())
+    return result
+
+
+def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Neurochalk", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText(details)
+    return box
+
+
+def complain(parent: QWidget | None, text: str, details: str = "") -> None:
+    box = message_box(parent, text, details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+class Combo(QComboBox):
+    """Tells only of the user's choices, and leaves the wheel to whatever scrolls behind it."""
+
+    def __init__(
+        self, name: str, choose: Callable[..., object], help: str = "", letters: int = 6
+    ) -> None:
+        super().__init__()
+        self._options: list[tuple[object, str]] = []
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setMaxVisibleItems(24)
+        describe(self, name, help)
+        self.activated.connect(lambda index: choose(self._options[index][0]))
+
+    def offer(self, options: Iterable[tuple[object, str]], current: object) -> None:
+        """`options` are values with their labels."""
+        if (options := list(options)) != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for _value, text in options])
+        values = [value for value, _text in options]
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, stops: int, help: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, stops - 1)
+        self.setPageStep(max(stops // 10, 1))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self, name, help)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class SteadyLabel(QLabel):
+    """Rich text that grows to fit but does not shrink back, so a plot beside it stays still."""
+
+    def __init__(self, style: str) -> None:
+        super().__init__()
+        self.setObjectName(style)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, html: str) -> None:
+        if html != self.text():
+            self.setText(html)
+            self.setFixedHeight(self.heightForWidth(self.width()))
+
+    def relax(self) -> None:
+        self.setMinimumHeight(0)
+        self.setFixedHeight(self.heightForWidth(self.width()) if self.text() else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.relax()
+
+
+class Flow(QLayout):
+    """A row that continues on the next line where it runs out of room."""
+
+    def __init__(self, *widgets: QWidget, gap: int = 3) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._gap = gap
+        self.setContentsMargins(0, 0, 0, 0)
+        for widget in widgets:
+            self.addWidget(widget)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for _item, place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.heightForWidth(10_000))
+
+    def setGeometry(self, rect: QRect) -> None:
+        super().setGeometry(rect)
+        for item, place in self._places(rect.width()):
+            item.setGeometry(place.translated(rect.topLeft()))
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        items = [item for item in self._items if not item.isEmpty()]
+        height = max((item.sizeHint().height() for item in items), default=0)
+        places, x, y = [], 0, 0
+        for item in items:
+            size = QSize(item.sizeHint().width(), height)
+            if x and x + size.width() > width:
+                x, y = 0, y + height + self._gap
+            places.append((item, QRect(QPoint(x, y), size)))
+            x += size.width() + self._gap
+        return places
+
+
+class Entry(QLineEdit):
+    """A line of text that is handed on when Enter is pressed or the focus leaves."""
+
+    def __init__(self, name: str, commit: Callable[[str], None], help: str = "") -> None:
+        super().__init__()
+        self._commit, self._shown = commit, ""
+        describe(self, name, help)
+        self.setAcceptDrops(False)
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        text, modified = self.text(), self.isModified()
+        self.setText(self._shown)
+        if modified:
+            self._commit(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self._finish()
+            self.window().setFocus()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,60 @@
+"""Names for the things on screen. Results are plain text unless they say otherwise."""
+
+import re
+
+from models.data.dataset import Dataset
+from models.language import _, ngettext
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def symbol(letter: str, index: int) -> str:
+    return letter + str(index).translate(_LOWERED)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def feature_name(data: Dataset, index: int) -> str:
+    name = data.features[index]
+    return symbol("x", index + 1) if name == f"x{index + 1}" else data.word(name)
+
+
+def feature_with_symbol(data: Dataset, index: int) -> str:
+    """The symbol that the blackboard uses, and the column's name if it has one."""
+    letter, name = symbol("x", index + 1), shortened(feature_name(data, index), 24)
+    return letter if name == letter else f"{letter} {name}"
+
+
+def axis_symbol(name: str) -> str:
+    return re.split("[ ,]", name)[0]
+
+
+def class_title(data: Dataset, name: str) -> str:
+    if "-1" in data.classes and name == "1":
+        return "+1"
+    return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else data.word(name)
+
+
+def sample_name(data: Dataset, index: int) -> str:
+    return shortened((data.names and data.word(data.names[index])) or f"#{index + 1}", 20)
+
+
+def data_title(data: Dataset) -> str:
+    title = data.word(data.title)
+    return (
+        _("{title}, edited").format(title=title)
+        if data.edited and title
+        else title or _("Own data")
+    )
+
+
+def data_facts(data: Dataset) -> list[str]:
+    rows, features, dropped = len(data), len(data.features), data.dropped_rows
+    facts = [
+        ngettext("{count:,} sample", "{count:,} samples", rows).format(count=rows),
+        ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
+    ]
+    gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
+    return facts + [gaps.format(count=dropped)] * bool(dropped)

@@ -1,0 +1,1 @@
+"""What all tabs share: the worker, the transport, the settings panel and the blackboard."""

@@ -1,0 +1,129 @@
+"""An editor for each kind of setting."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from gui.theme import look
+from gui.widgets import Combo, Entry, Slider, column, describe, label, row, tooltip
+from gui.words import class_title
+from models.errors import InputError
+from models.experiment import Experiment
+from models.language import _
+from models.settings import Choice, ClassName, Number, Setting, Switch
+from models.tables.numbers import typed_number
+
+Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
+
+
+class Field(QWidget):
+    """A setting's label and editor, with room below them for what is wrong with a value."""
+
+    editor: QWidget
+
+    def __init__(self, setting: Setting, apply: Apply) -> None:
+        super().__init__()
+        self._apply = apply
+        self.name, self.help = _(setting.label), _(setting.help)
+        self.error = label(style="error", wrap=True)
+        self.setToolTip(tooltip(self.help))
+
+    def lay_out(self, editor: QWidget, width: int, *below: QWidget) -> None:
+        self.editor = editor
+        editor.setFixedWidth(look.px(width))
+        first = row(label(self.name), None, editor, spacing=2)
+        self.setLayout(column(first, *below, self.error, spacing=2))
+        self.error.hide()
+
+    def commit(self, value: object, gesture: object = None) -> None:
+        self.error.hide()
+        try:
+            self._apply(value, gesture)
+        except InputError as error:
+            self.error.setText(str(error))
+            self.error.show()
+
+    def show_value(self, value: Any, experiment: Experiment) -> None:
+        raise NotImplementedError
+
+
+class NumberField(Field):
+    def __init__(self, setting: Number, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self._stops, self._auto = setting.slider, setting.auto
+        self._gesture: object = None
+        self.entry = Entry(self.name, self._typed, self.help)
+        self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.slider = Slider(self.name, len(self._stops), self.help) if self._stops else None
+        self.lay_out(self.entry, 76, *filter(None, [self.slider]))
+        if self.slider:
+            self.slider.sliderPressed.connect(self._begin_drag)
+            self.slider.actionTriggered.connect(self._slid)
+
+    def show_value(self, value: float | str, experiment: Experiment) -> None:
+        self.entry.show_text(_("auto") if isinstance(value, str) else f"{value:.12g}")
+        if self._auto and isinstance(value, str):
+            value = self._auto(experiment.settings)
+        if self.slider and not self.slider.isSliderDown():
+            self.slider.setValue(int(np.abs(np.subtract(self._stops, value)).argmin()))
+
+    def _typed(self, text: str) -> None:
+        value = typed_number(text)
+        auto = text.strip().casefold() in ("auto", _("auto"))
+        if value is not None and value.is_integer() and abs(value) < 1e15:
+            value = int(value)
+        self.commit("auto" if auto else text if value is None else value)
+
+    def _begin_drag(self) -> None:
+        self._gesture = object()
+
+    def _slid(self) -> None:
+        assert self.slider
+        gesture = self._gesture if self.slider.isSliderDown() else None
+        self.commit(self._stops[self.slider.sliderPosition()], gesture)
+
+
+class ChoiceField(Field):
+    def __init__(self, setting: Choice | ClassName, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self._setting = setting
+        self.combo = Combo(self.name, self.commit, self.help)
+        self.lay_out(self.combo, 112)
+
+    def show_value(self, value: str, experiment: Experiment) -> None:
+        data = experiment.data
+        if isinstance(self._setting, Choice):
+            options = [(key, _(text)) for key, text in self._setting.options.items()]
+        else:
+            names = dict.fromkeys([*data.classes[:200], value])
+            options = [(name, class_title(data, name)) for name in names]
+        self.combo.offer(options, value)
+
+
+class SwitchField(Field):
+    def __init__(self, setting: Switch, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self.box = QCheckBox()
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self.box, self.name, self.help)
+        self.box.clicked.connect(self._clicked)
+        self.lay_out(self.box, 20)
+
+    def show_value(self, value: bool, experiment: Experiment) -> None:
+        self.box.setChecked(value)
+
+    def _clicked(self, checked: bool) -> None:
+        self.box.setChecked(not checked)  # until the edit has been accepted
+        self.commit(checked)
+
+
+def field_for(setting: Setting, apply: Apply) -> Field:
+    if isinstance(setting, Number):
+        return NumberField(setting, apply)
+    if isinstance(setting, Switch):
+        return SwitchField(setting, apply)
+    assert isinstance(setting, Choice | ClassName)
+    return ChoiceField(setting, apply)

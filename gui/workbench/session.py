@@ -1,0 +1,198 @@
+"""One tab's experiment, its place in the run and its undo history. It outlives its widgets."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.view import Scene
+from gui.workbench.history import Document, Entry, History
+from gui.workbench.worker import Client, Delivery, Request, Worker
+from models.experiment import Experiment
+from models.language import _
+from models.schedule import END, START, Position
+from models.snapshot import Focus, Snapshot
+from models.timeline import AnyFrame
+
+DIM_AFTER_MS = 120  # a quicker replay would only flicker
+
+
+class Session(QObject):
+    changed = Signal()  # the experiment, or what is saved of it
+    redrawn = Signal()  # the scene
+    opened = Signal()  # another document has come up
+    noticed = Signal(str)
+
+    def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = History(Entry(first, Document(first.experiment)))
+        self.scene: Scene[AnyFrame] | None = None
+        self._worker, self._client = worker, Client(self)
+        self._client.delivered.connect(self._receive)
+        self._client.failed.connect(self._fail)
+        self._request: Request | None = None
+        self._gesture: object = None
+        self.studied = False  # the summary in the scene is the whole story
+        self._dimmer = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
+        self._dimmer.timeout.connect(self._dim)
+        self._ask()
+
+    @property
+    def wanted(self) -> Snapshot:
+        """Where the user has asked to be. The scene gets there when the worker has answered."""
+        return self.history.current.snapshot
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.wanted.experiment
+
+    @property
+    def document(self) -> Document:
+        return self.history.current.document
+
+    @property
+    def busy(self) -> bool:
+        return self._request is not None
+
+    @property
+    def position(self) -> Position:
+        """Where the next move starts from: on the way to the end, that is the frame on screen."""
+        scene, position = self.scene, self.wanted.position
+        if scene and not scene.stale:
+            return scene.frame.position if position == END else min(position, scene.summary.end)
+        return self.experiment.schedule.clamped(position)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return replace(self.wanted, position=self.position)
+
+    @property
+    def at_end(self) -> bool:
+        scene = self.scene
+        return bool(scene and not scene.stale and not self.busy and scene.outcome)
+
+    def seek(self, position: Position) -> None:
+        self.history.amend(replace(self.wanted, position=position))
+        self._ask()
+
+    def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
+        """`kept` says that the experiment can be had again, and so is nothing to lose."""
+        self._leave()
+        self.history.push(Entry(snapshot, Document(snapshot.experiment if kept else None, path)))
+        self._switched()
+        self.opened.emit()
+
+    def edit(self, experiment: Experiment, gesture: object = None) -> None:
+        """Edits that share a `gesture`, such as the movements of one drag, are one undo step."""
+        if experiment == self.experiment:
+            return
+        if gesture is None or gesture is not self._gesture:
+            self._leave()
+            self.history.push(self.history.current)
+        source = self.history.previous.snapshot
+        position = experiment.schedule.carried(source.position, source.experiment.schedule)
+        restarted = (
+            experiment.settings.initial_weights != source.experiment.settings.initial_weights
+        )
+        if restarted and not experiment.outgrew(source.experiment):
+            position = START
+        self.history.amend(replace(self.wanted, experiment=experiment, position=position))
+        self._switched(gesture)
+        self.notice_reset(source.experiment)
+
+    def notice_reset(self, earlier: Experiment) -> None:
+        if self.experiment.outgrew(earlier):
+            self.noticed.emit(_("The initial weights no longer fit, so they are random now."))
+
+    def unsaved(self) -> list[Entry]:
+        current = Entry(self.snapshot, self.document)
+        return [current if e is self.history.current else e for e in self.history.unsaved()]
+
+    def set(self, values: Mapping[str, object], gesture: object = None) -> None:
+        """Raises InputError, and changes nothing, if a value is not allowed."""
+        self.edit(self.experiment.edited(values), gesture)
+
+    def continue_from_here(self) -> None:
+        if self.scene and not self.scene.stale:
+            frame = self.scene.frame
+            self.edit(
+                self.experiment.continued(frame.state.weights, frame.epoch + frame.ends_epoch)
+            )
+            self.seek(START)
+
+    def undo(self) -> None:
+        if self.history.can_undo:
+            self._leave()
+            self.history.undo()
+            self._switched()
+
+    def redo(self) -> None:
+        if self.history.can_redo:
+            self._leave()
+            self.history.redo()
+            self._switched()
+
+    def adjust(self, changes: Mapping[str, Any]) -> None:
+        view = msgspec.structs.replace(self.wanted.view, **changes)
+        self.history.amend(replace(self.wanted, view=view))
+        self._show()
+
+    def point(self, focus: Focus | None) -> None:
+        if self.scene and focus != self.scene.pointed:
+            self._show(pointed=focus)
+
+    def close(self) -> None:
+        self._worker.dismiss(self._client)
+
+    def _leave(self) -> None:
+        """A run that had ended is remembered as ended, wherever an edit puts the end."""
+        if self.at_end and self.position != START:
+            self.history.amend(replace(self.wanted, position=END))
+
+    def _switched(self, gesture: object = None) -> None:
+        self._gesture = gesture
+        self._ask()
+        self.changed.emit()
+        self._show()
+
+    def _ask(self) -> None:
+        self._request = Request(self.experiment, self.wanted.position)
+        self._worker.request(self._client, self._request)
+
+    def _receive(self, delivery: Delivery) -> None:
+        self.studied = delivery.complete
+        if self._request and delivery.answers is self._request and delivery.frame:
+            self._request = None
+            self.history.amend(replace(self.wanted, position=delivery.frame.position))
+        if delivery.frame:
+            self._dimmer.stop()
+            pointed = self.scene.pointed if self.scene else None
+            view = self.wanted.view
+            self.scene = Scene(delivery.frame, delivery.summary, view, self.experiment, pointed)
+            self._show()
+            QTimer.singleShot(0, self, self._drawn)  # after the paint events
+        elif self.scene and self.scene.frame.experiment is delivery.experiment:
+            self._show(summary=delivery.summary)
+
+    def _drawn(self) -> None:
+        self._worker.drawn(self._client)
+
+    def _show(self, **changes: Any) -> None:
+        if self.scene:
+            self.scene = replace(
+                self.scene, experiment=self.experiment, view=self.wanted.view, **changes
+            )
+            if self.scene.stale and not self._dimmer.isActive():
+                self._dimmer.start()
+            self.redrawn.emit()
+
+    def _dim(self) -> None:
+        if self.scene and self.scene.stale and not self.scene.dimmed:
+            self._show(dimmed=True)
+
+    def _fail(self, error: Exception) -> None:
+        self._request = None
+        raise error

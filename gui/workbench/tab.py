@@ -1,0 +1,31 @@
+"""What a model's tab provides; the workbench does the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gui.board import Board, Status
+from gui.view import Scene, View
+from models.experiment import Experiment
+from models.numeric import Ints
+
+
+@dataclass(frozen=True)
+class WeightGrid:
+    """How the weights are laid out in a table."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Ints  # places in the flattened weights, or −1 for an empty cell
+
+
+@dataclass(frozen=True)
+class Tab:
+    model: str
+    title: str
+    error: str  # the name of the curve in the timeline
+    views: Sequence[type[View[Any]]]  # the first is at home in the centre
+    phases: Callable[[Experiment], Sequence[str]]
+    board: Callable[[Scene[Any]], Board]
+    status: Callable[[Scene[Any]], Status]
+    weight_grid: Callable[[Experiment], WeightGrid]

@@ -1,0 +1,94 @@
+"""The whole run as a bar to scrub, with the error curve drawn in it."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+
+from gui.plots.canvas import Canvas
+from gui.plots.curves import lively_steps
+from gui.plots.sketch import Dots, Polygon, Segments, Shape, Text, at
+from gui.theme import faded, look
+from gui.view import Scene
+from gui.widgets import describe
+from models.language import _
+from models.numeric import Floats
+from models.schedule import Position
+from models.timeline import AnyFrame
+
+MARGIN = 8
+TAIL = 0.12  # the share of the bar given to a tail in which nothing moves
+FEW_PHASES = 150  # up to here, scrubbing stops at every phase, and not only at updates
+
+
+class TimelineBar(Canvas):
+    scrubbed = Signal(object)  # a Position
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._scene: Scene[AnyFrame] | None = None
+        self._pointer = 0.0
+        self.setMinimumHeight(look.px(34))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        describe(self, _("Timeline"), _("Click or drag to go anywhere in the run."))
+        self.resized.connect(self._draw)
+        self.clicked.connect(self._press)
+        self.dragged.connect(self._drag)
+
+    def present(self, scene: Scene[AnyFrame]) -> None:
+        self._scene = scene
+        self._draw()
+
+    def _scale(self, scene: Scene[AnyFrame]) -> tuple[list[float], list[float]]:
+        """Counts of phases, and the places on the bar where they lie."""
+        schedule, summary = scene.frame.learner.schedule, scene.summary
+        last, right = max(schedule.phases_done(summary.end), 1), self.room[0] - MARGIN
+        lively = schedule.phases_done(schedule.after(lively_steps(summary)))
+        if lively >= last:
+            return [0, last], [MARGIN, right]
+        return [0, lively, last], [MARGIN, right - TAIL * (right - MARGIN), right]
+
+    def _draw(self) -> None:
+        if not (scene := self._scene):
+            return
+        c, schedule, summary = look.colours, scene.frame.learner.schedule, scene.summary
+        phases, places = self._scale(scene)
+        floor = self.room[1] - 8
+
+        def place(position: Position) -> float:
+            return float(np.interp(schedule.phases_done(position), phases, places))
+
+        errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0)
+        done = summary.steps * schedule.phases + summary.steps // schedule.per_epoch
+        xs = np.interp(done, phases, places)
+        curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])
+        computed, now = place(schedule.after(summary.computed)), place(scene.frame.position)
+        shapes: list[Shape] = [
+            Polygon(at((MARGIN, floor), curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
+            Segments(at((MARGIN, floor), (places[-1], floor)), c.line, 3),
+            Segments(
+                at((MARGIN, floor), (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"
+            ),
+        ]
+        if len(places) == 3:
+            middle = at(((places[1] + places[2]) / 2, floor / 2))
+            shapes += [
+                Segments(at((places[1], 0), (places[1], floor)), c.muted, dashed=True),
+                Text(middle, _("no change"), c.muted, 11, tag="tail"),
+            ]
+        shapes += [
+            Segments(at((now, 0), (now, floor)), c.accent, 2),
+            Dots(at((now, floor)), 14, c.accent, tag="now"),
+        ]
+        self.show_shapes(shapes)
+
+    def _press(self, point: Floats) -> None:
+        self._pointer = 0.0
+        self._drag(point)
+
+    def _drag(self, by: Floats) -> None:
+        self._pointer += by[0]
+        if scene := self._scene:
+            schedule, (phases, places) = scene.frame.learner.schedule, self._scale(scene)
+            position = schedule.nth_phase(round(float(np.interp(self._pointer, places, phases))))
+            if phases[-1] > FEW_PHASES and position.step:
+                position = max(position, Position(position.step, schedule.phases))
+            self.scrubbed.emit(position)

@@ -1,0 +1,121 @@
+"""The buttons and the timeline along the bottom of a tab."""
+
+import math
+
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from gui.theme import look
+from gui.view import Scene
+from gui.widgets import Combo, Slider, button, column, label, row
+from gui.workbench.player import SPEEDS, Player
+from gui.workbench.tab import Tab
+from gui.workbench.timeline_bar import TimelineBar
+from models.language import _
+from models.schedule import START, Position, Unit
+from models.timeline import AnyFrame, Outcome
+
+
+def place_in_run(scene: Scene[AnyFrame]) -> str:
+    """Rich text, such as "Epoch 8 of 30 · sample 42 of 300"."""
+    frame, summary, schedule = scene.frame, scene.summary, scene.frame.learner.schedule
+    parts = [
+        _("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=schedule.epochs)
+    ]
+    if frame.position == START:
+        parts = [f"<b>{_('Start')}</b>"]
+    elif frame.experiment.settings.rule == "online":
+        turn = schedule.turn(frame.position.step)
+        parts.append(
+            _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=schedule.per_epoch)
+        )
+    if summary.outcome is Outcome.CONVERGED:
+        parts.append(
+            _("converges in epoch {epoch:,}").format(epoch=schedule.epoch(summary.end.step))
+        )
+    return " · ".join(parts)
+
+
+class Transport(QFrame):
+    def __init__(self, tab: Tab, player: Player) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._tab, self._player, self._session = tab, player, player.session
+        self.start = button("|◀", player.to_start, _("Go to the start (Home)"), name=_("Start"))
+        self.back = button("◀", player.back, _("Go back (←)"), name=_("Back"))
+        self.next = button("", player.step, _("Go on (→)"), "primary", _("Next"))
+        self.play = button(_("Play"), player.toggle, _("Play or pause (Space)"))
+        self.end = button("▶|", player.to_end, _("Run to the end (End)"), name=_("End"))
+        buttons = self.start, self.back, self.next, self.play, self.end
+        for each, width in zip(buttons, (38, 38, 196, 74, 38), strict=True):
+            each.setFixedSize(look.px(width), look.px(32))
+        self.unit = Combo(_("Step by"), player.set_unit, _("How far Next and Back go."), 5)
+        self.unit.setObjectName("tool")
+        self.speed = Slider(_("Speed"), len(SPEEDS), _("How fast Play goes."))
+        self.speed.valueChanged.connect(self._set_speed)
+        self._speed_label = label(style="muted")
+        self._speed_label.setFixedWidth(look.px(66))
+        self.place = label(rich=True)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.bar = TimelineBar()
+        self.bar.scrubbed.connect(self._scrub)
+        options = row(
+            label(_("Step by"), "muted"), self.unit, label(_("Speed"), "muted"), self.speed,
+            self._speed_label,
+        )  # fmt: skip
+        heading = row(self.place, label(_(tab.error), "muted"))
+        heading.setStretch(0, 1)
+        layout = row(
+            column(row(*buttons), options, spacing=5),
+            column(heading, self.bar, spacing=2),
+            spacing=18,
+            margin=8,
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        player.changed.connect(self._show_player)
+        self._session.changed.connect(self._show_player)
+        self._show_player()
+
+    def present(self, scene: Scene[AnyFrame]) -> None:
+        self.place.setText(place_in_run(scene))
+        self.bar.present(scene)
+        self._show_buttons(scene)
+
+    def _show_buttons(self, scene: Scene[AnyFrame]) -> None:
+        ended = bool(scene.outcome)
+        self.next.setText(_("The run has ended") if ended else self._next_text(scene.frame))
+        for each in (self.next, self.end):
+            each.setEnabled(not ended)
+        for each in (self.start, self.back):
+            each.setEnabled(scene.frame.position != START)
+
+    def _next_text(self, frame: AnyFrame) -> str:
+        unit, online = self._player.unit, frame.experiment.settings.rule == "online"
+        if unit is not Unit.PHASE:
+            return _("Next sample ▶") if unit is Unit.STEP and online else _("Next epoch ▶")
+        phase = frame.learner.schedule.moved(frame.position, unit, 1).phase
+        name = [*self._tab.phases(frame.experiment), _("End of epoch")][phase - 1]
+        return _("Next: {phase} ▶").format(phase=name[0].lower() + name[1:])
+
+    def _show_player(self) -> None:
+        player, online = self._player, self._session.experiment.settings.rule == "online"
+        self.play.setText(_("Pause") if player.playing else _("Play"))
+        units = (
+            (Unit.PHASE, _("phase")),
+            (Unit.STEP, _("sample") if online else _("step")),
+            (Unit.EPOCH, _("epoch")),
+        )
+        self.unit.offer(units, player.unit)
+        self.speed.setValue(SPEEDS.index(player.speed))
+        rate = _("{speed:g} / s").format(speed=player.speed)
+        self._speed_label.setText(_("flat out") if player.speed == math.inf else rate)
+        if self._session.scene:
+            self._show_buttons(self._session.scene)
+
+    def _set_speed(self, stop: int) -> None:
+        self._player.set_speed(SPEEDS[stop])
+
+    def _scrub(self, position: Position) -> None:
+        self._player.pause()
+        self._session.seek(position)

@@ -1,0 +1,221 @@
+"""Uses the real window as a person does: by keys, mouse and menus."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QTextDocumentFragment
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
+
+from gui.theme import look
+from models.examples import EXAMPLES
+from models.snapshot import Snapshot
+
+LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+
+
+def plain(html):
+    return " ".join(QTextDocumentFragment.fromHtml(html).toPlainText().split())
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if condition():
+            return
+        assert time.monotonic() < deadline, "the window hangs"
+        time.sleep(0.001)
+
+
+def send_mouse(widget, kind, point, button=LEFT, held=LEFT):
+    point = QPointF(point)
+    modifiers = Qt.KeyboardModifier.NoModifier
+    event = QMouseEvent(kind, point, widget.mapToGlobal(point), button, held, modifiers)
+    QApplication.sendEvent(widget, event)
+
+
+class Driver:
+    def __init__(self, window):
+        self.window = window
+        window.show()
+        self.activate(window)
+        self.settle()
+
+    session = property(lambda self: self.window.desk.session)
+    player = property(lambda self: self.window.desk.player)
+    bench = property(lambda self: self.window.bench)
+    stage = property(lambda self: self.bench.stage)
+    scene = property(lambda self: self.session.scene)
+    frame = property(lambda self: self.scene.frame)
+    data = property(lambda self: self.session.experiment.data)
+    settings = property(lambda self: self.session.experiment.settings)
+    plane = property(lambda self: self.stage.view("plane"))
+    status = property(lambda self: plain(self.stage.status.text()))
+    legend = property(lambda self: plain(self.plane.legend.text()))
+    weights = property(lambda self: self.frame.state.weights.round(12).tolist())
+
+    @property
+    def board(self):
+        lines = self.stage.board.text.toPlainText().splitlines()
+        return [" ".join(line.split()) for line in lines if line.strip()]
+
+    def activate(self, window):
+        window.activateWindow()
+        wait_until(window.isActiveWindow)
+
+    def settle(self, wholly=True):
+        """Waits for the frame, and if `wholly` for the worker to know the rest of the run."""
+        wait_until(lambda: self.scene and not self.session.busy)
+        if wholly:
+            wait_until(lambda: self.session.studied)
+        QApplication.processEvents()
+        return self
+
+    def press(self, *keys, settle=True):
+        for key in keys:
+            target = QApplication.focusWidget() or self.window
+            QTest.keySequence(target, QKeySequence(key))
+        return self.settle() if settle else self
+
+    def type(self, entry, text):
+        QTest.mouseClick(entry, LEFT)
+        entry.setFocus()
+        entry.selectAll()
+        entry.insert(text)
+        return self.press("Return")
+
+    def set(self, key, text):
+        return self.type(self.bench.panel.fields[key].entry, str(text))
+
+    def click(self, widget):
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT)
+        return self.settle()
+
+    def button(self, text, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        return next(b for b in buttons if b.isVisible() and text in (b.text(), b.accessibleName()))
+
+    def pick(self, combo, text):
+        index = combo.findText(text)
+        assert index >= 0, text
+        combo.setCurrentIndex(index)
+        combo.activated.emit(index)
+        return self.settle()
+
+    def menu(self, text):
+        actions = self.window.menuBar().findChildren(QAction)
+        next(a for a in actions if a.text().strip() == text and a.isEnabled()).trigger()
+        return self.settle()
+
+    def example(self, name):
+        return self.menu(EXAMPLES[name].title)
+
+    def open(self, experiment):
+        self.window.desk.open(Snapshot(experiment))
+        return self.settle()
+
+    def view(self, key, central=False):
+        if self.stage.centre.view.key != key:
+            self.click(self.stage.pages[key])
+            if central:
+                self.click(self.stage.enlarge)
+        return self.stage.view(key)
+
+    def layer(self, text):
+        next(a for a in self.plane.findChildren(QAction) if a.text() == text).trigger()
+        return self.settle()
+
+    def drawn(self, tag, view=None):
+        """The shapes with this tag that a view shows now; the data plane's by default."""
+        view = view or self.plane
+        plot = getattr(view, "plot", None)
+        layers = (plot.under, plot.steady, plot.over) if plot else (getattr(view, "canvas", view),)
+        return [shape for layer in layers for shape in layer.shapes if shape.tag == tag]
+
+    def points(self, tag, view=None):
+        return np.concatenate([np.zeros((0, 2)), *(s.points for s in self.drawn(tag, view))])
+
+    def _pixels(self, surface, places):
+        if hasattr(surface, "to_widget"):
+            return surface.viewport(), [surface.to_widget(np.array(p, float)) for p in places]
+        return surface, [QPointF(*np.multiply(place, look.scale)) for place in places]
+
+    def drag(self, *places, on=None, each=None):
+        """Presses at the first place and releases at the last; one place is a click."""
+        widget, pixels = self._pixels(on or self.plane.plot, places)
+        send_mouse(widget, QEvent.Type.MouseButtonPress, pixels[0])
+        for pixel in pixels[1:]:
+            send_mouse(widget, QEvent.Type.MouseMove, pixel, NO_BUTTON)
+            if each:
+                self.settle()
+                each()
+        send_mouse(widget, QEvent.Type.MouseButtonRelease, pixels[-1], held=NO_BUTTON)
+        return self.settle()
+
+    def hover(self, place, on=None):
+        widget, pixels = self._pixels(on or self.plane.plot, [place])
+        send_mouse(widget, QEvent.Type.MouseMove, pixels[0], NO_BUTTON, NO_BUTTON)
+        return self.settle()
+
+    def type_in_cell(self, grid, row, column, text):
+        index = grid.model().index(row, column)
+        grid.setCurrentIndex(index)
+        grid.edit(index)
+        editor = grid.indexWidget(index)
+        editor.setText(text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        return self.settle()
+
+    def answering(self, *answers):
+        """Has each function deal with the next dialog that blocks, such as a file chooser."""
+        waiting = list(answers)
+        timer = QTimer(self.window, interval=5)
+
+        def check():
+            dialog = QApplication.activeModalWidget()
+            if dialog and type(dialog).__name__ != "QProgressDialog":
+                timer.stop()
+                try:
+                    waiting.pop(0)(dialog)
+                except BaseException:
+                    dialog.reject()
+                    raise
+                if waiting:
+                    timer.start()
+
+        timer.timeout.connect(check)
+        timer.start()
+        return self
+
+    def message(self):
+        """Closes the message that is up, and returns its text."""
+        (box,) = (box for box in self.window.findChildren(QMessageBox) if box.isVisible())
+        text = box.text()
+        box.close()
+        self.activate(self.window)
+        return text
+
+
+def choosing(path):
+    def choose(dialog):
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    return choose
+
+
+def clicking(text):
+    return lambda dialog: next(
+        b for b in dialog.findChildren(QAbstractButton) if b.text() == text
+    ).click()
+
+
+def cells(grid):
+    content = grid.content
+    return [
+        [content.cell(r, c).text for c in range(len(content.columns))] for r in range(content.rows)
+    ]
