@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from gui.mlp.tab import TAB as MLP
 from gui.perceptron.tab import TAB as PERCEPTRON
 from gui.som.tab import TAB as SOM
 from gui.workbench.history import Entry
@@ -17,7 +18,7 @@ from models.experiment import Experiment
 from models.registry import MODELS
 from models.snapshot import Snapshot
 
-TABS = {tab.model: tab for tab in (PERCEPTRON, SOM)}
+TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
 
 class Desk(QObject):

@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
@@ -38,12 +44,34 @@ class _Model(QAbstractTableModel):
     def __init__(self, grid: "Grid", commit: Callable[[int, int, str], None] | None) -> None:
         super().__init__(grid)
         self.content, self._commit = Content(), commit
+        self._rows = self._columns = 0
+
+    def show_content(self, content: Content) -> None:
+        """Grows or shrinks at the end, as a reset would lose the cursor and an open editor."""
+        rows, columns = content.rows, len(content.columns)
+        if rows < self._rows:
+            self.beginRemoveRows(ROOT, rows, self._rows - 1)
+            self._rows = rows
+            self.endRemoveRows()
+        if columns < self._columns:
+            self.beginRemoveColumns(ROOT, columns, self._columns - 1)
+            self._columns = columns
+            self.endRemoveColumns()
+        self.content = content
+        if columns > self._columns:
+            self.beginInsertColumns(ROOT, self._columns, columns - 1)
+            self._columns = columns
+            self.endInsertColumns()
+        if rows > self._rows:
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
+            self._rows = rows
+            self.endInsertRows()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return self.content.rows
+        return self._rows
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.content.columns)
+        return self._columns
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         across = orientation == Qt.Orientation.Horizontal
@@ -95,21 +123,16 @@ class Grid(QTableView):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.verticalHeader().setDefaultSectionSize(look.px(24))
-        self.horizontalHeader().setHighlightSections(False)
-        self.verticalHeader().setHighlightSections(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # Sharing the selection, a header would check every cell of a column to paint itself.
+            header.setSelectionModel(QItemSelectionModel(self._model, header))
 
     @property
     def content(self) -> Content:
         return self._model.content
 
     def show_content(self, content: Content) -> None:
-        model, old = self._model, self._model.content
-        if (content.rows, len(content.columns)) != (old.rows, len(old.columns)):
-            model.beginResetModel()
-            model.content = content
-            model.endResetModel()
-            return
-        model.content = content
+        self._model.show_content(content)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
 

@@ -150,9 +150,13 @@ class Slider(QSlider):
 class SteadyLabel(QLabel):
     """Rich text that grows to fit but does not shrink back, so a plot beside it stays still."""
 
+    frozen = False  # while something is dragged, no label may move the plot under the pointer
+
     def __init__(self, style: str) -> None:
         super().__init__()
+        self._fitted = ""
         self.setObjectName(style)
+        self.setFixedHeight(0)
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -161,7 +165,9 @@ class SteadyLabel(QLabel):
     def say(self, html: str) -> None:
         if html != self.text():
             self.setText(html)
-            self.setFixedHeight(self.heightForWidth(self.width()))
+        if html != self._fitted and not SteadyLabel.frozen:
+            self._fitted = html
+            self.setFixedHeight(max(self.heightForWidth(self.width()), self.height()))
 
     def relax(self) -> None:
         self.setMinimumHeight(0)

@@ -70,12 +70,16 @@ class Window(QMainWindow):
                 bench.splitters, self.preferences.splitters.get(model, []), strict=False
             ):
                 splitter.restoreState(state)
+            bench.stage.status.linkActivated.connect(self._send_data)
             self._stack.addWidget(bench)
         self._close_editor()
         self._stack.setCurrentWidget(self.bench)
         self.tabs.setCurrentIndex(list(TABS).index(model))
         if not self.tabs.hasFocus():
             self.setFocus()
+
+    def _send_data(self, model: str) -> None:
+        self.perform(partial(self.desk.send_data, model))
 
     def _show_document(self) -> None:
         entry = self.desk.session.history.current

@@ -12,6 +12,7 @@ from models.disk import read_text, write_atomically
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.experiment import Experiment
 from models.language import _
+from models.numeric import Floats
 from models.registry import model_named
 from models.schedule import START, Position, Schedule
 from models.snapshot import Snapshot, ViewState
@@ -33,7 +34,7 @@ _ABOUT = "title", "note", "dropped_rows", "builtin", "recipe", "edited"
 
 class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     x: list[list[float]]
-    y: list[str | int | float] | None = None
+    y: list[str | int | float | list[float]] | None = None
     features: list[str] | None = None
     label: str | None = None
     classes: list[str | int | float] = []
@@ -99,12 +100,13 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
     experiment, data = snapshot.experiment, snapshot.experiment.data
     position = experiment.schedule.clamped(snapshot.position)
     classes = [class_label(name) for name in data.classes]
+    targets = None if data.targets is None else data.targets.tolist()
     return ExperimentFile(
         FORMAT,
         experiment.model.name,
         _Data(
             x=data.x.tolist(),
-            y=None if data.y is None else [classes[i] for i in data.y.tolist()],
+            y=targets if data.y is None else [classes[i] for i in data.y.tolist()],
             features=list(data.features),
             label=data.label,
             classes=classes,
@@ -120,21 +122,30 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
 def _dataset(data: _Data) -> Dataset:
     if not data.x and not data.features:
         raise InputError(_("There are no data: “x” has no rows."))
-    width = len(data.x[0] if data.x else data.features or ())
-    check_size(len(data.x), width)
-    for number, row in enumerate(data.x, 1):
-        if len(row) != width:
-            message = _("Row {row} of “x” has {found} numbers, but row 1 has {needed}.")
-            raise InputError(message.format(row=number, found=len(row), needed=width))
+    x = _matrix("x", data.x, len(data.x[0] if data.x else data.features or ()))
     dataset = Dataset(
-        np.array(data.x, dtype=float).reshape(len(data.x), width),
-        default_features(width) if data.features is None else tuple(data.features),
+        x,
+        default_features(x.shape[1]) if data.features is None else tuple(data.features),
         names=None if data.names is None else tuple(data.names),
         **{key: getattr(data, key) for key in _ABOUT},
     )
     if data.y is None:
         return dataset
-    return replace(dataset.labelled(data.y, data.classes), label=data.label)
+    if labels := [label for label in data.y if not isinstance(label, list)]:
+        if len(labels) < len(data.y):
+            raise InputError(_("“y” mixes labels with rows of targets."))
+    elif rows := [row for row in data.y if isinstance(row, list)]:
+        return replace(dataset, targets=_matrix("y", rows, len(rows[0]) or 1))
+    return replace(dataset.labelled(labels, data.classes), label=data.label)
+
+
+def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
+    check_size(len(rows), width)
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            message = _("Row {row} of “{key}” has {found} numbers, but needs {needed}.")
+            raise InputError(message.format(row=number, key=key, found=len(row), needed=width))
+    return np.array(rows, dtype=float).reshape(len(rows), width)
 
 
 def _position(saved: _Position | None, schedule: Schedule) -> Position:

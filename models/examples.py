@@ -24,6 +24,8 @@ class Example:
 
 
 PETALS = ViewState(axes=(2, 3, 0))
+NO_TRAILS = ViewState(layers={"trails": False})
+TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
 
 EXAMPLES = {
     "or-learned": Example(
@@ -79,6 +81,76 @@ EXAMPLES = {
     ),
     "square": Example(N_("A grid unfolds over a square"), "som", "square"),
     "iris-map": Example(N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS),
+    "triangle": Example(
+        N_("A chain fills a triangle"),
+        "som",
+        "triangle",
+        {"rows": 1, "columns": 80, "radius": 20, "radius_decay": 0.93},
+        ViewState(side="curves", layers={"trails": False}),
+    ),
+    "twisted": Example(N_("A twisted map"), "som", "square", TWISTED, NO_TRAILS),
+    "untwisted": Example(
+        N_("The twist cured by a wider radius"), "som", "square",
+        TWISTED | {"radius": 5, "radius_decay": 0.93}, NO_TRAILS,
+    ),
+    "colours": Example(
+        N_("Colours sort themselves"),
+        "som",
+        "colours",
+        {"rows": 20, "columns": 20, "lattice": "hexagonal", "learning_rate": 0.1, "radius": 5,
+         "epochs": 40},
+        ViewState(central="map", side="curves", map="portraits"),
+    ),
+    "tour": Example(
+        N_("A ring finds a tour through cities"),
+        "som",
+        "cities",
+        {"rows": 1, "columns": 90, "wrap": True, "learning_rate": 0.8, "decay": 0.995,
+         "radius": 18, "radius_decay": 0.97, "epochs": 150},
+        ViewState(side="curves", layers={"trails": False}),
+    ),
+    "digits": Example(
+        N_("A map of handwritten digits"),
+        "som",
+        "digits",
+        {"epochs": 12, "decay": 0.8, "radius_decay": 0.82},
+        ViewState(central="map", side="curves", map="portraits", pca=True),
+    ),
+    "animals": Example(
+        N_("Animals grouped by their traits"),
+        "som",
+        "animals",
+        {"rows": 7, "columns": 7, "epochs": 100, "decay": 0.98, "radius_decay": 0.98},
+        ViewState(central="map", side="weights", map="names", pca=True),
+    ),
+    "xor-learned": Example(N_("XOR learned by backpropagation"), "mlp", "xor"),
+    "xor-by-hand": Example(
+        N_("XOR by hand: OR and NAND into AND"),
+        "mlp",
+        "xor",
+        {"hidden": [2], "activation": "step", "epochs": 1,
+         "initial_weights": [[[-0.5, 1, 1], [1.5, -1, -1]], [[-1, 1, 1]]]},
+        ViewState(side="weights"),
+    ),
+    "xor-hidden": Example(
+        N_("XOR becomes separable in hidden space"),
+        "mlp",
+        "xor",
+        {"hidden": [2], "epochs": 400,
+         "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]]},
+        ViewState(central="hidden", side="plane"),
+    ),
+    "moons": Example(
+        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}
+    ),
+    "circles": Example(N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}),
+    "iris-classes": Example(
+        N_("Iris: three classes"),
+        "mlp",
+        "iris",
+        {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
+        PETALS,
+    ),
 }  # fmt: skip
 
 

@@ -107,8 +107,26 @@ class Switch(Setting):
         return _("true or false")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Sizes(Setting):
+    most_layers: int
+    most_units: int
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, list | tuple) or not 1 <= len(value) <= self.most_layers:
+            raise ValueError
+        size = Number("", "", low=1, high=self.most_units, whole=True)
+        return tuple(size.read(each) for each in value)
+
+    def allowed(self) -> str:
+        text = _("a list of 1 to {layers} whole numbers, each from 1 to {units}")
+        return text.format(layers=self.most_layers, units=self.most_units)
+
+
 class ClassName(Setting):
     def read(self, value: object) -> object:
+        if value is None:
+            return None
         if isinstance(value, str) or _is_number(value):
             return class_name(value)
         raise ValueError
@@ -116,8 +134,8 @@ class ClassName(Setting):
     def allowed(self) -> str:
         return _("one of the labels")
 
-    def write(self, value: str) -> object:
-        return class_label(value)
+    def write(self, value: str | None) -> object:
+        return None if value is None else class_label(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,8 +200,10 @@ class Settings:
         raise NotImplementedError
 
     def freed(self, data: Dataset | None) -> Self:
-        """Without the choices that make no sense for `data`; None stands for unknown data."""
-        return self
+        """Without a positive class that `data` do not have; None stands for unknown data."""
+        positive = getattr(self, "positive", None)
+        fits = positive is None or (data is not None and is_class(positive, data))
+        return self if fits else self.changed({"positive": None})
 
     def weights_fault(self, data: Dataset) -> str | None:
         """Why the typed initial weights have the wrong shape, if they do."""
@@ -265,7 +285,11 @@ EPOCHS = Number(
     whole=True,
     basic=True,
 )
-POSITIVE = ClassName(N_("Class +1"), N_("The class that counts as +1. All others count as −1."))
+POSITIVE = ClassName(
+    N_("Class +1"),
+    N_("The class that counts as +1. All others count as −1."),
+    applies=lambda settings: settings.positive is not None,
+)
 ORDER = Choice(
     N_("Order"),
     N_("Present the samples as they are listed, or shuffle them anew in each epoch."),

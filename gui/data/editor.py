@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 from gui.grid import Cell, Content, Grid
 from gui.theme import look
 from gui.widgets import Flow, boxed, button, column, label, row
-from gui.words import class_title, data_facts, feature_name
+from gui.words import class_title, data_facts, feature_name, symbol
 from gui.workbench.session import Session
 from models.arithmetic import number
 from models.data import editing
@@ -68,13 +68,13 @@ class TableEditor(QDialog):
     def _show(self) -> None:
         data, current = self._data, self.grid.currentIndex()
         place = max(current.row(), 0), max(current.column(), 0)
-        features = len(data.features)
+        features, values = len(data.features), typing_in.numbers(data)
 
         def cell(k: int, i: int) -> Cell:
             if k == len(data):
                 return Cell("", "", fill=look.colours.window, tip=_("Type here to add a row."))
-            if i < features:
-                return Cell(number(data.x[k, i], 12), f"{data.x[k, i]:.15g}")
+            if i < values.shape[1]:
+                return Cell(number(values[k, i], 12), f"{values[k, i]:.15g}")
             if i == features and data.y is not None:
                 title = class_title(data, data.classes[data.y[k]])
                 return Cell(title, title, bold=True)
@@ -82,6 +82,7 @@ class TableEditor(QDialog):
             return Cell(name, name, look.colours.muted)
 
         columns = [feature_name(data, i) for i in range(features)]
+        columns += [symbol("t", i + 1) for i in range(values.shape[1] - features)]
         columns += [data.word(data.label or "y")] * (data.y is not None) + [_("row name")]
         self.grid.show_content(
             Content(len(data) + 1, columns, lambda k: str(k + 1) if k < len(data) else "+", cell)
@@ -127,7 +128,7 @@ class TableEditor(QDialog):
             self._edit(lambda data: editing.without_features(data, features))
 
     def rename(self, i: int) -> None:
-        if 0 <= i < typing_in.width(self._data) - 1:
+        if 0 <= i < len(self._data.features) + (self._data.y is not None):
             old = self.grid.content.columns[i]
             name, accepted = QInputDialog.getText(self, _("Rename"), _("Column name"), text=old)
             if accepted and name.strip() not in ("", old):

@@ -51,10 +51,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         drawing.over.append(wrong)
         drawing.keys.append(key("○", c.accent, _("wrong now")))
         if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
-            size = samples.dot_size(len(places)) * 1.6 + 14
-            place = places[frame.working.samples]
-            drawing.over.append(Dots(place, size, None, c.ink, 1.5, "s", tag="input"))
-            drawing.keys.append(key("□", c.ink, _("input")))
+            drawing.mark_input(places[frame.working.samples], len(places))
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
         if moved:
             before = self.line(frame.before.weights)

@@ -1,17 +1,17 @@
 """The cost J over two weights, each sample's constraint, the solutions and the path taken."""
 
-from functools import partial
 from html import escape
 
 import numpy as np
 
+from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.geometry import common_part, line_within, rectangle, rounded
 from gui.plots.shades import Shades, blend
 from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.theme import faded, look
 from gui.view import View
-from gui.widgets import Combo, Flow, SteadyLabel, boxed, column
+from gui.widgets import SteadyLabel, column
 from gui.words import symbol
 from models.arithmetic import brief
 from models.experiment import Experiment
@@ -31,12 +31,8 @@ class WeightSpace(View[PerceptronFrame]):
     def __init__(self) -> None:
         super().__init__()
         self.plot, self.legend = Plot(_("Weight space")), SteadyLabel("muted")
-        names = _("Horizontal axis"), _("Vertical axis")
-        self.axes = [
-            Combo(name, partial(self._choose_axis, i), letters=3) for i, name in enumerate(names)
-        ]
-        self._bar = boxed(Flow(*self.axes))
-        self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
+        self.axes = PairChooser(self.adjust)
+        self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
         self._framed: object = None
         self._framed_for: object = None
         self.plot.moved.connect(self.redraw)
@@ -46,28 +42,18 @@ class WeightSpace(View[PerceptronFrame]):
     def suits(cls, experiment: Experiment) -> bool:
         return len(experiment.data.features) + getattr(experiment.settings, "bias", 0) >= 2
 
-    @property
-    def pair(self) -> list[int]:
-        count, chosen = len(self.scene.frame.state.weights), self.scene.view.pair
-        if chosen and max(chosen) < count and chosen[0] != chosen[1]:
-            return list(chosen)
-        first = int(self.scene.frame.learner.settings.bias and count > 2)
-        return [first, first + 1]
-
     def draw(self) -> None:
-        frame, pair, c = self.scene.frame, self.pair, look.colours
+        frame, c = self.scene.frame, look.colours
         weights, skip = frame.state.weights, not frame.learner.settings.bias
         names = [symbol("w", i + skip) for i in range(len(weights))]
-        self._bar.setVisible(self.roomy and self.interactive)
-        for combo, chosen in zip(self.axes, pair, strict=True):
-            combo.offer(enumerate(names), chosen)
+        first = int(not skip and len(weights) > 2)
+        pair = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
+        self.axes.setVisible(self.roomy and self.interactive and len(weights) > 2)
         self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
         path = np.array([each[pair] for each in frame.trail])
         self._frame(path, (frame.experiment.data.title, pair, self.roomy))
         landscape, corners = Landscape.of(frame.learner, weights, pair), self.plot.corners
-        box, centres = rectangle(corners), (np.arange(CELLS)[:, None] + 0.5) / CELLS
-        across, up = (corners[0] + centres * (corners[1] - corners[0])).T
-        cost = landscape.cost(np.stack(np.meshgrid(across, up), axis=-1))
+        box, cost = rectangle(corners), landscape.cost(self.plot.grid_points(CELLS))
         shades = Shades.between(
             0, float(cost.max()), blend(faded(c.negative, 0), faded(c.negative, 0.6))
         )
@@ -110,13 +96,8 @@ class WeightSpace(View[PerceptronFrame]):
             self.plot.frame_points(at((-reach, -reach), (reach, reach)), 0.35)
         self._framed, self._framed_for = subject, self.scene.frame
 
-    def _choose_axis(self, place: int, weight: int) -> None:
-        pair = [self.pair[place] if each == weight else each for each in self.pair]
-        pair[place] = weight
-        self.adjust(pair=tuple(pair))
-
     def _start_at(self, point: Floats) -> None:
         if self.interactive and not self.scene.stale:
             weights = self.scene.frame.state.weights.copy()
-            weights[self.pair] = rounded(point, self.plot.pixel)
+            weights[self.axes.pair] = rounded(point, self.plot.pixel)
             self.edited.emit(self.scene.experiment.started_from(weights), None)

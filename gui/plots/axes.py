@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from gui.widgets import Combo
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets import Combo, row
 from gui.words import feature_with_symbol
 from models.data.dataset import Dataset
 from models.data.projection import Projection, principal_components
@@ -81,7 +83,37 @@ class AxisChooser:
     def _choose(self, place: int, feature: int) -> None:
         if feature == PCA:
             self._adjust(pca=True)
-            return
-        axes = [self._axes[place] if axis == feature else axis for axis in self._axes]
-        axes[place] = feature
-        self._adjust(axes=tuple(axes), pca=False)
+        else:
+            self._adjust(axes=_with_axis(self._axes, place, feature), pca=False)
+
+
+class PairChooser(QWidget):
+    """Two different weights, or hidden units, for the axes."""
+
+    def __init__(self, adjust: Callable[..., None]) -> None:
+        super().__init__()
+        self._adjust, self.pair = adjust, [0, 1]
+        names = _("Horizontal axis"), _("Vertical axis")
+        self.combos = [
+            Combo(name, partial(self._choose, i), letters=3) for i, name in enumerate(names)
+        ]
+        self.setLayout(row(*self.combos, None))
+
+    def offer(
+        self, names: list[str], chosen: tuple[int, int] | None, default: tuple[int, int]
+    ) -> list[int]:
+        fits = chosen and max(chosen) < len(names) and chosen[0] != chosen[1]
+        self.pair = list(chosen if chosen and fits else default)
+        for combo, each in zip(self.combos, self.pair, strict=True):
+            combo.offer(enumerate(names), each)
+        return self.pair
+
+    def _choose(self, place: int, choice: int) -> None:
+        self._adjust(pair=_with_axis(self.pair, place, choice))
+
+
+def _with_axis(axes: list[int], place: int, choice: int) -> tuple[int, ...]:
+    """An axis that had this choice takes the one it replaces."""
+    return tuple(
+        choice if i == place else axes[place] if a == choice else a for i, a in enumerate(axes)
+    )

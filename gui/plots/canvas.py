@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
 from gui.plots.sketch import Segments, Shape, Text, at, paint_shapes
 from gui.theme import faded, look
+from gui.widgets import SteadyLabel
 from gui.words import axis_symbol
 from models.numeric import Floats
 
@@ -160,6 +161,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         size: Floats = np.ptp(self.corners, axis=0) / (max(box.width(), 1), max(box.height(), 1))
         return size * look.scale
 
+    def grid_points(self, count: int) -> Floats:
+        """The centres of count × count cells over the view, from the bottom row up."""
+        low, high = self.corners
+        across, up = (low + (np.arange(count)[:, None] + 0.5) / count * (high - low)).T
+        return np.stack(np.meshgrid(across, up), axis=-1)
+
     def name_axes(self, across: str, up: str, roomy: bool = True) -> None:
         """Where room is short, the names go inside the plot, cut to their symbols."""
         if (across, up, roomy) != self._titles:
@@ -220,6 +227,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, (low, high) = self._to_data(event), self.corners
         if event.button() == Qt.MouseButton.LeftButton and ((low < point) & (point < high)).all():
+            SteadyLabel.frozen = True
             self._pressed, self._drag = _place(event), self.grab_at(point)
         if self._drag is None:
             super().mousePressEvent(event)
@@ -241,6 +249,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self._drag is None:
             super().mouseReleaseEvent(event)
         was_click, self._drag, self._pressed = self._pressed is not None, None, None
+        SteadyLabel.frozen = False
         if was_click:
             self.clicked.emit(self._to_data(event))
         self.released.emit()

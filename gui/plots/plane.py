@@ -51,6 +51,11 @@ class Drawing:
     keys: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
+    def mark_input(self, place: Floats, count: int) -> None:
+        size, ink = samples.dot_size(count) * 1.6 + 14, look.colours.ink
+        self.over.append(Dots(at(place), size, None, ink, 1.5, "s", tag="input"))
+        self.keys.append(key("□", ink, _("input")))
+
 
 class DataPlane(View[FrameT]):
     key = "plane"
@@ -81,7 +86,7 @@ class DataPlane(View[FrameT]):
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
         self.plot.moved.connect(self.redraw)
-        self.plot.released.connect(self.redraw)
+        self.plot.released.connect(self.adjust)  # everything is drawn again, now that it may move
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
@@ -171,8 +176,8 @@ class DataPlane(View[FrameT]):
         few = len(self.outlook.places) <= samples.MOST_NAMED
         self.plot.frame_points(places if len(places) else at((0, 0), (1, 1)), 0.4 if few else 0.07)
 
-    def _switch(self, name: str, on: bool) -> None:
-        self.adjust(layers=self.scene.view.layers | {name: on})
+    def _switch(self, name: str) -> None:
+        self.adjust(layers=self.scene.view.layers | {name: not self.shows(name)})
 
     # The mouse
 

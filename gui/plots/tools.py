@@ -50,11 +50,11 @@ class Toolbox:
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-        self._classes = Combo(_("Class to draw"), self._pick_class, letters=2)
-        self._classes.setObjectName("tool")
+        self.classes = Combo(_("Class to draw"), self._pick_class, letters=2)
+        self.classes.setObjectName("tool")
         self._clear = button(_("Clear"), self.clear, _("Remove all samples."), "tool")
         buttons = list(self.buttons.values())
-        self._drawing = [*buttons[1:3], self._classes, *buttons[3:5], self._clear]
+        self._drawing = [*buttons[1:3], self.classes, *buttons[3:5], self._clear]
         self.entry = Entry(_("Input to try"), self._typed, _("Type a number for each feature."))
         self.entry.setFixedWidth(look.px(150))
         self._pinned = False
@@ -96,9 +96,9 @@ class Toolbox:
             each.setChecked(tool is self.tool)
         if (offer := (classes, self._class, self.can_draw)) != self._offered:
             self._offered = offer
-            self._classes.offer([(name, class_title(data, name)) for name in classes], self._class)
+            self.classes.offer([(name, class_title(data, name)) for name in classes], self._class)
             for widget in self._drawing:
-                needs_classes = widget in (self._classes, self.buttons[Tool.RELABEL])
+                needs_classes = widget in (self.classes, self.buttons[Tool.RELABEL])
                 widget.setVisible(self.can_draw and bool(classes or not needs_classes))
 
     def _class_names(self) -> list[str]:

@@ -163,22 +163,25 @@ def classes(scene: SomScene, width: float, height: float) -> Face:
             rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
             shapes.append(Polygon(sheet.places[j] + at((0, 0), rim), group.colour, tag="pie"))
         done += shares
-    keys = [key("●", g.colour, shortened(g.title, 20)) for g in groups[:12] if len(g.members)]
-    return Face(
-        shapes,
-        [sheet],
-        legend(keys) + "<br>" + _("The classes of the samples that each node wins."),
-    )
+    caption = _("The classes of the samples that each node wins.")
+    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}")
 
 
 def names(scene: SomScene, width: float, height: float) -> Face:
     survey, data = scene.frame.survey, scene.frame.experiment.data
     sheet = _sheet(scene, width, height, bar=False)
-    pale = blend(look.colours.window, faded(look.colours.neutral, 0.6))
-    shades = Shades.between(0, _most_distance(scene, survey.u_matrix), pale)
-    shapes: list[Shape] = [sheet.tiles(shades.of(survey.u_matrix))]
-    size = float(np.clip(sheet.size / 4.6, 8, 14))
-    lines, letters = max(int(sheet.size * 0.9 / (size * 1.25)), 1), int(sheet.size / (size * 0.56))
+    groups, tints = (
+        samples.by_class(data),
+        np.tile(rgba(look.colours.window), (len(survey.hits), 1)),
+    )
+    votes = np.array(
+        [np.bincount(survey.winners[g.members], minlength=len(tints)) for g in groups[:100]]
+    )
+    for j in np.flatnonzero(survey.hits).tolist():
+        tints[j] = rgba(faded(groups[int(votes[:, j].argmax())].colour, 0.25))
+    shapes: list[Shape] = [sheet.tiles(tints)]
+    size = float(np.clip(sheet.size / 5.2, 8, 14))
+    lines, letters = max(int(sheet.size * 0.9 / (size * 1.25)), 1), int(sheet.size / (size * 0.54))
     order = np.argsort(survey.winners, kind="stable")
     for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
@@ -193,8 +196,14 @@ def names(scene: SomScene, width: float, height: float) -> Face:
         if words and letters >= 1:
             text = "\n".join(shortened(word, max(letters, 2)) for word in words)
             shapes.append(Text(at(sheet.places[j]), text, look.colours.ink, size, tag="names"))
-    caption = _("The samples that each node wins. Grey: far from the adjacent nodes.")
-    return Face(shapes, [sheet], caption)
+    caption = _("The samples that each node wins.")
+    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}" if data.classes else caption)
+
+
+def _class_keys(groups: list[samples.Group]) -> str:
+    return legend(
+        [key("■", g.colour, shortened(g.title, 20)) for g in groups[:12] if len(g.members)]
+    )
 
 
 def planes(scene: SomScene, width: float, height: float) -> Face:
@@ -248,7 +257,8 @@ def _ranges(scene: SomScene) -> tuple[Floats, Floats]:
 
 def portraits(scene: SomScene, width: float, height: float) -> Face:
     frame, c = scene.frame, look.colours
-    data, sheet = frame.experiment.data, _sheet(scene, width, height, bar=False)
+    data = frame.experiment.data
+    sheet = _sheet(scene, width, height, bar=bool(data.picture_side))
     raw = frame.experiment.scaled.to_raw(frame.state.weights)
     if data.is_colour:
         full = 255 if data.x.max(initial=0) > 1 else 1
@@ -259,6 +269,7 @@ def portraits(scene: SomScene, width: float, height: float) -> Face:
     half = sheet.size * (0.36 if sheet.lattice.hexagonal else 0.44)
     if side := data.picture_side:
         ink = Shades.between(data.x.min(initial=0), data.x.max(initial=0), blend(c.window, c.ink))
+        shapes += sheet.bar(ink)
         images = ink.of(raw.reshape(-1, side, side))
         shapes += [
             Picture(at(p - half, p + half), image, tag="image")

@@ -40,7 +40,7 @@ class WeightTable(View[SomFrame]):
     def draw(self) -> None:
         features, nodes = self.scene.frame.state.weights.T.shape
         few = nodes <= FEW_NODES
-        self.grid.share_width(120 if few else 76)
+        self.grid.share_width(120 if few else 98)
         self.grid.show_content(self._weights(few))
         self.samples.setVisible(self.roomy)
         if self.roomy:

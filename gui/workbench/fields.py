@@ -13,8 +13,8 @@ from gui.words import class_title
 from models.errors import InputError
 from models.experiment import Experiment
 from models.language import _
-from models.settings import Choice, ClassName, Number, Setting, Switch
-from models.tables.numbers import typed_number
+from models.settings import Choice, ClassName, Number, Setting, Sizes, Switch
+from models.tables.numbers import typed_number, typed_numbers
 
 Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
 
@@ -86,6 +86,20 @@ class NumberField(Field):
         self.commit(self._stops[self.slider.sliderPosition()], gesture)
 
 
+class SizesField(Field):
+    def __init__(self, setting: Sizes, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self.entry = Entry(self.name, self._typed, self.help)
+        self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.lay_out(self.entry, 92)
+
+    def show_value(self, value: tuple[int, ...], experiment: Experiment) -> None:
+        self.entry.show_text(", ".join(map(str, value)))
+
+    def _typed(self, text: str) -> None:
+        self.commit(typed_numbers(text) or text)
+
+
 class ChoiceField(Field):
     def __init__(self, setting: Choice | ClassName, apply: Apply) -> None:
         super().__init__(setting, apply)
@@ -93,13 +107,13 @@ class ChoiceField(Field):
         self.combo = Combo(self.name, self.commit, self.help)
         self.lay_out(self.combo, 112)
 
-    def show_value(self, value: str, experiment: Experiment) -> None:
+    def show_value(self, value: str | None, experiment: Experiment) -> None:
         data = experiment.data
         if isinstance(self._setting, Choice):
             options = [(key, _(text)) for key, text in self._setting.options.items()]
         else:
             names = dict.fromkeys([*data.classes[:200], value])
-            options = [(name, class_title(data, name)) for name in names]
+            options = [(name, class_title(data, name)) for name in names if name is not None]
         self.combo.offer(options, value)
 
 
@@ -123,6 +137,8 @@ class SwitchField(Field):
 def field_for(setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Number):
         return NumberField(setting, apply)
+    if isinstance(setting, Sizes):
+        return SizesField(setting, apply)
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
     assert isinstance(setting, Choice | ClassName)

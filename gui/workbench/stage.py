@@ -21,9 +21,13 @@ from models.timeline import AnyFrame
 NOTICE_MS = 7000
 
 
-def status_html(tab: Tab, scene: Scene[AnyFrame]) -> str:
+def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
     status: Status = common_status(scene) or tab.status(scene)
-    return f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
+    html = f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
+    if status.way_out and linked:
+        model, words = status.way_out
+        html += f' <a href="{model}">{escape(words).replace(" ", "&nbsp;")}&nbsp;→</a>'
+    return html
 
 
 class Veil(QWidget):
@@ -137,7 +141,7 @@ class Stage(QWidget):
 
     def present(self, scene: Scene[AnyFrame]) -> None:
         self._arrange(scene)
-        self.status.say(status_html(self._tab, scene))
+        self.status.say(status_html(self._tab, scene, linked=True))
         self.status.setEnabled(not scene.dimmed)
         for slot in (self.centre, self.upper, self.side):
             slot.present(scene)

@@ -29,6 +29,7 @@ class Workbench(QWidget):
     def __init__(self, tab: Tab, player: Player, data: QWidget) -> None:
         super().__init__()
         self.tab, self.player, self.session = tab, player, player.session
+        self.data = data
         self.panel = SettingsPanel(tab, self.session, data)
         self.stage = stage = Stage(tab, self.session, self)
         self.transport = Transport(tab, player)

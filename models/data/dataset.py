@@ -53,6 +53,7 @@ class Dataset:
     classes: tuple[str, ...] = ()
     label: str | None = None  # the name of the label column
     names: tuple[str, ...] | None = None
+    targets: Floats | None = None  # instead of labels: samples × outputs
     title: str = ""
     note: str = ""  # what the data are, and their credit
     dropped_rows: int = 0  # rows of the source table that had a gap
@@ -70,6 +71,7 @@ class Dataset:
         for key, values, needed in (
             ("features", self.features, columns),
             ("y", self.y, rows),
+            ("y", self.targets, rows),
             ("names", self.names, rows),
         ):
             if values is not None and len(values) != needed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,19 +11,9 @@ from models.errors import check_size
 from models.numeric import Floats, Ints
 
 
-def _changed(
-    data: Dataset,
-    x: Floats,
-    y: Ints | None,
-    names: Sequence[str] | None,
-    features: Sequence[str] | None = None,
-) -> Dataset:
+def _changed(data: Dataset, **changes: Any) -> Dataset:
     """Once edited, the data are no longer what a note or a recipe says they are."""
-    names = None if names is None else tuple(names)
-    features = data.features if features is None else tuple(features)
-    return replace(
-        data, x=x, y=y, names=names, features=features, note="", recipe=None, edited=True
-    )
+    return replace(data, note="", recipe=None, edited=True, **changes)
 
 
 def with_class(data: Dataset, name: str) -> Dataset:
@@ -30,31 +21,35 @@ def with_class(data: Dataset, name: str) -> Dataset:
 
 
 def added(data: Dataset, points: Floats, name: str | None) -> Dataset:
-    y = data.y
+    y, count = data.y, len(points)
     if y is not None and name is not None:
         data = with_class(data, name)
-        y = np.append(y, [data.classes.index(name)] * len(points)).astype(np.intp)
-    names = None if data.names is None else data.names + ("",) * len(points)
-    return _changed(data, np.vstack([data.x, points]), y, names)
+        y = np.append(y, [data.classes.index(name)] * count).astype(np.intp)
+    names = None if data.names is None else data.names + ("",) * count
+    targets = None if data.targets is None else np.pad(data.targets, ((0, count), (0, 0)))
+    return _changed(data, x=np.vstack([data.x, points]), y=y, names=names, targets=targets)
 
 
 def moved(data: Dataset, sample: int, point: Floats) -> Dataset:
     x = data.x.copy()
     x[sample] = point
-    return _changed(data, x, data.y, data.names)
+    return _changed(data, x=x)
 
 
 def relabelled(data: Dataset, samples: Ints, name: str) -> Dataset:
     assert data.y is not None
     y, data = data.y.copy(), with_class(data, name)
     y[samples] = data.classes.index(name)
-    return _changed(data, data.x, y, data.names)
+    return _changed(data, y=y)
 
 
 def without(data: Dataset, samples: Ints) -> Dataset:
     kept = np.delete(np.arange(len(data)), samples)
-    names = None if data.names is None else [data.names[k] for k in kept.tolist()]
-    return _changed(data, data.x[kept], None if data.y is None else data.y[kept], names)
+    names = None if data.names is None else tuple(data.names[k] for k in kept.tolist())
+    y, targets = (None if each is None else each[kept] for each in (data.y, data.targets))
+    if targets is not None and not len(kept):  # a file could not tell how wide they were
+        return _changed(data, x=data.x[kept], names=names, targets=None).labelled([], (1, -1))
+    return _changed(data, x=data.x[kept], y=y, names=names, targets=targets)
 
 
 def with_rows(data: Dataset, count: int) -> Dataset:
@@ -67,7 +62,7 @@ def with_rows(data: Dataset, count: int) -> Dataset:
 
 def with_feature(data: Dataset) -> Dataset:
     x = np.column_stack([data.x, np.zeros(len(data))])
-    return _changed(data, x, data.y, data.names, (*data.features, f"x{x.shape[1]}"))
+    return _changed(data, x=x, features=(*data.features, f"x{x.shape[1]}"))
 
 
 def without_features(data: Dataset, features: Sequence[int]) -> Dataset:
@@ -76,7 +71,7 @@ def without_features(data: Dataset, features: Sequence[int]) -> Dataset:
     names = [
         f"x{new + 1}" if name == f"x{old + 1}" else name for new, (old, name) in enumerate(kept)
     ]
-    return _changed(data, np.delete(data.x, list(features), axis=1), data.y, data.names, names)
+    return _changed(data, x=np.delete(data.x, list(features), axis=1), features=tuple(names))
 
 
 def renamed(data: Dataset, column: int, name: str) -> Dataset:
@@ -84,4 +79,4 @@ def renamed(data: Dataset, column: int, name: str) -> Dataset:
     if column == len(data.features):
         return replace(data, label=name, edited=True)
     features = [name if i == column else old for i, old in enumerate(data.features)]
-    return _changed(data, data.x, data.y, data.names, features)
+    return _changed(data, features=tuple(features))

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from models import RESOURCES
+from models.data.animals import animals
 from models.data.dataset import Dataset, Recipe
 from models.data.generators import SHAPES, generate
 from models.language import N_
@@ -53,6 +54,15 @@ def _digits() -> Dataset:
     return _stored("digits.csv", pixels, N_("digit"), "0123456789")
 
 
+def _colours() -> Dataset:
+    x = np.random.RandomState(0).random_sample((300, 3)).round(2)
+    return Dataset(x, (N_("red"), N_("green"), N_("blue")))
+
+
+def _cities() -> Dataset:
+    return Dataset.of(np.random.RandomState(4).uniform(0, 100, (30, 2)).round())
+
+
 READY = {
     "or": Ready(N_("OR gate"), N_("+1 if either input is 1."), _gate(-1, 1, 1, 1)),
     "and": Ready(N_("AND gate"), N_("+1 if both inputs are 1."), _gate(-1, -1, -1, 1)),
@@ -83,4 +93,7 @@ READY = {
     "digits": Ready(
         N_("Digits"), N_("Handwritten digits of 8×8 pixels (Alpaydin and Kaynak)."), _digits
     ),
+    "colours": Ready(N_("Colours"), N_("Random mixes of red, green and blue."), _colours, False),
+    "cities": Ready(N_("Cities"), N_("Thirty made-up places to visit."), _cities, False),
+    "animals": Ready(N_("Animals"), N_("Twenty-four animals and what they are like."), animals),
 }

@@ -40,13 +40,6 @@ class PerceptronSettings(Settings):
     def fitted(self, data: Dataset) -> Self:
         return replace(self, positive=common.positive_class(self.positive, data))
 
-    def freed(self, data: Dataset | None) -> Self:
-        return (
-            self
-            if data is not None and common.is_class(self.positive, data)
-            else replace(self, positive=None)
-        )
-
     def weights_fault(self, data: Dataset) -> str | None:
         needed = len(data.features) + self.bias
         if isinstance(self.initial_weights, str) or len(self.initial_weights) == needed:

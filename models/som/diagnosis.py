@@ -34,7 +34,8 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
         return Fault.IDLE_NODES
     if _rate_died_early(frame):
         return Fault.RATE_DIED
-    if grown and settings.nodes > 3 and settings.sigma(1) > 0 and (fault := _tangle(frame)):
+    ordered = 3 < settings.nodes <= 4 * len(frame.learner.x) and settings.sigma(1) > 0
+    if grown and ordered and (fault := _tangle(frame)):
         return fault
     side = max(settings.rows, settings.columns)
     if ended and settings.nodes > 1 and settings.sigma(epoch) > max(WIDE_RADIUS * side, 0.99):
@@ -66,7 +67,12 @@ def _tangle(frame: SomFrame) -> Fault | None:
     sheet = min(lattice.rows, lattice.columns) > 1
     if weights.shape[1] == 1 and not sheet and not lattice.wrap:
         return Fault.FOLDED if _turned_share(np.diff(weights[:, 0])) > TWISTED_AREA else None
-    if weights.shape[1] == 2 and sheet and not lattice.wrap:
+    if (
+        weights.shape[1] == 2
+        and sheet
+        and not lattice.wrap
+        and len(weights) <= len(frame.learner.x)
+    ):
         return Fault.TWISTED if _turned_share(_areas(weights, lattice)) > TWISTED_AREA else None
     if weights.shape[1] == 2 and not sheet:
         return Fault.TWISTED if _crosses_itself(weights, lattice) else None

@@ -57,13 +57,13 @@ def is_number(cell: str) -> bool:
 
 def typed_number(text: str) -> float | None:
     """A number typed into a field: a decimal with either mark, or a fraction."""
-    values, unit = spellings(text.strip())
-    if values:
-        return None if unit else values.get(".", values.get(","))
+    parts = [spellings(part.strip()) for part in text.split("/")]
+    if len(parts) > 2 or any(unit or not values for values, unit in parts):
+        return None
+    top, *bottom = (Fraction(str(values.get(".", values.get(",")))) for values, _unit in parts)
     try:
-        top, bottom = (typed_number(part) for part in text.split("/"))
-        return float(Fraction(str(top)) / Fraction(str(bottom)))
-    except (ValueError, ArithmeticError):
+        return float(top / bottom[0] if bottom else top)
+    except ArithmeticError:
         return None
 
 

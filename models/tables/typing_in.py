@@ -1,4 +1,4 @@
-"""Cells that are typed or pasted into a data set: its features, then its label, then row names."""
+"""Cells that are typed or pasted into a data set: features, then label or targets, then names."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,12 +9,18 @@ from models.data import editing
 from models.data.dataset import Dataset, class_name
 from models.errors import InputError, quoted
 from models.language import _
+from models.numeric import Floats
 from models.tables.numbers import Spelt, is_number, typed_number
 from models.tables.table import label_key
 
 
+def numbers(data: Dataset) -> Floats:
+    return data.x if data.targets is None else np.hstack([data.x, data.targets])
+
+
 def width(data: Dataset) -> int:
-    return len(data.features) + (data.y is not None) + 1
+    targets = 0 if data.targets is None else len(data.targets.T)
+    return len(data.features) + targets + (data.y is not None) + 1
 
 
 def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[str]]) -> bool:
@@ -33,10 +39,10 @@ def _ends_in_names(data: Dataset, block: Sequence[Sequence[str]]) -> bool:
 def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
     """With `block` written from the cell at (top, left), and rows added as needed."""
     data = editing.with_rows(data, max(top + len(block) - len(data), 0))
-    x, rows = data.x.copy(), slice(top, top + len(block))
+    x, rows = numbers(data).copy(), slice(top, top + len(block))
     for column in range(left, left + max(map(len, block))):
         cells = ["".join(row[column - left : column - left + 1]).strip() for row in block]
-        if column < len(data.features):
+        if column < x.shape[1]:
             x[rows, column] = _numbers(cells, top)
         elif column == len(data.features) and data.y is not None:
             data = _labelled(data, rows, cells)
@@ -44,7 +50,8 @@ def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -
             names = list(data.names or [""] * len(data))
             names[rows] = cells
             data = replace(data, names=tuple(names) if any(names) else None)
-    return replace(data, x=x)
+    x, targets = np.hsplit(x, [len(data.features)])
+    return replace(data, x=x.copy(), targets=targets if targets.size else None)
 
 
 def _numbers(cells: list[str], top: int) -> list[float]:

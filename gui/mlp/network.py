@@ -1,0 +1,109 @@
+"""The layers as a diagram, with each unit's output on the way forward and its δ on the way back."""
+
+import numpy as np
+
+from gui.mlp.units import Unit, passing, units
+from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.sketch import Shape, Text, at
+from gui.theme import look
+from gui.words import symbol
+from models.arithmetic import marked, stated
+from models.language import N_, _
+from models.mlp.learner import MlpFrame
+from models.numeric import Floats
+from models.snapshot import Focus
+
+FEW_LINKS = 14  # can all carry their numbers
+
+
+class Network(Diagram[MlpFrame]):
+    key = "network"
+    title = N_("Network")
+
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        frame, c, through = self.scene.frame, look.colours, passing(self.scene)
+        each, top = units(frame.experiment), 24 * self.roomy
+        node = self.scene.focused("node", len(each))
+        counts = [
+            len(frame.experiment.data.features),
+            *(rows for rows, _columns in frame.learner.shapes),
+        ]
+        room = int((height - top) // 19)
+        rows = [
+            shown_units(
+                count,
+                room,
+                each[node].row if node is not None and each[node].layer == i - 1 else None,
+            )
+            for i, count in enumerate(counts)
+        ]
+        pitch = (height - top) / max(map(len, rows))
+        size = min(pitch - 3, 46 if self.roomy else 30)
+        columns = np.linspace(size / 2 + 50, width - (58 if counts[-1] == 1 else 112), len(counts))
+        places = [
+            dict(zip(shown, spread(len(shown), x, top, height, 150), strict=True))
+            for shown, x in zip(rows, columns, strict=True)
+        ]
+        drawn = [u for u in each if u.row in places[u.layer + 1]]
+        shapes = self._links(drawn, places, node)
+        for i, place in places[0].items():
+            shapes += unit(place, size, symbol("x", i + 1))
+            if through:
+                value = marked(through.values[0][i])
+                shapes.append(Text(at(place), value, c.ink, 11, (1, 0.5), (-size / 2 - 3, 0)))
+        for u in drawn:
+            place = places[u.layer + 1][u.row]
+            shapes += unit(place, size, u.name, u.number == node)
+            self.target(place, Focus("node", u.number))
+            if through and (len(counts) <= 3 or self.roomy or u.number == node):
+                back = bool(through.deltas)
+                text = (
+                    stated("δ", through.deltas[u.layer][u.row])
+                    if back
+                    else marked(through.values[u.layer + 1][u.row])
+                )
+                colour, tag = (c.accent, "delta") if back else (c.ink, "value")
+                above = u.name == "o"
+                anchor, offset = (
+                    ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
+                )
+                shapes.append(
+                    Text(
+                        at(place), text, colour, 11, anchor, offset, bold=True, backed=True, tag=tag
+                    )
+                )
+        titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
+        shapes += [
+            Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)
+        ] * self.roomy
+        hidden = sum(counts) - sum(map(len, rows))
+        self.caption.say(
+            _("{count:,} more units have no room here.").format(count=hidden) * (hidden > 0)
+        )
+        return shapes
+
+    def _links(
+        self, drawn: list[Unit], places: list[dict[int, Floats]], node: int | None
+    ) -> list[Shape]:
+        frame = self.scene.frame
+        before, now = frame.before.weights, frame.state.weights
+        focus, largest = self.scene.focused("weight", len(now)), float(np.abs(now).max())
+        count = sum(len(places[u.layer]) for u in drawn)
+        links: list[Shape] = []
+        labels: list[Shape] = []
+        for u in drawn:
+            end = places[u.layer + 1][u.row]
+            told = u.number == node or (node is None and count <= (FEW_LINKS if self.roomy else 0))
+            for i, start in places[u.layer].items():
+                place = u.first_weight + 1 + i
+                links += link(start, end, now[place], largest * (1 + count / 40), place == focus)
+                if (told and len(places[u.layer]) <= 8) or place == focus:
+                    along = 0.5 if u.number == node else 0.62 if u.layer else 0.72
+                    was = before[place] if u.number == node and self.roomy else now[place]
+                    labels.append(weight_label(start + (end - start) * along, was, now[place], 11))
+            if told and self.roomy:
+                bias = stated(_("bias"), now[u.first_weight])
+                labels.append(
+                    Text(at(end), bias, look.colours.muted, 11, (0.5, 0), (0, 25), backed=True)
+                )
+        return links + labels

@@ -1,0 +1,98 @@
+"""The Hidden layer tab, and its smaller views."""
+
+from typing import ClassVar
+
+from gui.grid import Cell, Content, Grid
+from gui.mlp import board
+from gui.mlp.network import Network
+from gui.mlp.planes import HiddenSpace, MlpPlane, groups
+from gui.mlp.status import status
+from gui.mlp.units import units, weight_grid
+from gui.plots import samples
+from gui.plots.curves import Curves
+from gui.plots.sketch import Shape, key
+from gui.plots.space import Space
+from gui.theme import look
+from gui.view import View
+from gui.widgets import column, label
+from gui.workbench.tab import Tab
+from models.arithmetic import marked
+from models.errors import quoted
+from models.language import N_, _
+from models.mlp.learner import MlpFrame
+from models.numeric import Mask
+from models.tables.numbers import typed_number
+
+
+class MlpCurves(Curves[MlpFrame]):
+    measures: ClassVar = ({"cost": N_("error E")}, {"rate": "ρ"}, {"wrong": N_("wrong")})
+
+
+class MlpSpace(Space[MlpFrame]):
+    def groups(self) -> list[samples.Group]:
+        return groups(self.scene.frame.experiment)
+
+    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
+        wrong, places = self.scene.frame.survey.wrong, self.outlook.places
+        if wrong is None:
+            return [], False, []
+        rings = samples.rings(self.to_canvas(places[wrong]), len(places), "wrong")
+        return [rings], False, [key("○", look.colours.accent, _("wrong now"))]
+
+
+class WeightTable(View[MlpFrame]):
+    key = "weights"
+    title = N_("Weights")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid = Grid(_("Weights"), self._typed)
+        self.grid.clicked.connect(self.grid.edit)
+        self.grid.share_width(70)
+        self._hint = label(
+            _("Click a weight and type another to start from there."), "muted", wrap=True
+        )
+        self.setLayout(column(self.grid, self._hint, spacing=2))
+
+    def draw(self) -> None:
+        frame, c = self.scene.frame, look.colours
+        layout, each = weight_grid(frame.experiment), units(frame.experiment)
+        before, now = frame.before.weights, frame.state.weights
+        node, weight = self.scene.focused("node", len(each)), self.scene.focused("weight", len(now))
+
+        def cell(row: int, source: int) -> Cell:
+            if (place := layout.cells[row, source]) < 0:
+                return Cell(fill=c.window)
+            changed = before[place] != now[place]
+            fill = c.line if row == node or place == weight else c.accent_soft if changed else None
+            full = f"{now[place]:.12g}" if self.interactive else None
+            return Cell(
+                marked(now[place]),
+                full,
+                c.accent if changed else None,
+                fill,
+                each[row].weight_name(source),
+            )
+
+        self._hint.setVisible(self.interactive)
+        self.grid.show_content(Content(len(each), layout.columns, layout.rows.__getitem__, cell))
+
+    def _typed(self, row: int, source: int, text: str) -> None:
+        if (value := typed_number(text)) is None:
+            self.refused.emit(_("{text} is not a number.").format(text=quoted(text)))
+        elif not self.scene.stale:
+            weights = self.scene.frame.state.weights.copy()
+            weights[weight_grid(self.scene.experiment).cells[row, source]] = value
+            self.edited.emit(self.scene.experiment.started_from(weights), None)
+
+
+TAB = Tab(
+    model="mlp",
+    title=N_("Hidden layer"),
+    error=N_("error E"),
+    views=(MlpPlane, Network, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
+    phases=board.phases,
+    board=board.write,
+    status=status,
+    weight_grid=weight_grid,
+)

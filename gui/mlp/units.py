@@ -1,0 +1,81 @@
+"""The network's units and weights by name, and the input that is passing through them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gui.view import Scene
+from gui.words import symbol
+from gui.workbench.tab import WeightGrid
+from models.experiment import Experiment
+from models.language import _
+from models.mlp.learner import MlpFrame
+from models.mlp.settings import MlpSettings
+from models.numeric import Floats
+
+
+class Unit(NamedTuple):
+    number: int  # through all layers, as a Focus has it
+    layer: int
+    row: int
+    name: str
+    sources: list[str]  # what its weights come from, the bias first
+    first_weight: int  # its place in the flat weights
+
+    def weight_name(self, source: int) -> str:
+        return f"w({self.sources[source]}→{self.name})"
+
+
+def units(experiment: Experiment) -> list[Unit]:
+    assert isinstance(experiment.settings, MlpSettings)
+    shapes = experiment.settings.shapes(experiment.data)
+    sources = [symbol("x", i + 1) for i in range(len(experiment.data.features))]
+    found: list[Unit] = []
+    first = 0
+    for layer, (rows, columns) in enumerate(shapes):
+        names = [symbol("h", len(found) + row + 1) for row in range(rows)]
+        if layer == len(shapes) - 1:
+            names = [symbol("o", row + 1) for row in range(rows)] if rows > 1 else ["o"]
+        carried = ["1", *sources]
+        for row, name in enumerate(names):
+            found.append(Unit(len(found), layer, row, name, carried, first))
+            first += columns
+        sources = names
+    return found
+
+
+def weight_grid(experiment: Experiment) -> WeightGrid:
+    """A row for each unit: its bias, then a weight for each unit of the layer before."""
+    each = units(experiment)
+    width = max(len(unit.sources) for unit in each)
+    places = np.arange(width)
+    cells = np.array([np.where(places < len(u.sources), u.first_weight + places, -1) for u in each])
+    columns = [_("bias"), *(symbol("w", i) for i in range(1, width))]
+    return WeightGrid([unit.name for unit in each], columns, cells)
+
+
+@dataclass(frozen=True)
+class Passing:
+    """One input on its way: values for each layer, and from the backward phase on its δ."""
+
+    sample: int | None  # None for a tried input
+    values: list[Floats]
+    deltas: list[Floats]
+    weights: Floats
+
+
+def passing(scene: Scene[MlpFrame]) -> Passing | None:
+    frame, working = scene.frame, scene.frame.working
+    learner, k = frame.learner, scene.focused("sample", len(frame.learner.x))
+    if (probe := scene.probe) is not None:
+        values = learner.respond(frame.state, probe[None])
+        return Passing(None, [layer[0] for layer in values], [], frame.state.weights)
+    if working and not frame.ends_epoch:
+        place = (k or 0) if learner.settings.rule == "batch" else 0
+        deltas = [layer[place] for layer in working.deltas if frame.position.phase >= 3]
+        values = [layer[place] for layer in working.outputs]
+        return Passing(int(working.samples[place]), values, deltas, frame.before.weights)
+    if k is not None:
+        return Passing(k, [layer[k] for layer in frame.survey.outputs], [], frame.state.weights)
+    return None

@@ -1,0 +1,1 @@
+"""The multilayer perceptron. Backpropagation is in rule.py."""
