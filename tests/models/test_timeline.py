@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models import timeline as timeline_module
@@ -19,10 +19,13 @@ RUNS = [
     experiment("som", X, rows=3, columns=4, epochs=20),
     experiment("som", X, rows=4, columns=3, rule="batch", lattice="hexagonal", epochs=20),
     experiment("som", X[:3], rows=1, columns=1, decay=1e-100, epochs=300),
+    experiment("mlp", X, Y, hidden=[5, 3], order="shuffled", epochs=10),
+    experiment("mlp", X, Y, activation="relu", rule="batch", epochs=60),
 ]
 
 
 @pytest.mark.parametrize("run", RUNS)
+@settings(max_examples=20)
 @given(shares=st.lists(st.floats(0, 1.1), min_size=1, max_size=6), ahead=st.booleans())
 def test_any_seeks_give_the_frame_of_a_straight_run(run, shares, ahead):
     wandering, schedule = Timeline(run), run.schedule

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from tests.helpers import GATE, XOR, experiment
+
+MAZUR = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]]]
+
+
+def test_xor_by_hand_can_be_broken_by_typing_a_weight(app):
+    app.example("xor-by-hand").press("Right", "Right")
+    assert "o = τ(−1·1 + 1·1 + 1·1) = 1" in app.board
+    assert app.status.startswith("All 4 are right.")
+    app.type_in_cell(app.stage.view("weights").grid, 1, 0, "2.5")
+    assert app.points("wrong").tolist() == [[1, 1]]
+
+
+def test_mazurs_deltas_are_written_and_marked(app, write):
+    settings = {"hidden": [2], "activation": "sigmoid", "initial_weights": MAZUR, "epochs": 5}
+    data = {"x": [[0.05, 0.1]], "y": [[0.01, 0.99]]}
+    app.window.documents.open(
+        write({"format": 1, "model": "mlp", "data": data, "settings": settings})
+    )
+    network = app.settle().press("Right", "Right").stage.view("network")
+    assert not app.drawn("delta", network)
+    app.press("Right")
+    deltas = ["0.00877", "0.00995", "0.138", "−0.0381"]
+    assert [shape.text.split()[-1] for shape in app.drawn("delta", network)] == deltas
+    assert sorted(line.split()[-1] for line in app.board[2:]) == sorted(deltas)
+
+
+def test_xor_becomes_separable_in_hidden_space(app):
+    view = app.example("xor-hidden").press("End").stage.view("hidden")
+    first, second = app.points("boundary", view)
+    normal = (second - first)[::-1] * (1, -1)
+    positive, negative = (np.sign((s.points - first) @ normal) for s in app.drawn("samples", view))
+    assert len({*positive, *-negative}) == 1
+    for line, (bias, *slopes) in zip(
+        app.drawn("unit"), np.reshape(app.weights[:6], (2, 3)), strict=True
+    ):
+        assert bias + line.points @ slopes == pytest.approx(0, abs=1e-9)
+
+
+def test_the_regions_have_the_colours_of_the_classes(app):
+    (regions,) = app.example("xor-hidden").press("End").drawn("regions")
+    low, high = regions.points
+    places = ((np.array(GATE) - low) / (high - low) * len(regions.rgba)).astype(int)
+    assert [1 if regions.rgba[y, x, 2] > regions.rgba[y, x, 0] else -1 for x, y in places] == XOR
+
+
+@pytest.mark.parametrize(
+    ("x", "settings", "words"),
+    [
+        (np.multiply(GATE, 1000) + 500, {}, "saturated"),
+        (
+            GATE,
+            {"hidden": [1], "initial_weights": [[[0, 0, 0]], [[0, 0]]], "rule": "batch"},
+            "stuck",
+        ),
+        (GATE, {"epochs": 3}, "raise Epochs"),
+    ],
+)
+def test_a_run_that_fails_says_why(app, x, settings, words):
+    assert words in app.open(experiment("mlp", x, XOR, **settings)).press("End").status
