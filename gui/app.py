@@ -9,14 +9,14 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui.preferences import home
+from gui.theme import make_application
 from gui.widgets import complain
 from gui.window import Window
-from models import RESOURCES
 from models.language import _
 
 
@@ -50,15 +50,23 @@ class Guard(QObject):
             complain(self._window, text.format(error=error, file=self._file), details)
 
 
-def make_application() -> QApplication:
-    app = QApplication.instance() or QApplication(sys.argv[:1])
-    assert isinstance(app, QApplication)
-    app.setApplicationName("Neurochalk")
-    app.setDesktopFileName("neurochalk")
-    app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "neurochalk.png")))
-    sys.setswitchinterval(0.0005)  # or each call into Qt may wait 5 ms for the worker
-    return app
+class Finder(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.documents.open(Path(event.file()))
+        return False
+
+
+def _open_work(window: Window, file: Path | None) -> None:
+    window.documents.offer_recovered(window.recovery)
+    if file:
+        window.documents.open(file)
 
 
 def start(file: Path | None) -> int:
@@ -68,8 +76,9 @@ def start(file: Path | None) -> int:
     window = Window()
     sys.excepthook = Guard(window)
     window.show()
-    if file:
-        QTimer.singleShot(0, window, partial(window.documents.open, file))
+    QTimer.singleShot(0, window, partial(_open_work, window, file))
+    if sys.platform == "darwin":
+        app.installEventFilter(Finder(window))
     status = app.exec()
     window.desk.close()
     collector.timer.stop()

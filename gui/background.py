@@ -56,3 +56,22 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
         if cancelled:
             raise Cancelled
     return result.result()
+
+
+def in_foreground(parent: QWidget, text: str, work: Callable[[], T]) -> T:
+    """For work that has to paint, and so must stay on the GUI thread. Raises Cancelled."""
+    dialog = progress_dialog(parent, text)
+    dialog.setMinimumDuration(round(QUICK * 1000))
+
+    def watch(share: float) -> None:
+        dialog.setValue(int(99 * share))  # also handles the events, once the dialog is up
+        if dialog.wasCanceled():
+            raise Cancelled
+
+    try:
+        with watching(watch):
+            return work()
+    finally:
+        dialog.reset()
+        dialog.hide()
+        dialog.deleteLater()

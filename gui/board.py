@@ -70,9 +70,8 @@ class Status:
     way_out: tuple[str, str] | None = None  # a model that would do better, and the link's words
 
 
-def sub(letter: str, *indices: object) -> str:
-    wide = any(len(str(index)) > 1 for index in indices)
-    return f"{letter}<sub>{(',' if wide else '').join(map(str, indices))}</sub>"
+def sub(letter: str, *indices: int, commas: bool = False) -> str:
+    return f"{letter}<sub>{(',' if commas else '').join(map(str, indices))}</sub>"
 
 
 def room(scene: Scene[AnyFrame], lines: int = LINES) -> int:

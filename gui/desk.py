@@ -9,7 +9,7 @@ from gui.mlp.tab import TAB as MLP
 from gui.perceptron.tab import TAB as PERCEPTRON
 from gui.som.tab import TAB as SOM
 from gui.workbench.history import Entry
-from gui.workbench.player import Player
+from gui.workbench.player import Guide, Player
 from gui.workbench.session import Session
 from gui.workbench.worker import Worker
 from models.data.dataset import Dataset
@@ -24,6 +24,7 @@ TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 class Desk(QObject):
     switched = Signal()
     changed = Signal()  # the front experiment, or what is saved of it
+    redrawn = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -31,12 +32,16 @@ class Desk(QObject):
         self.worker.start()
         self.model = next(iter(TABS))
         self.players: dict[str, Player] = {}
+        self.quiz = False
+        self.guides: list[Guide] = []
 
     def player_of(self, model: str) -> Player:
         if model not in self.players:
             session = Session(self.worker, examples_of(model)[0].open(), self)
             session.changed.connect(self.changed)
-            self.players[model] = Player(session)
+            session.redrawn.connect(self.redrawn)
+            self.players[model] = Player(session, self.guides)
+            session.set_quiz(self.quiz)
         return self.players[model]
 
     @property
@@ -46,6 +51,12 @@ class Desk(QObject):
     @property
     def session(self) -> Session:
         return self.player.session
+
+    def set_quiz(self, on: bool) -> None:
+        self.quiz = on
+        for player in self.players.values():
+            player.pause()
+            player.session.set_quiz(on)
 
     def switch(self, model: str) -> None:
         if model != self.model:

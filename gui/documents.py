@@ -1,20 +1,24 @@
-"""Opening and saving, and the question that keeps unsaved work from being dropped."""
+"""Opening and saving, and the questions that keep unsaved work from being dropped."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gui.background import in_background
+from gui.classroom.course import Course
 from gui.data.preview import Preview
 from gui.desk import TABS, Desk
 from gui.preferences import Preferences
-from gui.widgets import complain, message_box
+from gui.recovery import Recovery
+from gui.widgets import ask, complain
 from gui.words import data_title
 from gui.workbench.history import Entry
-from models import chalk
+from models import chalk, lesson
+from models.disk import stamp
 from models.errors import InputError
 from models.files import is_experiment
 from models.language import _
@@ -28,24 +32,46 @@ def entry_name(entry: Entry) -> str:
     return path.name if path else data_title(entry.snapshot.experiment.data)
 
 
+def file_stem(entry: Entry) -> str:
+    return _plain_name(entry_name(entry))
+
+
+def _plain_name(title: str) -> str:
+    """With no dot, so that the chooser adds the ending."""
+    return (
+        re.sub(r'[\\/:*?"<>|.]', " ", re.sub(r"\.[A-Za-z]+\b", "", title)).strip() or "Neurochalk"
+    )
+
+
+def _listed(entries: list[Entry], draft: lesson.Lesson | None) -> str:
+    names = [f"{_(TABS[e.snapshot.experiment.model.name].title)}: {entry_name(e)}" for e in entries]
+    names += [f"{_('Lesson')}: {lesson.spoken(draft.title)}"] if draft else []
+    return "\n".join([f"• {name}" for name in names[:12]] + ["…"] * (len(names) > 12))
+
+
 class Documents:
-    def __init__(self, window: QWidget, desk: Desk, preferences: Preferences) -> None:
-        self._window, self._desk, self._preferences = window, desk, preferences
+    """A method that asks raises Cancelled if the user backs out."""
+
+    def __init__(
+        self, window: QWidget, desk: Desk, course: Course, preferences: Preferences
+    ) -> None:
+        self._window, self._desk, self._course = window, desk, course
+        self._preferences = preferences
 
     @contextmanager
-    def reporting(self, heading: str = "") -> Iterator[None]:
+    def reporting(self) -> Iterator[None]:
         """Bad input becomes a message, and Cancel is no error."""
         try:
             yield
         except InputError as error:
-            complain(self._window, f"{heading}\n\n{error}".strip())
+            complain(self._window, str(error))
         except Cancelled:
             pass
 
     def ask_for_file(
         self, title: str, filters: dict[str, list[str]], name: str | None = None
     ) -> Path:
-        """To save to, if `name` is given. `filters` are labels with endings. Raises Cancelled."""
+        """To save to, if `name` is given. `filters` are labels with their endings."""
         endings = {
             f"{text} ({' '.join('*' + e for e in each)})": each[0] for text, each in filters.items()
         }
@@ -60,23 +86,42 @@ class Documents:
         dialog.deleteLater()
         if not accepted:
             raise Cancelled
-        self._preferences.folder = str(Path(files[0]).parent)
-        return Path(files[0])
+        path = Path(files[0])
+        self._preferences.folder = str(path.parent)
+        known = [ending for each in filters.values() for ending in each]
+        if name and path.suffix.lower() not in known:
+            raise InputError(
+                _("The file's name must end in {endings}.").format(endings=", ".join(known))
+            )
+        return path
+
+    # Opening
 
     def choose_and_open(self) -> None:
-        known = [chalk.SUFFIX, *TEXTS, *WORKBOOKS]
+        known = [chalk.SUFFIX, lesson.SUFFIX, *TEXTS, *WORKBOOKS]
         with self.reporting():
-            filters = {_("Experiments and tables"): known, _("All files"): [""]}
+            filters = {_("Experiments, lessons and tables"): known, _("All files"): [""]}
             self.open(self.ask_for_file(_("Open"), filters))
 
     def open(self, path: Path) -> None:
-        with self.reporting(_("{name} was not opened.").format(name=path.name)):
-            if is_experiment(path):
-                text = _("Reading {name}…").format(name=path.name)
-                snapshot = in_background(self._window, text, partial(chalk.load, path))
-                self._desk.open(snapshot, path.absolute())
-            else:
-                self._import(path.name, partial(read_sheet, path), kept=True)
+        text = _("Reading {name}…").format(name=path.name)
+        with self.reporting():
+            try:
+                if is_experiment(path):
+                    self._desk.open(
+                        in_background(self._window, text, partial(chalk.load, path)),
+                        path.absolute(),
+                    )
+                elif path.suffix.lower() == lesson.SUFFIX:
+                    opened = in_background(self._window, text, partial(lesson.load, path))
+                    self._settle([], with_lesson=True)
+                    self._course.start(opened, None if path in lesson.BUILT_IN else path.absolute())
+                else:
+                    self._import(path.name, partial(read_sheet, path), kept=True)
+            except InputError as error:
+                raise InputError(
+                    f"{_('{name} was not opened.').format(name=path.name)}\n\n{error}"
+                ) from None
 
     def paste_table(self, text: str) -> None:
         with self.reporting():
@@ -89,46 +134,72 @@ class Documents:
             self._desk.open(Snapshot(preview.experiment), kept=kept)
         preview.deleteLater()
 
+    def offer_recovered(self, recovery: Recovery) -> None:
+        """Work that the user neither restores nor discards is offered again next time."""
+        for found in recovery.orphans():
+            text = _("Neurochalk was not closed properly. This work had not been saved:")
+            with self.reporting():
+                text = f"{text}\n\n{_listed(found.entries, found.draft)}"
+                if ask(self._window, text, _("Restore"), _("Discard"), _("Later")):
+                    self._settle([], with_lesson=found.draft is not None)
+                    recovery.restore(found)
+                else:
+                    found.discard()
+            found.lock.unlock()
+
+    # Saving
+
     def save(self, elsewhere: bool = False) -> None:
         session = self._desk.session
         self._save(Entry(session.snapshot, session.document), elsewhere)
 
-    def _save(self, entry: Entry, elsewhere: bool = False) -> bool:
-        document, experiment = entry.document, entry.snapshot.experiment
-        with self.reporting(_("The experiment was not saved.")):
-            path = None if elsewhere else document.path
-            if path is None:
-                title = Path(entry_name(entry).replace("/", "-")).stem
-                filters = {_("Experiments"): [chalk.SUFFIX]}
-                path = self.ask_for_file(_("Save"), filters, title + chalk.SUFFIX)
-                if not is_experiment(path):
-                    raise InputError(_("The name of an experiment file must end in .chalk."))
-            text = _("Saving {name}…").format(name=path.name)
-            in_background(self._window, text, partial(chalk.save, path, entry.snapshot))
-            document.kept, document.path = experiment, path
-            self._desk.changed.emit()
-            return True
-        return False
+    def _save(self, entry: Entry, elsewhere: bool = False) -> None:
+        document = entry.document
+        path = None if elsewhere else document.path
+        if path is None:
+            path = self.ask_for_file(
+                _("Save"), {_("Experiments"): [chalk.SUFFIX]}, file_stem(entry)
+            )
+        elif stamp(path) not in (None, document.stamp):
+            changed = _("{name} may have been changed elsewhere since it was opened.")
+            ask(self._window, changed.format(name=path.name), _("Replace"))
+        in_background(
+            self._window,
+            _("Saving {name}…").format(name=path.name),
+            partial(chalk.save, path, entry.snapshot),
+        )
+        document.kept, document.path, document.stamp = entry.snapshot.experiment, path, stamp(path)
+        self._desk.changed.emit()
+
+    def save_lesson(self) -> None:
+        course = self._course
+        if draft := course.lesson:
+            name = str(course.path) if course.path else _plain_name(lesson.spoken(draft.title))
+            path = self.ask_for_file(_("Save the lesson"), {_("Lessons"): [lesson.SUFFIX]}, name)
+            in_background(
+                self._window,
+                _("Saving {name}…").format(name=path.name),
+                partial(lesson.save, path, draft),
+            )
+            course.kept, course.path = draft, path
+
+    def _settle(self, entries: list[Entry], with_lesson: bool) -> None:
+        """Has this unsaved work saved or expressly discarded."""
+        draft = self._course.lesson if with_lesson and self._course.unsaved else None
+        text = f"{_('These changes have not been saved:')}\n\n{_listed(entries, draft)}"
+        if (entries or draft) and ask(self._window, text, _("Save"), _("Discard")):
+            for entry in entries:
+                self._save(entry)
+            if draft:
+                self.save_lesson()
+
+    def end_lesson(self) -> None:
+        with self.reporting():
+            self._settle([], with_lesson=True)
+            self._course.end()
 
     def may_close(self) -> bool:
-        unsaved = self._desk.unsaved()
-        if not unsaved:
+        with self.reporting():
+            self._settle(self._desk.unsaved(), with_lesson=True)
             return True
-        names = [
-            f"• {_(TABS[e.snapshot.experiment.model.name].title)}: {entry_name(e)}" for e in unsaved
-        ]
-        answer = ask_to_save(self._window, "\n".join(names[:12] + ["…"] * (len(names) > 12)))
-        return answer is not None and (not answer or all(map(self._save, unsaved)))
-
-
-def ask_to_save(window: QWidget, what: str) -> bool | None:
-    """None for Cancel."""
-    box = message_box(window, f"{_('These changes have not been saved:')}\n\n{what}")
-    save = box.addButton(_("Save"), QMessageBox.ButtonRole.AcceptRole)
-    discard = box.addButton(_("Discard"), QMessageBox.ButtonRole.DestructiveRole)
-    box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(save)
-    box.exec()
-    box.deleteLater()
-    clicked = box.clickedButton()
-    return clicked is save if clicked in (save, discard) else None
+        return False

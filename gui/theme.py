@@ -1,10 +1,11 @@
 """Colours, fonts and sizes. Widgets read them when built, and are rebuilt when they change."""
 
+import sys
 from dataclasses import dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from models import RESOURCES
@@ -114,4 +115,16 @@ def apply_look() -> None:
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     values = vars(c) | {"icons": (RESOURCES / "icons").as_posix()}
     values |= {f"px{size}": f"{look.px(size)}px" for size in range(1, 40)}
-    app.setStyleSheet(Template(sheet).substitute(values))
+    if (sheet := Template(sheet).substitute(values)) != app.styleSheet():
+        app.setStyleSheet(sheet)
+
+
+def make_application() -> QApplication:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("Neurochalk")
+    app.setDesktopFileName("neurochalk")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "neurochalk.png")))
+    sys.setswitchinterval(0.0005)  # or each call into Qt may wait 5 ms for the worker
+    return app

@@ -24,6 +24,7 @@ class Scene(Generic[FrameT]):
     experiment: Experiment  # with the latest edit, which the frame may not have yet
     pointed: Focus | None = None
     dimmed: bool = False  # it has been stale for long enough to show it
+    quiz: bool = False  # nothing on screen may give away a phase that is still to come
 
     @property
     def stale(self) -> bool:
@@ -38,13 +39,15 @@ class Scene(Generic[FrameT]):
     def probe(self) -> Floats | None:
         """The input that is being tried, in the model's units."""
         probe, experiment = self.view.probe, self.frame.experiment
-        if probe is None or len(probe) != len(experiment.data.features):
+        if probe is None or self.quiz or len(probe) != len(experiment.data.features):
             return None
         with np.errstate(all="ignore"):
             return np.clip(experiment.scaled.from_raw(np.array(probe)), -1e150, 1e150)
 
     def focused(self, kind: Kind, count: int) -> int | None:
         """Which of `count` samples, nodes or weights is pointed at, or else chosen."""
+        if self.quiz:
+            return None
         marks = (focus for focus in (self.pointed, self.view.chosen) if focus)
         return next((f.index for f in marks if f.kind == kind and f.index < count), None)
 
@@ -52,6 +55,7 @@ class Scene(Generic[FrameT]):
 class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
+    discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
 
     pointed = Signal(object)  # a Focus, or None
     adjusted = Signal(object)  # changes to the ViewState

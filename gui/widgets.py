@@ -22,6 +22,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from models.language import _
+from models.progress import Cancelled
+
 Part = QWidget | QLayout | None  # None is stretch
 
 
@@ -97,6 +100,20 @@ def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessag
     return box
 
 
+def ask(parent: QWidget, text: str, yes: str, no: str = "", neither: str = "") -> bool:
+    """Whether the answer is `yes` rather than `no`. Raises Cancelled for anything else."""
+    box, role = message_box(parent, text), QMessageBox.ButtonRole
+    answers = [box.addButton(yes, role.AcceptRole)]
+    answers += [box.addButton(no, role.DestructiveRole)] if no else []
+    box.addButton(neither or _("Cancel"), role.RejectRole)
+    box.setDefaultButton(answers[0])
+    box.exec()
+    box.deleteLater()
+    if box.clickedButton() not in answers:
+        raise Cancelled
+    return box.clickedButton() is answers[0]
+
+
 def complain(parent: QWidget | None, text: str, details: str = "") -> None:
     box = message_box(parent, text, details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -170,6 +187,7 @@ class SteadyLabel(QLabel):
             self.setFixedHeight(max(self.heightForWidth(self.width()), self.height()))
 
     def relax(self) -> None:
+        self._fitted = self.text()
         self.setMinimumHeight(0)
         self.setFixedHeight(self.heightForWidth(self.width()) if self.text() else 0)
 
@@ -239,13 +257,18 @@ class Entry(QLineEdit):
         self._commit, self._shown = commit, ""
         describe(self, name, help)
         self.setAcceptDrops(False)
-        self.editingFinished.connect(self._finish)
+        self.commits_on_leaving = True
+        self.editingFinished.connect(self._leave)
 
     def show_text(self, text: str) -> None:
         if text != self._shown or not self.isModified():
             self._shown = text
             self.setText(text)
             self.setCursorPosition(0)
+
+    def _leave(self) -> None:
+        if self.commits_on_leaving:
+            self._finish()
 
     def _finish(self) -> None:
         text, modified = self.text(), self.isModified()
@@ -257,7 +280,7 @@ class Entry(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            self._finish()
             self.window().setFocus()
+            self._finish()
         else:
             super().keyPressEvent(event)

@@ -2,14 +2,11 @@
 
 import re
 
+from models.arithmetic import number, stated_vector, symbol
 from models.data.dataset import Dataset
+from models.experiment import Experiment
 from models.language import _, ngettext
-
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def symbol(letter: str, index: int) -> str:
-    return letter + str(index).translate(_LOWERED)
+from models.settings import Choice, ClassName
 
 
 def shortened(text: str, longest: int) -> str:
@@ -58,3 +55,18 @@ def data_facts(data: Dataset) -> list[str]:
     ]
     gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
     return facts + [gaps.format(count=dropped)] * bool(dropped)
+
+
+def setting_text(experiment: Experiment, key: str) -> str:
+    setting, value = experiment.settings.declared()[key], getattr(experiment.settings, key)
+    if isinstance(setting, Choice):
+        if isinstance(value, str):
+            return _(setting.options[value])
+        return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
+    if isinstance(setting, ClassName):
+        return class_title(experiment.data, value) if value else "—"
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return _("auto") if value == "auto" else number(value, 12)

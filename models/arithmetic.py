@@ -17,6 +17,11 @@ EXACT_DIGITS = 7  # an exact number up to this long is written in full
 
 _CALCULATOR = Context(prec=60, rounding=ROUND_HALF_UP, traps=[])
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def symbol(letter: str, index: int) -> str:
+    return letter + str(index).translate(_LOWERED)
 
 
 def _length(number: Decimal) -> int:
@@ -227,9 +232,11 @@ class WorkedOut:
 
 def work_out(expression: Term, result: float) -> WorkedOut:
     """`result` is the model's own value of the expression."""
-    operands, printed = list(_numbers(expression)), _shown(float(result), DIGITS)
+    operands, result = list(_numbers(expression)), float(result)
+    least = _digits_to_tell(result, operands[0]) if expression.rank is Rank.SUM else DIGITS
+    printed = _shown(result, least)
     with localcontext(_CALCULATOR):
-        for digits in (*range(DIGITS, 18), EXACT_DIGITS):  # the last, if it is all rounding noise
+        for digits in (*range(least, 18), EXACT_DIGITS):  # the last, if it is all rounding noise
             value = _value(expression, digits)
             exact = all(_shown(each, digits) == _exact(each) for each in operands)
             if (
@@ -242,6 +249,12 @@ def work_out(expression: Term, result: float) -> WorkedOut:
                 break
     closing = "=" if exact and value == printed else "≈"
     return WorkedOut("=" if exact else "≈", _text(expression, digits), closing, _spell(printed))
+
+
+def _digits_to_tell(new: float, old: float) -> int:
+    """Enough to see that an update has changed a number, unless it hardly has."""
+    enough = (d for d in range(DIGITS, EXACT_DIGITS) if f"{new:.{d}g}" != f"{old:.{d}g}")
+    return next(enough, DIGITS)
 
 
 def _agrees(value: Decimal, printed: Decimal, expression: Term) -> bool:

@@ -47,7 +47,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     edited: bool = False
 
 
-class _Position(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     step: Count
     phase: int | None = None
 
@@ -56,12 +56,13 @@ class ExperimentFile(Versioned, forbid_unknown_fields=True):
     model: str
     data: _Data
     settings: dict[str, Any] = {}
-    position: _Position | None = None
+    position: SavedPosition | None = None
     view: ViewState = ViewState()
 
 
-def load(path: Path) -> Snapshot:
-    return unpack(decode(read_text(path), ExperimentFile))
+def load(path: Path, otherwise: Position = START) -> Snapshot:
+    file = decode(read_text(path), ExperimentFile)
+    return unpack(file) if file.position else replace(unpack(file), position=otherwise)
 
 
 def save(path: Path, snapshot: Snapshot) -> None:
@@ -93,7 +94,7 @@ def encode(file: Versioned) -> bytes:
 
 def unpack(file: ExperimentFile) -> Snapshot:
     experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
-    return Snapshot(experiment, _position(file.position, experiment.schedule), file.view)
+    return Snapshot(experiment, unpack_position(file.position, experiment.schedule), file.view)
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
@@ -114,7 +115,7 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
             **{key: getattr(data, key) for key in _ABOUT},
         ),
         experiment.settings.written(),
-        _Position(position.step, position.phase or None),
+        pack_position(position),
         snapshot.view,
     )
 
@@ -148,7 +149,11 @@ def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
     return np.array(rows, dtype=float).reshape(len(rows), width)
 
 
-def _position(saved: _Position | None, schedule: Schedule) -> Position:
+def pack_position(position: Position) -> SavedPosition:
+    return SavedPosition(position.step, position.phase or None)
+
+
+def unpack_position(saved: SavedPosition | None, schedule: Schedule) -> Position:
     if saved is None or (saved.step == 0 and saved.phase is None):
         return START
     if saved.step > schedule.last_step:

@@ -21,6 +21,14 @@ def _explained(message: str, path: Path) -> Iterator[None]:
         raise InputError(message.format(name=path.name, reason=error.strerror)) from None
 
 
+def stamp(path: Path | None) -> object:
+    """Differs once someone has written the file."""
+    try:
+        return path and (path.stat().st_mtime_ns, path.stat().st_size)
+    except OSError:
+        return None
+
+
 def read_bytes(path: Path) -> bytes:
     with _explained(_("“{name}” cannot be read: {reason}."), path):
         FILE_MEGABYTES.check(path.stat().st_size / MEGABYTE)

@@ -17,6 +17,7 @@ class Example:
     data: str
     settings: Mapping[str, object] = field(default_factory=dict)
     view: ViewState = field(default_factory=ViewState)
+    speed: float = 1.5  # of Play, in phases a second
 
     def open(self) -> Snapshot:
         experiment = Experiment.of(MODELS[self.model], READY[self.data].load(), self.settings)
@@ -45,20 +46,28 @@ EXAMPLES = {
         "perceptron",
         "clouds",
         {"rule": "online", "learning_rate": 0.1, "initial_weights": [0.3, -0.8, 0.5]},
+        speed=30,
     ),
-    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris", view=PETALS),
+    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris", view=PETALS, speed=5),
     "xor-fails": Example(
         N_("XOR: no line will do"),
         "perceptron",
         "xor",
         {"initial_weights": [-0.5, 1, 1], "epochs": 30},
+        speed=8,
     ),
     "clusters": Example(
         N_("A small map on three clusters"),
         "som",
         "clusters",
-        {"rows": 5, "columns": 5, "learning_rate": 0.1, "decay": 0.92, "radius_decay": 0.93,
-         "epochs": 30},
+        {
+            "rows": 5,
+            "columns": 5,
+            "learning_rate": 0.1,
+            "decay": 0.92,
+            "radius_decay": 0.93,
+            "epochs": 30,
+        },
         ViewState(layers={"classes": False}),
     ),
     "som-lesson": Example(
@@ -66,8 +75,13 @@ EXAMPLES = {
         "som",
         "vectors",
         {
-            "rows": 1, "columns": 2, "order": "fixed", "learning_rate": 0.6, "decay": 0.4,
-            "epochs": 10_000, "initial_weights": [[0.5, 0.3, 0.6, 0.2], [0.1, 0.7, 0.8, 0.2]],
+            "rows": 1,
+            "columns": 2,
+            "order": "fixed",
+            "learning_rate": 0.6,
+            "decay": 0.4,
+            "epochs": 10_000,
+            "initial_weights": [[0.5, 0.3, 0.6, 0.2], [0.1, 0.7, 0.8, 0.2]],
         },
         ViewState(central="weights", side="network"),
     ),
@@ -75,39 +89,69 @@ EXAMPLES = {
         N_("Three nodes find three clusters"),
         "som",
         "clusters",
-        {"rows": 1, "columns": 3, "learning_rate": 0.05, "decay": 0.7, "epochs": 10,
-         "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]]},
+        {
+            "rows": 1,
+            "columns": 3,
+            "learning_rate": 0.05,
+            "decay": 0.7,
+            "epochs": 10,
+            "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]],
+        },
         ViewState(side="weights", layers={"winners": True}),
+        speed=120,
     ),
-    "square": Example(N_("A grid unfolds over a square"), "som", "square"),
-    "iris-map": Example(N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS),
+    "square": Example(N_("A grid unfolds over a square"), "som", "square", speed=5000),
+    "iris-map": Example(
+        N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS, speed=2000
+    ),
     "triangle": Example(
         N_("A chain fills a triangle"),
         "som",
         "triangle",
         {"rows": 1, "columns": 80, "radius": 20, "radius_decay": 0.93},
         ViewState(side="curves", layers={"trails": False}),
+        speed=5000,
     ),
-    "twisted": Example(N_("A twisted map"), "som", "square", TWISTED, NO_TRAILS),
+    "twisted": Example(N_("A twisted map"), "som", "square", TWISTED, NO_TRAILS, speed=5000),
     "untwisted": Example(
-        N_("The twist cured by a wider radius"), "som", "square",
-        TWISTED | {"radius": 5, "radius_decay": 0.93}, NO_TRAILS,
+        N_("The twist cured by a wider radius"),
+        "som",
+        "square",
+        TWISTED | {"radius": 5, "radius_decay": 0.93},
+        NO_TRAILS,
+        speed=5000,
     ),
     "colours": Example(
         N_("Colours sort themselves"),
         "som",
         "colours",
-        {"rows": 20, "columns": 20, "lattice": "hexagonal", "learning_rate": 0.1, "radius": 5,
-         "epochs": 40},
+        {
+            "rows": 20,
+            "columns": 20,
+            "lattice": "hexagonal",
+            "learning_rate": 0.1,
+            "radius": 5,
+            "epochs": 40,
+        },
         ViewState(central="map", side="curves", map="portraits"),
+        speed=2000,
     ),
     "tour": Example(
         N_("A ring finds a tour through cities"),
         "som",
         "cities",
-        {"rows": 1, "columns": 90, "wrap": True, "learning_rate": 0.8, "decay": 0.995,
-         "radius": 18, "radius_decay": 0.97, "epochs": 150},
+        {
+            "rows": 1,
+            "columns": 90,
+            "wrap": True,
+            "learning_rate": 0.8,
+            "decay": 0.995,
+            "radius": 18,
+            "radius_decay": 0.97,
+            "epochs": 150,
+        },
         ViewState(side="curves", layers={"trails": False}),
+        speed=2000,
     ),
     "digits": Example(
         N_("A map of handwritten digits"),
@@ -115,6 +159,7 @@ EXAMPLES = {
         "digits",
         {"epochs": 12, "decay": 0.8, "radius_decay": 0.82},
         ViewState(central="map", side="curves", map="portraits", pca=True),
+        speed=5000,
     ),
     "animals": Example(
         N_("Animals grouped by their traits"),
@@ -122,36 +167,48 @@ EXAMPLES = {
         "animals",
         {"rows": 7, "columns": 7, "epochs": 100, "decay": 0.98, "radius_decay": 0.98},
         ViewState(central="map", side="weights", map="names", pca=True),
+        speed=1000,
     ),
     "xor-learned": Example(N_("XOR learned by backpropagation"), "mlp", "xor"),
     "xor-by-hand": Example(
         N_("XOR by hand: OR and NAND into AND"),
         "mlp",
         "xor",
-        {"hidden": [2], "activation": "step", "epochs": 1,
-         "initial_weights": [[[-0.5, 1, 1], [1.5, -1, -1]], [[-1, 1, 1]]]},
+        {
+            "hidden": [2],
+            "activation": "step",
+            "epochs": 1,
+            "initial_weights": [[[-0.5, 1, 1], [1.5, -1, -1]], [[-1, 1, 1]]],
+        },
         ViewState(side="weights"),
     ),
     "xor-hidden": Example(
         N_("XOR becomes separable in hidden space"),
         "mlp",
         "xor",
-        {"hidden": [2], "epochs": 400,
-         "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]]},
+        {
+            "hidden": [2],
+            "epochs": 400,
+            "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]],
+        },
         ViewState(central="hidden", side="plane"),
+        speed=500,
     ),
     "moons": Example(
-        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}
+        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}, speed=2000
     ),
-    "circles": Example(N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}),
+    "circles": Example(
+        N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}, speed=2000
+    ),
     "iris-classes": Example(
         N_("Iris: three classes"),
         "mlp",
         "iris",
         {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
         PETALS,
+        speed=2000,
     ),
-}  # fmt: skip
+}
 
 
 def examples_of(model: str) -> list[Example]:

@@ -9,6 +9,7 @@ from models.errors import InputError
 from models.experiment import Experiment
 from models.language import _
 from models.registry import model_named
+from models.schedule import END
 from models.snapshot import Snapshot
 from models.tables.roles import guess_roles
 from models.tables.sheets import read_sheet
@@ -28,7 +29,7 @@ class TableOptions:
 
 @dataclass(frozen=True)
 class Opened:
-    snapshot: Snapshot
+    snapshot: Snapshot  # at the file's position, or else at the end
     reading: dict[str, object]  # the guesses made about a table
 
 
@@ -39,7 +40,7 @@ def is_experiment(path: Path) -> bool:
 def open_file(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
     if not is_experiment(path):
         return _open_table(path, options, settings)
-    saved = chalk.load(path)
+    saved = chalk.load(path, otherwise=END)
     experiment = saved.experiment
     if options not in (TableOptions(), TableOptions(model=experiment.model.name)):
         raise InputError(
@@ -68,4 +69,4 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
         "row_names": next((column.name for column in table.in_role(roles, Role.NAME)), None),
         "ignored_columns": [column.name for column in table.in_role(roles, Role.IGNORED)],
     }
-    return Opened(Snapshot(experiment), reading)
+    return Opened(Snapshot(experiment, END), reading)

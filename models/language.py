@@ -1,10 +1,37 @@
 """The translation calls that all user-visible text goes through."""
 
 import gettext
+import locale
+import os
+from collections.abc import Iterable
 
 from models import RESOURCES
 
-_catalogue = gettext.translation("neurochalk", RESOURCES / "translations", fallback=True)
+LANGUAGES = {"en": "English", "ko": "한국어"}
+
+_code, _catalogue = "en", gettext.NullTranslations()
+
+
+def set_language(code: str) -> None:
+    global _code, _catalogue
+    folder = RESOURCES / "translations"
+    _code, _catalogue = code, gettext.translation("neurochalk", folder, [code], fallback=True)
+
+
+def current_language() -> str:
+    return _code
+
+
+def best_language(wanted: Iterable[str]) -> str:
+    """The first that we have, of names such as ko_KR.UTF-8, ko-KR or Korean_Korea."""
+    return next((name[:2].lower() for name in wanted if name[:2].lower() in LANGUAGES), "en")
+
+
+def system_language() -> str:
+    settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return best_language(
+        (next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)).split(":")
+    )
 
 
 def _(text: str) -> str:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,26 @@ class State:
     weights: Floats
     step: int = 0
     converged: bool = False
+
+
+Quantities = list[tuple[str, object]]  # numbers with their names, in the user's language
+Columns = list[tuple[str, Floats | Ints]]  # with a value for each sample
+FEW = 12  # samples or nodes: up to here, a step lists a quantity for each
+
+
+class Script(NamedTuple):
+    """Python source. The step may use X, epoch, rate and k, the sample or all samples."""
+
+    setup: str
+    step: str
+    result: str
+
+
+def literal(values: Floats) -> str:
+    """Python source for an array, to the last bit."""
+    if values.ndim == 1:
+        return f"np.array({values.tolist()})"
+    return "np.array([\n" + "".join(f"    {row},\n" for row in values.tolist()) + "])"
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
@@ -76,6 +96,27 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
     @abstractmethod
     def trace(self, working: WorkingT) -> dict[str, object]:
         """This model's keys in one step of `run --trace`."""
+
+    @abstractmethod
+    def quantities(self, working: WorkingT) -> Quantities:
+        """What a step finds on the way to the new weights, for tables and worksheets."""
+
+    @abstractmethod
+    def weight_names(self, features: list[str]) -> list[str]:
+        """One for each of the flattened weights."""
+
+    @abstractmethod
+    def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
+        """With a header row, and a name in front of each row."""
+
+    @abstractmethod
+    def sample_results(self, state: StateT) -> Columns: ...
+
+    @abstractmethod
+    def script(self) -> Script: ...
+
+    def wanted_outputs(self) -> Columns:
+        return []
 
     def pace(self, epoch: int) -> dict[str, float]:
         """The settings that decay, as they stand in an epoch."""

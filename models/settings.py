@@ -213,6 +213,14 @@ class Settings:
         """Weights in the shape of `initial_weights`."""
         return list(weights.tolist())
 
+    def small(self) -> dict[str, object]:
+        """Changes that make the model small enough to be worked by hand."""
+        return {}
+
+    def easy(self) -> dict[str, object]:
+        """Changes that keep its arithmetic short."""
+        return {}
+
     def schedule(self, data: Dataset) -> Schedule:
         per_epoch = max(len(data), 1) if self.rule == "online" else 1
         return Schedule(per_epoch, self.epochs if len(data) else 0)

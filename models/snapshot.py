@@ -30,6 +30,7 @@ class ViewState(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
+    angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
 
     def for_other_data(self) -> "ViewState":
         return ViewState(self.central, self.side, layers=self.layers, map=self.map)

@@ -3,7 +3,7 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +13,7 @@ from models.errors import MEGABYTE
 from models.experiment import Experiment
 from models.learner import AnyLearner, State, StateT, SurveyT, WorkingT
 from models.numeric import Floats, Ints
-from models.schedule import START, Position, Schedule
+from models.schedule import START, Position, Schedule, Unit
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 
@@ -65,6 +65,17 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
 
 
 AnyFrame = Frame[Any, Any, Any, Any]
+
+
+def following(frame: AnyFrame) -> AnyFrame:
+    """A look at the next phase's arithmetic. Its survey and trail are still those of `frame`."""
+    learner = frame.learner
+    position = learner.schedule.moved(frame.position, Unit.PHASE, 1)
+    before = frame.state if position.step > frame.position.step else frame.before
+    state = learner.advance(before, learner.schedule.steps_done(position))
+    return replace(
+        frame, position=position, before=before, state=state, working=learner.explain(before)
+    )
 
 
 @dataclass(frozen=True)

@@ -44,3 +44,14 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    from models.language import set_language
+
+    set_language("en")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--actions", type=int, default=600, help="for the monkey test, in all")

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 from gui.grid import Cell, Content, Grid
 from gui.theme import look
 from gui.widgets import Flow, boxed, button, column, label, row
-from gui.words import class_title, data_facts, feature_name, symbol
+from gui.words import class_title, data_facts, feature_name
 from gui.workbench.session import Session
-from models.arithmetic import number
+from models.arithmetic import number, symbol
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError

@@ -8,19 +8,22 @@ import numpy as np
 
 from gui import board
 from gui.board import Board, Divider, Equation, Line, Note, Statement
-from gui.mlp.units import Passing, Unit, passing, units
+from gui.mlp.units import Passing, passing, units
 from gui.view import Scene
 from gui.words import sample_name
 from models.arithmetic import Term, call, folded_total, stated, stated_vector, term, times
 from models.experiment import Experiment
 from models.language import _, ngettext
 from models.mlp.learner import MlpFrame, Working
+from models.mlp.units import Unit
 from models.snapshot import Focus
 
 MlpScene = Scene[MlpFrame]
 
 UNITS = 5
 FORWARD = "f(w<sub>0</sub> + ∑<sub>i</sub> w<sub>i</sub> x<sub>i</sub>)"
+ERROR = "E = ½ ∑ (t − o)²"
+DELTAS = "<nobr>δ(o) = (o − t) o (1 − o),</nobr> &nbsp;<nobr>δ(h) = f′ ∑ w δ</nobr>"
 FUNCTIONS: dict[str, tuple[str, Callable[[Decimal], Decimal]]] = {
     "tanh": ("tanh({})", lambda a: 1 - 2 / ((2 * a).exp() + 1)),
     "sigmoid": ("sigmoid({})", lambda a: 1 / (1 + (-a).exp())),
@@ -45,6 +48,19 @@ def write(scene: MlpScene) -> Board:
     if frame.position.phase == 1:
         return _forward(scene, through)
     return (_error, _backward, _update)[frame.position.phase - 2](scene, frame.working, through)
+
+
+def rule_in_brief(experiment: Experiment) -> str:
+    kind = getattr(experiment.settings, "activation", "step")
+    if kind == "step":
+        return f"{FORWARD}, &nbsp;f = τ<br>{_('τ(a) = +1 if a ≥ 0, else −1')}<br>{ERROR}"
+    forward = f"h = {kind}(a), &nbsp;o = sigmoid(a) = 1 / (1 + exp(−a)), &nbsp;a = {FORWARD[2:-1]}"
+    backward = f"{ERROR}, &nbsp;{DELTAS}, &nbsp;f′ = {SLOPES[kind]}"
+    return f"{forward}<br>{backward}<br>{_update_formula(experiment)}"
+
+
+def _update_formula(experiment: Experiment) -> str:
+    return "w ← w − ρ δ x" if experiment.settings.rule == "online" else "w ← w − ρ ∑ δ x"
 
 
 def _more_units(count: int) -> str:
@@ -118,7 +134,7 @@ def _error(scene: MlpScene, working: Working, through: Passing) -> Board:
         ]
     return Board(
         _("The error measures how far the outputs o are from their targets t."),
-        "E = ½ ∑ (t − o)²",
+        ERROR,
         lines,
     )
 
@@ -154,10 +170,7 @@ def _backward(scene: MlpScene, working: Working, through: Passing) -> Board:
             )
         )
     caption = _("δ is a unit's share of the error, passed backwards. Here f′ = {slope}.")
-    formula = " ".join(
-        f.replace(" ", "&nbsp;") for f in ("δ(o) = (o − t) o (1 − o), ", "δ(h) = f′ ∑ w δ")
-    )
-    return Board(caption.format(slope=SLOPES[kind]), formula, lines + fold)
+    return Board(caption.format(slope=SLOPES[kind]), DELTAS, lines + fold)
 
 
 def _update(scene: MlpScene, working: Working, through: Passing) -> Board:
@@ -189,7 +202,7 @@ def _update(scene: MlpScene, working: Working, through: Passing) -> Board:
         )
     lines += board.fold(scene, len(ranked) - len(shown), board.more_weights)
     caption = _("Each weight moves against δ times its input x. Point at a unit to see its own.")
-    return Board(caption, f"w ← w − ρ {'' if online else '∑ '}δ x", lines)
+    return Board(caption, _update_formula(frame.experiment), lines)
 
 
 def _end_of_epoch(scene: MlpScene) -> Board:

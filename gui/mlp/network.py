@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from gui.mlp.units import Unit, passing, units
+from gui.mlp.units import passing, units
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
 from gui.plots.sketch import Shape, Text, at
 from gui.theme import look
-from gui.words import symbol
-from models.arithmetic import marked, stated
+from models.arithmetic import marked, stated, symbol
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
+from models.mlp.units import Unit
 from models.numeric import Floats
 from models.snapshot import Focus
 

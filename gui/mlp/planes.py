@@ -44,6 +44,8 @@ class MlpPlane(DataPlane[MlpFrame]):
         "lines": Switchable(N_("Lines of the first layer's units"), True),
     }
 
+    telling = ("regions",)
+
     def groups(self) -> list[samples.Group]:
         return groups(self.scene.experiment)
 
@@ -52,7 +54,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         places = self.outlook.projection.project(frame.learner.x)
         if self.shows("regions"):
             drawing.under.append(self._regions())
-        if frame.survey.wrong is not None:
+        if frame.survey.wrong is not None and not self.scene.quiz:
             drawing.over.append(samples.rings(places[frame.survey.wrong], len(places), "wrong"))
             drawing.keys.append(key("○", c.accent, _("wrong now")))
         if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:

@@ -6,6 +6,7 @@ from gui.grid import Cell, Content, Grid
 from gui.mlp import board
 from gui.mlp.network import Network
 from gui.mlp.planes import HiddenSpace, MlpPlane, groups
+from gui.mlp.quiz import question
 from gui.mlp.status import status
 from gui.mlp.units import units, weight_grid
 from gui.plots import samples
@@ -94,5 +95,7 @@ TAB = Tab(
     phases=board.phases,
     board=board.write,
     status=status,
+    rule_in_brief=board.rule_in_brief,
+    question=question,
     weight_grid=weight_grid,
 )

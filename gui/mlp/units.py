@@ -1,48 +1,24 @@
-"""The network's units and weights by name, and the input that is passing through them."""
+"""The network's units as the views need them, and the input that is passing through."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from gui.view import Scene
-from gui.words import symbol
 from gui.workbench.tab import WeightGrid
+from models.arithmetic import symbol
 from models.experiment import Experiment
 from models.language import _
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
+from models.mlp.units import Unit, name_units
 from models.numeric import Floats
-
-
-class Unit(NamedTuple):
-    number: int  # through all layers, as a Focus has it
-    layer: int
-    row: int
-    name: str
-    sources: list[str]  # what its weights come from, the bias first
-    first_weight: int  # its place in the flat weights
-
-    def weight_name(self, source: int) -> str:
-        return f"w({self.sources[source]}→{self.name})"
 
 
 def units(experiment: Experiment) -> list[Unit]:
     assert isinstance(experiment.settings, MlpSettings)
-    shapes = experiment.settings.shapes(experiment.data)
     sources = [symbol("x", i + 1) for i in range(len(experiment.data.features))]
-    found: list[Unit] = []
-    first = 0
-    for layer, (rows, columns) in enumerate(shapes):
-        names = [symbol("h", len(found) + row + 1) for row in range(rows)]
-        if layer == len(shapes) - 1:
-            names = [symbol("o", row + 1) for row in range(rows)] if rows > 1 else ["o"]
-        carried = ["1", *sources]
-        for row, name in enumerate(names):
-            found.append(Unit(len(found), layer, row, name, carried, first))
-            first += columns
-        sources = names
-    return found
+    return name_units(experiment.settings.shapes(experiment.data), sources)
 
 
 def weight_grid(experiment: Experiment) -> WeightGrid:

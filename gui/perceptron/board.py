@@ -30,6 +30,7 @@ PerceptronScene = Scene[PerceptronFrame]
 ACTIVATION = "a = ∑<sub>i</sub> w<sub>i</sub> x<sub>i</sub>"
 OVER_Y = "∑<sub>k∈Y</sub>"
 PUSH = "y<sub>k</sub> x<sub>ki</sub>"
+COST = f"J(w) = {OVER_Y} −y<sub>k</sub> a<sub>k</sub>"
 
 
 def phases(experiment: Experiment) -> list[str]:
@@ -49,6 +50,19 @@ def write(scene: PerceptronScene) -> Board:
     return (*first, _update, _end_of_epoch)[frame.position.phase - 1](scene, frame.working)
 
 
+def rule_in_brief(experiment: Experiment) -> str:
+    online = experiment.settings.rule == "online"
+    update = (
+        _("If the sample is wrong: {rule}") if online else _("With Y the wrong samples: {rule}")
+    )
+    rule = _update_formula(online) + f", &nbsp;{COST}" * (not online)
+    return f"{ACTIVATION}, &nbsp;{_step_function(experiment)}<br>{update.format(rule=rule)}"
+
+
+def _update_formula(online: bool) -> str:
+    return f"w<sub>i</sub> ← w<sub>i</sub> + ρ {'' if online else OVER_Y} {PUSH}"
+
+
 def weight_name(frame: PerceptronFrame, index: int) -> str:
     return sub("w", index + (not frame.learner.settings.bias))
 
@@ -58,14 +72,14 @@ def _boundary(frame: PerceptronFrame, heading: str) -> list[Line]:
     if not slopes.any():
         return [Note(_("There is no boundary while the features' weights are all 0."))]
     form = board.linear_form(bias if frame.learner.settings.bias else None, slopes.tolist())
-    return [Note(heading), Statement(f"{form} {relation(*frame.state.weights[:7])} 0")]
+    return [Note(heading), Statement(f"{form} {relation(*frame.state.weights[:7])}&nbsp;0")]
 
 
 def _start(scene: PerceptronScene) -> Board:
     frame = scene.frame
     caption = _("The output is the step function τ of the weighted sum a.")
     lines = [
-        Statement(_step_function(frame)),
+        Statement(_step_function(frame.experiment)),
         Divider(),
         Note(_("Initial weights")),
         Statement(stated_vector("w", frame.state.weights.tolist())),
@@ -74,8 +88,8 @@ def _start(scene: PerceptronScene) -> Board:
     return Board(caption, ACTIVATION, lines)
 
 
-def _step_function(frame: PerceptronFrame) -> str:
-    if frame.learner.settings.at_zero == "positive":
+def _step_function(experiment: Experiment) -> str:
+    if getattr(experiment.settings, "at_zero", None) == "positive":
         return _("τ(a) = +1 if a ≥ 0, else −1")
     return _("τ(a) = +1 if a &gt; 0, −1 if a &lt; 0, else 0")
 
@@ -135,7 +149,7 @@ def _wrong_set(scene: PerceptronScene, working: Working) -> Board:
         *_set_and_cost(frame, working),
     ]
     caption = _("Y holds the samples whose output is not their label y.")
-    return Board(caption, f"J(w) = {OVER_Y} −y<sub>k</sub> a<sub>k</sub>", lines)
+    return Board(caption, COST, lines)
 
 
 def _shown_weights(
@@ -202,12 +216,14 @@ def _activation(scene: PerceptronScene, working: Working) -> Board:
 
 def _output(scene: PerceptronScene, working: Working) -> Board:
     caption = _("The step function gives the output, which is compared with the label y.")
-    return Board(caption, _step_function(scene.frame), [_judged(scene.frame, working, 0)])
+    return Board(
+        caption, _step_function(scene.frame.experiment), [_judged(scene.frame, working, 0)]
+    )
 
 
 def _update(scene: PerceptronScene, working: Working) -> Board:
     frame, online = scene.frame, scene.frame.learner.settings.rule == "online"
-    formula = f"w<sub>i</sub> ← w<sub>i</sub> + ρ {'' if online else OVER_Y} {PUSH}"
+    formula = _update_formula(online)
     if not len(working.wrong_set):
         right = _("The sample is right, so the weights stay.")
         caption = right if online else _("No sample is wrong, so the weights stay.")

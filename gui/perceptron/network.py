@@ -5,8 +5,8 @@ import numpy as np
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
 from gui.plots.sketch import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.theme import look
-from gui.words import feature_name, shortened, symbol
-from models.arithmetic import marked, signed, stated
+from gui.words import feature_name, shortened
+from models.arithmetic import marked, signed, stated, symbol
 from models.language import N_, _
 from models.perceptron.learner import PerceptronFrame, Response
 from models.snapshot import Focus

@@ -36,6 +36,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         "proof": Switchable(N_("Proof that no boundary exists"), True),
     }
 
+    telling = "regions", "pocket", "widest", "proof"
+
     def groups(self) -> list[samples.Group]:
         experiment = self.scene.experiment
         return samples.by_sign(experiment.data, getattr(experiment.settings, "positive", None))
@@ -47,9 +49,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
         places = self.outlook.projection.project(frame.learner.x)
-        wrong = samples.rings(places[frame.survey.wrong], len(places), "wrong")
-        drawing.over.append(wrong)
-        drawing.keys.append(key("○", c.accent, _("wrong now")))
+        told = frame.learner.settings.rule == "batch" and frame.position.phase in (2, 3)
+        if told or not self.scene.quiz:
+            drawing.over.append(samples.rings(places[frame.survey.wrong], len(places), "wrong"))
+            drawing.keys.append(key("○", c.accent, _("wrong now")))
         if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
             drawing.mark_input(places[frame.working.samples], len(places))
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
@@ -87,14 +90,14 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
                 )
             else:
                 why = _("The boundary is out of view: every output here is {output}.")
-            drawing.remarks.append(why.format(output=signed(output)))
+            drawing.remarks += [why.format(output=signed(output))] * (not self.scene.quiz)
         elif self.shows("arrow"):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
-            foot = ends.mean(axis=0)
+            foot, length = ends.mean(axis=0), ARROW if self.roomy else ARROW / 2
             drawing.over += [
-                Arrow(at(foot, foot + ARROW * along), c.ink, tag="w"),
-                Text(at(foot + (ARROW + 10) * along), "w", c.ink, 15, serif=True, bold=True),
+                Arrow(at(foot, foot + length * along), c.ink, tag="w"),
+                Text(at(foot + (length + 10) * along), "w", c.ink, 15, serif=True, bold=True),
             ]
 
     def _draw_pushes(self, drawing: Drawing) -> None:

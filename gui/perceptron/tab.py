@@ -7,6 +7,7 @@ import numpy as np
 from gui.perceptron import board
 from gui.perceptron.network import Network
 from gui.perceptron.plane import PerceptronPlane
+from gui.perceptron.quiz import question
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots import samples
@@ -17,9 +18,9 @@ from gui.plots.shades import BAR_ROOM, Shades, blend
 from gui.plots.sketch import Picture, Polygon, Shape, Text, at, key
 from gui.plots.space import CORNERS, EDGES, Space
 from gui.theme import faded, look
-from gui.words import sample_name, symbol
+from gui.words import sample_name
 from gui.workbench.tab import Tab, WeightGrid
-from models.arithmetic import signed
+from models.arithmetic import signed, symbol
 from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
@@ -113,5 +114,7 @@ TAB = Tab(
     phases=board.phases,
     board=board.write,
     status=status,
+    rule_in_brief=board.rule_in_brief,
+    question=question,
     weight_grid=weight_grid,
 )

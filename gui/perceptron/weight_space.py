@@ -12,8 +12,7 @@ from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, at, joined
 from gui.theme import faded, look
 from gui.view import View
 from gui.widgets import SteadyLabel, column
-from gui.words import symbol
-from models.arithmetic import brief
+from models.arithmetic import brief, symbol
 from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Floats

@@ -181,7 +181,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:
         """Brings the points into view, with equal scales if `equal` and the units are alike."""
         low, high = (np.clip(bound, -1e150, 1e150) for bound in (points.min(0), points.max(0)))
-        span = np.where(high - low > 1e-150, high - low, (high - low).max() or 1.0)
+        span = np.where(high - low > 1e-150, high - low, (high - low).max() * equal or 1.0)
         span = np.maximum(span, 1e-9 * np.abs(high) + 1e-150)
         self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
         across, up = ((low + high) / 2 + np.outer([-1, 1], span) * (0.5 + padding)).T.tolist()

@@ -11,14 +11,15 @@ from gui.view import FrameT, View
 from gui.widgets import SteadyLabel, column, row
 from models.arithmetic import stated
 from models.language import N_, _
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.timeline import Summary
 
 
 class Curve(NamedTuple):
     label: str
-    steps: Floats
+    epochs: Floats
     values: Floats
+    epoch: float  # of the frame
     now: float
 
 
@@ -37,18 +38,22 @@ class Chart:
         self.legend = SteadyLabel("muted")
         self.layout = column(self.legend, self.plot, spacing=0)
 
-    def show(self, curves: list[Curve], per_epoch: int, step: int, last: int, roomy: bool) -> None:
+    @staticmethod
+    def colour(place: int) -> str:
+        return look.colours.of_class(place) if place else look.colours.accent
+
+    def show(self, curves: list[Curve], last: float, roomy: bool) -> None:
         self.plot.setVisible(bool(curves))
         self.legend.setVisible(bool(curves))
         if not curves:
             return
         shapes: list[Shape] = []
-        keys, bounds = [], [at((0, 0), (last / per_epoch, 0))]
+        keys, bounds = [], [at((0, 0), (last, 0))]
         for i, curve in enumerate(curves):
-            colour = look.colours.of_class(i - 1) if i else look.colours.accent
-            points = np.column_stack([curve.steps / per_epoch, curve.values])
-            points = points[np.isfinite(curve.values) & (curve.steps <= last)]
-            now = at((min(step, last) / per_epoch, curve.now))
+            colour = self.colour(i)
+            points = np.column_stack([curve.epochs, curve.values])
+            points = points[np.isfinite(curve.values) & (curve.epochs <= last)]
+            now = at((min(curve.epoch, last), curve.now))
             past = points[: np.searchsorted(points[:, 0], now[0, 0])]
             shapes += [
                 Segments(joined(points), faded(colour, 0.3), tag="curve"),
@@ -74,13 +79,17 @@ class Curves(View[FrameT]):
         pairs = (row(a.layout, b.layout) for a, b in (self.charts[:2], self.charts[2:]))
         self.setLayout(column(*pairs))
 
+    def curve(self, label: str, steps: Ints, values: Floats, now: float) -> Curve:
+        frame = self.scene.frame
+        per_epoch = frame.learner.schedule.per_epoch
+        return Curve(label, steps / per_epoch, values, frame.state.step / per_epoch, now)
+
     def curves(self) -> list[list[Curve]]:
         frame, summary = self.scene.frame, self.scene.summary
         now = frame.learner.measures(frame.survey) | frame.learner.pace(frame.epoch)
-        steps = summary.steps.astype(float)
         return [
             [
-                Curve(_(label), steps, summary.curves[name], now[name])
+                self.curve(_(label), summary.steps, summary.curves[name], now[name])
                 for name, label in chart.items()
             ]
             for chart in self.measures
@@ -88,7 +97,7 @@ class Curves(View[FrameT]):
 
     def draw(self) -> None:
         frame, charts = self.scene.frame, self.curves()[: 4 if self.roomy else 2]
-        last = lively_steps(self.scene.summary)
+        last = lively_steps(self.scene.summary) / frame.learner.schedule.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []
-            chart.show(curves, frame.learner.schedule.per_epoch, frame.state.step, last, self.roomy)
+            chart.show(curves, last, self.roomy)

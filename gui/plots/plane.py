@@ -61,6 +61,8 @@ class DataPlane(View[FrameT]):
     key = "plane"
     title = N_("Data")
     layers: ClassVar[dict[str, Switchable]] = {}
+    discreet = True
+    telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
     sample_opacity = 1.0
     probe_view = "network"  # where a tried input is best watched
     flattened = N_("A projection: the other features are left out.")
@@ -121,7 +123,8 @@ class DataPlane(View[FrameT]):
         return self.scene.frame.experiment.data.features == self.scene.experiment.data.features
 
     def shows(self, layer: str) -> bool:
-        return self.scene.view.layers.get(layer, self.layers[layer].default)
+        hidden = self.scene.quiz and layer in self.telling
+        return not hidden and self.scene.view.layers.get(layer, self.layers[layer].default)
 
     def draw(self) -> None:
         scene, view = self.scene, self.outlook
@@ -131,6 +134,7 @@ class DataPlane(View[FrameT]):
         self.tools.refresh()
         for action, name in zip(self._layers.actions(), self.layers, strict=True):
             action.setChecked(self.shows(name))
+            action.setEnabled(not (scene.quiz and name in self.telling))
         self.plot.name_axes(view.names[0], view.names[1], self.roomy)
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
@@ -168,7 +172,6 @@ class DataPlane(View[FrameT]):
         drawn_here = self.tools.made(data) or ((low <= view.places) & (view.places <= high)).all()
         if not (self._framed and self._framed[0] == subject and drawn_here):
             self.fit()
-            self.legend.relax()
         self._framed = subject, view
 
     def fit(self) -> None:

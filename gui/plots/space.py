@@ -34,10 +34,9 @@ class Space(Diagram[FrameT]):
         super().__init__()
         self.axes = AxisChooser(self.adjust, 3)
         self.turn, self.tilt = Slider(_("Turn"), 361), Slider(_("Tilt"), 181)
-        for slider, value in ((self.turn, 148), (self.tilt, 110)):
-            slider.setValue(value)
+        for slider in (self.turn, self.tilt):
             slider.setFixedWidth(look.px(64))
-            slider.valueChanged.connect(self.redraw)
+            slider.actionTriggered.connect(self._slid)
         turning = label(_("Turn"), "muted"), self.turn, label(_("Tilt"), "muted"), self.tilt
         self._bar = boxed(Flow(*self.axes.widgets, boxed(row(*turning))))
         self.box.insertWidget(0, self._bar)
@@ -72,6 +71,8 @@ class Space(Diagram[FrameT]):
         places = view.places if len(view.places) else CORNERS
         low, high = places.min(axis=0) / 2, places.max(axis=0) / 2
         self.centre, self.half = low + high, np.where(high > low, (high - low) * 1.15, 1.0)
+        self.turn.setValue(scene.view.angles[0])
+        self.tilt.setValue(scene.view.angles[1])
         turn, tilt = np.radians([self.turn.value() - 180, self.tilt.value() - 90])
         right, away = (
             np.array([np.cos(turn), 0, -np.sin(turn)]),
@@ -137,5 +138,8 @@ class Space(Diagram[FrameT]):
             super()._click(point)
 
     def _drag(self, by: Floats) -> None:
-        self.turn.setValue((self.turn.value() + round(by[0] * 0.7)) % 360)
-        self.tilt.setValue(self.tilt.value() + round(by[1] * 0.7))
+        turn, tilt = self.turn.value() + round(by[0] * 0.7), self.tilt.value() + round(by[1] * 0.7)
+        self.adjust(angles=(turn % 360, min(max(tilt, 0), 180)))
+
+    def _slid(self) -> None:
+        self.adjust(angles=(self.turn.sliderPosition(), self.tilt.sliderPosition()))

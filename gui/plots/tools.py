@@ -88,6 +88,7 @@ class Toolbox:
         unfit = not self.can_draw or (self.tool is Tool.RELABEL and not classes)
         if probe or unfit or self.tool is Tool.TRY:
             self.tool = Tool.TRY if probe else Tool.MOVE
+        self.buttons[Tool.TRY].setVisible(not self._plane.scene.quiz)
         self.entry.setVisible(probe is not None)
         self.entry.show_text(", ".join(f"{value:.12g}" for value in probe or ()))
         if self._class not in classes:

@@ -14,11 +14,14 @@ from models.language import _, ngettext
 from models.numeric import Floats, Ints
 from models.snapshot import Focus
 from models.som.learner import BatchWorking, OnlineWorking, SomFrame
+from models.som.settings import SomSettings
 
 SomScene = Scene[SomFrame]
 
 DISTANCE = "D<sub>j</sub> = ∑<sub>i</sub> (w<sub>ij</sub> − x<sub>i</sub>)²"
 WINNER = "c = argmin<sub>j</sub> D<sub>j</sub>"
+PULLS = "∑<sub>k</sub> h(c<sub>k</sub>, j)"
+BATCH_UPDATE = f"w<sub>j</sub> ← {PULLS} x<sub>k</sub> / {PULLS}"
 
 
 def phases(experiment: Experiment) -> list[str]:
@@ -40,8 +43,35 @@ def write(scene: SomScene) -> Board:
     return batch[phase - 1](scene, working)
 
 
+def rule_in_brief(experiment: Experiment) -> str:
+    settings = experiment.settings
+    assert isinstance(settings, SomSettings)
+    alone = settings.sigma(1) == 0
+    update = _online_formula(alone) if settings.rule == "online" else BATCH_UPDATE
+    return f"{DISTANCE}, &nbsp;{WINNER}<br>{_h_formula(settings)}<br>{update}"
+
+
+def _h_formula(settings: SomSettings) -> str:
+    if settings.sigma(1) == 0:
+        return _("h(c, j) = 1 if j = c, else 0")
+    return (
+        "h(c, j) = exp(−d² / 2σ²)"
+        if settings.neighbourhood == "gaussian"
+        else _("h(c, j) = 1 if d ≤ σ, else 0")
+    )
+
+
+def _online_formula(alone: bool) -> str:
+    step = "α" if alone else "α h(c, j)"
+    return f"w<sub>ij</sub> ← w<sub>ij</sub> + {step} (x<sub>i</sub> − w<sub>ij</sub>)"
+
+
 def node_name(node: int) -> str:
     return _("node {number}").format(number=node + 1)
+
+
+def _weight_name(frame: SomFrame, feature: int, node: int) -> str:
+    return sub("w", feature + 1, node + 1, commas=max(frame.state.weights.shape) > 9)
 
 
 def _more_nodes(count: int) -> str:
@@ -121,7 +151,7 @@ def _pulls(scene: SomScene, centre: int, radius: float) -> Board:
     if radius == 0:
         alone = Statement(f"h({c}, {c}) = <b>1</b>", True, Focus("node", centre))
         caption = _("The radius σ is 0, so the winner has no neighbours and moves alone.")
-        return Board(caption, _("h(c, j) = 1 if j = c, else 0"), [alone])
+        return Board(caption, _h_formula(learner.settings), [alone])
     squared = learner.lattice.around(learner.lattice.offsets, centre)
     h, gaussian = (
         learner.h_around(centre, scene.frame.epoch),
@@ -142,8 +172,7 @@ def _pulls(scene: SomScene, centre: int, radius: float) -> Board:
             outcome = f"{'≤' if h[j] else '&gt;'} σ, &nbsp;{name} = {h[j]:g}"
             lines.append(Statement(f"{stated('d', np.sqrt(squared[j]))} {outcome}", focus=focus))
     caption = _("A node at the distance d from the winner on the lattice is pulled by h.")
-    formula = "h(c, j) = exp(−d² / 2σ²)" if gaussian else _("h(c, j) = 1 if d ≤ σ, else 0")
-    return Board(caption, formula, lines + fold)
+    return Board(caption, _h_formula(learner.settings), lines + fold)
 
 
 def _neighbours(scene: SomScene, working: OnlineWorking) -> Board:
@@ -170,7 +199,7 @@ def _update(scene: SomScene, working: OnlineWorking) -> Board:
         lines.append(Note(f"{node_name(j)}, {role}"))
         lines += [
             Equation(
-                sub("w", i + 1, j + 1),
+                _weight_name(frame, i, j),
                 term(before[j, i]) + pull * (term(x[i]) - before[j, i]),
                 after[j, i],
                 marked=j == working.winner,
@@ -186,9 +215,7 @@ def _update(scene: SomScene, working: OnlineWorking) -> Board:
         if alone
         else _("The winner and its neighbours move towards x.")
     )
-    step = "α" if alone else "α h(c, j)"
-    formula = f"w<sub>ij</sub> ← w<sub>ij</sub> + {step} (x<sub>i</sub> − w<sub>ij</sub>)"
-    return Board(caption, formula, lines)
+    return Board(caption, _online_formula(alone), lines)
 
 
 def _batch_distances(scene: SomScene, working: BatchWorking) -> Board:
@@ -236,16 +263,15 @@ def _batch_update(scene: SomScene, working: BatchWorking) -> Board:
     if total:
         after = frame.state.weights[j]
         lines += [
-            Equation(sub("w", i + 1, j + 1), term(sums[i]) / total, after[i], marked=True)
+            Equation(_weight_name(frame, i, j), term(sums[i]) / total, after[i], marked=True)
             for i in shown
         ]
         lines += fold
     else:
         lines.append(Statement(_("No sample pulls at this node, so it stays.")))
     lines.append(Note(_("Point at any node to see its arithmetic.")))
-    pull = "∑<sub>k</sub> h(c<sub>k</sub>, j)"
     caption = _("Each node moves to the mean of the samples, weighted by h.")
-    return Board(caption, f"w<sub>j</sub> ← {pull} x<sub>k</sub> / {pull}", lines)
+    return Board(caption, BATCH_UPDATE, lines)
 
 
 def _end_of_epoch(scene: SomScene) -> Board:

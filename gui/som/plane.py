@@ -45,6 +45,8 @@ class SomPlane(DataPlane[SomFrame]):
         "tour": Switchable(N_("Tour along a ring"), True),
     }
 
+    telling = "winners", "spokes", "cells", "tour"
+
     def colouring(self) -> object:
         coloured = self.shows("winners") and not self.scene.stale
         return self.scene.frame.survey.winners.tobytes() if coloured else self.shows("classes")

@@ -39,7 +39,7 @@ def spotlight(scene: Scene[SomFrame]) -> Spotlight:
 def focused_node(scene: Scene[SomFrame]) -> int | None:
     """The node that is pointed at or chosen, or else the winner of such a sample."""
     survey = scene.frame.survey
-    for focus in filter(None, (scene.pointed, scene.view.chosen)):
+    for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
         if focus.kind == "node" and focus.index < len(survey.hits):
             return focus.index
         if focus.kind == "sample" and focus.index < len(survey.winners):

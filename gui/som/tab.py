@@ -9,15 +9,16 @@ from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_l
 from gui.plots.sketch import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som import board
+from gui.som.flow import Flow
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
+from gui.som.quiz import question
 from gui.som.spotlight import focused_node, spotlight
 from gui.som.status import status
 from gui.som.weights import WeightTable
 from gui.theme import faded, look
-from gui.words import symbol
 from gui.workbench.tab import Tab, WeightGrid
-from models.arithmetic import marked
+from models.arithmetic import marked, symbol
 from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
@@ -42,9 +43,9 @@ class SomCurves(Curves[SomFrame]):
         pace = [rate] * (settings.rule == "online") + [radius] * (settings.sigma(1) > 0)
         kept, j = self.scene.summary.checkpoints, node or 0
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
-        steps = np.array([state.step for state in kept], dtype=float)
+        steps = np.array([state.step for state in kept])
         weights = [
-            Curve(symbol("w", i + 1), steps, values, frame.state.weights[j, i])
+            self.curve(symbol("w", i + 1), steps, values, frame.state.weights[j, i])
             for i, values in enumerate(history.T)
         ]
         weights[0] = weights[0]._replace(label=f"{board.node_name(j)}: {weights[0].label}")
@@ -133,9 +134,11 @@ TAB = Tab(
     model="som",
     title=N_("SOM"),
     error=N_("quantization error"),
-    views=(SomPlane, MapView, WeightTable, SomCurves, Network, SomSpace),
+    views=(SomPlane, MapView, WeightTable, SomCurves, Network, Flow, SomSpace),
     phases=board.phases,
     board=board.write,
     status=status,
+    rule_in_brief=board.rule_in_brief,
+    question=question,
     weight_grid=weight_grid,
 )

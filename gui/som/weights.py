@@ -20,6 +20,7 @@ MOST_COLUMNS = 12  # of features, in the table of samples
 class WeightTable(View[SomFrame]):
     key = "weights"
     title = N_("Weights")
+    discreet = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +69,11 @@ class WeightTable(View[SomFrame]):
         nodes, features = now.shape
         data, working = frame.experiment.data, frame.working
         measured = isinstance(working, OnlineWorking) and not frame.ends_epoch
-        names = [feature_with_symbol(data, i) for i in range(features)] + ["D", _("samples")]
+        names = (
+            [feature_with_symbol(data, i) for i in range(features)]
+            + ["D"]
+            + [_("samples")] * (not self.scene.quiz)
+        )
 
         def cell(i: int, j: int) -> Cell:
             fill = c.line if j == focus else None
@@ -105,7 +110,8 @@ class WeightTable(View[SomFrame]):
 
         def cell(k: int, column: int) -> Cell:
             fill = c.line if k == focus else c.accent_soft if k == current else None
-            text = marked(x[k, column - 1]) if column else str(frame.survey.winners[k] + 1)
+            node = "?" if self.scene.quiz else str(frame.survey.winners[k] + 1)
+            text = marked(x[k, column - 1]) if column else node
             return Cell(text, fill=fill, bold=not column)
 
         features = range(min(x.shape[1], MOST_COLUMNS))

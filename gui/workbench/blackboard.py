@@ -62,6 +62,7 @@ class Blackboard(View[AnyFrame]):
             names.append(_("End of epoch"))
         for phase, pill in enumerate(self.pills, 1):
             pill.setVisible(phase <= len(names))
+            pill.setEnabled(not self.scene.quiz or phase <= frame.position.phase)
             pill.setChecked(phase == frame.position.phase)
             if phase <= len(names) and pill.text() != names[phase - 1]:
                 pill.setText(names[phase - 1])

@@ -18,6 +18,7 @@ class Document:
 
     kept: Experiment | None  # the version that can be had again, from a file or a menu
     path: Path | None = None
+    stamp: object = None  # of the file, when it was last read or written here
 
 
 @dataclass(frozen=True)

@@ -2,26 +2,39 @@
 
 import math
 import time
+from collections.abc import Sequence
+from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.workbench.session import Session
-from models.schedule import END, START, Unit
+from models.schedule import END, START, Position, Unit
 
 SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
 LEGIBLE = 15  # phases a second; any faster, only whole steps are shown
 TICK_MS = 15
 
 
+class Guide(Protocol):
+    """A quiz or a lesson, which may take a press of Next or Back for itself."""
+
+    def click(self, count: int) -> bool:
+        """Returns False where the press is an ordinary step."""
+
+    def next_words(self) -> str | None:
+        """What the Next button should say, if not the usual."""
+
+
 class Player(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, guides: Sequence[Guide]) -> None:
         super().__init__(session)
         self.session = session
         self.unit = Unit.PHASE
         self.speed = 1.5  # units a second
-        self._rushing = False
+        self.guides = guides
+        self._course: tuple[Position, float] | None = None  # a goal, and steps a second
         self._owed = self._ticked = 0.0
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -38,34 +51,46 @@ class Player(QObject):
 
     def set_speed(self, speed: float) -> None:
         if self.playing and speed != self.speed:
-            self._rushing = False
+            self._course = None
             self._halt()
         self.speed = speed
         self.changed.emit()
 
-    def step(self, count: int = 1) -> None:
+    def go_to(self, position: Position) -> None:
         self._stop()
-        schedule = self.session.experiment.schedule
-        self.session.seek(schedule.moved(self.session.position, self.unit, count))
+        self.session.seek(position)
+
+    def step(self, count: int = 1) -> None:
+        if not any(guide.click(count) for guide in self.guides):
+            unit = Unit.PHASE if self._in_quiz else self.unit
+            self.go_to(self.session.experiment.schedule.moved(self.session.position, unit, count))
+
+    @property
+    def _in_quiz(self) -> bool:
+        return bool(self.session.scene and self.session.scene.quiz)
 
     def back(self) -> None:
         self.step(-1)
 
     def to_start(self) -> None:
-        self._stop()
-        self.session.seek(START)
+        self.go_to(START)
 
     def to_end(self) -> None:
         self.session.seek(END)
-        self._start(rushing=True)
+        self.play_to(END, math.inf)
+
+    def play_to(self, goal: Position, speed: float) -> None:
+        self._start((goal, speed))
 
     def toggle(self) -> None:
         if self.playing:
             self.pause()
-            return
-        if self.session.at_end:
-            self.session.seek(START)
-        self._start(rushing=False)
+        elif self._in_quiz:
+            self.step()
+        else:
+            if self.session.at_end:
+                self.session.seek(START)
+            self._start(None)
 
     def pause(self) -> None:
         self._stop()
@@ -77,8 +102,8 @@ class Player(QObject):
         if self.session.busy and scene and not scene.stale:
             self.session.seek(scene.frame.position)
 
-    def _start(self, rushing: bool) -> None:
-        self._rushing, self._owed, self._ticked = rushing, 1.0, time.perf_counter()
+    def _start(self, course: tuple[Position, float] | None) -> None:
+        self._course, self._owed, self._ticked = course, 1.0, time.perf_counter()
         self._timer.start()
         self.changed.emit()
 
@@ -93,14 +118,18 @@ class Player(QObject):
     def _tick(self) -> None:
         now, session = time.perf_counter(), self.session
         elapsed, self._ticked = now - self._ticked, now
-        schedule, unit, speed = session.experiment.schedule, self.unit, self.speed
-        if self._rushing or speed == math.inf:
-            if not session.busy:
-                session.seek(END)
-            return
+        goal, speed = self._course or (END, self.speed)
+        schedule, unit = session.experiment.schedule, Unit.STEP if self._course else self.unit
         if unit is Unit.PHASE and speed > LEGIBLE:
             unit, speed = Unit.STEP, speed / schedule.phases
         self._owed = min(self._owed + elapsed * speed, max(speed / 4, 1))
-        if self._owed >= 1 and not session.busy:
-            count, self._owed = divmod(self._owed, 1)
-            session.seek(schedule.moved(session.position, unit, int(count)))
+        if session.busy or self._owed < 1:
+            return
+        if speed == math.inf:
+            self._owed = 0
+            session.seek(END)
+            return
+        count, self._owed = divmod(self._owed, 1)
+        session.seek(position := min(schedule.moved(session.position, unit, int(count)), goal))
+        if position == goal:
+            self._stop()

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gui.view import Scene
 from gui.workbench.history import Document, Entry, History
 from gui.workbench.worker import Client, Delivery, Request, Worker
+from models.disk import stamp
 from models.experiment import Experiment
 from models.language import _
 from models.schedule import END, START, Position
@@ -30,11 +31,12 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(Entry(first, Document(first.experiment)))
         self.scene: Scene[AnyFrame] | None = None
-        self._worker, self._client = worker, Client(self)
+        self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
         self._client.failed.connect(self._fail)
         self._request: Request | None = None
         self._gesture: object = None
+        self._quiz = False
         self.studied = False  # the summary in the scene is the whole story
         self._dimmer = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self._dimmer.timeout.connect(self._dim)
@@ -80,8 +82,13 @@ class Session(QObject):
 
     def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
         """`kept` says that the experiment can be had again, and so is nothing to lose."""
+        self.resume(
+            Entry(snapshot, Document(snapshot.experiment if kept else None, path, stamp(path)))
+        )
+
+    def resume(self, entry: Entry) -> None:
         self._leave()
-        self.history.push(Entry(snapshot, Document(snapshot.experiment if kept else None, path)))
+        self.history.push(entry)
         self._switched()
         self.opened.emit()
 
@@ -110,6 +117,15 @@ class Session(QObject):
     def unsaved(self) -> list[Entry]:
         current = Entry(self.snapshot, self.document)
         return [current if e is self.history.current else e for e in self.history.unsaved()]
+
+    def mirror(self, experiment: Experiment, position: Position) -> None:
+        """Follows another session's edit, and keeps no history of it."""
+        self.history.amend(replace(self.wanted, experiment=experiment, position=position))
+        self._switched()
+
+    def set_quiz(self, on: bool) -> None:
+        self._quiz = on
+        self.adjust({"probe": None, "chosen": None} if on else {})
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
         """Raises InputError, and changes nothing, if a value is not allowed."""
@@ -145,7 +161,9 @@ class Session(QObject):
             self._show(pointed=focus)
 
     def close(self) -> None:
+        self.blockSignals(True)
         self._worker.dismiss(self._client)
+        self.deleteLater()
 
     def _leave(self) -> None:
         """A run that had ended is remembered as ended, wherever an edit puts the end."""
@@ -183,7 +201,11 @@ class Session(QObject):
     def _show(self, **changes: Any) -> None:
         if self.scene:
             self.scene = replace(
-                self.scene, experiment=self.experiment, view=self.wanted.view, **changes
+                self.scene,
+                experiment=self.experiment,
+                view=self.wanted.view,
+                quiz=self._quiz,
+                **changes,
             )
             if self.scene.stale and not self._dimmer.isActive():
                 self._dimmer.start()

@@ -22,7 +22,10 @@ NOTICE_MS = 7000
 
 
 def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
-    status: Status = common_status(scene) or tab.status(scene)
+    hidden = Status(_("Quiz."), _("What would give an answer away is hidden."))
+    status = common_status(scene) or (
+        hidden if scene.quiz and not scene.outcome else tab.status(scene)
+    )
     html = f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
     if status.way_out and linked:
         model, words = status.way_out
@@ -84,13 +87,14 @@ class Slot(QFrame):
 class Stage(QWidget):
     """Keeps the views where the view state says. The workbench lays out its three slots."""
 
-    def __init__(self, tab: Tab, session: Session, parent: QWidget) -> None:
+    def __init__(self, tab: Tab, session: Session, presenting: bool, parent: QWidget) -> None:
         super().__init__(parent)
         self.hide()
-        self._tab, self._session = tab, session
+        self._tab, self._session, self._presenting = tab, session, presenting
         self._kinds = {kind.key: kind for kind in tab.views}
         self._home = tab.views[0].key
         self._arranged: object = None
+        self._fresh = True
         self.board = Blackboard(tab.board, tab.phases)
         self.board.sought.connect(session.seek)
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
@@ -123,7 +127,7 @@ class Stage(QWidget):
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self._notice_timer.timeout.connect(self.notice.hide)
         session.noticed.connect(self.tell)
-        session.opened.connect(self._relax)
+        session.opened.connect(self._on_opened)
 
     def view(self, key: str) -> View[Any]:
         """Views are made when they are first needed."""
@@ -133,6 +137,7 @@ class Stage(QWidget):
 
     def _connected(self, view: View[Any]) -> View[Any]:
         view.setParent(self)
+        view.interactive = not self._presenting
         view.pointed.connect(self._session.point)
         view.adjusted.connect(self._session.adjust)
         view.edited.connect(self._session.edit)
@@ -145,10 +150,17 @@ class Stage(QWidget):
         self.status.setEnabled(not scene.dimmed)
         for slot in (self.centre, self.upper, self.side):
             slot.present(scene)
+        if self._fresh and not scene.stale:  # text may take less room than it did before
+            self._fresh = False
+            self.board.relax()
+            for slot in (self.centre, self.upper, self.side):
+                for each in slot.findChildren(SteadyLabel):
+                    each.relax()
 
     def _arrange(self, scene: Scene[AnyFrame]) -> None:
         keys = [key for key, kind in self._kinds.items() if kind.suits(scene.frame.experiment)]
-        central = scene.view.central if scene.view.central in (*keys, "board") else self._home
+        allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
+        central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
         upper = self._home if central == "board" else "board"
         small = [key for key in keys if key not in (central, upper)]
         lower = scene.view.side if scene.view.side in small else small[0]
@@ -159,8 +171,8 @@ class Stage(QWidget):
         self._arranged = central, lower, small
         for key, page in self.pages.items():
             page.setVisible(key in small)
-        self.restore.setVisible(central != self._home)
-        self.enlarge_board.setVisible(central != "board")
+        self.restore.setVisible(central != self._home and not self._presenting)
+        self.enlarge_board.setVisible(central != "board" and not self._presenting)
         moves = [
             (slot, self.view(key))
             for slot, key in ((self.centre, central), (self.upper, upper), (self.side, lower))
@@ -180,11 +192,9 @@ class Stage(QWidget):
         self.notice.raise_()
         self._notice_timer.start()
 
-    def _relax(self) -> None:
+    def _on_opened(self) -> None:
         self.notice.hide()
-        self.status.setText("")
-        self.status.relax()
-        self.board.relax()
+        self._fresh = True
 
     def _turn_to(self, key: str) -> None:
         self._session.adjust({"side": key})

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from gui.board import Board, Status
+from gui.question import Question
 from gui.view import Scene, View
 from models.experiment import Experiment
 from models.numeric import Ints
+from models.timeline import AnyFrame
 
 
 @dataclass(frozen=True)
@@ -28,4 +30,6 @@ class Tab:
     phases: Callable[[Experiment], Sequence[str]]
     board: Callable[[Scene[Any]], Board]
     status: Callable[[Scene[Any]], Status]
+    rule_in_brief: Callable[[Experiment], str]  # rich text, for a worksheet
+    question: Callable[[AnyFrame], Question | None]  # about a frame that is not yet shown
     weight_grid: Callable[[Experiment], WeightGrid]

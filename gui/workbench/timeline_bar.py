@@ -26,7 +26,7 @@ class TimelineBar(Canvas):
         super().__init__()
         self._scene: Scene[AnyFrame] | None = None
         self._pointer = 0.0
-        self.setMinimumHeight(look.px(34))
+        self.setMinimumHeight(look.px(26))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, _("Timeline"), _("Click or drag to go anywhere in the run."))
         self.resized.connect(self._draw)
@@ -56,7 +56,7 @@ class TimelineBar(Canvas):
         def place(position: Position) -> float:
             return float(np.interp(schedule.phases_done(position), phases, places))
 
-        errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0)
+        errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0) * (not scene.quiz)
         done = summary.steps * schedule.phases + summary.steps // schedule.per_epoch
         xs = np.interp(done, phases, places)
         curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])

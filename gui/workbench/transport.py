@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from gui.theme import look
 from gui.view import Scene
-from gui.widgets import Combo, Slider, button, column, label, row
+from gui.widgets import Combo, Slider, boxed, button, column, label, row
 from gui.workbench.player import SPEEDS, Player
 from gui.workbench.tab import Tab
 from gui.workbench.timeline_bar import TimelineBar
@@ -28,7 +28,7 @@ def place_in_run(scene: Scene[AnyFrame]) -> str:
         parts.append(
             _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=schedule.per_epoch)
         )
-    if summary.outcome is Outcome.CONVERGED:
+    if summary.outcome is Outcome.CONVERGED and not scene.quiz:
         parts.append(
             _("converges in epoch {epoch:,}").format(epoch=schedule.epoch(summary.end.step))
         )
@@ -36,7 +36,7 @@ def place_in_run(scene: Scene[AnyFrame]) -> str:
 
 
 class Transport(QFrame):
-    def __init__(self, tab: Tab, player: Player) -> None:
+    def __init__(self, tab: Tab, player: Player, presenting: bool) -> None:
         super().__init__()
         self.setObjectName("card")
         self._tab, self._player, self._session = tab, player, player.session
@@ -58,10 +58,11 @@ class Transport(QFrame):
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.bar = TimelineBar()
         self.bar.scrubbed.connect(self._scrub)
-        options = row(
+        choices = row(
             label(_("Step by"), "muted"), self.unit, label(_("Speed"), "muted"), self.speed,
             self._speed_label,
         )  # fmt: skip
+        options = boxed(choices)
         heading = row(self.place, label(_(tab.error), "muted"))
         heading.setStretch(0, 1)
         layout = row(
@@ -72,6 +73,7 @@ class Transport(QFrame):
         )
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        options.setVisible(not presenting)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         player.changed.connect(self._show_player)
         self._session.changed.connect(self._show_player)
@@ -80,18 +82,24 @@ class Transport(QFrame):
     def present(self, scene: Scene[AnyFrame]) -> None:
         self.place.setText(place_in_run(scene))
         self.bar.present(scene)
+        for each in (self.play, self.unit, self.speed):
+            each.setEnabled(not scene.quiz)
         self._show_buttons(scene)
 
     def _show_buttons(self, scene: Scene[AnyFrame]) -> None:
         ended = bool(scene.outcome)
-        self.next.setText(_("The run has ended") if ended else self._next_text(scene.frame))
-        for each in (self.next, self.end):
-            each.setEnabled(not ended)
+        guided = next(filter(None, (guide.next_words() for guide in self._player.guides)), None)
+        self.next.setText(
+            guided or (_("The run has ended") if ended else self._next_text(scene.frame))
+        )
+        self.next.setEnabled(bool(guided) or not ended)
+        self.end.setEnabled(not ended)
         for each in (self.start, self.back):
             each.setEnabled(scene.frame.position != START)
 
     def _next_text(self, frame: AnyFrame) -> str:
         unit, online = self._player.unit, frame.experiment.settings.rule == "online"
+        unit = Unit.PHASE if self._session.scene and self._session.scene.quiz else unit
         if unit is not Unit.PHASE:
             return _("Next sample ▶") if unit is Unit.STEP and online else _("Next epoch ▶")
         phase = frame.learner.schedule.moved(frame.position, unit, 1).phase
@@ -117,5 +125,4 @@ class Transport(QFrame):
         self._player.set_speed(SPEEDS[stop])
 
     def _scrub(self, position: Position) -> None:
-        self._player.pause()
-        self._session.seek(position)
+        self._player.go_to(position)

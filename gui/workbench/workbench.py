@@ -26,32 +26,61 @@ def _splitter(orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitt
 
 
 class Workbench(QWidget):
-    def __init__(self, tab: Tab, player: Player, data: QWidget) -> None:
+    """`data` goes on top of the settings, and `quiz` takes the small view's place in a quiz."""
+
+    def __init__(
+        self, tab: Tab, player: Player, data: QWidget, quiz: QWidget, presenting: bool
+    ) -> None:
         super().__init__()
         self.tab, self.player, self.session = tab, player, player.session
-        self.data = data
+        self.data, self.quiz, self._presenting = data, quiz, presenting
+        self._guest: QWidget | None = None
         self.panel = SettingsPanel(tab, self.session, data)
-        self.stage = stage = Stage(tab, self.session, self)
-        self.transport = Transport(tab, player)
+        self.stage = stage = Stage(tab, self.session, presenting, self)
+        self.transport = Transport(tab, player, presenting)
         self.settings = boxed(column(self.panel, margin=3), "card")
         for slot in (stage.centre, stage.upper, stage.side):
-            slot.setMinimumSize(280, 150)
-        right = _splitter(Qt.Orientation.Vertical, {stage.upper: 3600, stage.side: 2300})
-        across = _splitter(
-            Qt.Orientation.Horizontal, {self.settings: look.px(236), stage.centre: 600, right: 500}
+            slot.setMinimumSize(280, 130)
+        right = _splitter(
+            Qt.Orientation.Vertical, {stage.upper: 3600, stage.side: 2300, quiz: 2300}
         )
-        for place, stretch in enumerate((0, 1, 1)):
-            across.setStretchFactor(place, stretch)
-        self.splitters = across, right
+        self._views = _splitter(Qt.Orientation.Horizontal, {stage.centre: 5450, right: 4550})
+        self._middle = boxed(column(self._views))
+        across = _splitter(
+            Qt.Orientation.Horizontal, {self.settings: look.px(236), self._middle: 1100}
+        )
+        across.setStretchFactor(0, 0)
+        across.setStretchFactor(1, 1)
+        self.splitters = across, right, self._views
         layout = column(across, self.transport, spacing=GAP, margin=GAP)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.settings.setVisible(not presenting)
+        quiz.hide()
         self.session.redrawn.connect(self._draw)
 
+    @property
+    def guest(self) -> QWidget | None:
+        return self._guest
+
+    def host(self, guest: QWidget | None) -> None:
+        """Shows `guest` in place of the views and the transport; None brings them back."""
+        if self._guest:
+            self._guest.hide()
+            self._guest.deleteLater()
+        self._guest, layout = guest, self._middle.layout()
+        self._views.setVisible(guest is None)
+        self.transport.setVisible(guest is None)
+        if guest and layout:
+            layout.addWidget(guest)
+        self._draw()
+
     def _draw(self) -> None:
-        if self.session.scene and self.isVisible():
-            self.stage.present(self.session.scene)
-            self.transport.present(self.session.scene)
+        if (scene := self.session.scene) and self._views.isVisible():
+            self.stage.side.setVisible(not scene.quiz and not self._presenting)
+            self.quiz.setVisible(scene.quiz)
+            self.stage.present(scene)
+            self.transport.present(scene)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

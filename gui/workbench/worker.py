@@ -39,8 +39,8 @@ class Client(QObject):
     delivered = Signal(object)
     failed = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.waiting: Request | None = None  # shared, under the worker's lock
         self.in_flight = False
         self.serving: Request | None = None  # the rest is the worker's alone
@@ -54,6 +54,7 @@ class Worker(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._clients: list[Client] = []
+        self._dismissed: list[Client] = []
         self._wake = threading.Condition()
         self._studies = ThreadPoolExecutor(2)  # a slow one must not hold up the frames
 
@@ -67,7 +68,11 @@ class Worker(QThread):
         client.in_flight = False
 
     def dismiss(self, client: Client) -> None:
+        """The client is deleted in its own thread, once the worker has let go of it."""
         with self._wake:
+            client.setParent(self)
+            self._dismissed.append(client)
+            self._wake.notify()
             self._clients = [other for other in self._clients if other is not client]
 
     def stop(self) -> None:
@@ -94,6 +99,9 @@ class Worker(QThread):
         """Seeks come first, and take turns. Otherwise the timeline last used runs ahead."""
         with self._wake:
             while not self.isInterruptionRequested():
+                while self._dismissed:
+                    self._dismissed[-1].timeline = None
+                    self._dismissed.pop().deleteLater()
                 for client in self._clients:
                     if client.waiting and (_same_run(client) or not _finishing(client)):
                         client.serving, client.waiting = client.waiting, None

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models.arithmetic import symbol
 from models.data.dataset import Dataset
-from models.learner import Learner, State
+from models.language import _
+from models.learner import Columns, Learner, Quantities, Script, State
 from models.mlp import rule
+from models.mlp.script import script
 from models.mlp.settings import MlpSettings
+from models.mlp.units import name_units
 from models.numeric import Floats, Ints, Mask
 from models.settings import signs
 from models.timeline import Frame
@@ -148,6 +152,53 @@ class Mlp(Learner[MlpSettings, State, Working, Survey]):
     def trace(self, working: Working) -> dict[str, object]:
         sample = {"sample": working.samples[0] + 1} if self.settings.rule == "online" else {}
         return {**sample, "cost": working.cost}
+
+    def quantities(self, working: Working) -> Quantities:
+        rate: Quantities = [("ρ", working.rate)] * (not self.by_hand)
+        if self.settings.rule == "batch":
+            return [*rate, ("E", working.cost)]
+        each = name_units(self.shapes, [])
+        outputs: Quantities = [(u.name, working.outputs[u.layer + 1][0, u.row]) for u in each]
+        deltas: Quantities = [
+            (f"δ({u.name})", working.deltas[u.layer][0, u.row]) for u in each if rate
+        ]
+        return [*rate, *outputs, ("E", working.cost), *deltas]
+
+    def weight_names(self, features: list[str]) -> list[str]:
+        return [
+            u.weight_name(i)
+            for u in name_units(self.shapes, features)
+            for i in range(len(u.sources))
+        ]
+
+    def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
+        each = name_units(self.shapes, features)
+        sources = features + [u.name for u in each if u.layer < len(self.shapes) - 1]
+        table: list[list[object]] = [["", _("bias"), *sources]]
+        for u in each:
+            bias, *own = weights[u.first_weight : u.first_weight + len(u.sources)].tolist()
+            before = sum(columns - 1 for _rows, columns in self.shapes[: u.layer])
+            table.append(
+                [u.name, bias, *[""] * before, *own, *[""] * (len(sources) - before - len(own))]
+            )
+        return table
+
+    def _by_output(self, letter: str, values: Floats) -> Columns:
+        single = values.shape[1] == 1
+        return [(letter if single else symbol(letter, i + 1), v) for i, v in enumerate(values.T)]
+
+    def sample_results(self, state: State) -> Columns:
+        survey = self.survey(state)
+        outputs = self._by_output("o", survey.outputs[-1])
+        return (
+            outputs if survey.wrong is None else [*outputs, (_("wrong"), survey.wrong.astype(int))]
+        )
+
+    def wanted_outputs(self) -> Columns:
+        return self._by_output("t", self.targets)
+
+    def script(self) -> Script:
+        return script(self.settings, self.targets, self.layers(self.start().weights))
 
 
 MlpFrame = Frame[Mlp, State, Working, Survey]

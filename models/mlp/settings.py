@@ -25,7 +25,7 @@ HIDDEN = Sizes(
     basic=True,
 )
 ACTIVATION = Choice(
-    N_("Activation"),
+    N_("Activation f"),
     N_(
         "The hidden units' function; outputs are sigmoid. With Step every unit is a perceptron, "
         "and the weights are set by hand."
@@ -77,6 +77,9 @@ class MlpSettings(Settings):
 
     def schedule(self, data: Dataset) -> Schedule:
         return replace(super().schedule(data), phases=4 if _learns(self) else 1)
+
+    def small(self) -> dict[str, object]:
+        return {"hidden": [2]} if sum(self.hidden) > 4 else {}
 
     def fitted(self, data: Dataset) -> Self:
         shapes = self.shapes(data)

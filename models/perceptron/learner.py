@@ -7,9 +7,11 @@ import numpy as np
 
 from models.data.dataset import Dataset
 from models.data.scaling import scaled
-from models.learner import Learner, State
+from models.language import _
+from models.learner import FEW, Columns, Learner, Quantities, Script, State
 from models.numeric import Floats, Ints, Mask, settle
 from models.perceptron import rule
+from models.perceptron.script import script
 from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
 from models.settings import signs
@@ -234,6 +236,40 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         if self.settings.rule == "online":
             return {"sample": working.samples[0] + 1, "activation": working.survey.activations[0]}
         return {"wrong_set": working.wrong_set + 1, "cost": working.survey.cost}
+
+    def quantities(self, working: Working) -> Quantities:
+        survey = working.survey
+        if self.settings.rule == "online":
+            return [
+                ("ρ", working.rate),
+                ("a", survey.activations[0]),
+                (_("output"), survey.outputs[0]),
+            ]
+        if len(self.y) > FEW:
+            return [("ρ", working.rate), (_("wrong"), survey.wrong_count), ("J", survey.cost)]
+        each: Quantities = [(f"a{k + 1}", a) for k, a in enumerate(survey.activations.tolist())]
+        members = ", ".join(map(str, working.wrong_set + 1))
+        return [("ρ", working.rate), *each, ("Y", f"{{{members}}}"), ("J", survey.cost)]
+
+    def weight_names(self, features: list[str]) -> list[str]:
+        return [f"w({name})" for name in [_("bias")] * self.settings.bias + features]
+
+    def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
+        return [["", *[_("bias")] * self.settings.bias, *features], ["w", *weights.tolist()]]
+
+    def sample_results(self, state: PerceptronState) -> Columns:
+        survey = self.survey(state)
+        return [
+            ("a", survey.activations),
+            (_("output"), survey.outputs),
+            (_("wrong"), survey.wrong.astype(int)),
+        ]
+
+    def wanted_outputs(self) -> Columns:
+        return [("y", self.y)]
+
+    def script(self) -> Script:
+        return script(self.settings, self.y, self.start().weights)
 
 
 PerceptronFrame = Frame[Perceptron, PerceptronState, Working, Survey]

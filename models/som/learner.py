@@ -7,11 +7,13 @@ import numpy as np
 
 from models.data.dataset import Dataset
 from models.data.projection import principal_components
-from models.learner import Learner, State
+from models.language import _
+from models.learner import FEW, Columns, Learner, Quantities, Script, State
 from models.numeric import Floats, Ints
 from models.som import measures, rule
 from models.som.lattice import Lattice
 from models.som.measures import Survey
+from models.som.script import script
 from models.som.settings import SomSettings
 from models.timeline import Frame
 
@@ -179,6 +181,39 @@ class Som(Learner[SomSettings, State, Working, Survey]):
             "distances": working.distances,
             "winner": working.winner + 1,
         }
+
+    def quantities(self, working: Working) -> Quantities:
+        radius: Quantities = [("σ", working.radius)] * (self.settings.sigma(1) > 0)
+        if isinstance(working, BatchWorking):
+            winners = (working.winners + 1).tolist() * (len(self.x) <= FEW)
+            return radius + [(f"{_('winner')} #{k + 1}", node) for k, node in enumerate(winners)]
+        few = range(self.settings.nodes if self.settings.nodes <= FEW else 0)
+        distances: Quantities = [(f"D{j + 1}", working.distances[j]) for j in few]
+        pulls: Quantities = [(f"h{j + 1}", working.h[j]) for j in few if radius]
+        return [("α", working.rate), *radius, *distances, (_("winner"), working.winner + 1), *pulls]
+
+    def _node_names(self) -> list[str]:
+        return [_("node {number}").format(number=j + 1) for j in range(self.settings.nodes)]
+
+    def weight_names(self, features: list[str]) -> list[str]:
+        return [f"{node}: {name}" for node in self._node_names() for name in features]
+
+    def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
+        rows = zip(self._node_names(), weights.tolist(), strict=True)
+        return [["", *features], *([node, *values] for node, values in rows)]
+
+    def sample_results(self, state: State) -> Columns:
+        winners = self.survey(state).winners
+        rows, columns = np.divmod(winners, self.settings.columns)
+        return [
+            (_("winner"), winners + 1),
+            (_("map row"), rows + 1),
+            (_("map column"), columns + 1),
+            (_("distance"), measures.lengths(self.x - state.weights[winners])),
+        ]
+
+    def script(self) -> Script:
+        return script(self.settings, self.start().weights)
 
 
 SomFrame = Frame[Som, State, Working, Survey]

@@ -102,6 +102,18 @@ class SomSettings(Settings):
     def decayed(self, epoch: int) -> Self:
         return super().decayed(epoch).changed({"radius": tidy(self.sigma(epoch))})
 
+    def small(self) -> dict[str, object]:
+        if self.nodes <= 4:
+            return {"radius": self.sigma(1)}
+        return {"rows": 1, "columns": 3, "radius": min(self.sigma(1), 1)}
+
+    def easy(self) -> dict[str, object]:
+        return {
+            "neighbourhood": "bubble",
+            "radius": min(round(self.sigma(1)), 1),
+            "radius_decay": 1,
+        }
+
     def fitted(self, data: Dataset) -> Self:
         NODES.check(self.nodes)
         WEIGHTS.check(self.nodes * len(data.features))

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from gui.app import make_application
+from gui.theme import make_application
 from gui.window import Window
 from tests.gui.driver import Driver
 

@@ -144,7 +144,7 @@ class Driver:
             return surface.viewport(), [surface.to_widget(np.array(p, float)) for p in places]
         return surface, [QPointF(*np.multiply(place, look.scale)) for place in places]
 
-    def drag(self, *places, on=None, each=None):
+    def drag(self, *places, on=None, each=None, settle=True):
         """Presses at the first place and releases at the last; one place is a click."""
         widget, pixels = self._pixels(on or self.plane.plot, places)
         send_mouse(widget, QEvent.Type.MouseButtonPress, pixels[0])
@@ -154,12 +154,12 @@ class Driver:
                 self.settle()
                 each()
         send_mouse(widget, QEvent.Type.MouseButtonRelease, pixels[-1], held=NO_BUTTON)
-        return self.settle()
+        return self.settle() if settle else self
 
-    def hover(self, place, on=None):
+    def hover(self, place, on=None, settle=True):
         widget, pixels = self._pixels(on or self.plane.plot, [place])
         send_mouse(widget, QEvent.Type.MouseMove, pixels[0], NO_BUTTON, NO_BUTTON)
-        return self.settle()
+        return self.settle() if settle else self
 
     def type_in_cell(self, grid, row, column, text):
         index = grid.model().index(row, column)

@@ -1,0 +1,147 @@
+"""Pinned runs beside the current one, all at the same epoch."""
+
+import math
+import time
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.desk import Desk
+from gui.plots.curves import lively_steps
+from gui.workbench.session import Session
+from models.experiment import Experiment
+from models.schedule import END, START, Position
+from models.snapshot import Snapshot
+
+MOST_RUNS = 4
+PLAY_SECONDS = 12  # for the longest run
+EPOCH_SECONDS = 0.8  # but never slower than this for one epoch
+
+
+class Comparison(QObject):
+    """It answers to the transport's keys as a Player does, by epochs."""
+
+    arranged = Signal()  # runs have come, gone or changed
+    moved = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self.runs: list[Session] = []  # the pinned ones, then a twin of the tab's own
+        self.epochs = 0.0  # done
+        self._ticked = 0.0
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._tick)
+        desk.switched.connect(self.end)
+        desk.changed.connect(self._follow)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def can_pin(self) -> bool:
+        return len(self.runs) < MOST_RUNS and all(
+            r.experiment != self._desk.session.experiment for r in self.runs[:-1]
+        )
+
+    @property
+    def length(self) -> int:
+        """In epochs, of the run that goes on longest."""
+        lengths = [
+            run.experiment.schedule.epoch(lively_steps(run.scene.summary))
+            if run.scene and not run.scene.stale
+            else run.experiment.schedule.epochs
+            for run in self.runs
+        ]
+        return max([1, *lengths])
+
+    def pin(self) -> None:
+        if not self.can_pin:
+            return
+        session = self._desk.session
+        if not self.runs:
+            self._desk.player.pause()
+            self.epochs = session.position.step / session.experiment.schedule.per_epoch
+            self.runs.append(self._run(session.experiment))
+        self.runs.append(self._run(session.experiment))
+        self.arranged.emit()
+
+    def unpin(self, run: Session) -> None:
+        if len(self.runs) <= 2:
+            self.end()
+            return
+        self.runs.remove(run)
+        run.close()
+        self.arranged.emit()
+
+    def end(self) -> None:
+        self._timer.stop()
+        runs, self.runs = self.runs, []
+        for run in runs:
+            run.close()
+        if runs:
+            self.arranged.emit()
+
+    def _run(self, experiment: Experiment) -> Session:
+        snapshot = Snapshot(experiment, self._position(experiment), self._desk.session.wanted.view)
+        run = Session(self._desk.worker, snapshot, self)
+        run.redrawn.connect(self.moved)
+        return run
+
+    def _follow(self) -> None:
+        experiment = self._desk.session.experiment
+        if self.runs and experiment is not self.runs[-1].experiment:
+            self.runs[-1].mirror(experiment, self._position(experiment))
+            self.arranged.emit()
+
+    def _position(self, experiment: Experiment) -> Position:
+        schedule = experiment.schedule
+        step = min(math.floor(self.epochs * schedule.per_epoch + 1e-9), schedule.last_step)
+        return (
+            Position(step, schedule.phases)
+            if 0 < step < schedule.last_step
+            else END
+            if step
+            else START
+        )
+
+    def go_to(self, epochs: float) -> None:
+        self.epochs = min(max(epochs, 0), self.length)
+        for run in self.runs:
+            run.seek(self._position(run.experiment))
+        self.moved.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.moved.emit()
+
+    def step(self, count: int = 1) -> None:
+        self.pause()
+        self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
+
+    def back(self) -> None:
+        self.step(-1)
+
+    def to_start(self) -> None:
+        self.pause()
+        self.go_to(0)
+
+    def to_end(self) -> None:
+        self.pause()
+        self.go_to(self.length)
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+            return
+        self._ticked = time.perf_counter()
+        self._timer.start()
+        self.go_to(0 if self.epochs >= self.length else self.epochs)
+
+    def _tick(self) -> None:
+        if not any(run.busy for run in self.runs):
+            now = time.perf_counter()
+            elapsed, self._ticked = min(now - self._ticked, 0.25), now
+            self.go_to(self.epochs + elapsed * max(self.length / PLAY_SECONDS, 1 / EPOCH_SECONDS))
+            if self.epochs >= self.length:
+                self.pause()

@@ -1,0 +1,104 @@
+"""The actions of the Export menu. A file is written whole, or not at all."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+
+from gui.background import in_background, in_foreground
+from gui.desk import TABS, Desk
+from gui.documents import Documents, file_stem
+from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
+from gui.export.worksheet import key_path, worksheets
+from gui.widgets import ask
+from models.disk import write_atomically
+from models.experiment import Experiment
+from models.export.exercise import MOST_VERSIONS
+from models.export.script import write_script
+from models.language import _
+from models.progress import Cancelled
+from models.schedule import END
+
+
+class Exporter:
+    def __init__(self, window: QWidget, desk: Desk, documents: Documents) -> None:
+        self._window, self._desk, self._documents = window, desk, documents
+
+    def _ask(self, filters: dict[str, list[str]], suffix: str = "") -> Path:
+        self._desk.player.pause()
+        name = file_stem(self._desk.session.history.current) + suffix
+        return self._documents.ask_for_file(_("Export"), filters, name)
+
+    def _write(self, files: dict[Path, bytes]) -> None:
+        for path, content in files.items():
+            write_atomically(path, content)
+        names = ", ".join(path.name for path in files)
+        self._desk.session.noticed.emit(_("Exported {name}.").format(name=names))
+
+    @contextmanager
+    def _pictured(self, subject: str | QWidget) -> Iterator[QWidget]:
+        """`subject` is a widget as it is on the screen, or the key of a view."""
+        if isinstance(subject, QWidget):
+            yield subject
+        elif scene := self._desk.session.scene:
+            with figure(
+                TABS[self._desk.model], subject, replace(scene, pointed=None, dimmed=False)
+            ) as made:
+                yield made
+        else:
+            raise Cancelled
+
+    def save_picture(self, subject: str | QWidget) -> None:
+        path = self._ask({"PNG": [".png"], "SVG": [".svg"]})
+        with self._pictured(subject) as widget:
+            self._write({path: (svg_of if path.suffix.lower() == ".svg" else png_of)(widget)})
+
+    def copy_picture(self, subject: str | QWidget) -> None:
+        with self._pictured(subject) as widget:
+            QApplication.clipboard().setImage(image_of(widget))
+        self._desk.session.noticed.emit(_("The picture is on the clipboard."))
+
+    def save_animation(self, view: str) -> None:
+        path, text = self._ask({"GIF": [".gif"]}), _("Exporting…")
+        whole = replace(self._desk.session.snapshot, position=END)
+        scenes = in_background(self._window, text, partial(scenes_of, whole, animated=True))
+        with figure(TABS[self._desk.model], view, scenes[0]) as made:
+            images = in_foreground(self._window, text, partial(film, made, scenes))
+        self._write({path: in_background(self._window, text, partial(gif_of, images))})
+
+    def save_table(
+        self, table: Callable[[Experiment, int], bytes], suffix: str, whole: bool = False
+    ) -> None:
+        """As of the step on screen. With `whole`, the start stands for the whole run."""
+        path, session = self._ask({"CSV": [".csv"]}, f" - {suffix}"), self._desk.session
+        steps = session.experiment.schedule.steps_done(session.position)
+        self._compute(path, partial(table, session.experiment, steps or END.step * whole))
+
+    def save_script(self) -> None:
+        path = self._ask({"Python": [".py"]})
+        self._compute(path, partial(write_script, self._desk.session.experiment, END.step))
+
+    def _compute(self, path: Path, work: Callable[[], bytes]) -> None:
+        self._write({path: in_background(self._window, _("Exporting…"), work)})
+
+    def save_worksheet(self, several: bool = False) -> None:
+        count = 0
+        if several:
+            count, accepted = QInputDialog.getInt(
+                self._window, _("Worksheets"), _("Number of versions"), 4, 1, MOST_VERSIONS
+            )
+            if not accepted:
+                raise Cancelled
+        path = self._ask({"PDF": [".pdf"]})
+        if key_path(path).exists():
+            ask(
+                self._window,
+                _("The answer key {name} exists already.").format(name=key_path(path).name),
+                _("Replace"),
+            )
+        work = partial(worksheets, TABS[self._desk.model], self._desk.session.experiment, count)
+        sheets, key = in_foreground(self._window, _("Exporting…"), work)
+        self._write({path: sheets, key_path(path): key})

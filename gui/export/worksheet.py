@@ -1,0 +1,148 @@
+"""A worksheet with blank tables, and its answer key, as PDF."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+
+from gui.theme import SANS
+from gui.words import feature_with_symbol, setting_text
+from gui.workbench.tab import Tab
+from models.arithmetic import marked, symbol
+from models.experiment import Experiment
+from models.export.exercise import by_hand, steps_asked, versions
+from models.export.steps import walk
+from models.language import _
+from models.progress import report_progress
+
+STEPS_ACROSS = 4
+UNSAID = "initial_weights", "seed", "scaling", "order", "positive", "epochs"
+STYLE = """
+    table { border-collapse: collapse; margin-bottom: 8px; }
+    td, th { border: 1px solid #888; padding: 4px 8px; }
+    th { background: #eee; font-weight: normal; }
+    h3 { margin-bottom: 4px; }
+"""
+
+
+def key_path(sheets: Path) -> Path:
+    return sheets.with_stem(sheets.stem + "-key")
+
+
+def worksheets(tab: Tab, experiment: Experiment, count: int = 0) -> tuple[bytes, bytes]:
+    """The sheets and their key: for the exercise as it is, or for `count` easy versions."""
+    exercises = versions(experiment, count) if count else [by_hand(experiment)]
+    starts = (each.learner().start().weights for each in (experiment, exercises[0]))
+    simplified = not count and (
+        exercises[0].data is not experiment.data or not np.array_equal(*starts)
+    )
+    documents = []
+    for key in (False, True):
+        pages = [
+            _page(tab, exercise, number * bool(count), key, simplified)
+            for number, exercise in enumerate(exercises, 1)
+        ]
+        documents.append(_pdf(pages))
+    return documents[0], documents[1]
+
+
+def _table(rows: Sequence[Sequence[str]], width: str = "") -> str:
+    """The first row and the first column are headings. Cells are plain text."""
+
+    def cell(text: str, heading: bool, share: str) -> str:
+        tag = "th" if heading else "td"
+        return f'<{tag} align="center" {share}>{escape(text) or "&nbsp;"}</{tag}>'
+
+    share = f'width="{100 // len(rows[0])}%"' * bool(width)
+    lines = (
+        "<tr>" + "".join(cell(text, not r or not c, share) for c, text in enumerate(row)) + "</tr>"
+        for r, row in enumerate(rows)
+    )
+    return f"<table {width}>{''.join(lines)}</table>"
+
+
+def _text(value: object) -> str:
+    return marked(value) if isinstance(value, int | float) else str(value)
+
+
+def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: bool) -> str:
+    title = [_(tab.title), _("Answer key") if key else _("Worksheet")]
+    title += [_("Version {number}").format(number=version)] * bool(version)
+    parts = [f"<h2>{' · '.join(title)}</h2>"]
+    if not key:
+        parts += [f"<p>{_('Name')}: {'_' * 36}</p>", *_problem(tab, exercise)]
+    elif simplified:
+        remark = _("The experiment was cut down or rounded so that it can be worked by hand.")
+        parts.append(f"<p>{remark}</p>")
+    learner = exercise.learner()
+    names = learner.weight_names([symbol("x", i + 1) for i in range(len(exercise.data.features))])
+    columns, labels = [], list[str]()
+    for given, found, state in walk(exercise, steps_asked(exercise)):
+        found = found + list(zip(names, state.weights.ravel().tolist(), strict=True)) * (
+            not learner.is_frozen(learner.start())
+        )
+        labels = [name for name, _value in given + found]
+        columns.append([_text(v) for _name, v in given] + [_text(v) * key for _name, v in found])
+    remark = _("The weights are those after each step. Round to three significant digits.")
+    parts.append(f"<h3>{_('Steps')}</h3><p>{remark}</p>")
+    for first in range(0, len(columns), STEPS_ACROSS):
+        rows = list(zip(labels, *columns[first : first + STEPS_ACROSS], strict=True))
+        parts.append(_table(rows, 'width="100%" style="page-break-inside: avoid"'))
+    return "".join(parts)
+
+
+def _problem(tab: Tab, exercise: Experiment) -> list[str]:
+    learner, data, settings = exercise.learner(), exercise.data, exercise.settings
+    facts = [
+        f"{_(setting.label)}: {setting_text(exercise, key)}"
+        for key, setting in settings.declared().items()
+        if key not in UNSAID and setting.applies(settings)
+    ]
+    features = [feature_with_symbol(data, i) for i in range(len(data.features))]
+    wanted = learner.wanted_outputs()
+    samples = [[_("sample"), *features, *(name for name, _values in wanted)]]
+    samples += [
+        [str(k + 1), *map(marked, x), *(marked(values[k]) for _name, values in wanted)]
+        for k, x in enumerate(data.x)
+    ]
+    symbols = [symbol("x", i + 1) for i in range(len(features))]
+    weights = [
+        list(map(_text, row)) for row in learner.weight_table(learner.start().weights, symbols)
+    ]
+    return [
+        f"<p>{escape(' · '.join(facts))}</p><p>{tab.rule_in_brief(exercise)}</p>",
+        f"<h3>{_('Data')}</h3>{_table(samples)}",
+        f"<h3>{_('Initial weights')}</h3>{_table(weights)}",
+    ]
+
+
+def _pdf(pages: list[str]) -> bytes:
+    """Each of `pages` starts on a new sheet, and takes as many as it needs."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle("Neurochalk")
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
+    font, size = QFont(SANS), QSizeF(writer.width(), writer.height())
+    font.setPixelSize(12)
+    with QPainter(writer) as painter:
+        for number, html in enumerate(pages):
+            report_progress(number / len(pages))
+            document = QTextDocument()
+            document.setDefaultFont(font)
+            document.setDefaultStyleSheet(STYLE)
+            document.setHtml(f'<body style="color: black">{html}</body>')
+            document.setPageSize(size)
+            for sheet in range(document.pageCount()):
+                if number or sheet:
+                    writer.newPage()
+                painter.save()
+                painter.translate(0, -sheet * size.height())
+                document.drawContents(painter, QRectF(QPointF(0, sheet * size.height()), size))
+                painter.restore()
+    return bytes(buffer.data().data())

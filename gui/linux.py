@@ -1,0 +1,110 @@
+"""What Linux needs: system libraries, and a launcher. This module does not import Qt."""
+
+import contextlib
+import ctypes
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from models import RESOURCES
+from models.disk import write_atomically
+from models.errors import InputError
+from models.language import _
+
+# Libraries whose Debian package is not simply named after them
+PACKAGES = {
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libgthread-2.0.so.0": "libglib2.0-0",
+    "libz.so.1": "zlib1g",
+}
+
+MIME = """<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-neurochalk">
+    <comment>Neurochalk</comment>
+    <icon name="neurochalk"/>
+    <glob pattern="*.chalk"/>
+    <glob pattern="*.lesson"/>
+  </mime-type>
+</mime-info>
+"""
+LAUNCHER = """[Desktop Entry]
+Type=Application
+Name=Neurochalk
+Comment=Perceptron and self-organizing map simulator
+Comment[ko]=퍼셉트론과 자기조직화지도 시뮬레이터
+Exec={command} %f
+Icon=neurochalk
+Categories=Education;Science;
+MimeType=application/x-neurochalk;
+"""
+
+
+def missing_library(error: str) -> InputError | None:
+    """The loader's complaint, with the package that cures it."""
+    found = re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open shared object", error)
+    if not found:
+        return None
+    stem, version = found.groups()
+    library, joint = f"{stem}.so.{version}", "-" * stem[-1].isdigit()
+    package = PACKAGES.get(library, f"{stem}{joint}{version}".lower())
+    message = _(
+        "The system library {library} is missing. On Debian or Ubuntu: sudo apt install {package}\n"
+        "On Fedora: sudo dnf install '{library}()(64bit)'"
+    )
+    return InputError(message.format(library=library, package=package))
+
+
+def check_libraries(for_screen: bool) -> None:
+    """Qt's own message for a missing library misleads, and then it aborts."""
+    qt = importlib.util.find_spec("PySide6")
+    if sys.platform != "linux" or not qt or not qt.origin:
+        return
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if for_screen and not (
+        platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    ):
+        raise InputError(_("There is no display. The commands run and export need none."))
+    needs_x = for_screen and (
+        platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    )
+    for library in ["lib/libQt6Gui.so.6", *["lib/libQt6XcbQpa.so.6"] * needs_x]:
+        try:
+            ctypes.CDLL(str(Path(qt.origin).parent / "Qt" / library))
+        except OSError as error:
+            if explained := missing_library(str(error)):
+                raise explained from None
+
+
+def _desktop_quoted(argument: str) -> str:
+    return (
+        '"' + re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%") + '"'
+    )
+
+
+def install_launcher() -> None:
+    """For this user: an entry in the applications menu, which also opens .chalk files."""
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    script = [] if getattr(sys, "frozen", False) else [str(RESOURCES.parent / "main.py")]
+    command = " ".join(map(_desktop_quoted, [sys.executable, *script]))
+    files = {
+        "applications/neurochalk.desktop": LAUNCHER.format(command=command).encode(),
+        "mime/packages/neurochalk.xml": MIME.encode(),
+        "icons/hicolor/256x256/apps/neurochalk.png": (
+            RESOURCES / "icons/neurochalk.png"
+        ).read_bytes(),
+    }
+    for name, content in files.items():
+        with contextlib.suppress(OSError):  # writing the file will name the cause
+            (data / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(data / name, content)
+    for tool, folder in (
+        ("update-mime-database", "mime"),
+        ("update-desktop-database", "applications"),
+    ):
+        if shutil.which(tool):
+            subprocess.run([tool, data / folder], capture_output=True, check=False)

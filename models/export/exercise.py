@@ -1,0 +1,90 @@
+"""Exercises that can be worked by hand, from any experiment."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+
+import numpy as np
+from numpy.random import RandomState
+
+from models.data import editing
+from models.data.dataset import Dataset
+from models.errors import InputError
+from models.experiment import Experiment
+from models.language import _
+
+MOST_SAMPLES, MOST_FEATURES, MOST_CLASSES = 6, 4, 3
+MOST_STEPS = {"online": 8, "batch": 4}
+MOST_VERSIONS = 100
+
+
+def steps_asked(experiment: Experiment) -> int:
+    """Fewer, where each has many weights."""
+    weights = experiment.learner().start().weights.size
+    return min(MOST_STEPS[experiment.settings.rule], 8 if weights <= 8 else 2)
+
+
+def by_hand(experiment: Experiment) -> Experiment:
+    """The experiment itself if it is small and typed; else an excerpt, rounded to two decimals."""
+    if not len(experiment.data):
+        raise InputError(_("There are no data."))
+    small = experiment.edited(
+        experiment.settings.small() | {"scaling": "none"}, _excerpt(experiment)
+    )
+    if isinstance(small.settings.initial_weights, str):
+        return small.started_from(small.learner().start().weights.round(2))
+    return small
+
+
+def _excerpt(experiment: Experiment) -> Dataset:
+    data = experiment.data
+    if experiment.settings.scaling != "none":
+        data = replace(data, x=experiment.scaled.x.round(2) + 0.0)
+    if len(data) > MOST_SAMPLES + 2:
+        kept = np.linspace(0, len(data) - 1, MOST_SAMPLES).astype(int)
+        if data.y is not None:  # some of each class, the positive one included
+            positive = getattr(experiment.settings, "positive", None)
+            classes = sorted(data.counts(), key=lambda name: name != positive)[:MOST_CLASSES]
+            rows = [np.flatnonzero(data.y == data.classes.index(name)) for name in classes]
+            kept = np.concatenate([each[: MOST_SAMPLES // len(rows)] for each in rows])
+        data = editing.without(data, np.setdiff1d(np.arange(len(data)), kept))
+        if data.y is not None:
+            data = data.labelled([data.classes[i] for i in data.y])
+    if len(data.features) > MOST_FEATURES:
+        varied = np.argsort(-np.ptp(data.x, axis=0), kind="stable")
+        data = editing.without_features(data, varied[MOST_FEATURES:].tolist())
+    return data
+
+
+def versions(experiment: Experiment, number: int) -> list[Experiment]:
+    """Different exercises of the same shape, with short numbers, in which the weights do move."""
+    distinct = {}
+    for each in filter(_moves, islice(_candidates(by_hand(experiment)), 50 * number)):
+        distinct[each.settings, each.data.x.tobytes()] = each
+        if len(distinct) == number:
+            return list(distinct.values())
+    raise InputError(
+        _("This exercise does not allow {count} different versions.").format(count=number)
+    )
+
+
+def _candidates(base: Experiment) -> Iterator[Experiment]:
+    data, shape = base.data, base.learner().start().weights.shape
+    whole = bool((data.x == data.x.round()).all() and np.abs(data.x).max() < 10)
+    for seed in count():
+        random = RandomState([base.settings.seed, seed])
+        x = data.x if whole else random.randint(-2, 4, data.x.shape).astype(float)
+        easy = {"learning_rate": float(random.choice([0.1, 0.2, 0.5])), "order": "fixed"}
+        easy |= {"decay": 1 if base.settings.decay == 1 else 0.5} | base.settings.easy()
+        low = -9 if x.min() < 0 or "positive" in base.settings.declared() else 1
+        yield base.edited(easy, replace(data, x=x)).started_from(
+            random.randint(low, 10, shape) / 10
+        )
+
+
+def _moves(experiment: Experiment) -> bool:
+    learner = experiment.learner()
+    start, last = learner.start(), min(steps_asked(experiment), learner.schedule.last_step)
+    return learner.is_frozen(start) or not np.allclose(
+        learner.advance(start, last).weights, start.weights
+    )

@@ -1,0 +1,42 @@
+"""A run, step by step, as named numbers."""
+
+from collections.abc import Iterator
+
+from models.errors import InputError
+from models.experiment import Experiment
+from models.language import _
+from models.learner import AnyLearner, Quantities, State
+from models.progress import report_progress
+
+STRIDE = 2000  # steps between reports of progress
+
+
+def state_after(learner: AnyLearner, steps: int) -> State:
+    """Or the last state, if the run ends before."""
+    state: State = learner.start()
+    last = min(steps, learner.schedule.last_step)
+    stride = STRIDE if learner.settings.rule == "online" else 1
+    for wanted in range(stride, last + stride, stride):
+        report_progress(state.step / last)
+        state = learner.advance(state, min(wanted, last))
+        if state.step < min(wanted, last):
+            break
+    return state
+
+
+def walk(experiment: Experiment, steps: int) -> Iterator[tuple[Quantities, Quantities, State]]:
+    """For each step: what is given, what is to be worked out, and the state after it."""
+    if not len(experiment.data):
+        raise InputError(_("There are no data."))
+    learner, schedule = experiment.learner(), experiment.schedule
+    state, last = learner.start(), min(steps, schedule.last_step)
+    while state.step < last:
+        report_progress(state.step / last)
+        before, state = state, learner.advance(state, state.step + 1)
+        if state.step == before.step:
+            return
+        working = learner.explain(before)
+        given: Quantities = [(_("step"), state.step), (_("epoch"), schedule.epoch(state.step))]
+        if experiment.settings.rule == "online":
+            given.append((_("sample"), int(learner.samples(before, state.step)[0]) + 1))
+        yield given, learner.quantities(working), state

@@ -1,0 +1,95 @@
+"""CSV that Excel opens with any script intact, and in which no name becomes a formula."""
+
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from models.errors import Limit
+from models.experiment import Experiment
+from models.export.steps import state_after, walk
+from models.language import N_, _
+
+CELLS = Limit(
+    20_000_000,
+    N_("The table of steps would be over the limit of {most:,} cells. Export fewer steps."),
+)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value + 0.0:.15g}" if math.isfinite(value) else ""
+    if not isinstance(value, str) or re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value):
+        return value
+    active = unicodedata.normalize("NFKC", value).lstrip().startswith(("=", "+", "-", "@"))
+    return "'" + value if active else value
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """All text is quoted, so that an Excel that splits at semicolons finds no formula inside it."""
+    text = io.StringIO()
+    for row in rows:
+        cells = (
+            '"' + str(_cell(value)).replace('"', '""') + '"'
+            if isinstance(value, str)
+            else str(_cell(value))
+            for value in row
+        )
+        text.write(",".join(cells) + "\r\n")
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding
+
+
+def _weight_names(experiment: Experiment) -> list[str]:
+    data = experiment.data
+    return experiment.learner().weight_names([data.word(name) for name in data.features])
+
+
+def steps_table(experiment: Experiment, steps: int) -> bytes:
+    """Row 0 holds the initial weights."""
+    learner, names = experiment.learner(), _weight_names(experiment)
+    given, found, _state = next(walk(experiment, 1), ([(_("step"), 0)], [], None))
+    header = [name for name, _value in given + found]
+    if (planned := min(steps, experiment.schedule.last_step)) * len(names + header) > CELLS.most:
+        CELLS.check(state_after(learner, planned).step * len(names + header))
+    start = [0, *[math.nan] * (len(header) - 1), *learner.start().weights.ravel().tolist()]
+    rows = (
+        [*(value for _name, value in given + found), *state.weights.ravel().tolist()]
+        for given, found, state in walk(experiment, steps)
+    )
+    return _csv(chain([header + names, start], rows))
+
+
+def weights_table(experiment: Experiment, steps: int) -> bytes:
+    learner, data = experiment.learner(), experiment.data
+    weights = state_after(learner, steps).weights
+    return _csv(learner.weight_table(weights, [data.word(name) for name in data.features]))
+
+
+def results_table(experiment: Experiment, steps: int) -> bytes:
+    """The data in their own units, with what the model makes of each sample."""
+    learner, data = experiment.learner(), experiment.data
+    columns: list[tuple[str, Sequence[object]]] = []
+    if data.names:
+        columns.append((_("row name"), [data.word(name) for name in data.names]))
+    columns += [
+        (data.word(name), values.tolist())
+        for name, values in zip(data.features, data.x.T, strict=True)
+    ]
+    if data.y is not None:
+        columns.append(
+            (data.word(data.label or "y"), [data.word(data.classes[i]) for i in data.y.tolist()])
+        )
+    if data.targets is not None:
+        columns += [(f"t{i + 1}", values.tolist()) for i, values in enumerate(data.targets.T)]
+    state = state_after(learner, steps)
+    with np.errstate(all="ignore"):
+        columns += [(name, values.tolist()) for name, values in learner.sample_results(state)]
+    names, values = zip(*columns, strict=True)
+    return _csv(chain([names], zip(*values, strict=True)))
+
+
+TABLES = {"steps": steps_table, "weights": weights_table, "results": results_table}

@@ -1,0 +1,196 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gui import background
+from models import chalk, report
+from models.examples import EXAMPLES
+from models.export.exercise import by_hand, versions
+from models.export.script import write_script
+from tests.gui.driver import choosing, clicking
+from tests.helpers import GATE, OR
+
+pytestmark = pytest.mark.usefixtures("application")
+
+HOSTILE = ['=1+2";@x', "키\n'''); raise SystemExit(1) #"]
+
+
+@pytest.fixture
+def export(command, tmp_path):
+    def export(source, name, *options):
+        if isinstance(source, str):
+            chalk.save(path := tmp_path / "source.chalk", EXAMPLES[source].open())
+            source = path
+        status, _report, message = command("export", source, tmp_path / name, *options)
+        assert (status, message) == (0, "")
+        return tmp_path / name
+
+    return export
+
+
+def rows(path):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("or-learned", {}),
+        ("or-learned", {"rule": "online", "learning_rate": 0.2, "initial_weights": [0.3, -0.1, 0]}),
+        ("similarity", {"at_zero": "wrong", "initial_weights": "zeros"}),
+        ("iris-setosa", {"rule": "online", "order": "shuffled", "scaling": "minmax", "decay": 0.9}),
+        ("som-lesson", {"epochs": 900}),
+        ("iris-map", {"epochs": 3, "lattice": "hexagonal", "wrap": True, "columns": 7}),
+        ("clusters", {"rule": "batch", "neighbourhood": "bubble", "epochs": 5}),
+        ("xor-learned", {"epochs": 50}),
+        ("xor-by-hand", {}),
+        (
+            "iris-classes",
+            {"epochs": 3, "hidden": [5, 3], "activation": "relu", "train_bias": False},
+        ),
+        ("moons", {"epochs": 9, "rule": "batch", "activation": "sigmoid", "learning_rate": 0.05}),
+    ],
+)
+def test_an_exported_script_prints_the_apps_weights(name, settings):
+    run = EXAMPLES[name].open().experiment.edited(settings)
+    script = write_script(run, sys.maxsize)
+    printed = subprocess.run([sys.executable, "-"], input=script, capture_output=True, check=True)
+    for got, want in zip(json.loads(printed.stdout), report.run(run)["weights"], strict=True):
+        assert np.array(got) == pytest.approx(np.array(want), abs=1e-9)
+    assert sum(not line.startswith(b"    [") for line in script.splitlines()) < 45
+
+
+def test_the_three_tables(export):
+    steps = rows(export("or-learned", "steps.csv", "--steps", 2))
+    assert steps[0][-5:] == ["Y", "J", "w(bias)", "w(x1)", "w(x2)"]
+    assert [row[-5:] for row in steps[1:]] == [
+        ["", "", "0.375", "-0.5", "0.75"],
+        ["{1, 2}", "0.5", "0.375", "-0.1", "0.75"],
+        ["{1}", "0.375", "-0.025", "-0.1", "0.75"],
+    ]
+    weights = rows(export("som-lesson", "w.csv", "--steps", 4, "--table", "weights"))
+    assert weights[2] == ["node 2", "0.0064", "0.2848", "0.7472", "0.3488"]
+    results = rows(export("iris-classes", "r.csv", "--table", "results", "--language", "ko"))
+    assert (results[0][0], results[1][:5]) == (
+        "꽃받침 길이",
+        ["5.1", "3.5", "1.4", "0.2", "세토사"],
+    )
+
+
+@pytest.mark.parametrize("model", ["perceptron", "som", "mlp"])
+def test_no_name_becomes_a_formula_or_code(export, write, model):
+    data = {
+        "x": GATE,
+        "y": ["-a", "+b"] * 2,
+        "features": HOSTILE,
+        "names": ["@n", "\t=m", "-1", "＝x"],
+    }
+    source = write({"format": 1, "model": model, "data": data, "settings": {"epochs": 2}})
+    for table in ("steps", "weights", "results"):
+        for cell in (
+            cell for row in rows(export(source, "t.csv", "--table", table)) for cell in row
+        ):
+            assert cell.strip()[:1] not in {*"=+-@＝"} or np.isfinite(float(cell))
+    subprocess.run([sys.executable, export(source, "run.py")], capture_output=True, check=True)
+
+
+def test_export_goes_to_the_files_position_or_else_the_end(export, write):
+    file = {"format": 1, "model": "perceptron", "data": {"x": GATE, "y": OR}}
+    file["settings"] = {"initial_weights": [0.375, -0.5, 0.75]}
+    assert rows(export(write(file), "t.csv"))[-1][0] == "5"
+    assert rows(export(write(file | {"position": {"step": 3, "phase": 2}}), "t.csv"))[-1][0] == "2"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [("t.csv", [], "replace the file"), ("a.bmp", [], ".png"), ("no/a.py", [], "cannot be written"),
+     ("a.png", ["--view", "x"], "plane, network")],
+)  # fmt: skip
+def test_a_failed_export_names_the_cause_and_leaves_nothing(command, write, name, options, cause):
+    source = write("a,b,c\n0,0,n\n1,0,y\n0,1,y\n", "t.csv")
+    status, _report, message = command("export", source, source.parent / name, *options)
+    assert (status, cause in message) == (2, True)
+    assert list(source.parent.iterdir()) == [source]
+
+
+@pytest.mark.parametrize("name", ["or-learned", "three-nodes", "xor-hidden"])
+def test_pictures_and_a_looping_animation(export, name):
+    with Image.open(export(name, "a.png", "--steps", 3)) as image:
+        colours = {colour for _count, colour in image.getcolors(10**6)}
+        assert image.size == (1440, 1280)
+    assert any(red > 200 and blue < 80 for red, _green, blue in colours)
+    drawing = ElementTree.parse(export(name, "a.svg", "--steps", 3, "--language", "ko")).getroot()
+    assert "반복" in "".join(drawing.itertext())
+    assert len(drawing.findall(".//{*}path")) > 3
+    with Image.open(export(name, "a.gif", "--steps", 3)) as image:
+        assert (image.info["loop"], image.n_frames >= 13) == (0, True)
+
+
+def test_a_worksheet_is_blank_and_its_key_is_a_file_of_its_own(export):
+    sheet = export("som-lesson", "sheet.pdf", "--language", "ko")
+    assert "학습지" in pdf_text(sheet)
+    assert "0.7472" not in pdf_text(sheet)
+    assert "0.7472" in pdf_text(sheet.with_name("sheet-key.pdf"))
+    several = pdf_text(export("xor-learned", "v.pdf", "--versions", 3))
+    assert all(f"Version {number}" in several for number in (1, 2, 3))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_example_makes_easy_versions(name):
+    run = EXAMPLES[name].open().experiment
+    assert by_hand(run).learner().start().weights.size <= 35
+    made = versions(run, 5)
+    assert len({each.settings for each in made}) == 5
+    for each in made:
+        tenths = 10 * np.append(
+            each.learner().start().weights, [*each.data.x.flat, each.settings.learning_rate]
+        )
+        assert tenths == pytest.approx(tenths.round())
+
+
+def submenu(app, title, item):
+    menu = next(menu for menu in app.window.findChildren(QMenu) if menu.title() == title)
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == item).trigger()
+    app.activate(app.window)
+
+
+def test_the_export_menu(app, tmp_path):
+    submenu(app, "Picture to the clipboard", "Network")
+    assert QApplication.clipboard().image().width() == 1440
+    submenu(app.answering(choosing(tmp_path / "a.svg")), "Picture as PNG or SVG", "Blackboard")
+    assert "0.375" in (tmp_path / "a.svg").read_text()
+    submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Weight space")
+    assert (tmp_path / "a.gif").exists()
+    app.answering(choosing(tmp_path / "a")).menu("Steps as CSV…")
+    assert len(rows(tmp_path / "a.csv")) == 7
+    (tmp_path / "a-key.pdf").write_text("mine")
+    app.answering(choosing(tmp_path / "a"), clicking("Cancel")).menu("Worksheet and key…")
+    assert (tmp_path / "a-key.pdf").read_text() == "mine"
+
+
+def test_a_cancelled_export_leaves_no_file(app, tmp_path, monkeypatch):
+    def cancelled(parent, text):
+        dialog = make(parent, text)
+        dialog.cancel()
+        return dialog
+
+    make = background.progress_dialog
+    monkeypatch.setattr(background, "progress_dialog", cancelled)
+    monkeypatch.setattr(background, "QUICK", 60)
+    submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Data")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]

@@ -1,0 +1,24 @@
+import gc
+from pathlib import Path
+
+import pytest
+
+from tests.gui.monkey import Monkey
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_random_use_breaks_nothing(app, seed, tmp_path, request):
+    monkey = Monkey(app, seed, tmp_path)
+    for action in range(1, request.config.getoption("actions") // 2 + 1):
+        monkey.act()
+        if action % 10 == 0:
+            monkey.check()
+        if action % 100 == 0:
+            gc.collect()
+        if action % 1000 == 0:
+            print(f"seed {seed}, {action} actions: {resident_megabytes()} MB")
+
+
+def resident_megabytes():
+    """On Linux."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 // 2**20

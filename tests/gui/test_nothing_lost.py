@@ -1,0 +1,93 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gui import linux
+from models import chalk
+from models.examples import EXAMPLES
+from tests.gui.driver import clicking, wait_until
+
+ROOT = Path(__file__).parent.parent.parent
+DOOMED = """
+from gui.theme import make_application
+from gui.window import Window
+app, window = make_application(), Window()
+window.desk.session.set({"epochs": 77})
+window.desk.switch("som")
+window.desk.session.set({"rows": 3})
+app.exec()
+"""
+
+
+def test_work_comes_back_after_a_kill(launch, tmp_path):
+    doomed = subprocess.Popen([sys.executable, "-c", DOOMED], cwd=ROOT, stderr=subprocess.DEVNULL)
+    try:
+        app = launch()
+        wait_until(lambda: list((tmp_path / "home").glob("unsaved-*.json")))
+        assert app.window.recovery.orphans() == []  # it is still running
+    finally:
+        doomed.kill()
+        doomed.wait()
+    app.answering(clicking("Later")).window.documents.offer_recovered(app.window.recovery)
+    app.answering(clicking("Restore")).window.documents.offer_recovered(app.window.recovery)
+    settings = [entry.snapshot.experiment.settings for entry in app.window.desk.unsaved()]
+    assert (settings[0].epochs, settings[1].rows) == (77, 3)
+    assert list((tmp_path / "home").glob("unsaved-*.json")) == [app.window.recovery.file]
+
+
+def test_two_copies_keep_their_work_apart(launch):
+    first, second = (launch().set("epochs", epochs).window for epochs in (11, 22))
+    wait_until(lambda: first.recovery.file.exists() and second.recovery.file.exists())
+    first.recovery.close()
+    assert not first.recovery.file.exists()
+    assert b'"epochs":22' in second.recovery.file.read_bytes()
+
+
+def test_saving_over_another_copys_save_is_asked_about(app, tmp_path):
+    chalk.save(path := tmp_path / "both.chalk", EXAMPLES["or-solved"].open())
+    app.window.documents.open(path)
+    chalk.save(path, EXAMPLES["similarity"].open())
+    theirs = path.read_bytes()
+    app.set("epochs", 5).answering(clicking("Cancel")).press("Ctrl+S")
+    assert path.read_bytes() == theirs
+
+
+@pytest.mark.parametrize(
+    "junk", [b"", b"\xff\xfe\x00", b'{"format": 1', b'{"text_scale": 99}', b"[]"]
+)
+def test_damaged_files_do_not_stop_the_start(launch, tmp_path, junk):
+    (tmp_path / "home").mkdir()
+    for name in ("preferences.json", "unsaved-1.json", "unsaved-1.lock"):
+        (tmp_path / "home" / name).write_bytes(junk)
+    app = launch()
+    app.window.documents.offer_recovered(app.window.recovery)
+    assert app.press("Right").frame.position == (1, 1)
+
+
+def test_a_home_that_cannot_be_written_does_not_stop_the_app(launch, tmp_path):
+    (tmp_path / "home").write_text("a file in the way")
+    app = launch().set("epochs", 5)
+    app.window.recovery.keep()
+    app.answering(clicking("Discard"))
+    assert app.window.close()
+
+
+def test_the_launcher(app, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", "/my apps/100%/python")
+    linux.install_launcher()
+    launcher = (tmp_path / "applications/neurochalk.desktop").read_text()
+    assert f'Exec="/my apps/100%%/python" "{ROOT / "main.py"}" %f' in launcher
+    assert "*.chalk" in (tmp_path / "mime/packages/neurochalk.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("library", "package"),
+    [("libxcb-cursor.so.0", "libxcb-cursor0"), ("libEGL.so.1", "libegl1"),
+     ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"), ("libglib-2.0.so.0", "libglib2.0-0")],
+)  # fmt: skip
+def test_a_missing_library_is_named_with_its_package(library, package):
+    error = linux.missing_library(f"{library}: cannot open shared object file: No such file")
+    assert f"apt install {package}\n" in str(error)
