@@ -115,6 +115,7 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 class Grid(QTableView):
     def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
         super().__init__()
+        self._least = 0
         self._model = _Model(self, commit)
         self.setModel(self._model)
         describe(self, name)
@@ -132,6 +133,9 @@ class Grid(QTableView):
         return self._model.content
 
     def show_content(self, content: Content) -> None:
+        longest = max(content.columns[:50], key=len, default="")
+        wanted = min(self.fontMetrics().horizontalAdvance(longest) + look.px(18), look.px(180))
+        self.horizontalHeader().setMinimumSectionSize(max(self._least, wanted))
         self._model.show_content(content)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
@@ -143,6 +147,7 @@ class Grid(QTableView):
 
     def share_width(self, least: float) -> None:
         """Equal columns that fill the width, or scroll if they would be narrower than `least`."""
+        self._least = look.px(least)
         header = self.horizontalHeader()
-        header.setMinimumSectionSize(look.px(least))
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSectionResizeMode(header.ResizeMode.Stretch)

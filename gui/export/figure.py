@@ -18,6 +18,7 @@ from gui.workbench.blackboard import Blackboard
 from gui.workbench.stage import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
+from models.language import _
 from models.progress import report_progress
 from models.schedule import Position
 from models.snapshot import Snapshot
@@ -75,7 +76,10 @@ class Figure(QWidget):
         self.present(scene)
 
     def present(self, scene: Scene[AnyFrame]) -> None:
-        self._place.say(place_in_run(scene))
+        names = ["", *self._tab.phases(scene.experiment), _("End of epoch")]
+        self._place.say(
+            " · ".join(filter(None, (place_in_run(scene), names[scene.frame.position.phase])))
+        )
         self._status.say(status_html(self._tab, scene))
         for _round in range(3):  # labels take their room, and the view follows
             self.view.present(scene)
@@ -118,7 +122,7 @@ def png_of(widget: QWidget) -> bytes:
 def svg_of(widget: QWidget) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
-    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    buffer, generator = QBuffer(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setSize(widget.size())
     generator.setViewBox(QRect(QPoint(), widget.size()))

@@ -68,7 +68,7 @@ def _text(value: object) -> str:
     return marked(value) if isinstance(value, int | float) else str(value)
 
 
-def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: bool) -> str:
+def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: bool) -> list[str]:
     title = [_(tab.title), _("Answer key") if key else _("Worksheet")]
     title += [_("Version {number}").format(number=version)] * bool(version)
     parts = [f"<h2>{' · '.join(title)}</h2>"]
@@ -87,11 +87,11 @@ def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: b
         labels = [name for name, _value in given + found]
         columns.append([_text(v) for _name, v in given] + [_text(v) * key for _name, v in found])
     remark = _("The weights are those after each step. Round to three significant digits.")
-    parts.append(f"<h3>{_('Steps')}</h3><p>{remark}</p>")
+    heading = f"<h3>{_('Steps')}</h3><p>{remark}</p>"
     for first in range(0, len(columns), STEPS_ACROSS):
         rows = list(zip(labels, *columns[first : first + STEPS_ACROSS], strict=True))
-        parts.append(_table(rows, 'width="100%" style="page-break-inside: avoid"'))
-    return "".join(parts)
+        parts.append(heading * (not first) + _table(rows, 'width="100%"'))
+    return parts
 
 
 def _problem(tab: Tab, exercise: Experiment) -> list[str]:
@@ -119,8 +119,27 @@ def _problem(tab: Tab, exercise: Experiment) -> list[str]:
     ]
 
 
-def _pdf(pages: list[str]) -> bytes:
-    """Each of `pages` starts on a new sheet, and takes as many as it needs."""
+def _document(html: str, size: QSizeF) -> QTextDocument:
+    font, document = QFont(SANS), QTextDocument()
+    font.setPixelSize(12)
+    document.setDefaultFont(font)
+    document.setDefaultStyleSheet(STYLE)
+    document.setHtml(f'<body style="color: black">{html}</body>')
+    document.setPageSize(size)
+    return document
+
+
+def _paginated(blocks: list[str], size: QSizeF) -> list[QTextDocument]:
+    """A block that would be cut by the end of a sheet starts the next."""
+    sheets = [""]
+    for block in blocks:
+        if sheets[-1] and _document(sheets[-1] + block, size).pageCount() > 1:
+            sheets.append("")
+        sheets[-1] += block
+    return [_document(html, size) for html in sheets]
+
+
+def _pdf(exercises: list[list[str]]) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -128,21 +147,17 @@ def _pdf(pages: list[str]) -> bytes:
     writer.setResolution(96)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
-    font, size = QFont(SANS), QSizeF(writer.width(), writer.height())
-    font.setPixelSize(12)
+    size, sheets = QSizeF(writer.width(), writer.height()), []
+    for number, blocks in enumerate(exercises):
+        report_progress(number / len(exercises))
+        sheets += [
+            (each, page) for each in _paginated(blocks, size) for page in range(each.pageCount())
+        ]
     with QPainter(writer) as painter:
-        for number, html in enumerate(pages):
-            report_progress(number / len(pages))
-            document = QTextDocument()
-            document.setDefaultFont(font)
-            document.setDefaultStyleSheet(STYLE)
-            document.setHtml(f'<body style="color: black">{html}</body>')
-            document.setPageSize(size)
-            for sheet in range(document.pageCount()):
-                if number or sheet:
-                    writer.newPage()
-                painter.save()
-                painter.translate(0, -sheet * size.height())
-                document.drawContents(painter, QRectF(QPointF(0, sheet * size.height()), size))
-                painter.restore()
+        for number, (document, page) in enumerate(sheets):
+            if number:
+                writer.newPage()
+            painter.resetTransform()
+            painter.translate(0, -page * size.height())
+            document.drawContents(painter, QRectF(QPointF(0, page * size.height()), size))
     return bytes(buffer.data().data())

@@ -43,7 +43,11 @@ class Diagram(View[FrameT]):
 
     def draw(self) -> None:
         self._places, self._targets = [], []
-        self.canvas.show_shapes(self.shapes(*self.canvas.room))
+        shapes = self.shapes(*self.canvas.room)
+        for shape in shapes:
+            if isinstance(shape, Text):
+                shape.keep_within(*self.canvas.room)
+        self.canvas.show_shapes(shapes)
 
     def _hover(self, point: Floats | None) -> None:
         self.pointed.emit(None if point is None else self.focus_at(point))
@@ -89,7 +93,7 @@ def link(
 
 def weight_label(place: Floats, before: float, now: float, size: float = 12) -> Text:
     changed = bool(before != now)
-    text = f"{marked(before)} → {marked(now)}" if changed else marked(now)
+    text = " → ".join(dict.fromkeys([marked(before), marked(now)]))
     colour = look.colours.accent if changed else look.colours.ink
     return Text(
         at(place), text, colour, size, (0.5, 1), (0, -3), bold=changed, backed=True, tag="weight"

@@ -180,6 +180,14 @@ class Text(Shape):
         corner -= np.multiply(self.anchor, (size.width(), size.height()))
         return QRectF(QPointF(*corner), size)
 
+    def keep_within(self, width: float, height: float) -> None:
+        """Where places are pixels at the normal text size."""
+        left, top, right, bottom = np.divide(
+            self.box(self.points[0] * look.scale).getCoords(), look.scale
+        )
+        shift = max(-left, min(width - right, 0)), max(-top, min(height - bottom, 0))
+        self.points = self.points + shift
+
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         box = self.box(pixels[0])
         if self.backed:

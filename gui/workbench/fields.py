@@ -34,7 +34,8 @@ class Field(QWidget):
     def lay_out(self, editor: QWidget, width: int, *below: QWidget) -> None:
         self.editor = editor
         editor.setFixedWidth(look.px(width))
-        first = row(label(self.name), None, editor, spacing=2)
+        first = row(label(self.name, wrap=True), editor, spacing=2)
+        first.setStretch(0, 1)
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
 

@@ -69,13 +69,14 @@ def versions(experiment: Experiment, number: int) -> list[Experiment]:
 
 
 def _candidates(base: Experiment) -> Iterator[Experiment]:
+    base = base.edited(base.settings.easy())
     data, shape = base.data, base.learner().start().weights.shape
     whole = bool((data.x == data.x.round()).all() and np.abs(data.x).max() < 10)
     for seed in count():
         random = RandomState([base.settings.seed, seed])
         x = data.x if whole else random.randint(-2, 4, data.x.shape).astype(float)
         easy = {"learning_rate": float(random.choice([0.1, 0.2, 0.5])), "order": "fixed"}
-        easy |= {"decay": 1 if base.settings.decay == 1 else 0.5} | base.settings.easy()
+        easy |= {"decay": 1 if base.settings.decay == 1 else 0.5}
         low = -9 if x.min() < 0 or "positive" in base.settings.declared() else 1
         yield base.edited(easy, replace(data, x=x)).started_from(
             random.randint(low, 10, shape) / 10

@@ -81,6 +81,9 @@ class MlpSettings(Settings):
     def small(self) -> dict[str, object]:
         return {"hidden": [2]} if sum(self.hidden) > 4 else {}
 
+    def easy(self) -> dict[str, object]:
+        return {"hidden": [2]}
+
     def fitted(self, data: Dataset) -> Self:
         shapes = self.shapes(data)
         WEIGHTS.check(sum(rows * columns for rows, columns in shapes))

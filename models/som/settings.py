@@ -13,6 +13,10 @@ def _is_online(settings: Settings) -> bool:
     return settings.rule == "online"
 
 
+def _has_neighbours(settings: "SomSettings") -> bool:
+    return settings.sigma(1) > 0
+
+
 def _auto_radius(settings: "SomSettings") -> float:
     return max(settings.rows, settings.columns) / 2 if settings.nodes > 3 else 0.0
 
@@ -50,11 +54,13 @@ RADIUS_DECAY = replace(
     label=N_("Radius decay"),
     help=N_("The radius is multiplied by this after each epoch. 1 keeps it constant."),
     basic=False,
+    applies=_has_neighbours,
 )
 NEIGHBOURHOOD = Choice(
     N_("Neighbours"),
     N_("Gaussian pulls less with distance. Bubble pulls fully within the radius, and not beyond."),
     options={"gaussian": N_("Gaussian"), "bubble": N_("Bubble")},
+    applies=_has_neighbours,
 )
 LATTICE = Choice(
     N_("Lattice"),

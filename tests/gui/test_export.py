@@ -71,7 +71,7 @@ def test_an_exported_script_prints_the_apps_weights(name, settings):
     printed = subprocess.run([sys.executable, "-"], input=script, capture_output=True, check=True)
     for got, want in zip(json.loads(printed.stdout), report.run(run)["weights"], strict=True):
         assert np.array(got) == pytest.approx(np.array(want), abs=1e-9)
-    assert sum(not line.startswith(b"    [") for line in script.splitlines()) < 45
+    assert sum(not line.lstrip().startswith(b"[") for line in script.splitlines()) < 45
 
 
 def test_the_three_tables(export):

@@ -16,7 +16,7 @@ def answer(app, text):
 
 
 def test_the_perceptron_asks_before_it_shows(app):
-    app.click(app.button("Quiz")).press("Right", "Right")
+    app.click(app.button("Quiz")).press("Right").press("Right")
     assert "Which of the samples #1 to #4 are wrong?" in said(app)
     assert app.frame.position == (1, 1)
     assert not [tag for tag in ("wrong", "region+1", "pocket") if app.drawn(tag)]
@@ -24,7 +24,7 @@ def test_the_perceptron_asks_before_it_shows(app):
     assert np.ptp(app.points("curve", app.bench.transport.bar)[:, 1]) == 0
     assert answer(app, "#2 1") == "Right: #1, #2"
     assert len(app.points("wrong")) == 2
-    assert "weights w after this update" in said(app.press("Right", "Right"))
+    assert "weights w after this update" in said(app.press("Right").press("Right"))
     assert not any("−0.1 " in text + " " for text in texts(app.window))
     assert "Not quite. You said 3/8, 0.1, 0.75, and it is 0.375, −0.1, 0.75." in answer(
         app, "3/8, 0.1, 0.75"
@@ -42,7 +42,7 @@ def test_the_map_keeps_the_winner_to_itself(app):
     answer(app, "one")
     assert app.bench.quiz.error.isVisible()
     assert answer(app, "1") == "Right: 1"
-    app.press("Right", "Right", "Right")
+    app.press("Right").press("Right").press("Right")
     assert answer(app, "4/5 0.12 0.24 0.68").startswith("Right")
 
 

@@ -1,0 +1,126 @@
+"""The window's speed beside bare pyqtgraph and beside `run`. It needs a display."""
+
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gui.theme import make_application
+from gui.window import Window
+from models import report
+from models.schedule import Position
+from models.snapshot import Snapshot
+from tests.bench.peers import seconds, uniform
+from tests.helpers import experiment
+
+FRAMES = 150
+BARE_LAUNCH = """
+import pyqtgraph as pg
+app = pg.mkQApp(); plot = pg.PlotWidget(); plot.resize(1366, 768); plot.show(); plot.plot([0, 1])
+while not plot.windowHandle().isExposed(): app.processEvents()
+plot.repaint(); import os; os._exit(0)
+"""
+OUR_LAUNCH = """
+from gui.app import Window, make_application
+app = make_application(); window = Window(); window.show()
+while not (window.desk.session.scene and window.windowHandle().isExposed()): app.processEvents()
+window.repaint(); import os; os._exit(0)
+"""
+
+
+def run_until(condition):
+    loop, timer = QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def bare_frame(window):
+    """The same points and mesh in a plot of the same size, with pyqtgraph's defaults."""
+    frame, plot = window.desk.session.scene.frame, pg.PlotWidget()
+    plot.resize(window.bench.stage.view("plane").plot.size())
+    plot.addItem(pg.ScatterPlotItem(pos=frame.learner.x, size=4, pen=None))
+    plot.addItem(mesh := pg.PlotCurveItem(connect="pairs"))
+    plot.addItem(nodes := pg.ScatterPlotItem(size=6))
+    plot.disableAutoRange()
+    plot.show()
+    run_until(plot.windowHandle().isExposed)
+
+    def frames():
+        for i in range(FRAMES):
+            weights = frame.state.weights + i * 1e-4
+            mesh.setData(*weights[frame.learner.lattice.edges.ravel()].T, connect="pairs")
+            nodes.setData(pos=weights)
+            QApplication.processEvents()
+
+    taken = seconds(frames) / FRAMES
+    plot.close()
+    return taken
+
+
+def our_frame(window, points):
+    """The GUI thread's own time for each frame of play, and the frames shown in a second."""
+    session, player = window.desk.session, window.desk.player
+    run = experiment("som", uniform(points, 2), rows=20, columns=20, epochs=100_000 // points + 1)
+    session.open(Snapshot(run, Position(40_000, 4)))
+    run_until(lambda: session.studied and not session.busy)
+    shown = []
+    session.redrawn.connect(count := lambda: shown.append(None))
+    player.set_speed(500)
+    player.toggle()
+    began, busy = time.perf_counter(), time.thread_time()
+    run_until(lambda: len(shown) >= FRAMES)
+    busy, taken = time.thread_time() - busy, time.perf_counter() - began
+    player.pause()
+    session.redrawn.disconnect(count)
+    return busy / len(shown), len(shown) / taken
+
+
+def flat_out(window):
+    run = experiment("som", uniform(2000, 2), rows=20, columns=20, epochs=100)
+    session = window.desk.session
+
+    def in_window():
+        session.open(Snapshot(run.edited({})))
+        window.desk.player.to_end()
+        run_until(lambda: session.at_end)
+
+    return seconds(lambda: report.run(run)) / seconds(in_window)
+
+
+def launch():
+    ours, bare = (
+        seconds(lambda c=code: subprocess.run([sys.executable, "-c", c], check=True), 7)
+        for code in (OUR_LAUNCH, BARE_LAUNCH)
+    )
+    return ours / bare
+
+
+def main():
+    gc.disable()
+    make_application()
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    window.desk.switch("som")
+    small, small_rate = our_frame(window, 2000)
+    bare = bare_frame(window)
+    print(f"a frame, 2,000 points: {small / bare:.1f}× bare pyqtgraph", end=" ")
+    print(f"({small * 1000:.1f} ms against {bare * 1000:.1f} ms; {small_rate:.0f} frames a second)")
+    large, large_rate = our_frame(window, 100_000)
+    print(f"a frame, 100,000 points: {large / small:.2f}× that ({large_rate:.0f} frames a second)")
+    print(f"flat out: {flat_out(window):.2f}× the speed of run")
+    window.close()
+    print(f"launch: {launch():.2f}× a bare window")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["NEUROCHALK_HOME"] = home
+        main()
