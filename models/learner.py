@@ -118,6 +118,10 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
     def wanted_outputs(self) -> Columns:
         return []
 
+    def glance(self, state: StateT, earlier: SurveyT) -> SurveyT | None:
+        """An estimate of `survey` for a frame that flies past, where the real one is slow."""
+        return None
+
     def pace(self, epoch: int) -> dict[str, float]:
         """The settings that decay, as they stand in an epoch."""
         return {"rate": self.settings.rate(epoch)}

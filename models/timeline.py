@@ -20,6 +20,7 @@ LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 HISTORY_BYTES = 160 * MEGABYTE
 CHECKPOINTS = 256  # spread evenly, and as many again that crowd towards the start
 RECENT_STEPS = 6  # the trail shows each of these
+QUICK_SURVEY = 200_000  # samples × weights
 SLICE_SECONDS = 0.005
 
 
@@ -50,6 +51,7 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
     working: WorkingT | None  # None at the start
     survey: SurveyT  # of `state`
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
+    hurried: bool = False  # it flies past, and its survey may be an estimate
 
     @property
     def epoch(self) -> int:
@@ -125,13 +127,17 @@ class Timeline:
         self._ticks = 0
         self._last_moved = self._front
         self._measure(self._front)
+        self._latest_survey = self._survey(self._front)
 
     @property
     def complete(self) -> bool:
         return self._outcome is not None
 
-    def seek(self, position: Position) -> AnyFrame:
-        """The frame at `position`, or at the end if the run ends before it."""
+    def seek(self, position: Position, hurried: bool = False) -> AnyFrame:
+        """The frame at `position`, or at the end if the run ends before it.
+
+        A `hurried` frame is about to be replaced. The last frame of a run never is.
+        """
         self._replay(position.step - self._recent_steps - 1)
         for step in range(max(position.step - self._recent_steps, 0), position.step + 1):
             self._replay(step)
@@ -142,8 +148,22 @@ class Timeline:
         trail = tuple(self._replay(step).weights for step in steps)
         before, state = self._replay(position.step - 1), self._replay(done)
         working = None if position == START else self.learner.explain(before)
-        survey = self._survey(state)
-        return Frame(self.experiment, self.learner, position, before, state, working, survey, trail)
+        glance, hurried = None, hurried and position != self._end()
+        if hurried:
+            with np.errstate(all="ignore"):
+                glance = self.learner.glance(state, self._latest_survey)
+        self._latest_survey = survey = glance or self._survey(state)
+        return Frame(
+            self.experiment,
+            self.learner,
+            position,
+            before,
+            state,
+            working,
+            survey,
+            trail,
+            hurried,
+        )
 
     def approach(self, position: Position, seconds: float) -> Position:
         """Work towards `position` for a while. Returns it once it is near, else one on the way."""
@@ -220,9 +240,11 @@ class Timeline:
         return state
 
     def _tick_step(self) -> int:
-        """The next step to measure: each step of a short epoch, each quarter of a long one."""
-        per_epoch = self.schedule.per_epoch
-        return -(-self._ticks * per_epoch // (per_epoch if per_epoch <= 16 else 4))
+        """The next step to measure: each step of a short epoch, else its end or its quarters."""
+        per_epoch, epochs = self.schedule.per_epoch, self.schedule.epochs
+        costly = per_epoch * self._front.weights.size > QUICK_SURVEY and epochs >= 8
+        parts = per_epoch if per_epoch <= 16 else 1 if costly else 4
+        return -(-self._ticks * per_epoch // parts)
 
     def _measure(self, state: State) -> None:
         measures = self.learner.measures(self._survey(state))

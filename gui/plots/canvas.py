@@ -99,8 +99,9 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
 
 def _in_box(box: pg.ViewBox, points: Floats) -> Floats:
     (left, right), (bottom, top) = box.viewRange()
-    pixels: Floats = (points - (left, top)) / (right - left, bottom - top)
-    pixels *= box.width(), box.height()
+    pixels: Floats = points - np.array([left, top])
+    pixels[..., 0] *= box.width() / (right - left)
+    pixels[..., 1] *= box.height() / (bottom - top)
     return pixels
 
 

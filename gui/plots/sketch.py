@@ -33,6 +33,7 @@ ToPixels = Callable[[Floats], Floats]
 # pyqtgraph's symbols, with the characters that stand for them in a legend
 MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚", "t2": "▶",
            "h": "⬢", "t3": "◀"}  # fmt: skip
+MOST_SMOOTH = 1500  # lines in one shape; smoothing more would triple the time of a frame
 FAR = 1e5  # pixels; Qt is slow, or fails, with lines that reach further
 
 
@@ -73,7 +74,9 @@ class Segments(Shape):
         lines.resize(len(pixels) // 2)
         lines.ndarray()[:] = pixels.reshape(-1, 4)
         painter.setPen(pen(self.colour, self.width, self.dashed))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) < 2 * MOST_SMOOTH)
         painter.drawLines(*lines.drawargs())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 @dataclass
@@ -117,7 +120,7 @@ class Dots(Shape):
             pixels = pixels[np.unique(pixels.round() @ (1, 4 * FAR), return_index=True)[1]]
         fill, outline = (QColor(c or "transparent").rgba() for c in (self.fill, self.outline))
         style = self.marker, size, fill, outline, self.width * look.scale
-        if len(pixels) < 30 or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+        if len(pixels) < 8 or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
             path = _marker_path(self.marker, size)
             _marker_style(painter, *style[2:])
             for x, y in pixels.tolist():
@@ -182,10 +185,11 @@ class Text(Shape):
 
     def keep_within(self, width: float, height: float) -> None:
         """Where places are pixels at the normal text size."""
-        left, top, right, bottom = np.divide(
-            self.box(self.points[0] * look.scale).getCoords(), look.scale
+        box, scale = self.box(self.points[0] * look.scale), look.scale
+        shift = (
+            max(-box.left() / scale, min(width - box.right() / scale, 0)),
+            max(-box.top() / scale, min(height - box.bottom() / scale, 0)),
         )
-        shift = max(-left, min(width - right, 0)), max(-top, min(height - bottom, 0))
         self.points = self.points + shift
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:

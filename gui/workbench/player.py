@@ -97,9 +97,9 @@ class Player(QObject):
         self._halt()
 
     def _halt(self) -> None:
-        """Interrupts a far seek at the frame on screen."""
+        """Stays at the frame on screen, and has it worked out in full."""
         scene = self.session.scene
-        if self.session.busy and scene and not scene.stale:
+        if scene and not scene.stale and (self.session.busy or scene.frame.hurried):
             self.session.seek(scene.frame.position)
 
     def _start(self, course: tuple[Position, float] | None) -> None:
@@ -130,6 +130,7 @@ class Player(QObject):
             session.seek(END)
             return
         count, self._owed = divmod(self._owed, 1)
-        session.seek(position := min(schedule.moved(session.position, unit, int(count)), goal))
+        position = min(schedule.moved(session.position, unit, int(count)), goal)
+        session.seek(position, hurried=speed > LEGIBLE and position != goal)
         if position == goal:
             self._stop()

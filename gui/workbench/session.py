@@ -76,9 +76,9 @@ class Session(QObject):
         scene = self.scene
         return bool(scene and not scene.stale and not self.busy and scene.outcome)
 
-    def seek(self, position: Position) -> None:
+    def seek(self, position: Position, hurried: bool = False) -> None:
         self.history.amend(replace(self.wanted, position=position))
-        self._ask()
+        self._ask(hurried)
 
     def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
         """`kept` says that the experiment can be had again, and so is nothing to lose."""
@@ -176,8 +176,8 @@ class Session(QObject):
         self.changed.emit()
         self._show()
 
-    def _ask(self) -> None:
-        self._request = Request(self.experiment, self.wanted.position)
+    def _ask(self, hurried: bool = False) -> None:
+        self._request = Request(self.experiment, self.wanted.position, hurried)
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:

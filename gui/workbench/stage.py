@@ -1,5 +1,6 @@
 """The three places for views: the centre, the blackboard's, and the small one below it."""
 
+import time
 from functools import partial
 from html import escape
 from typing import Any
@@ -19,6 +20,7 @@ from models.language import _
 from models.timeline import AnyFrame
 
 NOTICE_MS = 7000
+READING_TIME = 0.12  # seconds; in fast play the blackboard and the small view change no oftener
 
 
 def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
@@ -95,6 +97,7 @@ class Stage(QWidget):
         self._home = tab.views[0].key
         self._arranged: object = None
         self._fresh = True
+        self._read_until = 0.0
         self.board = Blackboard(tab.board, tab.phases)
         self.board.sought.connect(session.seek)
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
@@ -148,8 +151,11 @@ class Stage(QWidget):
         self._arrange(scene)
         self.status.say(status_html(self._tab, scene, linked=True))
         self.status.setEnabled(not scene.dimmed)
-        for slot in (self.centre, self.upper, self.side):
-            slot.present(scene)
+        self.centre.present(scene)
+        if not scene.frame.hurried or time.perf_counter() > self._read_until:
+            self._read_until = time.perf_counter() + READING_TIME
+            self.upper.present(scene)
+            self.side.present(scene)
         if self._fresh and not scene.stale:  # text may take less room than it did before
             self._fresh = False
             self.board.relax()
@@ -168,7 +174,7 @@ class Stage(QWidget):
             page.setChecked(key == lower)
         if (central, lower, small) == self._arranged:
             return
-        self._arranged = central, lower, small
+        self._arranged, self._read_until = (central, lower, small), 0
         for key, page in self.pages.items():
             page.setVisible(key in small)
         self.restore.setVisible(central != self._home and not self._presenting)

@@ -15,6 +15,7 @@ from models.timeline import AnyFrame, Summary, Timeline
 
 SLICE = 0.02  # seconds
 PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up
+DUTY = 3  # times as long for learning as for a passing frame
 NEWS_INTERVAL = 0.15  # between summaries while running ahead
 
 
@@ -22,6 +23,7 @@ NEWS_INTERVAL = 0.15  # between summaries while running ahead
 class Request:
     experiment: Experiment
     position: Position
+    hurried: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Client(QObject):
         super().__init__()
         self.waiting: Request | None = None  # shared, under the worker's lock
         self.in_flight = False
+        self.sent = 0.0
         self.serving: Request | None = None  # the rest is the worker's alone
         self.timeline: Timeline | None = None
         self.quiet_until = 0.0
@@ -65,6 +68,9 @@ class Worker(QThread):
             self._wake.notify()
 
     def drawn(self, client: Client) -> None:
+        """On the way to a far position, most of the time goes to learning and not to drawing."""
+        now = time.perf_counter()
+        client.quiet_until = now + min(DUTY * (now - client.sent), 1)
         client.in_flight = False
 
     def dismiss(self, client: Client) -> None:
@@ -142,8 +148,7 @@ class Worker(QThread):
         arrived, began = position == request.position, time.perf_counter()
         if not arrived and (client.in_flight or began < client.quiet_until):
             return
-        frame, ended = timeline.seek(position), time.perf_counter()
-        client.quiet_until = ended + 4 * (ended - began)  # most of the time goes to learning
+        frame, client.sent = timeline.seek(position, request.hurried or not arrived), began
         client.in_flight, client.serving = True, None if arrived else request
         answers = request if arrived else None
         _deliver(client, timeline, frame, answers)

@@ -1,5 +1,6 @@
 """Runs the perceptron's rule over a data set."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -9,7 +10,7 @@ from models.data.dataset import Dataset
 from models.data.scaling import scaled
 from models.language import _
 from models.learner import FEW, Columns, Learner, Quantities, Script, State
-from models.numeric import Floats, Ints, Mask, settle
+from models.numeric import TIE, Floats, Ints, Mask, settle
 from models.perceptron import rule
 from models.perceptron.script import script
 from models.perceptron.separability import Separable, Verdict, judge
@@ -17,7 +18,7 @@ from models.perceptron.settings import PerceptronSettings
 from models.settings import signs
 from models.timeline import Frame
 
-FIRST_BLOCK = 16  # samples looked at together in search of the next wrong one
+FIRST_BLOCK = 128  # samples looked at together in search of the next wrong one
 SMALL_DATA = 5000  # numbers; up to here the pocket is checked at each update, not each epoch
 
 
@@ -85,15 +86,27 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
 
     def __init__(self, data: Dataset, settings: PerceptronSettings) -> None:
         super().__init__(data, settings)
-        self.inputs = np.column_stack([np.ones(len(data)), self.x]) if settings.bias else self.x
         self.y = signs(settings.positive, data)
+        self._signed = np.empty((len(data), settings.bias + len(data.features)))  # yₖxₖ
+        self._signed[:, 0] = self.y
+        np.multiply(self.x, self.y[:, None], out=self._signed[:, int(settings.bias) :])
+        largest = max(self.x.max(initial=1), -self.x.min(initial=0))
+        self._rounding = 4 * TIE * float(largest)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """The features, with x₀ = 1 in front if there is a bias."""
+        return self._inputs_of(slice(None))
+
+    def _inputs_of(self, samples: Ints | slice) -> Floats:
+        return self._signed[samples] * self.y[samples, None]
 
     def split(self, weights: Floats) -> tuple[float, Floats]:
         """The bias, and the weights of the features."""
         return (float(weights[0]), weights[1:]) if self.settings.bias else (0.0, weights)
 
     def start(self) -> PerceptronState:
-        count, initial = self.inputs.shape[1], self.settings.initial_weights
+        count, initial = self._signed.shape[1], self.settings.initial_weights
         weights: Floats = np.zeros(count)
         if initial == "random":
             weights += np.random.RandomState(self.settings.seed).uniform(-1, 1, count)
@@ -124,32 +137,45 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
                 state = replace(state, period=epoch - landmark_epoch)
             elif epoch.bit_count() == 1:
                 state = replace(state, landmark=state.weights)
-        return state if self.inputs.size <= SMALL_DATA else self._pocketed(state)
+        return state if self._signed.size <= SMALL_DATA else self._pocketed(state)
 
     def _pocketed(self, state: PerceptronState) -> PerceptronState:
         with np.errstate(all="ignore"):
-            a = rule.activation(state.weights, self.inputs, state.peak)
-        wrong = int(np.count_nonzero(self._outputs(a) != self.y))
-        return (
-            replace(state, pocket=Pocket(state.weights, wrong))
-            if wrong < state.pocket.wrong
-            else state
-        )
+            heights, doubt = self._signed @ state.weights, self._doubt(state.peak)
+            close = np.flatnonzero(~(np.abs(heights) > doubt))
+            wrong = int(np.count_nonzero(heights < -doubt))
+            if state.peak.any():
+                wrong += self._survey(state, self._inputs_of(close), self.y[close]).wrong_count
+            else:  # the weights are still 0
+                wrong = int(np.count_nonzero(self._outputs(heights) != self.y))
+        better = wrong < state.pocket.wrong
+        return replace(state, pocket=Pocket(state.weights, wrong)) if better else state
+
+    def _doubt(self, peak: Floats) -> float:
+        """How near to 0 a quickly computed yₖaₖ must be to need the rule's own arithmetic."""
+        doubt: float = self._rounding * sum(peak.tolist())
+        return doubt if doubt < 1e290 else math.inf  # the sum may overflow
 
     def _learn_online(self, state: PerceptronState, stop: int) -> PerceptronState:
-        """Right samples change nothing, so go straight from one wrong sample to the next."""
+        """Right samples change nothing, so go straight from one doubtful sample to the next."""
         samples, first_step = self.samples(state, stop), state.step + 1
-        x, y = self.inputs[samples], self.y[samples]
-        k, block = 0, FIRST_BLOCK
-        while k < len(samples):
-            a = rule.activation(state.weights, x[k : k + block], state.peak)
-            wrong = self._outputs(a) != y[k : k + block]
-            if wrong.any():
-                k += int(wrong.argmax())
-                state = self._updated(state, first_step + k, y[k] * x[k])
-                k, block = k + 1, max(block // 2, FIRST_BLOCK)
-            else:
-                k, block = k + block, block * 2
+        fixed = self.settings.order == "fixed"
+        signed = self._signed[samples[0] : samples[-1] + 1] if fixed else self._signed[samples]
+        k, block, doubt = 0, FIRST_BLOCK, self._doubt(state.peak)
+        while k < len(signed):
+            if doubt < math.inf:
+                heights = signed[k : k + block] @ state.weights
+                first = int((heights <= doubt).argmax())
+                if (height := heights.item(first)) > doubt:
+                    k, block = k + block, block * 2
+                    continue
+                k += first
+            one = samples[k : k + 1]
+            clear = doubt < math.inf and height < -doubt
+            if clear or self._survey(state, self._inputs_of(one), self.y[one]).wrong[0]:
+                state = self._updated(state, first_step + k, signed[k])
+                doubt = self._doubt(state.peak)
+            k, block = k + 1, max(block // 2, FIRST_BLOCK)
         return state
 
     def _updated(self, state: PerceptronState, step: int, direction: Floats) -> PerceptronState:
@@ -159,7 +185,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         state = replace(
             state, weights=weights, peak=peak, updates=state.updates + 1, last_update=step
         )
-        return self._pocketed(state) if self.inputs.size <= SMALL_DATA else state
+        return self._pocketed(state) if self._signed.size <= SMALL_DATA else state
 
     def _outputs(self, a: Floats) -> Floats:
         return rule.tau(a, 1.0 if self.settings.at_zero == "positive" else 0.0)

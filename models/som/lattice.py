@@ -54,6 +54,12 @@ class Lattice:
         values: Floats = table[row % 2, down, across]
         return values
 
+    @cached_property
+    def pair_places(self) -> Ints:
+        """For every two nodes, their place in a flattened `offsets`. Only for small maps."""
+        places = np.arange(self.offsets.size, dtype=float).reshape(self.offsets.shape)
+        return np.array([self.around(places, node) for node in range(len(self))], dtype=np.intp)
+
     def touch(self, first: Ints, second: Ints) -> Mask:
         """Diagonals touch on a rectangular lattice."""
         return self.between(self.offsets, first, second) <= 2

@@ -1,7 +1,9 @@
 """Runs the map's rule over a data set."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -18,6 +20,8 @@ from models.som.settings import SomSettings
 from models.timeline import Frame
 
 TRAIL_POINTS = 600  # shared among the nodes, so that a large map's trails stay readable
+MOST_TABULATED = 1024  # nodes
+GLANCE = 2**20  # distances that a hurried frame may take
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Som(Learner[SomSettings, State, Working, Survey]):
         super().__init__(data, settings)
         hexagonal = settings.lattice == "hexagonal"
         self.lattice = Lattice(settings.rows, settings.columns, hexagonal, settings.wrap)
+        self._pulls = lru_cache(maxsize=1)(self._find_pulls)
         self.trail_points = max(TRAIL_POINTS // settings.nodes, 10)
 
     @cached_property
@@ -95,14 +100,23 @@ class Som(Learner[SomSettings, State, Working, Survey]):
             if not np.isfinite(weights).all():  # bincount overflows without a word
                 raise FloatingPointError
             return State(weights=weights, step=stop)
-        samples, pull = self.samples(state, stop), self.settings.rate(epoch) * self.kernel(epoch)
+        samples, pull = self.samples(state, stop), self._pulls(epoch)
         w = state.weights.T.copy()
-        inputs = self.x[samples][:, :, None]
+        gap, inputs = np.empty_like(w), self.x[samples][:, :, None]
         for x, x_length in zip(inputs, self._x_lengths[samples].tolist(), strict=True):
-            gap = x - w
-            c = rule.winner(rule.distances(gap), x_length)
-            rule.update(w, gap, self.lattice.around(pull, c))
+            d = rule.distances(np.subtract(x, w, out=gap))
+            c = rule.winner(d, x_length)
+            if d.item(c) == math.inf:  # einsum overflows without a word
+                raise FloatingPointError
+            rule.update(w, gap, pull(c))
         return State(weights=w.T.copy(), step=stop)
+
+    def _find_pulls(self, epoch: int) -> Callable[[int], Floats]:
+        """α h for every node, given the winner. A small map with long epochs looks it up."""
+        pull, nodes = self.settings.rate(epoch) * self.kernel(epoch), self.settings.nodes
+        if nodes > min(MOST_TABULATED, len(self.x)):
+            return partial(self.lattice.around, pull)
+        return list(pull.take(self.lattice.pair_places)).__getitem__
 
     def _tally(self, winners: Ints) -> tuple[Floats, Floats]:
         """The number of samples that each node won, and their sum."""
@@ -158,6 +172,21 @@ class Som(Learner[SomSettings, State, Working, Survey]):
 
     def survey(self, state: State) -> Survey:
         return measures.survey(self.x, state.weights, self.lattice)
+
+    def glance(self, state: State, earlier: Survey) -> Survey | None:
+        """Looks at every n-th sample only. The others keep the winners that they had."""
+        stride = len(self.x) * self.settings.nodes // GLANCE
+        if stride < 2 or stride > len(self.x):
+            return None
+        some = slice(np.random.RandomState(state.step % 2**32).randint(stride), None, stride)
+        part, winners = (
+            measures.survey(self.x[some], state.weights, self.lattice),
+            earlier.winners.copy(),
+        )
+        winners[some] = part.winners
+        return replace(
+            part, winners=winners, hits=np.bincount(winners, minlength=len(self.lattice))
+        )
 
     def measures(self, survey: Survey) -> dict[str, float]:
         return {

@@ -24,7 +24,9 @@ class Survey:
 
 
 def lengths(vectors: Floats) -> Floats:
-    result: Floats = np.hypot.reduce(vectors, axis=1, initial=0.0)  # squares could overflow
+    result: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    extreme = ~((result > 1e-150) & (result < np.inf))  # the squares have left the range of floats
+    result[extreme] = np.hypot.reduce(vectors[extreme], axis=1, initial=0.0)
     return result
 
 
@@ -49,7 +51,7 @@ def nearest_nodes(x: Floats, weights: Floats, count: int = 1) -> Ints:
             nearest[first : first + rows, rank] = nodes = scores.argmin(axis=1)
             least.append(scores[each, nodes])
             scores[each, nodes] = np.inf
-        least.append(scores.min(axis=1))
+        least.append(scores[each, scores.argmin(axis=1)])  # quicker than min
         reach = np.sqrt((centred * centred).sum(axis=1)) + math.sqrt(w_squared.max())
         doubt = reach * (PRODUCT_ERROR * reach + 4 * TIE * np.abs(centre).sum())
         for k in np.flatnonzero(~(np.diff(least, axis=0).min(axis=0) > doubt)):
@@ -58,7 +60,7 @@ def nearest_nodes(x: Floats, weights: Floats, count: int = 1) -> Ints:
 
 
 def _nearest_exactly(x: Floats, weights: Floats, count: int) -> list[int]:
-    d, nodes = rule.distances(x[:, None] - weights.T), []
+    d, nodes = rule.distances(x[:, None] - weights.T.copy()), []
     for _rank in range(count):
         nodes.append(rule.winner(d, math.hypot(*x)))
         d[nodes[-1]] = np.inf

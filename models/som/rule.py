@@ -9,13 +9,13 @@ from models.numeric import TIE, Floats
 
 def distances(gap: Floats) -> Floats:
     """Dⱼ = Σᵢ (wᵢⱼ − xᵢ)², from gap = x − w."""
-    squared: Floats = np.add.reduce(gap * gap)
+    squared: Floats = np.einsum("ij,ij->j", gap, gap)
     return squared
 
 
 def winner(d: Floats, x_length: float) -> int:
     """The node with the least Dⱼ. Of nodes that differ only by rounding, the first."""
-    least = math.sqrt(d[d.argmin()])
+    least = math.sqrt(d.item(d.argmin()))
     reach = least + TIE * (x_length + least)
     return int((d <= reach * reach).argmax())
 
@@ -33,8 +33,9 @@ def bubble(squared: Floats, sigma: float) -> Floats:
 
 
 def update(w: Floats, gap: Floats, pull: Floats) -> None:
-    """wᵢⱼ ← wᵢⱼ + α h(c, j) (xᵢ − wᵢⱼ), in place, with pull = α h."""
-    w += pull * gap
+    """wᵢⱼ ← wᵢⱼ + α h(c, j) (xᵢ − wᵢⱼ), with pull = α h. It works in place, and uses up `gap`."""
+    gap *= pull
+    w += gap
 
 
 def batch_update(h: Floats, sums: Floats, hits: Floats) -> Floats:
