@@ -49,6 +49,7 @@ class RunCard(QFrame):
         layout = column(heading, view, self.status, spacing=3, margin=8)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        view.hide()  # until it has a scene
 
 
 class ComparePage(QWidget):
@@ -133,6 +134,7 @@ class ComparePage(QWidget):
         for letter, run in zip(LETTERS, comparison.runs, strict=False):
             if (scene := run.scene) and run in self.cards:
                 self.cards[run].view.present(scene)
+                self.cards[run].view.show()
                 self.cards[run].status.say(status_html(self._tab, scene))
                 learner, summary = scene.frame.learner, scene.summary
                 name, now = next(iter(learner.measures(scene.frame.survey).items()))

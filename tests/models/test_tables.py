@@ -77,6 +77,7 @@ def test_an_awkward_file_reads_as_the_clean_one(kind, read):
         ("cp1252", ["Länge", "Größe"]),
         ("cp1252", ["año", "café"]),
         ("utf-8", ["길이", "Größe"]),
+        *(("utf-8", [name, "y"]) for name in ("°C", "µm", "m²", "été", "Ø", "€", "Öl", "키", "똠")),
     ],
 )
 def test_encodings(encoding, names, read):

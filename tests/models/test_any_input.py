@@ -1,0 +1,205 @@
+"""Damaged input, and input at the limits: each gives a result or a clear refusal."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models import chalk, lesson
+from models.errors import MEGABYTE, InputError
+from models.timeline import Timeline
+from tests.models.test_tables import SAME_AS_CLEAN
+
+ROOT = Path(__file__).parent.parent.parent
+SAVED = sorted((ROOT / "tests/fixtures/format-1").glob("*.chalk"))
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2.5,
+    1e308,
+    -1e308,
+    5e-324,
+    10**30,
+    "",
+    "auto",
+    "step",
+    [],
+    [[]],
+    [1],
+    {},
+]
+SCRAPS = [
+    b"",
+    b'"',
+    b",",
+    b";",
+    b"\t",
+    b"\n",
+    b"#",
+    b"\xff",
+    b"\0",
+    b"1e999",
+    b"1e308",
+    b"-",
+    b"NA",
+]
+
+
+def assert_result_or_refusal(outcome):
+    status, report, message = outcome
+    assert (status, bool(report), bool(message)) in ((0, True, False), (2, False, True))
+
+
+def places(value):
+    keys = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else []
+    )
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+@settings(max_examples=500)
+@given(
+    source=st.sampled_from(SAVED),
+    changes=st.lists(
+        st.tuples(st.integers(0, 999), st.sampled_from([*ODD, ...])), min_size=1, max_size=2
+    ),
+)
+def test_a_mutated_experiment(source, changes, command, write):
+    file = json.loads(source.read_bytes())
+    for number, value in changes:
+        parent, key = (each := list(places(file)))[number % len(each)]
+        if value is ...:
+            del parent[key]
+        else:
+            parent[key] = json.loads(json.dumps(value))
+    assert_result_or_refusal(command("run", write(file), "--steps", 9, "--trace"))
+
+
+@settings(max_examples=500)
+@given(
+    source=st.sampled_from(list(SAME_AS_CLEAN.values())),
+    changes=st.lists(
+        st.tuples(st.integers(0, 150), st.integers(0, 40), st.sampled_from(SCRAPS)),
+        min_size=1,
+        max_size=4,
+    ),
+)
+def test_a_mutated_table(source, changes, command, write):
+    content = bytearray(source if isinstance(source, bytes) else source.encode())
+    for place, length, scrap in changes:
+        content[place : place + length**2 // 40] = scrap
+    assert_result_or_refusal(command("run", write(bytes(content), "t.csv"), "--steps", 2))
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
+def test_a_format_1_file_opens_whole_with_the_weights_it_had(path):
+    saved = chalk.load(path)
+    written, kept = (
+        json.loads(text) for text in (chalk.encode(chalk.pack(saved)), path.read_bytes())
+    )
+    for key, value in kept.items():
+        assert (
+            written[key] == value
+            if not isinstance(value, dict)
+            else value.items() <= written[key].items()
+        )
+    weights = Timeline(saved.experiment).seek(saved.position).state.weights.ravel()
+    expected = json.loads(path.with_name("weights.json").read_bytes())[path.stem]
+    assert weights == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_format_1_lesson_opens():
+    (stage,) = lesson.load(SAVED[0].with_name("mine.lesson")).stages
+    assert (stage.text, stage.snapshot.position, stage.until) == ("설명", (7, 2), (8, 4))
+
+
+CAPPED = """
+import resource, sys, main
+resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**30,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (120,) * 2)
+sys.exit(main.main(sys.argv[1:]))
+"""
+
+
+def table(rows, columns):
+    return "".join(f"{k % 2}.5" + ",7" * (columns - 1) + "\n" for k in range(2)) * (rows // 2) + (
+        "3.5" + ",7" * (columns - 1)
+    ) * (rows % 2)
+
+
+def som(features=1, **chosen):
+    return json.dumps(
+        {"format": 1, "model": "som", "data": {"x": [[0] * features]}, "settings": chosen}
+    )
+
+
+LIMITS = {
+    "1,000,000 rows": ("t.csv", lambda over: table(1_000_000 + over, 1)),
+    "2,000 columns": ("t.csv", lambda over: table(2, 2000 + over)),
+    "10,000,000 cells": ("t.csv", lambda over: table(10_000 + over, 1000)),
+    "10,000 nodes": (
+        "a.chalk",
+        lambda over: som(rows=73 if over else 100, columns=137 if over else 100),
+    ),
+    "2,000,000 weights": ("a.chalk", lambda over: som(200 + over, rows=100, columns=100)),
+    "to 1,000,000": ("a.chalk", lambda over: som(epochs=1_000_000 + over)),
+    "256 MB": ("a.chalk", lambda over: som().ljust(256 * MEGABYTE + over)),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+@pytest.mark.parametrize("over", [0, 1])
+@pytest.mark.parametrize("limit", LIMITS)
+def test_each_limit_from_both_sides_under_caps(limit, over, write):
+    name, make = LIMITS[limit]
+    path = write(make(over), name)
+    options = ["--steps", "1", *["--label", "none", "--set", "rows=2"] * (name == "t.csv")]
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED, "run", path, *options], cwd=ROOT, capture_output=True
+    )
+    path.unlink()
+    assert (done.returncode, limit.encode() in done.stderr) == ((2, True) if over else (0, False))
+
+
+def test_a_workbook_is_measured_unpacked(command, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        book.writestr("xl/sharedStrings.xml", bytes(256 * MEGABYTE + 1))
+    assert "256 MB" in command("run", tmp_path / "a.xlsx")[2]
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from models.disk import write_atomically
+os.fsync = lambda descriptor: os._exit(9)
+write_atomically(Path(sys.argv[1]), b"new")
+"""
+
+
+def test_a_kill_during_a_save_leaves_the_earlier_file_whole(write):
+    path = write("old")
+    assert subprocess.run([sys.executable, "-c", KILLED, path], cwd=ROOT).returncode == 9
+    assert path.read_text() == "old"
+
+
+def test_a_read_only_folder_leaves_the_earlier_file_whole(write, monkeypatch):
+    def refuse(path, mode="r", *arguments, **options):
+        if mode != "r":
+            raise PermissionError(13, "Permission denied")
+        return opener(path, mode, *arguments, **options)
+
+    path, opener, saved = write("old"), Path.open, chalk.load(SAVED[0])
+    monkeypatch.setattr(Path, "open", refuse)  # permissions do not bind the superuser
+    with pytest.raises(InputError, match="Permission denied"):
+        chalk.save(path, saved)
+    assert path.read_text() == "old"
