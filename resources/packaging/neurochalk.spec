@@ -39,6 +39,8 @@ UNUSED_FILES = re.compile(
     r"|translations/(?!qtbase_ko|ko/)|pyqtgraph/(examples|icons/peegee)"
     r"|^lib(gtk|gdk|atk|atspi|cairo|pango|epoxy|gio|gobject|gmodule|harfbuzz|json-glib|cloudprov)"
     r"|^lib(gssapi|krb5|k5|keyutils|com_err|thai|datrie|pixman|graphite|fribidi|mount|blkid|selinux)"
+    # Every Linux desktop has these, and its own suit its drivers and fonts best.
+    r"|^lib(stdc\+\+|gcc_s|glib|gthread|pcre2|dbus|systemd|gcrypt|gpg-error|fontconfig|freetype|gbm)"
 )
 
 
@@ -70,7 +72,7 @@ def is_pythons(name):
 
 def stripped(source):
     copy = Path(globals()["workpath"], Path(source).name)
-    subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
+    subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
     return str(copy)
 
 

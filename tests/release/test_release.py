@@ -61,7 +61,7 @@ def test_it_starts_and_opens_an_example_in_korean(program, monkeypatch, tmp_path
     with subprocess.Popen([program]) as app:
         try:
             xdotool("windowfocus", "--sync", window_titled("OR 게이트"))
-            xdotool("key", "--delay", "150", "alt+x", "End", "Return")
+            xdotool("key", "--delay", "600", "Home", "alt+x", "Up", "Return")
             window = window_titled("붓꽃")
             xdotool("windowfocus", "--sync", window, "key", "--delay", "500", "End", "ctrl+q")
             assert app.wait(30) == 0
