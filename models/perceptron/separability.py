@@ -1,6 +1,6 @@
 """Whether a boundary exists: if so with what margin, and if not, the proof."""
 
-from collections.abc import Callable
+import contextlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from models.numeric import Floats, Ints
 from models.progress import report_progress
 
+ROUND = 2000  # rows
 THINNEST_GAP = 1e-9  # relative to the spread of the data; a thinner one counts as none
 
 
@@ -107,33 +108,49 @@ def _margins(x: Floats, y: Floats, bias: bool, found: Floats) -> Separable:
     """`found` separates the data, and stands in where extreme units defeat the search."""
     z = _signed(x, y, bias)
     radius = float(np.hypot.reduce(z, axis=1, initial=0.0).max())
-    unit, margin = _widest_direction(lambda w: z[(z @ w).argmin()], found)
+    unit, margin = _widest_direction([z], found)
     positive, negative = x[y > 0], x[y < 0]
     if not bias:
         return Separable(margin, radius, unit, margin)
     if not len(positive) or not len(negative):
         return Separable(margin, radius, None, 0.0)
-
-    def difference(w: Floats) -> Floats:
-        closest: Floats = positive[(positive @ w).argmin()] - negative[(negative @ w).argmax()]
-        return closest
-
-    normal, gap = _widest_direction(difference, found[1:])
+    normal, gap = _widest_direction([positive, -negative], found[1:])
     offset = gap / 2 - (positive @ normal).min()
     return Separable(margin, radius, np.append(offset, normal), gap / 2)
 
 
-def _widest_direction(lowest: Callable[[Floats], Floats], start: Floats) -> tuple[Floats, float]:
-    """The unit vector along which a convex hull lies farthest from the origin, and how far.
+def _widest_direction(sets: list[Floats], start: Floats) -> tuple[Floats, float]:
+    """The unit vector w with the largest sum of each set's least w·p, and that sum.
 
-    `lowest(w)` is the hull's corner with the least w·p. This is Wolfe's nearest-point method.
+    Like the linear program, it starts on a few rows and takes in the lowest ones in rounds.
     """
-    best = start / np.hypot.reduce(start, initial=0.0)
+    best = unit = start / np.hypot.reduce(start, initial=0.0)
+    taken, distance, hoped = [np.zeros(0, dtype=np.intp) for _each in sets], -np.inf, np.inf
+    while True:
+        heights = [points @ unit for points in sets]
+        if (reached := float(sum(each.min() for each in heights))) > distance:
+            best, distance = unit, reached
+        before = sum(map(len, taken))
+        taken = [np.union1d(t, np.argsort(h)[:ROUND]) for t, h in zip(taken, heights, strict=True)]
+        if not distance * (1 + 1e-10) < hoped or sum(map(len, taken)) == before:
+            return best, distance
+        unit, hoped = _wolfe([points[rows] for points, rows in zip(sets, taken, strict=True)], best)
+
+
+def _wolfe(sets: list[Floats], best: Floats) -> tuple[Floats, float]:
+    """Wolfe's method for the point of a convex hull that is nearest to the origin.
+
+    The hull is that of all sums of one point from each set. Returns the direction and the distance.
+    """
+
+    def lowest(w: Floats) -> Floats:
+        return np.array(np.sum([points[(points @ w).argmin()] for points in sets], axis=0))
+
     corners, shares = lowest(best)[None], np.ones(1)
     distance, scale, nearest = float(corners[0] @ best), np.abs(corners).max(), np.inf
     while np.isfinite(corners / scale).all():
         report_progress(0)
-        w = np.linalg.lstsq(corners / scale, np.ones(len(corners)))[0]
+        w = _least_squares(corners / scale, np.ones(len(corners)))
         length = np.hypot.reduce(w, initial=0.0)
         unit, above = w / length, scale / length
         corner = lowest(unit)
@@ -149,10 +166,23 @@ def _widest_direction(lowest: Callable[[Floats], Floats], start: Floats) -> tupl
 def _nearest_face(corners: Floats, shares: Floats, scale: float) -> tuple[Floats, Floats]:
     """Drops corners until the origin's foot on their span lies between them."""
     while True:
-        along = np.linalg.lstsq((corners[1:] - corners[0]).T / scale, -corners[0] / scale)[0]
+        along = _least_squares((corners[1:] - corners[0]).T / scale, -corners[0] / scale)
         foot = np.append(1 - along.sum(), along)
         if not (foot < 0).any():
             return corners, foot
         room = np.where(foot < 0, shares / (shares - foot), np.inf)
         shares = np.delete(shares + room.min() * (foot - shares), room.argmin())
         corners = np.delete(corners, room.argmin(), axis=0)
+
+
+def _least_squares(a: Floats, b: Floats) -> Floats:
+    """The normal equations lose digits, but are many times quicker for a large system."""
+    if min(a.shape) > 30:
+        with contextlib.suppress(np.linalg.LinAlgError):
+            if len(a) == len(a.T):
+                return np.asarray(np.linalg.solve(a, b))
+            wide = len(a) < len(a.T)
+            return np.asarray(
+                a.T @ np.linalg.solve(a @ a.T, b) if wide else np.linalg.solve(a.T @ a, a.T @ b)
+            )
+    return np.asarray(np.linalg.lstsq(a, b)[0])

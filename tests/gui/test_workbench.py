@@ -1,5 +1,6 @@
 import re
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -106,6 +107,29 @@ def test_an_ended_run_stays_at_its_end_through_an_edit(app):
     app.press("End").set("learning_rate", 0.01)
     assert app.scene.outcome
     assert app.frame.epoch > 5
+
+
+def test_stale_results_are_dimmed_while_the_edit_is_drawn(app, monkeypatch):
+    app.press("Ctrl+2", "End")
+    release, learn = threading.Event(), Som.learn
+    monkeypatch.setattr(Som, "learn", lambda *arguments: release.wait(60) and learn(*arguments))
+    app.drag(app.data.x[0], (0.1, 0.9), settle=False)
+    wait_until(lambda: app.scene.dimmed)
+    assert app.data.x[0].tolist() in app.points("samples").tolist()
+    assert app.plane.plot.over.opacity() < 1
+    assert app.stage.upper.veil.isVisible()
+    release.set()
+    assert app.settle().plane.plot.over.opacity() == 1
+
+
+def test_fast_play_of_a_large_map_is_exact_once_paused(app):
+    run = experiment("som", np.random.RandomState(0).random_sample((30_000, 2)), epochs=1)
+    app.open(run).bench.transport.speed.setValue(SPEEDS.index(2000))
+    app.press("Space", settle=False)
+    wait_until(lambda: app.frame.hurried and app.frame.position.step > 50)
+    app.press("Space")
+    assert frame_bits(app.frame) == frame_bits(Timeline(run).seek(app.frame.position))
+    assert app.stage.board.scene.frame is app.frame
 
 
 def test_an_edit_during_play_keeps_playing(app):

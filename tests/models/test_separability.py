@@ -64,10 +64,10 @@ def test_the_margin_is_the_largest_and_bounds_the_updates(points, bias):
     assert state.updates <= verdict.bound * (1 + 1e-9)
 
 
-@pytest.mark.parametrize("features", [2, 10])
+@pytest.mark.parametrize("features", [2, 10, 50])
 def test_the_widest_margin_is_a_support_vector_machine(features):
     random = np.random.RandomState(features)
-    x = random.standard_normal((600, features)) + 3
+    x = random.standard_normal((5000 if features == 2 else 600, features)) + 3
     heights = (x - 3) @ random.standard_normal(features)
     x, y = x[abs(heights) > 0.3], np.sign(heights[abs(heights) > 0.3])
     machine = SVC(kernel="linear", C=1e8, tol=1e-7).fit(x, y)
