@@ -180,10 +180,6 @@ def exp(argument: Operand) -> Term:
     return call("exp({})", Decimal.exp, argument)
 
 
-def root(argument: Operand) -> Term:
-    return call("√({})", Decimal.sqrt, argument)
-
-
 def _numbers(operand: Operand) -> Iterator[float]:
     if isinstance(operand, Term):
         for part in operand.parts:

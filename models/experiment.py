@@ -7,7 +7,7 @@ from typing import Self
 from models.data.dataset import Dataset
 from models.data.scaling import Scaled, scaled
 from models.errors import InputError
-from models.learner import AnyLearner
+from models.learner import AnyLearner, SettingsT
 from models.numeric import Floats
 from models.schedule import Schedule
 from models.settings import Settings
@@ -36,6 +36,11 @@ class Experiment:
     @property
     def scaled(self) -> Scaled:
         return scaled(self.data, self.settings.scaling)
+
+    def settings_as(self, kind: type[SettingsT]) -> SettingsT:
+        """For code that knows which model it serves."""
+        assert isinstance(self.settings, kind)
+        return self.settings
 
     def learner(self) -> AnyLearner:
         return self.model(self.data, self.settings)

@@ -178,6 +178,7 @@ class Settings:
     order: str
     seed: int
     scaling: str
+    positive: str | None = None  # the class that is +1, for a model that has one
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
@@ -201,8 +202,7 @@ class Settings:
 
     def freed(self, data: Dataset | None) -> Self:
         """Without a positive class that `data` do not have; None stands for unknown data."""
-        positive = getattr(self, "positive", None)
-        fits = positive is None or (data is not None and is_class(positive, data))
+        fits = self.positive is None or (data is not None and is_class(self.positive, data))
         return self if fits else self.changed({"positive": None})
 
     def weights_fault(self, data: Dataset) -> str | None:

@@ -147,7 +147,7 @@ class Preview(QDialog):
         self.headers.offer([(0, _("None")), *rows], table.header_row if table else self._header)
         marks = (None, _("Automatic")), (".", _("Point: 1,234.5")), (",", _("Comma: 1.234,5"))
         self.decimals.offer(marks, self._decimal)
-        positive = getattr(experiment.settings, "positive", None) if experiment else None
+        positive = experiment.settings.positive if experiment else None
         if experiment:
             data = experiment.data
             usable = [(m, t) for m, t in self._tabs.items() if m == "som" or data.y is not None]

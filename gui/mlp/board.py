@@ -15,6 +15,7 @@ from models.arithmetic import Term, call, folded_total, stated, stated_vector, t
 from models.experiment import Experiment
 from models.language import _, ngettext
 from models.mlp.learner import MlpFrame, Working
+from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit
 from models.snapshot import Focus
 
@@ -51,7 +52,7 @@ def write(scene: MlpScene) -> Board:
 
 
 def rule_in_brief(experiment: Experiment) -> str:
-    kind = getattr(experiment.settings, "activation", "step")
+    kind = experiment.settings_as(MlpSettings).activation
     if kind == "step":
         return f"{FORWARD}, &nbsp;f = τ<br>{_('τ(a) = +1 if a ≥ 0, else −1')}<br>{ERROR}"
     forward = f"h = {kind}(a), &nbsp;o = sigmoid(a) = 1 / (1 + exp(−a)), &nbsp;a = {FORWARD[2:-1]}"

@@ -10,7 +10,7 @@ from gui.plots import samples
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.geometry import half_plane, line_within, nearest, rectangle
-from gui.plots.plane import REACH, DataPlane, Drawing, Switchable
+from gui.plots.plane import REACH, SLICE, DataPlane, Drawing, Switchable
 from gui.plots.shades import rgba
 from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, Text, at, key, legend
 from gui.theme import faded, look
@@ -20,34 +20,21 @@ from models.data.projection import Projection
 from models.experiment import Experiment
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
+from models.mlp.settings import MlpSettings
 from models.numeric import Floats
 from models.snapshot import Focus
 
 CELLS = 120  # along each side of the picture of the regions
 
 
-def groups(experiment: Experiment) -> list[samples.Group]:
-    positive = getattr(experiment.settings, "positive", None)
-    return (
-        samples.by_class(experiment.data)
-        if positive is None
-        else samples.by_sign(experiment.data, positive)
-    )
-
-
 class MlpPlane(DataPlane[MlpFrame]):
-    flattened = N_(
-        "A slice at the mean of the other features: a sample may seem to be on the wrong side."
-    )
+    flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Decision regions"), True),
         "lines": Switchable(N_("Lines of the first layer's units"), True),
     }
 
     telling = ("regions",)
-
-    def groups(self) -> list[samples.Group]:
-        return groups(self.scene.experiment)
 
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
@@ -106,7 +93,7 @@ class HiddenSpace(View[MlpFrame]):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return sum(getattr(experiment.settings, "hidden", ())) >= 2
+        return sum(experiment.settings_as(MlpSettings).hidden) >= 2
 
     def draw(self) -> None:
         frame, c = self.scene.frame, look.colours
@@ -120,7 +107,7 @@ class HiddenSpace(View[MlpFrame]):
         self._places = places = values[:, pair]
         low = -1 if frame.learner.settings.activation in ("tanh", "step") else 0
         self.plot.frame_points(at((low, low), (1, 1), np.ceil(places)), 0.16)
-        marks = groups(frame.experiment)
+        marks = samples.grouped(frame.experiment)
         shapes, keys, remark = self._output_line(values, pair, count - last)
         if (k := self.scene.focused("sample", len(places))) is not None:
             shapes.append(samples.halo(places[k], samples.dot_size(len(places)), "focus"))

@@ -5,7 +5,7 @@ from typing import ClassVar
 from gui.grid import Cell, Content, Grid
 from gui.mlp import board
 from gui.mlp.network import Network
-from gui.mlp.planes import HiddenSpace, MlpPlane, groups
+from gui.mlp.planes import HiddenSpace, MlpPlane
 from gui.mlp.quiz import question
 from gui.mlp.status import status
 from gui.mlp.units import units, weight_grid
@@ -30,9 +30,6 @@ class MlpCurves(Curves[MlpFrame]):
 
 
 class MlpSpace(Space[MlpFrame]):
-    def groups(self) -> list[samples.Group]:
-        return groups(self.scene.frame.experiment)
-
     def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
         wrong, places = self.scene.frame.survey.wrong, self.outlook.places
         if wrong is None:

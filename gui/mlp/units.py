@@ -16,9 +16,8 @@ from models.numeric import Floats
 
 
 def units(experiment: Experiment) -> list[Unit]:
-    assert isinstance(experiment.settings, MlpSettings)
     sources = [symbol("x", i + 1) for i in range(len(experiment.data.features))]
-    return name_units(experiment.settings.shapes(experiment.data), sources)
+    return name_units(experiment.settings_as(MlpSettings).shapes(experiment.data), sources)
 
 
 def weight_grid(experiment: Experiment) -> WeightGrid:

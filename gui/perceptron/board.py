@@ -23,6 +23,7 @@ from models.experiment import Experiment
 from models.language import _
 from models.numeric import Floats
 from models.perceptron.learner import PerceptronFrame, Working
+from models.perceptron.settings import PerceptronSettings
 from models.snapshot import Focus
 
 PerceptronScene = Scene[PerceptronFrame]
@@ -89,7 +90,7 @@ def _start(scene: PerceptronScene) -> Board:
 
 
 def _step_function(experiment: Experiment) -> str:
-    if getattr(experiment.settings, "at_zero", None) == "positive":
+    if experiment.settings_as(PerceptronSettings).at_zero == "positive":
         return _("τ(a) = +1 if a ≥ 0, else −1")
     return _("τ(a) = +1 if a &gt; 0, −1 if a &lt; 0, else 0")
 

@@ -9,7 +9,7 @@ import numpy as np
 from gui.perceptron import evidence
 from gui.plots import samples
 from gui.plots.geometry import half_plane, line_within, rectangle
-from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
+from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, Switchable
 from gui.plots.sketch import Arrow, Colour, Dots, Polygon, Segments, Text, at, key
 from gui.theme import faded, look
 from models.arithmetic import brief, signed
@@ -25,9 +25,7 @@ MOST_PUSHES = 40
 
 
 class PerceptronPlane(DataPlane[PerceptronFrame]):
-    flattened = N_(
-        "A slice at the mean of the other features: a sample may seem to be on the wrong side."
-    )
+    flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Half-planes"), True),
         "arrow": Switchable(N_("Arrow w"), True),
@@ -37,10 +35,6 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     }
 
     telling = "regions", "pocket", "widest", "proof"
-
-    def groups(self) -> list[samples.Group]:
-        experiment = self.scene.experiment
-        return samples.by_sign(experiment.data, getattr(experiment.settings, "positive", None))
 
     def line(self, weights: Floats, shift: float = 0) -> Floats:
         bias, normal = self.outlook.projection.cut(*self.scene.frame.learner.split(weights))

@@ -25,6 +25,7 @@ from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
 from models.perceptron.learner import PerceptronFrame
+from models.perceptron.settings import PerceptronSettings
 
 
 class PerceptronCurves(Curves[PerceptronFrame]):
@@ -32,10 +33,6 @@ class PerceptronCurves(Curves[PerceptronFrame]):
 
 
 class PerceptronSpace(Space[PerceptronFrame]):
-    def groups(self) -> list[samples.Group]:
-        frame = self.scene.frame
-        return samples.by_sign(frame.experiment.data, frame.learner.settings.positive)
-
     def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
         frame, view, c = self.scene.frame, self.outlook, look.colours
         bias, normal = view.projection.cut(*frame.learner.split(frame.state.weights))
@@ -101,7 +98,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
 
 def weight_grid(experiment: Experiment) -> WeightGrid:
     features = range(len(experiment.data.features))
-    rows = [symbol("w", 0)] * getattr(experiment.settings, "bias", 0)
+    rows = [symbol("w", 0)] * experiment.settings_as(PerceptronSettings).bias
     rows += [symbol("w", i + 1) for i in features]
     return WeightGrid(rows, [_("weight")], np.arange(len(rows))[:, None])
 

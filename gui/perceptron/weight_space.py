@@ -18,6 +18,7 @@ from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron.landscape import Landscape
 from models.perceptron.learner import PerceptronFrame
+from models.perceptron.settings import PerceptronSettings
 
 CELLS = 56  # along each side of the picture
 MOST_LINES = 40
@@ -39,7 +40,7 @@ class WeightSpace(View[PerceptronFrame]):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return len(experiment.data.features) + getattr(experiment.settings, "bias", 0) >= 2
+        return len(experiment.data.features) + experiment.settings_as(PerceptronSettings).bias >= 2
 
     def draw(self) -> None:
         frame, c = self.scene.frame, look.colours

@@ -26,6 +26,7 @@ from models.snapshot import Focus
 
 REACH = 14  # pixels within which the pointer is on something
 STALE_OPACITY = 0.4
+SLICE = N_("A slice at the mean of the other features: a sample may seem to be on the wrong side.")
 
 
 class Switchable(NamedTuple):
@@ -65,7 +66,7 @@ class DataPlane(View[FrameT]):
     telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
     sample_opacity = 1.0
     probe_view = "network"  # where a tried input is best watched
-    flattened = N_("A projection: the other features are left out.")
+    flattened: ClassVar[str]  # what to know of the plane when there are more than two features
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,7 +96,7 @@ class DataPlane(View[FrameT]):
     # What a model's plane provides
 
     def groups(self) -> list[samples.Group]:
-        return samples.by_class(self.scene.experiment.data)
+        return samples.grouped(self.scene.experiment)
 
     def colouring(self) -> object:
         """Changes whenever `groups` would, other than through the experiment."""
@@ -157,7 +158,7 @@ class DataPlane(View[FrameT]):
 
     def _draw_samples(self, view: Outlook) -> None:
         experiment, (low, high) = self.scene.experiment, self.plot.corners
-        drawn = view, getattr(experiment.settings, "positive", None), self.colouring(), self.roomy
+        drawn = view, experiment.settings.positive, self.colouring(), self.roomy
         if drawn != self._samples_drawn:
             self._samples_drawn, groups = drawn, self.groups()
             self._keys = samples.keys(groups)

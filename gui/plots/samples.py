@@ -8,6 +8,7 @@ from gui.plots.sketch import MARKERS, Dots, Shape, Text, at, key, marker
 from gui.theme import faded, look
 from gui.words import class_title, sample_name, shortened
 from models.data.dataset import Dataset
+from models.experiment import Experiment
 from models.language import _
 from models.numeric import Floats, Ints
 
@@ -42,9 +43,9 @@ def by_class(data: Dataset) -> list[Group]:
 
 def by_sign(data: Dataset, positive: str | None) -> list[Group]:
     """The positive class against all the others, which keep shapes of their own."""
-    groups = dict(zip(data.classes, by_class(data), strict=False))
-    ordered = sorted(groups.items(), key=lambda pair: pair[0] != positive)
-    skipped = positive not in groups
+    named = dict(zip(data.classes, by_class(data), strict=False))
+    ordered = sorted(named.items(), key=lambda pair: pair[0] != positive)
+    skipped = positive not in named
     return [
         Group(
             group.members,
@@ -101,3 +102,8 @@ def keys(groups: list[Group]) -> list[str]:
     groups = [group for group in groups if len(group.members) and group.title]
     shown = [key(MARKERS[g.marker], g.colour, shortened(g.title, 26)) for g in groups]
     return shown[:MOST_IN_LEGEND] + ["…"] * (len(shown) > MOST_IN_LEGEND)
+
+
+def grouped(experiment: Experiment) -> list[Group]:
+    positive = experiment.settings.positive
+    return by_class(experiment.data) if positive is None else by_sign(experiment.data, positive)

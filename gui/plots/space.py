@@ -47,9 +47,6 @@ class Space(Diagram[FrameT]):
     def suits(cls, experiment: Experiment) -> bool:
         return len(experiment.data.features) >= 3
 
-    def groups(self) -> list[samples.Group]:
-        return samples.by_class(self.scene.frame.experiment.data)
-
     def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
         """The model's shapes, the samples that lie in front of them, and their legend."""
         raise NotImplementedError
@@ -86,7 +83,7 @@ class Space(Diagram[FrameT]):
         )
         self._dots = self.to_canvas(view.places)
         solids, in_front, keys = self.solids()
-        groups, stride = self.groups(), len(places) // MOST_SAMPLES + 1
+        groups, stride = samples.grouped(scene.frame.experiment), len(places) // MOST_SAMPLES + 1
         front = np.broadcast_to(in_front, len(self._dots))
 
         def dots(mask: Mask) -> list[Shape]:

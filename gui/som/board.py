@@ -13,7 +13,7 @@ from models.experiment import Experiment
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
 from models.snapshot import Focus
-from models.som.learner import BatchWorking, OnlineWorking, SomFrame
+from models.som.learner import BatchWorking, OnlineWorking, SomFrame, node_name
 from models.som.settings import SomSettings
 
 SomScene = Scene[SomFrame]
@@ -44,8 +44,7 @@ def write(scene: SomScene) -> Board:
 
 
 def rule_in_brief(experiment: Experiment) -> str:
-    settings = experiment.settings
-    assert isinstance(settings, SomSettings)
+    settings = experiment.settings_as(SomSettings)
     alone = settings.sigma(1) == 0
     update = _online_formula(alone) if settings.rule == "online" else BATCH_UPDATE
     return f"{DISTANCE}, &nbsp;{WINNER}<br>{_h_formula(settings)}<br>{update}"
@@ -64,10 +63,6 @@ def _h_formula(settings: SomSettings) -> str:
 def _online_formula(alone: bool) -> str:
     step = "α" if alone else "α h(c, j)"
     return f"w<sub>ij</sub> ← w<sub>ij</sub> + {step} (x<sub>i</sub> − w<sub>ij</sub>)"
-
-
-def node_name(node: int) -> str:
-    return _("node {number}").format(number=node + 1)
 
 
 def _weight_name(frame: SomFrame, feature: int, node: int) -> str:

@@ -18,7 +18,7 @@ from models.language import N_, _
 from models.numeric import Floats
 from models.snapshot import Focus
 from models.som import measures
-from models.som.learner import BatchWorking, SomFrame
+from models.som.learner import BatchWorking, SomFrame, node_name
 
 MOST_CELLS = 400
 MOST_SPOKES = 3000
@@ -60,7 +60,7 @@ class SomPlane(DataPlane[SomFrame]):
         return [
             samples.Group(
                 np.flatnonzero(shades == i),
-                _("node {number}").format(number=i + 1) if named else "",
+                node_name(i) if named else "",
                 look.colours.of_class(i),
                 marker(i),
             )

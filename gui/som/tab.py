@@ -23,7 +23,7 @@ from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
 from models.snapshot import Focus
-from models.som.learner import SomFrame
+from models.som.learner import SomFrame, node_name, node_names
 from models.som.settings import SomSettings
 
 MOST_WEIGHT_CURVES = 8
@@ -48,7 +48,7 @@ class SomCurves(Curves[SomFrame]):
             self.curve(symbol("w", i + 1), steps, values, frame.state.weights[j, i])
             for i, values in enumerate(history.T)
         ]
-        weights[0] = weights[0]._replace(label=f"{board.node_name(j)}: {weights[0].label}")
+        weights[0] = weights[0]._replace(label=f"{node_name(j)}: {weights[0].label}")
         if node is not None and not self.roomy:
             return [error, weights]
         return [error, pace, topographic * (settings.nodes > 1), weights]
@@ -121,11 +121,10 @@ class Network(Diagram[SomFrame]):
 
 
 def weight_grid(experiment: Experiment) -> WeightGrid:
-    assert isinstance(experiment.settings, SomSettings)
-    nodes, features = experiment.settings.nodes, len(experiment.data.features)
+    nodes, features = experiment.settings_as(SomSettings).nodes, len(experiment.data.features)
     return WeightGrid(
         [symbol("x", i + 1) for i in range(features)],
-        [_("node {number}").format(number=j + 1) for j in range(nodes)],
+        node_names(nodes),
         np.arange(nodes * features).reshape(nodes, features).T,
     )
 

@@ -11,7 +11,7 @@ from gui.words import feature_with_symbol, sample_name
 from models.arithmetic import marked
 from models.language import N_, _
 from models.snapshot import Focus
-from models.som.learner import OnlineWorking, SomFrame
+from models.som.learner import OnlineWorking, SomFrame, node_names
 
 FEW_NODES = 3  # leave room to show each change as old → new
 MOST_COLUMNS = 12  # of features, in the table of samples
@@ -97,7 +97,7 @@ class WeightTable(View[SomFrame]):
                 text, colour=c.accent, fill=fill or c.accent_soft, tip=change, bold=j == lit.winner
             )
 
-        columns = [_("node {number}").format(number=j + 1) for j in range(nodes)]
+        columns = node_names(nodes)
         return Content(len(names), columns, names.__getitem__, cell)
 
     def _samples(self) -> Content:

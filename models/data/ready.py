@@ -55,7 +55,7 @@ def _digits() -> Dataset:
 
 
 def _colours() -> Dataset:
-    x = np.random.RandomState(0).random_sample((300, 3)).round(2)
+    x = np.random.RandomState(300).random_sample((300, 3)).round(2)
     return Dataset(x, (N_("red"), N_("green"), N_("blue")))
 
 

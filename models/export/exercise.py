@@ -43,7 +43,7 @@ def _excerpt(experiment: Experiment) -> Dataset:
     if len(data) > MOST_SAMPLES + 2:
         kept = np.linspace(0, len(data) - 1, MOST_SAMPLES).astype(int)
         if data.y is not None:  # some of each class, the positive one included
-            positive = getattr(experiment.settings, "positive", None)
+            positive = experiment.settings.positive
             classes = sorted(data.counts(), key=lambda name: name != positive)[:MOST_CLASSES]
             rows = [np.flatnonzero(data.y == data.classes.index(name)) for name in classes]
             kept = np.concatenate([each[: MOST_SAMPLES // len(rows)] for each in rows])

@@ -29,7 +29,6 @@ class OnlineWorking:
     sample: int
     distances: Floats  # Dⱼ
     winner: int
-    lattice_squared: Floats  # d² from the winner
     h: Floats
     rate: float
     radius: float
@@ -45,6 +44,14 @@ class BatchWorking:
 
 
 Working = OnlineWorking | BatchWorking
+
+
+def node_name(node: int) -> str:
+    return _("node {number}").format(number=node + 1)
+
+
+def node_names(count: int) -> list[str]:
+    return [node_name(node) for node in range(count)]
 
 
 class Som(Learner[SomSettings, State, Working, Survey]):
@@ -144,8 +151,7 @@ class Som(Learner[SomSettings, State, Working, Survey]):
             return self._explain_batch(state, epoch)
         k = int(self.samples(state, state.step + 1)[0])
         d, c = self.respond(state, self.x[k])
-        squared = self.lattice.around(self.lattice.offsets, c)
-        return OnlineWorking(k, d, c, squared, self.h_around(c, epoch), **self.pace(epoch))
+        return OnlineWorking(k, d, c, self.h_around(c, epoch), **self.pace(epoch))
 
     def _explain_batch(self, state: State, epoch: int) -> BatchWorking:
         winners = measures.nearest_nodes(self.x, state.weights)[:, 0]
@@ -221,14 +227,11 @@ class Som(Learner[SomSettings, State, Working, Survey]):
         pulls: Quantities = [(f"h{j + 1}", working.h[j]) for j in few if radius]
         return [("α", working.rate), *radius, *distances, (_("winner"), working.winner + 1), *pulls]
 
-    def _node_names(self) -> list[str]:
-        return [_("node {number}").format(number=j + 1) for j in range(self.settings.nodes)]
-
     def weight_names(self, features: list[str]) -> list[str]:
-        return [f"{node}: {name}" for node in self._node_names() for name in features]
+        return [f"{node}: {name}" for node in node_names(self.settings.nodes) for name in features]
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
-        rows = zip(self._node_names(), weights.tolist(), strict=True)
+        rows = zip(node_names(self.settings.nodes), weights.tolist(), strict=True)
         return [["", *features], *([node, *values] for node, values in rows)]
 
     def sample_results(self, state: State) -> Columns:

@@ -27,13 +27,8 @@ def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[st
     """Whether a pasted block has a header, or a shape of its own, and so is no run of cells."""
     names = block[0][: max(len(data.features) - first_column, 0)]
     headed = len(block) > 1 and bool(names) and not any(map(is_number, names))
-    return headed or first_column + max(map(len, block)) >= width(data) + _ends_in_names(
-        data, block
-    )
-
-
-def _ends_in_names(data: Dataset, block: Sequence[Sequence[str]]) -> bool:
-    return len(block[0]) == 1 or data.names is not None
+    spills_into_names = data.names is None and len(block[0]) > 1
+    return headed or first_column + max(map(len, block)) > width(data) - spills_into_names
 
 
 def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
