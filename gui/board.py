@@ -111,13 +111,19 @@ def weighted_sum(weights: Floats, inputs: Floats, whole: float) -> Term:
     return folded_total(terms, len(weights), whole)
 
 
-def decay_line(letter: str, scene: Scene[AnyFrame], pace: str, factor: float) -> Line:
-    """What happens to a decaying setting at the end of an epoch."""
+def decay_lines(scene: Scene[AnyFrame], pace: str, letter: str, factor: float) -> list[Line]:
+    """What happens to the rate or the radius at the end of an epoch, unless it was the last."""
     frame = scene.frame
+    if frame.epoch == frame.learner.schedule.epochs:
+        return []
+    rate = pace == "rate"
+    note = Note(
+        _("The learning rate for the next epoch") if rate else _("The radius for the next epoch")
+    )
     now, then = (frame.learner.pace(epoch)[pace] for epoch in (frame.epoch, frame.epoch + 1))
     if now == then:
-        return Statement(_("{value} stays as it is.").format(value=stated(letter, now)))
-    return Equation(letter, term(now) * factor, then, marked=True)
+        return [note, Statement(_("{value} stays as it is.").format(value=stated(letter, now)))]
+    return [note, Equation(letter, term(now) * factor, then, marked=True)]
 
 
 def stop_or_go_on(scene: Scene[AnyFrame]) -> Statement:

@@ -11,8 +11,8 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QColor, QFocusEvent, QFont
+from PySide6.QtWidgets import QAbstractItemDelegate, QTableView, QWidget
 
 from gui.theme import look
 from gui.widgets import describe, tooltip
@@ -116,6 +116,8 @@ class Grid(QTableView):
     def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
         super().__init__()
         self._least = 0
+        self._row_start: int | None = None  # the column where a run of Tabs began
+        self.tabbed_into = False
         self._model = _Model(self, commit)
         self.setModel(self._model)
         describe(self, name)
@@ -139,6 +141,21 @@ class Grid(QTableView):
         self._model.show_content(content)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        reason = Qt.FocusReason
+        if event.reason() != reason.OtherFocusReason:  # not merely back from a cell's editor
+            self.tabbed_into = event.reason() in (reason.TabFocusReason, reason.BacktabFocusReason)
+        super().focusInEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """As in a spreadsheet, Enter goes down, and back to where the Tabs began."""
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        start = column if self._row_start is None else self._row_start
+        self._row_start = start if hint == hint.EditNextItem else None
+        super().closeEditor(editor, hint)
+        if hint == hint.SubmitModelCache and (below := self._model.index(row + 1, start)).isValid():
+            self.setCurrentIndex(below)
 
     def set_type(self, row_height: int, size: float) -> None:
         self.verticalHeader().setDefaultSectionSize(row_height)

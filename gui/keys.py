@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
     QAbstractSlider,
     QApplication,
     QComboBox,
@@ -12,10 +11,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.grid import Grid
+
 ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right
 NEEDS = (
     (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),
-    (QAbstractSlider | QTabBar | QAbstractItemView, ARROWS),
+    (QAbstractSlider | QTabBar | Grid, ARROWS),
 )
 
 
@@ -36,9 +37,9 @@ class KeyKeeper(QObject):
         if event.type() == QEvent.Type.FocusOut:
             watched.removeEventFilter(self)
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            clickable = isinstance(watched, QAbstractItemView) and watched.underMouse()
+            clicked = isinstance(watched, Grid) and not watched.tabbed_into
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
-            if needed and not clickable:
+            if needed and not clicked:
                 event.accept()
                 return True
         return False

@@ -15,7 +15,7 @@ from gui.desk import TABS
 from gui.linux import install_launcher
 from gui.preferences import TEXT_SCALES
 from gui.view import View
-from gui.widgets import message_box
+from gui.widgets import ask, message_box
 from gui.workbench.blackboard import Blackboard
 from models.examples import Example, examples_of
 from models.export.tables import results_table, steps_table, weights_table
@@ -205,10 +205,15 @@ class Menus:
         )
         add(
             _("Remove the stage"),
-            course.remove_stage,
+            self._remove_stage,
             enabled=lambda: bool(course.lesson and course.lesson.stages[1:]),
         )
         during(_("Save the lesson…"), documents.save_lesson)
+
+    def _remove_stage(self) -> None:
+        course, text = self._window.course, _("The stage “{title}” cannot be brought back.")
+        ask(self._window, text.format(title=spoken(course.stage.title)), _("Remove the stage"))
+        course.remove_stage()
 
     def _edit_caption(self) -> None:
         course, stage = self._window.course, self._window.course.stage

@@ -61,7 +61,7 @@ def givens(*parts: str) -> str:
 
 def next_rate(frame: AnyFrame, letter: str) -> Question | None:
     settings = frame.learner.settings
-    if settings.decay == 1:
+    if settings.decay == 1 or frame.epoch == settings.epochs:
         return None
     facts = givens(given(letter, settings.rate(frame.epoch)), stated(_("decay"), settings.decay))
     return Question(

@@ -22,12 +22,18 @@ from gui.keys import KeyKeeper
 from gui.menus import Menus
 from gui.preferences import Preferences
 from gui.recovery import Recovery
+from gui.theme import look
 from gui.widgets import boxed, button, column, row
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
 
 PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
+
+
+def _layout(model: str) -> str:
+    """Each text size has a layout of its own."""
+    return f"{model} {look.scale:g}"
 
 
 class Window(QMainWindow):
@@ -97,7 +103,6 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not self.presenting)
         self.strip.refresh()
         self._show_tab()
-        self._show_comparison()
 
     def _rebuild(self) -> None:
         self._close_editor()
@@ -145,7 +150,7 @@ class Window(QMainWindow):
             bench = Workbench(
                 TABS[model], self.desk.player, data, QuizPanel(self.quiz), self.presenting
             )
-            states = [] if self.presenting else self.preferences.splitters.get(model, [])
+            states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
             bench.stage.status.linkActivated.connect(self._send_data)
@@ -153,6 +158,7 @@ class Window(QMainWindow):
             self._stack.addWidget(bench)
         self._close_editor()
         self._stack.setCurrentWidget(self.bench)
+        self._show_comparison()
         self.tabs.setCurrentIndex(list(TABS).index(model))
         if not self.tabs.hasFocus():
             self.setFocus()
@@ -210,7 +216,7 @@ class Window(QMainWindow):
             self.preferences.geometry = bytes(self.saveGeometry().data())
             for model, bench in self._benches.items():
                 states = [bytes(each.saveState().data()) for each in bench.splitters]
-                self.preferences.splitters[model] = states
+                self.preferences.splitters[_layout(model)] = states
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setFocus()

@@ -24,6 +24,12 @@ def feature_with_symbol(data: Dataset, index: int) -> str:
     return letter if name == letter else f"{letter} {name}"
 
 
+def weighted_feature(experiment: Experiment, index: int) -> str:
+    """The feature as the model sees it."""
+    name = feature_with_symbol(experiment.data, index)
+    return name if experiment.settings.scaling == "none" else _("{axis}, scaled").format(axis=name)
+
+
 def axis_symbol(name: str) -> str:
     return re.split("[ ,]", name)[0]
 

@@ -58,7 +58,7 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
 def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
     sheet = read_sheet(path, options.sheet)
     table = Table.of(sheet, options.header, options.decimal)
-    roles = guess_roles(table, options.label)
+    roles = guess_roles(table, options.label, for_map=options.model == "som")
     data = table.dataset(roles, path.name)
     model = model_named(options.model or ("som" if data.y is None else "perceptron"))
     experiment = Experiment.of(model, data, {"scaling": suggested_scaling(data)} | settings)

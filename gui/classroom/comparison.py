@@ -9,7 +9,7 @@ from gui.desk import Desk
 from gui.plots.curves import lively_steps
 from gui.workbench.session import Session
 from models.experiment import Experiment
-from models.schedule import END, START, Position
+from models.schedule import Position
 from models.snapshot import Snapshot
 
 MOST_RUNS = 4
@@ -31,7 +31,8 @@ class Comparison(QObject):
         self._ticked = 0.0
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._tick)
-        desk.switched.connect(self.end)
+        self._shelved: dict[str, tuple[list[Experiment], float]] = {}  # of the tabs behind
+        desk.switched.connect(self._switch)
         desk.changed.connect(self._follow)
 
     @property
@@ -82,6 +83,16 @@ class Comparison(QObject):
         if runs:
             self.arranged.emit()
 
+    def _switch(self) -> None:
+        if self.runs:
+            pinned = [run.experiment for run in self.runs[:-1]]
+            self._shelved[pinned[0].model.name] = pinned, self.epochs
+            self.end()
+        if shelved := self._shelved.pop(self._desk.model, None):
+            pinned, self.epochs = shelved
+            self.runs = [self._run(each) for each in (*pinned, self._desk.session.experiment)]
+            self.arranged.emit()
+
     def _run(self, experiment: Experiment) -> Session:
         snapshot = Snapshot(experiment, self._position(experiment), self._desk.session.wanted.view)
         run = Session(self._desk.worker, snapshot, self)
@@ -96,14 +107,8 @@ class Comparison(QObject):
 
     def _position(self, experiment: Experiment) -> Position:
         schedule = experiment.schedule
-        step = min(math.floor(self.epochs * schedule.per_epoch + 1e-9), schedule.last_step)
-        return (
-            Position(step, schedule.phases)
-            if 0 < step < schedule.last_step
-            else END
-            if step
-            else START
-        )
+        step = math.floor(self.epochs * schedule.per_epoch + 1e-9)
+        return schedule.after(min(step, schedule.last_step))
 
     def go_to(self, epochs: float) -> None:
         self.epochs = min(max(epochs, 0), self.length)

@@ -97,7 +97,7 @@ class QuizPanel(QFrame):
         self.entry = Entry(
             _("Your answer"), self._answer, _("A decimal or a fraction; Enter checks it.")
         )
-        self.entry.setPlaceholderText(_("Your answer, then Enter"))
+        self.entry.setPlaceholderText(_("Three digits are enough; then Enter"))
         self.entry.commits_on_leaving = False
         self.skip = button(_("Show me"), lambda: quiz.click(1))
         self._answering = boxed(row(self.entry, self.skip))

@@ -52,7 +52,7 @@ class TableEditor(QDialog):
         for key, act in (
             (keys.Paste, self.paste),
             (keys.Copy, self.copy),
-            (keys.Delete, self.remove_rows),
+            (keys.Delete, self._delete),
             (keys.Undo, session.undo),
             ("Ctrl+Shift+Z", session.redo),
         ):
@@ -122,6 +122,11 @@ class TableEditor(QDialog):
     def remove_rows(self) -> None:
         if len(rows := self._selected()[0]):
             self._edit(lambda data: editing.without(data, rows))
+
+    def _delete(self) -> None:
+        """The key removes rows only when whole rows are selected."""
+        if len(self._selected()[1]) == typing_in.width(self._data):
+            self.remove_rows()
 
     def remove_features(self) -> None:
         if features := [i for i in self._selected()[1].tolist() if i < len(self._data.features)]:

@@ -112,7 +112,7 @@ class Preview(QDialog):
     def _parse(self) -> None:
         def parse() -> None:
             table = Table.of(self._sheet, self._header, self._decimal)
-            self._roles, self._table = guess_roles(table), table
+            self._roles, self._table = guess_roles(table, for_map=self._model == "som"), table
 
         self._table = self.experiment = None
         if self._attempt(parse):

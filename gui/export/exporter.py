@@ -12,11 +12,11 @@ from gui.background import in_background, in_foreground
 from gui.desk import TABS, Desk
 from gui.documents import Documents, file_stem
 from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
-from gui.export.worksheet import key_path, worksheets
+from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
 from gui.widgets import ask
 from models.disk import write_atomically
 from models.experiment import Experiment
-from models.export.exercise import MOST_VERSIONS
+from models.export.exercise import MOST_VERSIONS, is_simplified
 from models.export.script import write_script
 from models.language import _
 from models.progress import Cancelled
@@ -32,11 +32,11 @@ class Exporter:
         name = file_stem(self._desk.session.history.current) + suffix
         return self._documents.ask_for_file(_("Export"), filters, name)
 
-    def _write(self, files: dict[Path, bytes]) -> None:
+    def _write(self, files: dict[Path, bytes], remark: str = "") -> None:
         for path, content in files.items():
             write_atomically(path, content)
         names = ", ".join(path.name for path in files)
-        self._desk.session.noticed.emit(_("Exported {name}.").format(name=names))
+        self._desk.session.noticed.emit(f"{_('Exported {name}.').format(name=names)} {remark}")
 
     @contextmanager
     def _pictured(self, subject: str | QWidget) -> Iterator[QWidget]:
@@ -101,4 +101,5 @@ class Exporter:
             )
         work = partial(worksheets, TABS[self._desk.model], self._desk.session.experiment, count)
         sheets, key = in_foreground(self._window, _("Exporting…"), work)
-        self._write({path: sheets, key_path(path): key})
+        simplified = is_simplified(self._desk.session.experiment)
+        self._write({path: sheets, key_path(path): key}, _(SIMPLIFIED) * simplified)

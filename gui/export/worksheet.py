@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
@@ -13,13 +12,14 @@ from gui.words import feature_with_symbol, setting_text
 from gui.workbench.tab import Tab
 from models.arithmetic import marked, symbol
 from models.experiment import Experiment
-from models.export.exercise import by_hand, steps_asked, versions
+from models.export.exercise import by_hand, is_simplified, steps_asked, versions
 from models.export.steps import walk
-from models.language import _
+from models.language import N_, _
 from models.progress import report_progress
 
 STEPS_ACROSS = 4
 UNSAID = "initial_weights", "seed", "scaling", "order", "positive", "epochs"
+SIMPLIFIED = N_("The experiment was cut down or rounded so that it can be worked by hand.")
 STYLE = """
     table { border-collapse: collapse; margin-bottom: 8px; }
     td, th { border: 1px solid #888; padding: 4px 8px; }
@@ -35,10 +35,7 @@ def key_path(sheets: Path) -> Path:
 def worksheets(tab: Tab, experiment: Experiment, count: int = 0) -> tuple[bytes, bytes]:
     """The sheets and their key: for the exercise as it is, or for `count` easy versions."""
     exercises = versions(experiment, count) if count else [by_hand(experiment)]
-    starts = (each.learner().start().weights for each in (experiment, exercises[0]))
-    simplified = not count and (
-        exercises[0].data is not experiment.data or not np.array_equal(*starts)
-    )
+    simplified = not count and is_simplified(experiment)
     documents = []
     for key in (False, True):
         pages = [
@@ -75,8 +72,7 @@ def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: b
     if not key:
         parts += [f"<p>{_('Name')}: {'_' * 36}</p>", *_problem(tab, exercise)]
     elif simplified:
-        remark = _("The experiment was cut down or rounded so that it can be worked by hand.")
-        parts.append(f"<p>{remark}</p>")
+        parts.append(f"<p>{_(SIMPLIFIED)}</p>")
     learner = exercise.learner()
     names = learner.weight_names([symbol("x", i + 1) for i in range(len(exercise.data.features))])
     columns, labels = [], list[str]()

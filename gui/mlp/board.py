@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from gui import board
-from gui.board import Board, Divider, Equation, Line, Note, Statement
+from gui.board import Board, Equation, Line, Statement
 from gui.mlp.units import Passing, passing, units
 from gui.view import Scene
 from gui.words import sample_name
@@ -213,6 +213,5 @@ def _end_of_epoch(scene: MlpScene) -> Board:
         board.stop_or_go_on(scene),
     ]
     if not frame.learner.by_hand:
-        decay = board.decay_line("ρ", scene, "rate", frame.learner.settings.decay)
-        lines += [Divider(), Note(_("The learning rate for the next epoch")), decay]
+        lines += board.decay_lines(scene, "rate", "ρ", frame.learner.settings.decay)
     return Board(_("Every input has had its turn."), "", lines)

@@ -112,7 +112,7 @@ class HiddenSpace(View[MlpFrame]):
         if (k := self.scene.focused("sample", len(places))) is not None:
             shapes.append(samples.halo(places[k], samples.dot_size(len(places)), "focus"))
         shapes += samples.dots(marks, places, scale=1 if self.roomy else 0.65)
-        shapes += samples.names(frame.experiment.data, places.round(1))
+        shapes += samples.names(frame.experiment.data, places.round(1), 1 if self.roomy else 0.3)
         if (through := passing(self.scene)) and through.sample is None:
             tried = np.concatenate(through.values[1:-1])[pair]
             shapes.append(Dots(at(tried), 15, c.ink, c.card, marker="+", tag="probe"))

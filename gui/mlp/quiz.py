@@ -19,7 +19,7 @@ def question(frame: MlpFrame) -> Question | None:
         facts = givens(
             given("h", *hidden),
             given(f"w({unit.name})", *weights),
-            "f = τ" if learner.by_hand else "f = sigmoid",
+            f"{unit.name} = {'τ' if learner.by_hand else 'sigmoid'}(w₀ + ∑ w h)",
         )
         return Question(
             _("The hidden layer gives h. What is the output {unit}?").format(unit=unit.name),

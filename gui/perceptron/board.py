@@ -264,9 +264,7 @@ def _end_of_epoch(scene: PerceptronScene, working: Working) -> Board:
     lines: list[Line] = [
         Statement(_("At least one sample was wrong.")),
         board.stop_or_go_on(scene),
-        Divider(),
-        Note(_("The learning rate for the next epoch")),
-        board.decay_line("ρ", scene, "rate", frame.learner.settings.decay),
+        *board.decay_lines(scene, "rate", "ρ", frame.learner.settings.decay),
     ]
     return Board(caption, "", lines)
 

@@ -50,6 +50,8 @@ def draw_proof(
             "Proof: the marked point, {point}, lies between the +1 samples {positive} and also "
             "between the −1 samples {negative}, so it would have to be on both sides."
         )
+        if len(proof.samples) == 2:
+            remark = _("Proof: {positive} and {negative} are the same point with different labels.")
     else:
         hulls = [(learner.y[proof.samples, None] * learner.x[proof.samples], c.accent)]
         remark = _(

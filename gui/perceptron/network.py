@@ -60,10 +60,10 @@ class Network(Diagram[PerceptronFrame]):
                 words = shortened(aside, int((place[0] - size / 2) / 6.6))
                 colour = c.accent if response and feature >= 0 else c.muted
                 shapes.append(Text(at(place), words, colour, 11, (1, 0.5), (-size / 2 - 4, 0)))
-            on_link = (
-                place + (total - place) * (0.38 if size > 32 else 0.24) + (0, 0 if size > 32 else 9)
-            )
-            shapes.append(weight_label(on_link, frame.before.weights[i], weights[i], text))
+            crowded = size <= 32
+            on_link = place + (total - place) * (0.28 if crowded else 0.38) + (0, 9 * crowded)
+            was = weights[i] if crowded else frame.before.weights[i]
+            shapes.append(weight_label(on_link, was, weights[i], text))
             self.target(on_link, Focus("weight", i))
             self.target(place, Focus("weight", i))
         end = np.array([width - 30, middle])

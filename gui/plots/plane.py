@@ -165,7 +165,9 @@ class DataPlane(View[FrameT]):
             shapes = samples.dots(
                 groups, view.places, self.sample_opacity, 1 if self.roomy else 0.65
             )
-            self.plot.steady.show_shapes(shapes + samples.names(experiment.data, view.places))
+            self.plot.steady.show_shapes(
+                shapes + samples.names(experiment.data, view.places, 1 if self.roomy else 0.3)
+            )
         data = experiment.data
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return

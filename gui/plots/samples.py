@@ -71,18 +71,21 @@ def dots(groups: list[Group], places: Floats, opacity: float = 1, scale: float =
     ]
 
 
-def names(data: Dataset, places: Floats) -> list[Shape]:
+def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
     """Each sample's name, where they are few. Samples that coincide share a label."""
     if len(places) > MOST_NAMED:
         return []
     together: dict[tuple[float, ...], list[str]] = {}
     for k, place in enumerate(places.round(12).tolist()):
         together.setdefault(tuple(place), []).append(sample_name(data, k))
-    return [name_tag(np.array(p), " ".join(texts), len(places)) for p, texts in together.items()]
+    return [
+        name_tag(np.array(p), " ".join(texts), len(places), scale=scale)
+        for p, texts in together.items()
+    ]
 
 
-def name_tag(place: Floats, text: str, samples: int, bold: bool = False) -> Text:
-    away = dot_size(samples) * 0.6 + 3
+def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: float = 1) -> Text:
+    away = dot_size(samples) * 0.6 * scale + 3
     colour = look.colours.ink if bold else look.colours.muted
     return Text(at(place), text, colour, 12, (0, 1), (away, -away * 0.7), bold=bold, backed=bold)
 

@@ -10,7 +10,7 @@ from gui.view import Scene
 from gui.words import sample_name
 from models.arithmetic import exp, folded_total, stated, stated_vector, term
 from models.experiment import Experiment
-from models.language import _, ngettext
+from models.language import N_, _, ngettext
 from models.numeric import Floats, Ints
 from models.snapshot import Focus
 from models.som.learner import BatchWorking, OnlineWorking, SomFrame, node_name
@@ -20,6 +20,7 @@ SomScene = Scene[SomFrame]
 
 DISTANCE = "D<sub>j</sub> = ∑<sub>i</sub> (w<sub>ij</sub> − x<sub>i</sub>)²"
 WINNER = "c = argmin<sub>j</sub> D<sub>j</sub>"
+PULLED = N_("A node at the distance d from the winner on the lattice is pulled by h.")
 PULLS = "∑<sub>k</sub> h(c<sub>k</sub>, j)"
 BATCH_UPDATE = f"w<sub>j</sub> ← {PULLS} x<sub>k</sub> / {PULLS}"
 
@@ -47,7 +48,8 @@ def rule_in_brief(experiment: Experiment) -> str:
     settings = experiment.settings_as(SomSettings)
     alone = settings.sigma(1) == 0
     update = _online_formula(alone) if settings.rule == "online" else BATCH_UPDATE
-    return f"{DISTANCE}, &nbsp;{WINNER}<br>{_h_formula(settings)}<br>{update}"
+    pull = _h_formula(settings) + f" &nbsp;{_(PULLED)}" * (not alone)
+    return f"{DISTANCE}, &nbsp;{WINNER}<br>{pull}<br>{update}"
 
 
 def _h_formula(settings: SomSettings) -> str:
@@ -166,7 +168,7 @@ def _pulls(scene: SomScene, centre: int, radius: float) -> Board:
         else:
             outcome = f"{'≤' if h[j] else '&gt;'} σ, &nbsp;{name} = {h[j]:g}"
             lines.append(Statement(f"{stated('d', np.sqrt(squared[j]))} {outcome}", focus=focus))
-    caption = _("A node at the distance d from the winner on the lattice is pulled by h.")
+    caption = _(PULLED)
     return Board(caption, _h_formula(learner.settings), lines + fold)
 
 
@@ -270,18 +272,15 @@ def _batch_update(scene: SomScene, working: BatchWorking) -> Board:
 
 
 def _end_of_epoch(scene: SomScene) -> Board:
-    settings = scene.frame.learner.settings
-    lines: list[Line] = []
+    settings, survey = scene.frame.learner.settings, scene.frame.survey
+    lines: list[Line] = [board.stop_or_go_on(scene)]
     if settings.rule == "online":
-        lines += [
-            Note(_("The learning rate for the next epoch")),
-            board.decay_line("α", scene, "rate", settings.decay),
-        ]
+        lines += board.decay_lines(scene, "rate", "α", settings.decay)
     if settings.sigma(1):
-        lines += [
-            Note(_("The radius for the next epoch")),
-            board.decay_line("σ", scene, "radius", settings.radius_decay),
-        ]
-    return Board(
-        _("Every input has had its turn."), "", [board.stop_or_go_on(scene), Divider(), *lines]
-    )
+        lines += board.decay_lines(scene, "radius", "σ", settings.radius_decay)
+    lines += [
+        Divider(),
+        Note(_("The mean distance from a sample to its winner")),
+        Statement(stated(_("Quantization error"), survey.quantization_error)),
+    ]
+    return Board(_("Every input has had its turn."), "", lines)

@@ -223,13 +223,14 @@ def planes(scene: SomScene, width: float, height: float) -> Face:
     across = max(range(1, count + 1), key=side)
     step = np.array([room / across, height / math.ceil(count / across)])
     low, high = _ranges(scene)
+    least, most = frame.experiment.scaled.to_raw(np.array([low, high]))
     shapes: list[Shape] = []
     sheets = []
     for i in range(count):
         left, top = step * divmod(i, across)[::-1]
         sheet = Sheet.within(lattice, left + 3, top + 14, step[0] - 6, step[1] - 16)
         title = feature_name(data, i)
-        ranged = f"{title}: {brief(low[i])}…{brief(high[i])}"
+        ranged = f"{title}: {brief(least[i])}…{brief(most[i])}"
         letters = max(int(step[0] / 6.2), 3)
         above = (left + step[0] / 2, sheet.corner[1] - sheet.size / 2)
         shapes += [

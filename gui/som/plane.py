@@ -45,7 +45,7 @@ class SomPlane(DataPlane[SomFrame]):
         "tour": Switchable(N_("Tour along a ring"), True),
     }
 
-    telling = "winners", "spokes", "cells", "tour"
+    telling = "classes", "winners", "spokes", "cells", "tour"
 
     def colouring(self) -> object:
         coloured = self.shows("winners") and not self.scene.stale
@@ -136,17 +136,15 @@ class SomPlane(DataPlane[SomFrame]):
                 for level in range(1, 9)
             ]
             drawing.keys.append(key("◐", c.accent, _("pull h")))
-        if lit.x is not None:
-            x = self.outlook.projection.project(lit.x)
-            if lit.winner is not None:
-                drawing.over.append(Segments(at(x, nodes[lit.winner]), c.accent, 2, dashed=True))
-            if self.scene.probe is None:
-                drawing.over.append(Dots(at(x), 16, c.ink, c.card, 1, "star", tag="input"))
-                drawing.keys.append(key("★", c.ink, _("input x")))
+        x = at([] if lit.x is None else self.outlook.projection.project(lit.x))
         if lit.winner is not None:
             place = at(nodes[lit.winner])
+            drawing.over.append(Segments(joined(at(x, place)), c.accent, 2, dashed=True))
             drawing.over.append(Dots(place, max(size, 15), c.accent, c.card, 1, tag="winner"))
             drawing.keys.append(key("●", c.accent, _("winner")))
+        if len(x) and self.scene.probe is None:
+            drawing.over.append(Dots(x, 16, c.ink, c.card, 1, "star", tag="input"))
+            drawing.keys.append(key("★", c.ink, _("input x")))
         return lit.winner
 
     def _draw_winners(self, drawing: Drawing, nodes: Floats, chosen: int | None) -> None:

@@ -7,7 +7,7 @@ from gui.som.spotlight import about_node, focused_node, members, spotlight
 from gui.theme import look
 from gui.view import View
 from gui.widgets import column
-from gui.words import feature_with_symbol, sample_name
+from gui.words import sample_name, weighted_feature
 from models.arithmetic import marked
 from models.language import N_, _
 from models.snapshot import Focus
@@ -67,10 +67,10 @@ class WeightTable(View[SomFrame]):
         frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
         nodes, features = now.shape
-        data, working = frame.experiment.data, frame.working
+        working = frame.working
         measured = isinstance(working, OnlineWorking) and not frame.ends_epoch
         names = (
-            [feature_with_symbol(data, i) for i in range(features)]
+            [weighted_feature(frame.experiment, i) for i in range(features)]
             + ["D"]
             + [_("samples")] * (not self.scene.quiz)
         )
@@ -115,7 +115,7 @@ class WeightTable(View[SomFrame]):
             return Cell(text, fill=fill, bold=not column)
 
         features = range(min(x.shape[1], MOST_COLUMNS))
-        columns = [_("its node"), *(feature_with_symbol(data, i) for i in features)]
+        columns = [_("its node"), *(weighted_feature(frame.experiment, i) for i in features)]
         return Content(len(x), columns, lambda k: sample_name(data, k), cell)
 
     def _node(self, index: QModelIndex) -> Focus:

@@ -59,7 +59,7 @@ class NumberField(Field):
         self.entry = Entry(self.name, self._typed, self.help)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.slider = Slider(self.name, len(self._stops), self.help) if self._stops else None
-        self.lay_out(self.entry, 76, *filter(None, [self.slider]))
+        self.lay_out(self.entry, 68, *filter(None, [self.slider]))
         if self.slider:
             self.slider.sliderPressed.connect(self._begin_drag)
             self.slider.actionTriggered.connect(self._slid)

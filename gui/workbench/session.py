@@ -1,6 +1,6 @@
 """One tab's experiment, its place in the run and its undo history. It outlives its widgets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -141,15 +141,19 @@ class Session(QObject):
 
     def undo(self) -> None:
         if self.history.can_undo:
-            self._leave()
-            self.history.undo()
-            self._switched()
+            self._travel(self.history.undo)
 
     def redo(self) -> None:
         if self.history.can_redo:
-            self._leave()
-            self.history.redo()
-            self._switched()
+            self._travel(self.history.redo)
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        document = self.document
+        self._leave()
+        move()
+        self._switched()
+        if self.document is not document:
+            self.opened.emit()
 
     def adjust(self, changes: Mapping[str, Any]) -> None:
         view = msgspec.structs.replace(self.wanted.view, **changes)

@@ -15,7 +15,7 @@ from models.schedule import Position
 from models.timeline import AnyFrame
 
 MARGIN = 8
-TAIL = 0.12  # the share of the bar given to a tail in which nothing moves
+TAIL = 0.15  # the share of the bar given to a tail in which nothing moves
 FEW_PHASES = 150  # up to here, scrubbing stops at every phase, and not only at updates
 
 

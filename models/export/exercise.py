@@ -36,6 +36,12 @@ def by_hand(experiment: Experiment) -> Experiment:
     return small
 
 
+def is_simplified(experiment: Experiment) -> bool:
+    exercise = by_hand(experiment)
+    first, second = (each.learner().start().weights for each in (experiment, exercise))
+    return exercise.data is not experiment.data or not np.array_equal(first, second)
+
+
 def _excerpt(experiment: Experiment) -> Dataset:
     data = experiment.data
     if experiment.settings.scaling != "none":

@@ -43,14 +43,16 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding
 
 
-def _weight_names(experiment: Experiment) -> list[str]:
-    data = experiment.data
-    return experiment.learner().weight_names([data.word(name) for name in data.features])
+def _weighted_features(experiment: Experiment) -> list[str]:
+    """The features' names as they head weights, which are in scaled units."""
+    pattern = "{axis}" if experiment.settings.scaling == "none" else _("{axis}, scaled")
+    return [pattern.format(axis=experiment.data.word(name)) for name in experiment.data.features]
 
 
 def steps_table(experiment: Experiment, steps: int) -> bytes:
     """Row 0 holds the initial weights."""
-    learner, names = experiment.learner(), _weight_names(experiment)
+    learner = experiment.learner()
+    names = learner.weight_names(_weighted_features(experiment))
     given, found, _state = next(walk(experiment, 1), ([(_("step"), 0)], [], None))
     header = [name for name, _value in given + found]
     if (planned := min(steps, experiment.schedule.last_step)) * len(names + header) > CELLS.most:
@@ -64,9 +66,9 @@ def steps_table(experiment: Experiment, steps: int) -> bytes:
 
 
 def weights_table(experiment: Experiment, steps: int) -> bytes:
-    learner, data = experiment.learner(), experiment.data
+    learner = experiment.learner()
     weights = state_after(learner, steps).weights
-    return _csv(learner.weight_table(weights, [data.word(name) for name in data.features]))
+    return _csv(learner.weight_table(weights, _weighted_features(experiment)))
 
 
 def results_table(experiment: Experiment, steps: int) -> bytes:

@@ -13,12 +13,15 @@ _ID = re.compile(
     r"|.*[a-z]I[dD]|.*번호|순번|연번|학번"
 )
 _LABEL = re.compile(r"label|class|target|레이블|라벨|클래스", re.IGNORECASE)
+_FEATURE = re.compile(r"x_?\d*", re.IGNORECASE)
 MOST_NUMERIC_CLASSES = 12
 MOST_TEXT_CLASSES = 100
 
 
-def guess_roles(table: Table, label: str | None = None) -> list[Role]:
+def guess_roles(table: Table, label: str | None = None, for_map: bool = False) -> list[Role]:
     """`label` overrides the guess with a column's name or number, or "none"."""
+    if for_map and label is None and _holds_bit_vectors(table):
+        label = "none"
     ids = [column for column in table.columns if _is_id(column, table)]
     rest = [c for c in table.columns if not any(c is i for i in ids) and not _is_sparse(c)]
     chosen = _guess_label(rest) if label is None else _named(table, label)
@@ -27,6 +30,11 @@ def guess_roles(table: Table, label: str | None = None) -> list[Role]:
     roles = {column.place: Role.FEATURE for column in rest if column.is_numeric}
     roles |= {c.place: role for c, role in ((name, Role.NAME), (chosen, Role.LABEL)) if c}
     return [roles.get(column.place, Role.IGNORED) for column in table.columns]
+
+
+def _holds_bit_vectors(table: Table) -> bool:
+    """A textbook's exercise for a map, in which no column stands out."""
+    return not table.header_row and all(set(c.cells) <= {"0", "1"} for c in table.columns)
 
 
 def _named(table: Table, label: str) -> Column | None:
@@ -67,7 +75,8 @@ def _holds_classes(column: Column) -> bool:
         count, most = len(values), MOST_NUMERIC_CLASSES if whole else min(rows // 10, 3)
     else:
         count, most = len(set(column.labels) - {None}), MOST_TEXT_CLASSES
-    return 2 <= count <= most and count < rows and (2 * count <= rows or count <= 3)
+    few = 2 <= count <= most and not _FEATURE.fullmatch(column.header)
+    return few and count < rows and (2 * count <= rows or count <= 3)
 
 
 def _holds_names(column: Column) -> bool:
@@ -92,6 +101,7 @@ def _is_id(column: Column, table: Table) -> bool:
     rows, first = len(column.cells), column is table.columns[0]
     if _ID.fullmatch(column.header) or (first and table.header_row and not column.header):
         return 2 * len(set(column.cells)) > rows or column.header.casefold() == "id"
-    enough = 10 if column.header else 4
-    named_as_feature = re.fullmatch(r"x\d*", column.header, re.IGNORECASE)
-    return first and rows >= enough and not named_as_feature and _counts_rows(column)
+    enough = 10 if column.header or others < 3 else 4
+    return (
+        first and rows >= enough and not _FEATURE.fullmatch(column.header) and _counts_rows(column)
+    )

@@ -84,6 +84,7 @@ def test_the_three_tables(export):
     ]
     weights = rows(export("som-lesson", "w.csv", "--steps", 4, "--table", "weights"))
     assert weights[2] == ["node 2", "0.0064", "0.2848", "0.7472", "0.3488"]
+    assert rows(export("iris-map", "w.csv", "--table", "weights"))[0][1] == "sepal length, scaled"
     results = rows(export("iris-classes", "r.csv", "--table", "results", "--language", "ko"))
     assert (results[0][0], results[1][:5]) == (
         "꽃받침 길이",

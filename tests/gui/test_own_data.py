@@ -120,6 +120,16 @@ def test_typing_an_exercise(app, editor):
     assert app.plane.plot.getAxis("left").label.toPlainText().strip() == "x₂ <b>키"
 
 
+def test_tab_and_enter_move_as_in_a_spreadsheet(app, editor):
+    editor.grid.setCurrentIndex(editor.grid.model().index(4, 0))
+    app.press("2", "Tab", "3", "Tab", "1", "Return").press("4", "Return")
+    assert app.data.x[4:].tolist() == [[2, 3], [4, 0]]
+    editor.grid.setCurrentIndex(editor.grid.model().index(0, 0))
+    assert len(app.press("Del").data) == 6
+    editor.grid.selectRow(0)
+    assert len(app.press("Del").data) == 5
+
+
 def test_a_bad_cell_is_named_and_changes_nothing(app, editor):
     before = app.data
     app.type_in_cell(editor.grid, 1, 1, "one")

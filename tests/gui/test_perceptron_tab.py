@@ -109,6 +109,11 @@ def test_the_status_says_why(app, labels, settings, words):
     assert words in app.open(experiment("perceptron", GATE, labels, **settings)).press("End").status
 
 
+def test_the_proof_for_one_point_with_two_labels(app):
+    app.open(experiment("perceptron", [*GATE, [1, 1]], [-1, -1, -1, 1, -1]))
+    assert "#4 and #5 are the same point" in app.legend
+
+
 def test_the_widest_margin_and_the_bound(app):
     run = experiment("perceptron", GATE, [-1, -1, -1, 1], rule="online", initial_weights="zeros")
     app.open(run).press("End").layer("Widest margin")

@@ -34,6 +34,10 @@ def test_the_perceptron_asks_before_it_shows(app):
     assert not clipped(app.window)
 
 
+def test_colours_do_not_give_the_winner_away(app):
+    assert len(app.example("three-nodes").press("Ctrl+R").drawn("samples")) == 1
+
+
 def test_the_map_keeps_the_winner_to_itself(app):
     table = app.example("som-lesson").press("Ctrl+R", "Right").stage.centre.view
     assert "Which node wins?" in said(app)
@@ -110,4 +114,13 @@ def test_comparing_in_the_other_tabs(app, tab, key, value):
     pinned, current = settle_runs(app)
     assert pinned.epoch == current.epoch == app.settings.epochs
     assert pinned.experiment.settings != current.experiment.settings
-    assert not app.press("Ctrl+1").window.comparison.runs
+    assert app.press("Ctrl+1").plane.isVisible()
+    assert app.press(tab).bench.guest.isVisible()
+    assert settle_runs(app)[0].experiment is pinned.experiment
+
+
+def test_every_run_that_converges_says_so_at_the_end(app):
+    app.press("Ctrl+P").set("learning_rate", 0.1)
+    wait_until(lambda: app.window.comparison.length == 12)
+    settle_runs(app.press("End"))
+    assert all("Converged" in card.status.text() for card in app.bench.guest.cards.values())

@@ -171,3 +171,14 @@ def test_a_workbook(read, tmp_path):
     assert result["classes"] == {"1": 2, "2": 1}
     assert "측정" in read(content, "--sheet", "other", name="book.xlsx")
     assert "workbook" in read(content[:300], name="book.xlsx")
+
+
+def test_a_textbooks_vectors_keep_all_their_features(read):
+    vectors = "1,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,1\n"
+    assert read("x1,x2,x3,x4\n" + vectors)["label"] is None
+    assert len(read(vectors, "--model", "som")["features"]) == 4
+    assert len(read(vectors)["features"]) == 3
+
+
+def test_a_small_exercise_keeps_a_first_feature_that_happens_to_count(read):
+    assert read("1,5,1\n2,3,1\n3,8,-1\n4,1,-1\n")["means"] == [2.5, 4.25]
