@@ -20,7 +20,7 @@ from models.language import _
 from models.timeline import AnyFrame
 
 NOTICE_MS = 7000
-READING_TIME = 0.12  # seconds; in fast play the blackboard and the small view change no oftener
+READING_TIME = 0.12  # seconds; in fast play, text and the small view change no oftener
 
 
 def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
@@ -149,11 +149,11 @@ class Stage(QWidget):
 
     def present(self, scene: Scene[AnyFrame]) -> None:
         self._arrange(scene)
-        self.status.say(status_html(self._tab, scene, linked=True))
-        self.status.setEnabled(not scene.dimmed)
         self.centre.present(scene)
         if not scene.frame.hurried or time.perf_counter() > self._read_until:
             self._read_until = time.perf_counter() + READING_TIME
+            self.status.say(status_html(self._tab, scene, linked=True))
+            self.status.setEnabled(not scene.dimmed)
             self.upper.present(scene)
             self.side.present(scene)
         if self._fresh and not scene.stale:  # text may take less room than it did before

@@ -18,7 +18,7 @@ from models.perceptron.settings import PerceptronSettings
 from models.settings import signs
 from models.timeline import Frame
 
-FIRST_BLOCK = 128  # samples looked at together in search of the next wrong one
+FIRST_BLOCK, LAST_BLOCK = 512, 2048  # samples looked at together in search of the next wrong one
 SMALL_DATA = 5000  # numbers; up to here the pocket is checked at each update, not each epoch
 
 
@@ -89,7 +89,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         self.y = signs(settings.positive, data)
         self._signed = np.empty((len(data), settings.bias + len(data.features)))  # yₖxₖ
         self._signed[:, 0] = self.y
-        np.multiply(self.x, self.y[:, None], out=self._signed[:, int(settings.bias) :])
+        np.einsum("ki,k->ki", self.x, self.y, out=self._signed[:, int(settings.bias) :])
         largest = max(self.x.max(initial=1), -self.x.min(initial=0))
         self._rounding = 4 * TIE * float(largest)
 
@@ -142,12 +142,13 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
     def _pocketed(self, state: PerceptronState) -> PerceptronState:
         with np.errstate(all="ignore"):
             heights, doubt = self._signed @ state.weights, self._doubt(state.peak)
-            close = np.flatnonzero(~(np.abs(heights) > doubt))
-            wrong = int(np.count_nonzero(heights < -doubt))
+            unsure = np.flatnonzero(~(heights > doubt))
             if state.peak.any():
-                wrong += self._survey(state, self._inputs_of(close), self.y[close]).wrong_count
+                close = unsure[~(heights[unsure] < -doubt)]
+                redone = self._survey(state, self._inputs_of(close), self.y[close])
+                wrong = len(unsure) - len(close) + redone.wrong_count
             else:  # the weights are still 0
-                wrong = int(np.count_nonzero(self._outputs(heights) != self.y))
+                wrong = int(np.count_nonzero(self._outputs(np.zeros(1)) != self.y))
         better = wrong < state.pocket.wrong
         return replace(state, pocket=Pocket(state.weights, wrong)) if better else state
 
@@ -167,7 +168,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
                 heights = signed[k : k + block] @ state.weights
                 first = int((heights <= doubt).argmax())
                 if (height := heights.item(first)) > doubt:
-                    k, block = k + block, block * 2
+                    k, block = k + block, min(block * 2, LAST_BLOCK)
                     continue
                 k += first
             one = samples[k : k + 1]
