@@ -104,7 +104,7 @@ class Table:
         for header, place, cells, spelt in found:
             mark = decimal or spelt.evidence() or usual
             disputed = [] if mark else spelt.disputed()
-            if disputed and _is_point(cells[disputed[0]], sheet.separator):
+            if disputed and _is_point(cells[disputed[0]], cells, sheet.separator):
                 disputed = []
             numbers = spelt.by_mark[mark or "."] + 0.0
             columns.append(Column(header, place, cells, numbers, next(iter(disputed), None)))
@@ -159,6 +159,10 @@ class Table:
         )
 
 
-def _is_point(cell: str, separator: str | None) -> bool:
-    """Whether the kind of file tells that the decimal mark is a point, where no number does."""
-    return separator == "," or (separator != ";" and "." in cell)
+def _is_point(disputed: str, cells: list[str], separator: str | None) -> bool:
+    """Whether the decimal mark is a point, where no number settles it.
+
+    Semicolons leave it open. Otherwise 1.395 is a decimal, and 1,395 beside 869 is a count.
+    """
+    hundreds = any(len(cell) == 3 and cell.isdigit() for cell in cells)
+    return separator == "," or (separator != ";" and ("." in disputed or hundreds))

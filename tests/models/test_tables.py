@@ -182,3 +182,8 @@ def test_a_textbooks_vectors_keep_all_their_features(read):
 
 def test_a_small_exercise_keeps_a_first_feature_that_happens_to_count(read):
     assert read("1,5,1\n2,3,1\n3,8,-1\n4,1,-1\n")["means"] == [2.5, 4.25]
+
+
+def test_thousands_in_excels_unicode_text(read):
+    assert read("a\tb\n1,395\t2\n869\t3\n".encode("utf-16"))["means"][0] == 1132
+    assert "--decimal" in read("a\tb\n1,395\t2\n2\t3\n")
