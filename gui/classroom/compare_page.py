@@ -93,12 +93,19 @@ class ComparePage(QWidget):
         comparison.moved.connect(self._draw)
         self._arrange()
 
+    @property
+    def _runs(self) -> list[Session]:
+        """Empty once another tab's comparison has come up, and this page is on its way out."""
+        return [
+            run for run in self._comparison.runs if run.experiment.model.name == self._tab.model
+        ]
+
     def _choose_view(self, key: str) -> None:
         self._key = key
         self._arrange()
 
     def _arrange(self) -> None:
-        runs = self._comparison.runs
+        runs = self._runs
         kinds = {k.key: k for k in self._tab.views if all(k.suits(run.experiment) for run in runs)}
         self._key = self._key if self._key in kinds else self._tab.views[0].key
         self.views.offer([(key, _(kind.title)) for key, kind in kinds.items()], self._key)
@@ -131,7 +138,7 @@ class ComparePage(QWidget):
 
     def _draw(self) -> None:
         comparison, curves = self._comparison, []
-        for letter, run in zip(LETTERS, comparison.runs, strict=False):
+        for letter, run in zip(LETTERS, self._runs, strict=False):
             if (scene := run.scene) and run in self.cards:
                 self.cards[run].view.present(scene)
                 self.cards[run].view.show()

@@ -67,8 +67,8 @@ def spread(count: int, x: float, top: float, bottom: float, most_apart: float = 
 
 def shown_units(count: int, room: int, *wanted: int | None) -> list[int]:
     """As many of `count` units as there is room for: the wanted ones, then the first."""
-    first = [index for index in wanted if index is not None]
-    return sorted(list(dict.fromkeys([*first, *range(min(count, room))]))[: max(room, 1)])
+    first, room = [index for index in wanted if index is not None], max(room, 1)
+    return sorted(list(dict.fromkeys([*first, *range(min(count, room))]))[:room])
 
 
 def unit(place: Floats, size: float, text: str, lit: bool = False) -> list[Shape]:

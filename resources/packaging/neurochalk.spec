@@ -19,6 +19,7 @@ UNUSED_MODULES = [
     *("PySide6." + name for name in ("QtSql", "QtUiTools", "QtXml")),
     *("PIL." + name for name in ("AvifImagePlugin", "ImageCms", "ImageFont", "ImageTk")),
     *("PIL._" + name for name in ("avif", "imagingcms", "imagingft", "imagingtk", "webp")),
+    *("numpy." + name for name in ("f2py", "fft", "polynomial", "testing")),
     *("babel", "hypothesis", "matplotlib", "mypy", "pytest", "scipy", "setuptools", "sklearn"),
     *(
         "_hashlib",
@@ -41,6 +42,7 @@ UNUSED_FILES = re.compile(
     r"|^lib(gssapi|krb5|k5|keyutils|com_err|thai|datrie|pixman|graphite|fribidi|mount|blkid|selinux)"
     # Every Linux desktop has these, and its own suit its drivers and fonts best.
     r"|^lib(stdc\+\+|gcc_s|glib|gthread|pcre2|dbus|systemd|gcrypt|gpg-error|fontconfig|freetype|gbm)"
+    r"|^lib(X11|zstd|z|png16|jpeg|expat|lz4|cap|brotlidec|brotlicommon)\.so"
 )
 
 

@@ -124,3 +124,9 @@ def test_every_run_that_converges_says_so_at_the_end(app):
     wait_until(lambda: app.window.comparison.length == 12)
     settle_runs(app.press("End"))
     assert all("Converged" in card.status.text() for card in app.bench.guest.cards.values())
+
+
+def test_each_tab_keeps_a_comparison_of_its_own(app):
+    app.press("Ctrl+P", "Ctrl+2", "Ctrl+P", "Ctrl+1")
+    assert [frame.learner.name for frame in settle_runs(app)] == ["perceptron"] * 2
+    assert [frame.learner.name for frame in settle_runs(app.press("Ctrl+2"))] == ["som"] * 2

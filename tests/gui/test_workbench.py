@@ -248,6 +248,12 @@ def test_any_view_can_be_enlarged_and_put_back(app):
     )
 
 
+@pytest.mark.parametrize("name", ["iris-setosa", "iris-map", "iris-classes"])
+def test_a_diagram_survives_having_no_room(app, name):
+    network = app.example(name).press("Right").view("network")
+    assert any(shape.tag == "unit" for shape in network.shapes(40, 20))
+
+
 def test_the_layout_is_remembered(launch):
     first = launch()
     first.bench.splitters[1].setSizes([200, 400])
