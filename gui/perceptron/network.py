@@ -61,7 +61,7 @@ class Network(Diagram[PerceptronFrame]):
                 colour = c.accent if response and feature >= 0 else c.muted
                 shapes.append(Text(at(place), words, colour, 11, (1, 0.5), (-size / 2 - 4, 0)))
             crowded = size <= 32
-            on_link = place + (total - place) * (0.28 if crowded else 0.38) + (0, 9 * crowded)
+            on_link = place + (total - place) * (0.28 if crowded else 0.44) + (0, 9 * crowded)
             was = weights[i] if crowded else frame.before.weights[i]
             shapes.append(weight_label(on_link, was, weights[i], text))
             self.target(on_link, Focus("weight", i))

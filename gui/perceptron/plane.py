@@ -76,7 +76,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             whole = box if side == output else at([])
             region = half_plane(box, side * bias, side * normal) if len(ends) else whole
             drawing.under.insert(0, Polygon(region, faded(colour, 0.11), tag=f"region{side:+}"))
-        drawing.under.append(Segments(ends, c.ink, 2.6, tag="boundary"))
+        drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
         if not len(ends):
             if not slopes.any():
                 why = _(

@@ -24,7 +24,6 @@ UNUSED_MODULES = [
     *(
         "_hashlib",
         "_ssl",
-        "numpy.f2py",
         "pygments",
         "readline",
         "rich",
