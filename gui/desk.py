@@ -78,7 +78,7 @@ class Desk(QObject):
 
     def start_blank(self) -> None:
         data = Dataset.of(np.zeros((0, 2)))
-        if "positive" in MODELS[self.model].defaults.declared():
+        if MODELS[self.model].defaults.needs_labels():
             data = data.labelled([], (1, -1))
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 

@@ -18,7 +18,7 @@ from gui.widgets import ask, complain
 from gui.words import data_title
 from gui.workbench.history import Entry
 from models import chalk, lesson
-from models.disk import stamp
+from models.disk import check_ending, stamp
 from models.errors import InputError
 from models.files import is_experiment
 from models.language import _
@@ -88,11 +88,8 @@ class Documents:
             raise Cancelled
         path = Path(files[0])
         self._preferences.folder = str(path.parent)
-        known = [ending for each in filters.values() for ending in each]
-        if name and path.suffix.lower() not in known:
-            raise InputError(
-                _("The file's name must end in {endings}.").format(endings=", ".join(known))
-            )
+        if name:
+            check_ending(path, [ending for each in filters.values() for ending in each])
         return path
 
     # Opening

@@ -18,6 +18,10 @@ def feature_name(data: Dataset, index: int) -> str:
     return symbol("x", index + 1) if name == f"x{index + 1}" else data.word(name)
 
 
+def feature_symbols(data: Dataset) -> list[str]:
+    return [symbol("x", i + 1) for i in range(len(data.features))]
+
+
 def feature_with_symbol(data: Dataset, index: int) -> str:
     """The symbol that the blackboard uses, and the column's name if it has one."""
     letter, name = symbol("x", index + 1), shortened(feature_name(data, index), 24)

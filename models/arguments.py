@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from models.disk import check_ending
 from models.errors import InputError
 from models.export.exercise import MOST_VERSIONS
 from models.export.tables import TABLES
@@ -49,10 +50,7 @@ def opened(given: Namespace) -> Opened:
 
 
 def check_output(given: Namespace) -> None:
-    if given.out.suffix.lower() not in EXPORTS:
-        raise InputError(
-            _("The file's name must end in {endings}.").format(endings=", ".join(EXPORTS))
-        )
+    check_ending(given.out, EXPORTS)
     if given.out.exists() and given.out.samefile(given.file):
         raise InputError(_("The export would replace the file that it is made from."))
     if given.versions > MOST_VERSIONS:

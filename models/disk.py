@@ -4,7 +4,7 @@ import math
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,6 +20,12 @@ def _explained(message: str, path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(message.format(name=path.name, reason=error.strerror)) from None
+
+
+def check_ending(path: Path, endings: Sequence[str]) -> None:
+    if path.suffix.lower() not in endings:
+        message = _("The file's name must end in {endings}.")
+        raise InputError(message.format(endings=", ".join(endings)))
 
 
 def stamp(path: Path | None) -> object:

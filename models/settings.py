@@ -184,6 +184,10 @@ class Settings:
     def declared(cls) -> dict[str, Setting]:
         return {each.name: each.metadata["setting"] for each in fields(cls)}
 
+    @classmethod
+    def needs_labels(cls) -> bool:
+        return "positive" in cls.declared()
+
     def changed(self, values: Mapping[str, object]) -> Self:
         declared, checked = self.declared(), {}
         for key, value in values.items():

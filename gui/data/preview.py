@@ -128,10 +128,7 @@ class Preview(QDialog):
             data = table.dataset(self._roles, self._title, drop)
             model = MODELS[self._model if data.y is not None else "som"]
             chosen = {"scaling": suggested_scaling(data)} | self._settings
-            if (
-                chosen.get("positive") not in data.classes
-                or "positive" not in model.defaults.declared()
-            ):
+            if chosen.get("positive") not in data.classes or not model.defaults.needs_labels():
                 chosen.pop("positive", None)
             self.experiment = Experiment.of(model, data, chosen)
 

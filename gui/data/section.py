@@ -58,7 +58,7 @@ class DataSection(QWidget):
 
     def _show(self) -> None:
         experiment = self._session.experiment
-        data, needs_labels = experiment.data, "positive" in experiment.settings.declared()
+        data, needs_labels = experiment.data, experiment.settings.needs_labels()
         ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None

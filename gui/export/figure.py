@@ -18,7 +18,6 @@ from gui.workbench.blackboard import Blackboard
 from gui.workbench.stage import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
-from models.language import _
 from models.progress import report_progress
 from models.schedule import Position
 from models.snapshot import Snapshot
@@ -60,9 +59,7 @@ class Figure(QWidget):
     def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame]) -> None:
         super().__init__()
         kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
-        self.view = (
-            Blackboard(tab.board, tab.phases) if key == "board" else kinds.get(key, tab.views[0])()
-        )
+        self.view = Blackboard(tab) if key == "board" else kinds.get(key, tab.views[0])()
         self.view.interactive = False
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._tab, self._status, self._place = tab, SteadyLabel("status"), SteadyLabel("muted")
@@ -76,7 +73,7 @@ class Figure(QWidget):
         self.present(scene)
 
     def present(self, scene: Scene[AnyFrame]) -> None:
-        names = ["", *self._tab.phases(scene.experiment), _("End of epoch")]
+        names = ["", *self._tab.phase_names(scene.experiment)]
         self._place.say(
             " · ".join(filter(None, (place_in_run(scene), names[scene.frame.position.phase])))
         )

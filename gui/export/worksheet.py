@@ -8,9 +8,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from gui.theme import SANS
-from gui.words import feature_with_symbol, setting_text
+from gui.words import feature_symbols, feature_with_symbol, setting_text
 from gui.workbench.tab import Tab
-from models.arithmetic import marked, symbol
+from models.arithmetic import marked
 from models.experiment import Experiment
 from models.export.exercise import by_hand, is_simplified, steps_asked, versions
 from models.export.steps import walk
@@ -74,7 +74,7 @@ def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: b
     elif simplified:
         parts.append(f"<p>{_(SIMPLIFIED)}</p>")
     learner = exercise.learner()
-    names = learner.weight_names([symbol("x", i + 1) for i in range(len(exercise.data.features))])
+    names = learner.weight_names(feature_symbols(exercise.data))
     columns, labels = [], list[str]()
     for given, found, state in walk(exercise, steps_asked(exercise)):
         found = found + list(zip(names, state.weights.ravel().tolist(), strict=True)) * (
@@ -104,7 +104,7 @@ def _problem(tab: Tab, exercise: Experiment) -> list[str]:
         [str(k + 1), *map(marked, x), *(marked(values[k]) for _name, values in wanted)]
         for k, x in enumerate(data.x)
     ]
-    symbols = [symbol("x", i + 1) for i in range(len(features))]
+    symbols = feature_symbols(data)
     weights = [
         list(map(_text, row)) for row in learner.weight_table(learner.start().weights, symbols)
     ]

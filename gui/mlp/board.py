@@ -16,7 +16,7 @@ from models.experiment import Experiment
 from models.language import _, ngettext
 from models.mlp.learner import MlpFrame, Working
 from models.mlp.settings import MlpSettings
-from models.mlp.units import Unit
+from models.mlp.units import Unit, owners
 from models.snapshot import Focus
 
 MlpScene = Scene[MlpFrame]
@@ -177,17 +177,16 @@ def _backward(scene: MlpScene, working: Working, through: Passing) -> Board:
 def _update(scene: MlpScene, working: Working, through: Passing) -> Board:
     frame, each = scene.frame, units(scene.frame.experiment)
     before, after, online = frame.before.weights, frame.state.weights, len(working.samples) == 1
-    firsts = [unit.first_weight for unit in each]
     ranked = np.argsort(-np.abs(working.gradient), kind="stable")
     if not frame.learner.settings.train_bias:
-        ranked = ranked[~np.isin(ranked, firsts)]
-    owners = np.searchsorted(firsts, np.arange(len(before)), side="right") - 1
+        ranked = ranked[~np.isin(ranked, [unit.first_weight for unit in each])]
+    owner = owners(each)
     if (node := scene.focused("node", len(each))) is not None:
-        ranked = ranked[owners[ranked] == node]
+        ranked = ranked[owner[ranked] == node]
     shown = board.leading(ranked, board.room(scene, UNITS), None)
     lines: list[Line] = []
     for place in sorted(shown):
-        unit = each[owners[place]]
+        unit = each[owner[place]]
         source = place - unit.first_weight
         carried = through.values[unit.layer][source - 1] if source else 1.0
         slope = (

@@ -6,13 +6,15 @@ from gui.mlp.units import units
 from gui.question import Question, given, givens, next_rate
 from models.language import _
 from models.mlp.learner import MlpFrame
+from models.mlp.units import owners
 
 
 def question(frame: MlpFrame) -> Question | None:
     learner, working, phase = frame.learner, frame.working, frame.position.phase
     if working is None or frame.ends_epoch:
         return None if learner.by_hand else next_rate(frame, "ρ")
-    unit = units(frame.experiment)[-learner.targets.shape[1]]
+    each = units(frame.experiment)
+    unit = each[-learner.targets.shape[1]]
     hidden, output = working.outputs[-2][0], working.outputs[-1][0, 0]
     if phase == 1 and len(hidden) < 8:
         weights = learner.layers(frame.before.weights)[-1][0]
@@ -32,9 +34,8 @@ def question(frame: MlpFrame) -> Question | None:
             _("What is δ({unit})?").format(unit=unit.name), facts, [working.deltas[-1][0, 0]]
         )
     if phase == 4:
-        firsts = [each.first_weight for each in units(frame.experiment)]
         place = int(np.abs(working.gradient).argmax())
-        unit = units(frame.experiment)[int(np.searchsorted(firsts, place, side="right")) - 1]
+        unit = each[owners(each)[place]]
         source = place - unit.first_weight
         name, carried = (
             unit.weight_name(source),

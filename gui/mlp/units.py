@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gui.view import Scene
+from gui.words import feature_symbols
 from gui.workbench.tab import WeightGrid
 from models.arithmetic import symbol
 from models.experiment import Experiment
@@ -16,7 +17,7 @@ from models.numeric import Floats
 
 
 def units(experiment: Experiment) -> list[Unit]:
-    sources = [symbol("x", i + 1) for i in range(len(experiment.data.features))]
+    sources = feature_symbols(experiment.data)
     return name_units(experiment.settings_as(MlpSettings).shapes(experiment.data), sources)
 
 

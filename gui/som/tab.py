@@ -17,6 +17,7 @@ from gui.som.spotlight import focused_node, spotlight
 from gui.som.status import status
 from gui.som.weights import WeightTable
 from gui.theme import faded, look
+from gui.words import feature_symbols
 from gui.workbench.tab import Tab, WeightGrid
 from models.arithmetic import marked, symbol
 from models.experiment import Experiment
@@ -123,7 +124,7 @@ class Network(Diagram[SomFrame]):
 def weight_grid(experiment: Experiment) -> WeightGrid:
     nodes, features = experiment.settings_as(SomSettings).nodes, len(experiment.data.features)
     return WeightGrid(
-        [symbol("x", i + 1) for i in range(features)],
+        feature_symbols(experiment.data),
         node_names(nodes),
         np.arange(nodes * features).reshape(nodes, features).T,
     )

@@ -1,6 +1,5 @@
 """The phases, then formula, numbers and result, as text that can be selected and read aloud."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 from typing import get_args
 
@@ -12,8 +11,8 @@ from gui.board import Board, Divider, Equation, Fold, Line, Note
 from gui.theme import SANS, look
 from gui.view import Scene, View
 from gui.widgets import Flow, boxed, button, column, row
+from gui.workbench.tab import Tab
 from models.arithmetic import work_out
-from models.experiment import Experiment
 from models.language import N_, _
 from models.schedule import Position
 from models.snapshot import Focus, Kind
@@ -28,13 +27,9 @@ class Blackboard(View[AnyFrame]):
 
     sought = Signal(object)  # a Position
 
-    def __init__(
-        self,
-        write: Callable[[Scene[AnyFrame]], Board],
-        phases: Callable[[Experiment], Sequence[str]],
-    ) -> None:
+    def __init__(self, tab: Tab) -> None:
         super().__init__()
-        self._write, self._phases = write, phases
+        self._tab = tab
         self._html, self._size = "", 2
         self.pills = [
             button("", partial(self._seek, phase), _("Go to this phase of the step."), "phase")
@@ -57,9 +52,9 @@ class Blackboard(View[AnyFrame]):
 
     def draw(self) -> None:
         frame = self.scene.frame
-        names = list(self._phases(frame.experiment))
-        if frame.learner.schedule.ends_epoch(frame.position.step):
-            names.append(_("End of epoch"))
+        names = self._tab.phase_names(frame.experiment)
+        if not frame.learner.schedule.ends_epoch(frame.position.step):
+            names.pop()
         for phase, pill in enumerate(self.pills, 1):
             pill.setVisible(phase <= len(names))
             pill.setEnabled(not self.scene.quiz or phase <= frame.position.phase)
@@ -67,7 +62,7 @@ class Blackboard(View[AnyFrame]):
             if phase <= len(names) and pill.text() != names[phase - 1]:
                 pill.setText(names[phase - 1])
                 pill.setAccessibleName(names[phase - 1])
-        html = to_html(self._write(self.scene), self.scene)
+        html = to_html(self._tab.board(self.scene), self.scene)
         if html != self._html:
             self._html, scrolled = html, self.text.verticalScrollBar().value()
             self.text.setHtml(html)

@@ -98,7 +98,7 @@ class Stage(QWidget):
         self._arranged: object = None
         self._fresh = True
         self._read_until = 0.0
-        self.board = Blackboard(tab.board, tab.phases)
+        self.board = Blackboard(tab)
         self.board.sought.connect(session.seek)
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")

@@ -8,6 +8,7 @@ from gui.board import Board, Status
 from gui.question import Question
 from gui.view import Scene, View
 from models.experiment import Experiment
+from models.language import _
 from models.numeric import Ints
 from models.timeline import AnyFrame
 
@@ -33,3 +34,7 @@ class Tab:
     rule_in_brief: Callable[[Experiment], str]  # rich text, for a worksheet
     question: Callable[[AnyFrame], Question | None]  # about a frame that is not yet shown
     weight_grid: Callable[[Experiment], WeightGrid]
+
+    def phase_names(self, experiment: Experiment) -> list[str]:
+        """Those of every step, and the one that ends an epoch."""
+        return [*self.phases(experiment), _("End of epoch")]

@@ -103,7 +103,7 @@ class Transport(QFrame):
         if unit is not Unit.PHASE:
             return _("Next sample ▶") if unit is Unit.STEP and online else _("Next epoch ▶")
         phase = frame.learner.schedule.moved(frame.position, unit, 1).phase
-        name = [*self._tab.phases(frame.experiment), _("End of epoch")][phase - 1]
+        name = self._tab.phase_names(frame.experiment)[phase - 1]
         return _("Next: {phase} ▶").format(phase=name[0].lower() + name[1:])
 
     def _show_player(self) -> None:

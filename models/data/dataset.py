@@ -105,6 +105,10 @@ class Dataset:
         names = tuple(name.casefold() for name in self.features)
         return names in (("red", "green", "blue"), ("r", "g", "b"), ("빨강", "초록", "파랑"))
 
+    def require_samples(self) -> None:
+        if not len(self):
+            raise InputError(_("There are no data."))
+
     def word(self, text: str) -> str:
         return _(text) if self.builtin else text
 

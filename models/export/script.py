@@ -2,7 +2,6 @@
 
 import textwrap
 
-from models.errors import InputError
 from models.experiment import Experiment
 from models.export.steps import state_after
 from models.language import _
@@ -12,8 +11,7 @@ from models.learner import Script, literal
 def write_script(experiment: Experiment, steps: int) -> bytes:
     """Names from the data appear only as string literals."""
     learner, settings, data = experiment.learner(), experiment.settings, experiment.data
-    if not len(data):
-        raise InputError(_("There are no data."))
+    data.require_samples()
     script: Script = learner.script()
     lines = [
         "# " + _("A run exported from Neurochalk. It needs only numpy."),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from models.errors import InputError
 from models.experiment import Experiment
 from models.language import _
 from models.learner import AnyLearner, Quantities, State
@@ -26,8 +25,7 @@ def state_after(learner: AnyLearner, steps: int) -> State:
 
 def walk(experiment: Experiment, steps: int) -> Iterator[tuple[Quantities, Quantities, State]]:
     """For each step: what is given, what is to be worked out, and the state after it."""
-    if not len(experiment.data):
-        raise InputError(_("There are no data."))
+    experiment.data.require_samples()
     learner, schedule = experiment.learner(), experiment.schedule
     state, last = learner.start(), min(steps, schedule.last_step)
     while state.step < last:

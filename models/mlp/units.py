@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from models.arithmetic import symbol
+from models.numeric import Ints
 
 
 class Unit(NamedTuple):
@@ -31,3 +34,8 @@ def name_units(shapes: list[tuple[int, int]], sources: list[str]) -> list[Unit]:
             first += columns
         sources = names
     return found
+
+
+def owners(units: list[Unit]) -> Ints:
+    """For each of the flat weights, the number of its unit."""
+    return np.repeat(np.arange(len(units)), [len(unit.sources) for unit in units])
