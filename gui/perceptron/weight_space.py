@@ -77,7 +77,11 @@ class WeightSpace(View[PerceptronFrame]):
             shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
         self.plot.over.show_shapes(shapes)
         keys = [
-            key("░▒▓", c.negative, _("J from 0 to {most}").format(most=brief(shades.high))),
+            key(
+                "░▒▓",
+                c.negative,
+                _("J from 0 to {most}").format(most=brief(float(cost.max()) + 0.0)),
+            ),
             key("─", c.muted, _("a sample's a = 0")),
             key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
             key("●", c.accent, _("path")),

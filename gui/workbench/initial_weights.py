@@ -35,7 +35,7 @@ class InitialWeights(QWidget):
             Grid.EditTrigger.AllEditTriggers & ~Grid.EditTrigger.CurrentChanged
         )
         self.grid.clicked.connect(self.grid.edit)
-        self.grid.share_width(62)
+        self.grid.share_width(86)
         self.error = label(style="error", wrap=True)
         self.setLayout(column(self.kind, self.grid, self.error))
         self.error.hide()

@@ -154,3 +154,8 @@ def test_digits_show_their_weights_as_a_picture(app):
     weights = np.reshape(app.weights[1:], (8, 8))
     red, _green, blue, _alpha = picture.rgba[np.unravel_index(weights.argmin(), (8, 8))]
     assert red > blue
+
+
+def test_a_flat_cost_is_not_given_a_made_up_range(app):
+    app.open(experiment("perceptron", [[0, 0]], [1], initial_weights=[1, 1, 1]))
+    assert "J from 0 to 0 " in plain(app.view("cost").legend.text())
