@@ -25,19 +25,19 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _open_window(arguments: list[str]) -> int:
-    from gui.linux import check_libraries
-    from models import arguments as parsers
+    from gui.shell.linux import check_libraries
+    from models.commands import arguments as parsers
 
     file = parsers.for_window().parse_args(arguments).file
     check_libraries(for_screen=True)
-    from gui.app import start
+    from gui.shell.app import start
 
     return start(file)
 
 
 def _run(arguments: list[str]) -> int:
-    from models import arguments as parsers
-    from models import report
+    from models.commands import arguments as parsers
+    from models.commands import report
 
     given = parsers.for_run().parse_args(arguments)
     opened = parsers.opened(given)
@@ -52,7 +52,7 @@ def _run(arguments: list[str]) -> int:
 def _export(arguments: list[str]) -> int:
     from dataclasses import replace
 
-    from models import arguments as parsers
+    from models.commands import arguments as parsers
     from models.disk import write_atomically
     from models.export.script import write_script
     from models.export.tables import TABLES
@@ -69,7 +69,7 @@ def _export(arguments: list[str]) -> int:
             write = write_script if kind == ".py" else TABLES[given.table]
             files = {given.out: write(snapshot.experiment, schedule.steps_done(snapshot.position))}
         else:
-            from gui.linux import check_libraries
+            from gui.shell.linux import check_libraries
 
             check_libraries(for_screen=False)
             from gui.export.command import render

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.view import Scene
-from models.arithmetic import Term, folded_total, number, stated, term, times
+from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
-from models.snapshot import Focus
-from models.timeline import AnyFrame, Outcome
+from models.run.snapshot import Focus
+from models.run.timeline import AnyFrame, Outcome
+from models.working.arithmetic import Term, folded_total, number, stated, term, times
 
 LINES = 4  # of one kind, before the rest is folded
 UNFOLDED = 100

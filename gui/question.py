@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.arithmetic import number, relation, stated
 from models.language import _
+from models.run.timeline import AnyFrame
 from models.tables.numbers import typed_number, typed_numbers
-from models.timeline import AnyFrame
+from models.working.arithmetic import number, relation, stated
 
 GIVEN_DIGITS = 6
 MOST_ASKED = 4  # numbers in one answer

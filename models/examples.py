@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from models.data.ready import READY
-from models.experiment import Experiment
 from models.language import N_
 from models.registry import MODELS
-from models.snapshot import Snapshot, ViewState
+from models.run.experiment import Experiment
+from models.run.snapshot import Snapshot, ViewState
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from models.errors import InputError, quoted
 from models.language import _
-from models.learner import AnyLearner
 from models.mlp.learner import Mlp
 from models.perceptron.learner import Perceptron
+from models.run.learner import AnyLearner
 from models.som.learner import Som
 
 MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: Som, Mlp.name: Mlp}

@@ -3,8 +3,8 @@ import dataclasses
 import numpy as np
 
 from models.data.dataset import Dataset
-from models.experiment import Experiment
 from models.registry import MODELS
+from models.run.experiment import Experiment
 
 GATE = [[0, 0], [1, 0], [0, 1], [1, 1]]
 OR, XOR = [-1, 1, 1, 1], [-1, 1, 1, -1]

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.classroom.comparison import Comparison
 from gui.plots.curves import Chart, Curve
-from gui.theme import look
-from gui.view import View
-from gui.widgets import Combo, Slider, SteadyLabel, boxed, button, column, label, row
-from gui.words import data_title, setting_text
+from gui.widgets.controls import Combo, Slider, SteadyLabel, boxed, button, column, label, row
+from gui.widgets.names import data_title, setting_text
+from gui.widgets.theme import look
+from gui.widgets.view import View
 from gui.workbench.session import Session
-from gui.workbench.stage import status_html
+from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
-from models.experiment import Experiment
 from models.language import _
+from models.run.experiment import Experiment
 
 LETTERS = "ABCD"
 STOPS = 1000

@@ -5,12 +5,12 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.desk import Desk
+from gui.open_tabs import Desk
 from gui.plots.curves import lively_steps
 from gui.workbench.session import Session
-from models.experiment import Experiment
-from models.schedule import Position
-from models.snapshot import Snapshot
+from models.run.clock import Position
+from models.run.experiment import Experiment
+from models.run.snapshot import Snapshot
 
 MOST_RUNS = 4
 PLAY_SECONDS = 12  # for the longest run

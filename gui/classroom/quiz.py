@@ -5,12 +5,12 @@ from html import escape
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from gui.desk import TABS, Desk
+from gui.open_tabs import TABS, Desk
 from gui.question import Question
-from gui.widgets import Entry, boxed, button, column, label, row
+from gui.widgets.controls import Entry, boxed, button, column, label, row
 from models.language import _, ngettext
-from models.schedule import Unit
-from models.timeline import AnyFrame, following
+from models.run.clock import Unit
+from models.run.timeline import AnyFrame, following
 
 
 class Quiz(QObject):

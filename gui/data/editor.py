@@ -7,18 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 
-from gui.grid import Cell, Content, Grid
-from gui.theme import look
-from gui.widgets import Flow, boxed, button, column, label, row
-from gui.words import class_title, data_facts, feature_name
+from gui.widgets.controls import Flow, boxed, button, column, label, row
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.names import class_title, data_facts, feature_name
+from gui.widgets.theme import look
 from gui.workbench.session import Session
-from models.arithmetic import number, symbol
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError
 from models.language import _
 from models.tables import typing_in
 from models.tables.sheets import split_text
+from models.working.arithmetic import number, symbol
 
 
 class TableEditor(QDialog):

@@ -9,23 +9,23 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QWidget
 
-from gui.background import in_background
-from gui.grid import Cell, Content, Grid
-from gui.theme import look
-from gui.widgets import Combo, button, column, label, row
-from gui.words import class_title, data_facts, shortened
-from models.arithmetic import number
+from gui.widgets.controls import Combo, button, column, label, row
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.names import class_title, data_facts, shortened
+from gui.widgets.progress import in_background
+from gui.widgets.theme import look
 from models.data.dataset import Dataset
 from models.data.scaling import suggested_scaling
 from models.errors import InputError
-from models.experiment import Experiment
 from models.language import _, ngettext
 from models.progress import Cancelled
 from models.registry import MODELS
-from models.settings import POSITIVE, SCALING
+from models.run.experiment import Experiment
+from models.run.settings import POSITIVE, SCALING
 from models.tables.roles import guess_roles
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table
+from models.working.arithmetic import number
 
 HEADER_CHOICES = 30  # the rows that are offered as the header
 

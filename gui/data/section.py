@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets import Combo, boxed, button, column, label, row
-from gui.words import data_facts, data_title
+from gui.widgets.controls import Combo, boxed, button, column, label, row
+from gui.widgets.names import data_facts, data_title
 from gui.workbench.fields import NumberField
 from gui.workbench.panel import Foldable
 from gui.workbench.session import Session
@@ -16,8 +16,8 @@ from models.data.ready import READY
 from models.data.scaling import suggested_scaling
 from models.errors import InputError
 from models.language import N_, _
-from models.settings import SCALING, SEED, Number, stops
-from models.snapshot import Snapshot
+from models.run.settings import SCALING, SEED, Number, stops
+from models.run.snapshot import Snapshot
 
 RECIPE = {
     "size": Number(

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from gui.desk import TABS
 from gui.export.figure import figure, film, gif_of, png_of, scenes_of, svg_of
 from gui.export.worksheet import key_path, worksheets
-from gui.theme import apply_look, make_application
+from gui.open_tabs import TABS
+from gui.widgets.theme import apply_look, make_application
 from models.errors import InputError, quoted
 from models.language import _
-from models.snapshot import Snapshot
+from models.run.snapshot import Snapshot
 
 
 def render(snapshot: Snapshot, out: Path, view: str | None, versions: int) -> dict[Path, bytes]:

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
-from gui.background import in_background, in_foreground
-from gui.desk import TABS, Desk
-from gui.documents import Documents, file_stem
 from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
 from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
-from gui.widgets import ask
+from gui.open_tabs import TABS, Desk
+from gui.shell.documents import Documents, file_stem
+from gui.widgets.controls import ask
+from gui.widgets.progress import in_background, in_foreground
 from models.disk import write_atomically
-from models.experiment import Experiment
 from models.export.exercise import MOST_VERSIONS, is_simplified
 from models.export.script import write_script
 from models.language import _
 from models.progress import Cancelled
-from models.schedule import END
+from models.run.clock import END
+from models.run.experiment import Experiment
 
 
 class Exporter:

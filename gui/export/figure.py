@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QSizePolicy, QWidget
 
 from gui.plots.canvas import Plot
 from gui.plots.curves import lively_steps
-from gui.theme import look
-from gui.view import Scene
-from gui.widgets import SteadyLabel, boxed, column
+from gui.widgets.controls import SteadyLabel, boxed, column
+from gui.widgets.theme import look
+from gui.widgets.view import Scene
 from gui.workbench.blackboard import Blackboard
-from gui.workbench.stage import status_html
+from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
 from models.progress import report_progress
-from models.schedule import Position
-from models.snapshot import Snapshot
-from models.timeline import AnyFrame, Timeline
+from models.run.clock import Position
+from models.run.snapshot import Snapshot
+from models.run.timeline import AnyFrame, Timeline
 
 SIZE = QSize(720, 640)
 SHARPNESS = 2  # pixels of a PNG for each on the screen

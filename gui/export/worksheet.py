@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from gui.theme import SANS
-from gui.words import feature_symbols, feature_with_symbol, setting_text
+from gui.widgets.names import feature_symbols, feature_with_symbol, setting_text
+from gui.widgets.theme import SANS
 from gui.workbench.tab import Tab
-from models.arithmetic import marked
-from models.experiment import Experiment
 from models.export.exercise import by_hand, is_simplified, steps_asked, versions
 from models.export.steps import walk
 from models.language import N_, _
 from models.progress import report_progress
+from models.run.experiment import Experiment
+from models.working.arithmetic import marked
 
 STEPS_ACROSS = 4
 UNSAID = "initial_weights", "seed", "scaling", "order", "positive", "epochs"

@@ -9,15 +9,15 @@ import numpy as np
 from gui import board
 from gui.board import Board, Equation, Line, Statement
 from gui.mlp.units import Passing, passing, units
-from gui.view import Scene
-from gui.words import sample_name
-from models.arithmetic import Term, call, folded_total, stated, stated_vector, term, times
-from models.experiment import Experiment
+from gui.widgets.names import sample_name
+from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.mlp.learner import MlpFrame, Working
 from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit, owners
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
+from models.working.arithmetic import Term, call, folded_total, stated, stated_vector, term, times
 
 MlpScene = Scene[MlpFrame]
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from gui.mlp.units import passing, units
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
-from gui.plots.sketch import Shape, Text, at
-from gui.theme import look
-from models.arithmetic import marked, stated, symbol
+from gui.plots.shapes import Shape, Text, at
+from gui.widgets.theme import look
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.snapshot import Focus
+from models.working.arithmetic import marked, stated, symbol
 
 FEW_LINKS = 14  # can all carry their numbers
 

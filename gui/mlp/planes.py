@@ -9,20 +9,20 @@ from gui.mlp.units import passing, units
 from gui.plots import samples
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
+from gui.plots.colour_scale import rgba
 from gui.plots.geometry import half_plane, line_within, nearest, rectangle
 from gui.plots.plane import REACH, SLICE, DataPlane, Drawing, Switchable
-from gui.plots.shades import rgba
-from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, Text, at, key, legend
-from gui.theme import faded, look
-from gui.view import View
-from gui.widgets import SteadyLabel, column
+from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, Text, at, key, legend
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.theme import faded, look
+from gui.widgets.view import View
 from models.data.projection import Projection
-from models.experiment import Experiment
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
 
 CELLS = 120  # along each side of the picture of the regions
 

@@ -1,10 +1,10 @@
 """How the network's run stands, and why."""
 
 from gui.board import Status
-from gui.view import Scene
-from models.arithmetic import stated
+from gui.widgets.view import Scene
 from models.language import _
 from models.mlp.learner import MlpFrame
+from models.working.arithmetic import stated
 
 PATIENCE = 50  # epochs before a run is called stuck
 

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from gui.grid import Cell, Content, Grid
 from gui.mlp import board
 from gui.mlp.network import Network
 from gui.mlp.planes import HiddenSpace, MlpPlane
@@ -11,18 +10,19 @@ from gui.mlp.status import status
 from gui.mlp.units import units, weight_grid
 from gui.plots import samples
 from gui.plots.curves import Curves
-from gui.plots.sketch import Shape, key
+from gui.plots.shapes import Shape, key
 from gui.plots.space import Space
-from gui.theme import look
-from gui.view import View
-from gui.widgets import column, label
+from gui.widgets.controls import column, label
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.theme import look
+from gui.widgets.view import View
 from gui.workbench.tab import Tab
-from models.arithmetic import marked
 from models.errors import quoted
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.numeric import Mask
 from models.tables.numbers import typed_number
+from models.working.arithmetic import marked
 
 
 class MlpCurves(Curves[MlpFrame]):

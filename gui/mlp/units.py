@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.view import Scene
-from gui.words import feature_symbols
+from gui.widgets.names import feature_symbols
+from gui.widgets.view import Scene
 from gui.workbench.tab import WeightGrid
-from models.arithmetic import symbol
-from models.experiment import Experiment
 from models.language import _
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit, name_units
 from models.numeric import Floats
+from models.run.experiment import Experiment
+from models.working.arithmetic import symbol
 
 
 def units(experiment: Experiment) -> list[Unit]:

@@ -6,9 +6,15 @@ import numpy as np
 
 from gui import board
 from gui.board import TERMS, Board, Divider, Equation, Line, Note, Statement, sub
-from gui.view import Scene
-from gui.words import class_title, sample_name
-from models.arithmetic import (
+from gui.widgets.names import class_title, sample_name
+from gui.widgets.view import Scene
+from models.language import _
+from models.numeric import Floats
+from models.perceptron.learner import PerceptronFrame, Working
+from models.perceptron.settings import PerceptronSettings
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
+from models.working.arithmetic import (
     Term,
     folded_total,
     number,
@@ -19,12 +25,6 @@ from models.arithmetic import (
     term,
     times,
 )
-from models.experiment import Experiment
-from models.language import _
-from models.numeric import Floats
-from models.perceptron.learner import PerceptronFrame, Working
-from models.perceptron.settings import PerceptronSettings
-from models.snapshot import Focus
 
 PerceptronScene = Scene[PerceptronFrame]
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from gui.plots.geometry import hull
 from gui.plots.plane import Drawing
-from gui.plots.sketch import Dots, Polygon, Segments, at, key
-from gui.theme import faded, look
-from gui.words import sample_name
-from models.arithmetic import stated, stated_vector, term, work_out
+from gui.plots.shapes import Dots, Polygon, Segments, at, key
+from gui.widgets.names import sample_name
+from gui.widgets.theme import faded, look
 from models.data.projection import Projection
 from models.language import _
 from models.numeric import Floats, Ints
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
+from models.working.arithmetic import stated, stated_vector, term, work_out
 
 
 def draw_margin(

@@ -3,13 +3,13 @@
 import numpy as np
 
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
-from gui.plots.sketch import Arrow, Polygon, Segments, Shape, Text, at, joined
-from gui.theme import look
-from gui.words import feature_name, shortened
-from models.arithmetic import marked, signed, stated, symbol
+from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
+from gui.widgets.names import feature_name, shortened
+from gui.widgets.theme import look
 from models.language import N_, _
 from models.perceptron.learner import PerceptronFrame, Response
-from models.snapshot import Focus
+from models.run.snapshot import Focus
+from models.working.arithmetic import marked, signed, stated, symbol
 
 
 class Network(Diagram[PerceptronFrame]):

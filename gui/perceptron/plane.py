@@ -10,15 +10,15 @@ from gui.perceptron import evidence
 from gui.plots import samples
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, Switchable
-from gui.plots.sketch import Arrow, Colour, Dots, Polygon, Segments, Text, at, key
-from gui.theme import faded, look
-from models.arithmetic import brief, signed
-from models.experiment import Experiment
+from gui.plots.shapes import Arrow, Colour, Dots, Polygon, Segments, Text, at, key
+from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
-from models.schedule import START
+from models.run.clock import START
+from models.run.experiment import Experiment
+from models.working.arithmetic import brief, signed
 
 ARROW = 70  # pixels
 MOST_PUSHES = 40

@@ -1,11 +1,11 @@
 """How the perceptron's run stands, and why."""
 
 from gui.board import Status
-from gui.view import Scene
+from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
-from models.timeline import Outcome
+from models.run.timeline import Outcome
 
 
 def boundary_word(features: int) -> str:

@@ -11,21 +11,21 @@ from gui.perceptron.quiz import question
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots import samples
+from gui.plots.colour_scale import BAR_ROOM, Shades, blend
 from gui.plots.curves import Curves
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import cut_box, hull
-from gui.plots.shades import BAR_ROOM, Shades, blend
-from gui.plots.sketch import Picture, Polygon, Shape, Text, at, key
+from gui.plots.shapes import Picture, Polygon, Shape, Text, at, key
 from gui.plots.space import CORNERS, EDGES, Space
-from gui.theme import faded, look
-from gui.words import sample_name
+from gui.widgets.names import sample_name
+from gui.widgets.theme import faded, look
 from gui.workbench.tab import Tab, WeightGrid
-from models.arithmetic import signed, symbol
-from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
+from models.run.experiment import Experiment
+from models.working.arithmetic import signed, symbol
 
 
 class PerceptronCurves(Curves[PerceptronFrame]):

@@ -6,19 +6,19 @@ import numpy as np
 
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
+from gui.plots.colour_scale import Shades, blend
 from gui.plots.geometry import common_part, line_within, rectangle, rounded
-from gui.plots.shades import Shades, blend
-from gui.plots.sketch import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
-from gui.theme import faded, look
-from gui.view import View
-from gui.widgets import SteadyLabel, column
-from models.arithmetic import brief, symbol
-from models.experiment import Experiment
+from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.theme import faded, look
+from gui.widgets.view import View
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron.landscape import Landscape
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
+from models.run.experiment import Experiment
+from models.working.arithmetic import brief, symbol
 
 CELLS = 56  # along each side of the picture
 MOST_LINES = 40

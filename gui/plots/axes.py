@@ -6,15 +6,15 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets import Combo, row
-from gui.words import feature_with_symbol
+from gui.widgets.controls import Combo, row
+from gui.widgets.names import feature_with_symbol
 from models.data.dataset import Dataset
 from models.data.projection import Projection, principal_components
 from models.data.scaling import scaled
-from models.experiment import Experiment
 from models.language import _
 from models.numeric import Floats
-from models.snapshot import ViewState
+from models.run.experiment import Experiment
+from models.run.snapshot import ViewState
 
 PCA = -1
 

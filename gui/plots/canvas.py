@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
-from gui.plots.sketch import Segments, Shape, Text, at, paint_shapes
-from gui.theme import faded, look
-from gui.widgets import SteadyLabel
-from gui.words import axis_symbol
+from gui.plots.shapes import Segments, Shape, Text, at, paint_shapes
+from gui.widgets.controls import SteadyLabel
+from gui.widgets.names import axis_symbol
+from gui.widgets.theme import faded, look
 from models.numeric import Floats
 
 Drag = Callable[[Floats], None]

@@ -5,14 +5,14 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from gui.plots.canvas import Plot
-from gui.plots.sketch import Dots, Segments, Shape, at, joined, key, legend
-from gui.theme import faded, look
-from gui.view import FrameT, View
-from gui.widgets import SteadyLabel, column, row
-from models.arithmetic import stated
+from gui.plots.shapes import Dots, Segments, Shape, at, joined, key, legend
+from gui.widgets.controls import SteadyLabel, column, row
+from gui.widgets.theme import faded, look
+from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats, Ints
-from models.timeline import Summary
+from models.run.timeline import Summary
+from models.working.arithmetic import stated
 
 
 class Curve(NamedTuple):

@@ -4,14 +4,14 @@ import numpy as np
 
 from gui.plots.canvas import Canvas
 from gui.plots.geometry import nearest
-from gui.plots.sketch import Dots, Segments, Shape, Text, at
-from gui.theme import faded, look
-from gui.view import FrameT, View
-from gui.widgets import SteadyLabel, column
-from models.arithmetic import marked
+from gui.plots.shapes import Dots, Segments, Shape, Text, at
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.theme import faded, look
+from gui.widgets.view import FrameT, View
 from models.language import _
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.snapshot import Focus
+from models.working.arithmetic import marked
 
 
 class Diagram(View[FrameT]):

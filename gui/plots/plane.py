@@ -13,16 +13,16 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.canvas import Drag, Plot
 from gui.plots.geometry import nearest
-from gui.plots.sketch import Dots, Shape, at, key, legend
+from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
-from gui.theme import look
-from gui.view import FrameT, View
-from gui.widgets import Flow, SteadyLabel, boxed, button, column
-from gui.words import sample_name
-from models.experiment import Experiment
+from gui.widgets.controls import Flow, SteadyLabel, boxed, button, column
+from gui.widgets.names import sample_name
+from gui.widgets.theme import look
+from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
 
 REACH = 14  # pixels within which the pointer is on something
 STALE_OPACITY = 0.4

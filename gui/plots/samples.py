@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.plots.sketch import MARKERS, Dots, Shape, Text, at, key, marker
-from gui.theme import faded, look
-from gui.words import class_title, sample_name, shortened
+from gui.plots.shapes import MARKERS, Dots, Shape, Text, at, key, marker
+from gui.widgets.names import class_title, sample_name, shortened
+from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
-from models.experiment import Experiment
 from models.language import _
 from models.numeric import Floats, Ints
+from models.run.experiment import Experiment
 
 MOST_NAMED = 16
 MOST_IN_LEGEND = 10

@@ -10,16 +10,16 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
-from gui.plots.sketch import Segments, Shape, Text, at, legend
-from gui.theme import faded, look
-from gui.view import FrameT
-from gui.widgets import Flow, Slider, boxed, label, row
-from gui.words import axis_symbol, shortened
-from models.arithmetic import brief
-from models.experiment import Experiment
+from gui.plots.shapes import Segments, Shape, Text, at, legend
+from gui.widgets.controls import Flow, Slider, boxed, label, row
+from gui.widgets.names import axis_symbol, shortened
+from gui.widgets.theme import faded, look
+from gui.widgets.view import FrameT
 from models.language import N_, _
 from models.numeric import Floats, Mask
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
+from models.working.arithmetic import brief
 
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from gui.plots.canvas import Drag
 from gui.plots.geometry import rounded
-from gui.theme import look
-from gui.widgets import Combo, Entry, button
-from gui.words import class_title
+from gui.widgets.controls import Combo, Entry, button
+from gui.widgets.names import class_title
+from gui.widgets.theme import look
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError

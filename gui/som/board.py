@@ -6,15 +6,15 @@ import numpy as np
 
 from gui import board
 from gui.board import Board, Divider, Equation, Line, Note, Statement, sub
-from gui.view import Scene
-from gui.words import sample_name
-from models.arithmetic import exp, folded_total, stated, stated_vector, term
-from models.experiment import Experiment
+from gui.widgets.names import sample_name
+from gui.widgets.view import Scene
 from models.language import N_, _, ngettext
 from models.numeric import Floats, Ints
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
 from models.som.learner import BatchWorking, OnlineWorking, SomFrame, node_name
 from models.som.settings import SomSettings
+from models.working.arithmetic import exp, folded_total, stated, stated_vector, term
 
 SomScene = Scene[SomFrame]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gui.plots.diagram import Diagram
-from gui.plots.sketch import Arrow, Polygon, Segments, Shape, Text, at, joined
-from gui.theme import look
+from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
+from gui.widgets.theme import look
 from models.language import N_, _
 from models.som.learner import SomFrame
 

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QBoxLayout
 
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
-from gui.plots.sketch import Dots, Shape, at
-from gui.som.faces import FACES, Sheet, faces_for
+from gui.plots.shapes import Dots, Shape, at
+from gui.som.map_styles import FACES, Sheet, faces_for
 from gui.som.spotlight import about_node, focused_node, spotlight
-from gui.theme import look
-from gui.widgets import Combo, boxed, column
+from gui.widgets.controls import Combo, boxed, column
+from gui.widgets.theme import look
 from models.language import N_, _
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.snapshot import Focus
 from models.som.learner import SomFrame
 
 

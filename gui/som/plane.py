@@ -9,16 +9,16 @@ from gui.plots import samples
 from gui.plots.axes import outlook
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
-from gui.plots.sketch import Dots, Polygon, Segments, Text, at, joined, key, marker
+from gui.plots.shapes import Dots, Polygon, Segments, Text, at, joined, key, marker
 from gui.som.spotlight import about_node, focused_node, spotlight
-from gui.theme import faded, look
-from models.arithmetic import stated
-from models.experiment import Experiment
+from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
 from models.som import measures
 from models.som.learner import BatchWorking, SomFrame, node_name
+from models.working.arithmetic import stated
 
 MOST_CELLS = 400
 MOST_SPOKES = 3000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gui.som.board import batch_node
-from gui.view import Scene
-from gui.words import sample_name
+from gui.widgets.names import sample_name
+from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.numeric import Floats
 from models.som.learner import BatchWorking, OnlineWorking, SomFrame

@@ -1,11 +1,11 @@
 """How the map's run stands, and what to change if it is going wrong."""
 
 from gui.board import Status
-from gui.view import Scene
-from models.arithmetic import stated
+from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.som.diagnosis import Fault, diagnose, idle_nodes
 from models.som.learner import SomFrame
+from models.working.arithmetic import stated
 
 
 def status(scene: Scene[SomFrame]) -> Status:

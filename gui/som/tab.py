@@ -6,7 +6,7 @@ import numpy as np
 
 from gui.plots.curves import Curve, Curves
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
-from gui.plots.sketch import Dots, Segments, Shape, Text, at, key
+from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som import board
 from gui.som.flow import Flow
@@ -16,16 +16,16 @@ from gui.som.quiz import question
 from gui.som.spotlight import focused_node, spotlight
 from gui.som.status import status
 from gui.som.weights import WeightTable
-from gui.theme import faded, look
-from gui.words import feature_symbols
+from gui.widgets.names import feature_symbols
+from gui.widgets.theme import faded, look
 from gui.workbench.tab import Tab, WeightGrid
-from models.arithmetic import marked, symbol
-from models.experiment import Experiment
 from models.language import N_, _
 from models.numeric import Mask
-from models.snapshot import Focus
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus
 from models.som.learner import SomFrame, node_name, node_names
 from models.som.settings import SomSettings
+from models.working.arithmetic import marked, symbol
 
 MOST_WEIGHT_CURVES = 8
 

@@ -2,16 +2,16 @@
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 
-from gui.grid import Cell, Content, Grid
 from gui.som.spotlight import about_node, focused_node, members, spotlight
-from gui.theme import look
-from gui.view import View
-from gui.widgets import column
-from gui.words import sample_name, weighted_feature
-from models.arithmetic import marked
+from gui.widgets.controls import column
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.names import sample_name, weighted_feature
+from gui.widgets.theme import look
+from gui.widgets.view import View
 from models.language import N_, _
-from models.snapshot import Focus
+from models.run.snapshot import Focus
 from models.som.learner import OnlineWorking, SomFrame, node_names
+from models.working.arithmetic import marked
 
 FEW_NODES = 3  # leave room to show each change as old → new
 MOST_COLUMNS = 12  # of features, in the table of samples

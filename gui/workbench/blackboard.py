@@ -8,15 +8,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from gui.board import Board, Divider, Equation, Fold, Line, Note
-from gui.theme import SANS, look
-from gui.view import Scene, View
-from gui.widgets import Flow, boxed, button, column, row
+from gui.widgets.controls import Flow, boxed, button, column, row
+from gui.widgets.theme import SANS, look
+from gui.widgets.view import Scene, View
 from gui.workbench.tab import Tab
-from models.arithmetic import work_out
 from models.language import N_, _
-from models.schedule import Position
-from models.snapshot import Focus, Kind
-from models.timeline import AnyFrame
+from models.run.clock import Position
+from models.run.snapshot import Focus, Kind
+from models.run.timeline import AnyFrame
+from models.working.arithmetic import work_out
 
 SIZES = 21, 19, 17, 16, 15, 14, 13  # of the arithmetic; the largest that fits is taken
 

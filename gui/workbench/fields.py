@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui.theme import look
-from gui.widgets import Combo, Entry, Slider, column, describe, label, row, tooltip
-from gui.words import class_title
+from gui.widgets.controls import Combo, Entry, Slider, column, describe, label, row, tooltip
+from gui.widgets.names import class_title
+from gui.widgets.theme import look
 from models.errors import InputError
-from models.experiment import Experiment
 from models.language import _
-from models.settings import Choice, ClassName, Number, Setting, Sizes, Switch
+from models.run.experiment import Experiment
+from models.run.settings import Choice, ClassName, Number, Setting, Sizes, Switch
 from models.tables.numbers import typed_number, typed_numbers
 
 Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError

@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.grid import Cell, Content, Grid
-from gui.theme import look
-from gui.widgets import Combo, column, label, tooltip
+from gui.widgets.controls import Combo, column, label, tooltip
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.theme import look
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
-from models.arithmetic import marked
 from models.errors import quoted
 from models.language import _
 from models.numeric import Floats
-from models.settings import Weights
+from models.run.settings import Weights
 from models.tables.numbers import typed_number
+from models.working.arithmetic import marked
 
 TYPED = "typed"
 MOST_ROWS = 6  # in sight at once

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui.theme import look
-from gui.widgets import boxed, button, column, divider, label
+from gui.widgets.controls import boxed, button, column, divider, label
+from gui.widgets.theme import look
 from gui.workbench.fields import field_for
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
-from models.settings import Weights
+from models.run.settings import Weights
 
 
 class Foldable(QWidget):

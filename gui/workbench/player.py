@@ -8,7 +8,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.workbench.session import Session
-from models.schedule import END, START, Position, Unit
+from models.run.clock import END, START, Position, Unit
 
 SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
 LEGIBLE = 15  # phases a second; any faster, only whole steps are shown

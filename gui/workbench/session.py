@@ -8,15 +8,15 @@ from typing import Any
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.view import Scene
-from gui.workbench.history import Document, Entry, History
+from gui.widgets.view import Scene
 from gui.workbench.worker import Client, Delivery, Request, Worker
 from models.disk import stamp
-from models.experiment import Experiment
 from models.language import _
-from models.schedule import END, START, Position
-from models.snapshot import Focus, Snapshot
-from models.timeline import AnyFrame
+from models.run.clock import END, START, Position
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus, Snapshot
+from models.run.timeline import AnyFrame
+from models.storage.history import Document, Entry, History
 
 DIM_AFTER_MS = 120  # a quicker replay would only flicker
 

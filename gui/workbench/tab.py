@@ -6,11 +6,11 @@ from typing import Any
 
 from gui.board import Board, Status
 from gui.question import Question
-from gui.view import Scene, View
-from models.experiment import Experiment
+from gui.widgets.view import Scene, View
 from models.language import _
 from models.numeric import Ints
-from models.timeline import AnyFrame
+from models.run.experiment import Experiment
+from models.run.timeline import AnyFrame
 
 
 @dataclass(frozen=True)

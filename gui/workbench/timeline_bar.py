@@ -5,14 +5,14 @@ from PySide6.QtCore import Qt, Signal
 
 from gui.plots.canvas import Canvas
 from gui.plots.curves import lively_steps
-from gui.plots.sketch import Dots, Polygon, Segments, Shape, Text, at
-from gui.theme import faded, look
-from gui.view import Scene
-from gui.widgets import describe
+from gui.plots.shapes import Dots, Polygon, Segments, Shape, Text, at
+from gui.widgets.controls import describe
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene
 from models.language import _
 from models.numeric import Floats
-from models.schedule import Position
-from models.timeline import AnyFrame
+from models.run.clock import Position
+from models.run.timeline import AnyFrame
 
 MARGIN = 8
 TAIL = 0.15  # the share of the bar given to a tail in which nothing moves

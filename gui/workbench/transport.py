@@ -4,15 +4,15 @@ import math
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from gui.theme import look
-from gui.view import Scene
-from gui.widgets import Combo, Slider, boxed, button, column, label, row
+from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
+from gui.widgets.theme import look
+from gui.widgets.view import Scene
 from gui.workbench.player import SPEEDS, Player
 from gui.workbench.tab import Tab
 from gui.workbench.timeline_bar import TimelineBar
 from models.language import _
-from models.schedule import START, Position, Unit
-from models.timeline import AnyFrame, Outcome
+from models.run.clock import START, Position, Unit
+from models.run.timeline import AnyFrame, Outcome
 
 
 def place_in_run(scene: Scene[AnyFrame]) -> str:

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from gui.theme import look
-from gui.widgets import boxed, column
+from gui.widgets.controls import boxed, column
+from gui.widgets.theme import look
 from gui.workbench.panel import SettingsPanel
 from gui.workbench.player import Player
-from gui.workbench.stage import Stage
+from gui.workbench.slots import Stage
 from gui.workbench.tab import Tab
 from gui.workbench.transport import Transport
 

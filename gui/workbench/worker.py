@@ -8,10 +8,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from models.experiment import Experiment
 from models.progress import Cancelled, watching
-from models.schedule import Position
-from models.timeline import AnyFrame, Summary, Timeline
+from models.run.clock import Position
+from models.run.experiment import Experiment
+from models.run.timeline import AnyFrame, Summary, Timeline
 
 SLICE = 0.02  # seconds
 PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up

@@ -10,8 +10,8 @@ from numpy.random import RandomState
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError
-from models.experiment import Experiment
 from models.language import _
+from models.run.experiment import Experiment
 
 MOST_SAMPLES, MOST_FEATURES, MOST_CLASSES = 6, 4, 3
 MOST_STEPS = {"online": 8, "batch": 4}

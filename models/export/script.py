@@ -2,10 +2,10 @@
 
 import textwrap
 
-from models.experiment import Experiment
 from models.export.steps import state_after
 from models.language import _
-from models.learner import Script, literal
+from models.run.experiment import Experiment
+from models.run.learner import Script, literal
 
 
 def write_script(experiment: Experiment, steps: int) -> bytes:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from models.experiment import Experiment
 from models.language import _
-from models.learner import AnyLearner, Quantities, State
 from models.progress import report_progress
+from models.run.experiment import Experiment
+from models.run.learner import AnyLearner, Quantities, State
 
 STRIDE = 2000  # steps between reports of progress
 

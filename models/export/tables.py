@@ -10,9 +10,9 @@ from itertools import chain
 import numpy as np
 
 from models.errors import Limit
-from models.experiment import Experiment
 from models.export.steps import state_after, walk
 from models.language import N_, _
+from models.run.experiment import Experiment
 
 CELLS = Limit(
     20_000_000,

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arithmetic import symbol
 from models.data.dataset import Dataset
 from models.language import _
-from models.learner import Columns, Learner, Quantities, Script, State
 from models.mlp import rule
 from models.mlp.script import script
 from models.mlp.settings import MlpSettings
 from models.mlp.units import name_units
 from models.numeric import Floats, Ints, Mask
-from models.settings import signs
-from models.timeline import Frame
+from models.run.learner import Columns, Learner, Quantities, Script, State
+from models.run.settings import signs
+from models.run.timeline import Frame
+from models.working.arithmetic import symbol
 
 ACTIVATIONS = {"tanh": rule.TANH, "sigmoid": rule.SIGMOID, "relu": rule.RELU}
 FLAT = 0.02  # a slope below which a unit hardly learns

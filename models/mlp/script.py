@@ -1,9 +1,9 @@
 """The network's part of an exported script."""
 
 from models.language import _
-from models.learner import Script, literal
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
+from models.run.learner import Script, literal
 
 FUNCTIONS = {
     "tanh": ("np.tanh(a)", "1 - h * h"),

@@ -4,13 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from models import settings as common
 from models.data.dataset import Dataset
 from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
 from models.numeric import Floats
-from models.schedule import Schedule
-from models.settings import Choice, Nested, Settings, Sizes, Switch, Weights, setting
+from models.run import settings as common
+from models.run.clock import Schedule
+from models.run.settings import Choice, Nested, Settings, Sizes, Switch, Weights, setting
 
 
 def _learns(settings: "MlpSettings") -> bool:

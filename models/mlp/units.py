@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.arithmetic import symbol
 from models.numeric import Ints
+from models.working.arithmetic import symbol
 
 
 class Unit(NamedTuple):

@@ -9,14 +9,14 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.data.scaling import scaled
 from models.language import _
-from models.learner import FEW, Columns, Learner, Quantities, Script, State
 from models.numeric import TIE, Floats, Ints, Mask, settle
 from models.perceptron import rule
 from models.perceptron.script import script
 from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
-from models.settings import signs
-from models.timeline import Frame
+from models.run.learner import FEW, Columns, Learner, Quantities, Script, State
+from models.run.settings import signs
+from models.run.timeline import Frame
 
 FIRST_BLOCK, LAST_BLOCK = 512, 2048  # samples looked at together in search of the next wrong one
 SMALL_DATA = 5000  # numbers; up to here the pocket is checked at each update, not each epoch

@@ -1,9 +1,9 @@
 """The perceptron's part of an exported script."""
 
 from models.language import _
-from models.learner import Script, literal
 from models.numeric import Floats
 from models.perceptron.settings import PerceptronSettings
+from models.run.learner import Script, literal
 
 
 def script(settings: PerceptronSettings, y: Floats, weights: Floats) -> Script:

@@ -1,10 +1,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from models import settings as common
 from models.data.dataset import Dataset
 from models.language import N_, _
-from models.settings import Choice, Nested, Settings, Switch, Weights, setting
+from models.run import settings as common
+from models.run.settings import Choice, Nested, Settings, Switch, Weights, setting
 
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),

@@ -10,14 +10,14 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.data.projection import principal_components
 from models.language import _
-from models.learner import FEW, Columns, Learner, Quantities, Script, State
 from models.numeric import Floats, Ints
+from models.run.learner import FEW, Columns, Learner, Quantities, Script, State
+from models.run.timeline import Frame
 from models.som import measures, rule
 from models.som.lattice import Lattice
 from models.som.measures import Survey
 from models.som.script import script
 from models.som.settings import SomSettings
-from models.timeline import Frame
 
 TRAIL_POINTS = 600  # shared among the nodes, so that a large map's trails stay readable
 MOST_TABULATED = 1024  # nodes

@@ -1,8 +1,8 @@
 """The map's part of an exported script."""
 
 from models.language import _
-from models.learner import Script, literal
 from models.numeric import Floats
+from models.run.learner import Script, literal
 from models.som.settings import SomSettings
 
 

@@ -1,12 +1,12 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from models import settings as common
 from models.data.dataset import Dataset
 from models.errors import NODES, WEIGHTS, InputError
 from models.language import N_, _
 from models.numeric import tidy
-from models.settings import Choice, Nested, Number, Settings, Switch, Weights, setting, stops
+from models.run import settings as common
+from models.run.settings import Choice, Nested, Number, Settings, Switch, Weights, setting, stops
 
 
 def _is_online(settings: Settings) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 from minisom import MiniSom
 from sklearn.linear_model import Perceptron
 
-from models.schedule import END, Position
-from models.timeline import Timeline
+from models.run.clock import END, Position
+from models.run.timeline import Timeline
 from tests.helpers import experiment, final_state
 
 

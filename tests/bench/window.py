@@ -11,11 +11,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.theme import make_application
-from gui.window import Window
-from models import report
-from models.schedule import Position
-from models.snapshot import Snapshot
+from gui.shell.window import Window
+from gui.widgets.theme import make_application
+from models.commands import report
+from models.run.clock import Position
+from models.run.snapshot import Snapshot
 from tests.bench.peers import seconds, uniform
 from tests.helpers import experiment
 
@@ -27,7 +27,7 @@ while not plot.windowHandle().isExposed(): app.processEvents()
 plot.repaint(); import os; os._exit(0)
 """
 OUR_LAUNCH = """
-from gui.app import Window, make_application
+from gui.shell.app import Window, make_application
 app = make_application(); window = Window(); window.show()
 while not (window.desk.session.scene and window.windowHandle().isExposed()): app.processEvents()
 window.repaint(); import os; os._exit(0)

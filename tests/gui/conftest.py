@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from gui.theme import make_application
-from gui.window import Window
+from gui.shell.window import Window
+from gui.widgets.theme import make_application
 from tests.gui.driver import Driver
 
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QTextDocumentFragm
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
 
-from gui.theme import look
+from gui.widgets.theme import look
 from models.examples import EXAMPLES
-from models.snapshot import Snapshot
+from models.run.snapshot import Snapshot
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QAction, QRawFont
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QTextBrowser, QWidget
 
-from gui.grid import Grid
 from gui.plots.canvas import Canvas, Plot
-from gui.plots.sketch import Text
+from gui.plots.shapes import Text
+from gui.widgets.grid import Grid
 from models import RESOURCES
 from tests.gui.driver import plain
 

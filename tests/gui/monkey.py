@@ -4,10 +4,10 @@ import random
 
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from gui.widgets import Combo, Entry
-from models import chalk, lesson
+from gui.widgets.controls import Combo, Entry
 from models.examples import EXAMPLES
-from models.timeline import Timeline
+from models.run.timeline import Timeline
+from models.storage import chalk, lesson
 from tests.gui.inspection import visible
 from tests.helpers import frame_bits
 

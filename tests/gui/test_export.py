@@ -11,11 +11,12 @@ from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gui import background
-from models import chalk, report
+from gui.widgets import progress as background
+from models.commands import report
 from models.examples import EXAMPLES
 from models.export.exercise import by_hand, versions
 from models.export.script import write_script
+from models.storage import chalk
 from tests.gui.driver import choosing, clicking
 from tests.helpers import GATE, OR
 

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from gui.theme import DARK, look
-from models import lesson
+from gui.widgets.theme import DARK, look
 from models.errors import InputError
-from models.schedule import START
-from models.timeline import Timeline
+from models.run.clock import START
+from models.run.timeline import Timeline
+from models.storage import lesson
 from tests.gui.driver import choosing, clicking, plain
 from tests.gui.inspection import clipped, english_words, missing_glyphs, texts, visible
 from tests.helpers import frame_bits

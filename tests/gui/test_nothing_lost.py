@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from gui import linux
-from models import chalk
+from gui.shell import linux
 from models.examples import EXAMPLES
+from models.storage import chalk
 from tests.gui.driver import clicking, wait_until
 
 ROOT = Path(__file__).parent.parent.parent
 DOOMED = """
-from gui.theme import make_application
-from gui.window import Window
+from gui.widgets.theme import make_application
+from gui.shell.window import Window
 app, window = make_application(), Window()
 window.desk.session.set({"epochs": 77})
 window.desk.switch("som")

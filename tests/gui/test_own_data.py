@@ -5,9 +5,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui import background
+from gui.widgets import progress as background
 from models.progress import Cancelled, report_progress
-from models.schedule import START
+from models.run.clock import START
 from tests.gui.driver import LEFT, cells, clicking, wait_until
 from tests.helpers import GATE, experiment
 

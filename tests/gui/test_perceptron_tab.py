@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from models.schedule import START
+from models.run.clock import START
 from tests.gui.driver import plain
 from tests.helpers import GATE, OR, XOR, experiment
 

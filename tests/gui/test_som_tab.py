@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gui.som.faces import FACES
-from models.schedule import START, Position
+from gui.som.map_styles import FACES
+from models.run.clock import START, Position
 from tests.gui.driver import cells, plain
 from tests.helpers import experiment
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import QThread
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.app import Guard
+from gui.shell.app import Guard
 from gui.workbench.player import SPEEDS
-from models import chalk
 from models.examples import EXAMPLES, examples_of
-from models.schedule import END, START, Position
+from models.run.clock import END, START, Position
+from models.run.timeline import Timeline
 from models.som.learner import Som
-from models.timeline import Timeline
+from models.storage import chalk
 from tests.calculator import check_line
 from tests.gui.driver import cells, choosing, clicking, plain, wait_until
 from tests.helpers import experiment, frame_bits

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models import chalk, lesson
 from models.errors import MEGABYTE, InputError
-from models.timeline import Timeline
+from models.run.timeline import Timeline
+from models.storage import chalk, lesson
 from tests.models.test_tables import SAME_AS_CLEAN
 
 ROOT = Path(__file__).parent.parent.parent

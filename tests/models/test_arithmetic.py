@@ -7,7 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.arithmetic import exp, folded_total, marked, number, term, times, total, work_out
+from models.working.arithmetic import (
+    exp,
+    folded_total,
+    marked,
+    number,
+    term,
+    times,
+    total,
+    work_out,
+)
 from tests.calculator import check_line
 
 

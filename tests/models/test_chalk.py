@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from models import chalk
 from models.errors import InputError
 from models.examples import EXAMPLES
-from models.schedule import END, Position
-from models.timeline import Timeline
+from models.run.clock import END, Position
+from models.run.timeline import Timeline
+from models.storage import chalk
 from tests.helpers import GATE, OR, bits, experiment, frame_bits
 
 FILE = {"format": 1, "model": "perceptron", "data": {"x": GATE, "y": OR}}

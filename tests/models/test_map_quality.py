@@ -6,12 +6,12 @@ from minisom import MiniSom
 
 from models.data.ready import READY
 from models.examples import EXAMPLES
-from models.experiment import Experiment
-from models.schedule import END
+from models.run.clock import END
+from models.run.experiment import Experiment
+from models.run.timeline import Timeline
 from models.som import measures
 from models.som.diagnosis import Fault, diagnose
 from models.som.learner import Som
-from models.timeline import Timeline
 from tests.helpers import experiment, final_state
 
 

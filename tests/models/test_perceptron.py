@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
-from models import report
+from models.commands import report
 from tests.helpers import GATE, OR, experiment, final_state
 
 tenths = st.integers(-10, 10).map(lambda n: Fraction(n, 10))

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from minisom import MiniSom
 
-from models import report
+from models.commands import report
 from models.errors import InputError
 from tests.helpers import experiment, final_state
 

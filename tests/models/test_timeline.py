@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models import timeline as timeline_module
 from models.examples import EXAMPLES
-from models.schedule import END, START, Position, Schedule, Unit
-from models.timeline import Outcome, Timeline
+from models.run import timeline as timeline_module
+from models.run.clock import END, START, Position, Schedule, Unit
+from models.run.timeline import Outcome, Timeline
 from tests.helpers import experiment, frame_bits
 
 X = np.random.RandomState(0).standard_normal((37, 9))

@@ -12,8 +12,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from models import chalk
 from models.examples import EXAMPLES
+from models.storage import chalk
 
 ROOT = Path(__file__).parent.parent.parent
 

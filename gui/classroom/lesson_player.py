@@ -1,0 +1,160 @@
+"""The lesson that is being followed or made, and the way from stage to stage."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from gui.open_tabs import Desk
+from models.language import _
+from models.run.clock import Position, Unit
+from models.storage.history import Entry
+from models.storage.lesson import Lesson, Stage
+
+MOST_PRESSES = 26  # a stage that runs further than this many phases is played, not stepped
+PLAY_SECONDS = 8
+
+
+class Course(QObject):
+    changed = Signal()
+    moved = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.lesson: Lesson | None = None
+        self.kept: Lesson | None = None  # the version that is in a file
+        self.path: Path | None = None
+        self.index = 0
+        self.clicking = False  # Next and Back lead through the stages too
+        self._desk = desk
+        self._set_aside: dict[str, Entry] = {}
+        self._front = desk.model
+        desk.redrawn.connect(self.moved)
+        desk.changed.connect(self.changed)
+
+    @property
+    def stage(self) -> Stage:
+        assert self.lesson
+        return self.lesson.stages[self.index]
+
+    @property
+    def unsaved(self) -> bool:
+        return self.lesson is not None and self.lesson is not self.kept
+
+    @property
+    def on_path(self) -> bool:
+        return bool(self.lesson) and self._desk.session.experiment == self.stage.snapshot.experiment
+
+    def start(self, lesson: Lesson, path: Path | None = None, kept: bool = True) -> None:
+        if not self.lesson:
+            self._front = self._desk.model
+        self.lesson, self.kept, self.path = lesson, lesson if kept else None, path
+        self.go(0)
+
+    def end(self) -> None:
+        """Each tab gets back the work that the lesson was opened over."""
+        for model, entry in self._set_aside.items():
+            self._desk.player_of(model).session.resume(entry)
+        if self._set_aside:
+            self._desk.switch(self._front)
+        self._set_aside, self.lesson, self.index = {}, None, 0
+        self.changed.emit()
+
+    def go(self, index: int, at_end: bool = False) -> None:
+        if self.lesson and 0 <= index < len(self.lesson.stages):
+            self.index = index
+            snapshot, model = self.stage.snapshot, self.stage.snapshot.experiment.model.name
+            session = self._desk.player_of(model).session
+            self._set_aside.setdefault(model, Entry(session.snapshot, session.document))
+            self._desk.open(replace(snapshot, position=self.stage.until) if at_end else snapshot)
+            self.changed.emit()
+
+    def turn(self, count: int) -> None:
+        self.go(self.index + count)
+
+    def _span(self) -> tuple[Position, Position, Position]:
+        """Where the stage begins and ends, and where the run is."""
+        session, last = self._desk.session, self.stage.until
+        if session.scene and not session.scene.stale:
+            last = min(last, session.scene.summary.end)
+        return self.stage.snapshot.position, last, session.position
+
+    @property
+    def can_run(self) -> bool:
+        """Whether the rest of the stage is a stretch to be played."""
+        if not self.on_path:
+            return False
+        first, last, here = self._span()
+        return first <= here < last and self._is_far(first, last)
+
+    def run(self) -> None:
+        first, last, _here = self._span()
+        self._desk.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
+
+    def next_words(self) -> str | None:
+        if not (self.clicking and self.on_path and self.lesson):
+            return None
+        _first, last, here = self._span()
+        if here == last and self.index + 1 < len(self.lesson.stages):
+            return _("Next stage") + " ▶"
+        return _("Run") + " ▶" if self.can_run else None
+
+    def click(self, count: int) -> bool:
+        if not (self.clicking and self.on_path):
+            return False
+        session, player = self._desk.session, self._desk.player
+        first, last, here = self._span()
+        if here == (last if count > 0 else first):
+            self.go(self.index + count, at_end=count < 0)
+        elif not first <= here <= last:
+            return False
+        elif not self._is_far(first, last):
+            player.go_to(session.experiment.schedule.moved(here, Unit.PHASE, count))
+        elif count > 0 and not player.playing:
+            self.run()
+        else:
+            player.go_to(last if count > 0 else first)
+        return True
+
+    def _is_far(self, first: Position, last: Position) -> bool:
+        schedule = self.stage.snapshot.experiment.schedule
+        return schedule.phases_done(last) - schedule.phases_done(first) > MOST_PRESSES
+
+    # Making a lesson
+
+    def _rearrange(self, stages: list[Stage], index: int) -> None:
+        assert self.lesson
+        self.lesson, self.index = replace(self.lesson, stages=tuple(stages)), index
+        self.changed.emit()
+
+    def add_stage(self, title: str, text: str) -> None:
+        """After the current one; the first stage also names a new lesson."""
+        snapshot = self._desk.session.snapshot
+        if not self.lesson:
+            self.lesson, self.kept, self.path, self.index = Lesson(title, ()), None, None, -1
+        stages = list(self.lesson.stages)
+        stages.insert(self.index + 1, Stage(title, text, snapshot, snapshot.position))
+        self._rearrange(stages, self.index + 1)
+
+    def replace_stage(self, stage: Stage) -> None:
+        assert self.lesson
+        stages = list(self.lesson.stages)
+        stages[self.index] = stage
+        self._rearrange(stages, self.index)
+
+    def run_on_to_here(self) -> None:
+        until = max(self._desk.session.position, self.stage.snapshot.position)
+        self.replace_stage(replace(self.stage, until=until))
+
+    def move_stage_earlier(self) -> None:
+        assert self.lesson
+        stages = list(self.lesson.stages)
+        stages.insert(self.index - 1, stages.pop(self.index))
+        self._rearrange(stages, self.index - 1)
+
+    def remove_stage(self) -> None:
+        assert self.lesson
+        stages = list(self.lesson.stages)
+        del stages[self.index]
+        self._rearrange(stages, max(self.index - 1, 0))
+        self.go(self.index)

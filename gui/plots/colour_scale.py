@@ -1,0 +1,66 @@
+"""Numbers as colours, and the bar that explains them."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from gui.plots.shapes import Colour, Picture, Shape, Text, at
+from gui.widgets.theme import look
+from models.numeric import Floats
+from models.working.arithmetic import brief
+
+BAR_ROOM = 62  # the width of a colour bar with its numbers
+
+
+@cache
+def _viridis() -> np.ndarray:
+    return np.array(pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True))
+
+
+def rgba(colour: Colour) -> np.ndarray:
+    return np.array(QColor(colour).getRgb())
+
+
+def blend(*colours: Colour) -> np.ndarray:
+    """A table of 256 shades that runs through the colours."""
+    stops = np.array([rgba(colour) for colour in colours])
+    along = np.linspace(0, len(colours) - 1, 256)
+    channels = [np.interp(along, np.arange(len(colours)), channel) for channel in stops.T]
+    return np.column_stack(channels).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class Shades:
+    low: float
+    high: float
+    table: np.ndarray
+
+    @classmethod
+    def between(cls, low: float, high: float, table: np.ndarray | None = None) -> "Shades":
+        """A range that is empty, or only rounding, is widened: a flat map has one colour."""
+        flat = not high - low > 1e-9 * abs(high)
+        return cls(
+            low, low + (abs(low) or 1) if flat else high, _viridis() if table is None else table
+        )
+
+    @classmethod
+    def signed(cls, values: Floats) -> "Shades":
+        c, largest = look.colours, float(np.abs(values).max()) or 1.0
+        return cls(-largest, largest, blend(c.negative, c.window, c.positive))
+
+    def of(self, values: Floats) -> np.ndarray:
+        share = np.nan_to_num((values / 2 - self.low / 2) / (self.high / 2 - self.low / 2))
+        return np.asarray(self.table[(share.clip(0, 1) * 255).round().astype(int)])
+
+    def bar(
+        self, left: float, top: float, bottom: float, ends: tuple[str, str] | None = None
+    ) -> list[Shape]:
+        low, high = ends or (brief(self.low), brief(self.high))
+        return [
+            Picture(at((left, bottom), (left + 10, top)), self.table[:, None], True, tag="bar"),
+            Text(at((left + 14, top)), high, look.colours.muted, 11, (0, 0), tag="high"),
+            Text(at((left + 14, bottom)), low, look.colours.muted, 11, (0, 1), tag="low"),
+        ]

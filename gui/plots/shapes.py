@@ -1,0 +1,275 @@
+"""A list of shapes that a view fills for each frame and any QPainter can draw.
+
+Places are in the view's own coordinates; widths and sizes are pixels at the normal text size.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QTransform,
+)
+
+from gui.widgets.theme import faded, look
+from models.numeric import Floats
+
+Colour = str | QColor
+ToPixels = Callable[[Floats], Floats]
+
+# pyqtgraph's symbols, with the characters that stand for them in a legend
+MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚", "t2": "▶",
+           "h": "⬢", "t3": "◀"}  # fmt: skip
+MOST_SMOOTH = 1500  # lines in one shape; smoothing more would triple the time of a frame
+FAR = 1e5  # pixels; Qt is slow, or fails, with lines that reach further
+
+
+def marker(index: int) -> str:
+    return list(MARKERS)[(index + index // len(MARKERS)) % len(MARKERS)]
+
+
+def pen(colour: Colour | None, width: float = 1, dashed: bool = False) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    result = QPen(QColor(colour), width * look.scale)
+    result.setCosmetic(result.widthF() <= 1)  # Qt's fast path
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dashed:
+        result.setDashPattern([4, 2.5])
+    return result
+
+
+@dataclass
+class Shape:
+    points: Floats
+    tag: str = field(default="", kw_only=True)  # what it shows
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        raise NotImplementedError
+
+
+@dataclass
+class Segments(Shape):
+    """A line from each point at an even place to the next."""
+
+    colour: Colour
+    width: float = 1
+    dashed: bool = False
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+        lines.resize(len(pixels) // 2)
+        lines.ndarray()[:] = pixels.reshape(-1, 4)
+        painter.setPen(pen(self.colour, self.width, self.dashed))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) < 2 * MOST_SMOOTH)
+        painter.drawLines(*lines.drawargs())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@dataclass
+class Arrow(Shape):
+    colour: Colour
+    width: float = 2
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        tail, tip = pixels
+        if length := float(np.hypot(*(tip - tail))):
+            back = (tail - tip) / length * min(look.px(7 + 2 * self.width), length * 0.6)
+            side = back[::-1] * (0.4, -0.4)
+            Segments(pixels, self.colour, self.width).paint(painter, np.array([tail, tip + back]))
+            head = np.array([tip, tip + back + side, tip + back - side])
+            Polygon(head, self.colour).paint(painter, head)
+
+
+@dataclass
+class Polygon(Shape):
+    fill: Colour | None
+    outline: Colour | None = None
+    width: float = 1
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        painter.setPen(pen(self.outline, self.width))
+        painter.setBrush(QColor(self.fill or "transparent"))
+        painter.drawPolygon(pg.functions.arrayToQPolygonF(*pixels.T))
+
+
+@dataclass
+class Dots(Shape):
+    size: float
+    fill: Colour | None
+    outline: Colour | None = None
+    width: float = 1.5
+    marker: str = "o"
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        size, device = self.size * look.scale, painter.device()
+        if len(pixels) > 5000:  # most of them hide each other
+            pixels = pixels[np.unique(pixels.round() @ (1, 4 * FAR), return_index=True)[1]]
+        fill, outline = (QColor(c or "transparent").rgba() for c in (self.fill, self.outline))
+        style = self.marker, size, fill, outline, self.width * look.scale
+        if len(pixels) < 8 or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+            path = _marker_path(self.marker, size)
+            _marker_style(painter, *style[2:])
+            for x, y in pixels.tolist():
+                painter.drawPath(path.translated(x, y))
+            return
+        ratio = device.devicePixelRatioF()
+        stamp = _stamp(*style, ratio)
+        stamps = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        stamps.resize(len(pixels))
+        stamps.ndarray()[:, :2] = pixels
+        stamps.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
+        painter.drawPixmapFragments(*stamps.drawargs(), stamp)  # type: ignore[call-arg]
+
+
+@lru_cache(maxsize=256)
+def _marker_path(marker: str, size: float) -> QPainterPath:
+    size *= {"o": 1, "s": 0.88, "d": 1.35}.get(marker, 1.2)  # to look equally large
+    path: QPainterPath = QTransform.fromScale(size, size).map(Symbols[marker])
+    return path
+
+
+def _marker_style(painter: QPainter, fill: int, outline: int, width: float) -> None:
+    painter.setBrush(QColor.fromRgba(fill))
+    painter.setPen(QPen(QColor.fromRgba(outline), width) if outline else Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=256)
+def _stamp(
+    marker: str, size: float, fill: int, outline: int, width: float, ratio: float
+) -> QPixmap:
+    side = 2 * int((size * 0.7 + width) * ratio + 1)
+    stamp = QPixmap(side, side)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        _marker_style(painter, fill, outline, width)
+        painter.drawPath(_marker_path(marker, size))
+    return stamp
+
+
+@dataclass
+class Text(Shape):
+    """Plain text. `anchor` is the point of its box, from (0, 0) to (1, 1), put at the place."""
+
+    text: str
+    colour: Colour
+    size: float = 12
+    anchor: tuple[float, float] = (0.5, 0.5)
+    offset: tuple[float, float] = (0, 0)
+    serif: bool = False
+    bold: bool = False
+    backed: bool = False  # on a patch of the background, to stay legible over lines
+
+    def box(self, pixel: Floats) -> QRectF:
+        font = look.font(self.size, serif=self.serif, bold=self.bold)
+        size = QFontMetricsF(font).size(0, self.text)
+        corner = pixel + np.multiply(self.offset, look.scale)
+        corner -= np.multiply(self.anchor, (size.width(), size.height()))
+        return QRectF(QPointF(*corner), size)
+
+    def keep_within(self, width: float, height: float) -> None:
+        """Where places are pixels at the normal text size."""
+        box, scale = self.box(self.points[0] * look.scale), look.scale
+        shift = (
+            max(-box.left() / scale, min(width - box.right() / scale, 0)),
+            max(-box.top() / scale, min(height - box.bottom() / scale, 0)),
+        )
+        self.points = self.points + shift
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        box = self.box(pixels[0])
+        if self.backed:
+            painter.fillRect(box.adjusted(-2, 0, 2, 0), faded(look.colours.card, 0.85))
+        painter.setFont(look.font(self.size, serif=self.serif, bold=self.bold))
+        painter.setPen(QColor(self.colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self.text)
+
+
+@dataclass
+class Picture(Shape):
+    """An image between two corners; its first row lies at the first corner."""
+
+    rgba: np.ndarray
+    smooth: bool = False
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        upright = self.rgba[::-1] if pixels[0, 1] > pixels[1, 1] else self.rgba
+        content = np.ascontiguousarray(upright, dtype=np.uint8)
+        height, width = content.shape[:2]
+        image = QImage(content.data, width, height, QImage.Format.Format_RGBA8888)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        painter.drawImage(QRectF(QPointF(*pixels[0]), QPointF(*pixels[1])).normalized(), image)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+@dataclass
+class Tiles(Shape):
+    """Squares or hexagons of one size, each in its own colour."""
+
+    size: float  # from one centre to the next
+    rgba: np.ndarray
+    hexagonal: bool = False
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        size = self.size * look.scale
+        side = size - min(size // 12, 2)
+        colours = (QColor(*each) for each in self.rgba.tolist())
+        if not self.hexagonal:
+            corners = np.round([pixels - size / 2, pixels + side - size / 2]).astype(int)
+            boxes = np.hstack([corners[0], corners[1] - corners[0]]).tolist()
+            for (x, y, width, height), colour in zip(boxes, colours, strict=True):
+                painter.fillRect(x, y, width, height, colour)
+            return
+        turns = np.arange(6) * np.pi / 3
+        reach = (side + 0.5) / np.sqrt(3)
+        hexagon = pg.functions.arrayToQPolygonF(reach * np.sin(turns), reach * np.cos(turns))
+        painter.setPen(pen(None))
+        for (x, y), colour in zip(pixels.tolist(), colours, strict=True):
+            painter.setBrush(colour)
+            painter.drawPolygon(hexagon.translated(x, y))
+
+
+def at(*points: ArrayLike) -> Floats:
+    """Any points, or arrays of them, as one array of rows."""
+    return np.concatenate([np.asarray(p, dtype=float).reshape(-1, 2) for p in points])
+
+
+def joined(points: Floats) -> Floats:
+    """The segments that join each point to the next, along the first axis."""
+    return at(np.stack([points[:-1], points[1:]], axis=-2))
+
+
+def paint_shapes(painter: QPainter, shapes: Sequence[Shape], to_pixels: ToPixels) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shape in shapes:
+        if len(shape.points):
+            with np.errstate(all="ignore"):
+                pixels = np.clip(to_pixels(shape.points), -FAR, FAR)
+            if not np.isnan(pixels).any():
+                shape.paint(painter, pixels)
+
+
+def key(glyph: str, colour: Colour, text: str) -> str:
+    """One entry of a legend, as rich text that is not broken across lines."""
+    words = escape(text).replace(" ", "&nbsp;")
+    return f'<nobr><span style="color:{QColor(colour).name()}">{glyph}</span>&nbsp;{words}</nobr>'
+
+
+def legend(keys: Sequence[str]) -> str:
+    return " &nbsp; ".join(keys)

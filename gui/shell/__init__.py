@@ -1,0 +1,1 @@
+"""The application around the tabs: window, menus, files and preferences."""

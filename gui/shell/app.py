@@ -1,0 +1,85 @@
+"""Starts the application, and keeps it alive through unexpected errors."""
+
+import logging
+import sys
+import traceback
+from functools import partial
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from gui.shell.preferences import home
+from gui.shell.window import Window
+from gui.widgets.controls import complain
+from gui.widgets.theme import make_application
+from models.language import _
+
+
+class Guard(QObject):
+    """Logs an unexpected exception from any thread, and shows it."""
+
+    _caught = Signal(str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._file = window, home() / "neurochalk.log"
+        self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        handler = RotatingFileHandler(self._file, "a", 2**20, 1, "utf-8", delay=True)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.handle(logging.makeLogRecord({"msg": details}))
+        handler.close()
+        self._caught.emit(details)
+
+    def _show(self, details: str) -> None:
+        if not any(box.isVisible() for box in self._window.findChildren(QMessageBox)):
+            text = _(
+                "Something went wrong, but your work is still open.\n\n{error}\n\n"
+                "The details are in {file}."
+            )
+            error = details.strip().splitlines()[-1]
+            complain(self._window, text.format(error=error, file=self._file), details)
+
+
+class Finder(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.documents.open(Path(event.file()))
+        return False
+
+
+def _open_work(window: Window, file: Path | None) -> None:
+    window.documents.offer_recovered(window.recovery)
+    if file:
+        window.documents.open(file)
+
+
+def start(file: Path | None) -> int:
+    app = make_application()
+    # Left to itself, Python would also collect, and so destroy widgets, in the worker's thread.
+    collector = GarbageCollector()
+    window = Window()
+    sys.excepthook = Guard(window)
+    window.show()
+    QTimer.singleShot(0, window, partial(_open_work, window, file))
+    if sys.platform == "darwin":
+        app.installEventFilter(Finder(window))
+    status = app.exec()
+    window.desk.close()
+    collector.timer.stop()
+    return status

@@ -1,0 +1,45 @@
+"""Gives a control that was reached with Tab the keys that it needs."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QTabBar,
+    QWidget,
+)
+
+from gui.widgets.grid import Grid
+
+ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right
+NEEDS = (
+    (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),
+    (QAbstractSlider | QTabBar | Grid, ARROWS),
+)
+
+
+class KeyKeeper(QObject):
+    """Otherwise the transport's shortcuts take Space and the arrows from every control."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow)
+
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new:
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            watched.removeEventFilter(self)
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            clicked = isinstance(watched, Grid) and not watched.tabbed_into
+            needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
+            if needed and not clicked:
+                event.accept()
+                return True
+        return False

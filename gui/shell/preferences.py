@@ -1,0 +1,64 @@
+"""What the app remembers between runs, and where."""
+
+import contextlib
+import os
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QStandardPaths, QTranslator
+
+from gui.widgets.theme import DARK, LIGHT, apply_look, look
+from models.disk import write_atomically
+from models.errors import InputError
+from models.language import LANGUAGES, best_language, current_language, set_language
+
+TEXT_SCALES = 0.85, 1.0, 1.15, 1.3, 1.5
+
+
+def home() -> Path:
+    """The folder for preferences, recovery files and the log."""
+    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    folder = Path(os.environ.get("NEUROCHALK_HOME") or Path(shared, "neurochalk"))
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@cache
+def _qt_words() -> QTranslator:
+    """For Qt's own dialogs."""
+    return QTranslator(QCoreApplication.instance())
+
+
+class Preferences(msgspec.Struct):
+    language: str = ""  # the system's
+    dark: bool = False
+    text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[-1])] = 1.0
+    folder: str = ""
+    geometry: bytes = b""
+    splitters: dict[str, list[bytes]] = {}
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return msgspec.json.decode((home() / "preferences.json").read_bytes(), type=cls)
+        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+            return cls()
+
+    def apply(self, magnification: float) -> None:
+        """To everything that is built from now on."""
+        system = best_language(QLocale.system().uiLanguages())
+        set_language(self.language if self.language in LANGUAGES else system)
+        QCoreApplication.removeTranslator(_qt_words())
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if current_language() != "en" and _qt_words().load(f"qtbase_{current_language()}", folder):
+            QCoreApplication.installTranslator(_qt_words())
+        look.colours = DARK if self.dark else LIGHT
+        look.scale = magnification * self.text_scale ** (1 if magnification == 1 else 0.4)
+        apply_look()
+
+    def save(self) -> None:
+        with contextlib.suppress(InputError):  # nothing here is worth an interruption
+            write_atomically(home() / "preferences.json", msgspec.json.encode(self))

@@ -1,0 +1,230 @@
+"""The main window. Its widgets can be built anew at any time, as they hold no state."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+
+from gui.classroom.compare_page import ComparePage
+from gui.classroom.comparison import Comparison
+from gui.classroom.lesson_bar import LessonStrip
+from gui.classroom.lesson_player import Course
+from gui.classroom.quiz import Quiz, QuizPanel
+from gui.data.editor import TableEditor
+from gui.data.section import DataSection
+from gui.export.exporter import Exporter
+from gui.open_tabs import TABS, Desk
+from gui.shell.documents import Documents, entry_name
+from gui.shell.key_focus import KeyKeeper
+from gui.shell.menus import Menus
+from gui.shell.preferences import Preferences
+from gui.shell.recovery import Recovery
+from gui.widgets.controls import boxed, button, column, row
+from gui.widgets.theme import look
+from gui.workbench.player import Player
+from gui.workbench.workbench import GAP, Workbench
+from models.language import _
+
+PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
+
+
+def _layout(model: str) -> str:
+    """Each text size has a layout of its own."""
+    return f"{model} {look.scale:g}"
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences.load()
+        self.desk = desk = Desk(self)
+        self.course, self.quiz, self.comparison = Course(desk), Quiz(desk), Comparison(desk)
+        self.recovery = Recovery(desk, self.course)
+        self.documents = Documents(self, desk, self.course, self.preferences)
+        self.exporter = Exporter(self, desk, self.documents)
+        self.editor: TableEditor | None = None
+        self.presenting = False
+        self._benches: dict[str, Workbench] = {}
+        self._windowed = self.windowState()
+        desk.guides += [self.quiz, self.course]
+        KeyKeeper(self)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends typing
+        self._build()
+        desk.switched.connect(self._show_tab)
+        self.course.changed.connect(self._show_document)
+        self.comparison.arranged.connect(self._show_comparison)
+        if not self.restoreGeometry(self.preferences.geometry):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+
+    @property
+    def bench(self) -> Workbench:
+        return self._benches[self.desk.model]
+
+    @property
+    def mover(self) -> Player | Comparison:
+        """What the transport's keys drive."""
+        return self.comparison if self.comparison.runs else self.desk.player
+
+    def _build(self) -> None:
+        magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
+        self.preferences.apply(magnified if self.presenting else 1)
+        self.menus = menus = Menus(self)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName(_("Models"))
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for tab in TABS.values():
+            self.tabs.addTab(_(tab.title))
+        self.tabs.currentChanged.connect(self._choose_tab)
+        lessons, export = button(_("Lessons"), None), button(_("Export"), None)
+        lessons.setMenu(menus.lessons)
+        export.setMenu(menus.export)
+        self._quiz = button(
+            _("Quiz"), partial(self.perform, self.toggle_quiz), _("Predict, then reveal")
+        )
+        self._quiz.setCheckable(True)
+        compare = button(
+            _("Compare"), partial(self.perform, self.pin), _("Pin this run and compare")
+        )
+        present = button(
+            _("Present"), partial(self.perform, self.toggle_presenting), _("Full screen (F5)")
+        )
+        header = row(self.tabs, None, lessons, self._quiz, compare, export, present)
+        header.setContentsMargins(GAP, 0, GAP, 1)
+        self.header, self._stack = boxed(header, "header"), QStackedWidget()
+        self.strip = LessonStrip(self.course, self.documents.end_lesson)
+        layout = column(self.header, self.strip, self._stack, spacing=0)
+        layout.setStretch(2, 1)
+        self.setCentralWidget(boxed(layout))
+        self.header.setVisible(not self.presenting)
+        self.menuBar().setVisible(not self.presenting)
+        self.strip.refresh()
+        self._show_tab()
+
+    def _rebuild(self) -> None:
+        self._close_editor()
+        self.menus.remove()
+        old = self.takeCentralWidget()
+        assert old
+        old.hide()
+        old.setParent(self)
+        old.deleteLater()
+        self._benches.clear()
+        self._build()
+
+    def prefer(self, **changes: object) -> None:
+        """Changes the language, the theme or the text size."""
+        self._remember_layout()
+        for key, value in changes.items():
+            setattr(self.preferences, key, value)
+        self.preferences.save()
+        self._rebuild()
+
+    def toggle_presenting(self) -> None:
+        self._remember_layout()
+        self.presenting = self.course.clicking = not self.presenting
+        if self.presenting:
+            self._windowed = self.windowState()
+        self._rebuild()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._windowed)
+
+    def toggle_quiz(self) -> None:
+        self.comparison.end()
+        self.quiz.toggle()
+
+    def pin(self) -> None:
+        if self.quiz.on:
+            self.quiz.toggle()
+        self.comparison.pin()
+
+    def _choose_tab(self, index: int) -> None:
+        self.desk.switch(list(TABS)[index])
+
+    def _show_tab(self) -> None:
+        model = self.desk.model
+        if model not in self._benches:
+            data = DataSection(self.desk.session, self.documents.choose_and_open, self.edit_table)
+            bench = Workbench(
+                TABS[model], self.desk.player, data, QuizPanel(self.quiz), self.presenting
+            )
+            states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
+            for splitter, state in zip(bench.splitters, states, strict=False):
+                splitter.restoreState(state)
+            bench.stage.status.linkActivated.connect(self._send_data)
+            self._benches[model] = bench
+            self._stack.addWidget(bench)
+        self._close_editor()
+        self._stack.setCurrentWidget(self.bench)
+        self._show_comparison()
+        self.tabs.setCurrentIndex(list(TABS).index(model))
+        if not self.tabs.hasFocus():
+            self.setFocus()
+
+    def _show_comparison(self) -> None:
+        for model, bench in self._benches.items():
+            wanted = bool(self.comparison.runs) and model == self.desk.model
+            if wanted != (bench.guest is not None):
+                bench.host(ComparePage(bench.tab, self.comparison) if wanted else None)
+        self._show_document()
+
+    def _send_data(self, model: str) -> None:
+        self.perform(partial(self.desk.send_data, model))
+
+    def _show_document(self) -> None:
+        entry = self.desk.session.history.current
+        self.setWindowTitle(f"{entry_name(entry)}{'*' * entry.unsaved} – Neurochalk")
+        self._quiz.setChecked(self.quiz.on)
+        self.menus.refresh()
+
+    def perform(self, act: Callable[[], object], *_checked: object) -> None:
+        """Runs a menu's action, once whatever was being typed has been taken."""
+        self.setFocus()
+        with self.documents.reporting():
+            act()
+        self._show_document()
+
+    def edit_table(self) -> None:
+        if self.editor is None:
+            self.editor = TableEditor(self.desk.session, self)
+            self.editor.table_pasted.connect(self._paste_table, Qt.ConnectionType.QueuedConnection)
+        self.editor.show()
+        self.editor.activateWindow()
+
+    def _paste_table(self, text: str) -> None:
+        self.documents.paste_table(text)
+
+    def _close_editor(self) -> None:
+        if self.editor:
+            self.editor.close()
+            self.editor.deleteLater()
+            self.editor = None
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The file opens after the drop, so that the program it came from is not kept waiting."""
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        for file in files[:1]:
+            QTimer.singleShot(0, self, partial(self.documents.open, file))
+
+    def _remember_layout(self) -> None:
+        if not self.presenting:
+            self.preferences.geometry = bytes(self.saveGeometry().data())
+            for model, bench in self._benches.items():
+                states = [bytes(each.saveState().data()) for each in bench.splitters]
+                self.preferences.splitters[_layout(model)] = states
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.setFocus()
+        event.setAccepted(not self.desk.worker.isRunning() or self.documents.may_close())
+        if event.isAccepted():
+            self._remember_layout()
+            self.preferences.save()
+            self._close_editor()
+            self.comparison.end()
+            self.recovery.close()
+            self.desk.close()

@@ -1,0 +1,321 @@
+"""The ways to paint the lattice. Each gives shapes and the words that explain them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+
+from gui.plots import samples
+from gui.plots.colour_scale import BAR_ROOM, Shades, blend, rgba
+from gui.plots.shapes import (
+    Dots,
+    Picture,
+    Polygon,
+    Segments,
+    Shape,
+    Text,
+    Tiles,
+    at,
+    joined,
+    key,
+    legend,
+)
+from gui.som.spotlight import focused_node, spotlight
+from gui.widgets.names import class_title, feature_name, sample_name, shortened
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene
+from models.data.dataset import Dataset
+from models.language import N_, _
+from models.numeric import Floats
+from models.som import measures
+from models.som.lattice import Lattice
+from models.som.learner import SomFrame
+from models.working.arithmetic import brief
+
+SomScene = Scene[SomFrame]
+
+MOST_DETAILED = 900  # nodes that each get a drawing of their own
+MOST_BARS = 16
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The lattice fitted into a box."""
+
+    lattice: Lattice
+    corner: Floats  # the first node's centre
+    size: float  # from one node to the next
+
+    @classmethod
+    def within(
+        cls, lattice: Lattice, left: float, top: float, width: float, height: float
+    ) -> "Sheet":
+        span = np.ptp(lattice.places, axis=0)
+        size = max(float(((width, height) / (span + np.array([1, 1.16]))).min()), 0.1)
+        size = min(size, 150)
+        return cls(lattice, np.array([left + width / 2, top + height / 2]) - span * size / 2, size)
+
+    @property
+    def places(self) -> Floats:
+        return self.corner + self.lattice.places * self.size
+
+    def tiles(self, colours: np.ndarray) -> Tiles:
+        colours = np.broadcast_to(colours, (len(self.lattice), 4))
+        return Tiles(self.places, self.size, colours, self.lattice.hexagonal, tag="tiles")
+
+    def blank(self) -> Tiles:
+        return self.tiles(rgba(look.colours.window))
+
+    def bar(self, shades: Shades) -> list[Shape]:
+        (_left, top), (right, bottom) = self.places.min(axis=0), self.places.max(axis=0)
+        reach = max(self.size / 2, 24 - (bottom - top) / 2)
+        return shades.bar(right + self.size / 2 + 8, top - reach, bottom + reach)
+
+
+@dataclass(frozen=True)
+class Face:
+    shapes: list[Shape]
+    sheets: list[Sheet]
+    caption: str  # rich text
+
+
+def _sheet(scene: SomScene, width: float, height: float, bar: bool = True) -> Sheet:
+    return Sheet.within(scene.frame.learner.lattice, 0, 2, width - BAR_ROOM * bar, height - 4)
+
+
+def _shaded(sheet: Sheet, values: Floats, most: float) -> list[Shape]:
+    shades = Shades.between(0, most)
+    return [sheet.tiles(shades.of(values)), *sheet.bar(shades)]
+
+
+def _most_distance(scene: SomScene, values: Floats) -> float:
+    """0 if the distances are only rounding, so that a flat map does not flicker."""
+    most = float(values.max())
+    return most if most > 1e-9 * np.abs(scene.frame.state.weights).max() else 0.0
+
+
+def u_matrix(scene: SomScene, width: float, height: float) -> Face:
+    survey, sheet = scene.frame.survey, _sheet(scene, width, height)
+    shapes = _shaded(sheet, survey.u_matrix, _most_distance(scene, survey.u_matrix))
+    levels = np.ceil(8 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+    shapes += [
+        Dots(
+            sheet.places[levels == level],
+            sheet.size * 0.08 * level,
+            faded("white", 0.8),
+            tag="hits",
+        )
+        for level in range(1, 9)
+    ]
+    return Face(
+        shapes, [sheet], _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
+    )
+
+
+def u_matrix_between(scene: SomScene, width: float, height: float) -> Face:
+    sheet = _sheet(scene, width, height)
+    places, values = measures.u_matrix_between(scene.frame.state.weights, sheet.lattice)
+    shades = Shades.between(0, _most_distance(scene, values))
+    centres = sheet.corner + places * sheet.size
+    shapes = [
+        Tiles(centres, sheet.size / 2, shades.of(values), sheet.lattice.hexagonal, tag="tiles"),
+        Dots(sheet.places, min(sheet.size / 7, 5), "white"),
+        *sheet.bar(shades),
+    ]
+    caption = _(
+        "A cell between two nodes (dots) shows their distance. Bright ridges part clusters."
+    )
+    return Face(shapes, [sheet], caption)
+
+
+def hits(scene: SomScene, width: float, height: float) -> Face:
+    counts, sheet = scene.frame.survey.hits, _sheet(scene, width, height)
+    shapes = _shaded(sheet, counts.astype(float), float(counts.max()))
+    if sheet.size >= 7 * len(str(counts.max())) + 6:
+        shapes += [
+            Text(
+                at(place),
+                str(count),
+                "black" if count > 0.6 * counts.max() else "white",
+                min(sheet.size / 2, 14),
+            )
+            for place, count in zip(sheet.places, counts.tolist(), strict=True)
+            if count
+        ]
+    return Face(shapes, [sheet], _("The number of samples that each node wins."))
+
+
+def classes(scene: SomScene, width: float, height: float) -> Face:
+    survey, sheet = scene.frame.survey, _sheet(scene, width, height, bar=False)
+    groups = samples.by_class(scene.frame.experiment.data)
+    radii = sheet.size * (0.2 + 0.26 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+    shapes: list[Shape] = [sheet.blank()]
+    done = np.zeros(len(survey.hits))
+    for group in groups[:100]:
+        shares = np.bincount(survey.winners[group.members], minlength=len(done)) / survey.hits.clip(
+            1
+        )
+        for j in np.flatnonzero(shares).tolist():
+            turns = 2 * np.pi * (done[j] + np.linspace(0, shares[j], 2 + int(shares[j] * 24)))
+            rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
+            shapes.append(Polygon(sheet.places[j] + at((0, 0), rim), group.colour, tag="pie"))
+        done += shares
+    caption = _("The classes of the samples that each node wins.")
+    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}")
+
+
+def names(scene: SomScene, width: float, height: float) -> Face:
+    survey, data = scene.frame.survey, scene.frame.experiment.data
+    sheet = _sheet(scene, width, height, bar=False)
+    groups, tints = (
+        samples.by_class(data),
+        np.tile(rgba(look.colours.window), (len(survey.hits), 1)),
+    )
+    votes = np.array(
+        [np.bincount(survey.winners[g.members], minlength=len(tints)) for g in groups[:100]]
+    )
+    for j in np.flatnonzero(survey.hits).tolist():
+        tints[j] = rgba(faded(groups[int(votes[:, j].argmax())].colour, 0.25))
+    shapes: list[Shape] = [sheet.tiles(tints)]
+    size = float(np.clip(sheet.size / 5.2, 8, 14))
+    lines, letters = max(int(sheet.size * 0.9 / (size * 1.25)), 1), int(sheet.size / (size * 0.54))
+    order = np.argsort(survey.winners, kind="stable")
+    for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
+        if data.names or data.y is None:
+            words = [sample_name(data, k) for k in won[: lines + 1].tolist()]
+        else:
+            words = [
+                class_title(data, data.classes[i])
+                for i, _n in Counter(data.y[won].tolist()).most_common()
+            ]
+        if len(words) > lines:
+            words = [*words[: lines - 1], words[lines - 1] + "…"]
+        if words and letters >= 1:
+            text = "\n".join(shortened(word, max(letters, 2)) for word in words)
+            shapes.append(Text(at(sheet.places[j]), text, look.colours.ink, size, tag="names"))
+    caption = _("The samples that each node wins.")
+    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}" if data.classes else caption)
+
+
+def _class_keys(groups: list[samples.Group]) -> str:
+    return legend(
+        [key("■", g.colour, shortened(g.title, 20)) for g in groups[:12] if len(g.members)]
+    )
+
+
+def planes(scene: SomScene, width: float, height: float) -> Face:
+    frame, lattice = scene.frame, scene.frame.learner.lattice
+    weights, data, c = frame.state.weights, frame.experiment.data, look.colours
+    count = min(
+        weights.shape[1], max(10_000 // len(lattice), 1), max(int(width * height / 2600), 4)
+    )
+    span = np.ptp(lattice.places, axis=0) + 1
+    room = width - BAR_ROOM
+
+    def side(across: int) -> float:
+        return float(
+            min((room / across - 6) / span[0], (height / math.ceil(count / across) - 16) / span[1])
+        )
+
+    across = max(range(1, count + 1), key=side)
+    step = np.array([room / across, height / math.ceil(count / across)])
+    low, high = _ranges(scene)
+    least, most = frame.experiment.scaled.to_raw(np.array([low, high]))
+    shapes: list[Shape] = []
+    sheets = []
+    for i in range(count):
+        left, top = step * divmod(i, across)[::-1]
+        sheet = Sheet.within(lattice, left + 3, top + 14, step[0] - 6, step[1] - 16)
+        title = feature_name(data, i)
+        ranged = f"{title}: {brief(least[i])}…{brief(most[i])}"
+        letters = max(int(step[0] / 6.2), 3)
+        above = (left + step[0] / 2, sheet.corner[1] - sheet.size / 2)
+        shapes += [
+            sheet.tiles(Shades.between(low[i], high[i]).of(weights[:, i])),
+            Text(
+                at(above),
+                ranged if len(ranged) <= letters else shortened(title, letters),
+                c.ink,
+                10.5,
+                (0.5, 1),
+            ),
+        ]
+        sheets.append(sheet)
+    shapes += Shades.between(0, 1).bar(room + 6, height * 0.2, height * 0.8, (_("low"), _("high")))
+    caption = _("Each feature's weight, over that feature's range in the data.")
+    if count < weights.shape[1]:
+        caption += " " + _("The first {count} features.").format(count=count)
+    return Face(shapes, sheets, caption)
+
+
+def _ranges(scene: SomScene) -> tuple[Floats, Floats]:
+    x = scene.frame.learner.x if len(scene.frame.learner.x) else scene.frame.state.weights
+    return x.min(axis=0), x.max(axis=0)
+
+
+def portraits(scene: SomScene, width: float, height: float) -> Face:
+    frame, c = scene.frame, look.colours
+    data = frame.experiment.data
+    sheet = _sheet(scene, width, height, bar=bool(data.picture_side))
+    raw = frame.experiment.scaled.to_raw(frame.state.weights)
+    if data.is_colour:
+        full = 255 if data.x.max(initial=0) > 1 else 1
+        colours = np.column_stack([(raw / full).clip(0, 1) * 255, np.full(len(raw), 255)])
+        caption = _("Each node in the colour that its weights mix: red, green and blue.")
+        return Face([sheet.tiles(colours.astype(int))], [sheet], caption)
+    shapes: list[Shape] = [sheet.blank()]
+    half = sheet.size * (0.36 if sheet.lattice.hexagonal else 0.44)
+    if side := data.picture_side:
+        ink = Shades.between(data.x.min(initial=0), data.x.max(initial=0), blend(c.window, c.ink))
+        shapes += sheet.bar(ink)
+        images = ink.of(raw.reshape(-1, side, side))
+        shapes += [
+            Picture(at(p - half, p + half), image, tag="image")
+            for p, image in zip(sheet.places, images, strict=True)
+        ]
+        return Face(
+            shapes, [sheet], _("Each node's weights as an image: more ink for a larger weight.")
+        )
+    low, high = _ranges(scene)
+    shares = np.nan_to_num((frame.state.weights - low) / (high - low)).clip(0.04, 1)[:, :MOST_BARS]
+    thickness, keys = 1.8 * half / shares.shape[1], []
+    for i, share in enumerate(shares.T):
+        feet = sheet.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
+        bars = joined(np.array([feet, feet - np.outer(share, (0, 1.8 * half))]))
+        shapes.append(Segments(bars, c.of_class(i), thickness * 0.85, tag="bars"))
+        keys.append(key("▮", c.of_class(i), shortened(feature_name(data, i), 16)))
+    return Face(shapes, [sheet], legend(keys))
+
+
+def neighbourhood(scene: SomScene, width: float, height: float) -> Face:
+    frame, sheet = scene.frame, _sheet(scene, width, height)
+    middle = sheet.lattice.rows // 2 * sheet.lattice.columns + sheet.lattice.columns // 2
+    centre = next(
+        j for j in (spotlight(scene).winner, focused_node(scene), middle) if j is not None
+    )
+    shades = Shades(0, 1, blend(look.colours.window, look.colours.accent))
+    shapes = [
+        sheet.tiles(shades.of(frame.learner.h_around(centre, frame.epoch))),
+        *sheet.bar(shades),
+    ]
+    caption = _("The pull h on each node when node {number} wins.").format(number=centre + 1)
+    return Face(shapes, [sheet], escape(caption))
+
+
+FACES: dict[str, tuple[str, Callable[[SomScene, float, float], Face]]] = {
+    "u-matrix": (N_("U-matrix"), u_matrix),
+    "u-matrix-between": (N_("U-matrix, fine"), u_matrix_between),
+    "hits": (N_("Hits"), hits),
+    "classes": (N_("Classes"), classes),
+    "names": (N_("Sample names"), names),
+    "planes": (N_("Component planes"), planes),
+    "portraits": (N_("Nodes' weights"), portraits),
+    "neighbourhood": (N_("Neighbourhood h"), neighbourhood),
+}
+
+
+def faces_for(data: Dataset) -> list[str]:
+    return [name for name in FACES if name != "classes" or data.y is not None]

@@ -1,0 +1,1 @@
+"""Controls, tables and the theme, which know no model."""

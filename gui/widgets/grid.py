@@ -1,0 +1,170 @@
+"""A table view whose cells are asked for only when they come into sight."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QColor, QFocusEvent, QFont
+from PySide6.QtWidgets import QAbstractItemDelegate, QTableView, QWidget
+
+from gui.widgets.controls import describe, tooltip
+from gui.widgets.theme import look
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    full: str | None = None  # what editing starts from; None if it cannot be edited
+    colour: str | None = None
+    fill: str | None = None
+    tip: str = ""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Content:
+    rows: int = 0
+    columns: Sequence[str] = ()
+    row_name: Callable[[int], str] = lambda row: str(row + 1)
+    cell: Callable[[int, int], Cell] = lambda row, column: Cell()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, grid: "Grid", commit: Callable[[int, int, str], None] | None) -> None:
+        super().__init__(grid)
+        self.content, self._commit = Content(), commit
+        self._rows = self._columns = 0
+
+    def show_content(self, content: Content) -> None:
+        """Grows or shrinks at the end, as a reset would lose the cursor and an open editor."""
+        rows, columns = content.rows, len(content.columns)
+        if rows < self._rows:
+            self.beginRemoveRows(ROOT, rows, self._rows - 1)
+            self._rows = rows
+            self.endRemoveRows()
+        if columns < self._columns:
+            self.beginRemoveColumns(ROOT, columns, self._columns - 1)
+            self._columns = columns
+            self.endRemoveColumns()
+        self.content = content
+        if columns > self._columns:
+            self.beginInsertColumns(ROOT, self._columns, columns - 1)
+            self._columns = columns
+            self.endInsertColumns()
+        if rows > self._rows:
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
+            self._rows = rows
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self._columns
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        across = orientation == Qt.Orientation.Horizontal
+        if role != Role.DisplayRole or section >= (
+            self.columnCount() if across else self.rowCount()
+        ):
+            return None
+        return self.content.columns[section] if across else self.content.row_name(section)
+
+    def data(self, index: Index, role: int = 0) -> object:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if role not in _ROLES:
+            return None
+        return _ROLES[role](self.content.cell(index.row(), index.column()))
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        if self._commit and self.content.cell(index.row(), index.column()).full is not None:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        if self._commit and value != self.data(index, Role.EditRole):
+            self._commit(index.row(), index.column(), str(value))
+        return True
+
+
+_BOLD = QFont()
+_BOLD.setBold(True)
+_ROLES: dict[int, Callable[[Cell], object]] = {
+    Role.DisplayRole: lambda cell: cell.text,
+    Role.EditRole: lambda cell: cell.full,
+    Role.ForegroundRole: lambda cell: cell.colour and QColor(cell.colour),
+    Role.BackgroundRole: lambda cell: cell.fill and QColor(cell.fill),
+    Role.FontRole: lambda cell: _BOLD if cell.bold else None,
+    Role.ToolTipRole: lambda cell: tooltip(cell.tip),
+}
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
+        super().__init__()
+        self._least = 0
+        self._row_start: int | None = None  # the column where a run of Tabs began
+        self.tabbed_into = False
+        self._model = _Model(self, commit)
+        self.setModel(self._model)
+        describe(self, name)
+        self.setToolTip("")
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setDefaultSectionSize(look.px(24))
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # Sharing the selection, a header would check every cell of a column to paint itself.
+            header.setSelectionModel(QItemSelectionModel(self._model, header))
+
+    @property
+    def content(self) -> Content:
+        return self._model.content
+
+    def show_content(self, content: Content) -> None:
+        longest = max(content.columns[:50], key=len, default="")
+        wanted = min(self.fontMetrics().horizontalAdvance(longest) + look.px(18), look.px(180))
+        self.horizontalHeader().setMinimumSectionSize(max(self._least, wanted))
+        self._model.show_content(content)
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        reason = Qt.FocusReason
+        if event.reason() != reason.OtherFocusReason:  # not merely back from a cell's editor
+            self.tabbed_into = event.reason() in (reason.TabFocusReason, reason.BacktabFocusReason)
+        super().focusInEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """As in a spreadsheet, Enter goes down, and back to where the Tabs began."""
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        start = column if self._row_start is None else self._row_start
+        self._row_start = start if hint == hint.EditNextItem else None
+        super().closeEditor(editor, hint)
+        if hint == hint.SubmitModelCache and (below := self._model.index(row + 1, start)).isValid():
+            self.setCurrentIndex(below)
+
+    def set_type(self, row_height: int, size: float) -> None:
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        if (sheet := f"* {{ font-size: {look.px(size)}px; }}") != self.styleSheet():
+            self.setStyleSheet(sheet)
+
+    def share_width(self, least: float) -> None:
+        """Equal columns that fill the width, or scroll if they would be narrower than `least`."""
+        self._least = look.px(least)
+        header = self.horizontalHeader()
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionResizeMode(header.ResizeMode.Stretch)

@@ -1,0 +1,82 @@
+"""Names for the things on screen. Results are plain text unless they say otherwise."""
+
+import re
+
+from models.data.dataset import Dataset
+from models.language import _, ngettext
+from models.run.experiment import Experiment
+from models.run.settings import Choice, ClassName
+from models.working.arithmetic import number, stated_vector, symbol
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def feature_name(data: Dataset, index: int) -> str:
+    name = data.features[index]
+    return symbol("x", index + 1) if name == f"x{index + 1}" else data.word(name)
+
+
+def feature_symbols(data: Dataset) -> list[str]:
+    return [symbol("x", i + 1) for i in range(len(data.features))]
+
+
+def feature_with_symbol(data: Dataset, index: int) -> str:
+    """The symbol that the blackboard uses, and the column's name if it has one."""
+    letter, name = symbol("x", index + 1), shortened(feature_name(data, index), 24)
+    return letter if name == letter else f"{letter} {name}"
+
+
+def weighted_feature(experiment: Experiment, index: int) -> str:
+    """The feature as the model sees it."""
+    name = feature_with_symbol(experiment.data, index)
+    return name if experiment.settings.scaling == "none" else _("{axis}, scaled").format(axis=name)
+
+
+def axis_symbol(name: str) -> str:
+    return re.split("[ ,]", name)[0]
+
+
+def class_title(data: Dataset, name: str) -> str:
+    if "-1" in data.classes and name == "1":
+        return "+1"
+    return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else data.word(name)
+
+
+def sample_name(data: Dataset, index: int) -> str:
+    return shortened((data.names and data.word(data.names[index])) or f"#{index + 1}", 20)
+
+
+def data_title(data: Dataset) -> str:
+    title = data.word(data.title)
+    return (
+        _("{title}, edited").format(title=title)
+        if data.edited and title
+        else title or _("Own data")
+    )
+
+
+def data_facts(data: Dataset) -> list[str]:
+    rows, features, dropped = len(data), len(data.features), data.dropped_rows
+    facts = [
+        ngettext("{count:,} sample", "{count:,} samples", rows).format(count=rows),
+        ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
+    ]
+    gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
+    return facts + [gaps.format(count=dropped)] * bool(dropped)
+
+
+def setting_text(experiment: Experiment, key: str) -> str:
+    setting, value = experiment.settings.declared()[key], getattr(experiment.settings, key)
+    if isinstance(setting, Choice):
+        if isinstance(value, str):
+            return _(setting.options[value])
+        return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
+    if isinstance(setting, ClassName):
+        return class_title(experiment.data, value) if value else "—"
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return _("auto") if value == "auto" else number(value, 12)

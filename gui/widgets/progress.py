@@ -1,0 +1,77 @@
+"""Long work off the GUI thread, with progress and Cancel."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from gui.widgets.controls import label
+from models.language import _
+from models.progress import Cancelled, watching
+
+T = TypeVar("T")
+
+QUICK = 0.25  # seconds; work that is done by then gets no dialog
+
+
+def progress_dialog(parent: QWidget, text: str) -> QProgressDialog:
+    dialog = QProgressDialog("", _("Cancel"), 0, 100, parent)
+    dialog.setLabel(label(text))
+    dialog.setWindowTitle("Neurochalk")
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setAutoReset(False)
+    return dialog
+
+
+def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
+    """Returns what `work` returns, and raises what it raises, or Cancelled."""
+    progress, cancelled = 0.0, False
+
+    def watch(share: float) -> None:
+        nonlocal progress
+        progress = share
+        if cancelled:
+            raise Cancelled
+
+    def watched() -> T:
+        with watching(watch):
+            return work()
+
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(watched)
+    pool.shutdown(wait=False)
+    if not wait([result], QUICK).done:
+        dialog = progress_dialog(parent, text)
+        timer = QTimer(dialog, interval=40)
+        timer.timeout.connect(
+            lambda: dialog.accept() if result.done() else dialog.setValue(int(99 * progress))
+        )
+        timer.start()
+        dialog.exec()
+        cancelled = not result.done()
+        timer.stop()
+        dialog.deleteLater()
+        if cancelled:
+            raise Cancelled
+    return result.result()
+
+
+def in_foreground(parent: QWidget, text: str, work: Callable[[], T]) -> T:
+    """For work that has to paint, and so must stay on the GUI thread. Raises Cancelled."""
+    dialog = progress_dialog(parent, text)
+    dialog.setMinimumDuration(round(QUICK * 1000))
+
+    def watch(share: float) -> None:
+        dialog.setValue(int(99 * share))  # also handles the events, once the dialog is up
+        if dialog.wasCanceled():
+            raise Cancelled
+
+    try:
+        with watching(watch):
+            return work()
+    finally:
+        dialog.reset()
+        dialog.hide()
+        dialog.deleteLater()

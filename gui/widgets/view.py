@@ -1,0 +1,103 @@
+"""What a view is given, and what it can ask for. Views need no main window."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from models.numeric import Floats
+from models.run.experiment import Experiment
+from models.run.snapshot import Focus, Kind, ViewState
+from models.run.timeline import AnyFrame, Outcome, Summary
+
+FrameT = TypeVar("FrameT", bound=AnyFrame)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[FrameT]):
+    frame: FrameT
+    summary: Summary
+    view: ViewState
+    experiment: Experiment  # with the latest edit, which the frame may not have yet
+    pointed: Focus | None = None
+    dimmed: bool = False  # it has been stale for long enough to show it
+    quiz: bool = False  # nothing on screen may give away a phase that is still to come
+
+    @property
+    def stale(self) -> bool:
+        return self.experiment is not self.frame.experiment
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the run ended, once the frame is its last."""
+        return self.summary.outcome if self.frame.position == self.summary.end else None
+
+    @property
+    def probe(self) -> Floats | None:
+        """The input that is being tried, in the model's units."""
+        probe, experiment = self.view.probe, self.frame.experiment
+        if probe is None or self.quiz or len(probe) != len(experiment.data.features):
+            return None
+        with np.errstate(all="ignore"):
+            return np.clip(experiment.scaled.from_raw(np.array(probe)), -1e150, 1e150)
+
+    def focused(self, kind: Kind, count: int) -> int | None:
+        """Which of `count` samples, nodes or weights is pointed at, or else chosen."""
+        if self.quiz:
+            return None
+        marks = (focus for focus in (self.pointed, self.view.chosen) if focus)
+        return next((f.index for f in marks if f.kind == kind and f.index < count), None)
+
+
+class View(QWidget, Generic[FrameT]):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
+
+    pointed = Signal(object)  # a Focus, or None
+    adjusted = Signal(object)  # changes to the ViewState
+    edited = Signal(object, object)  # an Experiment, and the gesture that it is part of
+    refused = Signal(str)  # why an edit was not made
+
+    scene: Scene[FrameT]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.roomy = True  # False in the small side slot
+        self.interactive = True  # False where it is only looked at
+        self._due = self._drawing = False
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return True
+
+    def present(self, scene: Scene[FrameT]) -> None:
+        """A hidden view waits with drawing until it is shown."""
+        self.scene, self._due = scene, not self.isVisible()
+        if not self._due and not self._drawing:
+            self._drawing = True
+            try:
+                with np.errstate(all="ignore"):  # the numbers of a diverged run are drawn too
+                    self.draw()
+            finally:
+                self._drawing = False
+
+    def redraw(self) -> None:
+        if hasattr(self, "scene"):
+            self.present(self.scene)
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def adjust(self, **changes: object) -> None:
+        self.adjusted.emit(changes)
+
+    def choose(self, focus: Focus | None) -> None:
+        self.adjust(chosen=None if focus == self.scene.view.chosen else focus)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._due:
+            self.present(self.scene)

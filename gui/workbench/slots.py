@@ -1,0 +1,219 @@
+"""The three places for views: the centre, the blackboard's, and the small one below it."""
+
+import time
+from functools import partial
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+
+from gui.board import Status, common_status
+from gui.widgets.controls import Flow, SteadyLabel, boxed, button, column, label, row
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene, View
+from gui.workbench.blackboard import Blackboard
+from gui.workbench.session import Session
+from gui.workbench.tab import Tab
+from models.language import _
+from models.run.timeline import AnyFrame
+
+NOTICE_MS = 7000
+READING_TIME = 0.12  # seconds; in fast play, text and the small view change no oftener
+
+
+def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
+    hidden = Status(_("Quiz."), _("What would give an answer away is hidden."))
+    status = common_status(scene) or (
+        hidden if scene.quiz and not scene.outcome else tab.status(scene)
+    )
+    html = f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
+    if status.way_out and linked:
+        model, words = status.way_out
+        html += f' <a href="{model}">{escape(words).replace(" ", "&nbsp;")}&nbsp;→</a>'
+    return html
+
+
+class Veil(QWidget):
+    """Dims results that an edit has made stale."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+
+    def cover(self, area: QWidget | None) -> None:
+        self.setVisible(area is not None)
+        if area:
+            self.setGeometry(area.geometry())
+            self.raise_()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), faded(look.colours.card, 0.6))
+
+
+class Slot(QFrame):
+    """A card that holds one view at a time."""
+
+    def __init__(self, heading: QLayout | None = None) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.view: View[Any] | None = None
+        self._holder = boxed(column())
+        self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._box = column(*filter(None, [heading]), self._holder, spacing=3, margin=10)
+        self._box.setStretchFactor(self._holder, 1)
+        self.setLayout(self._box)
+        self.veil = Veil(self)
+
+    def release(self) -> None:
+        if self.view:
+            self.view.hide()
+        self.view = None
+
+    def hold(self, view: View[Any], roomy: bool) -> None:
+        self.view, view.roomy = view, roomy
+        layout = self._holder.layout()
+        assert layout
+        layout.addWidget(view)
+
+    def present(self, scene: Scene[AnyFrame]) -> None:
+        if self.view:
+            self.view.present(scene)
+            self.view.show()
+            self.veil.cover(self._holder if scene.dimmed and self.view.key != "plane" else None)
+
+
+class Stage(QWidget):
+    """Keeps the views where the view state says. The workbench lays out its three slots."""
+
+    def __init__(self, tab: Tab, session: Session, presenting: bool, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.hide()
+        self._tab, self._session, self._presenting = tab, session, presenting
+        self._kinds = {kind.key: kind for kind in tab.views}
+        self._home = tab.views[0].key
+        self._arranged: object = None
+        self._fresh = True
+        self._read_until = 0.0
+        self.board = Blackboard(tab)
+        self.board.sought.connect(session.seek)
+        self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
+        self.status = SteadyLabel("status")
+        self.status.setAccessibleName(_("Status"))
+        self.restore = button(
+            "⤡", partial(self._enlarge, self._home), _("Put the data plane back"), "flat",
+            _("Put the data plane back"),
+        )  # fmt: skip
+        self.pages = {
+            key: button(_(kind.title), partial(self._turn_to, key), style="page")
+            for key, kind in self._kinds.items()
+        }
+        for page in self.pages.values():
+            page.setCheckable(True)
+        name = _("Enlarge into the centre")
+        self.enlarge = button("⤢", self._enlarge_side, style="flat", name=name)
+        self.enlarge_board = button("⤢", self._enlarge_board, style="flat", name=name)
+        heading = row(self.status, column(self.restore, None))
+        heading.setStretch(0, 1)
+        self.centre = Slot(heading)
+        self.upper = Slot()
+        pages = row(boxed(Flow(*self.pages.values(), gap=0)), column(self.enlarge, None))
+        pages.setStretch(0, 1)
+        self.side = Slot(pages)
+        self.board.corner.addWidget(self.enlarge_board)
+        self.notice = label(style="notice", wrap=True)
+        self.notice.setParent(self.centre)
+        self.notice.hide()
+        self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
+        self._notice_timer.timeout.connect(self.notice.hide)
+        session.noticed.connect(self.tell)
+        session.opened.connect(self._on_opened)
+
+    def view(self, key: str) -> View[Any]:
+        """Views are made when they are first needed."""
+        if key not in self._views:
+            self._views[key] = self._connected(self._kinds[key]())
+        return self._views[key]
+
+    def _connected(self, view: View[Any]) -> View[Any]:
+        view.setParent(self)
+        view.interactive = not self._presenting
+        view.pointed.connect(self._session.point)
+        view.adjusted.connect(self._session.adjust)
+        view.edited.connect(self._session.edit)
+        view.refused.connect(self.tell)
+        return view
+
+    def present(self, scene: Scene[AnyFrame]) -> None:
+        self._arrange(scene)
+        self.centre.present(scene)
+        if not scene.frame.hurried or time.perf_counter() > self._read_until:
+            self._read_until = time.perf_counter() + READING_TIME
+            self.status.say(status_html(self._tab, scene, linked=True))
+            self.status.setEnabled(not scene.dimmed)
+            self.upper.present(scene)
+            self.side.present(scene)
+        if self._fresh and not scene.stale:  # text may take less room than it did before
+            self._fresh = False
+            self.board.relax()
+            for slot in (self.centre, self.upper, self.side):
+                for each in slot.findChildren(SteadyLabel):
+                    each.relax()
+
+    def _arrange(self, scene: Scene[AnyFrame]) -> None:
+        keys = [key for key, kind in self._kinds.items() if kind.suits(scene.frame.experiment)]
+        allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
+        central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
+        upper = self._home if central == "board" else "board"
+        small = [key for key in keys if key not in (central, upper)]
+        lower = scene.view.side if scene.view.side in small else small[0]
+        for key, page in self.pages.items():
+            page.setChecked(key == lower)
+        if (central, lower, small) == self._arranged:
+            return
+        self._arranged, self._read_until = (central, lower, small), 0
+        for key, page in self.pages.items():
+            page.setVisible(key in small)
+        self.restore.setVisible(central != self._home and not self._presenting)
+        self.enlarge_board.setVisible(central != "board" and not self._presenting)
+        moves = [
+            (slot, self.view(key))
+            for slot, key in ((self.centre, central), (self.upper, upper), (self.side, lower))
+            if slot.view is not self.view(key)
+        ]
+        for slot, _view in moves:
+            slot.release()
+        for slot, view in moves:
+            slot.hold(view, roomy=slot is self.centre)
+
+    def tell(self, text: str) -> None:
+        self.notice.setText(text)
+        width = self.centre.width() - look.px(80)
+        self.notice.resize(width, self.notice.heightForWidth(width))
+        self.notice.move(look.px(40), self.centre.height() - self.notice.height() - look.px(70))
+        self.notice.show()
+        self.notice.raise_()
+        self._notice_timer.start()
+
+    def _on_opened(self) -> None:
+        self.notice.hide()
+        self._fresh = True
+
+    def _turn_to(self, key: str) -> None:
+        self._session.adjust({"side": key})
+
+    def _enlarge(self, key: str) -> None:
+        leaving = self.centre.view.key if self.centre.view else ""
+        self._session.adjust(
+            {"central": key} | ({} if "board" in (key, leaving) else {"side": leaving})
+        )
+
+    def _enlarge_side(self) -> None:
+        if self.side.view:
+            self._enlarge(self.side.view.key)
+
+    def _enlarge_board(self) -> None:
+        self._enlarge("board")

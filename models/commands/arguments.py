@@ -1,0 +1,89 @@
+"""The options of the command line."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from models.commands.opening import Opened, TableOptions, open_file
+from models.disk import check_ending
+from models.errors import InputError
+from models.export.exercise import MOST_VERSIONS
+from models.export.tables import TABLES
+from models.language import LANGUAGES, _, set_language
+
+EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".py"
+
+
+def for_window() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="neurochalk",
+        description=_("A simulator of the perceptron and the self-organizing map."),
+        epilog=_("The commands “run” and “export” need no window; add --help to either."),
+    )
+    parser.add_argument("file", nargs="?", type=Path, help=_("an experiment, a lesson or a table"))
+    return parser
+
+
+def for_run() -> ArgumentParser:
+    parser = _command("run", _("Trains with no window and prints one JSON object."))
+    parser.add_argument("--trace", action="store_true", help=_("add every step"))
+    return parser
+
+
+def for_export() -> ArgumentParser:
+    parser = _command(
+        "export", _("Writes a picture, an animation, a worksheet, a table or a script.")
+    )
+    add = parser.add_argument
+    add("out", type=Path, help=" ".join(EXPORTS))
+    add("--view", help=_("the view to draw, in place of the data plane"))
+    add("--table", choices=TABLES, default="steps", help=_("what a CSV file holds"))
+    add("--versions", type=_count, default=0, metavar="N", help=_("make N easy worksheets"))
+    return parser
+
+
+def opened(given: Namespace) -> Opened:
+    if given.language:
+        set_language(given.language)
+    options = TableOptions(given.model, given.label, given.sheet, given.header, given.decimal)
+    return open_file(given.file, options, dict(given.set))
+
+
+def check_output(given: Namespace) -> None:
+    check_ending(given.out, EXPORTS)
+    if given.out.exists() and given.out.samefile(given.file):
+        raise InputError(_("The export would replace the file that it is made from."))
+    if given.versions > MOST_VERSIONS:
+        raise InputError(_("There can be at most {most} versions.").format(most=MOST_VERSIONS))
+
+
+def _command(name: str, description: str) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"neurochalk {name}", description=description)
+    add = parser.add_argument
+    add("file", type=Path, help=_("an experiment or a table"))
+    add("--model", help=_("the model for a table"))
+    add("--label", help=_("a table's label column, by name or number, or none"))
+    add("--sheet", help=_("the sheet of a workbook"))
+    add("--header", type=_count, metavar="ROW", help=_("a table's header row, or 0 for none"))
+    add("--decimal", choices=[".", ","], metavar="MARK", help=_("a table's decimal mark: . or ,"))
+    overrides = _("override a setting; VALUE is JSON or a bare word")
+    add("--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help=overrides)
+    add("--steps", type=_count, metavar="N", help=_("stop after N steps"))
+    add("--language", choices=LANGUAGES, help=_("in place of the system's language"))
+    return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(_("must be a whole number from 0 up"))
+    return int(text)
+
+
+def _setting(text: str) -> tuple[str, object]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(_("must be KEY=VALUE"))
+    try:
+        return key, json.loads(value)
+    except (ValueError, RecursionError):
+        return key, value

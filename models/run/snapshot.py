@@ -1,0 +1,43 @@
+"""An experiment at a position, as it is being looked at."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+import msgspec
+
+from models.run.clock import START, Position
+from models.run.experiment import Experiment
+
+Index = Annotated[int, msgspec.Meta(ge=0, le=10**7)]
+Kind = Literal["sample", "node", "weight"]
+
+
+class Focus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    kind: Kind
+    index: Index
+
+
+class ViewState(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Choices that change what is shown and not the run. Views pass over any that do not fit."""
+
+    central: str = "plane"
+    side: str = ""
+    axes: tuple[Index, Index, Index] = (0, 1, 2)  # features; the third serves the 3-D view
+    pca: bool = False
+    layers: dict[str, bool] = {}  # those that were switched
+    chosen: Focus | None = None
+    unfolded: bool = False  # the blackboard shows the lines it would fold away
+    probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
+    pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
+    map: str = "u-matrix"
+    angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
+
+    def for_other_data(self) -> "ViewState":
+        return ViewState(self.central, self.side, layers=self.layers, map=self.map)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    experiment: Experiment
+    position: Position = START
+    view: ViewState = field(default_factory=ViewState)

@@ -1,0 +1,261 @@
+"""A run as a pure function from positions to frames, answered by replay from checkpoints."""
+
+import math
+import time
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from models.errors import MEGABYTE
+from models.numeric import Floats, Ints
+from models.run.clock import START, Position, Schedule, Unit
+from models.run.experiment import Experiment
+from models.run.learner import AnyLearner, State, StateT, SurveyT, WorkingT
+
+LearnerT = TypeVar("LearnerT", bound=AnyLearner)
+
+HISTORY_BYTES = 160 * MEGABYTE
+CHECKPOINTS = 256  # spread evenly, and as many again that crowd towards the start
+RECENT_STEPS = 6  # the trail shows each of these
+QUICK_SURVEY = 200_000  # samples × weights
+SLICE_SECONDS = 0.005
+
+
+class Outcome(StrEnum):
+    CONVERGED = "converged"
+    FINISHED = "finished"
+    DIVERGED = "diverged"
+
+    @classmethod
+    def of(cls, state: State, wanted: int, schedule: Schedule) -> "Outcome | None":
+        """Why a run that was advanced to step `wanted` can go no further, if it can't."""
+        if state.converged:
+            return cls.CONVERGED
+        if state.step < wanted:
+            return cls.DIVERGED
+        return cls.FINISHED if state.step == schedule.last_step else None
+
+
+@dataclass(frozen=True)
+class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
+    """All that the views draw at one position."""
+
+    experiment: Experiment
+    learner: LearnerT
+    position: Position
+    before: StateT  # the step
+    state: StateT  # on screen: `before` until the update phase
+    working: WorkingT | None  # None at the start
+    survey: SurveyT  # of `state`
+    trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
+    hurried: bool = False  # it flies past, and its survey may be an estimate
+
+    @property
+    def epoch(self) -> int:
+        return self.learner.schedule.epoch(self.position.step)
+
+    @property
+    def updated(self) -> bool:
+        return self.state.step > self.before.step
+
+    @property
+    def ends_epoch(self) -> bool:
+        return self.position.phase > self.learner.schedule.phases
+
+
+AnyFrame = Frame[Any, Any, Any, Any]
+
+
+def following(frame: AnyFrame) -> AnyFrame:
+    """A look at the next phase's arithmetic. Its survey and trail are still those of `frame`."""
+    learner = frame.learner
+    position = learner.schedule.moved(frame.position, Unit.PHASE, 1)
+    before = frame.state if position.step > frame.position.step else frame.before
+    state = learner.advance(before, learner.schedule.steps_done(position))
+    return replace(
+        frame, position=position, before=before, state=state, working=learner.explain(before)
+    )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What is known so far of the whole run."""
+
+    computed: int  # steps
+    end: Position  # the epoch limit, until the run has an outcome
+    outcome: Outcome | None
+    steps: Ints  # where the curves were measured
+    curves: dict[str, Floats]
+    checkpoints: tuple[State, ...]
+    still_from: int | None  # the step after which the weights never change again
+    findings: Any  # of Learner.study, once made
+
+    def has_levelled(self, curve: str, step: int) -> bool:
+        """Whether a curve's least value fell by under 2% in the last third up to `step`."""
+        values, steps = self.curves[curve][self.steps <= step], self.steps[self.steps <= step]
+        return bool(values.min() > 0.98 * values[3 * steps <= 2 * step].min())
+
+
+class Timeline:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.learner = experiment.learner()
+        self.schedule = self.learner.schedule
+        self.findings: object = None
+        self._front: State = self.learner.start()  # the furthest state computed
+        self._outcome = Outcome.of(self._front, 0, self.schedule)
+        self._stride = 1
+
+        # Which steps are kept is settled beforehand, so it cannot depend on the path taken.
+        room = max(HISTORY_BYTES // self._front.weights.nbytes, 10)
+        last = max(self.schedule.last_step, 1)
+        kept = min(CHECKPOINTS, room // 3)
+        crowded = np.geomspace(1, last, kept).round().astype(int).tolist()
+        even = np.linspace(0, last, kept).round().astype(int).tolist()
+        self._marks = sorted({0, *crowded, *even})
+        self._trail_marks = sorted({0, *crowded[:: math.ceil(kept / self.learner.trail_points)]})
+        self._recent_steps = min(RECENT_STEPS, room // 10)
+        self._checkpoints: dict[int, State] = {0: self._front}
+        self._recent: dict[int, State] = {}
+
+        self._surveyed: tuple[State, object] | None = None
+        self._points: list[dict[str, float]] = []
+        self._point_steps: list[int] = []
+        self._ticks = 0
+        self._last_moved = self._front
+        self._measure(self._front)
+        self._latest_survey = self._survey(self._front)
+
+    @property
+    def complete(self) -> bool:
+        return self._outcome is not None
+
+    def seek(self, position: Position, hurried: bool = False) -> AnyFrame:
+        """The frame at `position`, or at the end if the run ends before it.
+
+        A `hurried` frame is about to be replaced. The last frame of a run never is.
+        """
+        self._replay(position.step - self._recent_steps - 1)
+        for step in range(max(position.step - self._recent_steps, 0), position.step + 1):
+            self._replay(step)
+        position = min(self.schedule.clamped(position), self._end())
+        done = self.schedule.steps_done(position)
+        marks = self._trail_marks[: bisect_right(self._trail_marks, done)]
+        steps = sorted({*marks, *range(max(done - self._recent_steps, 0), done + 1)})
+        trail = tuple(self._replay(step).weights for step in steps)
+        before, state = self._replay(position.step - 1), self._replay(done)
+        working = None if position == START else self.learner.explain(before)
+        glance, hurried = None, hurried and position != self._end()
+        if hurried:
+            with np.errstate(all="ignore"):
+                glance = self.learner.glance(state, self._latest_survey)
+        self._latest_survey = survey = glance or self._survey(state)
+        return Frame(
+            self.experiment,
+            self.learner,
+            position,
+            before,
+            state,
+            working,
+            survey,
+            trail,
+            hurried,
+        )
+
+    def approach(self, position: Position, seconds: float) -> Position:
+        """Work towards `position` for a while. Returns it once it is near, else one on the way."""
+        near = min(position.step, self._end().step) - self._recent_steps - 1
+        reached = self._replay(near, time.perf_counter() + seconds).step
+        if reached >= min(near, self._end().step):
+            return position
+        return Position(reached + self._recent_steps + 1, self.schedule.phases)
+
+    def run_ahead(self, seconds: float) -> None:
+        self._walk(self._front, self.schedule.last_step, time.perf_counter() + seconds)
+
+    def summary(self) -> Summary:
+        curves = {key: np.array([p[key] for p in self._points]) for key in self._points[0]}
+        steps, moved = np.array(self._point_steps), self._last_moved.step
+        still = self._outcome is Outcome.FINISHED and np.count_nonzero(steps > moved) >= 3
+        return Summary(
+            self._front.step,
+            self._end(),
+            self._outcome,
+            steps,
+            curves,
+            tuple(self._checkpoints.values()),
+            moved if still else None,
+            self.findings,
+        )
+
+    def _end(self) -> Position:
+        return self.schedule.after(self._front.step if self.complete else self.schedule.last_step)
+
+    def _replay(self, step: int, deadline: float = math.inf) -> State:
+        step = min(max(step, 0), self._end().step)
+        if step in self._checkpoints:
+            return self._checkpoints[step]
+        mark = self._marks[bisect_right(self._marks, min(step, self._front.step)) - 1]
+        known = (self._checkpoints[mark], self._front, *self._recent.values())
+        nearest = max((s for s in known if s.step <= step), key=lambda s: s.step)
+        state = self._walk(nearest, step, deadline)
+        self._recent.pop(state.step, None)
+        self._recent[state.step] = state
+        if len(self._recent) > 2 * self._recent_steps + 1:
+            del self._recent[next(iter(self._recent))]
+        return state
+
+    def _walk(self, state: State, step: int, deadline: float) -> State:
+        while state.step < min(step, self._end().step):
+            began = time.perf_counter()
+            stop = min(step, state.step + self._stride)
+            if state.step < self._front.step:
+                state = self.learner.advance(state, min(stop, self._front.step))
+            else:
+                state = self._extend(stop)
+            now = time.perf_counter()
+            if now - began > SLICE_SECONDS:
+                self._stride = max(self._stride // 2, 1)
+            elif state.step == stop < step:
+                self._stride *= 2
+            if now > deadline:
+                break
+        return state
+
+    def _extend(self, stop: int) -> State:
+        """Compute new steps, as far as `stop` or the next step that is kept or measured."""
+        mark = self._marks[bisect_left(self._marks, self._front.step + 1)]
+        tick = self._tick_step()
+        stop = min(stop, mark, tick)
+        state: State = self.learner.advance(self._front, stop)
+        outcome = Outcome.of(state, stop, self.schedule)
+        if state.step == tick or (outcome and state.step > self._point_steps[-1]):
+            self._measure(state)
+        if state.step == mark:
+            self._checkpoints[mark] = state
+        self._front, self._outcome = state, outcome
+        return state
+
+    def _tick_step(self) -> int:
+        """The next step to measure: each step of a short epoch, else its end or its quarters."""
+        per_epoch, epochs = self.schedule.per_epoch, self.schedule.epochs
+        costly = per_epoch * self._front.weights.size > QUICK_SURVEY and epochs >= 8
+        parts = per_epoch if per_epoch <= 16 else 1 if costly else 4
+        return -(-self._ticks * per_epoch // parts)
+
+    def _measure(self, state: State) -> None:
+        measures = self.learner.measures(self._survey(state))
+        self._points.append(measures | self.learner.pace(self.schedule.epoch(state.step)))
+        self._point_steps.append(state.step)
+        self._ticks += 1 + self._ticks // 256  # thins out as the run grows
+        if not np.array_equal(state.weights, self._last_moved.weights):
+            self._last_moved = state
+
+    def _survey(self, state: State) -> Any:
+        if self._surveyed is None or self._surveyed[0].weights is not state.weights:
+            with np.errstate(all="ignore"):
+                self._surveyed = state, self.learner.survey(state)
+        return self._surveyed[1]

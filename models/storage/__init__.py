@@ -1,0 +1,1 @@
+"""Experiment and lesson files, and the documents that are open."""

@@ -1,0 +1,166 @@
+"""The experiment file: UTF-8 JSON that holds its data."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from models.data.dataset import Dataset, Recipe, class_label, default_features
+from models.disk import read_text, write_atomically
+from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
+from models.language import _
+from models.numeric import Floats
+from models.registry import model_named
+from models.run.clock import START, Position, Schedule
+from models.run.experiment import Experiment
+from models.run.snapshot import Snapshot, ViewState
+
+FORMAT = 1
+SUFFIX = ".chalk"
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Versioned(msgspec.Struct):
+    format: Annotated[int, msgspec.Meta(ge=1)]
+
+
+FileT = TypeVar("FileT", bound=Versioned)
+
+_ABOUT = "title", "note", "dropped_rows", "builtin", "recipe", "edited"
+
+
+class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    x: list[list[float]]
+    y: list[str | int | float | list[float]] | None = None
+    features: list[str] | None = None
+    label: str | None = None
+    classes: list[str | int | float] = []
+    names: list[str] | None = None
+    title: str = ""
+    note: str = ""
+    dropped_rows: Count = 0
+    builtin: bool = False
+    recipe: Recipe | None = None
+    edited: bool = False
+
+
+class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    step: Count
+    phase: int | None = None
+
+
+class ExperimentFile(Versioned, forbid_unknown_fields=True):
+    model: str
+    data: _Data
+    settings: dict[str, Any] = {}
+    position: SavedPosition | None = None
+    view: ViewState = ViewState()
+
+
+def load(path: Path, otherwise: Position = START) -> Snapshot:
+    file = decode(read_text(path), ExperimentFile)
+    return unpack(file) if file.position else replace(unpack(file), position=otherwise)
+
+
+def save(path: Path, snapshot: Snapshot) -> None:
+    write_atomically(path, encode(pack(snapshot)))
+
+
+def decode(text: str, kind: type[FileT]) -> FileT:
+    try:
+        version = msgspec.json.decode(text, type=Versioned).format
+        if version > FORMAT:
+            message = _("The file is in format {found}, which needs a newer Neurochalk.")
+            raise InputError(message.format(found=version))
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        message = _("The file is damaged, or not of this kind: {reason}.")
+        raise InputError(message.format(reason=error)) from None
+
+
+def encode(file: Versioned) -> bytes:
+    """JSON with a line for each top-level key."""
+    lines = (
+        b'  "%s": %s' % (key.encode(), msgspec.json.encode(value))
+        for key, value in msgspec.structs.asdict(file).items()
+    )
+    content = b"{\n" + b",\n".join(lines) + b"\n}\n"
+    FILE_MEGABYTES.check(len(content) / MEGABYTE)  # never write what could not be opened
+    return content
+
+
+def unpack(file: ExperimentFile) -> Snapshot:
+    experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
+    return Snapshot(experiment, unpack_position(file.position, experiment.schedule), file.view)
+
+
+def pack(snapshot: Snapshot) -> ExperimentFile:
+    experiment, data = snapshot.experiment, snapshot.experiment.data
+    position = experiment.schedule.clamped(snapshot.position)
+    classes = [class_label(name) for name in data.classes]
+    targets = None if data.targets is None else data.targets.tolist()
+    return ExperimentFile(
+        FORMAT,
+        experiment.model.name,
+        _Data(
+            x=data.x.tolist(),
+            y=targets if data.y is None else [classes[i] for i in data.y.tolist()],
+            features=list(data.features),
+            label=data.label,
+            classes=classes,
+            names=None if data.names is None else list(data.names),
+            **{key: getattr(data, key) for key in _ABOUT},
+        ),
+        experiment.settings.written(),
+        pack_position(position),
+        snapshot.view,
+    )
+
+
+def _dataset(data: _Data) -> Dataset:
+    if not data.x and not data.features:
+        raise InputError(_("There are no data: “x” has no rows."))
+    x = _matrix("x", data.x, len(data.x[0] if data.x else data.features or ()))
+    dataset = Dataset(
+        x,
+        default_features(x.shape[1]) if data.features is None else tuple(data.features),
+        names=None if data.names is None else tuple(data.names),
+        **{key: getattr(data, key) for key in _ABOUT},
+    )
+    if data.y is None:
+        return dataset
+    if labels := [label for label in data.y if not isinstance(label, list)]:
+        if len(labels) < len(data.y):
+            raise InputError(_("“y” mixes labels with rows of targets."))
+    elif rows := [row for row in data.y if isinstance(row, list)]:
+        return replace(dataset, targets=_matrix("y", rows, len(rows[0]) or 1))
+    return replace(dataset.labelled(labels, data.classes), label=data.label)
+
+
+def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
+    check_size(len(rows), width)
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            message = _("Row {row} of “{key}” has {found} numbers, but needs {needed}.")
+            raise InputError(message.format(row=number, key=key, found=len(row), needed=width))
+    return np.array(rows, dtype=float).reshape(len(rows), width)
+
+
+def pack_position(position: Position) -> SavedPosition:
+    return SavedPosition(position.step, position.phase or None)
+
+
+def unpack_position(saved: SavedPosition | None, schedule: Schedule) -> Position:
+    if saved is None or (saved.step == 0 and saved.phase is None):
+        return START
+    if saved.step > schedule.last_step:
+        message = _("The position is at step {step}, but the run has at most {last} steps.")
+        raise InputError(message.format(step=saved.step, last=schedule.last_step))
+    phase = schedule.phases if saved.phase is None else saved.phase
+    if not 1 <= phase <= schedule.after(saved.step).phase:
+        message = _("The position is at phase {phase}, which step {step} does not have.")
+        raise InputError(message.format(phase=phase, step=saved.step))
+    return Position(saved.step, phase)

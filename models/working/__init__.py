@@ -1,0 +1,1 @@
+"""A step told as data, and how its numbers are written."""
