@@ -61,13 +61,13 @@ def _export(arguments: list[str]) -> int:
     given = parsers.for_export().parse_args(arguments)
     snapshot, kind = parsers.opened(given).snapshot, given.out.suffix.lower()
     parsers.check_output(given)
-    schedule = snapshot.experiment.schedule
+    clock = snapshot.experiment.clock
     if given.steps is not None:
-        snapshot = replace(snapshot, position=schedule.after(min(given.steps, schedule.last_step)))
+        snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     with watching(_show_progress):
         if kind in (".csv", ".py"):
             write = write_script if kind == ".py" else TABLES[given.table]
-            files = {given.out: write(snapshot.experiment, schedule.steps_done(snapshot.position))}
+            files = {given.out: write(snapshot.experiment, clock.steps_done(snapshot.position))}
         else:
             from gui.shell.linux import check_libraries
 

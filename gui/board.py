@@ -114,7 +114,7 @@ def weighted_sum(weights: Floats, inputs: Floats, whole: float) -> Term:
 def decay_lines(scene: Scene[AnyFrame], pace: str, letter: str, factor: float) -> list[Line]:
     """What happens to the rate or the radius at the end of an epoch, unless it was the last."""
     frame = scene.frame
-    if frame.epoch == frame.learner.schedule.epochs:
+    if frame.epoch == frame.learner.clock.epochs:
         return []
     rate = pace == "rate"
     note = Note(

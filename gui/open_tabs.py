@@ -16,12 +16,12 @@ from models.examples import examples_of
 from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
-from models.storage.history import Entry
+from models.storage.history import Version
 
 TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
 
-class Desk(QObject):
+class OpenTabs(QObject):
     switched = Signal()
     changed = Signal()  # the front experiment, or what is saved of it
     redrawn = Signal()
@@ -82,7 +82,7 @@ class Desk(QObject):
             data = data.labelled([], (1, -1))
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 
-    def unsaved(self) -> list[Entry]:
+    def unsaved(self) -> list[Version]:
         sessions = [player.session for player in self.players.values()]
         return [entry for session in sessions for entry in session.unsaved()]
 

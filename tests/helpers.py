@@ -16,7 +16,7 @@ def experiment(model, x, y=None, **settings):
 
 def final_state(experiment):
     learner = experiment.learner()
-    return learner.advance(learner.start(), experiment.schedule.last_step)
+    return learner.advance(learner.start(), experiment.clock.last_step)
 
 
 def bits(value):

@@ -145,7 +145,7 @@ class ComparePage(QWidget):
                 self.cards[run].status.say(status_html(self._tab, scene))
                 learner, summary = scene.frame.learner, scene.summary
                 name, now = next(iter(learner.measures(scene.frame.survey).items()))
-                per_epoch = learner.schedule.per_epoch
+                per_epoch = learner.clock.per_epoch
                 words = f"{letter}: {_(self._tab.error)}"
                 curves.append(
                     Curve(

@@ -5,7 +5,7 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.open_tabs import Desk
+from gui.open_tabs import OpenTabs
 from gui.plots.curves import lively_steps
 from gui.workbench.session import Session
 from models.run.clock import Position
@@ -23,17 +23,17 @@ class Comparison(QObject):
     arranged = Signal()  # runs have come, gone or changed
     moved = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, tabs: OpenTabs) -> None:
+        super().__init__(tabs)
+        self._tabs = tabs
         self.runs: list[Session] = []  # the pinned ones, then a twin of the tab's own
         self.epochs = 0.0  # done
         self._ticked = 0.0
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._tick)
         self._shelved: dict[str, tuple[list[Experiment], float]] = {}  # of the tabs behind
-        desk.switched.connect(self._switch)
-        desk.changed.connect(self._follow)
+        tabs.switched.connect(self._switch)
+        tabs.changed.connect(self._follow)
 
     @property
     def playing(self) -> bool:
@@ -42,16 +42,16 @@ class Comparison(QObject):
     @property
     def can_pin(self) -> bool:
         return len(self.runs) < MOST_RUNS and all(
-            r.experiment != self._desk.session.experiment for r in self.runs[:-1]
+            r.experiment != self._tabs.session.experiment for r in self.runs[:-1]
         )
 
     @property
     def length(self) -> int:
         """In epochs, of the run that goes on longest."""
         lengths = [
-            run.experiment.schedule.epoch(lively_steps(run.scene.summary))
+            run.experiment.clock.epoch(lively_steps(run.scene.summary))
             if run.scene and not run.scene.stale
-            else run.experiment.schedule.epochs
+            else run.experiment.clock.epochs
             for run in self.runs
         ]
         return max([1, *lengths])
@@ -59,10 +59,10 @@ class Comparison(QObject):
     def pin(self) -> None:
         if not self.can_pin:
             return
-        session = self._desk.session
+        session = self._tabs.session
         if not self.runs:
-            self._desk.player.pause()
-            self.epochs = session.position.step / session.experiment.schedule.per_epoch
+            self._tabs.player.pause()
+            self.epochs = session.position.step / session.experiment.clock.per_epoch
             self.runs.append(self._run(session.experiment))
         self.runs.append(self._run(session.experiment))
         self.arranged.emit()
@@ -88,27 +88,27 @@ class Comparison(QObject):
             pinned = [run.experiment for run in self.runs[:-1]]
             self._shelved[pinned[0].model.name] = pinned, self.epochs
             self.end()
-        if shelved := self._shelved.pop(self._desk.model, None):
+        if shelved := self._shelved.pop(self._tabs.model, None):
             pinned, self.epochs = shelved
-            self.runs = [self._run(each) for each in (*pinned, self._desk.session.experiment)]
+            self.runs = [self._run(each) for each in (*pinned, self._tabs.session.experiment)]
             self.arranged.emit()
 
     def _run(self, experiment: Experiment) -> Session:
-        snapshot = Snapshot(experiment, self._position(experiment), self._desk.session.wanted.view)
-        run = Session(self._desk.worker, snapshot, self)
+        snapshot = Snapshot(experiment, self._position(experiment), self._tabs.session.wanted.view)
+        run = Session(self._tabs.worker, snapshot, self)
         run.redrawn.connect(self.moved)
         return run
 
     def _follow(self) -> None:
-        experiment = self._desk.session.experiment
+        experiment = self._tabs.session.experiment
         if self.runs and experiment is not self.runs[-1].experiment:
             self.runs[-1].mirror(experiment, self._position(experiment))
             self.arranged.emit()
 
     def _position(self, experiment: Experiment) -> Position:
-        schedule = experiment.schedule
-        step = math.floor(self.epochs * schedule.per_epoch + 1e-9)
-        return schedule.after(min(step, schedule.last_step))
+        clock = experiment.clock
+        step = math.floor(self.epochs * clock.per_epoch + 1e-9)
+        return clock.after(min(step, clock.last_step))
 
     def go_to(self, epochs: float) -> None:
         self.epochs = min(max(epochs, 0), self.length)

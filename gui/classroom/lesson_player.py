@@ -5,32 +5,32 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.open_tabs import Desk
+from gui.open_tabs import OpenTabs
 from models.language import _
-from models.run.clock import Position, Unit
-from models.storage.history import Entry
+from models.run.clock import Position, Stride
+from models.storage.history import Version
 from models.storage.lesson import Lesson, Stage
 
 MOST_PRESSES = 26  # a stage that runs further than this many phases is played, not stepped
 PLAY_SECONDS = 8
 
 
-class Course(QObject):
+class LessonPlayer(QObject):
     changed = Signal()
     moved = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, tabs: OpenTabs) -> None:
+        super().__init__(tabs)
         self.lesson: Lesson | None = None
         self.kept: Lesson | None = None  # the version that is in a file
         self.path: Path | None = None
         self.index = 0
         self.clicking = False  # Next and Back lead through the stages too
-        self._desk = desk
-        self._set_aside: dict[str, Entry] = {}
-        self._front = desk.model
-        desk.redrawn.connect(self.moved)
-        desk.changed.connect(self.changed)
+        self._tabs = tabs
+        self._set_aside: dict[str, Version] = {}
+        self._front = tabs.model
+        tabs.redrawn.connect(self.moved)
+        tabs.changed.connect(self.changed)
 
     @property
     def stage(self) -> Stage:
@@ -43,20 +43,20 @@ class Course(QObject):
 
     @property
     def on_path(self) -> bool:
-        return bool(self.lesson) and self._desk.session.experiment == self.stage.snapshot.experiment
+        return bool(self.lesson) and self._tabs.session.experiment == self.stage.snapshot.experiment
 
     def start(self, lesson: Lesson, path: Path | None = None, kept: bool = True) -> None:
         if not self.lesson:
-            self._front = self._desk.model
+            self._front = self._tabs.model
         self.lesson, self.kept, self.path = lesson, lesson if kept else None, path
         self.go(0)
 
     def end(self) -> None:
         """Each tab gets back the work that the lesson was opened over."""
         for model, entry in self._set_aside.items():
-            self._desk.player_of(model).session.resume(entry)
+            self._tabs.player_of(model).session.resume(entry)
         if self._set_aside:
-            self._desk.switch(self._front)
+            self._tabs.switch(self._front)
         self._set_aside, self.lesson, self.index = {}, None, 0
         self.changed.emit()
 
@@ -64,9 +64,9 @@ class Course(QObject):
         if self.lesson and 0 <= index < len(self.lesson.stages):
             self.index = index
             snapshot, model = self.stage.snapshot, self.stage.snapshot.experiment.model.name
-            session = self._desk.player_of(model).session
-            self._set_aside.setdefault(model, Entry(session.snapshot, session.document))
-            self._desk.open(replace(snapshot, position=self.stage.until) if at_end else snapshot)
+            session = self._tabs.player_of(model).session
+            self._set_aside.setdefault(model, Version(session.snapshot, session.document))
+            self._tabs.open(replace(snapshot, position=self.stage.until) if at_end else snapshot)
             self.changed.emit()
 
     def turn(self, count: int) -> None:
@@ -74,7 +74,7 @@ class Course(QObject):
 
     def _span(self) -> tuple[Position, Position, Position]:
         """Where the stage begins and ends, and where the run is."""
-        session, last = self._desk.session, self.stage.until
+        session, last = self._tabs.session, self.stage.until
         if session.scene and not session.scene.stale:
             last = min(last, session.scene.summary.end)
         return self.stage.snapshot.position, last, session.position
@@ -89,7 +89,7 @@ class Course(QObject):
 
     def run(self) -> None:
         first, last, _here = self._span()
-        self._desk.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
+        self._tabs.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
 
     def next_words(self) -> str | None:
         if not (self.clicking and self.on_path and self.lesson):
@@ -102,14 +102,14 @@ class Course(QObject):
     def click(self, count: int) -> bool:
         if not (self.clicking and self.on_path):
             return False
-        session, player = self._desk.session, self._desk.player
+        session, player = self._tabs.session, self._tabs.player
         first, last, here = self._span()
         if here == (last if count > 0 else first):
             self.go(self.index + count, at_end=count < 0)
         elif not first <= here <= last:
             return False
         elif not self._is_far(first, last):
-            player.go_to(session.experiment.schedule.moved(here, Unit.PHASE, count))
+            player.go_to(session.experiment.clock.moved(here, Stride.PHASE, count))
         elif count > 0 and not player.playing:
             self.run()
         else:
@@ -117,8 +117,8 @@ class Course(QObject):
         return True
 
     def _is_far(self, first: Position, last: Position) -> bool:
-        schedule = self.stage.snapshot.experiment.schedule
-        return schedule.phases_done(last) - schedule.phases_done(first) > MOST_PRESSES
+        clock = self.stage.snapshot.experiment.clock
+        return clock.phases_done(last) - clock.phases_done(first) > MOST_PRESSES
 
     # Making a lesson
 
@@ -129,7 +129,7 @@ class Course(QObject):
 
     def add_stage(self, title: str, text: str) -> None:
         """After the current one; the first stage also names a new lesson."""
-        snapshot = self._desk.session.snapshot
+        snapshot = self._tabs.session.snapshot
         if not self.lesson:
             self.lesson, self.kept, self.path, self.index = Lesson(title, ()), None, None, -1
         stages = list(self.lesson.stages)
@@ -143,7 +143,7 @@ class Course(QObject):
         self._rearrange(stages, self.index)
 
     def run_on_to_here(self) -> None:
-        until = max(self._desk.session.position, self.stage.snapshot.position)
+        until = max(self._tabs.session.position, self.stage.snapshot.position)
         self.replace_stage(replace(self.stage, until=until))
 
     def move_stage_earlier(self) -> None:

@@ -5,39 +5,39 @@ from html import escape
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from gui.open_tabs import TABS, Desk
+from gui.open_tabs import TABS, OpenTabs
 from gui.question import Question
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from models.language import _, ngettext
-from models.run.clock import Unit
+from models.run.clock import Stride
 from models.run.timeline import AnyFrame, following
 
 
 class Quiz(QObject):
     changed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, tabs: OpenTabs) -> None:
+        super().__init__(tabs)
+        self._tabs = tabs
         self.question: Question | None = None
         self.verdict: tuple[bool | None, str, Question] | None = None  # on the last answer
         self.asked = self.right = 0
         self._at: tuple[object, object] | None = None  # what the question or the verdict is about
-        desk.redrawn.connect(self._follow)
-        desk.switched.connect(self._follow)
+        tabs.redrawn.connect(self._follow)
+        tabs.switched.connect(self._follow)
 
     @property
     def on(self) -> bool:
-        return self._desk.quiz
+        return self._tabs.quiz
 
     def toggle(self) -> None:
         self.question = self.verdict = None
         self.asked = self.right = 0
-        self._desk.set_quiz(not self.on)
+        self._tabs.set_quiz(not self.on)
         self.changed.emit()
 
     def _upcoming(self) -> AnyFrame | None:
-        session = self._desk.session
+        session = self._tabs.session
         return (
             None
             if session.busy or not session.scene or session.at_end
@@ -53,11 +53,11 @@ class Quiz(QObject):
         if self.question:
             self._reveal(None, "")
         elif frame := self._upcoming():
-            self.question, self.verdict = TABS[self._desk.model].question(frame), None
-            self._at = frame.experiment, self._desk.session.position
+            self.question, self.verdict = TABS[self._tabs.model].question(frame), None
+            self._at = frame.experiment, self._tabs.session.position
             self.changed.emit()
             return self.question is not None
-        return self._desk.session.busy
+        return self._tabs.session.busy
 
     def answer(self, text: str) -> bool:
         """Returns False if the text cannot be read as an answer."""
@@ -69,15 +69,15 @@ class Quiz(QObject):
 
     def _reveal(self, right: bool | None, text: str) -> None:
         assert self.question
-        session = self._desk.session
-        position = session.experiment.schedule.moved(session.position, Unit.PHASE, 1)
+        session = self._tabs.session
+        position = session.experiment.clock.moved(session.position, Stride.PHASE, 1)
         self.verdict, self.question = (right, text, self.question), None
         self._at = session.experiment, position
-        self._desk.player.go_to(position)
+        self._tabs.player.go_to(position)
         self.changed.emit()
 
     def _follow(self) -> None:
-        session = self._desk.session
+        session = self._tabs.session
         if self._at and self._at != (session.experiment, session.position):
             self.question = self.verdict = self._at = None
             self.changed.emit()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 
-from gui.widgets.controls import Flow, boxed, button, column, label, row
+from gui.widgets.controls import FlowLayout, boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import class_title, data_facts, feature_name
 from gui.widgets.theme import look
@@ -45,7 +45,7 @@ class TableEditor(QDialog):
         ]
         footer = row(self.facts, button(_("Close"), self.close))
         footer.setStretch(0, 1)
-        tools = boxed(Flow(*self.buttons, gap=6))
+        tools = boxed(FlowLayout(*self.buttons, gap=6))
         self.setLayout(column(tools, self.grid, self.error, footer, spacing=8, margin=12))
         self.resize(look.px(660), look.px(440))
         keys = QKeySequence.StandardKey

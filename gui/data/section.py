@@ -11,7 +11,7 @@ from gui.widgets.names import data_facts, data_title
 from gui.workbench.fields import NumberField
 from gui.workbench.panel import Foldable
 from gui.workbench.session import Session
-from models.data.generators import SHAPES, generate
+from models.data.generators import PATTERNS, generate
 from models.data.ready import READY
 from models.data.scaling import suggested_scaling
 from models.errors import InputError
@@ -68,7 +68,7 @@ class DataSection(QWidget):
         if (scaling := experiment.settings.scaling) != "none":
             facts.append(_("scaling: {kind}").format(kind=_(SCALING.options[scaling]).lower()))
         self.facts.setText("\n".join(filter(None, (" · ".join(facts), data.word(data.note)))))
-        self.recipe.setVisible(bool(data.recipe and data.recipe.shape in SHAPES))
+        self.recipe.setVisible(bool(data.recipe and data.recipe.shape in PATTERNS))
         for key, field in self.fields.items() if data.recipe else ():
             field.show_value(getattr(data.recipe, key), experiment)
 

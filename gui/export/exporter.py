@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
 from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
-from gui.open_tabs import TABS, Desk
+from gui.open_tabs import TABS, OpenTabs
 from gui.shell.documents import Documents, file_stem
 from gui.widgets.controls import ask
 from gui.widgets.progress import in_background, in_foreground
@@ -24,28 +24,28 @@ from models.run.experiment import Experiment
 
 
 class Exporter:
-    def __init__(self, window: QWidget, desk: Desk, documents: Documents) -> None:
-        self._window, self._desk, self._documents = window, desk, documents
+    def __init__(self, window: QWidget, tabs: OpenTabs, documents: Documents) -> None:
+        self._window, self._tabs, self._documents = window, tabs, documents
 
     def _ask(self, filters: dict[str, list[str]], suffix: str = "") -> Path:
-        self._desk.player.pause()
-        name = file_stem(self._desk.session.history.current) + suffix
+        self._tabs.player.pause()
+        name = file_stem(self._tabs.session.history.current) + suffix
         return self._documents.ask_for_file(_("Export"), filters, name)
 
     def _write(self, files: dict[Path, bytes], remark: str = "") -> None:
         for path, content in files.items():
             write_atomically(path, content)
         names = ", ".join(path.name for path in files)
-        self._desk.session.noticed.emit(f"{_('Exported {name}.').format(name=names)} {remark}")
+        self._tabs.session.noticed.emit(f"{_('Exported {name}.').format(name=names)} {remark}")
 
     @contextmanager
     def _pictured(self, subject: str | QWidget) -> Iterator[QWidget]:
         """`subject` is a widget as it is on the screen, or the key of a view."""
         if isinstance(subject, QWidget):
             yield subject
-        elif scene := self._desk.session.scene:
+        elif scene := self._tabs.session.scene:
             with figure(
-                TABS[self._desk.model], subject, replace(scene, pointed=None, dimmed=False)
+                TABS[self._tabs.model], subject, replace(scene, pointed=None, dimmed=False)
             ) as made:
                 yield made
         else:
@@ -59,13 +59,13 @@ class Exporter:
     def copy_picture(self, subject: str | QWidget) -> None:
         with self._pictured(subject) as widget:
             QApplication.clipboard().setImage(image_of(widget))
-        self._desk.session.noticed.emit(_("The picture is on the clipboard."))
+        self._tabs.session.noticed.emit(_("The picture is on the clipboard."))
 
     def save_animation(self, view: str) -> None:
         path, text = self._ask({"GIF": [".gif"]}), _("Exporting…")
-        whole = replace(self._desk.session.snapshot, position=END)
+        whole = replace(self._tabs.session.snapshot, position=END)
         scenes = in_background(self._window, text, partial(scenes_of, whole, animated=True))
-        with figure(TABS[self._desk.model], view, scenes[0]) as made:
+        with figure(TABS[self._tabs.model], view, scenes[0]) as made:
             images = in_foreground(self._window, text, partial(film, made, scenes))
         self._write({path: in_background(self._window, text, partial(gif_of, images))})
 
@@ -73,13 +73,13 @@ class Exporter:
         self, table: Callable[[Experiment, int], bytes], suffix: str, whole: bool = False
     ) -> None:
         """As of the step on screen. With `whole`, the start stands for the whole run."""
-        path, session = self._ask({"CSV": [".csv"]}, f" - {suffix}"), self._desk.session
-        steps = session.experiment.schedule.steps_done(session.position)
+        path, session = self._ask({"CSV": [".csv"]}, f" - {suffix}"), self._tabs.session
+        steps = session.experiment.clock.steps_done(session.position)
         self._compute(path, partial(table, session.experiment, steps or END.step * whole))
 
     def save_script(self) -> None:
         path = self._ask({"Python": [".py"]})
-        self._compute(path, partial(write_script, self._desk.session.experiment, END.step))
+        self._compute(path, partial(write_script, self._tabs.session.experiment, END.step))
 
     def _compute(self, path: Path, work: Callable[[], bytes]) -> None:
         self._write({path: in_background(self._window, _("Exporting…"), work)})
@@ -99,7 +99,7 @@ class Exporter:
                 _("The answer key {name} exists already.").format(name=key_path(path).name),
                 _("Replace"),
             )
-        work = partial(worksheets, TABS[self._desk.model], self._desk.session.experiment, count)
+        work = partial(worksheets, TABS[self._tabs.model], self._tabs.session.experiment, count)
         sheets, key = in_foreground(self._window, _("Exporting…"), work)
-        simplified = is_simplified(self._desk.session.experiment)
+        simplified = is_simplified(self._tabs.session.experiment)
         self._write({path: sheets, key_path(path): key}, _(SIMPLIFIED) * simplified)

@@ -31,20 +31,18 @@ MOST_FRAMES = 60
 def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame]]:
     """The scene at the snapshot's position, after those on the way there if `animated`."""
     timeline = Timeline(snapshot.experiment)
-    schedule, timeline.findings = timeline.schedule, timeline.learner.study()
+    clock, timeline.findings = timeline.clock, timeline.learner.study()
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
-        report_progress(passed.step / min(snapshot.position.step, schedule.last_step))
+        report_progress(passed.step / min(snapshot.position.step, clock.last_step))
     last = timeline.seek(snapshot.position).position
     timeline.run_ahead(0.5)  # so that the curves of a short run are whole
     summary, positions = timeline.summary(), list[Position]()
-    if animated and schedule.phases_done(last) <= MOST_FRAMES:
-        positions = [schedule.nth_phase(n) for n in range(schedule.phases_done(last))]
+    if animated and clock.phases_done(last) <= MOST_FRAMES:
+        positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
     elif animated:  # slower at the start, where most happens
         steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, lively_steps(summary))
         positions = [
-            p
-            for step in np.unique(steps.astype(int)).tolist()
-            if (p := schedule.after(step)) < last
+            p for step in np.unique(steps.astype(int)).tolist() if (p := clock.after(step)) < last
         ]
     scenes: list[Scene[AnyFrame]] = []
     for position in [*positions, last]:

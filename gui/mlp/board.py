@@ -35,7 +35,7 @@ SLOPES = {"tanh": "1 − h²", "sigmoid": "h (1 − h)", "relu": "1 (h &gt; 0), 
 
 
 def phases(experiment: Experiment) -> list[str]:
-    return [_("Forward"), _("Error"), _("Backward"), _("Update")][: experiment.schedule.phases]
+    return [_("Forward"), _("Error"), _("Backward"), _("Update")][: experiment.clock.phases]
 
 
 def write(scene: MlpScene) -> Board:

@@ -11,7 +11,7 @@ from gui.perceptron.quiz import question
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots import samples
-from gui.plots.colour_scale import BAR_ROOM, Shades, blend
+from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend
 from gui.plots.curves import Curves
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import cut_box, hull
@@ -64,13 +64,13 @@ class WeightPicture(Diagram[PerceptronFrame]):
         weights = learner.split(frame.state.weights)[1]
         side = min((width - BAR_ROOM - 30) / 2, height - 24)
         top, right = (height - side + 20) / 2, side + BAR_ROOM + 20
-        shades = Shades.signed(weights)
+        scale = ColourScale.signed(weights)
         shapes: list[Shape] = [
             Text(at((side / 2, top - 10)), _("weights"), c.ink),
             Picture(
-                at((0, top), (side, top + side)), shades.of(weights.reshape(pixels)), tag="weights"
+                at((0, top), (side, top + side)), scale.of(weights.reshape(pixels)), tag="weights"
             ),
-            *shades.bar(side + 6, top, top + side),
+            *scale.bar(side + 6, top, top + side),
         ]
         self.caption.say(_("Ink on a blue pixel speaks for +1, and on an orange one for −1."))
         if not len(data):
@@ -86,7 +86,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
         x, name = (
             (learner.x[k], sample_name(data, k)) if scene.probe is None else (scene.probe, "x")
         )
-        ink = Shades.between(data.x.min(), data.x.max(), blend(c.window, c.ink))
+        ink = ColourScale.between(data.x.min(), data.x.max(), blend(c.window, c.ink))
         image = ink.of(frame.experiment.scaled.to_raw(x).reshape(pixels))
         words = f"{name} → {signed(learner.respond(frame.state, x).output)}"
         return [

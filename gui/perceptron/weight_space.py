@@ -6,7 +6,7 @@ import numpy as np
 
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
-from gui.plots.colour_scale import Shades, blend
+from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import common_part, line_within, rectangle, rounded
 from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
@@ -54,7 +54,7 @@ class WeightSpace(View[PerceptronFrame]):
         self._frame(path, (frame.experiment.data.title, pair, self.roomy))
         landscape, corners = Landscape.of(frame.learner, weights, pair), self.plot.corners
         box, cost = rectangle(corners), landscape.cost(self.plot.grid_points(CELLS))
-        shades = Shades.between(
+        scale = ColourScale.between(
             0, float(cost.max()), blend(faded(c.negative, 0), faded(c.negative, 0.6))
         )
         count = len(landscape.offsets)
@@ -65,7 +65,7 @@ class WeightSpace(View[PerceptronFrame]):
         lines = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
         solutions = common_part(box, landscape.offsets, landscape.normals)
         shapes: list[Shape] = [
-            Picture(corners, shades.of(cost), smooth=True, tag="cost"),
+            Picture(corners, scale.of(cost), smooth=True, tag="cost"),
             Segments(at([], *lines), faded(c.muted, 0.7), tag="constraints"),
             Polygon(solutions, faded(c.trail, 0.3), tag="solutions"),
             Segments(joined(path), c.accent, 2, tag="path"),

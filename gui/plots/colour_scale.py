@@ -33,13 +33,13 @@ def blend(*colours: Colour) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Shades:
+class ColourScale:
     low: float
     high: float
     table: np.ndarray
 
     @classmethod
-    def between(cls, low: float, high: float, table: np.ndarray | None = None) -> "Shades":
+    def between(cls, low: float, high: float, table: np.ndarray | None = None) -> "ColourScale":
         """A range that is empty, or only rounding, is widened: a flat map has one colour."""
         flat = not high - low > 1e-9 * abs(high)
         return cls(
@@ -47,7 +47,7 @@ class Shades:
         )
 
     @classmethod
-    def signed(cls, values: Floats) -> "Shades":
+    def signed(cls, values: Floats) -> "ColourScale":
         c, largest = look.colours, float(np.abs(values).max()) or 1.0
         return cls(-largest, largest, blend(c.negative, c.window, c.positive))
 

@@ -81,7 +81,7 @@ class Curves(View[FrameT]):
 
     def curve(self, label: str, steps: Ints, values: Floats, now: float) -> Curve:
         frame = self.scene.frame
-        per_epoch = frame.learner.schedule.per_epoch
+        per_epoch = frame.learner.clock.per_epoch
         return Curve(label, steps / per_epoch, values, frame.state.step / per_epoch, now)
 
     def curves(self) -> list[list[Curve]]:
@@ -97,7 +97,7 @@ class Curves(View[FrameT]):
 
     def draw(self) -> None:
         frame, charts = self.scene.frame, self.curves()[: 4 if self.roomy else 2]
-        last = lively_steps(self.scene.summary) / frame.learner.schedule.per_epoch
+        last = lively_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []
             chart.show(curves, last, self.roomy)

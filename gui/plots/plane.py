@@ -15,7 +15,7 @@ from gui.plots.canvas import Drag, Plot
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
-from gui.widgets.controls import Flow, SteadyLabel, boxed, button, column
+from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
 from gui.widgets.names import sample_name
 from gui.widgets.theme import look
 from gui.widgets.view import FrameT, View
@@ -82,7 +82,7 @@ class DataPlane(View[FrameT]):
         layers = button(_("Layers") + " ▾", None, _("Choose what is drawn."), "tool", _("Layers"))
         layers.setMenu(self._layers)
         fit = button(_("Fit"), self.fit, _("Bring all samples back into view."), "tool")
-        self._bar = boxed(Flow(*self.tools.widgets, *self.axes.widgets, layers, fit))
+        self._bar = boxed(FlowLayout(*self.tools.widgets, *self.axes.widgets, layers, fit))
         self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
         self._framed: tuple[object, Outlook] | None = None
         self._keys: list[str] = []

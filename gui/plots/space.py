@@ -11,7 +11,7 @@ from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Segments, Shape, Text, at, legend
-from gui.widgets.controls import Flow, Slider, boxed, label, row
+from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT
@@ -38,7 +38,7 @@ class Space(Diagram[FrameT]):
             slider.setFixedWidth(look.px(64))
             slider.actionTriggered.connect(self._slid)
         turning = label(_("Turn"), "muted"), self.turn, label(_("Tilt"), "muted"), self.tilt
-        self._bar = boxed(Flow(*self.axes.widgets, boxed(row(*turning))))
+        self._bar = boxed(FlowLayout(*self.axes.widgets, boxed(row(*turning))))
         self.box.insertWidget(0, self._bar)
         self.canvas.dragged.connect(self._drag)
         self._dots = at([])

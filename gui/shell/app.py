@@ -80,6 +80,6 @@ def start(file: Path | None) -> int:
     if sys.platform == "darwin":
         app.installEventFilter(Finder(window))
     status = app.exec()
-    window.desk.close()
+    window.tabs.close()
     collector.timer.stop()
     return status

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gui.classroom.lesson_player import Course
+from gui.classroom.lesson_player import LessonPlayer
 from gui.data.preview import Preview
-from gui.open_tabs import TABS, Desk
+from gui.open_tabs import TABS, OpenTabs
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
 from gui.widgets.controls import ask, complain
@@ -23,16 +23,16 @@ from models.language import _
 from models.progress import Cancelled
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson
-from models.storage.history import Entry
+from models.storage.history import Version
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
 
 
-def entry_name(entry: Entry) -> str:
+def entry_name(entry: Version) -> str:
     path = entry.document.path
     return path.name if path else data_title(entry.snapshot.experiment.data)
 
 
-def file_stem(entry: Entry) -> str:
+def file_stem(entry: Version) -> str:
     return _plain_name(entry_name(entry))
 
 
@@ -43,7 +43,7 @@ def _plain_name(title: str) -> str:
     )
 
 
-def _listed(entries: list[Entry], draft: lesson.Lesson | None) -> str:
+def _listed(entries: list[Version], draft: lesson.Lesson | None) -> str:
     names = [f"{_(TABS[e.snapshot.experiment.model.name].title)}: {entry_name(e)}" for e in entries]
     names += [f"{_('Lesson')}: {lesson.spoken(draft.title)}"] if draft else []
     return "\n".join([f"• {name}" for name in names[:12]] + ["…"] * (len(names) > 12))
@@ -53,9 +53,9 @@ class Documents:
     """A method that asks raises Cancelled if the user backs out."""
 
     def __init__(
-        self, window: QWidget, desk: Desk, course: Course, preferences: Preferences
+        self, window: QWidget, tabs: OpenTabs, lessons: LessonPlayer, preferences: Preferences
     ) -> None:
-        self._window, self._desk, self._course = window, desk, course
+        self._window, self._tabs, self._lessons = window, tabs, lessons
         self._preferences = preferences
 
     @contextmanager
@@ -105,14 +105,16 @@ class Documents:
         with self.reporting():
             try:
                 if is_experiment(path):
-                    self._desk.open(
+                    self._tabs.open(
                         in_background(self._window, text, partial(chalk.load, path)),
                         path.absolute(),
                     )
                 elif path.suffix.lower() == lesson.SUFFIX:
                     opened = in_background(self._window, text, partial(lesson.load, path))
                     self._settle([], with_lesson=True)
-                    self._course.start(opened, None if path in lesson.BUILT_IN else path.absolute())
+                    self._lessons.start(
+                        opened, None if path in lesson.BUILT_IN else path.absolute()
+                    )
                 else:
                     self._import(path.name, partial(read_sheet, path), kept=True)
             except InputError as error:
@@ -126,9 +128,9 @@ class Documents:
 
     def _import(self, title: str, read: Callable[[str | None], Sheet], kept: bool) -> None:
         tabs = {model: _(tab.title) for model, tab in TABS.items()}
-        preview = Preview(self._window, title, read, tabs, self._desk.model)
+        preview = Preview(self._window, title, read, tabs, self._tabs.model)
         if preview.exec() and preview.experiment:
-            self._desk.open(Snapshot(preview.experiment), kept=kept)
+            self._tabs.open(Snapshot(preview.experiment), kept=kept)
         preview.deleteLater()
 
     def offer_recovered(self, recovery: Recovery) -> None:
@@ -147,10 +149,10 @@ class Documents:
     # Saving
 
     def save(self, elsewhere: bool = False) -> None:
-        session = self._desk.session
-        self._save(Entry(session.snapshot, session.document), elsewhere)
+        session = self._tabs.session
+        self._save(Version(session.snapshot, session.document), elsewhere)
 
-    def _save(self, entry: Entry, elsewhere: bool = False) -> None:
+    def _save(self, entry: Version, elsewhere: bool = False) -> None:
         document = entry.document
         path = None if elsewhere else document.path
         if path is None:
@@ -166,23 +168,23 @@ class Documents:
             partial(chalk.save, path, entry.snapshot),
         )
         document.kept, document.path, document.stamp = entry.snapshot.experiment, path, stamp(path)
-        self._desk.changed.emit()
+        self._tabs.changed.emit()
 
     def save_lesson(self) -> None:
-        course = self._course
-        if draft := course.lesson:
-            name = str(course.path) if course.path else _plain_name(lesson.spoken(draft.title))
+        lessons = self._lessons
+        if draft := lessons.lesson:
+            name = str(lessons.path) if lessons.path else _plain_name(lesson.spoken(draft.title))
             path = self.ask_for_file(_("Save the lesson"), {_("Lessons"): [lesson.SUFFIX]}, name)
             in_background(
                 self._window,
                 _("Saving {name}…").format(name=path.name),
                 partial(lesson.save, path, draft),
             )
-            course.kept, course.path = draft, path
+            lessons.kept, lessons.path = draft, path
 
-    def _settle(self, entries: list[Entry], with_lesson: bool) -> None:
+    def _settle(self, entries: list[Version], with_lesson: bool) -> None:
         """Has this unsaved work saved or expressly discarded."""
-        draft = self._course.lesson if with_lesson and self._course.unsaved else None
+        draft = self._lessons.lesson if with_lesson and self._lessons.unsaved else None
         text = f"{_('These changes have not been saved:')}\n\n{_listed(entries, draft)}"
         if (entries or draft) and ask(self._window, text, _("Save"), _("Discard")):
             for entry in entries:
@@ -193,10 +195,10 @@ class Documents:
     def end_lesson(self) -> None:
         with self.reporting():
             self._settle([], with_lesson=True)
-            self._course.end()
+            self._lessons.end()
 
     def may_close(self) -> bool:
         with self.reporting():
-            self._settle(self._desk.unsaved(), with_lesson=True)
+            self._settle(self._tabs.unsaved(), with_lesson=True)
             return True
         return False

@@ -20,7 +20,7 @@ from gui.workbench.blackboard import Blackboard
 from models.examples import Example, examples_of
 from models.export.tables import results_table, steps_table, weights_table
 from models.language import LANGUAGES, _
-from models.run.clock import Unit
+from models.run.clock import Stride
 from models.storage.lesson import BUILT_IN, reworded, spoken
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 class Menus:
     def __init__(self, window: "Window") -> None:
-        self._window, self._desk = window, window.desk
+        self._window, self._tabs = window, window.tabs
         self._rules: dict[QAction, Callable[[], bool]] = {}
         self._ticks: dict[QAction, Callable[[], bool]] = {}
         self._menus: list[QMenu] = []
@@ -81,7 +81,7 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         add, documents = partial(self._add, menu), self._window.documents
-        add(_("New"), self._desk.start_blank, "Ctrl+N")
+        add(_("New"), self._tabs.start_blank, "Ctrl+N")
         add(_("Open…"), documents.choose_and_open, "Ctrl+O")
         add(_("Save"), documents.save, "Ctrl+S")
         add(_("Save as…"), partial(documents.save, elsewhere=True), "Ctrl+Shift+S")
@@ -94,7 +94,7 @@ class Menus:
 
     def _install(self) -> None:
         install_launcher()
-        self._desk.session.noticed.emit(_("Neurochalk is in the menu now, and opens .chalk files."))
+        self._tabs.session.noticed.emit(_("Neurochalk is in the menu now, and opens .chalk files."))
 
     def _export(self, menu: QMenu) -> None:
         add, exporter = partial(self._add, menu), self._window.exporter
@@ -116,7 +116,7 @@ class Menus:
 
     def _list_views(self, menu: QMenu, act: Callable[[Any], None], whole_page: bool) -> None:
         menu.clear()
-        bench, experiment = self._window.bench, self._desk.session.experiment
+        bench, experiment = self._window.bench, self._tabs.session.experiment
         if bench.guest and whole_page:
             self._add(menu, _("Comparison"), partial(act, bench.guest))
         kinds: list[type[View[Any]]] = [*bench.tab.views, Blackboard]
@@ -125,39 +125,39 @@ class Menus:
                 self._add(menu, _(kind.title), partial(act, kind.key))
 
     def _edit(self, menu: QMenu) -> None:
-        add, desk = partial(self._add, menu), self._desk
+        add, tabs = partial(self._add, menu), self._tabs
         add(
             _("Undo"),
-            lambda: desk.session.undo(),
+            lambda: tabs.session.undo(),
             "Ctrl+Z",
-            enabled=lambda: desk.session.history.can_undo,
+            enabled=lambda: tabs.session.history.can_undo,
         )
         add(
             _("Redo"),
-            lambda: desk.session.redo(),
+            lambda: tabs.session.redo(),
             "Ctrl+Shift+Z",
             "Ctrl+Y",
-            enabled=lambda: desk.session.history.can_redo,
+            enabled=lambda: tabs.session.history.can_redo,
         )
         menu.addSeparator()
         add(_("Table…"), self._window.edit_table, "Ctrl+T")
         send = menu.addMenu(_("Send the data to"))
         for model, tab in TABS.items():
             elsewhere = partial(self._is_behind, model)
-            self._add(send, _(tab.title), partial(desk.send_data, model), enabled=elsewhere)
+            self._add(send, _(tab.title), partial(tabs.send_data, model), enabled=elsewhere)
 
     def _is_behind(self, model: str) -> bool:
-        return self._desk.model != model
+        return self._tabs.model != model
 
     def _run(self, menu: QMenu) -> None:
-        add, desk, window = partial(self._add, menu), self._desk, self._window
+        add, tabs, window = partial(self._add, menu), self._tabs, self._window
         add(_("Next"), lambda: window.mover.step(), "Right", "PgDown")
         add(_("Back"), lambda: window.mover.back(), "Left", "PgUp")
         add(_("Play or pause"), lambda: window.mover.toggle(), "Space")
         add(_("Go to the start"), lambda: window.mover.to_start(), "Home")
         add(_("Run to the end"), lambda: window.mover.to_end(), "End")
         menu.addSeparator()
-        add(_("Continue from here"), lambda: desk.session.continue_from_here())
+        add(_("Continue from here"), lambda: tabs.session.continue_from_here())
         menu.addSeparator()
         add(_("Predict, then reveal"), window.toggle_quiz, "Ctrl+R", ticked=lambda: window.quiz.on)
         comparison = window.comparison
@@ -172,60 +172,64 @@ class Menus:
                 self._add(menu, "    " + _(example.title), partial(self._open_example, example))
 
     def _open_example(self, example: Example) -> None:
-        self._desk.open(example.open())
-        self._desk.player.set_unit(Unit.PHASE)
-        self._desk.player.set_speed(example.speed)
+        self._tabs.open(example.open())
+        self._tabs.player.set_unit(Stride.PHASE)
+        self._tabs.player.set_speed(example.speed)
 
     def _lessons(self, menu: QMenu) -> None:
-        self.lessons, course, documents = menu, self._window.course, self._window.documents
+        self.lessons, lessons, documents = menu, self._window.lessons, self._window.documents
         add = partial(self._add, menu)
-        during = partial(add, enabled=lambda: course.lesson is not None)
+        during = partial(add, enabled=lambda: lessons.lesson is not None)
         for title, path in zip(
             (_("The perceptron"), _("The self-organizing map")), BUILT_IN, strict=True
         ):
             add(title, partial(documents.open, path))
         add(_("Open a lesson…"), documents.choose_and_open)
         menu.addSeparator()
-        during(_("Next stage"), partial(course.turn, 1), "Alt+Right")
-        during(_("Previous stage"), partial(course.turn, -1), "Alt+Left")
-        during(_("Back to the stage"), partial(course.turn, 0), "Alt+Home")
+        during(_("Next stage"), partial(lessons.turn, 1), "Alt+Right")
+        during(_("Previous stage"), partial(lessons.turn, -1), "Alt+Left")
+        during(_("Back to the stage"), partial(lessons.turn, 0), "Alt+Home")
         during(_("End the lesson"), documents.end_lesson)
         menu.addSeparator()
         add(
             _("Add this state as a stage…"),
-            lambda: course.add_stage(*ask_caption(self._window)),
+            lambda: lessons.add_stage(*ask_caption(self._window)),
             "Ctrl+L",
         )
         add(
-            _("Let the stage run on to here"), course.run_on_to_here, enabled=lambda: course.on_path
+            _("Let the stage run on to here"),
+            lessons.run_on_to_here,
+            enabled=lambda: lessons.on_path,
         )
         during(_("Edit the caption…"), self._edit_caption)
         add(
-            _("Move the stage earlier"), course.move_stage_earlier, enabled=lambda: course.index > 0
+            _("Move the stage earlier"),
+            lessons.move_stage_earlier,
+            enabled=lambda: lessons.index > 0,
         )
         add(
             _("Remove the stage"),
             self._remove_stage,
-            enabled=lambda: bool(course.lesson and course.lesson.stages[1:]),
+            enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]),
         )
         during(_("Save the lesson…"), documents.save_lesson)
 
     def _remove_stage(self) -> None:
-        course, text = self._window.course, _("The stage “{title}” cannot be brought back.")
-        ask(self._window, text.format(title=spoken(course.stage.title)), _("Remove the stage"))
-        course.remove_stage()
+        lessons, text = self._window.lessons, _("The stage “{title}” cannot be brought back.")
+        ask(self._window, text.format(title=spoken(lessons.stage.title)), _("Remove the stage"))
+        lessons.remove_stage()
 
     def _edit_caption(self) -> None:
-        course, stage = self._window.course, self._window.course.stage
+        lessons, stage = self._window.lessons, self._window.lessons.stage
         title, text = ask_caption(self._window, spoken(stage.title), spoken(stage.text))
-        course.replace_stage(
+        lessons.replace_stage(
             replace(stage, title=reworded(stage.title, title), text=reworded(stage.text, text))
         )
 
     def _view(self, menu: QMenu) -> None:
         add, window, chosen = partial(self._add, menu), self._window, self._window.preferences
         for number, (model, tab) in enumerate(TABS.items(), 1):
-            add(_(tab.title), partial(self._desk.switch, model), f"Ctrl+{number}")
+            add(_(tab.title), partial(self._tabs.switch, model), f"Ctrl+{number}")
         menu.addSeparator()
         add(_("Present"), window.toggle_presenting, "F5", *["Esc"] * window.presenting)
         add(

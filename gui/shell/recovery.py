@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from gui.classroom.lesson_player import Course
-from gui.open_tabs import Desk
+from gui.classroom.lesson_player import LessonPlayer
+from gui.open_tabs import OpenTabs
 from gui.shell.preferences import home
 from models.disk import write_atomically
 from models.errors import InputError
 from models.storage import chalk, lesson
-from models.storage.history import Document, Entry
+from models.storage.history import Document, Version
 
 DELAY_MS = 1500
 
@@ -36,7 +36,7 @@ class Found:
 
     file: Path
     lock: QLockFile
-    entries: list[Entry]
+    entries: list[Version]
     draft: lesson.Lesson | None
 
     def discard(self) -> None:
@@ -54,9 +54,9 @@ def _lock(file: Path) -> QLockFile | None:
 class Recovery(QObject):
     """Each running copy has a file of its own, which it keeps locked."""
 
-    def __init__(self, desk: Desk, course: Course) -> None:
-        super().__init__(desk)
-        self._desk, self._course = desk, course
+    def __init__(self, tabs: OpenTabs, lessons: LessonPlayer) -> None:
+        super().__init__(tabs)
+        self._tabs, self._lessons = tabs, lessons
         self.file = home() / f"unsaved-{uuid.uuid4().hex}.json"
         self._lock = _lock(self.file)
         self._writer = ThreadPoolExecutor(1)
@@ -67,8 +67,8 @@ class Recovery(QObject):
         self._writing = self._writer.submit(_write, self.file, [], None)
 
     def keep(self) -> None:
-        entries = self._desk.unsaved()
-        draft = self._course.lesson if self._course.unsaved else None
+        entries = self._tabs.unsaved()
+        draft = self._lessons.lesson if self._lessons.unsaved else None
         work = [entry.snapshot.experiment for entry in entries], draft
         if self._writing.done() and (work != self._kept or self._writing.exception()):
             self._kept = work
@@ -89,10 +89,10 @@ class Recovery(QObject):
     def restore(self, found: Found) -> None:
         """The old copy goes only once the work is in ours."""
         if found.draft:
-            self._course.start(found.draft, kept=False)
+            self._lessons.start(found.draft, kept=False)
         for entry in reversed(found.entries):
-            self._desk.switch(entry.snapshot.experiment.model.name)
-            self._desk.session.resume(entry)
+            self._tabs.switch(entry.snapshot.experiment.model.name)
+            self._tabs.session.resume(entry)
         self._writing.exception()
         self.keep()
         if not self._writing.exception():
@@ -108,7 +108,7 @@ class Recovery(QObject):
             self._lock.unlock()
 
 
-def _write(file: Path, entries: list[Entry], draft: lesson.Lesson | None) -> None:
+def _write(file: Path, entries: list[Version], draft: lesson.Lesson | None) -> None:
     if not entries and not draft:
         file.unlink(missing_ok=True)
         return
@@ -126,7 +126,7 @@ def _write(file: Path, entries: list[Entry], draft: lesson.Lesson | None) -> Non
 def _read(file: Path, lock: QLockFile) -> Found:
     saved = chalk.decode(file.read_text(encoding="utf-8"), _File)
     entries = [
-        Entry(chalk.unpack(each.file), Document(None, Path(each.path) if each.path else None))
+        Version(chalk.unpack(each.file), Document(None, Path(each.path) if each.path else None))
         for each in saved.experiments
     ]
     return Found(file, lock, entries, lesson.unpack(saved.draft) if saved.draft else None)

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from gui.classroom.compare_page import ComparePage
 from gui.classroom.comparison import Comparison
-from gui.classroom.lesson_bar import LessonStrip
-from gui.classroom.lesson_player import Course
+from gui.classroom.lesson_bar import LessonBar
+from gui.classroom.lesson_player import LessonPlayer
 from gui.classroom.quiz import Quiz, QuizPanel
 from gui.data.editor import TableEditor
 from gui.data.section import DataSection
 from gui.export.exporter import Exporter
-from gui.open_tabs import TABS, Desk
+from gui.open_tabs import TABS, OpenTabs
 from gui.shell.documents import Documents, entry_name
 from gui.shell.key_focus import KeyKeeper
 from gui.shell.menus import Menus
@@ -40,45 +40,45 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences.load()
-        self.desk = desk = Desk(self)
-        self.course, self.quiz, self.comparison = Course(desk), Quiz(desk), Comparison(desk)
-        self.recovery = Recovery(desk, self.course)
-        self.documents = Documents(self, desk, self.course, self.preferences)
-        self.exporter = Exporter(self, desk, self.documents)
+        self.tabs = tabs = OpenTabs(self)
+        self.lessons, self.quiz, self.comparison = LessonPlayer(tabs), Quiz(tabs), Comparison(tabs)
+        self.recovery = Recovery(tabs, self.lessons)
+        self.documents = Documents(self, tabs, self.lessons, self.preferences)
+        self.exporter = Exporter(self, tabs, self.documents)
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
         self._windowed = self.windowState()
-        desk.guides += [self.quiz, self.course]
+        tabs.guides += [self.quiz, self.lessons]
         KeyKeeper(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends typing
         self._build()
-        desk.switched.connect(self._show_tab)
-        self.course.changed.connect(self._show_document)
+        tabs.switched.connect(self._show_tab)
+        self.lessons.changed.connect(self._show_document)
         self.comparison.arranged.connect(self._show_comparison)
         if not self.restoreGeometry(self.preferences.geometry):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
 
     @property
     def bench(self) -> Workbench:
-        return self._benches[self.desk.model]
+        return self._benches[self.tabs.model]
 
     @property
     def mover(self) -> Player | Comparison:
         """What the transport's keys drive."""
-        return self.comparison if self.comparison.runs else self.desk.player
+        return self.comparison if self.comparison.runs else self.tabs.player
 
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
         self.preferences.apply(magnified if self.presenting else 1)
         self.menus = menus = Menus(self)
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName(_("Models"))
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tab_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tab_bar.setAccessibleName(_("Models"))
+        self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for tab in TABS.values():
-            self.tabs.addTab(_(tab.title))
-        self.tabs.currentChanged.connect(self._choose_tab)
+            self.tab_bar.addTab(_(tab.title))
+        self.tab_bar.currentChanged.connect(self._choose_tab)
         lessons, export = button(_("Lessons"), None), button(_("Export"), None)
         lessons.setMenu(menus.lessons)
         export.setMenu(menus.export)
@@ -92,16 +92,16 @@ class Window(QMainWindow):
         present = button(
             _("Present"), partial(self.perform, self.toggle_presenting), _("Full screen (F5)")
         )
-        header = row(self.tabs, None, lessons, self._quiz, compare, export, present)
+        header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
-        self.strip = LessonStrip(self.course, self.documents.end_lesson)
-        layout = column(self.header, self.strip, self._stack, spacing=0)
+        self.lesson_bar = LessonBar(self.lessons, self.documents.end_lesson)
+        layout = column(self.header, self.lesson_bar, self._stack, spacing=0)
         layout.setStretch(2, 1)
         self.setCentralWidget(boxed(layout))
         self.header.setVisible(not self.presenting)
         self.menuBar().setVisible(not self.presenting)
-        self.strip.refresh()
+        self.lesson_bar.refresh()
         self._show_tab()
 
     def _rebuild(self) -> None:
@@ -125,7 +125,7 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         self._remember_layout()
-        self.presenting = self.course.clicking = not self.presenting
+        self.presenting = self.lessons.clicking = not self.presenting
         if self.presenting:
             self._windowed = self.windowState()
         self._rebuild()
@@ -141,40 +141,40 @@ class Window(QMainWindow):
         self.comparison.pin()
 
     def _choose_tab(self, index: int) -> None:
-        self.desk.switch(list(TABS)[index])
+        self.tabs.switch(list(TABS)[index])
 
     def _show_tab(self) -> None:
-        model = self.desk.model
+        model = self.tabs.model
         if model not in self._benches:
-            data = DataSection(self.desk.session, self.documents.choose_and_open, self.edit_table)
+            data = DataSection(self.tabs.session, self.documents.choose_and_open, self.edit_table)
             bench = Workbench(
-                TABS[model], self.desk.player, data, QuizPanel(self.quiz), self.presenting
+                TABS[model], self.tabs.player, data, QuizPanel(self.quiz), self.presenting
             )
             states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
-            bench.stage.status.linkActivated.connect(self._send_data)
+            bench.slots.status.linkActivated.connect(self._send_data)
             self._benches[model] = bench
             self._stack.addWidget(bench)
         self._close_editor()
         self._stack.setCurrentWidget(self.bench)
         self._show_comparison()
-        self.tabs.setCurrentIndex(list(TABS).index(model))
-        if not self.tabs.hasFocus():
+        self.tab_bar.setCurrentIndex(list(TABS).index(model))
+        if not self.tab_bar.hasFocus():
             self.setFocus()
 
     def _show_comparison(self) -> None:
         for model, bench in self._benches.items():
-            wanted = bool(self.comparison.runs) and model == self.desk.model
+            wanted = bool(self.comparison.runs) and model == self.tabs.model
             if wanted != (bench.guest is not None):
                 bench.host(ComparePage(bench.tab, self.comparison) if wanted else None)
         self._show_document()
 
     def _send_data(self, model: str) -> None:
-        self.perform(partial(self.desk.send_data, model))
+        self.perform(partial(self.tabs.send_data, model))
 
     def _show_document(self) -> None:
-        entry = self.desk.session.history.current
+        entry = self.tabs.session.history.current
         self.setWindowTitle(f"{entry_name(entry)}{'*' * entry.unsaved} – Neurochalk")
         self._quiz.setChecked(self.quiz.on)
         self.menus.refresh()
@@ -188,7 +188,7 @@ class Window(QMainWindow):
 
     def edit_table(self) -> None:
         if self.editor is None:
-            self.editor = TableEditor(self.desk.session, self)
+            self.editor = TableEditor(self.tabs.session, self)
             self.editor.table_pasted.connect(self._paste_table, Qt.ConnectionType.QueuedConnection)
         self.editor.show()
         self.editor.activateWindow()
@@ -220,11 +220,11 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setFocus()
-        event.setAccepted(not self.desk.worker.isRunning() or self.documents.may_close())
+        event.setAccepted(not self.tabs.worker.isRunning() or self.documents.may_close())
         if event.isAccepted():
             self._remember_layout()
             self.preferences.save()
             self._close_editor()
             self.comparison.end()
             self.recovery.close()
-            self.desk.close()
+            self.tabs.close()

@@ -9,7 +9,7 @@ from models.language import N_, _
 from models.som.learner import SomFrame
 
 
-class Flow(Diagram[SomFrame]):
+class FlowChart(Diagram[SomFrame]):
     key = "flow"
     title = N_("Flow")
 

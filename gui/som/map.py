@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
-from gui.som.map_styles import FACES, Sheet, faces_for
+from gui.som.map_styles import STYLES, Placement, styles_for
 from gui.som.spotlight import about_node, focused_node, spotlight
 from gui.widgets.controls import Combo, boxed, column
 from gui.widgets.theme import look
@@ -23,13 +23,13 @@ class MapView(Diagram[SomFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.faces = Combo(_("What the map shows"), self._show_face, letters=13)
-        self.faces.setObjectName("tool")
-        self.faces.setMaximumWidth(look.px(190))
-        self._aside = boxed(column(self.faces, self.caption, None, spacing=4))
+        self.styles = Combo(_("What the map shows"), self._show_style, letters=13)
+        self.styles.setObjectName("tool")
+        self.styles.setMaximumWidth(look.px(190))
+        self._aside = boxed(column(self.styles, self.caption, None, spacing=4))
         self.box.addWidget(self._aside)
         self.box.setStretch(0, 1)
-        self._sheets: list[Sheet] = []
+        self._placements: list[Placement] = []
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         scene, c = self.scene, look.colours
@@ -37,20 +37,24 @@ class MapView(Diagram[SomFrame]):
         self.box.setDirection(direction.TopToBottom if self.roomy else direction.LeftToRight)
         self._aside.setMaximumWidth(2**20 if self.roomy else look.px(170))
         self._aside.setMinimumWidth(0 if self.roomy else min(look.px(170), self.width() // 2))
-        offered = faces_for(scene.frame.experiment.data)
+        offered = styles_for(scene.frame.experiment.data)
         chosen = scene.view.map if scene.view.map in offered else offered[0]
-        self.faces.setVisible(self.interactive)
-        self.faces.offer([(name, _(FACES[name][0])) for name in offered], chosen)
-        face = FACES[chosen][1](scene, width, height)
-        self._sheets, shapes, caption = face.sheets, list(face.shapes), face.caption
+        self.styles.setVisible(self.interactive)
+        self.styles.offer([(name, _(STYLES[name][0])) for name in offered], chosen)
+        drawing = STYLES[chosen][1](scene, width, height)
+        self._placements, shapes, caption = (
+            drawing.placements,
+            list(drawing.shapes),
+            drawing.caption,
+        )
         node = focused_node(scene)
         for marked, colour, tag in (
             (spotlight(scene).winner, c.accent, "winner"),
             (node, c.ink, "focus"),
         ):
             if marked is not None:
-                places = at([sheet.places[marked] for sheet in face.sheets])
-                size = max(face.sheets[0].size * 1.02, 9)
+                places = at([placement.places[marked] for placement in drawing.placements])
+                size = max(drawing.placements[0].size * 1.02, 9)
                 shapes += [
                     Dots(places, size, None, c.card, 5),
                     Dots(places, size, None, colour, 2.5, tag=tag),
@@ -62,10 +66,12 @@ class MapView(Diagram[SomFrame]):
         return shapes
 
     def focus_at(self, point: Floats) -> Focus | None:
-        for sheet in self._sheets:
-            if (node := nearest(sheet.places, point, at((1, 1))[0], sheet.size * 0.72)) is not None:
+        for placement in self._placements:
+            if (
+                node := nearest(placement.places, point, at((1, 1))[0], placement.size * 0.72)
+            ) is not None:
                 return Focus("node", node)
         return None
 
-    def _show_face(self, name: str) -> None:
+    def _show_style(self, name: str) -> None:
         self.adjust(map=name)

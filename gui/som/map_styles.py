@@ -9,7 +9,7 @@ from html import escape
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.colour_scale import BAR_ROOM, Shades, blend, rgba
+from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend, rgba
 from gui.plots.shapes import (
     Dots,
     Picture,
@@ -42,7 +42,7 @@ MOST_BARS = 16
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Placement:
     """The lattice fitted into a box."""
 
     lattice: Lattice
@@ -52,7 +52,7 @@ class Sheet:
     @classmethod
     def within(
         cls, lattice: Lattice, left: float, top: float, width: float, height: float
-    ) -> "Sheet":
+    ) -> "Placement":
         span = np.ptp(lattice.places, axis=0)
         size = max(float(((width, height) / (span + np.array([1, 1.16]))).min()), 0.1)
         size = min(size, 150)
@@ -69,26 +69,26 @@ class Sheet:
     def blank(self) -> Tiles:
         return self.tiles(rgba(look.colours.window))
 
-    def bar(self, shades: Shades) -> list[Shape]:
+    def bar(self, scale: ColourScale) -> list[Shape]:
         (_left, top), (right, bottom) = self.places.min(axis=0), self.places.max(axis=0)
         reach = max(self.size / 2, 24 - (bottom - top) / 2)
-        return shades.bar(right + self.size / 2 + 8, top - reach, bottom + reach)
+        return scale.bar(right + self.size / 2 + 8, top - reach, bottom + reach)
 
 
 @dataclass(frozen=True)
-class Face:
+class MapDrawing:
     shapes: list[Shape]
-    sheets: list[Sheet]
+    placements: list[Placement]
     caption: str  # rich text
 
 
-def _sheet(scene: SomScene, width: float, height: float, bar: bool = True) -> Sheet:
-    return Sheet.within(scene.frame.learner.lattice, 0, 2, width - BAR_ROOM * bar, height - 4)
+def _placement(scene: SomScene, width: float, height: float, bar: bool = True) -> Placement:
+    return Placement.within(scene.frame.learner.lattice, 0, 2, width - BAR_ROOM * bar, height - 4)
 
 
-def _shaded(sheet: Sheet, values: Floats, most: float) -> list[Shape]:
-    shades = Shades.between(0, most)
-    return [sheet.tiles(shades.of(values)), *sheet.bar(shades)]
+def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
+    scale = ColourScale.between(0, most)
+    return [placement.tiles(scale.of(values)), *placement.bar(scale)]
 
 
 def _most_distance(scene: SomScene, values: Floats) -> float:
@@ -97,62 +97,64 @@ def _most_distance(scene: SomScene, values: Floats) -> float:
     return most if most > 1e-9 * np.abs(scene.frame.state.weights).max() else 0.0
 
 
-def u_matrix(scene: SomScene, width: float, height: float) -> Face:
-    survey, sheet = scene.frame.survey, _sheet(scene, width, height)
-    shapes = _shaded(sheet, survey.u_matrix, _most_distance(scene, survey.u_matrix))
+def u_matrix(scene: SomScene, width: float, height: float) -> MapDrawing:
+    survey, placement = scene.frame.survey, _placement(scene, width, height)
+    shapes = _shaded(placement, survey.u_matrix, _most_distance(scene, survey.u_matrix))
     levels = np.ceil(8 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
     shapes += [
         Dots(
-            sheet.places[levels == level],
-            sheet.size * 0.08 * level,
+            placement.places[levels == level],
+            placement.size * 0.08 * level,
             faded("white", 0.8),
             tag="hits",
         )
         for level in range(1, 9)
     ]
-    return Face(
-        shapes, [sheet], _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
+    return MapDrawing(
+        shapes, [placement], _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
     )
 
 
-def u_matrix_between(scene: SomScene, width: float, height: float) -> Face:
-    sheet = _sheet(scene, width, height)
-    places, values = measures.u_matrix_between(scene.frame.state.weights, sheet.lattice)
-    shades = Shades.between(0, _most_distance(scene, values))
-    centres = sheet.corner + places * sheet.size
+def u_matrix_between(scene: SomScene, width: float, height: float) -> MapDrawing:
+    placement = _placement(scene, width, height)
+    places, values = measures.u_matrix_between(scene.frame.state.weights, placement.lattice)
+    scale = ColourScale.between(0, _most_distance(scene, values))
+    centres = placement.corner + places * placement.size
     shapes = [
-        Tiles(centres, sheet.size / 2, shades.of(values), sheet.lattice.hexagonal, tag="tiles"),
-        Dots(sheet.places, min(sheet.size / 7, 5), "white"),
-        *sheet.bar(shades),
+        Tiles(
+            centres, placement.size / 2, scale.of(values), placement.lattice.hexagonal, tag="tiles"
+        ),
+        Dots(placement.places, min(placement.size / 7, 5), "white"),
+        *placement.bar(scale),
     ]
     caption = _(
         "A cell between two nodes (dots) shows their distance. Bright ridges part clusters."
     )
-    return Face(shapes, [sheet], caption)
+    return MapDrawing(shapes, [placement], caption)
 
 
-def hits(scene: SomScene, width: float, height: float) -> Face:
-    counts, sheet = scene.frame.survey.hits, _sheet(scene, width, height)
-    shapes = _shaded(sheet, counts.astype(float), float(counts.max()))
-    if sheet.size >= 7 * len(str(counts.max())) + 6:
+def hits(scene: SomScene, width: float, height: float) -> MapDrawing:
+    counts, placement = scene.frame.survey.hits, _placement(scene, width, height)
+    shapes = _shaded(placement, counts.astype(float), float(counts.max()))
+    if placement.size >= 7 * len(str(counts.max())) + 6:
         shapes += [
             Text(
                 at(place),
                 str(count),
                 "black" if count > 0.6 * counts.max() else "white",
-                min(sheet.size / 2, 14),
+                min(placement.size / 2, 14),
             )
-            for place, count in zip(sheet.places, counts.tolist(), strict=True)
+            for place, count in zip(placement.places, counts.tolist(), strict=True)
             if count
         ]
-    return Face(shapes, [sheet], _("The number of samples that each node wins."))
+    return MapDrawing(shapes, [placement], _("The number of samples that each node wins."))
 
 
-def classes(scene: SomScene, width: float, height: float) -> Face:
-    survey, sheet = scene.frame.survey, _sheet(scene, width, height, bar=False)
+def classes(scene: SomScene, width: float, height: float) -> MapDrawing:
+    survey, placement = scene.frame.survey, _placement(scene, width, height, bar=False)
     groups = samples.by_class(scene.frame.experiment.data)
-    radii = sheet.size * (0.2 + 0.26 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
-    shapes: list[Shape] = [sheet.blank()]
+    radii = placement.size * (0.2 + 0.26 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+    shapes: list[Shape] = [placement.blank()]
     done = np.zeros(len(survey.hits))
     for group in groups[:100]:
         shares = np.bincount(survey.winners[group.members], minlength=len(done)) / survey.hits.clip(
@@ -161,15 +163,15 @@ def classes(scene: SomScene, width: float, height: float) -> Face:
         for j in np.flatnonzero(shares).tolist():
             turns = 2 * np.pi * (done[j] + np.linspace(0, shares[j], 2 + int(shares[j] * 24)))
             rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
-            shapes.append(Polygon(sheet.places[j] + at((0, 0), rim), group.colour, tag="pie"))
+            shapes.append(Polygon(placement.places[j] + at((0, 0), rim), group.colour, tag="pie"))
         done += shares
     caption = _("The classes of the samples that each node wins.")
-    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}")
+    return MapDrawing(shapes, [placement], f"{_class_keys(groups)}<br>{caption}")
 
 
-def names(scene: SomScene, width: float, height: float) -> Face:
+def names(scene: SomScene, width: float, height: float) -> MapDrawing:
     survey, data = scene.frame.survey, scene.frame.experiment.data
-    sheet = _sheet(scene, width, height, bar=False)
+    placement = _placement(scene, width, height, bar=False)
     groups, tints = (
         samples.by_class(data),
         np.tile(rgba(look.colours.window), (len(survey.hits), 1)),
@@ -179,9 +181,12 @@ def names(scene: SomScene, width: float, height: float) -> Face:
     )
     for j in np.flatnonzero(survey.hits).tolist():
         tints[j] = rgba(faded(groups[int(votes[:, j].argmax())].colour, 0.25))
-    shapes: list[Shape] = [sheet.tiles(tints)]
-    size = float(np.clip(sheet.size / 5.2, 8, 14))
-    lines, letters = max(int(sheet.size * 0.9 / (size * 1.25)), 1), int(sheet.size / (size * 0.54))
+    shapes: list[Shape] = [placement.tiles(tints)]
+    size = float(np.clip(placement.size / 5.2, 8, 14))
+    lines, letters = (
+        max(int(placement.size * 0.9 / (size * 1.25)), 1),
+        int(placement.size / (size * 0.54)),
+    )
     order = np.argsort(survey.winners, kind="stable")
     for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
@@ -195,9 +200,11 @@ def names(scene: SomScene, width: float, height: float) -> Face:
             words = [*words[: lines - 1], words[lines - 1] + "…"]
         if words and letters >= 1:
             text = "\n".join(shortened(word, max(letters, 2)) for word in words)
-            shapes.append(Text(at(sheet.places[j]), text, look.colours.ink, size, tag="names"))
+            shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="names"))
     caption = _("The samples that each node wins.")
-    return Face(shapes, [sheet], f"{_class_keys(groups)}<br>{caption}" if data.classes else caption)
+    return MapDrawing(
+        shapes, [placement], f"{_class_keys(groups)}<br>{caption}" if data.classes else caption
+    )
 
 
 def _class_keys(groups: list[samples.Group]) -> str:
@@ -206,7 +213,7 @@ def _class_keys(groups: list[samples.Group]) -> str:
     )
 
 
-def planes(scene: SomScene, width: float, height: float) -> Face:
+def planes(scene: SomScene, width: float, height: float) -> MapDrawing:
     frame, lattice = scene.frame, scene.frame.learner.lattice
     weights, data, c = frame.state.weights, frame.experiment.data, look.colours
     count = min(
@@ -225,16 +232,16 @@ def planes(scene: SomScene, width: float, height: float) -> Face:
     low, high = _ranges(scene)
     least, most = frame.experiment.scaled.to_raw(np.array([low, high]))
     shapes: list[Shape] = []
-    sheets = []
+    placements = []
     for i in range(count):
         left, top = step * divmod(i, across)[::-1]
-        sheet = Sheet.within(lattice, left + 3, top + 14, step[0] - 6, step[1] - 16)
+        placement = Placement.within(lattice, left + 3, top + 14, step[0] - 6, step[1] - 16)
         title = feature_name(data, i)
         ranged = f"{title}: {brief(least[i])}…{brief(most[i])}"
         letters = max(int(step[0] / 6.2), 3)
-        above = (left + step[0] / 2, sheet.corner[1] - sheet.size / 2)
+        above = (left + step[0] / 2, placement.corner[1] - placement.size / 2)
         shapes += [
-            sheet.tiles(Shades.between(low[i], high[i]).of(weights[:, i])),
+            placement.tiles(ColourScale.between(low[i], high[i]).of(weights[:, i])),
             Text(
                 at(above),
                 ranged if len(ranged) <= letters else shortened(title, letters),
@@ -243,12 +250,14 @@ def planes(scene: SomScene, width: float, height: float) -> Face:
                 (0.5, 1),
             ),
         ]
-        sheets.append(sheet)
-    shapes += Shades.between(0, 1).bar(room + 6, height * 0.2, height * 0.8, (_("low"), _("high")))
+        placements.append(placement)
+    shapes += ColourScale.between(0, 1).bar(
+        room + 6, height * 0.2, height * 0.8, (_("low"), _("high"))
+    )
     caption = _("Each feature's weight, over that feature's range in the data.")
     if count < weights.shape[1]:
         caption += " " + _("The first {count} features.").format(count=count)
-    return Face(shapes, sheets, caption)
+    return MapDrawing(shapes, placements, caption)
 
 
 def _ranges(scene: SomScene) -> tuple[Floats, Floats]:
@@ -256,56 +265,60 @@ def _ranges(scene: SomScene) -> tuple[Floats, Floats]:
     return x.min(axis=0), x.max(axis=0)
 
 
-def portraits(scene: SomScene, width: float, height: float) -> Face:
+def portraits(scene: SomScene, width: float, height: float) -> MapDrawing:
     frame, c = scene.frame, look.colours
     data = frame.experiment.data
-    sheet = _sheet(scene, width, height, bar=bool(data.picture_side))
+    placement = _placement(scene, width, height, bar=bool(data.picture_side))
     raw = frame.experiment.scaled.to_raw(frame.state.weights)
     if data.is_colour:
         full = 255 if data.x.max(initial=0) > 1 else 1
         colours = np.column_stack([(raw / full).clip(0, 1) * 255, np.full(len(raw), 255)])
         caption = _("Each node in the colour that its weights mix: red, green and blue.")
-        return Face([sheet.tiles(colours.astype(int))], [sheet], caption)
-    shapes: list[Shape] = [sheet.blank()]
-    half = sheet.size * (0.36 if sheet.lattice.hexagonal else 0.44)
+        return MapDrawing([placement.tiles(colours.astype(int))], [placement], caption)
+    shapes: list[Shape] = [placement.blank()]
+    half = placement.size * (0.36 if placement.lattice.hexagonal else 0.44)
     if side := data.picture_side:
-        ink = Shades.between(data.x.min(initial=0), data.x.max(initial=0), blend(c.window, c.ink))
-        shapes += sheet.bar(ink)
+        ink = ColourScale.between(
+            data.x.min(initial=0), data.x.max(initial=0), blend(c.window, c.ink)
+        )
+        shapes += placement.bar(ink)
         images = ink.of(raw.reshape(-1, side, side))
         shapes += [
             Picture(at(p - half, p + half), image, tag="image")
-            for p, image in zip(sheet.places, images, strict=True)
+            for p, image in zip(placement.places, images, strict=True)
         ]
-        return Face(
-            shapes, [sheet], _("Each node's weights as an image: more ink for a larger weight.")
+        return MapDrawing(
+            shapes, [placement], _("Each node's weights as an image: more ink for a larger weight.")
         )
     low, high = _ranges(scene)
     shares = np.nan_to_num((frame.state.weights - low) / (high - low)).clip(0.04, 1)[:, :MOST_BARS]
     thickness, keys = 1.8 * half / shares.shape[1], []
     for i, share in enumerate(shares.T):
-        feet = sheet.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
+        feet = placement.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
         bars = joined(np.array([feet, feet - np.outer(share, (0, 1.8 * half))]))
         shapes.append(Segments(bars, c.of_class(i), thickness * 0.85, tag="bars"))
         keys.append(key("▮", c.of_class(i), shortened(feature_name(data, i), 16)))
-    return Face(shapes, [sheet], legend(keys))
+    return MapDrawing(shapes, [placement], legend(keys))
 
 
-def neighbourhood(scene: SomScene, width: float, height: float) -> Face:
-    frame, sheet = scene.frame, _sheet(scene, width, height)
-    middle = sheet.lattice.rows // 2 * sheet.lattice.columns + sheet.lattice.columns // 2
+def neighbourhood(scene: SomScene, width: float, height: float) -> MapDrawing:
+    frame, placement = scene.frame, _placement(scene, width, height)
+    middle = (
+        placement.lattice.rows // 2 * placement.lattice.columns + placement.lattice.columns // 2
+    )
     centre = next(
         j for j in (spotlight(scene).winner, focused_node(scene), middle) if j is not None
     )
-    shades = Shades(0, 1, blend(look.colours.window, look.colours.accent))
+    scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
     shapes = [
-        sheet.tiles(shades.of(frame.learner.h_around(centre, frame.epoch))),
-        *sheet.bar(shades),
+        placement.tiles(scale.of(frame.learner.h_around(centre, frame.epoch))),
+        *placement.bar(scale),
     ]
     caption = _("The pull h on each node when node {number} wins.").format(number=centre + 1)
-    return Face(shapes, [sheet], escape(caption))
+    return MapDrawing(shapes, [placement], escape(caption))
 
 
-FACES: dict[str, tuple[str, Callable[[SomScene, float, float], Face]]] = {
+STYLES: dict[str, tuple[str, Callable[[SomScene, float, float], MapDrawing]]] = {
     "u-matrix": (N_("U-matrix"), u_matrix),
     "u-matrix-between": (N_("U-matrix, fine"), u_matrix_between),
     "hits": (N_("Hits"), hits),
@@ -317,5 +330,5 @@ FACES: dict[str, tuple[str, Callable[[SomScene, float, float], Face]]] = {
 }
 
 
-def faces_for(data: Dataset) -> list[str]:
-    return [name for name in FACES if name != "classes" or data.y is not None]
+def styles_for(data: Dataset) -> list[str]:
+    return [name for name in STYLES if name != "classes" or data.y is not None]

@@ -15,7 +15,7 @@ def status(scene: Scene[SomFrame]) -> Status:
     fault = diagnose(frame, scene.outcome is not None)
     if still is not None and frame.state.step >= still:
         headline = _("The weights stopped changing in epoch {epoch:,}.")
-        headline = headline.format(epoch=frame.learner.schedule.epoch(still))
+        headline = headline.format(epoch=frame.learner.clock.epoch(still))
         return Status(headline, " ".join(_advice(fault, frame)) if fault else error)
     if fault:
         return Status(*_advice(fault, frame))

@@ -9,7 +9,7 @@ from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_l
 from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som import board
-from gui.som.flow import Flow
+from gui.som.flow import FlowChart
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
 from gui.som.quiz import question
@@ -134,7 +134,7 @@ TAB = Tab(
     model="som",
     title=N_("SOM"),
     error=N_("quantization error"),
-    views=(SomPlane, MapView, WeightTable, SomCurves, Network, Flow, SomSpace),
+    views=(SomPlane, MapView, WeightTable, SomCurves, Network, FlowChart, SomSpace),
     phases=board.phases,
     board=board.write,
     status=status,

@@ -196,7 +196,7 @@ class SteadyLabel(QLabel):
             self.relax()
 
 
-class Flow(QLayout):
+class FlowLayout(QLayout):
     """A row that continues on the next line where it runs out of room."""
 
     def __init__(self, *widgets: QWidget, gap: int = 3) -> None:

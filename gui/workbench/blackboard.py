@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from gui.board import Board, Divider, Equation, Fold, Line, Note
-from gui.widgets.controls import Flow, boxed, button, column, row
+from gui.widgets.controls import FlowLayout, boxed, button, column, row
 from gui.widgets.theme import SANS, look
 from gui.widgets.view import Scene, View
 from gui.workbench.tab import Tab
@@ -46,14 +46,14 @@ class Blackboard(View[AnyFrame]):
         self.text.document().setDocumentMargin(0)
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
-        self.corner = row(boxed(Flow(*self.pills)), spacing=0)
+        self.corner = row(boxed(FlowLayout(*self.pills)), spacing=0)
         self.corner.setStretch(0, 1)
         self.setLayout(column(self.corner, self.text))
 
     def draw(self) -> None:
         frame = self.scene.frame
         names = self._tab.phase_names(frame.experiment)
-        if not frame.learner.schedule.ends_epoch(frame.position.step):
+        if not frame.learner.clock.ends_epoch(frame.position.step):
             names.pop()
         for phase, pill in enumerate(self.pills, 1):
             pill.setVisible(phase <= len(names))

@@ -8,7 +8,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.workbench.session import Session
-from models.run.clock import END, START, Position, Unit
+from models.run.clock import END, START, Position, Stride
 
 SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
 LEGIBLE = 15  # phases a second; any faster, only whole steps are shown
@@ -31,10 +31,10 @@ class Player(QObject):
     def __init__(self, session: Session, guides: Sequence[Guide]) -> None:
         super().__init__(session)
         self.session = session
-        self.unit = Unit.PHASE
+        self.unit = Stride.PHASE
         self.speed = 1.5  # units a second
         self.guides = guides
-        self._course: tuple[Position, float] | None = None  # a goal, and steps a second
+        self._goal: tuple[Position, float] | None = None  # a goal, and steps a second
         self._owed = self._ticked = 0.0
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -45,13 +45,13 @@ class Player(QObject):
     def playing(self) -> bool:
         return self._timer.isActive()
 
-    def set_unit(self, unit: Unit) -> None:
+    def set_unit(self, unit: Stride) -> None:
         self.unit = unit
         self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         if self.playing and speed != self.speed:
-            self._course = None
+            self._goal = None
             self._halt()
         self.speed = speed
         self.changed.emit()
@@ -62,8 +62,8 @@ class Player(QObject):
 
     def step(self, count: int = 1) -> None:
         if not any(guide.click(count) for guide in self.guides):
-            unit = Unit.PHASE if self._in_quiz else self.unit
-            self.go_to(self.session.experiment.schedule.moved(self.session.position, unit, count))
+            unit = Stride.PHASE if self._in_quiz else self.unit
+            self.go_to(self.session.experiment.clock.moved(self.session.position, unit, count))
 
     @property
     def _in_quiz(self) -> bool:
@@ -102,8 +102,8 @@ class Player(QObject):
         if scene and not scene.stale and (self.session.busy or scene.frame.hurried):
             self.session.seek(scene.frame.position)
 
-    def _start(self, course: tuple[Position, float] | None) -> None:
-        self._course, self._owed, self._ticked = course, 1.0, time.perf_counter()
+    def _start(self, goal: tuple[Position, float] | None) -> None:
+        self._goal, self._owed, self._ticked = goal, 1.0, time.perf_counter()
         self._timer.start()
         self.changed.emit()
 
@@ -118,10 +118,10 @@ class Player(QObject):
     def _tick(self) -> None:
         now, session = time.perf_counter(), self.session
         elapsed, self._ticked = now - self._ticked, now
-        goal, speed = self._course or (END, self.speed)
-        schedule, unit = session.experiment.schedule, Unit.STEP if self._course else self.unit
-        if unit is Unit.PHASE and speed > LEGIBLE:
-            unit, speed = Unit.STEP, speed / schedule.phases
+        goal, speed = self._goal or (END, self.speed)
+        clock, unit = session.experiment.clock, Stride.STEP if self._goal else self.unit
+        if unit is Stride.PHASE and speed > LEGIBLE:
+            unit, speed = Stride.STEP, speed / clock.phases
         self._owed = min(self._owed + elapsed * speed, max(speed / 4, 1))
         if session.busy or self._owed < 1:
             return
@@ -130,7 +130,7 @@ class Player(QObject):
             session.seek(END)
             return
         count, self._owed = divmod(self._owed, 1)
-        position = min(schedule.moved(session.position, unit, int(count)), goal)
+        position = min(clock.moved(session.position, unit, int(count)), goal)
         session.seek(position, hurried=speed > LEGIBLE and position != goal)
         if position == goal:
             self._stop()

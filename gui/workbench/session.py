@@ -16,7 +16,7 @@ from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import Focus, Snapshot
 from models.run.timeline import AnyFrame
-from models.storage.history import Document, Entry, History
+from models.storage.history import Document, History, Version
 
 DIM_AFTER_MS = 120  # a quicker replay would only flicker
 
@@ -29,7 +29,7 @@ class Session(QObject):
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = History(Entry(first, Document(first.experiment)))
+        self.history = History(Version(first, Document(first.experiment)))
         self.scene: Scene[AnyFrame] | None = None
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
@@ -65,7 +65,7 @@ class Session(QObject):
         scene, position = self.scene, self.wanted.position
         if scene and not scene.stale:
             return scene.frame.position if position == END else min(position, scene.summary.end)
-        return self.experiment.schedule.clamped(position)
+        return self.experiment.clock.clamped(position)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -83,10 +83,10 @@ class Session(QObject):
     def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
         """`kept` says that the experiment can be had again, and so is nothing to lose."""
         self.resume(
-            Entry(snapshot, Document(snapshot.experiment if kept else None, path, stamp(path)))
+            Version(snapshot, Document(snapshot.experiment if kept else None, path, stamp(path)))
         )
 
-    def resume(self, entry: Entry) -> None:
+    def resume(self, entry: Version) -> None:
         self._leave()
         self.history.push(entry)
         self._switched()
@@ -100,7 +100,7 @@ class Session(QObject):
             self._leave()
             self.history.push(self.history.current)
         source = self.history.previous.snapshot
-        position = experiment.schedule.carried(source.position, source.experiment.schedule)
+        position = experiment.clock.carried(source.position, source.experiment.clock)
         restarted = (
             experiment.settings.initial_weights != source.experiment.settings.initial_weights
         )
@@ -114,8 +114,8 @@ class Session(QObject):
         if self.experiment.outgrew(earlier):
             self.noticed.emit(_("The initial weights no longer fit, so they are random now."))
 
-    def unsaved(self) -> list[Entry]:
-        current = Entry(self.snapshot, self.document)
+    def unsaved(self) -> list[Version]:
+        current = Version(self.snapshot, self.document)
         return [current if e is self.history.current else e for e in self.history.unsaved()]
 
     def mirror(self, experiment: Experiment, position: Position) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from gui.board import Status, common_status
-from gui.widgets.controls import Flow, SteadyLabel, boxed, button, column, label, row
+from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene, View
 from gui.workbench.blackboard import Blackboard
@@ -86,7 +86,7 @@ class Slot(QFrame):
             self.veil.cover(self._holder if scene.dimmed and self.view.key != "plane" else None)
 
 
-class Stage(QWidget):
+class Slots(QWidget):
     """Keeps the views where the view state says. The workbench lays out its three slots."""
 
     def __init__(self, tab: Tab, session: Session, presenting: bool, parent: QWidget) -> None:
@@ -120,7 +120,7 @@ class Stage(QWidget):
         heading.setStretch(0, 1)
         self.centre = Slot(heading)
         self.upper = Slot()
-        pages = row(boxed(Flow(*self.pages.values(), gap=0)), column(self.enlarge, None))
+        pages = row(boxed(FlowLayout(*self.pages.values(), gap=0)), column(self.enlarge, None))
         pages.setStretch(0, 1)
         self.side = Slot(pages)
         self.board.corner.addWidget(self.enlarge_board)

@@ -39,9 +39,9 @@ class TimelineBar(Canvas):
 
     def _scale(self, scene: Scene[AnyFrame]) -> tuple[list[float], list[float]]:
         """Counts of phases, and the places on the bar where they lie."""
-        schedule, summary = scene.frame.learner.schedule, scene.summary
-        last, right = max(schedule.phases_done(summary.end), 1), self.room[0] - MARGIN
-        lively = schedule.phases_done(schedule.after(lively_steps(summary)))
+        clock, summary = scene.frame.learner.clock, scene.summary
+        last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
+        lively = clock.phases_done(clock.after(lively_steps(summary)))
         if lively >= last:
             return [0, last], [MARGIN, right]
         return [0, lively, last], [MARGIN, right - TAIL * (right - MARGIN), right]
@@ -49,18 +49,18 @@ class TimelineBar(Canvas):
     def _draw(self) -> None:
         if not (scene := self._scene):
             return
-        c, schedule, summary = look.colours, scene.frame.learner.schedule, scene.summary
+        c, clock, summary = look.colours, scene.frame.learner.clock, scene.summary
         phases, places = self._scale(scene)
         floor = self.room[1] - 8
 
         def place(position: Position) -> float:
-            return float(np.interp(schedule.phases_done(position), phases, places))
+            return float(np.interp(clock.phases_done(position), phases, places))
 
         errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0) * (not scene.quiz)
-        done = summary.steps * schedule.phases + summary.steps // schedule.per_epoch
+        done = summary.steps * clock.phases + summary.steps // clock.per_epoch
         xs = np.interp(done, phases, places)
         curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])
-        computed, now = place(schedule.after(summary.computed)), place(scene.frame.position)
+        computed, now = place(clock.after(summary.computed)), place(scene.frame.position)
         shapes: list[Shape] = [
             Polygon(at((MARGIN, floor), curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
             Segments(at((MARGIN, floor), (places[-1], floor)), c.line, 3),
@@ -87,8 +87,8 @@ class TimelineBar(Canvas):
     def _drag(self, by: Floats) -> None:
         self._pointer += by[0]
         if scene := self._scene:
-            schedule, (phases, places) = scene.frame.learner.schedule, self._scale(scene)
-            position = schedule.nth_phase(round(float(np.interp(self._pointer, places, phases))))
+            clock, (phases, places) = scene.frame.learner.clock, self._scale(scene)
+            position = clock.nth_phase(round(float(np.interp(self._pointer, places, phases))))
             if phases[-1] > FEW_PHASES and position.step:
-                position = max(position, Position(position.step, schedule.phases))
+                position = max(position, Position(position.step, clock.phases))
             self.scrubbed.emit(position)

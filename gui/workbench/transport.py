@@ -11,27 +11,23 @@ from gui.workbench.player import SPEEDS, Player
 from gui.workbench.tab import Tab
 from gui.workbench.timeline_bar import TimelineBar
 from models.language import _
-from models.run.clock import START, Position, Unit
+from models.run.clock import START, Position, Stride
 from models.run.timeline import AnyFrame, Outcome
 
 
 def place_in_run(scene: Scene[AnyFrame]) -> str:
     """Rich text, such as "Epoch 8 of 30 · sample 42 of 300"."""
-    frame, summary, schedule = scene.frame, scene.summary, scene.frame.learner.schedule
-    parts = [
-        _("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=schedule.epochs)
-    ]
+    frame, summary, clock = scene.frame, scene.summary, scene.frame.learner.clock
+    parts = [_("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=clock.epochs)]
     if frame.position == START:
         parts = [f"<b>{_('Start')}</b>"]
     elif frame.experiment.settings.rule == "online":
-        turn = schedule.turn(frame.position.step)
+        turn = clock.turn(frame.position.step)
         parts.append(
-            _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=schedule.per_epoch)
+            _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=clock.per_epoch)
         )
     if summary.outcome is Outcome.CONVERGED and not scene.quiz:
-        parts.append(
-            _("converges in epoch {epoch:,}").format(epoch=schedule.epoch(summary.end.step))
-        )
+        parts.append(_("converges in epoch {epoch:,}").format(epoch=clock.epoch(summary.end.step)))
     return " · ".join(parts)
 
 
@@ -99,10 +95,10 @@ class Transport(QFrame):
 
     def _next_text(self, frame: AnyFrame) -> str:
         unit, online = self._player.unit, frame.experiment.settings.rule == "online"
-        unit = Unit.PHASE if self._session.scene and self._session.scene.quiz else unit
-        if unit is not Unit.PHASE:
-            return _("Next sample ▶") if unit is Unit.STEP and online else _("Next epoch ▶")
-        phase = frame.learner.schedule.moved(frame.position, unit, 1).phase
+        unit = Stride.PHASE if self._session.scene and self._session.scene.quiz else unit
+        if unit is not Stride.PHASE:
+            return _("Next sample ▶") if unit is Stride.STEP and online else _("Next epoch ▶")
+        phase = frame.learner.clock.moved(frame.position, unit, 1).phase
         name = self._tab.phase_names(frame.experiment)[phase - 1]
         return _("Next: {phase} ▶").format(phase=name[0].lower() + name[1:])
 
@@ -110,9 +106,9 @@ class Transport(QFrame):
         player, online = self._player, self._session.experiment.settings.rule == "online"
         self.play.setText(_("Pause") if player.playing else _("Play"))
         units = (
-            (Unit.PHASE, _("phase")),
-            (Unit.STEP, _("sample") if online else _("step")),
-            (Unit.EPOCH, _("epoch")),
+            (Stride.PHASE, _("phase")),
+            (Stride.STEP, _("sample") if online else _("step")),
+            (Stride.EPOCH, _("epoch")),
         )
         self.unit.offer(units, player.unit)
         self.speed.setValue(SPEEDS.index(player.speed))

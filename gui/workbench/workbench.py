@@ -8,7 +8,7 @@ from gui.widgets.controls import boxed, column
 from gui.widgets.theme import look
 from gui.workbench.panel import SettingsPanel
 from gui.workbench.player import Player
-from gui.workbench.slots import Stage
+from gui.workbench.slots import Slots
 from gui.workbench.tab import Tab
 from gui.workbench.transport import Transport
 
@@ -36,15 +36,15 @@ class Workbench(QWidget):
         self.data, self.quiz, self._presenting = data, quiz, presenting
         self._guest: QWidget | None = None
         self.panel = SettingsPanel(tab, self.session, data)
-        self.stage = stage = Stage(tab, self.session, presenting, self)
+        self.slots = slots = Slots(tab, self.session, presenting, self)
         self.transport = Transport(tab, player, presenting)
         self.settings = boxed(column(self.panel, margin=3), "card")
-        for slot in (stage.centre, stage.upper, stage.side):
+        for slot in (slots.centre, slots.upper, slots.side):
             slot.setMinimumSize(280, 130)
         right = _splitter(
-            Qt.Orientation.Vertical, {stage.upper: 3600, stage.side: 2300, quiz: 2300}
+            Qt.Orientation.Vertical, {slots.upper: 3600, slots.side: 2300, quiz: 2300}
         )
-        self._views = _splitter(Qt.Orientation.Horizontal, {stage.centre: 5450, right: 4550})
+        self._views = _splitter(Qt.Orientation.Horizontal, {slots.centre: 5450, right: 4550})
         self._middle = boxed(column(self._views))
         across = _splitter(
             Qt.Orientation.Horizontal, {self.settings: look.px(236), self._middle: 1100}
@@ -77,9 +77,9 @@ class Workbench(QWidget):
 
     def _draw(self) -> None:
         if (scene := self.session.scene) and self._views.isVisible():
-            self.stage.side.setVisible(not scene.quiz and not self._presenting)
+            self.slots.side.setVisible(not scene.quiz and not self._presenting)
             self.quiz.setVisible(scene.quiz)
-            self.stage.present(scene)
+            self.slots.present(scene)
             self.transport.present(scene)
 
     def showEvent(self, event: QShowEvent) -> None:

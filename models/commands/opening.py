@@ -51,7 +51,7 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
         raise InputError(
             _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
         )
-    position = edited.schedule.carried(saved.position, experiment.schedule)
+    position = edited.clock.carried(saved.position, experiment.clock)
     return Opened(Snapshot(edited, position, saved.view), {})
 
 

@@ -20,18 +20,18 @@ def run(
     trace: bool = False,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> dict[str, object]:
-    data, settings, schedule = experiment.data, experiment.settings, experiment.schedule
+    data, settings, clock = experiment.data, experiment.settings, experiment.clock
     if not len(data):
         raise InputError(_("There are no data: “x” has no rows."))
     learner = experiment.learner()
-    last = schedule.last_step if steps is None else min(steps, schedule.last_step)
+    last = clock.last_step if steps is None else min(steps, clock.last_step)
     state, outcome, stride, traced = learner.start(), None, 1, []
     while state.step < last and outcome is None:
         before, wanted, began = state, min(state.step + stride, last), time.perf_counter()
         state = learner.advance(before, wanted)
-        outcome = Outcome.of(state, wanted, schedule)
+        outcome = Outcome.of(state, wanted, clock)
         if trace and state.step == wanted:
-            epoch = schedule.epoch(wanted)
+            epoch = clock.epoch(wanted)
             traced.append(
                 {"epoch": epoch, **learner.pace(epoch), **learner.trace(learner.explain(before))}
                 | {"weights": settings.nested(state.weights, data)}
@@ -53,7 +53,7 @@ def run(
             "means": data.means(),
         },
         "steps": state.step,
-        "epochs": state.step // schedule.per_epoch,
+        "epochs": state.step // clock.per_epoch,
         "status": outcome or "paused",
         "weights": settings.nested(state.weights, data),
         **results,

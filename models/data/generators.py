@@ -14,7 +14,7 @@ DECIMALS = 3  # few enough to copy into a calculator
 
 
 @dataclass(frozen=True)
-class Shape:
+class Pattern:
     title: str
     note: str
     points: Callable[[RandomState, Ints], Floats]  # without noise, from each sample's group
@@ -66,38 +66,40 @@ def _ring(random: RandomState, group: Ints) -> Floats:
 
 
 SIGNS = 1, -1
-SHAPES = {
-    "clouds": Shape(
+PATTERNS = {
+    "clouds": Pattern(
         N_("Two clouds, apart"), N_("Two round clouds that a line can separate."),
         _around((0.6, 0.5), (-0.6, -0.5)), SIGNS, 40, 0.25,
     ),
-    "overlap": Shape(
+    "overlap": Pattern(
         N_("Two clouds, overlapping"), N_("Two round clouds that mix in the middle."),
         _around((0.4, 0.3), (-0.4, -0.3)), SIGNS, 80, 0.45,
     ),
-    "quadrants": Shape(
+    "quadrants": Pattern(
         N_("XOR quadrants"), N_("Opposite quadrants share a class."),
         _quadrants, SIGNS * 2, 100, 0.02,
     ),
-    "moons": Shape(N_("Moons"), N_("Two interlocking half circles."), _moons, SIGNS, 100, 0.08),
-    "circles": Shape(
+    "moons": Pattern(N_("Moons"), N_("Two interlocking half circles."), _moons, SIGNS, 100, 0.08),
+    "circles": Pattern(
         N_("Circles"), N_("One class encloses the other."), _circles, SIGNS, 100, 0.07
     ),
-    "spiral": Shape(N_("Spiral"), N_("Two arms wound together."), _spiral, SIGNS, 160, 0.02),
-    "clusters": Shape(
+    "spiral": Pattern(N_("Spiral"), N_("Two arms wound together."), _spiral, SIGNS, 160, 0.02),
+    "clusters": Pattern(
         N_("Three clusters"), N_("Three round groups of points."),
         _around((0.22, 0.3), (0.78, 0.32), (0.5, 0.82)), (1, 2, 3), 300, 0.06,
     ),
-    "square": Shape(N_("Square"), N_("Points spread evenly over a square."), _square, (), 500, 0.0),
-    "triangle": Shape(
+    "square": Pattern(
+        N_("Square"), N_("Points spread evenly over a square."), _square, (), 500, 0.0
+    ),
+    "triangle": Pattern(
         N_("Triangle"), N_("Points spread evenly over a triangle."), _triangle, (), 500, 0.0
     ),
-    "ring": Shape(N_("Ring"), N_("Points around a circle."), _ring, (), 300, 0.03),
+    "ring": Pattern(N_("Ring"), N_("Points around a circle."), _ring, (), 300, 0.03),
 }  # fmt: skip
 
 
 def generate(recipe: Recipe) -> Dataset:
-    shape, random = SHAPES[recipe.shape], RandomState(recipe.seed)
+    shape, random = PATTERNS[recipe.shape], RandomState(recipe.seed)
     group = np.arange(recipe.size) % max(len(shape.classes), 1)
     x = shape.points(random, group) + recipe.noise * random.standard_normal((recipe.size, 2))
     labels = [shape.classes[i] for i in group.tolist()] if shape.classes else None

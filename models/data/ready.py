@@ -9,7 +9,7 @@ import numpy as np
 from models import RESOURCES
 from models.data.animals import animals
 from models.data.dataset import Dataset, Recipe
-from models.data.generators import SHAPES, generate
+from models.data.generators import PATTERNS, generate
 from models.language import N_
 
 
@@ -86,7 +86,7 @@ READY = {
             partial(generate, Recipe(key, shape.size, shape.noise)),
             labelled=bool(shape.classes),
         )
-        for key, shape in SHAPES.items()
+        for key, shape in PATTERNS.items()
     },
     "iris": Ready(N_("Iris"), N_("Three species of iris, in cm (Fisher, 1936)."), _iris),
     "wine": Ready(N_("Wine"), N_("Chemistry of three Italian wines (Forina and others)."), _wine),

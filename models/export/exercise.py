@@ -90,7 +90,7 @@ def _candidates(base: Experiment) -> Iterator[Experiment]:
 
 def _moves(experiment: Experiment) -> bool:
     learner = experiment.learner()
-    start, last = learner.start(), min(steps_asked(experiment), learner.schedule.last_step)
+    start, last = learner.start(), min(steps_asked(experiment), learner.clock.last_step)
     return learner.is_frozen(start) or not np.allclose(
         learner.advance(start, last).weights, start.weights
     )

@@ -55,7 +55,7 @@ def steps_table(experiment: Experiment, steps: int) -> bytes:
     names = learner.weight_names(_weighted_features(experiment))
     given, found, _state = next(walk(experiment, 1), ([(_("step"), 0)], [], None))
     header = [name for name, _value in given + found]
-    if (planned := min(steps, experiment.schedule.last_step)) * len(names + header) > CELLS.most:
+    if (planned := min(steps, experiment.clock.last_step)) * len(names + header) > CELLS.most:
         CELLS.check(state_after(learner, planned).step * len(names + header))
     start = [0, *[math.nan] * (len(header) - 1), *learner.start().weights.ravel().tolist()]
     rows = (

@@ -79,7 +79,7 @@ class Mlp(Learner[MlpSettings, State, Working, Survey]):
 
     def learn(self, state: State, stop: int) -> State:
         weights, samples = state.weights.copy(), self._samples(state, stop)
-        layers, rate = self.layers(weights), self.settings.rate(self.schedule.epoch(stop))
+        layers, rate = self.layers(weights), self.settings.rate(self.clock.epoch(stop))
         for x, t in zip(self.x[samples], self.targets[samples], strict=True):
             outputs = rule.forward(layers, x, self.activation)
             deltas = rule.backward(layers, outputs, t, self.activation)
@@ -90,7 +90,7 @@ class Mlp(Learner[MlpSettings, State, Working, Survey]):
         return State(weights=weights, step=stop)
 
     def is_frozen(self, state: State) -> bool:
-        return self.by_hand or self.settings.rate(self.schedule.epoch(state.step + 1)) == 0
+        return self.by_hand or self.settings.rate(self.clock.epoch(state.step + 1)) == 0
 
     def respond(self, state: State, x: Floats) -> list[Floats]:
         """The inputs, a row for each, then each layer's outputs."""
@@ -108,7 +108,7 @@ class Mlp(Learner[MlpSettings, State, Working, Survey]):
             for part, delta, inputs in zip(self.layers(gradient), deltas, outputs, strict=False):
                 rule.update(part, -1, delta, inputs, self.settings.train_bias)
             cost = rule.error(outputs[-1], t)
-        rate = self.settings.rate(self.schedule.epoch(state.step + 1))
+        rate = self.settings.rate(self.clock.epoch(state.step + 1))
         return Working(samples, outputs, cost, deltas, gradient, rate)
 
     @staticmethod

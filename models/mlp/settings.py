@@ -9,7 +9,7 @@ from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
 from models.numeric import Floats
 from models.run import settings as common
-from models.run.clock import Schedule
+from models.run.clock import Clock
 from models.run.settings import Choice, Nested, Settings, Sizes, Switch, Weights, setting
 
 
@@ -75,8 +75,8 @@ class MlpSettings(Settings):
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
         return [layer.tolist() for layer in self.layers(weights, data)]
 
-    def schedule(self, data: Dataset) -> Schedule:
-        return replace(super().schedule(data), phases=4 if _learns(self) else 1)
+    def clock(self, data: Dataset) -> Clock:
+        return replace(super().clock(data), phases=4 if _learns(self) else 1)
 
     def small(self) -> dict[str, object]:
         return {"hidden": [2]} if sum(self.hidden) > 4 else {}

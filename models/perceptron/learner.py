@@ -124,12 +124,12 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         elif (working := self.explain(state)).survey.wrong.any():
             state = self._updated(state, stop, working.direction)
         state = replace(state, step=stop)
-        return self._end_epoch(state) if self.schedule.ends_epoch(stop) else state
+        return self._end_epoch(state) if self.clock.ends_epoch(stop) else state
 
     def _end_epoch(self, state: PerceptronState) -> PerceptronState:
-        if state.last_update <= state.step - self.schedule.per_epoch:
+        if state.last_update <= state.step - self.clock.per_epoch:
             return replace(state, converged=True)
-        settings, epoch = self.settings, self.schedule.epoch(state.step)
+        settings, epoch = self.settings, self.clock.epoch(state.step)
         repeatable = settings.decay == 1 and (settings.rule == "batch" or settings.order == "fixed")
         if repeatable and not state.period:
             landmark_epoch = 1 << (epoch - 1).bit_length() >> 1
@@ -180,7 +180,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         return state
 
     def _updated(self, state: PerceptronState, step: int, direction: Floats) -> PerceptronState:
-        rate = self.settings.rate(self.schedule.epoch(step))
+        rate = self.settings.rate(self.clock.epoch(step))
         weights = rule.update(state.weights, rate, direction, state.peak)
         peak = np.maximum(state.peak, np.abs(weights))
         state = replace(
@@ -209,7 +209,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
             samples, x, y = np.arange(len(self.y)), self.inputs, self.y
         survey = self._survey(state, x, y)
         direction = rule.descent(x[survey.wrong], y[survey.wrong])
-        return Working(samples, survey, direction, self.settings.rate(self.schedule.epoch(step)))
+        return Working(samples, survey, direction, self.settings.rate(self.clock.epoch(step)))
 
     def respond(self, state: PerceptronState, features: Floats) -> Response:
         inputs = np.append([1.0] * self.settings.bias, features)
@@ -233,7 +233,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Working, Survey]):
         settings = self.settings
         if settings.decay == 1:
             return False
-        to_come = settings.rate(self.schedule.epoch(state.step + 1)) / (1 - settings.decay)
+        to_come = settings.rate(self.clock.epoch(state.step + 1)) / (1 - settings.decay)
         return to_come * self._input_mass <= 1e-3 * float(np.abs(state.weights).max())
 
     @cached_property

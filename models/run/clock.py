@@ -15,14 +15,14 @@ START = Position(0, 0)
 END = Position(sys.maxsize, 0)  # wherever the run turns out to end
 
 
-class Unit(Enum):
+class Stride(Enum):
     PHASE = auto()
     STEP = auto()
     EPOCH = auto()
 
 
 @dataclass(frozen=True)
-class Schedule:
+class Clock:
     per_epoch: int  # steps: one for each sample under the online rule, else one
     epochs: int
     phases: int = 4  # of every step; the last step of an epoch has one more
@@ -51,18 +51,18 @@ class Schedule:
     def clamped(self, position: Position) -> Position:
         return min(position, self.after(min(position.step, self.last_step)))
 
-    def moved(self, position: Position, unit: Unit, count: int) -> Position:
+    def moved(self, position: Position, unit: Stride, count: int) -> Position:
         """`count` units later, or earlier if negative. A unit that is under way counts as one."""
-        if unit is Unit.PHASE:
+        if unit is Stride.PHASE:
             return self.clamped(self.nth_phase(self.phases_done(position) + count))
-        if unit is Unit.STEP:
+        if unit is Stride.STEP:
             step = (self.steps_done(position) if count > 0 else position.step) + count
             return self.clamped(Position(step, self.phases) if step > 0 else START)
         epochs, under_way = divmod(self.phases_done(position), self._phases_per_epoch)
         epochs += count + (count < 0 and under_way > 0)
         return self.clamped(self.after(epochs * self.per_epoch))
 
-    def carried(self, position: Position, source: "Schedule") -> Position:
+    def carried(self, position: Position, source: "Clock") -> Position:
         """The same epoch, sample and phase as `position` has in another run."""
         if position in (START, END):
             return position

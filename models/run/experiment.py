@@ -8,7 +8,7 @@ from models.data.dataset import Dataset
 from models.data.scaling import Scaled, scaled
 from models.errors import InputError
 from models.numeric import Floats
-from models.run.clock import Schedule
+from models.run.clock import Clock
 from models.run.learner import AnyLearner, SettingsT
 from models.run.settings import Settings
 
@@ -30,8 +30,8 @@ class Experiment:
         return cls(model, data, settings)
 
     @property
-    def schedule(self) -> Schedule:
-        return self.settings.schedule(self.data)
+    def clock(self) -> Clock:
+        return self.settings.clock(self.data)
 
     @property
     def scaled(self) -> Scaled:

@@ -64,7 +64,7 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
     def __init__(self, data: Dataset, settings: SettingsT) -> None:
         self.data = data
         self.settings = settings
-        self.schedule = settings.schedule(data)
+        self.clock = settings.clock(data)
         self.x = scaled(data, settings.scaling).x
 
     @abstractmethod
@@ -132,19 +132,19 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
 
     def samples(self, state: StateT, stop: int) -> Ints:
         """The samples that the online rule is shown from `state` up to step `stop`."""
-        first = state.step % self.schedule.per_epoch
+        first = state.step % self.clock.per_epoch
         last = first + stop - state.step
         if self.settings.order == "fixed":
             return np.arange(first, last)
-        return _shuffled(len(self.x), self.settings.seed, self.schedule.epoch(stop))[first:last]
+        return _shuffled(len(self.x), self.settings.seed, self.clock.epoch(stop))[first:last]
 
     def advance(self, state: StateT, step: int) -> StateT:
         """The state after `step`, or the last one if the run converges or overflows before."""
-        stride = self.schedule.per_epoch
+        stride = self.clock.per_epoch
         while state.step < step and not state.converged:
             if self.is_frozen(state):
                 return replace(state, step=step)
-            epoch_end = self.schedule.epoch(state.step + 1) * self.schedule.per_epoch
+            epoch_end = self.clock.epoch(state.step + 1) * self.clock.per_epoch
             stop = min(step, epoch_end, state.step + stride)
             try:
                 with np.errstate(over="raise", invalid="raise"):

@@ -13,7 +13,7 @@ from models.data.dataset import Dataset, class_label, class_name
 from models.errors import InputError, quoted
 from models.language import N_, _
 from models.numeric import Floats, tidy
-from models.run.clock import Schedule
+from models.run.clock import Clock
 
 T = TypeVar("T")
 Nested = tuple[Any, ...]  # numbers, or rows of them
@@ -225,9 +225,9 @@ class Settings:
         """Changes that keep its arithmetic short."""
         return {}
 
-    def schedule(self, data: Dataset) -> Schedule:
+    def clock(self, data: Dataset) -> Clock:
         per_epoch = max(len(data), 1) if self.rule == "online" else 1
-        return Schedule(per_epoch, self.epochs if len(data) else 0)
+        return Clock(per_epoch, self.epochs if len(data) else 0)
 
     def rate(self, epoch: int) -> float:
         return self.learning_rate * self.decay ** (epoch - 1)

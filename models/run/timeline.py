@@ -11,7 +11,7 @@ import numpy as np
 
 from models.errors import MEGABYTE
 from models.numeric import Floats, Ints
-from models.run.clock import START, Position, Schedule, Unit
+from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner, State, StateT, SurveyT, WorkingT
 
@@ -30,13 +30,13 @@ class Outcome(StrEnum):
     DIVERGED = "diverged"
 
     @classmethod
-    def of(cls, state: State, wanted: int, schedule: Schedule) -> "Outcome | None":
+    def of(cls, state: State, wanted: int, clock: Clock) -> "Outcome | None":
         """Why a run that was advanced to step `wanted` can go no further, if it can't."""
         if state.converged:
             return cls.CONVERGED
         if state.step < wanted:
             return cls.DIVERGED
-        return cls.FINISHED if state.step == schedule.last_step else None
+        return cls.FINISHED if state.step == clock.last_step else None
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
 
     @property
     def epoch(self) -> int:
-        return self.learner.schedule.epoch(self.position.step)
+        return self.learner.clock.epoch(self.position.step)
 
     @property
     def updated(self) -> bool:
@@ -63,7 +63,7 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
 
     @property
     def ends_epoch(self) -> bool:
-        return self.position.phase > self.learner.schedule.phases
+        return self.position.phase > self.learner.clock.phases
 
 
 AnyFrame = Frame[Any, Any, Any, Any]
@@ -72,9 +72,9 @@ AnyFrame = Frame[Any, Any, Any, Any]
 def following(frame: AnyFrame) -> AnyFrame:
     """A look at the next phase's arithmetic. Its survey and trail are still those of `frame`."""
     learner = frame.learner
-    position = learner.schedule.moved(frame.position, Unit.PHASE, 1)
+    position = learner.clock.moved(frame.position, Stride.PHASE, 1)
     before = frame.state if position.step > frame.position.step else frame.before
-    state = learner.advance(before, learner.schedule.steps_done(position))
+    state = learner.advance(before, learner.clock.steps_done(position))
     return replace(
         frame, position=position, before=before, state=state, working=learner.explain(before)
     )
@@ -103,15 +103,15 @@ class Timeline:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.learner = experiment.learner()
-        self.schedule = self.learner.schedule
+        self.clock = self.learner.clock
         self.findings: object = None
         self._front: State = self.learner.start()  # the furthest state computed
-        self._outcome = Outcome.of(self._front, 0, self.schedule)
+        self._outcome = Outcome.of(self._front, 0, self.clock)
         self._stride = 1
 
         # Which steps are kept is settled beforehand, so it cannot depend on the path taken.
         room = max(HISTORY_BYTES // self._front.weights.nbytes, 10)
-        last = max(self.schedule.last_step, 1)
+        last = max(self.clock.last_step, 1)
         kept = min(CHECKPOINTS, room // 3)
         crowded = np.geomspace(1, last, kept).round().astype(int).tolist()
         even = np.linspace(0, last, kept).round().astype(int).tolist()
@@ -141,8 +141,8 @@ class Timeline:
         self._replay(position.step - self._recent_steps - 1)
         for step in range(max(position.step - self._recent_steps, 0), position.step + 1):
             self._replay(step)
-        position = min(self.schedule.clamped(position), self._end())
-        done = self.schedule.steps_done(position)
+        position = min(self.clock.clamped(position), self._end())
+        done = self.clock.steps_done(position)
         marks = self._trail_marks[: bisect_right(self._trail_marks, done)]
         steps = sorted({*marks, *range(max(done - self._recent_steps, 0), done + 1)})
         trail = tuple(self._replay(step).weights for step in steps)
@@ -171,10 +171,10 @@ class Timeline:
         reached = self._replay(near, time.perf_counter() + seconds).step
         if reached >= min(near, self._end().step):
             return position
-        return Position(reached + self._recent_steps + 1, self.schedule.phases)
+        return Position(reached + self._recent_steps + 1, self.clock.phases)
 
     def run_ahead(self, seconds: float) -> None:
-        self._walk(self._front, self.schedule.last_step, time.perf_counter() + seconds)
+        self._walk(self._front, self.clock.last_step, time.perf_counter() + seconds)
 
     def summary(self) -> Summary:
         curves = {key: np.array([p[key] for p in self._points]) for key in self._points[0]}
@@ -192,7 +192,7 @@ class Timeline:
         )
 
     def _end(self) -> Position:
-        return self.schedule.after(self._front.step if self.complete else self.schedule.last_step)
+        return self.clock.after(self._front.step if self.complete else self.clock.last_step)
 
     def _replay(self, step: int, deadline: float = math.inf) -> State:
         step = min(max(step, 0), self._end().step)
@@ -231,7 +231,7 @@ class Timeline:
         tick = self._tick_step()
         stop = min(stop, mark, tick)
         state: State = self.learner.advance(self._front, stop)
-        outcome = Outcome.of(state, stop, self.schedule)
+        outcome = Outcome.of(state, stop, self.clock)
         if state.step == tick or (outcome and state.step > self._point_steps[-1]):
             self._measure(state)
         if state.step == mark:
@@ -241,14 +241,14 @@ class Timeline:
 
     def _tick_step(self) -> int:
         """The next step to measure: each step of a short epoch, else its end or its quarters."""
-        per_epoch, epochs = self.schedule.per_epoch, self.schedule.epochs
+        per_epoch, epochs = self.clock.per_epoch, self.clock.epochs
         costly = per_epoch * self._front.weights.size > QUICK_SURVEY and epochs >= 8
         parts = per_epoch if per_epoch <= 16 else 1 if costly else 4
         return -(-self._ticks * per_epoch // parts)
 
     def _measure(self, state: State) -> None:
         measures = self.learner.measures(self._survey(state))
-        self._points.append(measures | self.learner.pace(self.schedule.epoch(state.step)))
+        self._points.append(measures | self.learner.pace(self.clock.epoch(state.step)))
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows
         if not np.array_equal(state.weights, self._last_moved.weights):

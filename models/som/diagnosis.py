@@ -27,7 +27,7 @@ class Fault(Enum):
 def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
     """Every young map is tangled, so it is judged once a third of its epochs have passed."""
     settings, epoch = frame.learner.settings, frame.epoch
-    if frame.state.step < frame.learner.schedule.per_epoch:
+    if frame.state.step < frame.learner.clock.per_epoch:
         return None
     grown = ended or 3 * epoch > settings.epochs
     if grown and idle_nodes(frame):

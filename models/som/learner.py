@@ -100,7 +100,7 @@ class Som(Learner[SomSettings, State, Working, Survey]):
         return h(self.lattice.offsets, self.settings.sigma(epoch))
 
     def learn(self, state: State, stop: int) -> State:
-        epoch = self.schedule.epoch(stop)
+        epoch = self.clock.epoch(stop)
         if self.settings.rule == "batch":
             winners = measures.nearest_nodes(self.x, state.weights)[:, 0]
             weights = self.batch_weights(state.weights, winners, epoch)
@@ -142,11 +142,11 @@ class Som(Learner[SomSettings, State, Working, Survey]):
         return weights
 
     def is_frozen(self, state: State) -> bool:
-        epoch = self.schedule.epoch(state.step + 1)
+        epoch = self.clock.epoch(state.step + 1)
         return self.settings.rule == "online" and self.settings.rate(epoch) == 0
 
     def explain(self, state: State) -> Working:
-        epoch = self.schedule.epoch(state.step + 1)
+        epoch = self.clock.epoch(state.step + 1)
         if self.settings.rule == "batch":
             return self._explain_batch(state, epoch)
         k = int(self.samples(state, state.step + 1)[0])

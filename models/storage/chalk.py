@@ -13,7 +13,7 @@ from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.language import _
 from models.numeric import Floats
 from models.registry import model_named
-from models.run.clock import START, Position, Schedule
+from models.run.clock import START, Clock, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot, ViewState
 
@@ -94,12 +94,12 @@ def encode(file: Versioned) -> bytes:
 
 def unpack(file: ExperimentFile) -> Snapshot:
     experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
-    return Snapshot(experiment, unpack_position(file.position, experiment.schedule), file.view)
+    return Snapshot(experiment, unpack_position(file.position, experiment.clock), file.view)
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
     experiment, data = snapshot.experiment, snapshot.experiment.data
-    position = experiment.schedule.clamped(snapshot.position)
+    position = experiment.clock.clamped(snapshot.position)
     classes = [class_label(name) for name in data.classes]
     targets = None if data.targets is None else data.targets.tolist()
     return ExperimentFile(
@@ -153,14 +153,14 @@ def pack_position(position: Position) -> SavedPosition:
     return SavedPosition(position.step, position.phase or None)
 
 
-def unpack_position(saved: SavedPosition | None, schedule: Schedule) -> Position:
+def unpack_position(saved: SavedPosition | None, clock: Clock) -> Position:
     if saved is None or (saved.step == 0 and saved.phase is None):
         return START
-    if saved.step > schedule.last_step:
+    if saved.step > clock.last_step:
         message = _("The position is at step {step}, but the run has at most {last} steps.")
-        raise InputError(message.format(step=saved.step, last=schedule.last_step))
-    phase = schedule.phases if saved.phase is None else saved.phase
-    if not 1 <= phase <= schedule.after(saved.step).phase:
+        raise InputError(message.format(step=saved.step, last=clock.last_step))
+    phase = clock.phases if saved.phase is None else saved.phase
+    if not 1 <= phase <= clock.after(saved.step).phase:
         message = _("The position is at phase {phase}, which step {step} does not have.")
         raise InputError(message.format(phase=phase, step=saved.step))
     return Position(saved.step, phase)

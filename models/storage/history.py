@@ -22,7 +22,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Version:
     snapshot: Snapshot
     document: Document
 
@@ -32,9 +32,9 @@ class Entry:
 
 
 class History:
-    def __init__(self, first: Entry) -> None:
-        self._past: list[Entry] = []
-        self._future: list[Entry] = []
+    def __init__(self, first: Version) -> None:
+        self._past: list[Version] = []
+        self._future: list[Version] = []
         self.current = first
 
     @property
@@ -46,13 +46,13 @@ class History:
         return bool(self._future)
 
     @property
-    def previous(self) -> Entry:
+    def previous(self) -> Version:
         return self._past[-1]
 
     def amend(self, snapshot: Snapshot) -> None:
         self.current = replace(self.current, snapshot=snapshot)
 
-    def push(self, entry: Entry) -> None:
+    def push(self, entry: Version) -> None:
         self._past.append(self.current)
         self._future.clear()
         self.current = entry
@@ -66,7 +66,7 @@ class History:
         self._past.append(self.current)
         self.current = self._future.pop()
 
-    def unsaved(self) -> list[Entry]:
+    def unsaved(self) -> list[Version]:
         """The latest version of each document with unsaved work, the current one first."""
         latest = {entry.document: entry for entry in (*self._past, self.current)}
         return [entry for entry in reversed(latest.values()) if entry.unsaved]

@@ -105,13 +105,13 @@ def _stage(stage: _Stage) -> Stage:
         message = _("It has no “experiment”, and {name} is not one of the examples.")
         raise InputError(message.format(name=quoted(stage.example or "")))
     experiment = base.experiment.edited(stage.settings)
-    schedule = experiment.schedule
+    clock = experiment.clock
     position = (
-        chalk.unpack_position(stage.position, schedule)
+        chalk.unpack_position(stage.position, clock)
         if stage.position
-        else schedule.clamped(base.position)
+        else clock.clamped(base.position)
     )
-    until = max(position, chalk.unpack_position(stage.until, schedule))
+    until = max(position, chalk.unpack_position(stage.until, clock))
     return Stage(
         stage.title, stage.text, Snapshot(experiment, position, stage.view or base.view), until
     )

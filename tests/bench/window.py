@@ -29,7 +29,7 @@ plot.repaint(); import os; os._exit(0)
 OUR_LAUNCH = """
 from gui.shell.app import Window, make_application
 app = make_application(); window = Window(); window.show()
-while not (window.desk.session.scene and window.windowHandle().isExposed()): app.processEvents()
+while not (window.tabs.session.scene and window.windowHandle().isExposed()): app.processEvents()
 window.repaint(); import os; os._exit(0)
 """
 
@@ -43,8 +43,8 @@ def run_until(condition):
 
 def bare_frame(window):
     """The same points and mesh in a plot of the same size, with pyqtgraph's defaults."""
-    frame, plot = window.desk.session.scene.frame, pg.PlotWidget()
-    plot.resize(window.bench.stage.view("plane").plot.size())
+    frame, plot = window.tabs.session.scene.frame, pg.PlotWidget()
+    plot.resize(window.bench.slots.view("plane").plot.size())
     plot.addItem(pg.ScatterPlotItem(pos=frame.learner.x, size=4, pen=None))
     plot.addItem(mesh := pg.PlotCurveItem(connect="pairs"))
     plot.addItem(nodes := pg.ScatterPlotItem(size=6))
@@ -66,7 +66,7 @@ def bare_frame(window):
 
 def our_frame(window, points):
     """The GUI thread's own time for each frame of play, and the frames shown in a second."""
-    session, player = window.desk.session, window.desk.player
+    session, player = window.tabs.session, window.tabs.player
     run = experiment("som", uniform(points, 2), rows=20, columns=20, epochs=100_000 // points + 1)
     session.open(Snapshot(run, Position(40_000, 4)))
     run_until(lambda: session.studied and not session.busy)
@@ -84,11 +84,11 @@ def our_frame(window, points):
 
 def flat_out(window):
     run = experiment("som", uniform(2000, 2), rows=20, columns=20, epochs=100)
-    session = window.desk.session
+    session = window.tabs.session
 
     def in_window():
         session.open(Snapshot(run.edited({})))
-        window.desk.player.to_end()
+        window.tabs.player.to_end()
         run_until(lambda: session.at_end)
 
     return seconds(lambda: report.run(run)) / seconds(in_window)
@@ -108,7 +108,7 @@ def main():
     window = Window()
     window.resize(1366, 768)
     window.show()
-    window.desk.switch("som")
+    window.tabs.switch("som")
     small, small_rate = our_frame(window, 2000)
     bare = bare_frame(window)
     print(f"a frame, 2,000 points: {small / bare:.1f}× bare pyqtgraph", end=" ")

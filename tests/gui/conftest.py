@@ -29,7 +29,7 @@ def launch(application, qtbot, tmp_path, monkeypatch):
 
     yield launch
     for window in windows:
-        window.desk.close()
+        window.tabs.close()
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -44,22 +44,22 @@ class Driver:
         self.activate(window)
         self.settle()
 
-    session = property(lambda self: self.window.desk.session)
-    player = property(lambda self: self.window.desk.player)
+    session = property(lambda self: self.window.tabs.session)
+    player = property(lambda self: self.window.tabs.player)
     bench = property(lambda self: self.window.bench)
-    stage = property(lambda self: self.bench.stage)
+    slots = property(lambda self: self.bench.slots)
     scene = property(lambda self: self.session.scene)
     frame = property(lambda self: self.scene.frame)
     data = property(lambda self: self.session.experiment.data)
     settings = property(lambda self: self.session.experiment.settings)
-    plane = property(lambda self: self.stage.view("plane"))
-    status = property(lambda self: plain(self.stage.status.text()))
+    plane = property(lambda self: self.slots.view("plane"))
+    status = property(lambda self: plain(self.slots.status.text()))
     legend = property(lambda self: plain(self.plane.legend.text()))
     weights = property(lambda self: self.frame.state.weights.round(12).tolist())
 
     @property
     def board(self):
-        lines = self.stage.board.text.toPlainText().splitlines()
+        lines = self.slots.board.text.toPlainText().splitlines()
         return [" ".join(line.split()) for line in lines if line.strip()]
 
     def activate(self, window):
@@ -115,15 +115,15 @@ class Driver:
         return self.menu(EXAMPLES[name].title)
 
     def open(self, experiment):
-        self.window.desk.open(Snapshot(experiment))
+        self.window.tabs.open(Snapshot(experiment))
         return self.settle()
 
     def view(self, key, central=False):
-        if self.stage.centre.view.key != key:
-            self.click(self.stage.pages[key])
+        if self.slots.centre.view.key != key:
+            self.click(self.slots.pages[key])
             if central:
-                self.click(self.stage.enlarge)
-        return self.stage.view(key)
+                self.click(self.slots.enlarge)
+        return self.slots.view(key)
 
     def layer(self, text):
         next(a for a in self.plane.findChildren(QAction) if a.text() == text).trigger()

@@ -63,7 +63,7 @@ class Monkey:
         assert frame.experiment is self.app.session.experiment
         assert frame_bits(frame) == frame_bits(Timeline(frame.experiment).seek(frame.position))
         if not self.app.bench.guest:
-            assert self.app.stage.centre.view.scene.frame is frame
+            assert self.app.slots.centre.view.scene.frame is frame
 
     def _any(self, kind):
         widgets = [w for w in visible(self.app.window.centralWidget(), kind) if w.isEnabled()]
@@ -121,7 +121,7 @@ class Monkey:
         self.app.session.adjust({"layers": {name: self.random.random() < 0.6}})
 
     def example(self):
-        self.app.window.desk.open(EXAMPLES[self.random.choice(QUICK)].open())
+        self.app.window.tabs.open(EXAMPLES[self.random.choice(QUICK)].open())
 
     def reopen(self):
         chalk.save(path := self.folder / "monkey.chalk", self.app.session.snapshot)
@@ -144,6 +144,6 @@ class Monkey:
             window.prefer(language=choice(["en", "ko"]), dark=choice([False, True]))
 
     def close(self):
-        if self.app.window.desk.unsaved():
+        if self.app.window.tabs.unsaved():
             self.app.answering(lambda dialog: dialog.reject())
             assert not self.app.window.close()

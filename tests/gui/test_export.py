@@ -11,7 +11,7 @@ from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gui.widgets import progress as background
+from gui.widgets import progress
 from models.commands import report
 from models.examples import EXAMPLES
 from models.export.exercise import by_hand, versions
@@ -191,8 +191,8 @@ def test_a_cancelled_export_leaves_no_file(app, tmp_path, monkeypatch):
         dialog.cancel()
         return dialog
 
-    make = background.progress_dialog
-    monkeypatch.setattr(background, "progress_dialog", cancelled)
-    monkeypatch.setattr(background, "QUICK", 60)
+    make = progress.progress_dialog
+    monkeypatch.setattr(progress, "progress_dialog", cancelled)
+    monkeypatch.setattr(progress, "QUICK", 60)
     submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Data")
     assert [path.name for path in tmp_path.iterdir()] == ["home"]

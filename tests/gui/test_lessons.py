@@ -31,19 +31,19 @@ def numbers(text):
 @pytest.mark.parametrize("presenting", [False, True])
 def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting):
     app = launch(1280, 720)
-    window, course = app.window, app.window.course
+    window, lessons = app.window, app.window.lessons
     window.prefer(language=language)
     if presenting:
         app.press("F5").window.showNormal()
         window.resize(1280, 720)
     window.documents.open(path)
-    for index, stage in enumerate(course.lesson.stages):
+    for index, stage in enumerate(lessons.lesson.stages):
         for at_end in (False, True):
-            course.go(index, at_end)
+            lessons.go(index, at_end)
             app.settle().settle()
             assert (window.width(), window.height()) == (1280, 720)
-            assert app.stage.centre.view.key == stage.snapshot.view.central
-            assert stage.text[language] in plain(window.strip.words.text())
+            assert app.slots.centre.view.key == stage.snapshot.view.central
+            assert stage.text[language] in plain(window.lesson_bar.words.text())
             assert not clipped(window)
             assert not missing_glyphs(window)
             assert language == "en" or not english_words(window)
@@ -52,10 +52,10 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
 @pytest.mark.parametrize("path", lesson.BUILT_IN, ids=lambda path: path.stem)
 def test_every_number_in_a_lesson_is_one_that_the_model_shows(app, path):
     app.window.documents.open(path)
-    course = app.window.course
-    for index, stage in enumerate(course.lesson.stages):
+    lessons = app.window.lessons
+    for index, stage in enumerate(lessons.lesson.stages):
         assert numbers(stage.text["en"]) == numbers(stage.text["ko"])
-        course.go(index)
+        lessons.go(index)
         shown = set()
         for _phase in range(4):
             data = app.settle().bench.data.facts.text()
@@ -90,29 +90,29 @@ def test_what_the_lessons_claim_of_their_runs():
 
 def test_a_clicker_leads_through_steps_and_stages(app):
     app.menu("The perceptron").press("F5")
-    course = app.window.course
+    lessons = app.window.lessons
     assert app.window.isFullScreen()
     assert not app.bench.panel.isVisible()
     assert look.scale > 1.3
-    places = [(app.press("PgDown").frame.position, course.index) for _press in range(4)]
+    places = [(app.press("PgDown").frame.position, lessons.index) for _press in range(4)]
     assert places == [(START, 1), ((1, 1), 1), ((1, 2), 1), (START, 2)]
-    assert (app.press("PgUp").frame.position, course.index) == ((1, 2), 1)
-    course.go(8)
+    assert (app.press("PgUp").frame.position, lessons.index) == ((1, 2), 1)
+    lessons.go(8)
     assert app.settle().bench.transport.next.text() == "Run ▶"
     assert app.press("PgDown").player.playing
     assert app.press("PgDown").frame.position == (30, 5)
-    assert app.press("PgDown").window.desk.model == "mlp"
+    assert app.press("PgDown").window.tabs.model == "mlp"
     assert app.press("Esc").bench.panel.isVisible()
     assert not app.window.isFullScreen()
 
 
 def test_leaving_the_path_and_losing_no_work(app):
     mine = app.set("epochs", 77).press("Right").session.snapshot
-    strip = app.menu("The perceptron").press("Alt+Right").window.strip
+    strip = app.menu("The perceptron").press("Alt+Right").window.lesson_bar
     assert not strip.back.isVisible()
     app.set("learning_rate", 1).click(strip.back)
     assert app.settings.learning_rate == 0.4
-    app.window.course.go(11)
+    app.window.lessons.go(11)
     app.settle().click(strip.close_button)
     assert app.session.snapshot == mine
     assert app.session.history.current.unsaved
@@ -133,15 +133,15 @@ def test_a_teacher_makes_a_lesson_and_hands_it_out(launch, tmp_path):
     app.activate(app.window)
     app.press("Right", "Right").menu("Let the stage run on to here")
     app.example("som-lesson").answering(captioning("둘", "지도")).menu("Add this state as a stage…")
-    assert app.answering(clicking("Cancel")).menu("Remove the stage").window.course.index == 1
+    assert app.answering(clicking("Cancel")).menu("Remove the stage").window.lessons.index == 1
     app.answering(clicking("Cancel"))
     assert not app.window.close()
     app.answering(choosing(tmp_path / "mine")).menu("Save the lesson…")
     student = launch()
     student.window.documents.open(tmp_path / "mine.lesson")
-    assert plain(student.settle().window.strip.words.text()) == "One a < b <i>"
-    assert (student.frame.position, student.window.course.stage.until) == ((1, 1), (1, 3))
-    assert student.click(student.window.strip.later).stage.centre.view.key == "weights"
+    assert plain(student.settle().window.lesson_bar.words.text()) == "One a < b <i>"
+    assert (student.frame.position, student.window.lessons.stage.until) == ((1, 1), (1, 3))
+    assert student.click(student.window.lesson_bar.later).slots.centre.view.key == "weights"
 
 
 def test_a_bad_stage_is_named(write):

@@ -10,7 +10,7 @@ def test_xor_by_hand_can_be_broken_by_typing_a_weight(app):
     app.example("xor-by-hand").press("Right", "Right")
     assert "o = τ(−1·1 + 1·1 + 1·1) = 1" in app.board
     assert app.status.startswith("All 4 are right.")
-    app.type_in_cell(app.stage.view("weights").grid, 1, 0, "2.5")
+    app.type_in_cell(app.slots.view("weights").grid, 1, 0, "2.5")
     assert app.points("wrong").tolist() == [[1, 1]]
 
 
@@ -20,7 +20,7 @@ def test_mazurs_deltas_are_written_and_marked(app, write):
     app.window.documents.open(
         write({"format": 1, "model": "mlp", "data": data, "settings": settings})
     )
-    network = app.settle().press("Right", "Right").stage.view("network")
+    network = app.settle().press("Right", "Right").slots.view("network")
     assert not app.drawn("delta", network)
     app.press("Right")
     deltas = ["0.00877", "0.00995", "0.138", "−0.0381"]
@@ -29,7 +29,7 @@ def test_mazurs_deltas_are_written_and_marked(app, write):
 
 
 def test_xor_becomes_separable_in_hidden_space(app):
-    view = app.example("xor-hidden").press("End").stage.view("hidden")
+    view = app.example("xor-hidden").press("End").slots.view("hidden")
     first, second = app.points("boundary", view)
     normal = (second - first)[::-1] * (1, -1)
     positive, negative = (np.sign((s.points - first) @ normal) for s in app.drawn("samples", view))

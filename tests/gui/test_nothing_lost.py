@@ -14,9 +14,9 @@ DOOMED = """
 from gui.widgets.theme import make_application
 from gui.shell.window import Window
 app, window = make_application(), Window()
-window.desk.session.set({"epochs": 77})
-window.desk.switch("som")
-window.desk.session.set({"rows": 3})
+window.tabs.session.set({"epochs": 77})
+window.tabs.switch("som")
+window.tabs.session.set({"rows": 3})
 app.exec()
 """
 
@@ -32,7 +32,7 @@ def test_work_comes_back_after_a_kill(launch, tmp_path):
         doomed.wait()
     app.answering(clicking("Later")).window.documents.offer_recovered(app.window.recovery)
     app.answering(clicking("Restore")).window.documents.offer_recovered(app.window.recovery)
-    settings = [entry.snapshot.experiment.settings for entry in app.window.desk.unsaved()]
+    settings = [entry.snapshot.experiment.settings for entry in app.window.tabs.unsaved()]
     assert (settings[0].epochs, settings[1].rows) == (77, 3)
     assert list((tmp_path / "home").glob("unsaved-*.json")) == [app.window.recovery.file]
 

@@ -195,7 +195,7 @@ def test_the_preview_lets_every_guess_be_changed(app, write):
 
     app.answering(change).window.documents.open(write(FRUIT, "fruit.csv"))
     assert (app.data.features, app.data.names[0], len(app.data)) == (("Größe",), "7,5", 5)
-    assert (app.window.desk.model, app.settings.positive, app.settings.scaling) == (
+    assert (app.window.tabs.model, app.settings.positive, app.settings.scaling) == (
         "mlp",
         "Birne",
         "minmax",

@@ -18,14 +18,14 @@ def test_the_first_epoch_of_or_is_written_and_drawn(app):
     assert {"Y = {#1, #2}", "J(w) = 1·0.375 + (−1)·(−0.125) = 0.5"} <= set(app.press("Right").board)
     assert app.points("wrong").tolist() == [[0, 0], [1, 0]]
     assert "w1 = −0.5 + 0.4 × (−1·0 + 1·1) = −0.1" in app.press("Right", "Right").board
-    assert [pill.text() for pill in app.stage.board.pills if pill.isChecked()] == ["Update"]
+    assert [pill.text() for pill in app.slots.board.pills if pill.isChecked()] == ["Update"]
     assert app.status == "1 of 4 wrong. It was 2 before this update. A separating line exists."
     assert on_line(app.points("before"), [0.375, -0.5, 0.75])
     assert on_line(app.points("boundary"), [0.375, -0.1, 0.75])
     assert app.points("wrong").tolist() == [[0, 0]]
     assert (0.375 + app.points("region+1") @ [-0.1, 0.75] > -1e-9).all()
     assert (0.375 + app.points("region-1") @ [-0.1, 0.75] < 1e-9).all()
-    labels = [shape.text for shape in app.drawn("weight", app.stage.view("network"))]
+    labels = [shape.text for shape in app.drawn("weight", app.slots.view("network"))]
     assert labels == ["0.375", "−0.5 → −0.1", "0.75"]
 
 
@@ -90,7 +90,7 @@ def test_xor_gets_its_proof_and_a_way_out(app):
     assert app.points("meeting") == pytest.approx(np.array([[0.5, 0.5]]))
     assert on_line(app.points("pocket"), [-0.5, 1, 1])
     data = app.data
-    app.stage.status.linkActivated.emit("mlp")
+    app.slots.status.linkActivated.emit("mlp")
     assert app.settle().data is data
     assert app.press("End").status.startswith("All 4 are right.")
 
@@ -133,7 +133,7 @@ def test_weight_space_shows_the_solutions_and_takes_a_start(app):
 
 
 def test_trying_an_input(app):
-    network = app.stage.view("network")
+    network = app.slots.view("network")
     app.click(app.button("Try")).hover((1.2, -0.2))
     assert app.drawn("output", network)[0].text == "−1"
     app.type(app.plane.tools.entry, "0.5, 1/2")
@@ -145,7 +145,7 @@ def test_trying_an_input(app):
 def test_pointing_at_a_sample_marks_it_everywhere(app):
     app.press("Right").hover((1, 0))
     assert app.points("focus").tolist() == [[1, 0]]
-    assert plain(app.drawn("a", app.stage.view("network"))[0].text) == "a = −0.125"
+    assert plain(app.drawn("a", app.slots.view("network"))[0].text) == "a = −0.125"
 
 
 def test_digits_show_their_weights_as_a_picture(app):

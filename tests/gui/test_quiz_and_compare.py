@@ -39,7 +39,7 @@ def test_colours_do_not_give_the_winner_away(app):
 
 
 def test_the_map_keeps_the_winner_to_itself(app):
-    table = app.example("som-lesson").press("Ctrl+R", "Right").stage.centre.view
+    table = app.example("som-lesson").press("Ctrl+R", "Right").slots.centre.view
     assert "Which node wins?" in said(app)
     assert cells(table.grid)[4:] == [["", ""]]
     assert {row[0] for row in cells(table.samples)} == {"?"}

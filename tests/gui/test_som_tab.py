@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from gui.som.map_styles import FACES
+from gui.som.map_styles import STYLES
 from models.run.clock import START, Position
 from tests.gui.driver import cells, plain
 from tests.helpers import experiment
 
 
 def test_the_lessons_tables_number_for_number(app):
-    table = app.example("som-lesson").stage.centre.view
+    table = app.example("som-lesson").slots.centre.view
 
     def weights():
         return [[cell.split(" → ")[-1] for cell in row] for row in cells(table.grid)[:4]]
@@ -65,7 +65,7 @@ def test_layers_switch(app):
 
 
 def test_choosing_a_node_marks_it_everywhere_and_lists_its_samples(app):
-    lattice = app.press("Ctrl+2", "End").stage.view("map")
+    lattice = app.press("Ctrl+2", "End").slots.view("map")
     place = app.points("tiles", lattice)[4]
     app.drag(place, on=lattice.canvas)
     won = np.flatnonzero(app.frame.survey.winners == 4)
@@ -94,22 +94,22 @@ def test_dragging_a_node_sets_its_start(app):
 @pytest.mark.parametrize("name", ["iris-map", "colours", "digits", "animals", "tour"])
 def test_every_face_of_the_map_is_drawn_with_its_explanation(app, name):
     lattice = app.example(name).press("End").view("map", central=True)
-    for index in range(lattice.faces.count()):
-        app.pick(lattice.faces, lattice.faces.itemText(index)).window.repaint()
+    for index in range(lattice.styles.count()):
+        app.pick(lattice.styles, lattice.styles.itemText(index)).window.repaint()
         assert len(app.points("tiles", lattice)) >= app.settings.nodes
         assert plain(lattice.caption.text())
 
 
 def test_colours_are_their_own_weights(app):
-    (tiles,) = app.example("colours").drawn("tiles", app.stage.view("map"))
+    (tiles,) = app.example("colours").drawn("tiles", app.slots.view("map"))
     assert tiles.rgba[:, :3] == pytest.approx(255 * app.frame.state.weights, abs=1)
 
 
 @pytest.mark.parametrize("face", ["u-matrix", "u-matrix-between", "planes"])
 def test_a_flat_map_has_one_colour(app, face):
     app.open(experiment("som", [[0.1, 0.7]] * 3, rows=3, columns=3, rule="batch")).press("End")
-    lattice = app.stage.view("map")
-    app.pick(lattice.faces, FACES[face][0])
+    lattice = app.slots.view("map")
+    app.pick(lattice.styles, STYLES[face][0])
     assert len(np.unique(app.drawn("tiles", lattice)[0].rgba, axis=0)) == 1
 
 

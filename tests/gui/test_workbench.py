@@ -35,7 +35,7 @@ def test_keys_step_through_the_run_and_back_exactly(app):
 
 def test_keys_work_after_any_click_and_page_keys_even_in_a_field(app):
     transport, entry = app.bench.transport, app.bench.panel.fields["epochs"].entry
-    for widget in (transport.next, app.plane.plot.viewport(), app.stage.board.text.viewport()):
+    for widget in (transport.next, app.plane.plot.viewport(), app.slots.board.text.viewport()):
         before = app.click(widget).frame.position
         assert app.press("Right").frame.position > before
     entry.setFocus()
@@ -64,7 +64,7 @@ def test_play_pauses_and_stops_at_the_end(app):
 
 
 def test_a_far_seek_draws_on_the_way_and_can_be_interrupted(app):
-    app.window.desk.open(chalk.Snapshot(LONG))
+    app.window.tabs.open(chalk.Snapshot(LONG))
     app.settle(wholly=False).press("End", settle=False)
     seen = set()
     wait_until(lambda: seen.add(app.frame.position) or len(seen) > 3)
@@ -74,17 +74,17 @@ def test_a_far_seek_draws_on_the_way_and_can_be_interrupted(app):
 
 
 def test_closing_during_a_run_stops_the_worker(app):
-    app.window.desk.open(chalk.Snapshot(LONG, END))
+    app.window.tabs.open(chalk.Snapshot(LONG, END))
     wait_until(lambda: app.scene and app.frame.experiment is LONG)
     assert app.window.close()
-    assert app.window.desk.worker.isFinished()
+    assert app.window.tabs.worker.isFinished()
 
 
 def test_models_run_off_the_gui_thread(app, monkeypatch):
     threads, learn = set(), Som.learn
     monkeypatch.setattr(Som, "learn", lambda *a: threads.add(QThread.currentThread()) or learn(*a))
     app.example("som-lesson").press("End")
-    assert threads == {app.window.desk.worker}
+    assert threads == {app.window.tabs.worker}
 
 
 def test_scrubbing_reaches_the_lively_epochs_of_the_lesson(app):
@@ -117,7 +117,7 @@ def test_stale_results_are_dimmed_while_the_edit_is_drawn(app, monkeypatch):
     wait_until(lambda: app.scene.dimmed)
     assert app.data.x[0].tolist() in app.points("samples").tolist()
     assert app.plane.plot.over.opacity() < 1
-    assert app.stage.upper.veil.isVisible()
+    assert app.slots.upper.veil.isVisible()
     release.set()
     assert app.settle().plane.plot.over.opacity() == 1
 
@@ -129,7 +129,7 @@ def test_fast_play_of_a_large_map_is_exact_once_paused(app):
     wait_until(lambda: app.frame.hurried and app.frame.position.step > 50)
     app.press("Space")
     assert frame_bits(app.frame) == frame_bits(Timeline(run).seek(app.frame.position))
-    assert app.stage.board.scene.frame is app.frame
+    assert app.slots.board.scene.frame is app.frame
 
 
 def test_an_edit_during_play_keeps_playing(app):
@@ -181,12 +181,12 @@ def test_typed_initial_weights_go_to_the_start(app):
 
 @pytest.mark.parametrize("example", examples_of("som"), ids=lambda example: example.data)
 def test_the_node_count_can_be_changed_on_every_example(app, example):
-    app.window.desk.open(example.open())
+    app.window.tabs.open(example.open())
     app.settle(wholly=False).press("Right", settle=False)
     app.set("columns", 4)
     assert app.frame.position == (1, 1)
     assert len(app.weights) == 4 * app.settings.rows
-    assert app.stage.notice.isVisible() == ("initial_weights" in example.settings)
+    assert app.slots.notice.isVisible() == ("initial_weights" in example.settings)
 
 
 def test_continue_from_here_goes_on_as_the_run_would(app):
@@ -239,12 +239,12 @@ def test_looking_at_examples_is_no_unsaved_work(app):
 
 def test_any_view_can_be_enlarged_and_put_back(app):
     network = app.view("network", central=True)
-    assert (app.stage.centre.view, app.stage.side.view) == (network, app.plane)
-    app.click(app.stage.enlarge_board)
-    assert (app.stage.centre.view, app.stage.upper.view) == (app.stage.board, app.plane)
-    assert app.click(app.stage.restore).stage.centre.view is app.plane
+    assert (app.slots.centre.view, app.slots.side.view) == (network, app.plane)
+    app.click(app.slots.enlarge_board)
+    assert (app.slots.centre.view, app.slots.upper.view) == (app.slots.board, app.plane)
+    assert app.click(app.slots.restore).slots.centre.view is app.plane
     assert all(
-        slot.view.isVisible() for slot in (app.stage.centre, app.stage.upper, app.stage.side)
+        slot.view.isVisible() for slot in (app.slots.centre, app.slots.upper, app.slots.side)
     )
 
 
@@ -276,11 +276,11 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monke
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
-    app.window.desk.open(EXAMPLES[name].open())
+    app.window.tabs.open(EXAMPLES[name].open())
     app.session.adjust({"unfolded": True})
-    schedule, checked = app.session.experiment.schedule, 0
-    for step in {1, 2, schedule.per_epoch, min(9 * schedule.per_epoch + 3, schedule.last_step)}:
-        for phase in range(1, schedule.after(step).phase + 1):
+    clock, checked = app.session.experiment.clock, 0
+    for step in {1, 2, clock.per_epoch, min(9 * clock.per_epoch + 3, clock.last_step)}:
+        for phase in range(1, clock.after(step).phase + 1):
             app.session.seek(Position(step, phase))
             lines = [line.partition(" cos ")[0] for line in app.settle(wholly=False).board]
             checked += sum(map(check_line, lines))
@@ -297,7 +297,7 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
 )
 def test_odd_data_are_drawn_in_every_view(app, model, rule, x):
     app.open(experiment(model, x, [1, -1][: len(x)], rule=rule, epochs=3))
-    for page in [key for key, page in app.stage.pages.items() if page.isVisible()]:
+    for page in [key for key, page in app.slots.pages.items() if page.isVisible()]:
         app.view(page)
         for key in ("Home", "Right", "Right", "Right", "Right", "End"):
             app.press(key).window.repaint()

@@ -28,7 +28,7 @@ def test_the_defaults_fit_better_than_minisom(data):
         x = run.scaled.x
         peer = MiniSom(10, 10, x.shape[1], sigma=3, random_seed=seed)
         peer.random_weights_init(x)
-        peer.train(x, run.schedule.last_step, random_order=True)
+        peer.train(x, run.clock.last_step, random_order=True)
         theirs.append(peer.quantization_error(x))
     assert np.median([survey.quantization_error for survey in ours]) <= 0.85 * np.median(theirs)
     assert np.median([survey.topographic_error for survey in ours]) <= 0.05
@@ -74,9 +74,9 @@ def test_each_diagnosis_and_its_cure(fault, sick, cure):
 )
 def test_a_healthy_map_is_never_blamed(name):
     timeline = Timeline(EXAMPLES[name].open().experiment)
-    last = timeline.schedule.last_step
+    last = timeline.clock.last_step
     for step in range(0, last + 1, last // 20):
-        assert diagnose(timeline.seek(timeline.schedule.after(step)), step == last) is None
+        assert diagnose(timeline.seek(timeline.clock.after(step)), step == last) is None
 
 
 def test_a_ring_finds_the_shortest_tour_of_a_few_cities():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from models.examples import EXAMPLES
 from models.run import timeline as timeline_module
-from models.run.clock import END, START, Position, Schedule, Unit
+from models.run.clock import END, START, Clock, Position, Stride
 from models.run.timeline import Outcome, Timeline
 from tests.helpers import experiment, frame_bits
 
@@ -28,10 +28,10 @@ RUNS = [
 @settings(max_examples=20)
 @given(shares=st.lists(st.floats(0, 1.1), min_size=1, max_size=6), ahead=st.booleans())
 def test_any_seeks_give_the_frame_of_a_straight_run(run, shares, ahead):
-    wandering, schedule = Timeline(run), run.schedule
-    phases = schedule.phases_done(schedule.after(schedule.last_step))
+    wandering, clock = Timeline(run), run.clock
+    phases = clock.phases_done(clock.after(clock.last_step))
     for share in shares:
-        position = schedule.nth_phase(int(share**3 * phases))
+        position = clock.nth_phase(int(share**3 * phases))
         frame = wandering.seek(position)
         if ahead:
             wandering.run_ahead(0)
@@ -42,7 +42,7 @@ def test_any_seeks_give_the_frame_of_a_straight_run(run, shares, ahead):
 def test_stepping_and_jumping_agree(run):
     stepping, jumping = Timeline(run), Timeline(run)
     jumping.seek(END)
-    frames = [stepping.seek(run.schedule.nth_phase(n)) for n in range(170)]
+    frames = [stepping.seek(run.clock.nth_phase(n)) for n in range(170)]
     for frame in frames[::-7]:
         assert frame_bits(jumping.seek(frame.position)) == frame_bits(frame)
 
@@ -79,7 +79,7 @@ def test_the_lesson_stands_still_after_about_forty_epochs():
     assert timeline.seek(END).position == Position(40_000, 5)
     summary = timeline.summary()
     assert summary.outcome is Outcome.FINISHED
-    assert 38 <= timeline.schedule.epoch(summary.still_from) <= 44
+    assert 38 <= timeline.clock.epoch(summary.still_from) <= 44
 
 
 def test_the_summary_knows_where_a_run_converges():
@@ -93,33 +93,33 @@ def test_the_summary_knows_where_a_run_converges():
 @pytest.mark.parametrize(
     ("position", "unit", "count", "expected"),
     [
-        (START, Unit.PHASE, 1, (1, 1)),
-        (START, Unit.PHASE, -1, START),
-        ((2, 4), Unit.PHASE, 1, (3, 1)),
-        ((3, 4), Unit.PHASE, 1, (3, 5)),
-        ((4, 1), Unit.PHASE, -1, (3, 5)),
-        ((2, 1), Unit.STEP, 1, (2, 4)),
-        ((2, 4), Unit.STEP, 1, (3, 4)),
-        ((2, 2), Unit.STEP, -1, (1, 4)),
-        ((6, 4), Unit.STEP, 1, (6, 5)),
-        ((1, 2), Unit.EPOCH, 1, (3, 5)),
-        ((3, 5), Unit.EPOCH, 5, (6, 5)),
-        ((5, 2), Unit.EPOCH, -1, (3, 5)),
-        ((3, 5), Unit.EPOCH, -1, START),
+        (START, Stride.PHASE, 1, (1, 1)),
+        (START, Stride.PHASE, -1, START),
+        ((2, 4), Stride.PHASE, 1, (3, 1)),
+        ((3, 4), Stride.PHASE, 1, (3, 5)),
+        ((4, 1), Stride.PHASE, -1, (3, 5)),
+        ((2, 1), Stride.STEP, 1, (2, 4)),
+        ((2, 4), Stride.STEP, 1, (3, 4)),
+        ((2, 2), Stride.STEP, -1, (1, 4)),
+        ((6, 4), Stride.STEP, 1, (6, 5)),
+        ((1, 2), Stride.EPOCH, 1, (3, 5)),
+        ((3, 5), Stride.EPOCH, 5, (6, 5)),
+        ((5, 2), Stride.EPOCH, -1, (3, 5)),
+        ((3, 5), Stride.EPOCH, -1, START),
     ],
 )
 def test_moving(position, unit, count, expected):
-    assert Schedule(per_epoch=3, epochs=2).moved(Position(*position), unit, count) == expected
+    assert Clock(per_epoch=3, epochs=2).moved(Position(*position), unit, count) == expected
 
 
 @pytest.mark.parametrize(
-    ("position", "schedule", "expected"),
+    ("position", "clock", "expected"),
     [
-        ((5, 2), Schedule(10, 9), (12, 2)),
-        ((5, 2), Schedule(1, 9), (2, 2)),
-        ((6, 5), Schedule(10, 9), (20, 5)),
-        ((5, 2), Schedule(3, 1), (3, 5)),
+        ((5, 2), Clock(10, 9), (12, 2)),
+        ((5, 2), Clock(1, 9), (2, 2)),
+        ((6, 5), Clock(10, 9), (20, 5)),
+        ((5, 2), Clock(3, 1), (3, 5)),
     ],
 )
-def test_an_edit_keeps_epoch_sample_and_phase(position, schedule, expected):
-    assert schedule.carried(Position(*position), Schedule(3, 2)) == expected
+def test_an_edit_keeps_epoch_sample_and_phase(position, clock, expected):
+    assert clock.carried(Position(*position), Clock(3, 2)) == expected
