@@ -83,7 +83,7 @@ class HiddenSpace(View[MlpFrame]):
     def __init__(self) -> None:
         super().__init__()
         self.plot, self.legend = Plot(_("Hidden space")), SteadyLabel("muted")
-        self.axes = PairChooser(self.adjust)
+        self.axes = PairChooser(self)
         self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
         self._places = at([])
         self.plot.setMouseEnabled(False, False)

@@ -31,7 +31,7 @@ class WeightSpace(View[PerceptronFrame]):
     def __init__(self) -> None:
         super().__init__()
         self.plot, self.legend = Plot(_("Weight space")), SteadyLabel("muted")
-        self.axes = PairChooser(self.adjust)
+        self.axes = PairChooser(self)
         self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
         self._framed: object = None
         self._framed_for: object = None

@@ -1,13 +1,14 @@
 """Which features, or principal components, lie along the axes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from gui.widgets.controls import Combo, row
 from gui.widgets.names import feature_with_symbol
+from gui.widgets.view import View
 from models.data.dataset import Dataset
 from models.data.projection import Projection, principal_components
 from models.data.scaling import scaled
@@ -57,8 +58,8 @@ def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], scaled_name: st
 
 
 class AxisChooser:
-    def __init__(self, adjust: Callable[..., None], dimensions: int) -> None:
-        self._adjust = adjust
+    def __init__(self, owner: View[Any], dimensions: int) -> None:
+        self._owner = owner
         self._axes = [0, 1, 2]
         self._offered: object = None
         names = _("Horizontal axis"), _("Vertical axis"), _("Depth axis")
@@ -81,18 +82,19 @@ class AxisChooser:
             combo.setVisible(len(data.features) > 2)
 
     def _choose(self, place: int, feature: int) -> None:
-        if feature == PCA:
-            self._adjust(pca=True)
-        else:
-            self._adjust(axes=_with_axis(self._axes, place, feature), pca=False)
+        view = replace(self._owner.scene.view, pca=feature == PCA)
+        if feature != PCA:
+            across, up, depth = _with_axis(self._axes, place, feature)
+            view = replace(view, axes=(across, up, depth))
+        self._owner.adjusted.emit(view)
 
 
 class PairChooser(QWidget):
     """Two different weights, or hidden units, for the axes."""
 
-    def __init__(self, adjust: Callable[..., None]) -> None:
+    def __init__(self, owner: View[Any]) -> None:
         super().__init__()
-        self._adjust, self.pair = adjust, [0, 1]
+        self._owner, self.pair = owner, [0, 1]
         names = _("Horizontal axis"), _("Vertical axis")
         self.combos = [
             Combo(name, partial(self._choose, i), letters=3) for i, name in enumerate(names)
@@ -109,7 +111,8 @@ class PairChooser(QWidget):
         return self.pair
 
     def _choose(self, place: int, choice: int) -> None:
-        self._adjust(pair=_with_axis(self.pair, place, choice))
+        across, up = _with_axis(self.pair, place, choice)
+        self._owner.adjusted.emit(replace(self._owner.scene.view, pair=(across, up)))
 
 
 def _with_axis(axes: list[int], place: int, choice: int) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """The data plane: the samples on two axes, with whatever a model draws over them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape
 from typing import ClassVar, NamedTuple
@@ -72,7 +72,7 @@ class DataPlane(View[FrameT]):
         super().__init__()
         self.plot = Plot(_("Data plane"))
         self.legend = SteadyLabel("muted")
-        self.axes = AxisChooser(self.adjust, 2)
+        self.axes = AxisChooser(self, 2)
         self.tools = Toolbox(self)
         self._layers = QMenu(self)
         for name, layer in self.layers.items():
@@ -89,7 +89,7 @@ class DataPlane(View[FrameT]):
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
         self.plot.moved.connect(self.redraw)
-        self.plot.released.connect(self.adjust)  # everything is drawn again, now that it may move
+        self.plot.released.connect(self._settle)
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
@@ -182,8 +182,15 @@ class DataPlane(View[FrameT]):
         few = len(self.outlook.places) <= samples.MOST_NAMED
         self.plot.frame_points(places if len(places) else at((0, 0), (1, 1)), 0.4 if few else 0.07)
 
+    def _settle(self) -> None:
+        """Everything is drawn again, now that it may move."""
+        if hasattr(self, "scene"):
+            self.adjusted.emit(self.scene.view)
+
     def _switch(self, name: str) -> None:
-        self.adjust(layers=self.scene.view.layers | {name: not self.shows(name)})
+        self.adjusted.emit(
+            replace(self.scene.view, layers=self.scene.view.layers | {name: not self.shows(name)})
+        )
 
     # The mouse
 

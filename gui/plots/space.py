@@ -32,7 +32,7 @@ class Space(Diagram[FrameT]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.axes = AxisChooser(self.adjust, 3)
+        self.axes = AxisChooser(self, 3)
         self.turn, self.tilt = Slider(_("Turn"), 361), Slider(_("Tilt"), 181)
         for slider in (self.turn, self.tilt):
             slider.setFixedWidth(look.px(64))
@@ -136,7 +136,11 @@ class Space(Diagram[FrameT]):
 
     def _drag(self, by: Floats) -> None:
         turn, tilt = self.turn.value() + round(by[0] * 0.7), self.tilt.value() + round(by[1] * 0.7)
-        self.adjust(angles=(turn % 360, min(max(tilt, 0), 180)))
+        self.adjusted.emit(replace(self.scene.view, angles=(turn % 360, min(max(tilt, 0), 180))))
 
     def _slid(self) -> None:
-        self.adjust(angles=(self.turn.sliderPosition(), self.tilt.sliderPosition()))
+        self.adjusted.emit(
+            replace(
+                self.scene.view, angles=(self.turn.sliderPosition(), self.tilt.sliderPosition())
+            )
+        )

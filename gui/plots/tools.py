@@ -1,6 +1,7 @@
 """The tools for drawing on the data plane. Each gesture is one edit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -74,9 +75,9 @@ class Toolbox:
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
         if tool is Tool.TRY:
-            self._try(self._data.means(), side=self._plane.probe_view)
+            self._try(self._data.means(), self._plane.probe_view)
         else:
-            self._plane.adjust(probe=None)
+            self._plane.adjusted.emit(replace(self._plane.scene.view, probe=None))
 
     def _pick_class(self, name: str) -> None:
         self._class = name
@@ -117,10 +118,13 @@ class Toolbox:
             scene, view = self._plane.scene, self._plane.outlook
             self._try(scene.experiment.scaled.to_raw(view.projection.lift(point)))
 
-    def _try(self, raw: Floats, **changes: object) -> None:
+    def _try(self, raw: Floats, side: str = "") -> None:
         steps = np.ptp(self._data.x / 500, axis=0) if len(self._data) else np.zeros(len(raw))
         probe = rounded(raw, np.where(steps > 0, steps, 0.01))
-        self._plane.adjust(probe=tuple(probe.tolist()), **changes)
+        view = self._plane.scene.view
+        self._plane.adjusted.emit(
+            replace(view, probe=tuple(probe.tolist()), side=side or view.side)
+        )
 
     def _typed(self, text: str) -> None:
         values, count = typed_numbers(text), len(self._data.features)
@@ -129,7 +133,7 @@ class Toolbox:
             self._plane.refused.emit(message.format(count=count))
         else:
             self._pinned = True
-            self._plane.adjust(probe=tuple(values))
+            self._plane.adjusted.emit(replace(self._plane.scene.view, probe=tuple(values)))
 
     def snapped(self, places: Floats) -> Floats:
         return rounded(places, self._plane.plot.pixel)

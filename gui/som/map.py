@@ -1,5 +1,6 @@
 """The lattice itself, with the winner and the chosen node marked on it."""
 
+from dataclasses import replace
 from html import escape
 
 from PySide6.QtWidgets import QBoxLayout
@@ -74,4 +75,4 @@ class MapView(Diagram[SomFrame]):
         return None
 
     def _show_style(self, name: str) -> None:
-        self.adjust(map=name)
+        self.adjusted.emit(replace(self.scene.view, map=name))

@@ -1,6 +1,6 @@
 """What a view is given, and what it can ask for. Views need no main window."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -58,7 +58,7 @@ class View(QWidget, Generic[FrameT]):
     discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
 
     pointed = Signal(object)  # a Focus, or None
-    adjusted = Signal(object)  # changes to the ViewState
+    adjusted = Signal(object)  # a ViewState
     edited = Signal(object, object)  # an Experiment, and the gesture that it is part of
     refused = Signal(str)  # why an edit was not made
 
@@ -92,11 +92,9 @@ class View(QWidget, Generic[FrameT]):
     def draw(self) -> None:
         raise NotImplementedError
 
-    def adjust(self, **changes: object) -> None:
-        self.adjusted.emit(changes)
-
     def choose(self, focus: Focus | None) -> None:
-        self.adjust(chosen=None if focus == self.scene.view.chosen else focus)
+        view = self.scene.view
+        self.adjusted.emit(replace(view, chosen=None if focus == view.chosen else focus))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._due:

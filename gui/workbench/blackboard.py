@@ -1,5 +1,6 @@
 """The phases, then formula, numbers and result, as text that can be selected and read aloud."""
 
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -100,7 +101,7 @@ class Blackboard(View[AnyFrame]):
         if focus := _focus(link):
             self.choose(focus)
         else:
-            self.adjust(unfolded=not self.scene.view.unfolded)
+            self.adjusted.emit(replace(self.scene.view, unfolded=not self.scene.view.unfolded))
 
 
 def _focus(link: QUrl) -> Focus | None:

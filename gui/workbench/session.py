@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.widgets.view import Scene
@@ -14,7 +13,7 @@ from models.disk import stamp
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus, Snapshot
+from models.run.snapshot import Focus, Snapshot, ViewState
 from models.run.timeline import AnyFrame
 from models.storage.history import Document, History, Version
 
@@ -125,7 +124,8 @@ class Session(QObject):
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
-        self.adjust({"probe": None, "chosen": None} if on else {})
+        view = self.wanted.view
+        self.adjust(replace(view, probe=None, chosen=None) if on else view)
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
         """Raises InputError, and changes nothing, if a value is not allowed."""
@@ -155,8 +155,7 @@ class Session(QObject):
         if self.document is not document:
             self.opened.emit()
 
-    def adjust(self, changes: Mapping[str, Any]) -> None:
-        view = msgspec.structs.replace(self.wanted.view, **changes)
+    def adjust(self, view: ViewState) -> None:
         self.history.amend(replace(self.wanted, view=view))
         self._show()
 

@@ -1,6 +1,7 @@
 """The three places for views: the centre, the blackboard's, and the small one below it."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -203,13 +204,13 @@ class Slots(QWidget):
         self._fresh = True
 
     def _turn_to(self, key: str) -> None:
-        self._session.adjust({"side": key})
+        self._session.adjust(replace(self._session.wanted.view, side=key))
 
     def _enlarge(self, key: str) -> None:
         leaving = self.centre.view.key if self.centre.view else ""
-        self._session.adjust(
-            {"central": key} | ({} if "board" in (key, leaving) else {"side": leaving})
-        )
+        view = self._session.wanted.view
+        side = view.side if "board" in (key, leaving) else leaving
+        self._session.adjust(replace(view, central=key, side=side))
 
     def _enlarge_side(self) -> None:
         if self.side.view:

@@ -17,14 +17,15 @@ class Focus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     index: Index
 
 
-class ViewState(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+@dataclass(frozen=True)
+class ViewState:
     """Choices that change what is shown and not the run. Views pass over any that do not fit."""
 
     central: str = "plane"
     side: str = ""
     axes: tuple[Index, Index, Index] = (0, 1, 2)  # features; the third serves the 3-D view
     pca: bool = False
-    layers: dict[str, bool] = {}  # those that were switched
+    layers: dict[str, bool] = field(default_factory=dict)  # those that were switched
     chosen: Focus | None = None
     unfolded: bool = False  # the blackboard shows the lines it would fold away
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units

@@ -57,7 +57,7 @@ class ExperimentFile(Versioned, forbid_unknown_fields=True):
     data: _Data
     settings: dict[str, Any] = {}
     position: SavedPosition | None = None
-    view: ViewState = ViewState()
+    view: dict[str, Any] = {}
 
 
 def load(path: Path, otherwise: Position = START) -> Snapshot:
@@ -77,8 +77,7 @@ def decode(text: str, kind: type[FileT]) -> FileT:
             raise InputError(message.format(found=version))
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
-        message = _("The file is damaged, or not of this kind: {reason}.")
-        raise InputError(message.format(reason=error)) from None
+        raise _damaged(error) from None
 
 
 def encode(file: Versioned) -> bytes:
@@ -94,7 +93,9 @@ def encode(file: Versioned) -> bytes:
 
 def unpack(file: ExperimentFile) -> Snapshot:
     experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
-    return Snapshot(experiment, unpack_position(file.position, experiment.clock), file.view)
+    return Snapshot(
+        experiment, unpack_position(file.position, experiment.clock), unpack_view(file.view)
+    )
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
@@ -116,7 +117,7 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
         ),
         experiment.settings.written(),
         pack_position(position),
-        snapshot.view,
+        pack_view(snapshot.view),
     )
 
 
@@ -147,6 +148,26 @@ def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
             message = _("Row {row} of “{key}” has {found} numbers, but needs {needed}.")
             raise InputError(message.format(row=number, key=key, found=len(row), needed=width))
     return np.array(rows, dtype=float).reshape(len(rows), width)
+
+
+def pack_view(view: ViewState) -> dict[str, Any]:
+    """Only what differs from the default."""
+    default = vars(ViewState())
+    return {key: value for key, value in vars(view).items() if value != default[key]}
+
+
+def unpack_view(saved: dict[str, Any]) -> ViewState:
+    try:
+        if unknown := saved.keys() - vars(ViewState()).keys():
+            raise msgspec.ValidationError(f"`view` contains unknown field `{min(unknown)}`")
+        return msgspec.convert(saved, ViewState)
+    except msgspec.ValidationError as error:
+        raise _damaged(error) from None
+
+
+def _damaged(reason: Exception) -> InputError:
+    message = _("The file is damaged, or not of this kind: {reason}.")
+    return InputError(message.format(reason=reason))
 
 
 def pack_position(position: Position) -> SavedPosition:

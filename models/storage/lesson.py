@@ -12,7 +12,7 @@ from models.errors import InputError, quoted
 from models.examples import EXAMPLES
 from models.language import _, current_language
 from models.run.clock import Position
-from models.run.snapshot import Snapshot, ViewState
+from models.run.snapshot import Snapshot
 from models.storage import chalk
 
 SUFFIX = ".lesson"
@@ -54,7 +54,7 @@ class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     example: str | None = None
     settings: dict[str, Any] = {}
     position: chalk.SavedPosition | None = None
-    view: ViewState | None = None
+    view: dict[str, Any] | None = None
     until: chalk.SavedPosition | None = None
 
 
@@ -112,6 +112,5 @@ def _stage(stage: _Stage) -> Stage:
         else clock.clamped(base.position)
     )
     until = max(position, chalk.unpack_position(stage.until, clock))
-    return Stage(
-        stage.title, stage.text, Snapshot(experiment, position, stage.view or base.view), until
-    )
+    view = base.view if stage.view is None else chalk.unpack_view(stage.view)
+    return Stage(stage.title, stage.text, Snapshot(experiment, position, view), until)

@@ -1,6 +1,7 @@
 """Uses the real window as a person does: by keys, mouse and menus."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
@@ -124,6 +125,9 @@ class Driver:
             if central:
                 self.click(self.slots.enlarge)
         return self.slots.view(key)
+
+    def adjust(self, **changes):
+        self.session.adjust(replace(self.session.wanted.view, **changes))
 
     def layer(self, text):
         next(a for a in self.plane.findChildren(QAction) if a.text() == text).trigger()

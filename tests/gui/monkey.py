@@ -118,7 +118,7 @@ class Monkey:
 
     def layer(self):
         name = self.random.choice(list(self.app.plane.layers))
-        self.app.session.adjust({"layers": {name: self.random.random() < 0.6}})
+        self.app.adjust(layers={name: self.random.random() < 0.6})
 
     def example(self):
         self.app.window.tabs.open(EXAMPLES[self.random.choice(QUICK)].open())

@@ -171,7 +171,7 @@ def test_every_view_and_setting_is_whole_and_translated(launch, name, language):
         app.click(fold.button)
     for view in app.bench.tab.views:
         for place in ("central", "side") * view.suits(app.session.experiment):
-            app.session.adjust({"central": "plane", place: view.key})
+            app.adjust(**{"central": "plane", place: view.key})
             assert not clipped(app.settle().settle().window), view.key
             assert not missing_glyphs(app.window)
             assert language == "en" or not english_words(app.window)
