@@ -8,9 +8,9 @@ import numpy as np
 from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
-from models.run.snapshot import Focus
 from models.run.timeline import AnyFrame, Outcome
 from models.working.arithmetic import Term, folded_total, number, stated, term, times
+from models.working.focus import Focus
 
 LINES = 4  # of one kind, before the rest is folded
 UNFOLDED = 100

@@ -1,6 +1,5 @@
 """Reading and writing whole files, with failures put into words."""
 
-import math
 import os
 import shutil
 import uuid
@@ -10,8 +9,6 @@ from pathlib import Path
 
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError
 from models.language import _
-
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 
 
 @contextmanager
@@ -40,16 +37,6 @@ def read_bytes(path: Path) -> bytes:
     with _explained(_("“{name}” cannot be read: {reason}."), path):
         FILE_MEGABYTES.check(path.stat().st_size / MEGABYTE)
         return path.read_bytes()
-
-
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    # A table of numbers looks like no language, so no reading is rejected for looking odd.
-    readings = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf)
-    if not readings:
-        raise InputError(_("The file is not text in UTF-8, UTF-16, CP949 or CP1252."))
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -16,8 +16,8 @@ from models.mlp.learner import MlpFrame, Working
 from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit, owners
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.working.arithmetic import Term, call, folded_total, stated, stated_vector, term, times
+from models.working.focus import Focus
 
 MlpScene = Scene[MlpFrame]
 

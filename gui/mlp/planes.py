@@ -22,7 +22,7 @@ from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
+from models.working.focus import Focus
 
 CELLS = 120  # along each side of the picture of the regions
 

@@ -13,7 +13,6 @@ from models.numeric import Floats
 from models.perceptron.learner import PerceptronFrame, Working
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.working.arithmetic import (
     Term,
     folded_total,
@@ -25,6 +24,7 @@ from models.working.arithmetic import (
     term,
     times,
 )
+from models.working.focus import Focus
 
 PerceptronScene = Scene[PerceptronFrame]
 

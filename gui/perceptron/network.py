@@ -8,8 +8,8 @@ from gui.widgets.names import feature_name, shortened
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.perceptron.learner import PerceptronFrame, Response
-from models.run.snapshot import Focus
 from models.working.arithmetic import marked, signed, stated, symbol
+from models.working.focus import Focus
 
 
 class Network(Diagram[PerceptronFrame]):

@@ -10,8 +10,8 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, View
 from models.language import _
 from models.numeric import Floats
-from models.run.snapshot import Focus
 from models.working.arithmetic import marked
+from models.working.focus import Focus
 
 
 class Diagram(View[FrameT]):

@@ -22,7 +22,7 @@ from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
+from models.working.focus import Focus
 
 REACH = 14  # pixels within which the pointer is on something
 STALE_OPACITY = 0.4

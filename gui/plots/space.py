@@ -18,8 +18,8 @@ from gui.widgets.view import FrameT
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.working.arithmetic import brief
+from models.working.focus import Focus
 
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])

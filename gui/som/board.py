@@ -11,10 +11,10 @@ from gui.widgets.view import Scene
 from models.language import N_, _, ngettext
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.som.learner import BatchWorking, OnlineWorking, SomFrame, node_name
 from models.som.settings import SomSettings
 from models.working.arithmetic import exp, folded_total, stated, stated_vector, term
+from models.working.focus import Focus
 
 SomScene = Scene[SomFrame]
 

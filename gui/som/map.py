@@ -14,8 +14,8 @@ from gui.widgets.controls import Combo, boxed, column
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.numeric import Floats
-from models.run.snapshot import Focus
 from models.som.learner import SomFrame
+from models.working.focus import Focus
 
 
 class MapView(Diagram[SomFrame]):

@@ -15,10 +15,10 @@ from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.som import measures
 from models.som.learner import BatchWorking, SomFrame, node_name
 from models.working.arithmetic import stated
+from models.working.focus import Focus
 
 MOST_CELLS = 400
 MOST_SPOKES = 3000

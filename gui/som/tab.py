@@ -22,10 +22,10 @@ from gui.workbench.tab import Tab, WeightGrid
 from models.language import N_, _
 from models.numeric import Mask
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus
 from models.som.learner import SomFrame, node_name, node_names
 from models.som.settings import SomSettings
 from models.working.arithmetic import marked, symbol
+from models.working.focus import Focus
 
 MOST_WEIGHT_CURVES = 8
 

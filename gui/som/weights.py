@@ -9,9 +9,9 @@ from gui.widgets.names import sample_name, weighted_feature
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
-from models.run.snapshot import Focus
 from models.som.learner import OnlineWorking, SomFrame, node_names
 from models.working.arithmetic import marked
+from models.working.focus import Focus
 
 FEW_NODES = 3  # leave room to show each change as old → new
 MOST_COLUMNS = 12  # of features, in the table of samples

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus, Kind, ViewState
+from models.run.snapshot import ViewState
 from models.run.timeline import AnyFrame, Outcome, Summary
+from models.working.focus import Focus, Kind
 
 FrameT = TypeVar("FrameT", bound=AnyFrame)
 

@@ -15,9 +15,9 @@ from gui.widgets.view import Scene, View
 from gui.workbench.tab import Tab
 from models.language import N_, _
 from models.run.clock import Position
-from models.run.snapshot import Focus, Kind
 from models.run.timeline import AnyFrame
 from models.working.arithmetic import work_out
+from models.working.focus import Focus, Kind
 
 SIZES = 21, 19, 17, 16, 15, 14, 13  # of the arithmetic; the largest that fits is taken
 

@@ -13,9 +13,10 @@ from models.disk import stamp
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
-from models.run.snapshot import Focus, Snapshot, ViewState
+from models.run.snapshot import Snapshot, ViewState
 from models.run.timeline import AnyFrame
 from models.storage.history import Document, History, Version
+from models.working.focus import Focus
 
 DIM_AFTER_MS = 120  # a quicker replay would only flicker
 

@@ -1,20 +1,10 @@
 """An experiment at a position, as it is being looked at."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
-
-import msgspec
 
 from models.run.clock import START, Position
 from models.run.experiment import Experiment
-
-Index = Annotated[int, msgspec.Meta(ge=0, le=10**7)]
-Kind = Literal["sample", "node", "weight"]
-
-
-class Focus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    kind: Kind
-    index: Index
+from models.working.focus import Focus, Index
 
 
 @dataclass(frozen=True)

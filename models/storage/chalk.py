@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from models.data.dataset import Dataset, Recipe, class_label, default_features
-from models.disk import read_text, write_atomically
+from models.disk import write_atomically
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.language import _
 from models.numeric import Floats
@@ -16,6 +16,7 @@ from models.registry import model_named
 from models.run.clock import START, Clock, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot, ViewState
+from models.text import read_text
 
 FORMAT = 1
 SUFFIX = ".chalk"

@@ -7,13 +7,14 @@ from typing import Annotated, Any
 import msgspec
 
 from models import RESOURCES
-from models.disk import read_text, write_atomically
+from models.disk import write_atomically
 from models.errors import InputError, quoted
 from models.examples import EXAMPLES
 from models.language import _, current_language
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
 from models.storage import chalk
+from models.text import read_text
 
 SUFFIX = ".lesson"
 BUILT_IN = [RESOURCES / "lessons" / f"{name}{SUFFIX}" for name in ("perceptron", "som")]

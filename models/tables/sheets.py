@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from models.disk import read_bytes, read_text
+from models.disk import read_bytes
 from models.errors import CELLS, COLUMNS, FILE_MEGABYTES, MEGABYTE, ROWS, InputError, quoted
 from models.language import _
 from models.progress import report_progress
 from models.tables.numbers import is_gap, is_number
+from models.text import read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")

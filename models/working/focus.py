@@ -1,0 +1,13 @@
+"""What a number or a mark points at."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+Index = Annotated[int, msgspec.Meta(ge=0, le=10**7)]
+Kind = Literal["sample", "node", "weight"]
+
+
+class Focus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    kind: Kind
+    index: Index
