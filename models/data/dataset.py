@@ -112,6 +112,13 @@ class Dataset:
     def word(self, text: str) -> str:
         return _(text) if self.builtin else text
 
+    def listed_classes(self) -> list[str]:
+        """The classes as the screen lists them: in numeric order if all are numbers."""
+        try:
+            return sorted(self.classes, key=float)
+        except ValueError:
+            return list(self.classes)
+
     def counts(self) -> dict[str, int]:
         """The number of samples in each class that has any."""
         counts = [] if self.y is None else np.bincount(self.y).tolist()
