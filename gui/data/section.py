@@ -62,12 +62,14 @@ class DataSection(QWidget):
         ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None
-        own = [(None, data_title(data))] * (current is None)
+        own = [(None, data_title(data))] if current is None else []
         self.sets.offer([*own, *((key, _(each.title)) for key, each in ready.items())], current)
         facts = data_facts(data)
         if (scaling := experiment.settings.scaling) != "none":
             facts.append(_("scaling: {kind}").format(kind=_(SCALING.options[scaling]).lower()))
-        self.facts.setText("\n".join(filter(None, (" · ".join(facts), data.word(data.note)))))
+        outdated = data.edited and any(data.note == each.note for each in READY.values())
+        note = "" if outdated else data.word(data.note)
+        self.facts.setText("\n".join(filter(None, (" · ".join(facts), note))))
         self.recipe.setVisible(bool(data.recipe and data.recipe.shape in PATTERNS))
         for key, field in self.fields.items() if data.recipe else ():
             field.show_value(getattr(data.recipe, key), experiment)

@@ -1,6 +1,7 @@
 """Any view as a picture of its own, and the run as an animation."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -26,6 +27,7 @@ from models.run.timeline import AnyFrame, Timeline
 SIZE = QSize(720, 640)
 SHARPNESS = 2  # pixels of a PNG for each on the screen
 MOST_FRAMES = 60
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame]]:
@@ -125,7 +127,7 @@ def svg_of(widget: QWidget) -> bytes:
     generator.setTitle("Neurochalk")
     with QPainter(generator) as painter:
         _paint(widget, painter)
-    return bytes(buffer.data().data())
+    return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 
 def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[QImage]:

@@ -12,8 +12,8 @@ from models.numeric import Floats, Ints
 
 
 def _changed(data: Dataset, **changes: Any) -> Dataset:
-    """Once edited, the data are no longer what a note or a recipe says they are."""
-    return replace(data, note="", recipe=None, edited=True, **changes)
+    """Once edited, the data are no longer what a recipe makes."""
+    return replace(data, recipe=None, edited=True, **changes)
 
 
 def with_class(data: Dataset, name: str) -> Dataset:

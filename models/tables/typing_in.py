@@ -82,9 +82,11 @@ def _labelled(data: Dataset, rows: slice, cells: list[str]) -> Dataset:
     for cell in dict.fromkeys(cells):
         name = cell if (value := typed_number(cell)) is None else class_name(value)
         found[cell] = places.get(label_key(cell), places.setdefault(label_key(name), len(classes)))
-        classes += [name] * (found[cell] == len(classes))
+        if found[cell] == len(classes):
+            classes.append(name)
     y[rows] = [found[cell] for cell in cells]
     used = np.unique(y)
-    if len(used) < 2:  # keep the other class, to go on typing or drawing with
-        return replace(data, y=y, classes=tuple(classes))
+    # The other classes stay, to go on with, until a new label shows that they were not meant.
+    if len(used) < 2 and len(classes) == len(data.classes):
+        return replace(data, y=y)
     return replace(data, y=np.searchsorted(used, y), classes=tuple(classes[i] for i in used))
