@@ -1,7 +1,5 @@
 """The open experiments, one for each tab, and which of them is in front. It has no widgets."""
 
-from pathlib import Path
-
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
@@ -16,7 +14,8 @@ from models.examples import examples_of
 from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
-from models.storage.history import Version
+from models.storage.document import Version
+from models.storage.history import History, Work
 
 TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
@@ -65,9 +64,13 @@ class OpenTabs(QObject):
             self.switched.emit()
             self.changed.emit()
 
-    def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
-        self.switch(snapshot.experiment.model.name)
-        self.session.open(snapshot, path, kept)
+    def open(self, snapshot: Snapshot) -> None:
+        """Something ready-made, such as an example."""
+        self.resume(Version.ready_made(snapshot))
+
+    def resume(self, version: Version) -> None:
+        self.switch(version.snapshot.experiment.model.name)
+        self.session.resume(version)
 
     def send_data(self, model: str) -> None:
         """Raises InputError if that model cannot learn from the front tab's data."""
@@ -82,9 +85,11 @@ class OpenTabs(QObject):
             data = data.labelled([], (1, -1))
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 
-    def unsaved(self) -> list[Version]:
-        sessions = [player.session for player in self.players.values()]
-        return [entry for session in sessions for entry in session.unsaved()]
+    def histories(self) -> list[History]:
+        return [player.session.history for player in self.players.values()]
+
+    def unsaved(self) -> list[Work]:
+        return [work for history in self.histories() for work in history.unsaved()]
 
     def close(self) -> None:
         for player in self.players.values():

@@ -1,14 +1,24 @@
 """Reading and writing whole files, with failures put into words."""
 
+import operator
 import os
+import re
 import shutil
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError
 from models.language import _
+from models.progress import report_progress
+
+Waiter = Callable[[Callable[[], None]], None]  # runs a job, in any thread; may raise Cancelled
+
+
+def readable(text: str) -> str:
+    """Text that can be shown and saved, though a file's name in it may be any bytes."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 @contextmanager
@@ -16,7 +26,7 @@ def _explained(message: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(message.format(name=path.name, reason=error.strerror)) from None
+        raise InputError(message.format(name=readable(path.name), reason=error.strerror)) from None
 
 
 def check_ending(path: Path, endings: Sequence[str]) -> None:
@@ -33,6 +43,13 @@ def stamp(path: Path | None) -> object:
         return None
 
 
+def same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path) -> bytes:
     with _explained(_("“{name}” cannot be read: {reason}."), path):
         FILE_MEGABYTES.check(path.stat().st_size / MEGABYTE)
@@ -40,18 +57,35 @@ def read_bytes(path: Path) -> bytes:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Whatever goes wrong, `path` holds either what it held before or all of `content`."""
+    write_slowly(path, lambda: content)
+
+
+def write_slowly(path: Path, make: Callable[[], bytes], wait: Waiter = operator.call) -> None:
+    """Whatever goes wrong, `path` holds either what it held before or all that `make` gives.
+
+    The slow part goes into a draft, which takes the file's place only if `wait` returns.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     with _explained(_("“{name}” cannot be written: {reason}."), path):
-        target = path.resolve()
-        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
         try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    target.open("ab").close()  # a read-only file stays as it is
-                    shutil.copymode(target, draft)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            wait(lambda: _write_draft(draft, target, make()))
             draft.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write_draft(draft: Path, target: Path, content: bytes) -> None:
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                target.open("ab").close()  # a read-only file stays as it is
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        report_progress(1)
+    except BaseException:  # after a Cancel, nobody else is left to clear up
+        draft.unlink(missing_ok=True)
+        raise

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from gui.open_tabs import OpenTabs
 from models.language import _
 from models.run.clock import Position, Stride
-from models.storage.history import Version
+from models.storage.history import Work
 from models.storage.lesson import Lesson, Stage
 
 MOST_PRESSES = 26  # a stage that runs further than this many phases is played, not stepped
@@ -27,7 +27,6 @@ class LessonPlayer(QObject):
         self.index = 0
         self.clicking = False  # Next and Back lead through the stages too
         self._tabs = tabs
-        self._set_aside: dict[str, Version] = {}
         self._front = tabs.model
         tabs.redrawn.connect(self.moved)
         tabs.changed.connect(self.changed)
@@ -46,27 +45,33 @@ class LessonPlayer(QObject):
         return bool(self.lesson) and self._tabs.session.experiment == self.stage.snapshot.experiment
 
     def start(self, lesson: Lesson, path: Path | None = None, kept: bool = True) -> None:
-        if not self.lesson:
-            self._front = self._tabs.model
         self.lesson, self.kept, self.path = lesson, lesson if kept else None, path
         self.go(0)
 
+    def work_done(self) -> list[Work]:
+        """What was typed or drawn during the lesson, and would go with it."""
+        histories = [history for history in self._tabs.histories() if history.in_lesson]
+        return [work for history in histories for work in history.unsaved_here()]
+
     def end(self) -> None:
-        """Each tab gets back the work that the lesson was opened over."""
-        for model, entry in self._set_aside.items():
-            self._tabs.player_of(model).session.resume(entry)
-        if self._set_aside:
+        """Each tab gets back its earlier work, with its undo history."""
+        sessions = [player.session for player in self._tabs.players.values()]
+        if taken := [session for session in sessions if session.history.in_lesson]:
+            for session in taken:
+                session.end_lesson()
             self._tabs.switch(self._front)
-        self._set_aside, self.lesson, self.index = {}, None, 0
+        self.lesson, self.index = None, 0
         self.changed.emit()
 
     def go(self, index: int, at_end: bool = False) -> None:
         if self.lesson and 0 <= index < len(self.lesson.stages):
-            self.index = index
-            snapshot, model = self.stage.snapshot, self.stage.snapshot.experiment.model.name
-            session = self._tabs.player_of(model).session
-            self._set_aside.setdefault(model, Version(session.snapshot, session.document))
-            self._tabs.open(replace(snapshot, position=self.stage.until) if at_end else snapshot)
+            if not any(history.in_lesson for history in self._tabs.histories()):
+                self._front = self._tabs.model
+            self.index, snapshot = index, self.lesson.stages[index].snapshot
+            if at_end:
+                snapshot = replace(snapshot, position=self.stage.until)
+            self._tabs.switch(snapshot.experiment.model.name)
+            self._tabs.session.open_stage(snapshot)
             self.changed.emit()
 
     def turn(self, count: int) -> None:

@@ -61,6 +61,10 @@ class TableEditor(QDialog):
         self._show()
         self.grid.setFocus()
 
+    def done(self, result: int) -> None:
+        self.grid.finish_typing()
+        super().done(result)
+
     @property
     def _data(self) -> Dataset:
         return self._session.experiment.data
@@ -83,7 +87,9 @@ class TableEditor(QDialog):
 
         columns = [feature_name(data, i) for i in range(features)]
         columns += [symbol("t", i + 1) for i in range(values.shape[1] - features)]
-        columns += [data.word(data.label or "y")] * (data.y is not None) + [_("row name")]
+        if data.y is not None:
+            columns.append(data.word(data.label or "y"))
+        columns.append(_("row name"))
         self.grid.show_content(
             Content(len(data) + 1, columns, lambda k: str(k + 1) if k < len(data) else "+", cell)
         )

@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
 from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
 from gui.open_tabs import TABS, OpenTabs
-from gui.shell.documents import Documents, file_stem
-from gui.widgets.controls import ask
+from gui.widgets.chooser import FileChooser, confirm_replacing, file_stem
 from gui.widgets.progress import in_background, in_foreground
-from models.disk import write_atomically
+from models.disk import readable, write_atomically
 from models.export.exercise import MOST_VERSIONS, is_simplified
 from models.export.script import write_script
 from models.language import _
@@ -24,18 +23,19 @@ from models.run.experiment import Experiment
 
 
 class Exporter:
-    def __init__(self, window: QWidget, tabs: OpenTabs, documents: Documents) -> None:
-        self._window, self._tabs, self._documents = window, tabs, documents
+    def __init__(self, window: QWidget, tabs: OpenTabs, chooser: FileChooser) -> None:
+        self._window, self._tabs, self._chooser = window, tabs, chooser
 
-    def _ask(self, filters: dict[str, list[str]], suffix: str = "") -> Path:
+    def _ask(self, filters: dict[str, str], suffix: str = "") -> Path:
         self._tabs.player.pause()
-        name = file_stem(self._tabs.session.history.current) + suffix
-        return self._documents.ask_for_file(_("Export"), filters, name)
+        session = self._tabs.session
+        stem = file_stem(session.document, session.experiment.data) + suffix
+        return self._chooser.to_save(_("Export"), filters, stem)
 
     def _write(self, files: dict[Path, bytes], remark: str = "") -> None:
         for path, content in files.items():
             write_atomically(path, content)
-        names = ", ".join(path.name for path in files)
+        names = ", ".join(readable(path.name) for path in files)
         self._tabs.session.noticed.emit(f"{_('Exported {name}.').format(name=names)} {remark}")
 
     @contextmanager
@@ -52,7 +52,7 @@ class Exporter:
             raise Cancelled
 
     def save_picture(self, subject: str | QWidget) -> None:
-        path = self._ask({"PNG": [".png"], "SVG": [".svg"]})
+        path = self._ask({"PNG": ".png", "SVG": ".svg"})
         with self._pictured(subject) as widget:
             self._write({path: (svg_of if path.suffix.lower() == ".svg" else png_of)(widget)})
 
@@ -62,7 +62,7 @@ class Exporter:
         self._tabs.session.noticed.emit(_("The picture is on the clipboard."))
 
     def save_animation(self, view: str) -> None:
-        path, text = self._ask({"GIF": [".gif"]}), _("Exporting…")
+        path, text = self._ask({"GIF": ".gif"}), _("Exporting…")
         whole = replace(self._tabs.session.snapshot, position=END)
         scenes = in_background(self._window, text, partial(scenes_of, whole, animated=True))
         with figure(TABS[self._tabs.model], view, scenes[0]) as made:
@@ -73,12 +73,14 @@ class Exporter:
         self, table: Callable[[Experiment, int], bytes], suffix: str, whole: bool = False
     ) -> None:
         """As of the step on screen. With `whole`, the start stands for the whole run."""
-        path, session = self._ask({"CSV": [".csv"]}, f" - {suffix}"), self._tabs.session
+        path, session = self._ask({"CSV": ".csv"}, f" - {suffix}"), self._tabs.session
         steps = session.experiment.clock.steps_done(session.position)
-        self._compute(path, partial(table, session.experiment, steps or END.step * whole))
+        if whole and not steps:
+            steps = END.step
+        self._compute(path, partial(table, session.experiment, steps))
 
     def save_script(self) -> None:
-        path = self._ask({"Python": [".py"]})
+        path = self._ask({"Python": ".py"})
         self._compute(path, partial(write_script, self._tabs.session.experiment, END.step))
 
     def _compute(self, path: Path, work: Callable[[], bytes]) -> None:
@@ -92,14 +94,9 @@ class Exporter:
             )
             if not accepted:
                 raise Cancelled
-        path = self._ask({"PDF": [".pdf"]})
-        if key_path(path).exists():
-            ask(
-                self._window,
-                _("The answer key {name} exists already.").format(name=key_path(path).name),
-                _("Replace"),
-            )
+        path = self._ask({"PDF": ".pdf"})
+        confirm_replacing(self._window, key_path(path))
         work = partial(worksheets, TABS[self._tabs.model], self._tabs.session.experiment, count)
         sheets, key = in_foreground(self._window, _("Exporting…"), work)
         simplified = is_simplified(self._tabs.session.experiment)
-        self._write({path: sheets, key_path(path): key}, _(SIMPLIFIED) * simplified)
+        self._write({path: sheets, key_path(path): key}, _(SIMPLIFIED) if simplified else "")

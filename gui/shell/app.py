@@ -34,7 +34,7 @@ class Guard(QObject):
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         details = "".join(traceback.format_exception(kind, error, trace))
-        handler = RotatingFileHandler(self._file, "a", 2**20, 1, "utf-8", delay=True)
+        handler = RotatingFileHandler(self._file, "a", 2**20, 1, "utf-8", True, "backslashreplace")
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         handler.handle(logging.makeLogRecord({"msg": details}))
         handler.close()
@@ -59,7 +59,7 @@ class Finder(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._window.documents.open(Path(event.file()))
+            self._window.open(Path(event.file()))
         return False
 
 
@@ -75,7 +75,7 @@ def start(file: Path | None) -> int:
     collector = GarbageCollector()
     window = Window()
     sys.excepthook = Guard(window)
-    window.show()
+    window.appear()
     QTimer.singleShot(0, window, partial(_open_work, window, file))
     if sys.platform == "darwin":
         app.installEventFilter(Finder(window))

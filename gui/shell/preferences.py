@@ -15,6 +15,7 @@ from models.errors import InputError
 from models.language import LANGUAGES, best_language, current_language, set_language
 
 TEXT_SCALES = 0.85, 1.0, 1.15, 1.3, 1.5
+MOST_RECENT = 10
 
 
 def home() -> Path:
@@ -37,6 +38,7 @@ class Preferences(msgspec.Struct):
     dark: bool = False
     text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[-1])] = 1.0
     folder: str = ""
+    recent: list[bytes] = []  # as bytes, since a path need not be text
     geometry: bytes = b""
     splitters: dict[str, list[bytes]] = {}
 
@@ -58,6 +60,21 @@ class Preferences(msgspec.Struct):
         look.colours = DARK if self.dark else LIGHT
         look.scale = magnification * self.text_scale ** (1 if magnification == 1 else 0.4)
         apply_look()
+
+    def recent_files(self) -> list[Path]:
+        return [Path(os.fsdecode(each)) for each in self.recent]
+
+    def remember(self, path: Path) -> None:
+        self.forget(path)
+        self.recent = [os.fsencode(path.absolute()), *self.recent][:MOST_RECENT]
+        self.save()
+
+    def forget(self, path: Path) -> None:
+        self.recent = [each for each in self.recent if each != os.fsencode(path.absolute())]
+
+    def forget_all(self) -> None:
+        self.recent = []
+        self.save()
 
     def save(self) -> None:
         with contextlib.suppress(InputError):  # nothing here is worth an interruption

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from gui.classroom.lesson_player import LessonPlayer
 from gui.open_tabs import OpenTabs
@@ -15,14 +15,16 @@ from gui.shell.preferences import home
 from models.disk import write_atomically
 from models.errors import InputError
 from models.storage import chalk, lesson
-from models.storage.history import Document, Version
+from models.storage.document import Document, Version, content
+from models.storage.history import Work
 
 DELAY_MS = 1500
+NOTHING: object = [], None
 
 
 class _Experiment(msgspec.Struct):
     file: chalk.ExperimentFile
-    path: str
+    path: str  # only its name is used
 
 
 class _File(chalk.Versioned):
@@ -36,7 +38,7 @@ class Found:
 
     file: Path
     lock: QLockFile
-    entries: list[Version]
+    entries: list[Work]
     draft: lesson.Lesson | None
 
     def discard(self) -> None:
@@ -54,23 +56,32 @@ def _lock(file: Path) -> QLockFile | None:
 class Recovery(QObject):
     """Each running copy has a file of its own, which it keeps locked."""
 
+    failed = Signal(str)  # once, until a copy has been written again
+
     def __init__(self, tabs: OpenTabs, lessons: LessonPlayer) -> None:
         super().__init__(tabs)
         self._tabs, self._lessons = tabs, lessons
         self.file = home() / f"unsaved-{uuid.uuid4().hex}.json"
         self._lock = _lock(self.file)
         self._writer = ThreadPoolExecutor(1)
-        self._kept: object = ([], None)
+        self._kept: object = NOTHING
+        self._failing = False
         self._timer = QTimer(self, interval=DELAY_MS)
         self._timer.timeout.connect(self.keep)
         self._timer.start()
         self._writing = self._writer.submit(_write, self.file, [], None)
 
     def keep(self) -> None:
+        if not self._writing.done():
+            return
+        error = self._writing.exception() if self._kept != NOTHING else None
+        if error and not self._failing:
+            self.failed.emit(str(error))
+        self._failing = error is not None
         entries = self._tabs.unsaved()
         draft = self._lessons.lesson if self._lessons.unsaved else None
-        work = [entry.snapshot.experiment for entry in entries], draft
-        if self._writing.done() and (work != self._kept or self._writing.exception()):
+        work = [content(entry.snapshot) for entry in entries], draft
+        if error or work != self._kept:
             self._kept = work
             self._writing = self._writer.submit(_write, self.file, entries, draft)
 
@@ -88,11 +99,10 @@ class Recovery(QObject):
 
     def restore(self, found: Found) -> None:
         """The old copy goes only once the work is in ours."""
+        for entry in reversed(found.entries):
+            self._tabs.resume(Version(entry.snapshot, entry.document))
         if found.draft:
             self._lessons.start(found.draft, kept=False)
-        for entry in reversed(found.entries):
-            self._tabs.switch(entry.snapshot.experiment.model.name)
-            self._tabs.session.resume(entry)
         self._writing.exception()
         self.keep()
         if not self._writing.exception():
@@ -108,12 +118,12 @@ class Recovery(QObject):
             self._lock.unlock()
 
 
-def _write(file: Path, entries: list[Version], draft: lesson.Lesson | None) -> None:
+def _write(file: Path, entries: list[Work], draft: lesson.Lesson | None) -> None:
     if not entries and not draft:
         file.unlink(missing_ok=True)
         return
     experiments = [
-        _Experiment(chalk.pack(entry.snapshot), str(entry.document.path or "")) for entry in entries
+        _Experiment(chalk.pack(entry.snapshot), entry.document.name) for entry in entries
     ]
     write_atomically(
         file,
@@ -126,7 +136,7 @@ def _write(file: Path, entries: list[Version], draft: lesson.Lesson | None) -> N
 def _read(file: Path, lock: QLockFile) -> Found:
     saved = chalk.decode(file.read_text(encoding="utf-8"), _File)
     entries = [
-        Version(chalk.unpack(each.file), Document(None, Path(each.path) if each.path else None))
+        Work(chalk.unpack(each.file), Document(None, name=Path(each.path).name))
         for each in saved.experiments
     ]
     return Found(file, lock, entries, lesson.unpack(saved.draft) if saved.draft else None)

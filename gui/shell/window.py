@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
@@ -17,18 +17,23 @@ from gui.data.editor import TableEditor
 from gui.data.section import DataSection
 from gui.export.exporter import Exporter
 from gui.open_tabs import TABS, OpenTabs
-from gui.shell.documents import Documents, entry_name
+from gui.shell.actions import menus_of
+from gui.shell.documents import Documents
 from gui.shell.key_focus import KeyKeeper
-from gui.shell.menus import Menus
+from gui.shell.menus import MenuBar
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
-from gui.widgets.controls import boxed, button, column, row
+from gui.widgets.chooser import FileChooser, document_title, local_path
+from gui.widgets.controls import boxed, button, column, complain, row
+from gui.widgets.grid import Grid
 from gui.widgets.theme import look
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
 
 PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
+FIRST_SIZE = QSize(1366, 768)
+TITLE_BAR = 48  # at most; its true height is known only once the window is up
 
 
 def _layout(model: str) -> str:
@@ -43,8 +48,9 @@ class Window(QMainWindow):
         self.tabs = tabs = OpenTabs(self)
         self.lessons, self.quiz, self.comparison = LessonPlayer(tabs), Quiz(tabs), Comparison(tabs)
         self.recovery = Recovery(tabs, self.lessons)
-        self.documents = Documents(self, tabs, self.lessons, self.preferences)
-        self.exporter = Exporter(self, tabs, self.documents)
+        self.chooser = FileChooser(self, self.preferences.folder)
+        self.documents = Documents(self, tabs, self.lessons, self.preferences, self.chooser)
+        self.exporter = Exporter(self, tabs, self.chooser)
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
@@ -57,8 +63,29 @@ class Window(QMainWindow):
         tabs.switched.connect(self._show_tab)
         self.lessons.changed.connect(self._show_document)
         self.comparison.arranged.connect(self._show_comparison)
-        if not self.restoreGeometry(self.preferences.geometry):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self.recovery.failed.connect(self._report_recovery)
+        self._place()
+
+    def _place(self) -> None:
+        """Where it was last time, but wholly on the screen, title bar included."""
+        restored = self.restoreGeometry(self.preferences.geometry)
+        if not self.isMaximized():
+            room = self.screen().availableGeometry().adjusted(0, TITLE_BAR, 0, 0)
+            place = QRect(
+                QPoint(), (self.size() if restored else FIRST_SIZE).boundedTo(room.size())
+            )
+            place.moveCenter(self.geometry().center() if restored else room.center())
+            place.moveLeft(min(max(place.left(), room.left()), room.right() + 1 - place.width()))
+            place.moveTop(min(max(place.top(), room.top()), room.bottom() + 1 - place.height()))
+            self.setGeometry(place)
+
+    def appear(self) -> None:
+        """A window that needs the whole screen is maximized: only the desktop knows its frame."""
+        room = self.screen().availableSize()
+        if self.width() >= room.width() and self.height() + TITLE_BAR >= room.height():
+            self.showMaximized()
+        else:
+            self.show()
 
     @property
     def bench(self) -> Workbench:
@@ -72,7 +99,7 @@ class Window(QMainWindow):
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
         self.preferences.apply(magnified if self.presenting else 1)
-        self.menus = menus = Menus(self)
+        self.menus = menus = MenuBar(self, self.perform, menus_of(self))
         self.tab_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tab_bar.setAccessibleName(_("Models"))
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -80,8 +107,8 @@ class Window(QMainWindow):
             self.tab_bar.addTab(_(tab.title))
         self.tab_bar.currentChanged.connect(self._choose_tab)
         lessons, export = button(_("Lessons"), None), button(_("Export"), None)
-        lessons.setMenu(menus.lessons)
-        export.setMenu(menus.export)
+        lessons.setMenu(menus.named["lessons"])
+        export.setMenu(menus.named["export"])
         self._quiz = button(
             _("Quiz"), partial(self.perform, self.toggle_quiz), _("Predict, then reveal")
         )
@@ -95,7 +122,7 @@ class Window(QMainWindow):
         header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
-        self.lesson_bar = LessonBar(self.lessons, self.documents.end_lesson)
+        self.lesson_bar = LessonBar(self.lessons, partial(self.perform, self.documents.end_lesson))
         layout = column(self.header, self.lesson_bar, self._stack, spacing=0)
         layout.setStretch(2, 1)
         self.setCentralWidget(boxed(layout))
@@ -146,7 +173,8 @@ class Window(QMainWindow):
     def _show_tab(self) -> None:
         model = self.tabs.model
         if model not in self._benches:
-            data = DataSection(self.tabs.session, self.documents.choose_and_open, self.edit_table)
+            choose = partial(self.perform, self.documents.choose_and_open)
+            data = DataSection(self.tabs.session, choose, self.edit_table)
             bench = Workbench(
                 TABS[model], self.tabs.player, data, QuizPanel(self.quiz), self.presenting
             )
@@ -174,17 +202,31 @@ class Window(QMainWindow):
         self.perform(partial(self.tabs.send_data, model))
 
     def _show_document(self) -> None:
-        entry = self.tabs.session.history.current
-        self.setWindowTitle(f"{entry_name(entry)}{'*' * entry.unsaved} – Neurochalk")
+        session = self.tabs.session
+        title = document_title(session.document, session.experiment.data)
+        star = "*" if session.history.current.unsaved else ""
+        self.setWindowTitle(f"{title}{star} – Neurochalk")
         self._quiz.setChecked(self.quiz.on)
         self.menus.refresh()
 
     def perform(self, act: Callable[[], object], *_checked: object) -> None:
         """Runs a menu's action, once whatever was being typed has been taken."""
-        self.setFocus()
+        self._finish_typing()
         with self.documents.reporting():
             act()
         self._show_document()
+
+    def open(self, path: Path) -> None:
+        self.perform(partial(self.documents.open, path))
+
+    def _finish_typing(self) -> None:
+        for grid in self.findChildren(Grid):
+            grid.finish_typing()
+        self.setFocus()
+
+    def _report_recovery(self, reason: str) -> None:
+        text = _("The copy that guards against a crash cannot be kept, so save your work soon.")
+        complain(self, f"{text}\n\n{reason}")
 
     def edit_table(self) -> None:
         if self.editor is None:
@@ -207,11 +249,11 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         """The file opens after the drop, so that the program it came from is not kept waiting."""
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        for file in files[:1]:
-            QTimer.singleShot(0, self, partial(self.documents.open, file))
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            QTimer.singleShot(0, self, partial(self.open, local_path(url)))
 
     def _remember_layout(self) -> None:
+        self.preferences.folder = self.chooser.folder
         if not self.presenting:
             self.preferences.geometry = bytes(self.saveGeometry().data())
             for model, bench in self._benches.items():
@@ -219,7 +261,8 @@ class Window(QMainWindow):
                 self.preferences.splitters[_layout(model)] = states
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.setFocus()
+        event.ignore()  # so that the window stays, whatever goes wrong in saving
+        self._finish_typing()
         event.setAccepted(not self.tabs.worker.isRunning() or self.documents.may_close())
         if event.isAccepted():
             self._remember_layout()

@@ -157,6 +157,12 @@ class Grid(QTableView):
         if hint == hint.SubmitModelCache and (below := self._model.index(row + 1, start)).isValid():
             self.setCurrentIndex(below)
 
+    def finish_typing(self) -> None:
+        """Takes the text of a cell that is still being typed."""
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+
     def set_type(self, row_height: int, size: float) -> None:
         self.verticalHeader().setDefaultSectionSize(row_height)
         if (sheet := f"* {{ font-size: {look.px(size)}px; }}") != self.styleSheet():

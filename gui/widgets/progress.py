@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from gui.widgets.controls import label
 from models.language import _
@@ -39,18 +40,22 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
         with watching(watch):
             return work()
 
+    def show_progress(dialog: QProgressDialog) -> None:
+        if result.done():  # a Cancel that was clicked while the work held Python up comes first
+            QApplication.processEvents()
+            dialog.done(not dialog.wasCanceled())
+        else:
+            dialog.setValue(int(99 * progress))
+
     pool = ThreadPoolExecutor(1)
     result = pool.submit(watched)
     pool.shutdown(wait=False)
     if not wait([result], QUICK).done:
         dialog = progress_dialog(parent, text)
         timer = QTimer(dialog, interval=40)
-        timer.timeout.connect(
-            lambda: dialog.accept() if result.done() else dialog.setValue(int(99 * progress))
-        )
+        timer.timeout.connect(partial(show_progress, dialog))
         timer.start()
-        dialog.exec()
-        cancelled = not result.done()
+        cancelled = not dialog.exec()
         timer.stop()
         dialog.deleteLater()
         if cancelled:

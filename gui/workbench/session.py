@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.widgets.view import Scene
 from gui.workbench.worker import Client, Delivery, Request, Worker
-from models.disk import stamp
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot, ViewState
 from models.run.timeline import AnyFrame
-from models.storage.history import Document, History, Version
+from models.storage.document import Document, Version
+from models.storage.history import History
 from models.working.focus import Focus
 
 DIM_AFTER_MS = 120  # a quicker replay would only flicker
@@ -29,7 +29,7 @@ class Session(QObject):
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = History(Version(first, Document(first.experiment)))
+        self.history = History(Version.ready_made(first))
         self.scene: Scene[AnyFrame] | None = None
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
@@ -37,7 +37,6 @@ class Session(QObject):
         self._request: Request | None = None
         self._gesture: object = None
         self._quiz = False
-        self.studied = False  # the summary in the scene is the whole story
         self._dimmer = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self._dimmer.timeout.connect(self._dim)
         self._ask()
@@ -80,17 +79,18 @@ class Session(QObject):
         self.history.amend(replace(self.wanted, position=position))
         self._ask(hurried)
 
-    def open(self, snapshot: Snapshot, path: Path | None = None, kept: bool = True) -> None:
-        """`kept` says that the experiment can be had again, and so is nothing to lose."""
-        self.resume(
-            Version(snapshot, Document(snapshot.experiment if kept else None, path, stamp(path)))
-        )
+    def open(self, snapshot: Snapshot) -> None:
+        """Something ready-made, such as an example."""
+        self.resume(Version.ready_made(snapshot))
 
-    def resume(self, entry: Version) -> None:
-        self._leave()
-        self.history.push(entry)
-        self._switched()
-        self.opened.emit()
+    def resume(self, version: Version) -> None:
+        self._travel(partial(self.history.open, version))
+
+    def open_stage(self, snapshot: Snapshot) -> None:
+        self._travel(partial(self.history.open_stage, Version.ready_made(snapshot)))
+
+    def end_lesson(self) -> None:
+        self._travel(self.history.end_lesson)
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         """Edits that share a `gesture`, such as the movements of one drag, are one undo step."""
@@ -98,7 +98,7 @@ class Session(QObject):
             return
         if gesture is None or gesture is not self._gesture:
             self._leave()
-            self.history.push(self.history.current)
+            self.history.begin_edit()
         source = self.history.previous.snapshot
         position = experiment.clock.carried(source.position, source.experiment.clock)
         restarted = (
@@ -112,11 +112,7 @@ class Session(QObject):
 
     def notice_reset(self, earlier: Experiment) -> None:
         if self.experiment.outgrew(earlier):
-            self.noticed.emit(_("The initial weights no longer fit, so they are random now."))
-
-    def unsaved(self) -> list[Version]:
-        current = Version(self.snapshot, self.document)
-        return [current if e is self.history.current else e for e in self.history.unsaved()]
+            self.noticed.emit(_("Typed weights that still fit were kept. The new ones are random."))
 
     def mirror(self, experiment: Experiment, position: Position) -> None:
         """Follows another session's edit, and keeps no history of it."""
@@ -185,7 +181,6 @@ class Session(QObject):
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:
-        self.studied = delivery.complete
         if self._request and delivery.answers is self._request and delivery.frame:
             self._request = None
             self.history.amend(replace(self.wanted, position=delivery.frame.position))

@@ -1,5 +1,6 @@
 """The experiment file: UTF-8 JSON that holds its data."""
 
+import operator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -8,7 +9,7 @@ import msgspec
 import numpy as np
 
 from models.data.dataset import Dataset, Recipe, class_label, default_features
-from models.disk import write_atomically
+from models.disk import Waiter, write_slowly
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.language import _
 from models.numeric import Floats
@@ -66,8 +67,8 @@ def load(path: Path, otherwise: Position = START) -> Snapshot:
     return unpack(file) if file.position else replace(unpack(file), position=otherwise)
 
 
-def save(path: Path, snapshot: Snapshot) -> None:
-    write_atomically(path, encode(pack(snapshot)))
+def save(path: Path, snapshot: Snapshot, wait: Waiter = operator.call) -> None:
+    write_slowly(path, lambda: encode(pack(snapshot)), wait)
 
 
 def decode(text: str, kind: type[FileT]) -> FileT:

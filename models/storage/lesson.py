@@ -1,5 +1,6 @@
 """A lesson: a series of stages, each a few sentences and an experiment to look at."""
 
+import operator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from models import RESOURCES
-from models.disk import write_atomically
+from models.disk import Waiter, write_slowly
 from models.errors import InputError, quoted
 from models.examples import EXAMPLES
 from models.language import _, current_language
@@ -68,8 +69,8 @@ def load(path: Path) -> Lesson:
     return unpack(chalk.decode(read_text(path), LessonFile))
 
 
-def save(path: Path, lesson: Lesson) -> None:
-    write_atomically(path, chalk.encode(pack(lesson)))
+def save(path: Path, lesson: Lesson, wait: Waiter = operator.call) -> None:
+    write_slowly(path, lambda: chalk.encode(pack(lesson)), wait)
 
 
 def pack(lesson: Lesson) -> LessonFile:

@@ -24,7 +24,8 @@ def launch(application, qtbot, tmp_path, monkeypatch):
 
     def launch(width=1366, height=768):
         windows.append(window := Window())
-        window.resize(width, height)
+        if width:
+            window.resize(width, height)
         return Driver(window)
 
     yield launch

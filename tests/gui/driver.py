@@ -10,10 +10,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
 
 from gui.widgets.theme import look
+from gui.workbench.session import Session
 from models.examples import EXAMPLES
 from models.run.snapshot import Snapshot
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+
+
+def _receive(session, delivery, receive=Session._receive):
+    """Notes whether the worker has more to find out, which only tests need to wait for."""
+    session.studied = delivery.complete
+    receive(session, delivery)
+
+
+Session.studied, Session._receive = False, _receive
 
 
 def plain(html):
@@ -174,10 +184,19 @@ class Driver:
         QTest.keyClick(editor, Qt.Key.Key_Return)
         return self.settle()
 
+    def add_row(self, value=9):
+        """Types a row into the table, and closes it."""
+        self.window.edit_table()
+        editor = self.window.editor
+        self.type_in_cell(editor.grid, len(self.data), 0, str(value))
+        editor.close()
+        self.activate(self.window)
+        return self
+
     def answering(self, *answers):
         """Has each function deal with the next dialog that blocks, such as a file chooser."""
         waiting = list(answers)
-        timer = QTimer(self.window, interval=5)
+        self._answerer = timer = QTimer(self.window, interval=5)
 
         def check():
             dialog = QApplication.activeModalWidget()
@@ -194,6 +213,9 @@ class Driver:
         timer.timeout.connect(check)
         timer.start()
         return self
+
+    def stop_answering(self):
+        self._answerer.stop()
 
     def message(self):
         """Closes the message that is up, and returns its text."""

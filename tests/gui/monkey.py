@@ -2,8 +2,10 @@
 
 import random
 
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgressDialog
 
+from gui.shell.unsaved import DISCARD, UnsavedDialog
 from gui.widgets.controls import Combo, Entry
 from models.examples import EXAMPLES
 from models.run.timeline import Timeline
@@ -47,13 +49,25 @@ class Monkey:
             self.draw: 12, self.hover: 4, self.scrub: 6, self.layer: 2, self.example: 4,
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
         }  # fmt: skip
+        self._surprises, self._closing = [], False
+        self._watch = QTimer(app.window, interval=10, timeout=self._answer)
+        self._watch.start()
+
+    def _answer(self):
+        """No move gives cause for a message, or for any question but about unsaved work."""
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, UnsavedDialog):
+            dialog.done(0 if self._closing else DISCARD)
+        elif dialog and not isinstance(dialog, QProgressDialog):
+            self._surprises.append(dialog.text() if isinstance(dialog, QMessageBox) else dialog)
+            dialog.close()
 
     def act(self):
         (move,) = self.random.choices(list(self.moves), self.moves.values())
         move()
         QApplication.processEvents()
-        while dialog := QApplication.activeModalWidget():
-            dialog.close()
+        self._answer()
+        assert not self._surprises, f"an unexpected dialog: {self._surprises}"
         self.app.activate(self.app.window)
 
     def check(self):
@@ -145,5 +159,6 @@ class Monkey:
 
     def close(self):
         if self.app.window.tabs.unsaved():
-            self.app.answering(lambda dialog: dialog.reject())
+            self._closing = True
             assert not self.app.window.close()
+            self._closing = False

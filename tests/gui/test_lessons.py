@@ -107,7 +107,7 @@ def test_a_clicker_leads_through_steps_and_stages(app):
 
 
 def test_leaving_the_path_and_losing_no_work(app):
-    mine = app.set("epochs", 77).press("Right").session.snapshot
+    mine = app.add_row().press("Right").session.snapshot
     strip = app.menu("The perceptron").press("Alt+Right").window.lesson_bar
     assert not strip.back.isVisible()
     app.set("learning_rate", 1).click(strip.back)

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from models.errors import InputError
+from models.storage import chalk
 from tests.gui.monkey import Monkey
 
 
@@ -17,6 +19,17 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request):
             gc.collect()
         if action % 1000 == 0:
             print(f"seed {seed}, {action} actions: {resident_megabytes()} MB")
+
+
+def test_the_monkey_fails_on_an_error_dialog(app, tmp_path, monkeypatch):
+    def refuse(path):
+        raise InputError("No file opens.")
+
+    monkeypatch.setattr(chalk, "load", refuse)
+    monkey = Monkey(app, 0, tmp_path)
+    monkey.moves = {monkey.reopen: 1}
+    with pytest.raises(AssertionError, match="No file opens"):
+        monkey.act()
 
 
 def resident_megabytes():

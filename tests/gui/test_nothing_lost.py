@@ -1,8 +1,10 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from gui.shell import linux
 from models.examples import EXAMPLES
@@ -13,10 +15,12 @@ ROOT = Path(__file__).parent.parent.parent
 DOOMED = """
 from gui.widgets.theme import make_application
 from gui.shell.window import Window
+from models.data.editing import with_rows
 app, window = make_application(), Window()
-window.tabs.session.set({"epochs": 77})
-window.tabs.switch("som")
-window.tabs.session.set({"rows": 3})
+for model, values in (("perceptron", {"epochs": 77}), ("som", {"rows": 3})):
+    window.tabs.switch(model)
+    experiment = window.tabs.session.experiment
+    window.tabs.session.edit(experiment.edited(values, with_rows(experiment.data, 1)))
 app.exec()
 """
 
@@ -38,7 +42,7 @@ def test_work_comes_back_after_a_kill(launch, tmp_path):
 
 
 def test_two_copies_keep_their_work_apart(launch):
-    first, second = (launch().set("epochs", epochs).window for epochs in (11, 22))
+    first, second = (launch().set("epochs", epochs).add_row().window for epochs in (11, 22))
     wait_until(lambda: first.recovery.file.exists() and second.recovery.file.exists())
     first.recovery.close()
     assert not first.recovery.file.exists()
@@ -66,10 +70,19 @@ def test_damaged_files_do_not_stop_the_start(launch, tmp_path, junk):
     assert app.press("Right").frame.position == (1, 1)
 
 
-def test_a_home_that_cannot_be_written_does_not_stop_the_app(launch, tmp_path):
+def test_a_recovery_copy_that_fails_is_reported_once_and_stops_nothing(launch, tmp_path):
     (tmp_path / "home").write_text("a file in the way")
-    app = launch().set("epochs", 5)
-    app.window.recovery.keep()
+    app = launch()
+    keep = app.window.recovery.keep
+    keep()
+    assert not QApplication.activeModalWidget()  # there is nothing to copy yet
+    app.add_row()
+    wait_until(lambda: keep() or QApplication.activeModalWidget())
+    assert "Not a directory" in app.message()
+    for _again in range(3):
+        time.sleep(0.01)
+        keep()
+    assert not QApplication.activeModalWidget()
     app.answering(clicking("Discard"))
     assert app.window.close()
 

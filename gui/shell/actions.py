@@ -1,0 +1,302 @@
+"""Every menu, as a table of its actions with their shortcuts. A new action is one more row."""
+
+import operator
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Protocol
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from gui.classroom.comparison import Comparison
+from gui.classroom.lesson_bar import ask_caption
+from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.quiz import Quiz
+from gui.export.exporter import Exporter
+from gui.open_tabs import TABS, OpenTabs
+from gui.shell.documents import Documents
+from gui.shell.linux import install_launcher
+from gui.shell.menus import SEPARATOR, Action, Item, Menu
+from gui.shell.preferences import TEXT_SCALES, Preferences
+from gui.widgets.controls import ask, message_box
+from gui.widgets.view import View
+from gui.workbench.blackboard import Blackboard
+from gui.workbench.player import Player
+from gui.workbench.workbench import Workbench
+from models.disk import readable
+from models.examples import Example, examples_of
+from models.export.tables import results_table, steps_table, weights_table
+from models.language import LANGUAGES, _
+from models.run.clock import Stride
+from models.storage.lesson import BUILT_IN, reworded, spoken
+
+
+class Shell(Protocol):
+    """What the actions need of the main window."""
+
+    tabs: OpenTabs
+    documents: Documents
+    exporter: Exporter
+    lessons: LessonPlayer
+    quiz: Quiz
+    comparison: Comparison
+    preferences: Preferences
+    presenting: bool
+
+    @property
+    def bench(self) -> Workbench: ...
+    @property
+    def mover(self) -> Player | Comparison: ...
+    def window(self) -> QWidget: ...
+    def close(self) -> bool: ...
+    def edit_table(self) -> None: ...
+    def toggle_quiz(self) -> None: ...
+    def toggle_presenting(self) -> None: ...
+    def pin(self) -> None: ...
+    def prefer(self, **changes: object) -> None: ...
+
+
+def menus_of(shell: Shell) -> list[Menu]:
+    return [
+        Menu(_("&File"), _file(shell)),
+        Menu(_("&Edit"), _edit(shell)),
+        Menu(_("&Run"), _run(shell)),
+        Menu(_("E&xamples"), _examples(shell.tabs)),
+        Menu(_("&Lessons"), _lessons(shell), name="lessons"),
+        Menu(_("&View"), _view(shell)),
+        Menu(_("&Help"), [Action(_("About Neurochalk"), partial(_about, shell))]),
+    ]
+
+
+def _file(shell: Shell) -> list[Item]:
+    documents = shell.documents
+    items: list[Item] = [
+        Action(_("New"), shell.tabs.start_blank, ["Ctrl+N"]),
+        Action(_("Open…"), documents.choose_and_open, ["Ctrl+O"]),
+        Menu(
+            _("Open recent"),
+            partial(_recent, shell),
+            enabled=lambda: bool(shell.preferences.recent),
+        ),
+        Action(_("Save"), documents.save, ["Ctrl+S"]),
+        Action(_("Save as…"), partial(documents.save, elsewhere=True), ["Ctrl+Shift+S"]),
+        Menu(_("Export"), _export(shell), name="export"),
+        SEPARATOR,
+    ]
+    if sys.platform == "linux":
+        items.append(Action(_("Add to the applications menu"), partial(_install, shell.tabs)))
+    return [*items, Action(_("Quit"), shell.close, ["Ctrl+Q"])]
+
+
+def _recent(shell: Shell) -> list[Item]:
+    """A file's folder is shown where its name alone would not tell it from another."""
+    paths = shell.preferences.recent_files()
+    names = [path.name for path in paths]
+    items: list[Item] = []
+    for path in paths:
+        text = f"{path.name} – {path.parent}" if names.count(path.name) > 1 else path.name
+        text = readable(text).replace("&", "&&").replace("\t", " ")
+        items.append(Action(text, partial(shell.documents.open, path)))
+    return [*items, SEPARATOR, Action(_("Clear the list"), shell.preferences.forget_all)]
+
+
+def _install(tabs: OpenTabs) -> None:
+    install_launcher()
+    tabs.session.noticed.emit(_("Neurochalk is in the menu now, and opens .chalk files."))
+
+
+def _export(shell: Shell) -> list[Item]:
+    exporter, table = shell.exporter, shell.exporter.save_table
+    return [
+        Menu(_("Picture as PNG or SVG"), partial(_pages, shell, exporter.save_picture)),
+        Menu(_("Picture to the clipboard"), partial(_pages, shell, exporter.copy_picture)),
+        Menu(_("Animation as GIF"), partial(_views, shell, exporter.save_animation)),
+        SEPARATOR,
+        Action(_("Steps as CSV…"), partial(table, steps_table, _("steps"), whole=True)),
+        Action(_("Weights as CSV…"), partial(table, weights_table, _("weights"))),
+        Action(_("Data and results as CSV…"), partial(table, results_table, _("results"))),
+        Action(_("Python script…"), exporter.save_script),
+        SEPARATOR,
+        Action(_("Worksheet and key…"), exporter.save_worksheet),
+        Action(
+            _("Worksheets in several versions…"), partial(exporter.save_worksheet, several=True)
+        ),
+    ]
+
+
+def _views(shell: Shell, act: Callable[[str], None]) -> list[Item]:
+    experiment = shell.tabs.session.experiment
+    kinds: list[type[View[Any]]] = [*shell.bench.tab.views, Blackboard]
+    return [Action(_(k.title), partial(act, k.key)) for k in kinds if k.suits(experiment)]
+
+
+def _pages(shell: Shell, act: Callable[[str | QWidget], None]) -> list[Item]:
+    """The views, and a comparison if there is one."""
+    if guest := shell.bench.guest:
+        return [Action(_("Comparison"), partial(act, guest)), *_views(shell, act)]
+    return _views(shell, act)
+
+
+def _edit(shell: Shell) -> list[Item]:
+    tabs = shell.tabs
+
+    def sending(model: str) -> Action:
+        title = _(TABS[model].title)
+        return Action(title, partial(tabs.send_data, model), enabled=lambda: tabs.model != model)
+
+    return [
+        Action(
+            _("Undo"),
+            lambda: tabs.session.undo(),
+            ["Ctrl+Z"],
+            enabled=lambda: tabs.session.history.can_undo,
+        ),
+        Action(
+            _("Redo"),
+            lambda: tabs.session.redo(),
+            ["Ctrl+Shift+Z", "Ctrl+Y"],
+            enabled=lambda: tabs.session.history.can_redo,
+        ),
+        SEPARATOR,
+        Action(_("Table…"), shell.edit_table, ["Ctrl+T"]),
+        Menu(_("Send the data to"), [sending(model) for model in TABS]),
+    ]
+
+
+def _run(shell: Shell) -> list[Item]:
+    runs = shell.comparison
+    return [
+        Action(_("Next"), lambda: shell.mover.step(), ["Right", "PgDown"]),
+        Action(_("Back"), lambda: shell.mover.back(), ["Left", "PgUp"]),
+        Action(_("Play or pause"), lambda: shell.mover.toggle(), ["Space"]),
+        Action(_("Go to the start"), lambda: shell.mover.to_start(), ["Home"]),
+        Action(_("Run to the end"), lambda: shell.mover.to_end(), ["End"]),
+        SEPARATOR,
+        Action(_("Continue from here"), lambda: shell.tabs.session.continue_from_here()),
+        SEPARATOR,
+        Action(
+            _("Predict, then reveal"), shell.toggle_quiz, ["Ctrl+R"], ticked=lambda: shell.quiz.on
+        ),
+        Action(_("Pin this run and compare"), shell.pin, ["Ctrl+P"], enabled=lambda: runs.can_pin),
+        Action(_("Stop comparing"), runs.end, enabled=lambda: bool(runs.runs)),
+    ]
+
+
+def _examples(tabs: OpenTabs) -> list[Item]:
+    def show(example: Example) -> None:
+        tabs.open(example.open())
+        tabs.player.set_unit(Stride.PHASE)
+        tabs.player.set_speed(example.speed)
+
+    items: list[Item] = []
+    for model, tab in TABS.items():
+        items += [SEPARATOR, Action(_(tab.title), None)]
+        items += [Action("    " + _(e.title), partial(show, e)) for e in examples_of(model)]
+    return items
+
+
+def _lessons(shell: Shell) -> list[Item]:
+    lessons, documents, window = shell.lessons, shell.documents, shell.window()
+    during = partial(Action, enabled=lambda: lessons.lesson is not None)
+    perceptron, som = BUILT_IN
+
+    def add_stage() -> None:
+        lessons.add_stage(*ask_caption(window))
+
+    def edit_caption() -> None:
+        stage = lessons.stage
+        title, text = ask_caption(window, spoken(stage.title), spoken(stage.text))
+        lessons.replace_stage(
+            replace(stage, title=reworded(stage.title, title), text=reworded(stage.text, text))
+        )
+
+    def remove_stage() -> None:
+        text = _("The stage “{title}” cannot be brought back.")
+        ask(window, text.format(title=spoken(lessons.stage.title)), _("Remove the stage"))
+        lessons.remove_stage()
+
+    return [
+        Action(_("The perceptron"), partial(documents.open, perceptron)),
+        Action(_("The self-organizing map"), partial(documents.open, som)),
+        Action(_("Open a lesson…"), documents.choose_and_open),
+        SEPARATOR,
+        during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
+        during(_("Previous stage"), partial(lessons.turn, -1), ["Alt+Left"]),
+        during(_("Back to the stage"), partial(lessons.turn, 0), ["Alt+Home"]),
+        during(_("End the lesson"), documents.end_lesson),
+        SEPARATOR,
+        Action(_("Add this state as a stage…"), add_stage, ["Ctrl+L"]),
+        Action(
+            _("Let the stage run on to here"),
+            lessons.run_on_to_here,
+            enabled=lambda: lessons.on_path,
+        ),
+        during(_("Edit the caption…"), edit_caption),
+        Action(
+            _("Move the stage earlier"),
+            lessons.move_stage_earlier,
+            enabled=lambda: lessons.index > 0,
+        ),
+        Action(
+            _("Remove the stage"),
+            remove_stage,
+            enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]),
+        ),
+        during(_("Save the lesson…"), documents.save_lesson),
+    ]
+
+
+def _view(shell: Shell) -> list[Item]:
+    chosen, prefer = shell.preferences, shell.prefer
+    larger = [scale for scale in TEXT_SCALES if scale > chosen.text_scale]
+    smaller = [scale for scale in TEXT_SCALES if scale < chosen.text_scale]
+    tabs = [
+        Action(_(tab.title), partial(shell.tabs.switch, model), [f"Ctrl+{number}"])
+        for number, (model, tab) in enumerate(TABS.items(), 1)
+    ]
+    languages = [
+        Action(
+            name, partial(prefer, language=code), ticked=partial(operator.eq, code, chosen.language)
+        )
+        for code, name in {"": _("As the system"), **LANGUAGES}.items()
+    ]
+    return [
+        *tabs,
+        SEPARATOR,
+        Action(
+            _("Present"), shell.toggle_presenting, ["F5", "Esc"] if shell.presenting else ["F5"]
+        ),
+        Action(
+            _("Dark theme"),
+            partial(prefer, dark=not chosen.dark),
+            ["Ctrl+D"],
+            ticked=lambda: chosen.dark,
+        ),
+        Action(
+            _("Larger text"),
+            lambda: prefer(text_scale=larger[0]),
+            ["Ctrl++", "Ctrl+="],
+            enabled=lambda: bool(larger),
+        ),
+        Action(
+            _("Smaller text"),
+            lambda: prefer(text_scale=smaller[-1]),
+            ["Ctrl+-"],
+            enabled=lambda: bool(smaller),
+        ),
+        Menu("Language · 언어", languages),  # to be found in either
+    ]
+
+
+def _about(shell: Shell) -> None:
+    text = _(
+        "Neurochalk is a simulator for teaching the perceptron and the self-organizing map.\n\n"
+        "Iris (Fisher), Wine (Forina and others) and Digits (Alpaydin and Kaynak) come from "
+        "the UCI Machine Learning Repository. The fonts are DejaVu and NanumGothic.\n\n"
+        "It is built with Qt through PySide6 (LGPL 3), pyqtgraph and numpy."
+    )
+    box = message_box(shell.window(), text)
+    box.setIcon(QMessageBox.Icon.Information)
+    box.exec()
+    box.deleteLater()

@@ -1,0 +1,108 @@
+"""Choosing a file to open or to write, and the names that are proposed."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from itertools import count
+from pathlib import Path
+from urllib.parse import unquote
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gui.widgets.controls import message_box
+from gui.widgets.names import data_title
+from models.data.dataset import Dataset
+from models.disk import readable
+from models.language import _
+from models.progress import Cancelled
+from models.storage.document import Document
+
+LONGEST_STEM = 60  # letters; a file's name has 255 bytes at most
+
+
+def document_title(document: Document, data: Dataset) -> str:
+    if document.name and not document.path:
+        return _("Copy of {name}").format(name=document.name)
+    return document.name or data_title(data)
+
+
+def file_stem(document: Document, data: Dataset) -> str:
+    if document.name:
+        return Path(document.name).stem
+    return re.sub(r"\.[A-Za-z]+\b", "", data_title(data))  # a table's title has its ending
+
+
+def local_path(url: QUrl) -> Path:
+    """Qt's own conversion spoils a name that is not UTF-8."""
+    if os.name == "nt":
+        return Path(url.toLocalFile())
+    return Path(
+        unquote(url.path(QUrl.ComponentFormattingOption.FullyEncoded), errors="surrogateescape")
+    )
+
+
+def confirm_replacing(parent: QWidget, path: Path) -> None:
+    """Raises Cancelled, as Enter does, unless the file is new or the user agrees."""
+    if os.path.lexists(path):
+        box = message_box(parent, _("{name} exists already.").format(name=readable(path.name)))
+        replace = box.addButton(_("Replace"), QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole))
+        box.exec()
+        box.deleteLater()
+        if box.clickedButton() is not replace:
+            raise Cancelled
+
+
+class FileChooser:
+    """Each method raises Cancelled if the user backs out."""
+
+    def __init__(self, window: QWidget, folder: str) -> None:
+        self._window, self.folder = window, folder
+
+    def to_open(self, title: str, kinds: Mapping[str, Sequence[str]]) -> Path:
+        """`kinds` are labels with their endings."""
+        filters = [f"{text} ({' '.join('*' + e for e in each)})" for text, each in kinds.items()]
+        dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
+        dialog.setFileMode(dialog.FileMode.ExistingFile)
+        return self._run(dialog)[0]
+
+    def to_save(self, title: str, kinds: Mapping[str, str], stem: str, free: bool = True) -> Path:
+        """A new file, or one that the user agrees to replace. `kinds` are labels with endings.
+
+        The ending and the question are ours, since a desktop's dialog may ask before it adds the
+        ending. With `free`, the name proposed is one that no file has.
+        """
+        filters = {f"{text} (*{ending})": ending for text, ending in kinds.items()}
+        endings = list(kinds.values())
+        stem = self._free_stem(stem, endings) if free else stem
+        dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
+        dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
+        dialog.setOption(dialog.Option.DontConfirmOverwrite)
+        # With a choice of kinds, an ending in the name would overrule the kind that is chosen.
+        dialog.selectFile(stem if len(endings) > 1 and "." not in stem else stem + endings[0])
+        path, chosen = self._run(dialog)
+        if path.suffix.lower() not in endings:
+            path = path.with_name(path.name + filters.get(chosen, endings[0]))
+        confirm_replacing(self._window, path)
+        return path
+
+    def _free_stem(self, title: str, endings: Sequence[str]) -> str:
+        plain = re.sub(r'[\\/:*?"<>|\x00-\x1f\ufffd]', " ", title)[:LONGEST_STEM].strip(" .")
+        stem = plain or "Neurochalk"
+        stems = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+        return next(
+            each
+            for each in stems
+            if not any(os.path.lexists(Path(self.folder, each + ending)) for ending in endings)
+        )
+
+    def _run(self, dialog: QFileDialog) -> tuple[Path, str]:
+        """The file, and the filter that was chosen."""
+        accepted, files, chosen = dialog.exec(), dialog.selectedFiles(), dialog.selectedNameFilter()
+        dialog.deleteLater()
+        if not accepted or not files:
+            raise Cancelled
+        path = Path(files[0])
+        self.folder = str(path.parent)
+        return path, chosen

@@ -1,0 +1,49 @@
+"""Saving, by one rule.
+
+A file changes only when the user saves to it what its tab is showing, or confirms replacing it by
+its final name.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from models.disk import same_file, stamp
+from models.storage import chalk
+from models.storage.history import History, Whereabouts, Work
+
+
+class User(Protocol):
+    """Each method raises Cancelled if the user backs out."""
+
+    def choose_file(self, work: Work) -> Path:
+        """A new file, or one that the user has agreed to replace."""
+
+    def replaces_changed(self, path: Path) -> bool:
+        """Whether to replace a file that something else has written, rather than choose another."""
+
+    def wait_for(self, path: Path, writing: Callable[[], None]) -> None: ...
+
+
+def own_file(work: Work) -> Path | None:
+    """Where Save writes with no question."""
+    return work.document.path if work.whereabouts is Whereabouts.SHOWN else None
+
+
+def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool = False) -> Path:
+    """If it raises, neither the file nor any document has changed."""
+    document, path = work.document, None if elsewhere else own_file(work)
+    if path and stamp(path) not in (None, document.stamp) and not user.replaces_changed(path):
+        path = None
+    path = path or user.choose_file(work)
+    chalk.save(path, work.snapshot, partial(user.wait_for, path))
+    for history in histories:
+        for other in history.documents():
+            if other.path and same_file(other.path, path):  # what it was read from is gone
+                other.path = other.kept = None
+    if work.whereabouts is Whereabouts.SHOWN:
+        document.bind(path, work.snapshot)
+    else:
+        document.copies.append(work.snapshot)
+    return path
