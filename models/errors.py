@@ -9,6 +9,10 @@ class InputError(Exception):
     """Something the user can put right. The message is plain text that names the cause."""
 
 
+class EncodingError(InputError):
+    """Bytes that may be text in some other encoding."""
+
+
 def quoted(value: object, longest: int = 40) -> str:
     text = str(value)
     return f"“{text if len(text) <= longest else text[:longest] + '…'}”"

@@ -4,17 +4,33 @@ import math
 from pathlib import Path
 
 from models.disk import read_bytes
-from models.errors import InputError
+from models.errors import EncodingError, InputError, quoted
 from models.language import _
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))[0]
+
+
+def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    if encoding:
+        try:
+            return content.decode(encoding), encoding
+        except UnicodeError:
+            message = _("The file is not text in the encoding {name}.")
+            raise EncodingError(message.format(name=quoted(encoding))) from None
+        except LookupError:
+            message = _("There is no encoding {name}. Try utf-8, cp949, gbk or shift-jis.")
+            raise InputError(message.format(name=quoted(encoding))) from None
+
     from charset_normalizer import from_bytes
 
     # A table of numbers looks like no language, so no reading is rejected for looking odd.
-    readings = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf)
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
     if not readings:
-        raise InputError(_("The file is not text in UTF-8, UTF-16, CP949 or CP1252."))
-    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
+        raise EncodingError(_("The file is not text in UTF-8, UTF-16, CP949 or CP1252."))
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
+    return str(best), "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding

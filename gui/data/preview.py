@@ -1,59 +1,80 @@
 """Shows how a table was read, and lets the user read it otherwise."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QWidget
 
+from gui.data.preview_parts import Doubts, columns_in_roles, raw_rows, summary
 from gui.widgets.controls import Combo, button, column, label, row
-from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import class_title, data_facts, shortened
+from gui.widgets.grid import Grid
+from gui.widgets.names import class_title, shortened
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
-from models.data.dataset import Dataset
-from models.data.scaling import suggested_scaling
-from models.errors import InputError
-from models.language import _, ngettext
+from models.commands.opening import models_for
+from models.commands.starting import starting_settings
+from models.errors import EncodingError, InputError
+from models.language import N_, _
 from models.progress import Cancelled
 from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.settings import POSITIVE, SCALING
-from models.tables.roles import guess_roles
+from models.tables.doubts import Doubt, doubts
+from models.tables.roles import Wishes, guess_roles
 from models.tables.sheets import Sheet
-from models.tables.table import Role, Table
-from models.working.arithmetic import number
+from models.tables.table import Role, Table, strays
 
 HEADER_CHOICES = 30  # the rows that are offered as the header
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp949": N_("Korean (CP949)"),
+    "gb18030": N_("Simplified Chinese (GBK)"),
+    "cp950": N_("Traditional Chinese (Big5)"),
+    "cp932": N_("Japanese (Shift-JIS)"),
+    "cp1252": N_("Western (CP1252)"),
+    "cp1250": N_("Central European (CP1250)"),
+    "cp1251": N_("Cyrillic (CP1251)"),
+}
+UNDECODED = Sheet("", {}, None, encoding="")
 
 
 class Preview(QDialog):
-    """`read` gives a sheet by name, and `tabs` are the models' titles."""
+    """`read` gives a sheet by name, and a file's in an encoding. `tabs` are the models' titles."""
 
     def __init__(
         self,
         parent: QWidget,
         title: str,
-        read: Callable[[str | None], Sheet],
+        read: Callable[..., Sheet],
         tabs: dict[str, str],
         model: str,
     ) -> None:
-        self._sheet = in_background(
-            parent, _("Reading {name}…").format(name=title), partial(read, None)
-        )
+        try:
+            busy = _("Reading {name}…").format(name=title)
+            sheet, undecoded = in_background(parent, busy, partial(read, None)), ""
+        except EncodingError as error:  # which the box of encodings can put right
+            sheet, undecoded = UNDECODED, str(error)
         super().__init__(parent)
+        self._sheet = sheet
         self.setWindowTitle(_("Open {name}").format(name=title))
         self._title, self._read, self._tabs, self._model = title, read, tabs, model
         self._header: int | None = None
         self._decimal: str | None = None
+        self._encoding: str | None = None
+        self._wishes = Wishes()
+        self._doubts: list[Doubt] = []
         self._settings: dict[str, object] = {}
+        self._started: dict[str, object] = {}
         self._table: Table | None = None
         self._roles: list[Role] = []
         self.experiment: Experiment | None = None
         self.sheets = Combo(_("Sheet"), self._choose_sheet, letters=10)
+        self.encodings = Combo(_("Encoding"), self._choose_encoding, letters=12)
         self.headers = Combo(_("Header"), self._choose_header, letters=16)
         self.decimals = Combo(_("Decimal mark"), self._choose_decimal, letters=9)
         self.models = Combo(_("Open in"), self._choose_model, letters=10)
@@ -65,6 +86,7 @@ class Preview(QDialog):
             combo: label(combo.accessibleName())
             for combo in (
                 self.sheets,
+                self.encodings,
                 self.headers,
                 self.decimals,
                 self.models,
@@ -80,19 +102,24 @@ class Preview(QDialog):
         space.activated.connect(lambda: self._offer_roles(self.grid.currentIndex().siblingAtRow(0)))
         self.role_menu = QMenu(self)
         self.summary, self.error = label(wrap=True), label(style="error", wrap=True)
+        self.doubts = Doubts(self._wish)
         self.drop = QCheckBox(_("Drop the rows that have a word where a number belongs"))
         self.drop.clicked.connect(self._build)
         self.ok = button(_("Open"), self.accept)
         self.ok.setDefault(True)
         self.setLayout(
             column(
-                row(*parts[:6], None), self.grid, self.summary, self.error, self.drop,
-                row(*parts[6:], None, button(_("Cancel"), self.reject), self.ok),
+                row(*parts[:8], None), self.grid, self.summary, self.doubts, self.error, self.drop,
+                row(*parts[8:], None, button(_("Cancel"), self.reject), self.ok),
                 spacing=8, margin=12,
             )
         )  # fmt: skip
-        self.resize(min(look.px(940), parent.width()), min(look.px(540), parent.height()))
-        self._parse()
+        self.resize(min(look.px(940), parent.width()), min(look.px(580), parent.height()))
+        if undecoded:
+            self.error.setText(undecoded)
+            self._show()
+        else:
+            self._parse()
         self.ok.setFocus()
 
     def _attempt(self, work: Callable[[], None]) -> bool:
@@ -111,34 +138,54 @@ class Preview(QDialog):
 
     def _parse(self) -> None:
         def parse() -> None:
-            table = Table.of(self._sheet, self._header, self._decimal)
-            self._roles, self._table = guess_roles(table, for_map=self._model == "som"), table
+            self._table = Table.of(self._sheet, self._header, self._decimal)
 
-        self._table = self.experiment = None
+        before, self._table, self.experiment = self._table, None, None
         if self._attempt(parse):
+            assert self._table
+            self._wishes = self._wishes.carried(self._table) if before else Wishes()
             self._build()
         else:
             self._show()
 
     def _build(self) -> None:
-        table, drop = self._table, self.drop.isChecked()
+        table, wishes, drop = self._table, self._wishes, self.drop.isChecked()
         assert table
 
         def build() -> None:
+            self._roles = guess_roles(table, wishes, for_map=self._model == "som")
+            self._doubts = doubts(self._sheet, bool(self._encoding), table, self._roles, wishes)
             data = table.dataset(self._roles, self._title, drop)
-            model = MODELS[self._model if data.y is not None else "som"]
-            chosen = {"scaling": suggested_scaling(data)} | self._settings
+            names = models_for(data)
+            model = MODELS[self._model if self._model in names else names[0]]
+            chosen = dict(self._settings)
             if chosen.get("positive") not in data.classes or not model.defaults.needs_labels():
                 chosen.pop("positive", None)
-            self.experiment = Experiment.of(model, data, chosen)
+            self._started = starting_settings(model.name, data, chosen)
+            self.experiment = Experiment.of(model, data, self._started | chosen)
 
-        self.experiment = None
+        self.experiment, self._roles = None, [Role.IGNORED] * len(table.columns)
         self._attempt(build)
         self._show()
 
     def _show(self) -> None:
+        table, experiment = self._table, self.experiment
+        self._show_boxes()
+        columns = zip(table.columns, self._roles, strict=True) if table else []
+        self.drop.setVisible(any(strays(each, role).any() for each, role in columns))
+        self.error.setVisible(bool(self.error.text()))
+        said = summary(table, experiment, self._started) if table and experiment else ""
+        self.summary.setText(said)
+        self.doubts.show_doubts(self._doubts if table else [])
+        self.ok.setEnabled(experiment is not None)
+        content = columns_in_roles(table, self._roles) if table else raw_rows(self._sheet)
+        self.grid.show_content(content)
+
+    def _show_boxes(self) -> None:
         sheet, table, experiment = self._sheet, self._table, self.experiment
         self.sheets.offer([(name, name) for name in sheet.others], sheet.name)
+        encodings = [(key, _(text)) for key, text in ENCODINGS.items()]
+        self.encodings.offer([(None, _("Automatic")), *encodings], self._encoding)
         firsts = islice(sheet.rows.items(), HEADER_CHOICES)
         rows = [(n, f"{n}: {shortened(', '.join(filter(None, cells)), 50)}") for n, cells in firsts]
         self.headers.offer([(0, _("None")), *rows], table.header_row if table else self._header)
@@ -147,71 +194,18 @@ class Preview(QDialog):
         positive = experiment.settings.positive if experiment else None
         if experiment:
             data = experiment.data
-            usable = [(m, t) for m, t in self._tabs.items() if m == "som" or data.y is not None]
+            usable = [(m, t) for m, t in self._tabs.items() if m in models_for(data)]
             self.models.offer(usable, experiment.model.name)
             self.positives.offer([(c, class_title(data, c)) for c in data.classes[:200]], positive)
             scalings = [(key, _(text)) for key, text in SCALING.options.items()]
             self.scalings.offer(scalings, experiment.settings.scaling)
         shown = {self.sheets: len(sheet.others) > 1, self.positives: positive is not None}
+        shown |= {self.encodings: sheet.encoding is not None, self.decimals: bool(sheet.rows)}
+        shown |= {self.headers: bool(sheet.rows) and not sheet.headers}
         shown |= {self.models: bool(experiment), self.scalings: bool(experiment)}
         for combo, visible in shown.items():
             combo.setVisible(visible)
             self._labels[combo].setVisible(visible)
-        strays = table and any(
-            c.strays(r).any() for c, r in zip(table.columns, self._roles, strict=True)
-        )
-        self.drop.setVisible(bool(strays))
-        self.error.setVisible(bool(self.error.text()))
-        self.summary.setText(self._summary(table, experiment.data) if table and experiment else "")
-        self.ok.setEnabled(experiment is not None)
-        self.grid.show_content(self._columns(table) if table else self._raw_rows())
-
-    def _summary(self, table: Table, data: Dataset) -> str:
-        sentences = [" · ".join(data_facts(data)) + "."]
-        if skipped := table.skipped_rows:
-            text = ngettext(
-                "Row {rows} is skipped as no data.",
-                "Rows {rows} are skipped as no data.",
-                len(skipped),
-            )
-            sentences.append(text.format(rows=shortened(", ".join(map(str, skipped[:30])), 60)))
-        if "scaling" not in self._settings and suggested_scaling(data) != "none":
-            sentences.append(_("The features' ranges are very unequal, so scaling is selected."))
-        if data.y is None:
-            sentences.append(_("Without a label, only a map can be trained."))
-        return " ".join(sentences)
-
-    def _columns(self, table: Table) -> Content:
-        c, roles = look.colours, list(self._roles)
-
-        def cell(place: int, i: int) -> Cell:
-            source, role = table.columns[i], roles[i]
-            if not place:
-                colour = c.muted if role is Role.IGNORED else c.accent
-                tip = _("Click to change what this column is used for.")
-                return Cell(f"{_(role.value)} ▾", None, colour, c.accent_soft, tip, bold=True)
-            text, value = source.cells[place - 1], source.numbers[place - 1]
-            if role is Role.FEATURE and np.isfinite(value) and source.disputed is None:
-                return Cell(number(value, 12), tip=text)
-            faulty = role is Role.FEATURE
-            return Cell(
-                text, colour=c.error if faulty else c.neutral if role is Role.IGNORED else None
-            )
-
-        def name(place: int) -> str:
-            return str(table.row_numbers[place - 1]) if place else _("Use")
-
-        return Content(len(table.row_numbers) + 1, [c.name for c in table.columns], name, cell)
-
-    def _raw_rows(self) -> Content:
-        rows = list(islice(self._sheet.rows.items(), 200))
-        width = max((len(cells) for _n, cells in rows), default=0)
-        return Content(
-            len(rows),
-            [str(i + 1) for i in range(width)],
-            lambda place: str(rows[place][0]),
-            lambda place, i: Cell("".join(rows[place][1][i : i + 1])),
-        )
 
     def _offer_roles(self, index: QModelIndex) -> None:
         if self._table and index.row() == 0:
@@ -223,17 +217,28 @@ class Preview(QDialog):
             )
 
     def assign(self, place: int, role: Role) -> None:
-        """There is one label and one row name at most."""
-        single = role in (Role.LABEL, Role.NAME)
-        self._roles = [Role.IGNORED if single and each is role else each for each in self._roles]
-        self._roles[place] = role
+        assert self._table
+        unlabelled = self._roles[place] is Role.LABEL  # no other column is to take its place
+        self._wish(self._wishes.giving(role, (self._table.columns[place],), unlabelled))
+
+    def _wish(self, wishes: Wishes) -> None:
+        self._wishes = wishes
         self._build()
 
     def _choose_sheet(self, name: str) -> None:
-        def read() -> None:
-            self._sheet, self._header = self._read(name), None
+        self._reread(partial(self._read, name))
 
-        if self._attempt(read):
+    def _choose_encoding(self, encoding: str | None) -> None:
+        self._encoding = encoding
+        self._reread(partial(self._read, None, encoding))
+
+    def _reread(self, read: Callable[[], Sheet]) -> None:
+        def reread() -> None:
+            self._sheet = read()
+
+        self._header = self._table = self.experiment = None
+        self._sheet = replace(self._sheet, rows={})
+        if self._attempt(reread):
             self._parse()
         else:
             self._show()

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from models.commands.opening import Opened, TableOptions, open_file
@@ -45,7 +46,9 @@ def for_export() -> ArgumentParser:
 def opened(given: Namespace) -> Opened:
     if given.language:
         set_language(given.language)
-    options = TableOptions(given.model, given.label, given.sheet, given.header, given.decimal)
+    options = TableOptions(
+        **{each.name: getattr(given, each.name) for each in fields(TableOptions)}
+    )
     return open_file(given.file, options, dict(given.set))
 
 
@@ -63,6 +66,9 @@ def _command(name: str, description: str) -> ArgumentParser:
     add("file", type=Path, help=_("an experiment or a table"))
     add("--model", help=_("the model for a table"))
     add("--label", help=_("a table's label column, by name or number, or none"))
+    add("--features", metavar="A,B", help=_("a table's feature columns, by name or number"))
+    add("--targets", metavar="A,B", help=_("a table's columns of numeric targets, for mlp"))
+    add("--encoding", metavar="NAME", help=_("a table's encoding, such as cp949, gbk or shift-jis"))
     add("--sheet", help=_("the sheet of a workbook"))
     add("--header", type=_count, metavar="ROW", help=_("a table's header row, or 0 for none"))
     add("--decimal", choices=[".", ","], metavar="MARK", help=_("a table's decimal mark: . or ,"))

@@ -1,17 +1,21 @@
 """Opens an experiment file or a table with no questions asked, as the command line does."""
 
+import csv
 from dataclasses import dataclass
 from pathlib import Path
 
-from models.data.scaling import suggested_scaling
-from models.errors import InputError
+from models.commands.starting import starting_settings
+from models.data.dataset import Dataset
+from models.errors import InputError, quoted
 from models.language import _
-from models.registry import model_named
+from models.registry import MODELS, model_named
 from models.run.clock import END
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage import chalk
-from models.tables.roles import guess_roles
+from models.tables.columns import Column
+from models.tables.doubts import doubts
+from models.tables.roles import Wishes, guess_roles
 from models.tables.sheets import read_sheet
 from models.tables.table import Role, Table
 
@@ -25,6 +29,9 @@ class TableOptions:
     sheet: str | None = None
     header: int | None = None
     decimal: str | None = None
+    encoding: str | None = None
+    features: str | None = None  # names or numbers, with commas between them
+    targets: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,10 +49,10 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
         return _open_table(path, options, settings)
     saved = chalk.load(path, otherwise=END)
     experiment = saved.experiment
-    if options not in (TableOptions(), TableOptions(model=experiment.model.name)):
-        raise InputError(
-            _("--model, --label, --sheet, --header and --decimal are for tables, not experiments.")
-        )
+    for option, value in vars(options).items():
+        if value is not None and (option, value) != ("model", experiment.model.name):
+            message = _("{option} is for tables, not experiments.")
+            raise InputError(message.format(option=f"--{option}"))
     edited = experiment.edited(settings)
     if edited.outgrew(experiment) and "initial_weights" not in settings:
         raise InputError(
@@ -56,17 +63,62 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
 
 
 def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
-    sheet = read_sheet(path, options.sheet)
+    if options.targets is not None and options.model not in (None, "mlp"):
+        raise InputError(_("Only the model mlp learns from --targets."))
+    sheet = read_sheet(path, options.sheet, options.encoding)
     table = Table.of(sheet, options.header, options.decimal)
-    roles = guess_roles(table, options.label, for_map=options.model == "som")
+    wishes = _wishes(table, options)
+    roles = guess_roles(table, wishes, for_map=options.model == "som")
     data = table.dataset(roles, path.name)
-    model = model_named(options.model or ("som" if data.y is None else "perceptron"))
-    experiment = Experiment.of(model, data, {"scaling": suggested_scaling(data)} | settings)
+    name = options.model or models_for(data)[0]
+    model, started = model_named(name), starting_settings(name, data, settings)
+    experiment = Experiment.of(model, data, started | settings)
+    unsure = doubts(sheet, options.encoding is not None, table, roles, wishes)
     reading: dict[str, object] = {
         "sheet": sheet.name or None,
+        "encoding": sheet.encoding,
         "header_row": table.header_row or None,
         "skipped_rows": table.skipped_rows,
+        "kinds": {column.name: column.kind.name.lower() for column in table.columns},
         "row_names": next((column.name for column in table.in_role(roles, Role.NAME)), None),
+        "targets": [column.name for column in table.in_role(roles, Role.TARGET)],
         "ignored_columns": [column.name for column in table.in_role(roles, Role.IGNORED)],
+        "starting_settings": started,
+        "doubts": [doubt.text for doubt in unsure],
     }
     return Opened(Snapshot(experiment, END), reading)
+
+
+def models_for(data: Dataset) -> list[str]:
+    """Those that can learn from the data, the usual one first."""
+    if data.targets is not None:
+        return ["mlp"]
+    return ["som"] if data.y is None else list(MODELS)
+
+
+def _wishes(table: Table, options: TableOptions) -> Wishes:
+    label = options.label
+    if label and label.casefold() == "none" and all(c.header != label for c in table.columns):
+        label = None
+    if label is not None and options.targets is not None:
+        raise InputError(_("A table has either a label or targets, not both."))
+    roles: dict[Column, Role] = {}
+    for role, names in (
+        (Role.LABEL, [] if label is None else [label]),
+        (Role.TARGET, _listed(options.targets, table)),
+        (Role.FEATURE, _listed(options.features, table)),
+    ):
+        for column in map(table.column, names):
+            if roles.setdefault(column, role) is not role:
+                message = _("The column {name} is given two roles.")
+                raise InputError(message.format(name=quoted(column.name)))
+    return Wishes(roles, options.label is not None, options.features is not None)
+
+
+def _listed(names: str | None, table: Table) -> list[str]:
+    """A name that holds a comma needs quotes, unless it stands alone."""
+    if names is None:
+        return []
+    if not names or any(column.header == names for column in table.columns):
+        return [names]
+    return next(csv.reader([" ".join(names.split())], skipinitialspace=True), [names])

@@ -1,18 +1,27 @@
-"""Finds the header and the rows of data among titles, comments and footnotes."""
+"""Finds the header and the rows of data among titles, comments, totals and footnotes."""
 
+import math
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
+from typing import TypeVar
 
-from models.errors import InputError
+from models.errors import ROWS, InputError, check_size
 from models.language import _
-from models.tables.numbers import is_gap, is_number, typed_number
-from models.tables.sheets import SAMPLE, Row, Sheet, is_comment
+from models.tables.numbers import is_gap, is_number, spellings
+from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, is_comment
+
+T = TypeVar("T")
 
 _TOTAL = re.compile(
-    r"(grand )?totals?|sum(me)?|gesamt|average|mean|합\s?계|총\s?계|평\s?균|계", re.I
+    r"(grand )?totals?|sum(me)?|gesamt|average|mean"
+    r"|(합|총|소)?\s*계|평\s*균|전\s*[국체]|총\s*합계?",
+    re.IGNORECASE,
 )
+_PERIOD = re.compile(r"(19|20)\d\d(\.? ?[01]\d|\.1)?")  # a year, or a year and a month
+_DASHES = re.compile(r"[-–—=:]*")
 
 
 @dataclass(frozen=True)
@@ -25,17 +34,25 @@ class Layout:
 
 def find_layout(sheet: Sheet, header_row: int | None = None) -> Layout:
     """With `header_row` given, only what lies below it is data; 0 means no header."""
+    if sheet.headers and sheet.rows:
+        return Layout(0, list(sheet.headers), sheet.rows, len(sheet.headers))
     rows = {n: r for n, r in sheet.rows.items() if n > (header_row or 0) and not is_comment(r)}
     shape = _Shape(list(islice(rows.values(), SAMPLE)))
-    first = next(iter(rows)) if header_row else shape.first_data_row(rows)
+    if not header_row and _gives_sizes(rows[min(rows)], len(rows) - 1, shape):
+        del rows[min(rows)]
+        shape = _Shape(list(islice(rows.values(), SAMPLE)))
     if header_row is None:
-        header_row, first = _guess_header(sheet, rows, first, shape)
-    body = {number: row for number, row in rows.items() if number >= first}
-    while len(body) > 1 and _is_footer(body[next(reversed(body))], body, shape):
-        body.popitem()
+        heading, first = _guess_heading(sheet, rows, shape)
+    elif header_row:
+        heading, first = [header_row], min(rows)
+    else:
+        heading, first = [], shape.first_data_row(rows)
+    header_row, header = _names({n: sheet.rows.get(n, []) for n in heading}, shape)
+    repeats = [sheet.rows.get(number) for number in heading]
+    body = {n: row for n, row in rows.items() if n >= first and row not in repeats}
+    _trim(body, shape)
     if not body:
-        raise InputError(_("The table has no rows of numbers."))
-    header = _header_cells(sheet.rows.get(header_row, []), shape, header_row in rows)
+        raise _no_rows()
     width = max(shape.length, len(header))
     for number, row in body.items():
         if any(row[width:]):
@@ -47,25 +64,48 @@ def find_layout(sheet: Sheet, header_row: int | None = None) -> Layout:
     return Layout(header_row, header, body, width)
 
 
+def check_size_early(lines: Iterator[T], cells: Callable[[T], Row], separator: str | None) -> None:
+    """Refuses a table that is past a limit from its two ends and a count of the lines between."""
+    head, tail, count = list(islice(lines, SAMPLE)), deque[T](maxlen=20), 0
+    for count, line in enumerate(lines, 1):
+        tail.append(line)
+        ROWS.check(count - MARGIN)
+    try:
+        ends = dict(enumerate(map(cells, [*head, *tail]), 1))
+        body = find_layout(Sheet("", ends, separator)).body if count else {}
+    except InputError:
+        return  # the full reading will say what is wrong, and where
+    columns = [set(column) for column in zip(*body.values(), strict=False) if any(column)]
+    # A label does not count. It would be at an end, and hold words or whole numbers that differ.
+    labelled = any(
+        len(values) > 1 and not any(map(_fraction, values)) for values in columns[:1] + columns[-1:]
+    )
+    check_size(len(body) + count - len(tail), len(columns) - labelled)
+
+
 class _Shape:
     """What an ordinary row of the table looks like."""
 
     def __init__(self, sample: list[Row]) -> None:
+        if not sample:
+            raise _no_rows()
         rows = [row for row in sample if any(map(is_number, row))]
-        if not rows:
-            raise InputError(_("The table has no rows of numbers."))
+        length = _commonest([len(row) for row in sample])
+        regular = [row for row in sample if len(row) == length and sum(map(bool, row)) > 1]
+        if not rows or 4 * len(rows) < len(regular):  # a table of words
+            rows = regular or sample
         self.length = _commonest([len(row) for row in rows])
         self.filled = _commonest([sum(map(bool, row)) for row in rows])
         self.filled_length = _commonest([_filled_length(row) for row in rows])
         wide = [row for row in rows if self.is_wide(row)]
-        columns = [[row[i] for row in wide if i < len(row)] for i in range(self.length)]
+        self.columns = [[row[i] for row in wide if i < len(row)] for i in range(self.length)]
         self.numeric = [
             i
-            for i, cells in enumerate(columns)
+            for i, cells in enumerate(self.columns)
             if 0 < 2 * sum(map(is_number, cells)) >= sum(not is_gap(cell) for cell in cells)
         ]
-        self._texts = {i: set(cells) for i, cells in enumerate(columns) if i not in self.numeric}
-        self.columns = columns
+        words = set(range(self.length)) - set(self.numeric)
+        self._words = {i: set(self.columns[i]) for i in words}
 
     def is_wide(self, row: Row) -> bool:
         return 2 * sum(map(bool, row)) > self.filled
@@ -73,78 +113,187 @@ class _Shape:
     def numbers(self, row: Row) -> list[str]:
         return [row[i] for i in self.numeric if i < len(row) and is_number(row[i])]
 
+    def words_for_numbers(self, row: Row) -> int:
+        cells = (row[i] for i in self.numeric if i < len(row))
+        return sum(not is_gap(cell) and not is_number(cell) for cell in cells)
+
     def is_data(self, row: Row) -> bool:
-        cells = [row[i] for i in self.numeric if i < len(row)]
-        numbers, words = len(self.numbers(row)), sum(not is_gap(cell) for cell in cells)
+        if not self.numeric:
+            return self.is_wide(row) and len(row) >= self.filled_length
+        numbers, words = len(self.numbers(row)), self.words_for_numbers(row)
         if numbers:
-            return 2 * numbers >= words
-        known = any(cell in self._texts.get(i, ()) for i, cell in enumerate(row) if cell)
-        return known or (not words and any(cells))
+            return numbers >= words
+        seen = sum(cell in self._words.get(i, ()) for i, cell in enumerate(row) if cell)
+        known = seen > 0 and seen >= words
+        gaps = not words and any(row[i] for i in self.numeric if i < len(row))
+        return (known or gaps) and not _DASHES.fullmatch("".join(row))
 
     def first_data_row(self, rows: dict[int, Row]) -> int:
         data = (n for n, row in rows.items() if self.is_data(row))
-        first = next((n for n in data if sum(map(bool, rows[n])) >= self.filled), min(rows))
+        least = self.filled if self.numeric else self.filled - 1  # the corner may be empty
+        first = next((n for n in data if sum(map(bool, rows[n])) >= least), min(rows))
         above = [number for number in rows if number < first]
-        while above and self.is_data(rows[above[-1]]):  # rows with gaps
+        while above and self.numeric and self.is_data(rows[above[-1]]):  # rows with gaps
             first = above.pop()
         return first
 
 
-def _guess_header(sheet: Sheet, rows: dict[int, Row], first: int, shape: _Shape) -> tuple[int, int]:
-    """The header's row number, or 0, and the number of the first row of data."""
+def _gives_sizes(row: Row, below: int, shape: _Shape) -> bool:
+    """A first line with the numbers of rows and features, as some programs write."""
+    sizes = {str(below), str(shape.length), str(shape.length - 1)}
+    odd = len(row) != shape.length or shape.words_for_numbers(row) > 1
+    return odd and below > 2 and set(row[:2]) <= sizes
+
+
+def _guess_heading(sheet: Sheet, rows: dict[int, Row], shape: _Shape) -> tuple[list[int], int]:
+    """The numbers of the rows that name the columns, and of the first row of data."""
+    first = shape.first_data_row(rows)
+    top = [number for number in islice(rows, MARGIN) if number >= first][:4]
+    if names := _names_among_data([rows[n] for n in top], rows.get(first - 1, []), shape):
+        first = top[names - 1] + 1
     above = [number for number in sheet.rows if number < first]
     plain = [number for number in above if number in rows]
     block = plain[-1:]
     while block and block[0] - 1 in plain:
         block.insert(0, block[0] - 1)
-    wide = [number for number in block if shape.is_wide(rows[number])]
+    wide = [n for n in block if shape.is_wide(rows[n]) and not _is_keyword(rows[n], sheet)]
+    # Words in one column of numbers may be a slip, and are reported; in several they are units.
+    if wide and len(shape.numeric) == 1 and not names:
+        best = max(wide, key=lambda number: _distinct(rows[number], shape))
+        return [best], best + 1
     if wide:
-        best = max(wide, key=lambda n: (len(rows[n]) <= shape.length, len(set(rows[n]) - {""})))
-        # Words in one column of numbers may be a slip, and are reported; in several they are units.
-        return best, first if len(shape.numeric) > 1 else best + 1
-    if _has_numbers_for_names(rows[first], shape):
-        return first, first + 1
+        # Names that span several columns leave most of their row empty.
+        spans = [n for n in block if n == wide[0] - 1 and any(rows[n][1:])]
+        return spans + wide, first
     if block and sheet.separator == "," and 1 < len(rows[block[-1]]) < shape.length:
-        return block[-1], first  # decimal commas without quotes, most likely: let it be refused
-    for number in reversed([number for number in above if number not in rows]):
-        cells = _header_cells(sheet.rows[number], shape, plain=False)
+        return block[-1:], first  # decimal commas without quotes, most likely: let it be refused
+    for number in reversed([number for number in above if is_comment(sheet.rows[number])]):
+        cells = _uncommented(sheet.rows[number], shape)
         if _filled_length(cells) == shape.filled_length and not shape.numbers(cells):
-            return number, first
-    return 0, first
+            return [number], first
+    return [], first
 
 
-def _has_numbers_for_names(row: Row, shape: _Shape) -> bool:
-    """Columns that are called 2021, 2022, …, or 0, 1, … above numbers of another kind."""
-    names = shape.numbers(row)
-    if len(names) < 2 or not all(name.isascii() and name.isdigit() for name in names):
-        return False
-    values = [int(name) for name in names]
-    if any(second - first != 1 for first, second in pairwise(values)):
-        return False
+def _names_among_data(top: list[Row], above: Row, shape: _Shape) -> int:
+    """How many of the first rows that look like data are names of columns after all."""
+    row, numbers = top[0], shape.numbers(top[0])
+    if not shape.numeric:  # names do not recur in their columns, as values do
+        others = [other for other in zip(*shape.columns, strict=False) if list(other) != row]
+        columns = zip(row, zip(*others, strict=True), strict=False)
+        return int(2 * sum(cell in cells for cell, cells in columns) < shape.filled)
+    periods = bool(numbers) and all(map(_PERIOD.fullmatch, numbers))
+    names = 1
+    while names < len(top) - 1 and shape.words_for_numbers(top[names]) == len(shape.numeric):
+        names += 1
+    if periods and names > 1 and (len(shape.numeric) > 1 or top[1][0] in ("", row[0])):
+        return names
+    if len(numbers) < 2 or _names_each_column(above, shape):
+        return 0
     below = [cell for i in shape.numeric for cell in shape.columns[i][1:]]
-    if 1900 <= values[0] <= 2100:
-        return 2 * sum(1900 <= (typed_number(cell) or 0) <= 2100 for cell in below) < len(below)
-    return values[0] == 0 and len(below) >= 20 and 4 * sum(map(str.isdigit, below)) < len(below)
+    if periods:
+        in_order = bool(above) or numbers in (sorted(numbers), sorted(numbers, reverse=True))
+        return int(in_order and 2 * len(list(filter(_PERIOD.fullmatch, below))) < len(below))
+    counted = numbers == [str(i) for i in range(len(numbers))]  # as pandas names columns
+    return int(counted and len(below) >= 20 and 4 * sum(map(str.isdigit, below)) < len(below))
 
 
-def _header_cells(row: Row, shape: _Shape, plain: bool) -> Row:
-    if plain or not row:
+def _names_each_column(row: Row, shape: _Shape) -> bool:
+    names = [row[i] for i in shape.numeric if i < len(row) and row[i]]
+    return len(set(names)) == len(shape.numeric)
+
+
+def _is_keyword(row: Row, sheet: Sheet) -> bool:
+    """A line such as “TYPE : map” above a table of blanks."""
+    return sheet.separator == " " and (row[0].endswith(":") or row[1:2] in ([":"], ["="]))
+
+
+def _distinct(row: Row, shape: _Shape) -> int:
+    return len(set(row) - {""}) if len(row) <= shape.length else 0
+
+
+def _names(heading: dict[int, Row], shape: _Shape) -> tuple[int, Row]:
+    """The row with the most names. Where they repeat or are missing, the other rows add theirs."""
+    if not heading:
+        return 0, []
+    best = max(heading, key=lambda number: _distinct(heading[number], shape))
+    names = _uncommented(heading[best], shape)
+    *upper, lowest = [row for row in heading.values() if len(row) == len(names)] or [names]
+    spread = [_spread(row) for row in upper]
+    varied = [row for row in spread if len(set(row[1:])) > 1 or row == names]
+    parts = zip(*varied, lowest, strict=True)
+    joined = [" ".join(dict.fromkeys(filter(None, each))) for each in parts]
+    if not upper:
+        return best, names
+    if len(set(joined) - {""}) > len(set(names) - {""}) + (not names[0]):
+        return best, joined
+    return best, [name or whole for name, whole in zip(names, joined, strict=True)]
+
+
+def _spread(row: Row) -> Row:
+    """A name in merged cells stands for the empty ones to its right."""
+    spread = row[:1]
+    for cell in row[1:]:
+        spread.append(cell or spread[-1])
+    return spread
+
+
+def _uncommented(row: Row, shape: _Shape) -> Row:
+    if not row or not is_comment(row) or (row[0] in ("#", "%") and len(row) <= shape.length):
         return row
-    first = row[0].lstrip("#/ ") if is_comment(row) else row[0]
+    first = "" if row[0] == "%" else row[0].lstrip("#/ ")
     return row[1:] if not first and len(row) > shape.length else [first, *row[1:]]
 
 
-def _is_footer(row: Row, body: dict[int, Row], shape: _Shape) -> bool:
-    filled = [cell for cell in row if cell]
-    if _TOTAL.fullmatch(filled[0].rstrip(":")):
-        return sum(filled[0] in other for other in body.values()) == 1
-    return shape.filled > 1 and not shape.is_data(row) and len(filled) != shape.filled
+def _trim(body: dict[int, Row], shape: _Shape) -> None:
+    """Removes footnotes, and the totals at either end."""
+    while len(body) > 1:
+        first, last = next(iter(body)), next(reversed(body))
+        filled = sum(map(bool, body[last]))
+        is_note = shape.filled > 1 and filled != shape.filled and not shape.is_data(body[last])
+        if is_note or _is_total(last, body, shape):
+            del body[last]
+        elif _is_total(first, body, shape) or _DASHES.fullmatch("".join(body[first])):
+            del body[first]
+        else:
+            return
+
+
+def _is_total(number: int, body: dict[int, Row], shape: _Shape) -> bool:
+    """Whether the row is called a total, or has a name and holds the sums of the other rows."""
+    row = body[number]
+    names = [cell for cell in row[: max(min(shape.numeric, default=0), 1)] if cell]
+    names = [name for name in names or [next(filter(None, row))] if not is_number(name)]
+    if not names or not shape.numeric:
+        return False
+    totals = (name for name in names if _TOTAL.fullmatch(name.rstrip(":")))
+    if any(sum(name in other for other in body.values()) == 1 for name in totals):
+        return True
+    if not 4 < len(body) <= MARGIN:
+        return False
+    sums = 0
+    for i in shape.numeric[:20]:
+        parts = {n: _value(other[i]) if i < len(other) else 0 for n, other in body.items()}
+        total = parts.pop(number)
+        sums += total > max(parts.values()) + 1 and math.isclose(total, sum(parts.values()))
+    return sums >= max(2, len(shape.numeric[:20]) / 2)
+
+
+def _value(cell: str) -> float:
+    return next(iter(spellings(cell)[0].values()), 0.0)
+
+
+def _fraction(cell: str) -> float:
+    return _value(cell) % 1
 
 
 def _names_rows(rows: list[Row]) -> bool:
     names = [row[0] for row in rows]
     counted = names == [str(number) for number in range(1, len(names) + 1)]
     return counted or (len(set(names)) == len(names) and not any(map(is_number, names[:SAMPLE])))
+
+
+def _no_rows() -> InputError:
+    return InputError(_("The table has no rows of data."))
 
 
 def _uneven(row: int, found: int, needed: int) -> InputError:

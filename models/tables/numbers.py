@@ -15,8 +15,12 @@ from models.numeric import Floats
 GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels
 
+UNLIKE = 10  # numbers this many times the size of those with a unit are in some other unit
+
 _PLAIN = re.compile(r"[-+.0-9eE]*")
-_UNIT = r"[%$€£₩¥원명개세점]|°[CF]?|[kcmμ]?[mgls][23]?|(?<= )[^\W\d]{1,6}"
+_DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+_CURRENCIES = set("$€£₩¥원")
+_UNIT = r"[%$€£₩¥원명개세점kKM만억]|°[CF]?|[kcmμ]?[mgls][23]?|(?<= )[^\W\d]{1,6}"
 _PARTS = re.compile(
     r"(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>[$€£₩¥])? ?(?P<late_sign>-)?"
     r"(?P<digits>[0-9.,][0-9.,' ]*?)(?P<exponent>[eE][-+]?[0-9]+)?"
@@ -28,6 +32,10 @@ _DIGITS = {
     )
     for mark, group in (".,", ",.")
 }
+
+
+class Stored(str):
+    """A number that a workbook holds as a number, so that its spelling leaves nothing to guess."""
 
 
 def is_gap(cell: str) -> bool:
@@ -52,7 +60,7 @@ def spellings(cell: str) -> tuple[dict[str, float], str]:
 
 
 def is_number(cell: str) -> bool:
-    return bool(spellings(cell)[0])
+    return bool(_DECIMAL.fullmatch(cell) or spellings(cell)[0])
 
 
 def typed_number(text: str) -> float | None:
@@ -81,13 +89,24 @@ class Spelt:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Spelt":
-        if plain := cls._plain(cells):
-            return plain
+        spelt = cls._plain(cells) or cls._with_units(cells)
+        if Stored in map(type, cells):
+            stored = [k for k, cell in enumerate(cells) if isinstance(cell, Stored)]
+            for values in spelt.by_mark.values():
+                values[stored] = [float(cells[k]) for k in stored]
+        return spelt
+
+    @classmethod
+    def _with_units(cls, cells: Sequence[str]) -> "Spelt":
         read = {cell: spellings(cell) for cell in set(cells)}
-        units = Counter(read[cell][1] for cell in cells if read[cell][0])
-        usual = {"", *(unit for unit, _count in units.most_common(1))}
-        values = {cell: by_mark if unit in usual else {} for cell, (by_mark, unit) in read.items()}
-        return cls({m: np.array([values[cell].get(m, np.nan) for cell in cells]) for m in ".,"})
+        by_mark = {m: np.array([read[cell][0].get(m, np.nan) for cell in cells]) for m in ".,"}
+        if any(unit for _values, unit in read.values()):
+            units = [read[cell][1] for cell in cells]
+            factors = _unit_factors(
+                units, np.abs(np.where(np.isnan(by_mark["."]), by_mark[","], by_mark["."]))
+            )
+            by_mark = {mark: values / factors for mark, values in by_mark.items()}
+        return cls(by_mark)
 
     @classmethod
     def _plain(cls, cells: Sequence[str]) -> "Spelt | None":
@@ -113,3 +132,18 @@ class Spelt:
         """The rows, such as 1,395, whose value depends on the mark."""
         point, comma = self.by_mark["."], self.by_mark[","]
         return list(np.flatnonzero((point < comma) | (point > comma)).tolist())
+
+
+def _unit_factors(units: list[str], sizes: Floats) -> Floats:
+    """What to divide each number by to bring a column to one unit, or NaN where that is unknown."""
+    usual = Counter(filter(None, units)).most_common(1)[0][0]
+    marked, bare = (np.array([unit == each for unit in units]) for each in (usual, ""))
+    factors = np.where(marked | bare, 1.0, np.nan)
+    with_unit, without = sizes[marked & (sizes > 0)], sizes[bare & (sizes > 0)]
+    if len(with_unit) and len(without) and usual not in _CURRENCIES:
+        apart = abs(np.median(np.log(with_unit)) - np.median(np.log(without)))
+        if usual == "%" and without.max() <= 1:
+            factors[marked] = 100
+        elif apart > math.log(UNLIKE):
+            factors[marked] = np.nan
+    return factors

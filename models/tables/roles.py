@@ -1,107 +1,182 @@
-"""Guesses what each column of a table is for."""
+"""Derives what each column of a table is for from the columns' kinds."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from models.errors import InputError, quoted
-from models.language import _
-from models.tables.table import Column, Role, Table
+from models.tables.columns import INPUT, Column, Kind
+from models.tables.table import Role, Table
 
-_ID = re.compile(
-    r"(?i:(.*[\W_])?(id|no|nr|index|idx)\.?|#|row(\W?(names?|num(ber)?))?|obs|number|unnamed: 0)"
-    r"|.*[a-z]I[dD]|.*번호|순번|연번|학번"
-)
-_LABEL = re.compile(r"label|class|target|레이블|라벨|클래스", re.IGNORECASE)
-_FEATURE = re.compile(r"x_?\d*", re.IGNORECASE)
-MOST_NUMERIC_CLASSES = 12
-MOST_TEXT_CLASSES = 100
-
-
-def guess_roles(table: Table, label: str | None = None, for_map: bool = False) -> list[Role]:
-    """`label` overrides the guess with a column's name or number, or "none"."""
-    if for_map and label is None and _holds_bit_vectors(table):
-        label = "none"
-    ids = [column for column in table.columns if _is_id(column, table)]
-    rest = [c for c in table.columns if not any(c is i for i in ids) and not _is_sparse(c)]
-    chosen = _guess_label(rest) if label is None else _named(table, label)
-    names = [c for c in rest if _holds_names(c)] + [c for c in ids if not _counts_rows(c)]
-    name = next((column for column in names if column is not chosen), None)
-    roles = {column.place: Role.FEATURE for column in rest if column.is_numeric}
-    roles |= {c.place: role for c, role in ((name, Role.NAME), (chosen, Role.LABEL)) if c}
-    return [roles.get(column.place, Role.IGNORED) for column in table.columns]
-
-
-def _holds_bit_vectors(table: Table) -> bool:
-    """A textbook's exercise for a map, in which no column stands out."""
-    return not table.header_row and all(set(c.cells) <= {"0", "1"} for c in table.columns)
-
-
-def _named(table: Table, label: str) -> Column | None:
-    for same in (str, lambda text: text.strip().casefold()):
-        for column in table.columns:
-            if same(column.header) == same(label):
-                return column
-    if label.casefold() == "none":
-        return None
-    for column in table.columns:
-        if label == str(column.place):
-            return column
-    names = ", ".join(column.header or str(column.place) for column in table.columns[:20])
-    message = _("There is no column {name}. The columns are: {names}.")
-    raise InputError(message.format(name=quoted(label), names=names))
-
-
-def _guess_label(columns: list[Column]) -> Column | None:
-    """The last or the first column if it holds a few repeated values, text before numbers."""
-    named = [column for column in columns if _LABEL.fullmatch(column.header)]
-    columns = [column for column in columns if column.is_numeric or len(set(column.labels)) > 1]
-    if not columns:
-        return None
-    inner = [column for column in columns if not _holds_names(column)] or columns
-    edges = [columns[-1], columns[0], *(c for c in (inner[-1], inner[0]) if not c.is_numeric)]
-    candidates = sorted(filter(_holds_classes, edges), key=lambda column: column.is_numeric)
-    for column in [*named, *candidates]:
-        if any(other.is_numeric for other in columns if other is not column):
-            return column
-    return None
-
-
-def _holds_classes(column: Column) -> bool:
-    rows = len(column.cells)
-    if column.is_numeric:
-        values = np.unique(column.numbers[~np.isnan(column.numbers)])
-        whole = (values == values.round()).all()
-        count, most = len(values), MOST_NUMERIC_CLASSES if whole else min(rows // 10, 3)
-    else:
-        count, most = len(set(column.labels) - {None}), MOST_TEXT_CLASSES
-    few = 2 <= count <= most and not _FEATURE.fullmatch(column.header)
-    return few and count < rows and (2 * count <= rows or count <= 3)
-
-
-def _holds_names(column: Column) -> bool:
-    varied = 2 * len(set(column.cells)) > len(column.cells) if not column.is_numeric else False
-    return varied and not _holds_classes(column)
-
-
-def _is_sparse(column: Column) -> bool:
-    """A column that is mostly gaps would take most rows with it."""
-    filled = np.count_nonzero(~np.isnan(column.numbers) | column.words)
-    return bool(column.is_numeric and 2 * filled < len(column.cells))
-
-
-def _counts_rows(column: Column) -> bool:
-    return column.numbers[0] in (0, 1) and bool((np.diff(column.numbers) == 1).all())
-
-
-def _is_id(column: Column, table: Table) -> bool:
-    others = sum(other.is_numeric for other in table.columns) - 1
-    if not column.is_numeric or not others or (column.numbers % 1 > 0).any():
-        return False
-    rows, first = len(column.cells), column is table.columns[0]
-    if _ID.fullmatch(column.header) or (first and table.header_row and not column.header):
-        return 2 * len(set(column.cells)) > rows or column.header.casefold() == "id"
-    enough = 10 if column.header or others < 3 else 4
-    return (
-        first and rows >= enough and not _FEATURE.fullmatch(column.header) and _counts_rows(column)
+_LABELS = [  # the surest first: a class may also be that of a school or a cabin
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(class\W?)?label|target|레이블|라벨|정답",
+        r"survived|outcome|diagnosis|churn|attrition|생존\s?(여부)?",
+        r"class|클래스",
     )
+]
+_GATE = re.compile(r"(?<![a-z])(n?and|x?n?or|not)(?![a-z])|^[ytd]_?\d+$", re.IGNORECASE)
+CLEARLY_BETTER = 0.3  # in the share of a column's variation that the others account for
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user has decided. The rest is guessed."""
+
+    roles: Mapping[Column, Role] = field(default_factory=dict)
+    no_label: bool = False
+    no_other_features: bool = False
+
+    @property
+    def settle_label(self) -> bool:
+        return self.no_label or bool({Role.LABEL, Role.TARGET} & set(self.roles.values()))
+
+    def giving(self, role: Role, columns: tuple[Column, ...], no_label: bool = False) -> Self:
+        """There is one row name at most, and one label or else targets."""
+        rivals = {
+            Role.NAME: [Role.NAME],
+            Role.LABEL: [Role.LABEL, Role.TARGET],
+            Role.TARGET: [Role.LABEL],
+        }.get(role, [])
+        kept = {column: its for column, its in self.roles.items() if its not in rivals}
+        roles = kept | dict.fromkeys(columns, role)
+        return replace(self, roles=roles, no_label=self.no_label or no_label)
+
+    def carried(self, table: Table) -> Self:
+        """For the same columns, read with another header or decimal mark."""
+        by_place = {column.place: role for column, role in self.roles.items()}
+        return replace(
+            self, roles={c: by_place[c.place] for c in table.columns if c.place in by_place}
+        )
+
+
+def guess_roles(table: Table, wishes: Wishes | None = None, for_map: bool = False) -> list[Role]:
+    wishes = wishes or Wishes()
+    roles = dict(wishes.roles)
+    if not wishes.settle_label:
+        labels = [column for column in possible_labels(table, for_map) if column not in roles]
+        roles |= dict.fromkeys(labels[:1], Role.LABEL)
+    wanted = [column for column, role in roles.items() if role in (Role.LABEL, Role.TARGET)]
+    if not wishes.no_other_features:
+        roles = dict.fromkeys(_features(table, wanted), Role.FEATURE) | roles
+    if Role.NAME not in roles.values():
+        roles |= dict.fromkeys([c for c in _row_names(table) if c not in roles][:1], Role.NAME)
+    return [roles.get(column, Role.IGNORED) for column in table.columns]
+
+
+def usable(table: Table) -> list[Column]:
+    """Without ids, names, a word that never changes, and columns that are mostly gaps."""
+    return [
+        column
+        for column in table.columns
+        if column.kind not in (Kind.ID, Kind.NAME)
+        and (column.is_numeric or len(column.values) > 1)
+        and 2 * np.count_nonzero(column.gaps) <= len(column.cells)
+    ]
+
+
+def possible_labels(table: Table, for_map: bool = False) -> list[Column]:
+    """The likeliest first."""
+    columns = usable(table)
+    if len(columns) < 2 and not any(c.is_numeric for c in columns):
+        return []
+    named = [c for c in table.columns if c.place == table.label]
+    named += [c for pattern in _LABELS for c in table.columns if pattern.fullmatch(c.header)]
+    named = [c for c in named if _may_be_classes(c) and any(o is not c for o in columns)]
+    if len(columns) < 2 or (for_map and not named and _holds_bit_vectors(table, columns)):
+        return named
+    return list(dict.fromkeys([*named, *_ends(table, columns), *reversed(_outputs(columns))]))
+
+
+def is_called_label(column: Column) -> bool:
+    return any(pattern.fullmatch(column.header) for pattern in _LABELS)
+
+
+def _may_be_classes(column: Column) -> bool:
+    """Its name has vouched for it, so only measurements are ruled out."""
+    if column.holds_classes or not column.is_numeric:
+        return len(column.values) > 1 or column.kind is Kind.CATEGORY
+    return column.is_whole and len(column.distinct) <= max(min(len(column.cells) / 4, 100), 12)
+
+
+def _ends(table: Table, columns: list[Column]) -> list[Column]:
+    """The last and the first column, where they hold a few values that repeat."""
+    first, last = columns[0], columns[-1]
+    # Numbers next to the rows' names are most likely measurements.
+    named = [c.place for c in table.columns if c.kind is Kind.NAME]
+    inner = {
+        first: min(named, default=first.place) < first.place,
+        last: max(named, default=0) > last.place and last.kind is Kind.NUMBER,
+    }
+    ends = [
+        c
+        for c in (last, first)
+        if c.holds_classes and not INPUT.fullmatch(c.header) and not (c.is_numeric and inner[c])
+    ]
+    if len(ends) < 2:
+        return ends
+    if first.is_numeric and (last.is_numeric or first.kind is Kind.NUMBER):
+        return [last]
+    if last.kind is Kind.NUMBER:
+        return [first, last]
+    if last.kind is Kind.YES_NO and not last.gaps.any():
+        return [last, first]
+    margin = 0 if last.gaps.any() and not first.gaps.any() else CLEARLY_BETTER
+    between = columns[1:-1]
+    return ends[::-1] if _told(first, between) > _told(last, between) + margin else ends
+
+
+def _told(label: Column, others: list[Column]) -> float:
+    """How well a linear fit on the other columns tells this one's classes: the adjusted R²."""
+    rows = np.flatnonzero(~label.gaps)
+    rows = rows[:: len(rows) // 2000 + 1]
+    features = [each[rows] for c in others[:50] for each in c.features("").values()][:300]
+    x = np.nan_to_num(np.column_stack([np.ones(len(rows)), *features]))
+    x /= np.abs(x).max(axis=0).clip(min=1)
+    y = np.array([[label.labels[k] == value for value in label.values] for k in rows], dtype=float)
+    fit, _residuals, rank, _singular = np.linalg.lstsq(x, y)
+    if rank >= len(rows) or not (variation := y.var(axis=0, ddof=1).sum()):
+        return 0.0
+    return max(0.0, float(1 - np.square(y - x @ fit).sum() / (len(rows) - rank) / variation))
+
+
+def _holds_bit_vectors(table: Table, columns: list[Column]) -> bool:
+    """A textbook's exercise for a map, in which no column stands out."""
+    bare = not table.header_row or any(column.kind is Kind.NAME for column in table.columns)
+    return bare and all(c.is_numeric and set(c.distinct[:3]) <= {0, 1} for c in columns)
+
+
+def _outputs(columns: list[Column]) -> list[Column]:
+    """In a truth table, the gates, and whatever follows the inputs that count through all cases."""
+    if not all(column.kind is Kind.YES_NO for column in columns):
+        return []
+    varied = [column for column in columns if column.holds_classes]
+    rows = len(columns[0].cells)
+    inputs = rows.bit_length() - 1
+    cases = set(zip(*(column.labels for column in varied[:inputs]), strict=True))
+    following = varied[inputs:] if len(cases) == rows > 2 else []
+    return [
+        c
+        for c in varied
+        if _GATE.search(c.header) or (c in following and c.header and not INPUT.match(c.header))
+    ]
+
+
+def _features(table: Table, wanted: list[Column]) -> list[Column]:
+    """The numbers; and the words too, where the only numbers are yes or no."""
+    columns = usable(table)
+    left_out = wanted + _outputs(columns) if wanted and columns else wanted
+    columns = [column for column in columns if column not in left_out]
+    if any(column.kind is Kind.NUMBER for column in columns):
+        return [column for column in columns if column.is_numeric]
+    return columns
+
+
+def _row_names(table: Table) -> list[Column]:
+    """Names before codes, and both before ids. Ids that count the rows say nothing."""
+    names = [c for c in table.columns if c.kind is Kind.NAME and 2 * len(c.values) > len(c.cells)]
+    names.sort(key=lambda column: len(column.distinct) > 0)
+    return names + [c for c in table.columns if c.kind is Kind.ID and not c.counts_rows]

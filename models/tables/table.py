@@ -1,83 +1,40 @@
 """A table's columns, and the data set that they make in given roles."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 
 import numpy as np
 
-from models.data.dataset import Dataset, class_name
+from models.data.dataset import Dataset
 from models.errors import InputError, check_size, quoted
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.progress import report_progress
+from models.tables.columns import TRUTH, Column, is_id
+from models.tables.columns import label_key as label_key
 from models.tables.layout import find_layout
-from models.tables.numbers import GAPS, Spelt, is_gap
-from models.tables.sheets import Sheet
+from models.tables.numbers import Spelt, is_gap, is_number
+from models.tables.rows import Sheet
 
 
 class Role(StrEnum):
     FEATURE = N_("Feature")
     LABEL = N_("Label")
+    TARGET = N_("Target")
     NAME = N_("Row name")
     IGNORED = N_("Ignored")
 
 
-def label_key(text: str) -> str:
-    """Equal for labels that differ only in case, spaces or a closing full stop."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
-
-
-@dataclass(frozen=True)
-class Column:
-    header: str  # may be empty
-    place: int  # from 1
-    cells: Sequence[str]
-    numbers: Floats  # NaN for gaps and words
-    disputed: int | None  # a row whose value depends on a decimal mark that nothing settles
-
-    @property
-    def name(self) -> str:
-        return self.header or _("column {number}").format(number=self.place)
-
-    @cached_property
-    def words(self) -> Mask:
-        """The cells that are neither numbers nor gaps."""
-        words = np.isnan(self.numbers)
-        words[words] = [not is_gap(self.cells[i]) for i in np.flatnonzero(words).tolist()]
-        return words
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        return bool(0 < np.count_nonzero(~np.isnan(self.numbers)) >= np.count_nonzero(self.words))
-
-    @cached_property
-    def labels(self) -> list[str | None]:
-        """Each cell as a class, or None for a gap. Case and spaces make no difference."""
-        spellings: dict[str, str] = {}
-        classes: dict[str, str | None] = {}
-        numbers = dict(zip(self.cells, self.numbers.tolist(), strict=True))
-        for cell, _count in Counter(self.cells).most_common():
-            if self.is_numeric and not np.isnan(numbers[cell]):
-                classes[cell] = class_name(numbers[cell])
-            elif is_gap(cell) if self.is_numeric else cell.casefold() in GAPS:
-                classes[cell] = None
-            else:
-                classes[cell] = spellings.setdefault(label_key(cell), " ".join(cell.split()))
-        return [classes[cell] for cell in self.cells]
-
-    def strays(self, role: Role) -> Mask:
-        """The words that have no business in this column. A word that recurs may be a class."""
-        if role is Role.FEATURE:
-            return self.words
-        strays = np.zeros(len(self.cells), dtype=bool)
-        if role is Role.LABEL and self.is_numeric and self.words.any():
-            counts = Counter(self.labels)
-            strays = self.words & [counts[label] == 1 for label in self.labels]
-        return strays
+def strays(column: Column, role: Role) -> Mask:
+    """The words that have no business in a column of numbers. One that recurs may be a class."""
+    if not column.is_numeric or role in (Role.NAME, Role.IGNORED):
+        return np.zeros(len(column.cells), dtype=bool)
+    if role is Role.LABEL and column.words.any():
+        counts = Counter(column.labels)
+        return column.words & [counts[label] == 1 for label in column.labels]
+    return column.words
 
 
 @dataclass(frozen=True)
@@ -86,17 +43,18 @@ class Table:
     row_numbers: list[int]
     header_row: int  # 0 for none
     skipped_rows: list[int]  # titles, comments and totals
+    label: int | None  # the place of the label, in a format that declares it
 
     @classmethod
     def of(cls, sheet: Sheet, header_row: int | None = None, decimal: str | None = None) -> "Table":
         layout = find_layout(sheet, header_row)
         rows, found = layout.body.values(), []
+        headers = _unique([" ".join(header.split()) for header in layout.header])
         for i in range(layout.width):
             report_progress(0.5 + i / layout.width / 2)
             cells = [row[i] if i < len(row) else "" for row in rows]
             if any(cells):
-                header = " ".join(layout.header[i].split()) if i < len(layout.header) else ""
-                found.append((header, i + 1, cells, Spelt.of(cells)))
+                found.append((headers[i] if i < len(headers) else "", i + 1, cells, _spelt(cells)))
         check_size(len(rows), len(found) - 1)
         evidence = {spelt.evidence() for *_rest, spelt in found} - {None}
         usual = evidence.pop() if len(evidence) == 1 else None
@@ -108,41 +66,68 @@ class Table:
                 disputed = []
             numbers = spelt.by_mark[mark or "."] + 0.0
             columns.append(Column(header, place, cells, numbers, next(iter(disputed), None)))
+        columns = [replace(c, is_id=True) if is_id(c, columns) else c for c in columns]
         skipped = [n for n in sheet.rows if n not in layout.body and n != layout.header_row]
-        return cls(tuple(columns), list(layout.body), layout.header_row, skipped)
+        return cls(tuple(columns), list(layout.body), layout.header_row, skipped, sheet.label)
+
+    def column(self, name: str) -> Column:
+        """By its header, else by its number."""
+        for same in (str, lambda text: text.strip().casefold()):
+            for column in self.columns:
+                if column.header and same(column.header) == same(name):
+                    return column
+        for column in self.columns:
+            if name.strip() == str(column.place):
+                return column
+        names = ", ".join(column.header or str(column.place) for column in self.columns[:20])
+        message = _("There is no column {name}. The columns are: {names}.")
+        raise InputError(message.format(name=quoted(name), names=names))
 
     def in_role(self, roles: Sequence[Role], role: Role) -> list[Column]:
         return [column for column, its in zip(self.columns, roles, strict=True) if its is role]
 
     def dataset(self, roles: Sequence[Role], title: str = "", drop_strays: bool = False) -> Dataset:
-        features, labels = self.in_role(roles, Role.FEATURE), self.in_role(roles, Role.LABEL)
-        if not features:
-            raise InputError(_("The table has no column of numbers to use as a feature."))
-        x = np.column_stack([column.numbers for column in features])
-        kept: Mask = np.count_nonzero(np.isnan(x), axis=1) == 0
+        kept = np.ones(len(self.row_numbers), dtype=bool)
         for column, role in zip(self.columns, roles, strict=True):
-            self._check(column, role, drop_strays)
-            kept &= ~column.strays(role)
-        for column in labels:
-            kept &= [label is not None for label in column.labels]
+            if role not in (Role.NAME, Role.IGNORED):
+                self._check(column, role, drop_strays)
+                kept &= ~column.gaps & ~strays(column, role)
+        if Role.FEATURE not in roles:
+            raise InputError(_("The table has no column to use as a feature."))
         rows = np.flatnonzero(kept).tolist()
         if not rows:
             raise InputError(_("Every row has a gap in one of the columns used."))
-        headers = tuple(column.header or f"x{i + 1}" for i, column in enumerate(features))
-        data = Dataset(x[kept], headers, title=title, dropped_rows=len(kept) - len(rows))
-        for column in labels:
+        names, x = self._matrix(self.in_role(roles, Role.FEATURE))
+        data = Dataset(x[kept], names, title=title, dropped_rows=len(kept) - len(rows))
+        if targets := self.in_role(roles, Role.TARGET):
+            data = replace(data, targets=self._matrix(targets)[1][kept])
+        for column in self.in_role(roles, Role.LABEL):
             data = data.labelled(column.labels[k] or "" for k in rows)
             data = replace(data, label=column.header or "y")
         for column in self.in_role(roles, Role.NAME):
-            data = replace(data, names=tuple(column.cells[k] for k in rows))
+            data = replace(data, names=tuple(str(column.cells[k]) for k in rows))
         return data
 
+    def _matrix(self, columns: list[Column]) -> tuple[tuple[str, ...], Floats]:
+        check_size(
+            len(self.row_numbers), sum(1 if c.is_numeric else len(c.marked) for c in columns)
+        )
+        parts = [c.features(c.header or f"x{i}") for i, c in enumerate(columns, 1)]
+        names = _unique([name for part in parts for name in part])
+        return tuple(names), np.column_stack([each for part in parts for each in part.values()])
+
     def _check(self, column: Column, role: Role, drop_strays: bool) -> None:
-        strays = column.strays(role)
-        if strays.any() and not drop_strays:
-            row = int(strays.argmax())
-            message = _("Row {row} of {column} holds {cell}, which is not a number.")
-        elif role is Role.FEATURE and column.disputed is not None:
+        stray = strays(column, role)
+        if stray.any() and not drop_strays:
+            row = int(stray.argmax())
+            if is_number(column.cells[row]):
+                message = _(
+                    "Row {row} of {column} holds {cell}, which is not written like the rest of "
+                    "the column. Give all its numbers the same unit and decimal mark."
+                )
+            else:
+                message = _("Row {row} of {column} holds {cell}, which is not a number.")
+        elif role is not Role.LABEL and column.is_numeric and column.disputed is not None:
             row = column.disputed
             message = _(
                 "Row {row} of {column} holds {cell}, which could have decimals or thousands. "
@@ -157,6 +142,29 @@ class Table:
                 cell=quoted(column.cells[row]),
             )
         )
+
+
+def _spelt(cells: list[str]) -> Spelt:
+    """TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
+    bits = TRUTH | {"0": 0.0, "1": 1.0}
+    if all(cell.casefold() in bits or is_gap(cell) for cell in cells):
+        values = np.array([bits.get(cell.casefold(), np.nan) for cell in cells])
+        return Spelt({".": values, ",": values})
+    return Spelt.of(cells)
+
+
+def _unique(names: list[str]) -> list[str]:
+    """With a number after each name that came before."""
+    found: list[str] = []
+    seen = set()
+    for name in names:
+        unique, count = name, 1
+        while unique and unique in seen:
+            count += 1
+            unique = f"{name} ({count})"
+        found.append(unique)
+        seen.add(unique)
+    return found
 
 
 def _is_point(disputed: str, cells: list[str], separator: str | None) -> bool:

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.errors import MEGABYTE, InputError
+from models.errors import CELLS, MEGABYTE, InputError
 from models.run.timeline import Timeline
 from models.storage import chalk, lesson
 from tests.models.test_tables import SAME_AS_CLEAN
@@ -169,6 +169,21 @@ def test_each_limit_from_both_sides_under_caps(limit, over, write):
     )
     path.unlink()
     assert (done.returncode, limit.encode() in done.stderr) == ((2, True) if over else (0, False))
+
+
+@pytest.mark.parametrize("limit", ["1,000,000 rows", "10,000,000 cells"])
+def test_a_table_just_past_a_limit_is_refused_unparsed(limit, command, write, monkeypatch):
+    monkeypatch.setattr("models.tables.delimited.collect", None)
+    assert limit in command("run", write(LIMITS[limit][1](1), "t.csv"))[2]
+
+
+def test_titles_totals_and_a_label_do_not_count_towards_a_limit(command, write, monkeypatch):
+    monkeypatch.setattr("models.errors.CELLS", CELLS._replace(most=2 * 3000))
+    rows = "".join(f"{k}.5,7.25,{'ab'[k % 2] * 400}\n" for k in range(3000))
+    text = "Title\n\nx,z,kind\n{}Total,1,\n"
+    assert command("run", write(text.format(rows), "t.csv"), "--steps", 0)[0] == 0
+    monkeypatch.setattr("models.tables.delimited.collect", None)
+    assert "6,000 cells" in command("run", write(text.format(rows + "1,2,a\n"), "t.csv"))[2]
 
 
 def test_a_workbook_is_measured_unpacked(command, tmp_path):

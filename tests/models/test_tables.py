@@ -51,6 +51,19 @@ SAME_AS_CLEAN = {
     "row names from R": each_line("r{1},{0}").replace("r,length", "length"),
     "rows named #1": each_line("#{1},{0}"),
     "a constant remark": each_line("{},checked").replace("kind,checked", "kind,remark"),
+    "header repeated": CLEAN.replace("10.5", "length,weight,kind\n10.5") + "length,weight,kind\n",
+    "dashes as units": CLEAN.replace("kind\n", "kind\n-,-,\n"),
+    "markdown": each_line("| {} |")
+    .replace(",", " | ")
+    .replace("kind |\n", "kind |\n|--|--:|--|\n"),
+    "percent comments": "% weighed dry, in grams, twice\n" + CLEAN,
+    "total on top": CLEAN.replace("kind\n", "kind\nTotal,5725.5,\n"),
+    "years above the names": "2031,2031,2031\n" + CLEAN,
+    "a column of codes": "length,weight,box,kind\n7.5,1250,4410,apple\n8,1395.5,B 207,apple\n"
+    "10.5,980,K/18,pear\n11,2100,93,pear\n",
+    "arff": "% dry, in grams, twice\n@RELATION fruit\n@attribute length real\n"
+    "@ATTRIBUTE 'weight'\tNUMERIC % g\n@attribute kind{apple, pear}\n\n@DATA\n"
+    "7.5, 1250, 'apple' % ripe\n{0 8, 1 1395.5}\n%\n10.5 980 pear\n11,2100,\"pear\", {2}\n",
     "label first": "".join(f"{c},{a},{b}\n" for a, b, c in csv.reader(CLEAN.splitlines())),
 }
 
@@ -120,6 +133,19 @@ def test_a_gap_in_an_unused_column_drops_nothing(read):
         ("a;b\n1,395;2\n869;3\n", ["Row 2", "1,395", "--decimal"]),
         ("a,b\n", ["no rows"]),
         ("", ["no rows"]),
+        ("pop,area\n1.2m,3\n900000,4\n2.5m,7\n3.1m,9\n", ["Row 2", "1.2m", "unit"]),
+        ("pop,area\n1.2M,3\n900K,4\n2.5M,7\n", ["Row 3", "900K", "unit"]),
+        ("a,b\n50%,3\n4000,4\n60%,7\n", ["Row 2", "50%", "unit"]),
+        ("a,b\n1.5,3\nlost,4\n2.5,7\nlost,8\n3.5,9\n", ["Row 3", "lost"]),
+        ("@relation r\n@attribute a real\n@data\n1\n2,3\n", ["Line 5", "ARFF"]),
+        ("@relation r\n@attribute a real\n@data\n{3 1}\n", ["Line 4", "ARFF"]),
+        ("@relation r\n@attribute a real\n1\n", ["@data"]),
+        ("1 1:0.5\n2 1:0.7\n1 2:0.1\n2 3\n", ["Line 4", "libsvm"]),
+        ("1 1:0.5 99999999:1\n", ["2,000 columns"]),
+        ('[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', ["JSON"]),
+        ("<html><table><tr><td>1", ["HTML"]),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 5\n2 2 6\n", ["Matrix Market"]),
+        ("NAME: t\nEDGE_WEIGHT_SECTION\n0 1\n1 0\nEOF\n", ["TSPLIB"]),
     ],
 )
 def test_what_cannot_be_read_is_named(content, causes, read):
@@ -187,3 +213,142 @@ def test_a_small_exercise_keeps_a_first_feature_that_happens_to_count(read):
 def test_thousands_in_excels_unicode_text(read):
     assert read("a\tb\n1,395\t2\n869\t3\n".encode("utf-16"))["means"][0] == 1132
     assert "--decimal" in read("a\tb\n1,395\t2\n2\t3\n")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("gbk", ["长度", "重量"]), ("shift-jis", ["長さ", "重さ"]), ("cp1252", ["Öl", "y"])],
+)
+def test_the_encoding_can_be_chosen(encoding, names, read):
+    content = CLEAN.replace("length,weight", ",".join(names)).encode(encoding)
+    result = read(content, "--encoding", encoding)
+    assert (result["features"], result["doubts"]) == (names, [])
+    assert "utf-8" in read(content, "--encoding", "utf-8")
+    assert "no encoding" in read(content, "--encoding", "hex")
+
+
+def test_a_guessed_encoding_is_a_doubt(read):
+    assert "CP949" in read(CLEAN.replace("length", "길이").encode("cp949"))["doubts"][0]
+    assert read(CLEAN.replace("length", "길이"))["doubts"] == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "mean"),
+    [
+        ("50% 0.4 60%", 0.5),
+        ("50% 40% 60%", 50),
+        ("50% 40 60%", 50),
+        ("30% 0 60%", 30),
+        ("2m 4 6m", 4),
+    ],
+)
+def test_numbers_with_and_without_a_unit(cells, mean, read):
+    rows = "".join(f"{cell},{k}.5\n" for k, cell in enumerate(cells.split()))
+    assert read("a,b\n" + rows)["means"][0] == pytest.approx(mean)
+
+
+TOWNS = "가람,10,25,5,31\n나래,20,15,6,17\n다솜,30,20,7,45\n라온,40,12,8,15\n"
+BY_YEAR = ["2030 남", "2030 여", "2031 남", "2031 여"]
+HEADINGS = {
+    "마을,2031,2031,2031,2031\n마을,닭,오리,소,말\n": ["닭", "오리", "소", "말"],
+    "마을,2031. 01,2031. 01,2031. 01,2031. 01\n마을,닭,오리,소,말\n": ["닭", "오리", "소", "말"],
+    "마을,2030,2030,2031,2031\n마을,남,여,남,여\n": BY_YEAR,
+    "표 1\n마을,2030,,2031,\n,남,여,남,여\n": BY_YEAR,
+    "마을,2030,2030,2031,2031\n마을,인구,인구,인구,인구\n마을,남,여,남,여\n": BY_YEAR,
+    "마을,남,남,여,여\n마을,2030,2031,2030,2031\n": ["남 2030", "남 2031", "여 2030", "여 2031"],
+    "마을,새,새,새,새\n마을,닭,닭,오리,오리\n마을,암,수,암,수\n": [
+        "닭 암",
+        "닭 수",
+        "오리 암",
+        "오리 수",
+    ],
+    "마을,1990,2000,2010,2020\n": ["1990", "2000", "2010", "2020"],
+    "마을,값,값,값,끝\n": ["값", "값 (2)", "값 (3)", "끝"],
+}
+
+
+@pytest.mark.parametrize(
+    "total", ["", "합계,100,72,26,108\n", "전국,1,2,3,4\n", "한빛시,100,72,26,27\n"]
+)
+@pytest.mark.parametrize("heading", HEADINGS)
+def test_a_statistical_table(heading, total, read):
+    result = read((heading + total + TOWNS).encode("cp949"))
+    assert (result["features"], result["row_names"]) == (HEADINGS[heading], "마을")
+    assert (result["means"], result["dropped_rows"]) == ([25, 18, 6.5, 27], 0)
+
+
+def test_a_first_row_that_looks_like_years_stays_data(read):
+    assert read("town,a,b\nA,1950,2010\nB,3,5\nC,7,9\n")["rows"] == 3
+
+
+def test_libsvm(read):
+    result = read("+1 1:0.5 3:1 # first\n-1 2:0.75\n-1 1:1 2:0.75 3:2\n")
+    assert (result["classes"], result["means"]) == ({"1": 1, "-1": 2}, [0.5, 0.5, 1])
+
+
+def test_times_of_day_are_not_libsvm(read):
+    assert read("1.5 10:30\n2.5 11:45\n")["means"] == [2]
+
+
+@pytest.mark.parametrize("section", ["NODE_COORD_SECTION\n1 2 3\n2 4 9\nEOF\n", "2 3\n4 9\n"])
+def test_keywords_are_no_column_names(section, read):
+    result = read("NAME: two\nTYPE: TSP\n" + section)
+    assert (result["features"], result["means"]) == (["x1", "x2"], [3, 6])
+
+
+def test_the_last_nominal_attribute_of_arff_is_the_label(read):
+    heading = (
+        "@relation r\n@attribute 'the sky' {'a, b',c}\n@attribute n real\n@attribute g {1,2}\n"
+    )
+    result = read(heading + "@data\n'a, b',1.5,1\nc,2.5,2\nc,?,2\nc,4.5,1\n", "--features", "1,2")
+    assert (result["label"], result["features"], result["rows"]) == ("g", ["the sky=c", "n"], 3)
+
+
+@pytest.fixture
+def read_book(read, tmp_path):
+    def read_book(rows, *options, prepare=lambda book: None):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        prepare(book)
+        book.save(tmp_path / "book.xlsx")
+        return read((tmp_path / "book.xlsx").read_bytes(), *options, name="book.xlsx")
+
+    return read_book
+
+
+def test_a_hidden_sheet_is_read_only_by_name(read_book):
+    def hide_one(book):
+        hidden = book.create_sheet("lookup", 0)
+        hidden.sheet_state = "hidden"
+        for row in [["rate"], [0.5], [0.7]]:
+            hidden.append(row)
+
+    rows = [["size"], [1.5], [2.5]]
+    assert read_book(rows, prepare=hide_one)["features"] == ["size"]
+    assert read_book(rows, "--sheet", "lookup", prepare=hide_one)["features"] == ["rate"]
+
+
+@pytest.mark.parametrize("options", [[], ["--decimal", ","]])
+def test_a_workbooks_true_numbers_are_not_guessed_again(options, read_book):
+    rows = [["a", "b"], [1.125, True], ["2,5", False], ["1,375", True], [3, True]]
+    assert read_book(rows, "--label", "none", *options)["means"] == [2, 0.75]
+
+
+@pytest.mark.parametrize("days", [1e12, -1e12])
+def test_a_huge_duration_is_named(days, read_book):
+    def as_duration(book):
+        book.active["A2"].number_format = "[h]:mm:ss"
+
+    assert "too large" in read_book([["a", "b"], [days, 1], [2, 3]], prepare=as_duration)
+
+
+def test_a_year_above_a_single_name(read):
+    result = read("마을,2031\n마을,인구\n전국,60\n가람,10\n나래,25\n다솜,25\n")
+    assert (result["rows"], result["means"], result["label"]) == (3, [20], None)
+
+
+@pytest.mark.parametrize("sizes", ["2", "4,2", "4,2,apple,pear"])
+def test_a_line_of_sizes_is_skipped(sizes, read):
+    result = read(CLEAN.replace("length,weight,kind", sizes))
+    assert (result["features"], result["rows"], result["dropped_rows"]) == (["x1", "x2"], 4, 0)

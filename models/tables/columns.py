@@ -1,0 +1,192 @@
+"""A column of a table, and the one kind that it is of."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from models.data.dataset import class_name
+from models.language import N_, _
+from models.numeric import Floats, Mask
+from models.tables.numbers import GAPS, is_gap, is_number
+
+MOST_NUMERIC_CLASSES = 12
+MOST_TEXT_CLASSES = 100
+STRAY_SHARE = 0.05  # words that are rarer than this among numbers are slips
+
+TRUTH = {"true": 1.0, "false": 0.0, "wahr": 1.0, "falsch": 0.0, "vrai": 1.0, "faux": 0.0}
+YES = {"yes", "y", "true", "t", "wahr", "vrai", "ja", "oui", "o", "pass", "positive", "+"}
+YES |= {"예", "네", "참", "유", "있음", "합격", "양성"}
+NO = {"no", "n", "false", "f", "falsch", "faux", "nein", "non", "x", "fail", "negative", "-"}
+NO |= {"아니오", "아니요", "거짓", "무", "없음", "불합격", "음성"}
+
+INPUT = re.compile(r"x_?\d*", re.IGNORECASE)
+_ID = re.compile(
+    r"(?i:(.*[\W_])?(id|no|nr|index|idx|code|number)\.?|#|row(\W?(names?|num(ber)?))?|obs"
+    r"|unnamed: 0|(user|customer|student|patient|passenger)id)"
+    r"|.*[a-z]I[dD]|.*(번호|코드)|순번|연번|학번"
+)
+
+
+class Kind(StrEnum):
+    NUMBER = N_("numbers")
+    YES_NO = N_("yes or no")
+    CATEGORY = N_("categories")
+    NAME = N_("names or codes")
+    ID = N_("ids")
+
+
+def label_key(text: str) -> str:
+    """Equal for labels that differ only in case, spaces or a closing full stop."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+def yes_of(values: Sequence[str]) -> str | None:
+    """The one that means yes, if the values are a yes and a no."""
+    yes = [value for value in values if label_key(value) in YES]
+    paired = len(values) == 2 and yes and any(label_key(value) in NO for value in values)
+    return yes[0] if paired else None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    header: str  # may be empty
+    place: int  # from 1
+    cells: Sequence[str]
+    numbers: Floats  # NaN for gaps and words; TRUE is 1 and FALSE is 0
+    disputed: int | None  # a row whose value depends on a decimal mark that nothing settles
+    is_id: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.header or _("column {number}").format(number=self.place)
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self.is_numeric:
+            if set(self.distinct[:3].tolist()) in ({0}, {1}, {0, 1}, {-1, 1}):
+                return Kind.YES_NO
+            return Kind.ID if self.is_id else Kind.NUMBER
+        if yes_of(self.values):
+            return Kind.YES_NO
+        return Kind.CATEGORY if self._repeats(len(self.values), MOST_TEXT_CLASSES) else Kind.NAME
+
+    @cached_property
+    def words(self) -> Mask:
+        """The cells that are neither numbers nor gaps."""
+        words = np.isnan(self.numbers)
+        words[words] = [not is_gap(self.cells[i]) for i in np.flatnonzero(words).tolist()]
+        return words
+
+    @cached_property
+    def distinct(self) -> Floats:
+        return np.unique(self.numbers[~np.isnan(self.numbers)])
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it holds numbers, and any words among them are slips."""
+        numbers = np.count_nonzero(~np.isnan(self.numbers))
+        if not numbers:
+            return False
+        cells = (self.cells[i] for i in np.flatnonzero(self.words).tolist())
+        words = Counter(cell for cell in cells if not is_number(cell))  # not those in another unit
+        count = words.total()
+        if count > numbers + np.count_nonzero(self.words) - count:
+            return False
+        if count < max(2, STRAY_SHARE * len(self.cells)) or not self.is_whole:
+            return True
+        codes = 2 * sum(bool(re.search(r"[^\W\d].*\d|\d[^\W\d]", w)) for w in words) > len(words)
+        grades = len(self.distinct) + len(words) <= MOST_NUMERIC_CLASSES and min(words.values()) > 1
+        return not (codes or grades)  # such as B 207 among 4410, or “more” among 2 and 4
+
+    @cached_property
+    def labels(self) -> list[str | None]:
+        """Each cell as a class, or None for a gap. Case and spaces make no difference."""
+        spellings: dict[str, str] = {}
+        classes: dict[str, str | None] = {}
+        numbers = dict(zip(self.cells, self.numbers.tolist(), strict=True))
+        for cell, _count in Counter(self.cells).most_common():
+            if self.is_numeric and not np.isnan(numbers[cell]) and not cell.isalpha():
+                classes[cell] = class_name(numbers[cell])
+            elif is_gap(cell) if self.is_numeric else cell.casefold() in GAPS:
+                classes[cell] = None
+            else:
+                classes[cell] = spellings.setdefault(label_key(cell), " ".join(cell.split()))
+        return [classes[cell] for cell in self.cells]
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The different labels, in an order that does not depend on the rows'."""
+        return sorted({label for label in self.labels if label is not None}, key=label_key)
+
+    @cached_property
+    def gaps(self) -> Mask:
+        if self.is_numeric:
+            return np.isnan(self.numbers) & ~self.words
+        return np.array([label is None for label in self.labels])
+
+    @cached_property
+    def holds_classes(self) -> bool:
+        if not self.is_numeric:
+            return self.kind is not Kind.NAME and len(self.values) > 1
+        most = MOST_NUMERIC_CLASSES if self.is_whole else min(len(self.cells) // 10, 3)
+        if (np.abs(self.distinct) > 9).any():  # then a chance repeat in a short table is not enough
+            most = min(most, len(self.cells) // 2)
+        return len(self.distinct) > 1 and self._repeats(len(self.distinct), most)
+
+    @property
+    def marked(self) -> list[str]:
+        """The words that get a 0/1 feature: each of them, but of two only the yes or the last."""
+        return [yes_of(self.values) or self.values[1]] if len(self.values) == 2 else self.values
+
+    def features(self, name: str) -> dict[str, Floats]:
+        """As numbers, by name. That of a word is “column=word”, so another table can match it."""
+        if self.is_numeric:
+            return {name: self.numbers}
+        places = {value: i for i, value in enumerate(self.values)}
+        found = np.array([places.get(label or "", -1) for label in self.labels])
+        return {
+            f"{name}={word}": np.where(self.gaps, np.nan, found == places[word])
+            for word in self.marked
+        }
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.numbers[0] in (0, 1) and bool((np.diff(self.numbers) == 1).all())
+
+    @property
+    def is_called_id(self) -> bool:
+        return bool(_ID.fullmatch(self.header))
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.distinct % 1).any()
+
+    def _repeats(self, count: int, most: int) -> bool:
+        rows = len(self.cells)
+        return count <= most and count < rows and (2 * count <= rows or count <= 3)
+
+
+def is_id(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column of whole numbers only tells the rows apart."""
+    rows, values, first = len(column.cells), column.distinct, column is columns[0]
+    if not (first or column.is_called_id) or not column.is_numeric or not column.is_whole:
+        return False
+    numeric = sum(other.kind is Kind.NUMBER for other in columns if other is not column)
+    alone = len(columns) < 3 and not numeric
+    if alone or INPUT.fullmatch(column.header):
+        return False  # it is what there is to learn from
+    if column.is_called_id or (not column.header and columns[1].header):
+        return 2 * len(values) > rows or column.header.casefold() == "id"
+    if column.counts_rows:  # in a short exercise, a feature may happen to count
+        in_words = sum(not other.is_numeric for other in columns) > 1 and not numeric
+        wide = not column.header and sum(other.is_numeric for other in columns) > 3
+        return rows >= (4 if in_words or wide else 10)
+    # Amounts tend to be round; serial numbers are long, and end in any digit.
+    serial = values[len(values) // 2] >= 10_000 and np.mean(values % 10 == 0) <= 0.5
+    return bool(not column.header and serial and len(values) > 0.8 * rows > 3)

@@ -1,0 +1,129 @@
+"""Text formats that declare their own columns: ARFF, libsvm and TSPLIB."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from models.errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
+from models.language import _
+from models.tables.delimited import lines_of
+from models.tables.rows import Row, Sheet, collect
+
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_ARFF_WORD = re.compile(rf"{_QUOTED}|%.*|[{{}},]|[^\s,{{}}]+")
+_ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
+_LIBSVM_ROW = re.compile(r"([-+]?[\d.]+)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+.\deE]+)*)")
+_TSPLIB = re.compile(r"^ *(NODE_COORD|DISPLAY_DATA)_SECTION\b.*\n", re.MULTILINE)
+_NO_TABLES = {
+    "JSON": r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
+    "XML / HTML": r"(?i)\s*<(\?xml|!doctype|html|table)\b",
+    "Matrix Market": r"%%MatrixMarket",
+    "TSPLIB EDGE_WEIGHT_SECTION": r"(?:.*\n){1,20} *EDGE_WEIGHT_SECTION",
+    "PDF": r"%PDF-",
+}
+
+
+def read(text: str) -> Sheet | None:
+    """None for text in none of these formats."""
+    start = text[:MEGABYTE]
+    if _ARFF.search(start):
+        return _read_arff(text)
+    if section := _TSPLIB.search(text if "_SECTION" in start else ""):
+        return _read_tsplib(text, section.end())
+    if _is_libsvm(start):
+        return _read_libsvm(text)
+    for name, signature in _NO_TABLES.items():
+        if re.match(signature, start):
+            message = _("This is {format}, which is not read as a table. Save the data as CSV.")
+            raise InputError(message.format(format=name))
+    return None
+
+
+def _lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
+    numbered = enumerate(map(str.strip, lines_of(text)), 1)
+    return ((number, line) for number, line in numbered if line and line[0] != comment)
+
+
+def _unreadable(number: int, line: str, format: str) -> InputError:
+    message = _("Line {line} does not fit the {format} format: {text}.")
+    return InputError(message.format(line=number, format=format, text=quoted(line)))
+
+
+def _read_arff(text: str) -> Sheet:
+    lines, names, kinds = _lines(text, "%"), [], []
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            break
+        if attribute := _ATTRIBUTE.match(line):
+            if attribute[2].lower().startswith("relational"):
+                raise _unreadable(number, line, "ARFF")
+            names.append(_unquoted(attribute[1]))
+            kinds.append(attribute[2])
+    else:
+        raise InputError(_("The ARFF file has no @data line."))
+    # What a sparse row leaves out is 0, or the first of the values listed.
+    zeros = [(_arff_cells(kind) or [""])[0] if kind[:1] == "{" else "0" for kind in kinds]
+    records = ((number, _arff_row(number, line, zeros)) for number, line in lines)
+    label = len(names) if kinds and kinds[-1].startswith("{") else None
+    return Sheet("", collect(records, text.count("\n") + 1), ",", headers=tuple(names), label=label)
+
+
+def _arff_cells(line: str) -> Row:
+    words = _ARFF_WORD.findall(line)
+    return [_unquoted(word) for word in words if word[0] not in "%{},"]
+
+
+def _arff_row(number: int, line: str, zeros: Row) -> Row:
+    line = re.sub(r",\s*\{[\d.\s]+\}$", "", line)  # the row's weight
+    cells = _arff_cells(line)
+    if line.startswith("{"):
+        given = dict(zip(cells[::2], cells[1::2], strict=False))
+        row = [given.pop(str(i), zero) for i, zero in enumerate(zeros)]
+        if not given and len(cells) % 2 == 0:
+            return row
+    elif len(cells) == len(zeros):
+        return cells
+    elif len(cells := line.split(",")) == len(zeros):  # blanks in a value without quotes
+        return [_unquoted(cell.strip()) for cell in cells]
+    raise _unreadable(number, line, "ARFF")
+
+
+def _unquoted(word: str) -> str:
+    return re.sub(r"\\(.)", r"\1", word[1:-1]).strip() if re.fullmatch(_QUOTED, word) else word
+
+
+def _is_libsvm(start: str) -> bool:
+    """Whether the first rows are each a label and pairs of index:value, and not times of day."""
+    lines = [line.partition("#")[0].strip() for _number, line in islice(_lines(start, "#"), 3)]
+    return all(map(_LIBSVM_ROW.fullmatch, lines)) and any(
+        re.search(r"\s\d+:(?!\d\d(\s|$))|:.*:", line) for line in lines
+    )
+
+
+def _read_libsvm(text: str) -> Sheet:
+    found: dict[int, tuple[str, dict[int, str]]] = {}
+    first, last = 1, 1
+    for number, line in _lines(text, "#"):
+        if not (row := _LIBSVM_ROW.fullmatch(line.partition("#")[0].strip())):
+            raise _unreadable(number, line, "libsvm")
+        values = {int(i): value for i, value in (pair.split(":") for pair in row[2].split())}
+        first, last = min([first, *values]), max([last, *values])
+        found[number] = row[1], values
+        check_size(len(found), last - first + 1)
+    indices = range(first, last + 1)
+    rows = {n: [y, *(values.get(i, "0") for i in indices)] for n, (y, values) in found.items()}
+    return Sheet("", rows, ",", headers=("y", *(f"x{i - first + 1}" for i in indices)), label=1)
+
+
+def _read_tsplib(text: str, start: int) -> Sheet:
+    """Each town's number and coordinates, up to the next keyword."""
+    above, rows = text.count("\n", 0, start), {}
+    for number, line in _lines(text[start:], "#"):
+        if line[0].isalpha():
+            break
+        rows[above + number] = line.split()
+        check_size(len(rows), 1)
+    width = max(map(len, rows.values()), default=1)
+    COLUMNS.check(width)
+    return Sheet("", rows, ",", headers=("id", *(f"x{i}" for i in range(1, width))))
