@@ -41,7 +41,9 @@ def piece_name(piece: Piece) -> str:
 def _details(piece: Piece) -> str:
     if isinstance(piece, lesson.Lesson):
         return _("you choose the file")
-    where = _("saved to its own file") if own_file(piece) else _("saved under a new name")
+    where = (
+        _("to be saved to its own file") if own_file(piece) else _("to be saved under a new name")
+    )
     return f"{data_facts(piece.snapshot.experiment.data)[0]} · {where}"
 
 

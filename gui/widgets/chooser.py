@@ -79,11 +79,15 @@ class FileChooser:
         dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
         dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
         dialog.setOption(dialog.Option.DontConfirmOverwrite)
-        # With a choice of kinds, an ending in the name would overrule the kind that is chosen.
-        dialog.selectFile(stem if len(endings) > 1 and "." not in stem else stem + endings[0])
+        dialog.selectFile(stem + endings[0])
         path, chosen = self._run(dialog)
+        ending = filters.get(chosen, endings[0])
         if path.suffix.lower() not in endings:
-            path = path.with_name(path.name + filters.get(chosen, endings[0]))
+            path = path.with_name(path.name + ending)
+        elif (
+            path.suffix == endings[0]
+        ):  # GTK leaves the proposed ending when another kind is chosen
+            path = path.with_suffix(ending)
         confirm_replacing(self._window, path)
         return path
 

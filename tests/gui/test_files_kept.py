@@ -212,6 +212,15 @@ def test_the_final_name_is_confirmed_whatever_the_desktops_dialog_does(
     assert path.read_text() != "theirs"
 
 
+def test_the_kind_that_is_chosen_overrules_the_ending_that_was_proposed(app, tmp_path):
+    def as_gtk(dialog):
+        dialog.selectNameFilter("SVG (*.svg)")
+        choosing(tmp_path / "rate 0.5.png")(dialog)
+
+    app.answering(as_gtk).window.exporter.save_picture("plane")
+    assert b"<svg" in (tmp_path / "rate 0.5.svg").read_bytes()
+
+
 def test_the_name_proposed_is_a_free_one(app, tmp_path):
     (path := tmp_path / "OR gate.chalk").write_text("theirs")
     app.window.chooser.folder = str(tmp_path)
