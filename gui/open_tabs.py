@@ -77,7 +77,8 @@ class OpenTabs(QObject):
         source = self.session.experiment
         shared = source.settings.declared().keys() & MODELS[model].defaults.declared().keys()
         values = {key: getattr(source.settings, key) for key in shared & {"scaling", "positive"}}
-        self.open(Snapshot(Experiment.of(MODELS[model], source.data, values)))
+        snapshot = Snapshot(Experiment.of(MODELS[model], source.data, values))
+        self.resume(self.session.history.current.derived(snapshot))
 
     def start_blank(self) -> None:
         data = Dataset.of(np.zeros((0, 2)))

@@ -60,6 +60,11 @@ class Version:
         document.bind(path, snapshot)
         return cls(snapshot, document)
 
+    def derived(self, snapshot: Snapshot) -> Self:
+        """A new document with this one's data, which are as much the user's own as they were."""
+        kept = None if self.unsaved else snapshot
+        return replace(self, snapshot=snapshot, document=Document(kept, self.document.ready_made))
+
     def amended(self, snapshot: Snapshot) -> Self:
         by_hand = self.by_hand or made_by_hand(self.snapshot, snapshot)
         return replace(self, snapshot=snapshot, by_hand=by_hand)

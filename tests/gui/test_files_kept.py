@@ -122,6 +122,11 @@ def test_trying_settings_on_an_example_is_not_work(app):
     assert close(app)
 
 
+def test_typed_data_are_work_in_the_tab_that_they_were_sent_to(app):
+    assert "*" not in app.menu("SOM").window.windowTitle()
+    assert "*" in app.press("Ctrl+1").add_row().menu("SOM").window.windowTitle()
+
+
 def test_typed_weights_on_an_example_are_work(app):
     app.session.set({"initial_weights": [3, 2, 1]})
     assert not close(app, clicking("Cancel"))

@@ -99,6 +99,12 @@ class Documents(RuleBasedStateMachine):
     def open_example(self, tab):
         self._open(tab, Version.ready_made(EXAMPLE))
 
+    @rule(tab=TABS, name=NAMES)
+    def open_a_file_and_come_back_to_it_from_an_example(self, tab, name):
+        self.open_file(tab, name)
+        self.open_example(tab)
+        self.undo(tab, 1)
+
     @rule(tab=TABS)
     def type_a_row(self, tab):
         self.count += 1
@@ -201,7 +207,7 @@ class Documents(RuleBasedStateMachine):
 
 
 TestDocuments = Documents.TestCase
-TestDocuments.settings = settings(max_examples=60, stateful_step_count=30)
+TestDocuments.settings = settings(max_examples=100, stateful_step_count=30)
 
 
 def test_a_later_field_of_a_snapshot_is_work():
