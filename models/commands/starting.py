@@ -27,6 +27,8 @@ def starting_settings(
         chosen["positive"] = yes
     if learns and model == "mlp":
         chosen |= _network(data)
+        if isinstance(decided.get("initial_weights"), list):
+            del chosen["hidden"]  # typed weights are for the layers that the user knows of
     elif learns and model == "perceptron" and "decay" not in decided:
         positive = {"positive": decided.get("positive", yes)}
         chosen["decay"] = _decay(Experiment.of(Perceptron, data, chosen | positive))

@@ -32,7 +32,7 @@ def lines_of(text: str) -> Iterator[str]:
 
 def _check_size(text: str, separator: str) -> None:
     def cells(line: str) -> Row:
-        return next(_records([line], separator))
+        return next(_records([line.replace('"', "") if line.count('"') % 2 else line], separator))
 
     filled = (line for line in lines_of(text) if line.strip(separator + ' \t"\n'))
     # A cell of several lines has an odd quote in two of them, and then lines are not rows.

@@ -62,6 +62,7 @@ def _read_arff(text: str) -> Sheet:
             kinds.append(attribute[2])
     else:
         raise InputError(_("The ARFF file has no @data line."))
+    check_size(sum(line[0] != "@" for _number, line in _lines(text, "%")), len(names) - 1)
     # What a sparse row leaves out is 0, or the first of the values listed.
     zeros = [(_arff_cells(kind) or [""])[0] if kind[:1] == "{" else "0" for kind in kinds]
     records = ((number, _arff_row(number, line, zeros)) for number, line in lines)
@@ -102,6 +103,7 @@ def _is_libsvm(start: str) -> bool:
 
 
 def _read_libsvm(text: str) -> Sheet:
+    count = sum(1 for _line in _lines(text, "#"))
     found: dict[int, tuple[str, dict[int, str]]] = {}
     first, last = 1, 1
     for number, line in _lines(text, "#"):
@@ -110,7 +112,7 @@ def _read_libsvm(text: str) -> Sheet:
         values = {int(i): value for i, value in (pair.split(":") for pair in row[2].split())}
         first, last = min([first, *values]), max([last, *values])
         found[number] = row[1], values
-        check_size(len(found), last - first + 1)
+        check_size(count, last - first + 1)
     indices = range(first, last + 1)
     rows = {n: [y, *(values.get(i, "0") for i in indices)] for n, (y, values) in found.items()}
     return Sheet("", rows, ",", headers=("y", *(f"x{i - first + 1}" for i in indices)), label=1)

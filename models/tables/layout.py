@@ -11,7 +11,7 @@ from typing import TypeVar
 from models.errors import ROWS, InputError, check_size
 from models.language import _
 from models.tables.numbers import is_gap, is_number, spellings
-from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, is_comment
+from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, collect, is_comment
 
 T = TypeVar("T")
 
@@ -70,8 +70,8 @@ def check_size_early(lines: Iterator[T], cells: Callable[[T], Row], separator: s
     for count, line in enumerate(lines, 1):
         tail.append(line)
         ROWS.check(count - MARGIN)
+    ends = collect(enumerate(map(cells, [*head, *tail]), 1), SAMPLE)
     try:
-        ends = dict(enumerate(map(cells, [*head, *tail]), 1))
         body = find_layout(Sheet("", ends, separator)).body if count else {}
     except InputError:
         return  # the full reading will say what is wrong, and where

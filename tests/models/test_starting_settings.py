@@ -62,3 +62,8 @@ def test_what_is_chosen_is_said_and_gives_way_to_the_user(read):
     result = read(marks(13), "--set", "decay=1", "--set", "scaling=none")
     assert result["starting_settings"] == {"positive": "yes"}
     assert (result["settings"]["decay"], result["settings"]["scaling"]) == (1, "none")
+
+
+def test_typed_weights_keep_the_default_layers(read):
+    typed = f"initial_weights={[[[0, 1]] * 4, [[1] * 5]]}"
+    assert read(marks(13), "--model", "mlp", "--set", typed)["settings"]["hidden"] == [4]
