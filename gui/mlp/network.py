@@ -22,7 +22,7 @@ class Network(Diagram[MlpFrame]):
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, through = self.scene.frame, look.colours, passing(self.scene)
-        each, top = units(frame.experiment), 24 * self.roomy
+        each, top = units(frame.experiment), 24 if self.roomy else 0
         node = self.scene.focused("node", len(each))
         counts = [
             len(frame.experiment.data.features),
@@ -73,13 +73,11 @@ class Network(Diagram[MlpFrame]):
                     )
                 )
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
-        shapes += [
-            Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)
-        ] * self.roomy
+        if self.roomy:
+            shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
         hidden = sum(counts) - sum(map(len, rows))
-        self.caption.say(
-            _("{count:,} more units have no room here.").format(count=hidden) * (hidden > 0)
-        )
+        left_out = _("{count:,} more units have no room here.").format(count=hidden)
+        self.caption.say(left_out if hidden else "")
         return shapes
 
     def _links(

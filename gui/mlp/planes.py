@@ -1,28 +1,22 @@
-"""The network on the data plane, and the samples in the space of two hidden units."""
+"""The network on the data plane."""
 
-from html import escape
 from typing import ClassVar
 
 import numpy as np
 
-from gui.mlp.units import passing, units
+from gui.mlp.units import groups, units
 from gui.plots import samples
-from gui.plots.axes import PairChooser
-from gui.plots.canvas import Plot
+from gui.plots.axes import Outlook, by_answer
 from gui.plots.colour_scale import rgba
-from gui.plots.geometry import half_plane, line_within, nearest, rectangle
-from gui.plots.plane import REACH, SLICE, DataPlane, Drawing, Switchable
-from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, Text, at, key, legend
-from gui.widgets.controls import SteadyLabel, column
+from gui.plots.geometry import line_within, rectangle
+from gui.plots.plane import SLICE, DataPlane, Drawing, Switchable
+from gui.plots.shapes import Picture, Polygon, Segments, Text, at, key
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
-from gui.widgets.view import View
-from models.data.projection import Projection
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
-from models.run.experiment import Experiment
-from models.working.focus import Focus
 
 CELLS = 120  # along each side of the picture of the regions
 
@@ -35,17 +29,85 @@ class MlpPlane(DataPlane[MlpFrame]):
     }
 
     telling = ("regions",)
+    sliced = ("lines",)
+
+    def groups(self) -> list[samples.Group]:
+        return groups(self.scene.experiment)
+
+    def colouring(self) -> object:
+        return self.scene.experiment.settings_as(MlpSettings).activation
+
+    def true_view(self) -> str:
+        has_sides = self.scene.frame.survey.wrong is not None
+        return _("By output") if has_sides and not self.scene.quiz else ""
+
+    def true_outlook(self) -> Outlook:
+        frame, experiment = self.scene.frame, self.scene.experiment
+        learner, state, outputs = frame.learner, frame.state, frame.survey.outputs[-1]
+
+        def across(outputs: Floats) -> Floats:
+            """One output as it is; of several, the winner's band and how clearly it wins."""
+            if outputs.shape[1] == 1:
+                return outputs[:, 0]
+            classes, clearness = learner.decide(outputs)
+            return np.asarray(bands[classes] + 0.1 + 0.8 * clearness)
+
+        def answer(x: Floats) -> Floats:
+            return across(learner.respond(state, x)[-1])
+
+        listed = {name: i for i, name in enumerate(learner.data.listed_classes())}
+        bands = np.array([listed[name] for name in learner.data.classes])
+        seen = experiment.scaled.x is learner.x
+        name = (
+            _("o (the output)")
+            if outputs.shape[1] == 1
+            else _("o (the class of the largest output; clearer to the right)")
+        )
+        answers = across(outputs) if seen else answer(experiment.scaled.x)
+        return by_answer(experiment, name, answer, np.nan_to_num(answers))
+
+    def _bands(self) -> list[tuple[float, float, str, str]]:
+        """In the view by output: where each class starts and ends, its colour and its title."""
+        learner, c = self.scene.frame.learner, look.colours
+        if learner.targets.shape[1] == 1:
+            middle = (learner.low + 1) / 2
+            return [(learner.low, middle, c.negative, ""), (middle, 1, c.positive, "")]
+        return [(i, i + 1, g.colour, g.title) for i, g in enumerate(samples.by_class(learner.data))]
+
+    def landmarks(self) -> Floats:
+        if not self.outlook.answer or not len(self.outlook.places):
+            return at([])
+        bands, height = self._bands(), self.outlook.places[0, 1]
+        return at((bands[0][0], height), (bands[-1][1], height))
+
+    def _draw_bands(self, drawing: Drawing) -> None:
+        bands, ((left, bottom), (right, top)) = self._bands(), self.plot.corners
+        ink, letters = look.colours.ink, int(1 / self.plot.pixel[0] / 7)
+        for i, (start, end, colour, title) in enumerate(bands):
+            if title and letters > 1 and self.roomy:
+                place, words = at(((start + end) / 2, top)), shortened(title, letters)
+                drawing.over.append(Text(place, words, ink, 12, (0.5, 0), backed=True))
+            if i:
+                drawing.under.append(
+                    Segments(at((start, bottom), (start, top)), ink, 1.5, tag="boundary")
+                )
+            if self.shows("regions"):
+                corners = at(
+                    (start if i else left, bottom), (end if i < len(bands) - 1 else right, top)
+                )
+                drawing.under.append(Polygon(rectangle(corners), faded(colour, 0.11), tag="band"))
+        drawing.remarks.append(_("Each sample lies at its output, and so on its true side."))
 
     def overlay(self) -> Drawing:
-        frame, c, drawing = self.scene.frame, look.colours, Drawing()
-        places = self.outlook.projection.project(frame.learner.x)
-        if self.shows("regions"):
+        frame, drawing = self.scene.frame, Drawing()
+        if self.outlook.answer:
+            self._draw_bands(drawing)
+        elif self.shows("regions"):
             drawing.under.append(self._regions())
         if frame.survey.wrong is not None and not self.scene.quiz:
-            drawing.over.append(samples.rings(places[frame.survey.wrong], len(places), "wrong"))
-            drawing.keys.append(key("○", c.accent, _("wrong now")))
+            self.mark_wrong(drawing, frame.survey.wrong)
         if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
-            drawing.mark_input(places[frame.working.samples], len(places))
+            drawing.mark_input(self.places_of(frame.working.samples), len(frame.learner.x))
         if self.shows("lines"):
             self._draw_lines(drawing)
         return drawing
@@ -74,74 +136,3 @@ class MlpPlane(DataPlane[MlpFrame]):
                 place = ends[0] + (ends[1] - ends[0]) * (0.08 + 0.05 * (unit.number % 4))
                 drawing.over.append(Text(at(place), unit.name, c.ink, 13, serif=True, backed=True))
         drawing.keys.append(key("╌", c.ink, _("where a unit's sum is 0")))
-
-
-class HiddenSpace(View[MlpFrame]):
-    key = "hidden"
-    title = N_("Hidden space")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.plot, self.legend = Plot(_("Hidden space")), SteadyLabel("muted")
-        self.axes = PairChooser(self)
-        self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
-        self._places = at([])
-        self.plot.setMouseEnabled(False, False)
-        self.plot.moved.connect(self.redraw)
-        self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
-        self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))
-
-    @classmethod
-    def suits(cls, experiment: Experiment) -> bool:
-        return sum(experiment.settings_as(MlpSettings).hidden) >= 2
-
-    def draw(self) -> None:
-        frame, c = self.scene.frame, look.colours
-        values = np.nan_to_num(np.hstack(frame.survey.outputs[1:-1]))
-        count, last = values.shape[1], frame.learner.settings.hidden[-1]
-        names = [unit.name for unit in units(frame.experiment)[:count]]
-        first = count - max(last, 2)
-        pair = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
-        self.axes.setVisible(self.roomy and self.interactive and count > 2)
-        self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
-        self._places = places = values[:, pair]
-        low = -1 if frame.learner.settings.activation in ("tanh", "step") else 0
-        self.plot.frame_points(at((low, low), (1, 1), np.ceil(places)), 0.16)
-        marks = samples.grouped(frame.experiment)
-        shapes, keys, remark = self._output_line(values, pair, count - last)
-        if (k := self.scene.focused("sample", len(places))) is not None:
-            shapes.append(samples.halo(places[k], samples.dot_size(len(places)), "focus"))
-        shapes += samples.dots(marks, places, scale=1 if self.roomy else 0.65)
-        shapes += samples.names(frame.experiment.data, places.round(1), 1 if self.roomy else 0.3)
-        if (through := passing(self.scene)) and through.sample is None:
-            tried = np.concatenate(through.values[1:-1])[pair]
-            shapes.append(Dots(at(tried), 15, c.ink, c.card, marker="+", tag="probe"))
-        self.plot.over.show_shapes(shapes)
-        self.legend.say(legend(samples.keys(marks) + keys) + f"<br>{escape(remark)}" * self.roomy)
-
-    def _output_line(
-        self, values: Floats, pair: list[int], first: int
-    ) -> tuple[list[Shape], list[str], str]:
-        """The output unit is a perceptron in the space of the last hidden layer."""
-        frame, c = self.scene.frame, look.colours
-        remark = _("Each sample lies where the two hidden units send it.")
-        output = frame.learner.layers(frame.state.weights)[-1]
-        if len(output) > 1 or min(pair) < first:
-            return [], [], remark
-        projection = Projection.on_features(values[:, first:], [unit - first for unit in pair])
-        (bias, normal), box = (
-            projection.cut(output[0, 0], output[0, 1:]),
-            rectangle(self.plot.corners),
-        )
-        shapes: list[Shape] = [
-            Polygon(half_plane(box, bias, normal), faded(c.positive, 0.11)),
-            Polygon(half_plane(box, -bias, -normal), faded(c.negative, 0.11)),
-            Segments(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
-        ]
-        if output.shape[1] > 3:
-            remark += " " + _("The line is a slice at the mean of the other units.")
-        return shapes, [key("━", c.ink, _("the output's line"))], remark
-
-    def _sample_at(self, point: Floats | None) -> Focus | None:
-        k = None if point is None else nearest(self._places, point, self.plot.pixel, REACH)
-        return None if k is None else Focus("sample", k)

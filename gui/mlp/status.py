@@ -1,19 +1,26 @@
 """How the network's run stands, and why."""
 
+from dataclasses import replace
+
 from gui.board import Status
 from gui.widgets.view import Scene
 from models.language import _
 from models.mlp.learner import MlpFrame
+from models.run.settings import EPOCHS
 from models.working.arithmetic import stated
 
 PATIENCE = 50  # epochs before a run is called stuck
+DEAD_RATE = 1e-3  # of the first rate
+MOST_EXAMINED = 10_000  # samples
 
 
 def status(scene: Scene[MlpFrame]) -> Status:
     frame, wrong = scene.frame, scene.frame.survey.wrong_count
     learner, error = frame.learner, stated(_("Error E"), frame.survey.cost) + "."
     if wrong is None:
-        return Status(error, _("The outputs are learning rows of targets.") * (not learner.by_hand))
+        return Status(
+            error, "" if learner.by_hand else _("The outputs are learning rows of targets.")
+        )
     headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("All {count:,} are right.")
     headline = headline.format(wrong=wrong, count=len(learner.x))
     if learner.by_hand:
@@ -22,13 +29,34 @@ def status(scene: Scene[MlpFrame]) -> Status:
         )
     if not wrong:
         return Status(headline, error)
-    many = 20 * wrong > len(learner.x)
-    if many and learner.is_saturated(frame.survey):
-        detail = _("The units are saturated and hardly learn: lower the rate, or scale the data.")
-    elif many and frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step):
-        detail = _("The error is stuck: try another seed, more hidden units, or a lower rate.")
-    elif many and scene.outcome:
-        detail = _("The epochs ran out while it was still learning: raise Epochs.")
-    else:
-        detail = error
-    return Status(headline, detail)
+    return Status(headline, (20 * wrong > len(learner.x) and _advice(scene)) or error)
+
+
+def _advice(scene: Scene[MlpFrame]) -> str:
+    """For a run with many wrong samples: why, and a cure that is not in use already."""
+    frame, settings = scene.frame, scene.frame.learner.settings
+    random_start = settings.initial_weights == "random"
+    if _is_saturated(frame):
+        if settings.scaling == "none":
+            return _("The units are saturated and hardly learn: lower the rate, or scale the data.")
+        return _("The units are saturated and hardly learn: lower the rate.")
+    if settings.rate(frame.epoch) < DEAD_RATE * settings.learning_rate:
+        return _("The rate has died away: bring Decay closer to 1.")
+    if frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step):
+        if random_start:
+            return _("The error is stuck: try another seed, more hidden units, or a lower rate.")
+        return _("The error is stuck: try other initial weights, or a lower rate.")
+    if scene.outcome and settings.epochs < EPOCHS.high:
+        return _("The epochs ran out while it was still learning: raise Epochs.")
+    return ""
+
+
+def _is_saturated(frame: MlpFrame) -> bool:
+    """Of a large data set, every n-th sample tells as much."""
+    survey = frame.survey
+    assert survey.wrong is not None
+    some = slice(None, None, len(survey.wrong) // MOST_EXAMINED + 1)
+    part = replace(
+        survey, outputs=[each[some] for each in survey.outputs], wrong=survey.wrong[some]
+    )
+    return frame.learner.is_saturated(part)

@@ -3,11 +3,12 @@
 from typing import ClassVar
 
 from gui.mlp import board
+from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
-from gui.mlp.planes import HiddenSpace, MlpPlane
+from gui.mlp.planes import MlpPlane
 from gui.mlp.quiz import question
 from gui.mlp.status import status
-from gui.mlp.units import units, weight_grid
+from gui.mlp.units import groups, units, weight_grid
 from gui.plots import samples
 from gui.plots.curves import Curves
 from gui.plots.shapes import Shape, key
@@ -20,7 +21,6 @@ from gui.workbench.tab import Tab
 from models.errors import quoted
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
-from models.numeric import Mask
 from models.tables.numbers import typed_number
 from models.working.arithmetic import marked
 
@@ -30,12 +30,13 @@ class MlpCurves(Curves[MlpFrame]):
 
 
 class MlpSpace(Space[MlpFrame]):
-    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
-        wrong, places = self.scene.frame.survey.wrong, self.outlook.places
-        if wrong is None:
-            return [], False, []
-        rings = samples.rings(self.to_canvas(places[wrong]), len(places), "wrong")
-        return [rings], False, [key("○", look.colours.accent, _("wrong now"))]
+    def groups(self) -> list[samples.Group]:
+        return groups(self.scene.frame.experiment)
+
+    def solids(self) -> tuple[list[Shape], list[str]]:
+        if (wrong := self.scene.frame.survey.wrong) is None:
+            return [], []
+        return [self.wrong_rings(wrong)], [key("○", look.colours.accent, _("wrong now"))]
 
 
 class WeightTable(View[MlpFrame]):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gui.plots import samples
 from gui.widgets.names import feature_symbols
 from gui.widgets.view import Scene
 from gui.workbench.tab import WeightGrid
@@ -19,6 +20,11 @@ from models.working.arithmetic import symbol
 def units(experiment: Experiment) -> list[Unit]:
     sources = feature_symbols(experiment.data)
     return name_units(experiment.settings_as(MlpSettings).shapes(experiment.data), sources)
+
+
+def groups(experiment: Experiment) -> list[samples.Group]:
+    by_steps = experiment.settings_as(MlpSettings).activation == "step"
+    return samples.grouped(experiment, samples.SIGNS if by_steps else ("1", "0"))
 
 
 def weight_grid(experiment: Experiment) -> WeightGrid:

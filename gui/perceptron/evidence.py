@@ -19,10 +19,13 @@ def draw_margin(
     drawing: Drawing,
     frame: PerceptronFrame,
     verdict: Separable,
-    line: Callable[[Floats, float], Floats],
+    line: Callable[[Floats, float], Floats] | None,
 ) -> None:
+    """`line` is None where the view cannot show another boundary truly."""
     colour, settings = look.colours.trail, frame.learner.settings
-    if verdict.widest is not None:
+    if verdict.widest is not None and line is None:
+        drawing.keys.append(key("↔", colour, stated(_("widest margin"), verdict.clearance)))
+    elif verdict.widest is not None and line:
         edges = at(*(line(verdict.widest, side * verdict.clearance) for side in (-1, 1)))
         drawing.under += [
             Segments(line(verdict.widest, 0), colour, 2, tag="widest"),
@@ -70,7 +73,7 @@ def draw_proof(
 
     def listed(samples: Ints) -> str:
         names = [sample_name(frame.experiment.data, k) for k in samples[:4].tolist()]
-        return ", ".join(names + ["…"] * (len(samples) > 4))
+        return ", ".join([*names, "…"] if len(samples) > 4 else names)
 
     point = stated_vector("x", proof.meeting.tolist(), 4)
     drawing.remarks.append(

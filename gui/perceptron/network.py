@@ -37,7 +37,7 @@ class Network(Diagram[PerceptronFrame]):
             frame.experiment.data,
         )
         response, reached = self.passing()
-        focus, top = self.scene.focused("weight", len(weights)), 26 * self.roomy
+        focus, top = self.scene.focused("weight", len(weights)), 26 if self.roomy else 0
         by_size = np.argsort(-np.abs(weights), kind="stable").tolist()
         shown = shown_units(len(weights), int((height - top) // 27), focus, *by_size)
         size = min((height - top) / len(shown) - 4, 52 if self.roomy else 38)
@@ -61,7 +61,9 @@ class Network(Diagram[PerceptronFrame]):
                 colour = c.accent if response and feature >= 0 else c.muted
                 shapes.append(Text(at(place), words, colour, 11, (1, 0.5), (-size / 2 - 4, 0)))
             crowded = size <= 32
-            on_link = place + (total - place) * (0.28 if crowded else 0.44) + (0, 9 * crowded)
+            on_link = (
+                place + (total - place) * (0.28 if crowded else 0.44) + (0, 9 if crowded else 0)
+            )
             was = weights[i] if crowded else frame.before.weights[i]
             shapes.append(weight_label(on_link, was, weights[i], text))
             self.target(on_link, Focus("weight", i))
@@ -90,5 +92,5 @@ class Network(Diagram[PerceptronFrame]):
         part = _("The {shown} largest of {count:,} weights.").format(
             shown=len(shown), count=len(weights)
         )
-        self.caption.say(part * (len(shown) < len(weights)))
+        self.caption.say(part if len(shown) < len(weights) else "")
         return shapes

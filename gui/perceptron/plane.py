@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from gui.perceptron import evidence
-from gui.plots import samples
-from gui.plots.geometry import half_plane, line_within, rectangle
+from gui.plots.axes import Outlook, edge_on
+from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, Switchable
 from gui.plots.shapes import Arrow, Colour, Dots, Polygon, Segments, Text, at, key
 from gui.widgets.theme import faded, look
@@ -22,6 +22,7 @@ from models.working.arithmetic import brief, signed
 
 ARROW = 70  # pixels
 MOST_PUSHES = 40
+EDGE_ON = N_("Edge-on")
 
 
 class PerceptronPlane(DataPlane[PerceptronFrame]):
@@ -35,6 +36,26 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     }
 
     telling = "regions", "pocket", "widest", "proof"
+    sliced = ("pocket",)
+
+    def true_view(self) -> str:
+        return _(EDGE_ON)
+
+    def true_outlook(self) -> Outlook:
+        frame = self.scene.frame
+        return edge_on(self.scene.experiment, frame.learner.split(frame.state.weights)[1], 2)
+
+    def landmarks(self) -> Floats:
+        """Seen edge-on, the boundary stays in view unless the samples would shrink to a dot."""
+        frame, view = self.scene.frame, self.outlook
+        if not view.follows_model or not len(view.places):
+            return at([])
+        bias, normal = view.projection.cut(*frame.learner.split(frame.state.weights))
+        low, high = bounds(view.places)
+        with np.errstate(all="ignore"):
+            foot = -bias / normal[0]
+            near = abs(foot - low[0]) < 4 * (high - low).max()
+        return at((foot, low[1]) if near else [])
 
     def line(self, weights: Floats, shift: float = 0) -> Floats:
         bias, normal = self.outlook.projection.cut(*self.scene.frame.learner.split(weights))
@@ -42,14 +63,17 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
-        places = self.outlook.projection.project(frame.learner.x)
         told = frame.learner.settings.rule == "batch" and frame.position.phase in (2, 3)
         if told or not self.scene.quiz:
-            drawing.over.append(samples.rings(places[frame.survey.wrong], len(places), "wrong"))
-            drawing.keys.append(key("○", c.accent, _("wrong now")))
+            self.mark_wrong(drawing, frame.survey.wrong)
         if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
-            drawing.mark_input(places[frame.working.samples], len(places))
+            drawing.mark_input(self.places_of(frame.working.samples), len(frame.learner.x))
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
+        if self.outlook.follows_model:
+            moved = False  # no other boundary is edge-on in this view
+            drawing.remarks.append(
+                _("The view turns with w, so that every sample is on its true side.")
+            )
         if moved:
             before = self.line(frame.before.weights)
             drawing.under.append(Segments(before, c.muted, 1.8, dashed=True, tag="before"))
@@ -72,7 +96,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         middle = self.outlook.projection.lift(self.plot.corners.mean(axis=0))
         output = frame.learner.respond(frame.state, middle).output
         sides: list[tuple[int, Colour]] = [(1, c.positive), (-1, c.negative)]
-        for side, colour in sides * self.shows("regions"):
+        for side, colour in sides if self.shows("regions") else []:
             whole = box if side == output else at([])
             region = half_plane(box, side * bias, side * normal) if len(ends) else whole
             drawing.under.insert(0, Polygon(region, faded(colour, 0.11), tag=f"region{side:+}"))
@@ -84,7 +108,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
                 )
             else:
                 why = _("The boundary is out of view: every output here is {output}.")
-            drawing.remarks += [why.format(output=signed(output))] * (not self.scene.quiz)
+            if not self.scene.quiz:
+                drawing.remarks.append(why.format(output=signed(output)))
         elif self.shows("arrow"):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
@@ -116,7 +141,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         frame, verdict = self.scene.frame, self.scene.summary.findings
         pocket, c = frame.state.pocket, look.colours
         if isinstance(verdict, Separable) and self.shows("widest"):
-            evidence.draw_margin(drawing, frame, verdict, self.line)
+            line = None if self.outlook.follows_model else self.line
+            evidence.draw_margin(drawing, frame, verdict, line)
         if isinstance(verdict, Inseparable) and self.shows("proof"):
             evidence.draw_proof(drawing, frame, verdict, self.outlook.projection)
         if self.shows("pocket") and pocket.wrong < frame.survey.wrong_count:
@@ -137,11 +163,16 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         turnable = len(frame.experiment.data.features) == 2
         if not frame.learner.settings.bias:
             far = max(places, key=lambda place: float(np.hypot(*place)))
-            return [Grip(far, None, partial(self._turned, frame, far, np.zeros(2)))] * turnable
+            return (
+                [Grip(far, None, partial(self._turned, frame, far, np.zeros(2)))]
+                if turnable
+                else []
+            )
         turning = [
             Grip(a, None, partial(self._turned, frame, a, b)) for a, b in (places, places[::-1])
         ]
-        return [*turning * turnable, Grip(ends.mean(axis=0), None, partial(self._shifted, frame))]
+        shifting = Grip(ends.mean(axis=0), None, partial(self._shifted, frame))
+        return [*turning, shifting] if turnable else [shifting]
 
     def _shifted(self, frame: PerceptronFrame, place: Floats) -> Experiment:
         slopes = frame.state.weights[1:]
@@ -158,6 +189,6 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return self._started(frame, np.array([turned.real, turned.imag]), pivot)
 
     def _started(self, frame: PerceptronFrame, slopes: Floats, through: Floats) -> Experiment:
-        weights = np.append([-slopes @ through] * frame.learner.settings.bias, slopes)
+        weights = np.append(-slopes @ through, slopes) if frame.learner.settings.bias else slopes
         short = [float(f"{weight:.4g}") for weight in weights]
         return self.scene.experiment.started_from(np.array(short))

@@ -5,6 +5,7 @@ from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
+from models.run.settings import EPOCHS
 from models.run.timeline import Outcome
 
 
@@ -34,16 +35,15 @@ def status(scene: Scene[PerceptronFrame]) -> Status:
     parts = []
     if frame.learner.settings.rule == "batch" and frame.working and frame.position.phase == 4:
         before = frame.working.survey.wrong_count
-        parts += [_("It was {wrong:,} before this update.").format(wrong=before)] * (
-            before != wrong
-        )
+        if before != wrong:
+            parts.append(_("It was {wrong:,} before this update.").format(wrong=before))
     if state.period:
         repeats = ngettext("The weights repeat every epoch.",
                            "The weights repeat every {count:,} epochs.", state.period)  # fmt: skip
         parts.append(repeats.format(count=state.period))
     elif frame.learner.has_stalled(state):
         parts.append(_("The rate has died away: bring Decay closer to 1."))
-    elif scene.outcome and isinstance(verdict, Separable):
+    elif scene.outcome and isinstance(verdict, Separable) and frame.epoch < EPOCHS.high:
         parts.append(_("Not converged yet: raise Epochs."))
     elif scene.outcome:
         parts.append(_("The epochs have run out."))

@@ -6,11 +6,11 @@ import numpy as np
 
 from gui.perceptron import board
 from gui.perceptron.network import Network
-from gui.perceptron.plane import PerceptronPlane
+from gui.perceptron.plane import EDGE_ON, PerceptronPlane
 from gui.perceptron.quiz import question
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
-from gui.plots import samples
+from gui.plots.axes import Outlook, edge_on
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend
 from gui.plots.curves import Curves
 from gui.plots.diagram import Diagram
@@ -21,7 +21,7 @@ from gui.widgets.names import sample_name
 from gui.widgets.theme import faded, look
 from gui.workbench.tab import Tab, WeightGrid
 from models.language import N_, _
-from models.numeric import Mask
+from models.numeric import Floats, Mask
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
@@ -33,20 +33,31 @@ class PerceptronCurves(Curves[PerceptronFrame]):
 
 
 class PerceptronSpace(Space[PerceptronFrame]):
-    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
-        frame, view, c = self.scene.frame, self.outlook, look.colours
-        bias, normal = view.projection.cut(*frame.learner.split(frame.state.weights))
-        corners = self.centre + CORNERS * self.half
-        face = cut_box(corners[EDGES], bias, normal)
+    def true_view(self) -> str:
+        return _(EDGE_ON) if len(self.scene.frame.experiment.data.features) > 3 else ""
+
+    def true_outlook(self) -> Outlook:
+        frame = self.scene.frame
+        return edge_on(frame.experiment, frame.learner.split(frame.state.weights)[1], 3)
+
+    def _plane(self) -> tuple[float, Floats]:
+        frame = self.scene.frame
+        return self.outlook.projection.cut(*frame.learner.split(frame.state.weights))
+
+    def in_front(self, places: Floats) -> Mask:
+        bias, normal = self._plane()
         towards_us = -(normal * self.half) @ self.camera[2]
-        wrong = self.to_canvas(view.places[frame.survey.wrong])
+        return np.asarray((bias + places @ normal) * towards_us >= 0)
+
+    def solids(self) -> tuple[list[Shape], list[str]]:
+        c, corners = look.colours, self.centre + CORNERS * self.half
+        face = cut_box(corners[EDGES], *self._plane())
         shapes: list[Shape] = [
             Polygon(hull(self.to_canvas(face)), faded(c.neutral, 0.5), c.ink, 1.5, tag="boundary"),
-            samples.rings(wrong, len(view.places) * (1 if self.roomy else 8), "wrong"),
+            self.wrong_rings(self.scene.frame.survey.wrong),
         ]
         name = _("decision plane") if len(face) else _("decision plane: out of view")
-        keys = [key("○", c.accent, _("wrong now")), key("▱", c.ink, name)]
-        return shapes, (bias + view.places @ normal) * towards_us >= 0, keys
+        return shapes, [key("○", c.accent, _("wrong now")), key("▱", c.ink, name)]
 
 
 class WeightPicture(Diagram[PerceptronFrame]):
@@ -97,9 +108,8 @@ class WeightPicture(Diagram[PerceptronFrame]):
 
 
 def weight_grid(experiment: Experiment) -> WeightGrid:
-    features = range(len(experiment.data.features))
-    rows = [symbol("w", 0)] * experiment.settings_as(PerceptronSettings).bias
-    rows += [symbol("w", i + 1) for i in features]
+    first = 0 if experiment.settings_as(PerceptronSettings).bias else 1
+    rows = [symbol("w", i) for i in range(first, len(experiment.data.features) + 1)]
     return WeightGrid(rows, [_("weight")], np.arange(len(rows))[:, None])
 
 

@@ -51,7 +51,8 @@ class WeightSpace(View[PerceptronFrame]):
         self.axes.setVisible(self.roomy and self.interactive and len(weights) > 2)
         self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
         path = np.array([each[pair] for each in frame.trail])
-        self._frame(path, (frame.experiment.data.title, pair, self.roomy))
+        data = frame.experiment.data
+        self._frame(path, (data.title, not len(data), pair, self.roomy))
         landscape, corners = Landscape.of(frame.learner, weights, pair), self.plot.corners
         box, cost = rectangle(corners), landscape.cost(self.plot.grid_points(CELLS))
         scale = ColourScale.between(
@@ -62,11 +63,11 @@ class WeightSpace(View[PerceptronFrame]):
         def constraint(k: int) -> Floats:
             return line_within(box, landscape.offsets[k], landscape.normals[k])
 
-        lines = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
+        borders = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
         solutions = common_part(box, landscape.offsets, landscape.normals)
         shapes: list[Shape] = [
             Picture(corners, scale.of(cost), smooth=True, tag="cost"),
-            Segments(at([], *lines), faded(c.muted, 0.7), tag="constraints"),
+            Segments(at([], *borders), faded(c.muted, 0.7), tag="constraints"),
             Polygon(solutions, faded(c.trail, 0.3), tag="solutions"),
             Segments(joined(path), c.accent, 2, tag="path"),
             Dots(path, 5, c.accent),
@@ -86,10 +87,18 @@ class WeightSpace(View[PerceptronFrame]):
             key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
             key("●", c.accent, _("path")),
         ]
-        remarks = [_("Click to start from there.")] * self.interactive
-        remarks += [_("The other weights are held as they are now.")] * (len(weights) > 2)
-        remarks += [_("Lines and J are drawn from some of the samples.")] * (count >= MOST_LINES)
-        self.legend.say(legend(keys) + f"<br>{escape(' '.join(remarks))}" * self.roomy)
+        lines = [legend(keys)]
+        if self.roomy:
+            lines.append(escape(" ".join(self._remarks(len(weights), count))))
+        self.legend.say("<br>".join(lines))
+
+    def _remarks(self, weights: int, samples: int) -> list[str]:
+        remarks = [_("Click to start from there.")] if self.interactive else []
+        if weights > 2:
+            remarks.append(_("The other weights are held as they are now."))
+        if samples >= MOST_LINES:
+            remarks.append(_("Lines and J are drawn from some of the samples."))
+        return remarks
 
     def _frame(self, path: Floats, subject: object) -> None:
         """Stays put until the path leaves the view."""

@@ -1,16 +1,18 @@
-"""Which features, or principal components, lie along the axes."""
+"""What lies along the axes: features, principal components, or the model's own view."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from gui.widgets.controls import Combo, row
 from gui.widgets.names import feature_with_symbol
 from gui.widgets.view import View
 from models.data.dataset import Dataset
-from models.data.projection import Projection, principal_components
+from models.data.projection import Components, Projection, mean, principal_components
 from models.data.scaling import scaled
 from models.language import _
 from models.numeric import Floats
@@ -18,6 +20,7 @@ from models.run.experiment import Experiment
 from models.run.snapshot import ViewState
 
 PCA = -1
+TRUE_SIDES = -2  # the view in which every sample is on its true side
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +28,20 @@ class Outlook:
     projection: Projection
     places: Floats  # of the samples
     names: tuple[str, ...]  # of the axes
+    follows_model: bool = False  # the samples move as the weights change
+    answer: Callable[[Floats], Floats] | None = None  # takes the place of the first axis
+
+    def place(self, inputs: Floats) -> Floats:
+        places = self.projection.project(np.atleast_2d(inputs))
+        if self.answer:
+            places[:, 0] = self.answer(np.atleast_2d(inputs))
+        return places
 
 
 def feature_axes(data: Dataset, view: ViewState) -> list[int]:
     """Three different axes; one past the last feature stays empty."""
     count = len(data.features)
-    chosen = [axis for axis in view.axes if axis < count] if count > 2 else []
+    chosen = [axis for axis in view.axes or () if axis < count] if count > 2 else []
     return list(dict.fromkeys([*chosen, 0, 1, 2]))[:3]
 
 
@@ -46,15 +57,43 @@ def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook
 def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], scaled_name: str) -> Outlook:
     x = scaled(data, scaling).x
     if PCA in axes:
-        components = principal_components(x, len(axes))
-        projection = Projection.through_mean(x, components.directions)
+        components = _spread(data, scaling)[1]
+        projection = Projection.through_mean(x, components.directions[: len(axes)])
         name = _("PC{number} ({share:.0%} of the variance)")
         names = [name.format(number=i + 1, share=s) for i, s in enumerate(components.shares)]
     else:
         projection = Projection.on_features(x, axes)
         names = [feature_with_symbol(data, i) if i < len(data.features) else "" for i in axes]
         names = [scaled_name.format(axis=n) if n and scaling != "none" else n for n in names]
-    return Outlook(projection, projection.project(x), tuple(names))
+    return Outlook(projection, projection.project(x), tuple(names[: len(axes)]))
+
+
+@lru_cache(maxsize=4)
+def _spread(data: Dataset, scaling: str) -> tuple[Floats, Components]:
+    x = scaled(data, scaling).x
+    return mean(x), principal_components(x, 4)
+
+
+def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> Outlook:
+    """The view along a hyperplane, which then parts the samples on screen as it does in truth."""
+    centre, components = _spread(experiment.data, experiment.settings.scaling)
+    projection = Projection.through(centre, components.edge_on(normal, dimensions))
+    places = projection.project(experiment.scaled.x)
+    return Outlook(projection, places, edge_on_names()[:dimensions], follows_model=True)
+
+
+def edge_on_names() -> tuple[str, ...]:
+    return _("∥w (along w)"), _("⊥w (widest spread across w)"), _("⊥w (next widest spread)")
+
+
+def by_answer(
+    experiment: Experiment, name: str, answer: Callable[[Floats], Floats], answers: Floats
+) -> Outlook:
+    """For boundaries of any shape: the model's answer across, and the first component up."""
+    pca = _outlook(experiment.data, experiment.settings.scaling, (PCA, PCA), "")
+    projection = Projection(pca.projection.basis[::-1], pca.projection.anchor)
+    places = np.column_stack([answers, pca.places[:, 0]])
+    return Outlook(projection, places, (name, pca.names[0]), follows_model=True, answer=answer)
 
 
 class AxisChooser:
@@ -70,21 +109,28 @@ class AxisChooser:
         for combo in self.widgets:
             combo.setObjectName("tool")
 
-    def offer(self, experiment: Experiment, view: ViewState) -> None:
+    def offer(self, experiment: Experiment, view: ViewState, true_view: str = "") -> None:
+        """`true_view` is the title of the model's own view, if it has one for these data."""
         data = experiment.data
-        if (data.features, view.axes, view.pca) == self._offered:
+        if (offer := (data.features, view.axes, view.pca, true_view)) == self._offered:
             return
-        self._offered, self._axes = (data.features, view.axes, view.pca), feature_axes(data, view)
+        self._offered, self._axes = offer, feature_axes(data, view)
         features = [(i, feature_with_symbol(data, i)) for i in range(len(data.features))]
         for place, combo in enumerate(self.widgets):
-            component = PCA, _("PCA {number}").format(number=place + 1)
-            combo.offer([component, *features], PCA if view.pca else self._axes[place])
-            combo.setVisible(len(data.features) > 2)
+            options = [(PCA, _("PCA {number}").format(number=place + 1)), *features]
+            chosen = PCA if view.pca else self._axes[place]
+            if true_view:
+                options.insert(0, (TRUE_SIDES, true_view))
+                chosen = chosen if view.chose_axes else TRUE_SIDES
+            combo.offer(options, chosen)
+            combo.setVisible(len(data.features) > 2 and (chosen != TRUE_SIDES or place == 0))
 
-    def _choose(self, place: int, feature: int) -> None:
-        view = replace(self._owner.scene.view, pca=feature == PCA)
-        if feature != PCA:
-            across, up, depth = _with_axis(self._axes, place, feature)
+    def _choose(self, place: int, choice: int) -> None:
+        view = replace(self._owner.scene.view, pca=choice == PCA)
+        if choice == TRUE_SIDES:
+            view = replace(view, axes=None)
+        elif choice != PCA:
+            across, up, depth = _with_axis(self._axes, place, choice)
             view = replace(view, axes=(across, up, depth))
         self._owner.adjusted.emit(view)
 
@@ -102,17 +148,28 @@ class PairChooser(QWidget):
         self.setLayout(row(*self.combos, None))
 
     def offer(
-        self, names: list[str], chosen: tuple[int, int] | None, default: tuple[int, int]
+        self,
+        names: list[str],
+        chosen: tuple[int, int] | None,
+        default: tuple[int, int],
+        true_view: str = "",
     ) -> list[int]:
         fits = chosen and max(chosen) < len(names) and chosen[0] != chosen[1]
         self.pair = list(chosen if chosen and fits else default)
+        options = list(enumerate(names))
+        if true_view:
+            options.insert(0, (TRUE_SIDES, true_view))
+        own = bool(true_view) and chosen is None
         for combo, each in zip(self.combos, self.pair, strict=True):
-            combo.offer(enumerate(names), each)
+            combo.setMinimumContentsLength(len(true_view) if own else 3)
+            combo.offer(options, TRUE_SIDES if own else each)
+        self.combos[1].setVisible(not own)
         return self.pair
 
     def _choose(self, place: int, choice: int) -> None:
         across, up = _with_axis(self.pair, place, choice)
-        self._owner.adjusted.emit(replace(self._owner.scene.view, pair=(across, up)))
+        pair = None if choice == TRUE_SIDES else (across, up)
+        self._owner.adjusted.emit(replace(self._owner.scene.view, pair=pair))
 
 
 def _with_axis(axes: list[int], place: int, choice: int) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
+from gui.plots.geometry import bounds, nearest
 from gui.plots.shapes import Segments, Shape, Text, at, paint_shapes
 from gui.widgets.controls import SteadyLabel
 from gui.widgets.names import axis_symbol
@@ -16,6 +17,7 @@ from gui.widgets.theme import faded, look
 from models.numeric import Floats
 
 Drag = Callable[[Floats], None]
+REACH = 14  # pixels within which the pointer is on something
 
 
 def _place(event: QMouseEvent) -> Floats:
@@ -162,6 +164,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         size: Floats = np.ptp(self.corners, axis=0) / (max(box.width(), 1), max(box.height(), 1))
         return size * look.scale
 
+    def nearest(self, places: Floats, point: Floats, reach: float = REACH) -> int | None:
+        return nearest(places, point, self.pixel, reach)
+
     def grid_points(self, count: int) -> Floats:
         """The centres of count × count cells over the view, from the bottom row up."""
         low, high = self.corners
@@ -173,16 +178,17 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if (across, up, roomy) != self._titles:
             self._titles = across, up, roomy
             style = {"color": look.colours.muted, "font-size": f"{look.px(12)}px"}
-            self.setLabel("bottom", escape(across) * roomy, **style)
-            self.setLabel("left", escape(up) * roomy, **style)
+            self.setLabel("bottom", escape(across) if roomy else "", **style)
+            self.setLabel("left", escape(up) if roomy else "", **style)
             self.getAxis("bottom").setHeight(look.px(36 if across and roomy else 18))
             self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
             self._on_moved()
 
     def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:
         """Brings the points into view, with equal scales if `equal` and the units are alike."""
-        low, high = (np.clip(bound, -1e150, 1e150) for bound in (points.min(0), points.max(0)))
-        span = np.where(high - low > 1e-150, high - low, (high - low).max() * equal or 1.0)
+        low, high = np.nan_to_num(bounds(points)).clip(-1e150, 1e150)
+        flat = (high - low).max() if equal else 0.0  # the span of an axis that has none
+        span = np.where(high - low > 1e-150, high - low, flat or 1.0)
         span = np.maximum(span, 1e-9 * np.abs(high) + 1e-150)
         self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
         across, up = ((low + high) / 2 + np.outer([-1, 1], span) * (0.5 + padding)).T.tolist()
@@ -225,10 +231,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             layer.moved()
         self.moved.emit()
 
+    def _hold_labels(self, held: bool) -> None:
+        for label in self.window().findChildren(SteadyLabel):
+            label.held = held
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, (low, high) = self._to_data(event), self.corners
         if event.button() == Qt.MouseButton.LeftButton and ((low < point) & (point < high)).all():
-            SteadyLabel.frozen = True
+            self._hold_labels(True)
             self._pressed, self._drag = _place(event), self.grab_at(point)
         if self._drag is None:
             super().mousePressEvent(event)
@@ -250,7 +260,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self._drag is None:
             super().mouseReleaseEvent(event)
         was_click, self._drag, self._pressed = self._pressed is not None, None, None
-        SteadyLabel.frozen = False
+        self._hold_labels(False)
         if was_click:
             self.clicked.emit(self._to_data(event))
         self.released.emit()

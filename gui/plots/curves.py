@@ -63,7 +63,7 @@ class Chart:
             keys.append(key("━", colour, stated(curve.label, curve.now)))
             bounds.append(points)
         self.plot.frame_points(at(*bounds), 0.05, equal=False)
-        self.plot.name_axes(_("epochs") * roomy, "", roomy)
+        self.plot.name_axes(_("epochs") if roomy else "", "", roomy)
         self.plot.over.show_shapes(shapes)
         self.legend.say(legend(keys))
 

@@ -85,10 +85,11 @@ def link(
     start: Floats, end: Floats, weight: float, largest: float, lit: bool = False
 ) -> list[Shape]:
     """Blue for a positive weight and orange for a negative one, thicker for a larger."""
-    c, width = look.colours, 1 + 4 * abs(weight) / (largest or 1)
+    c, width = look.colours, 1 + 4 * (abs(weight) / (largest or 1))
     colour = c.positive if weight > 0 else c.negative if weight < 0 else c.neutral
-    glow = [Segments(at(start, end), faded(c.accent, 0.25), width + 9, tag="focus")] * lit
-    return [*glow, Segments(at(start, end), colour, width, tag="link")]
+    line = Segments(at(start, end), colour, width, tag="link")
+    glow = Segments(at(start, end), faded(c.accent, 0.25), width + 9, tag="focus")
+    return [glow, line] if lit else [line]
 
 
 def weight_label(place: Floats, before: float, now: float, size: float = 12) -> Text:

@@ -10,6 +10,11 @@ def rectangle(corners: Floats) -> Floats:
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
 
 
+def bounds(points: Floats) -> Floats:
+    """The lowest and the highest corner. Column by column is many times quicker than `axis=0`."""
+    return np.array([(column.min(), column.max()) for column in points.T]).T
+
+
 def _cut(polygon: Floats, bias: float, normal: Floats) -> tuple[Floats, Floats]:
     size = max(abs(bias), float(np.abs(normal).max())) or 1.0
     heights = bias / size + polygon @ (normal / size)
@@ -69,9 +74,10 @@ def line_within(polygon: Floats, bias: float, normal: Floats) -> Floats:
 
 def nearest(points: Floats, point: Floats, pixel: Floats, reach: float) -> int | None:
     """The point nearest to `point`, if it lies within `reach` pixels."""
-    with np.errstate(over="ignore"):
-        distances = np.hypot(*((points - point) / pixel).T)
-    return int(distances.argmin()) if len(points) and distances.min() <= reach else None
+    with np.errstate(over="ignore", invalid="ignore"):
+        close = np.flatnonzero(np.abs(points[:, 0] - point[0]) <= reach * pixel[0])
+        distances = np.hypot(*((points[close] - point) / pixel).T)
+    return int(close[distances.argmin()]) if len(close) and distances.min() <= reach else None
 
 
 def rounded(values: Floats, pixel: Floats) -> Floats:

@@ -6,13 +6,14 @@ from functools import partial
 from html import escape
 from typing import ClassVar, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
-from gui.plots.canvas import Drag, Plot
-from gui.plots.geometry import nearest
+from gui.plots.canvas import REACH, Drag, Plot
+from gui.plots.geometry import bounds
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
@@ -20,12 +21,12 @@ from gui.widgets.names import sample_name
 from gui.widgets.theme import look
 from gui.widgets.view import FrameT, View
 from models.language import N_, _
-from models.numeric import Floats
+from models.numeric import Floats, Ints, Mask
 from models.run.experiment import Experiment
 from models.working.focus import Focus
 
-REACH = 14  # pixels within which the pointer is on something
 STALE_OPACITY = 0.4
+LEAST_FILLED = 0.2  # samples that span less of the view than this are framed anew
 SLICE = N_("A slice at the mean of the other features: a sample may seem to be on the wrong side.")
 
 
@@ -64,6 +65,7 @@ class DataPlane(View[FrameT]):
     layers: ClassVar[dict[str, Switchable]] = {}
     discreet = True
     telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
+    sliced: ClassVar[tuple[str, ...]] = ()  # layers that only chosen axes can show
     sample_opacity = 1.0
     probe_view = "network"  # where a tried input is best watched
     flattened: ClassVar[str]  # what to know of the plane when there are more than two features
@@ -73,7 +75,7 @@ class DataPlane(View[FrameT]):
         self.plot = Plot(_("Data plane"))
         self.legend = SteadyLabel("muted")
         self.axes = AxisChooser(self, 2)
-        self.tools = Toolbox(self)
+        self.tools = Toolbox(self, self.plot, lambda: self.outlook, self.probe_view)
         self._layers = QMenu(self)
         for name, layer in self.layers.items():
             action = self._layers.addAction(_(layer.label))
@@ -85,6 +87,7 @@ class DataPlane(View[FrameT]):
         self._bar = boxed(FlowLayout(*self.tools.widgets, *self.axes.widgets, layers, fit))
         self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
         self._framed: tuple[object, Outlook] | None = None
+        self._true: tuple[Experiment, Floats, Outlook] | None = None
         self._keys: list[str] = []
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
@@ -102,6 +105,14 @@ class DataPlane(View[FrameT]):
         """Changes whenever `groups` would, other than through the experiment."""
         return None
 
+    def true_view(self) -> str:
+        """The title of a view with every sample on its true side, if the model has one now."""
+        return ""
+
+    def true_outlook(self) -> Outlook:
+        """That view of the scene's experiment, under the frame's weights."""
+        raise NotImplementedError
+
     def overlay(self) -> Drawing:
         raise NotImplementedError
 
@@ -116,26 +127,53 @@ class DataPlane(View[FrameT]):
 
     @property
     def outlook(self) -> Outlook:
-        return outlook(self.scene.experiment, self.scene.view, 2)
+        experiment, weights = self.scene.experiment, self.scene.frame.state.weights
+        if self.scene.view.chose_axes or not self._true_view_on_offer():
+            return outlook(experiment, self.scene.view, 2)
+        known = self._true
+        if not (known and known[0] is experiment and np.array_equal(known[1], weights)):
+            self._true = known = experiment, weights, self.true_outlook()
+        return known[2]
+
+    def _true_view_on_offer(self) -> str:
+        return (
+            self.true_view() if self.fits and len(self.scene.experiment.data.features) > 2 else ""
+        )
+
+    def places_of(self, chosen: Ints) -> Floats:
+        """Of some of the frame's samples, which an edit may have moved or removed since."""
+        if self.scene.stale:
+            return self.outlook.place(self.scene.frame.learner.x[chosen])
+        return self.outlook.places[chosen]
+
+    def mark_wrong(self, drawing: Drawing, wrong: Mask) -> None:
+        drawing.over.append(
+            samples.rings(self.places_of(samples.ringed(wrong)), len(wrong), "wrong")
+        )
+        drawing.keys.append(key("○", look.colours.accent, _("wrong now")))
 
     @property
     def fits(self) -> bool:
         """Whether the frame, which may be stale, belongs on this plane."""
         return self.scene.frame.experiment.data.features == self.scene.experiment.data.features
 
+    def allows(self, layer: str) -> bool:
+        if self.scene.quiz and layer in self.telling:
+            return False
+        return not (layer in self.sliced and self.outlook.follows_model)
+
     def shows(self, layer: str) -> bool:
-        hidden = self.scene.quiz and layer in self.telling
-        return not hidden and self.scene.view.layers.get(layer, self.layers[layer].default)
+        return self.allows(layer) and self.scene.view.layers.get(layer, self.layers[layer].default)
 
     def draw(self) -> None:
         scene, view = self.scene, self.outlook
         data = scene.experiment.data
         self._bar.setVisible(self.roomy and self.interactive)
-        self.axes.offer(scene.experiment, scene.view)
+        self.axes.offer(scene.experiment, scene.view, self._true_view_on_offer())
         self.tools.refresh()
         for action, name in zip(self._layers.actions(), self.layers, strict=True):
             action.setChecked(self.shows(name))
-            action.setEnabled(not (scene.quiz and name in self.telling))
+            action.setEnabled(self.allows(name))
         self.plot.name_axes(view.names[0], view.names[1], self.roomy)
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
@@ -145,23 +183,33 @@ class DataPlane(View[FrameT]):
                 name = sample_name(data, k)
                 drawing.over.append(samples.name_tag(view.places[k], name, len(data), bold=True))
         if self.fits and (probe := scene.probe) is not None:
-            place, ink = at(view.projection.project(probe)), look.colours.ink
+            place, ink = view.place(probe), look.colours.ink
             drawing.over.append(Dots(place, 15, ink, look.colours.card, marker="+", tag="probe"))
             drawing.keys.append(key("✚", ink, _("tried input")))
         for layer, shapes in ((self.plot.under, drawing.under), (self.plot.over, drawing.over)):
             layer.show_shapes(shapes)
             layer.setOpacity(STALE_OPACITY if scene.dimmed else 1)
-        remarks = [_(self.flattened)] * (len(data.features) > 2) + drawing.remarks
-        remarks += self.tools.remarks() if self._bar.isVisible() else []
-        lines = legend(self._keys + drawing.keys), escape(" ".join(remarks)) * self.roomy
+        lines = [legend(self._keys + drawing.keys)]
+        if self.roomy:
+            lines.append(escape(" ".join(self._remarks(drawing))))
         self.legend.say("<br>".join(filter(None, lines)))
 
+    def _remarks(self, drawing: Drawing) -> list[str]:
+        data, remarks = self.scene.experiment.data, list(drawing.remarks)
+        if self.outlook.follows_model:
+            remarks += samples.thinning_remarks(len(data))
+        elif len(data.features) > 2:
+            remarks.insert(0, _(self.flattened))
+        return remarks + self.tools.remarks() if self._bar.isVisible() else remarks
+
     def _draw_samples(self, view: Outlook) -> None:
-        experiment, (low, high) = self.scene.experiment, self.plot.corners
+        experiment = self.scene.experiment
         drawn = view, experiment.settings.positive, self.colouring(), self.roomy
         if drawn != self._samples_drawn:
             self._samples_drawn, groups = drawn, self.groups()
             self._keys = samples.keys(groups)
+            if view.follows_model:
+                groups = samples.thinned(groups, len(view.places))
             shapes = samples.dots(
                 groups, view.places, self.sample_opacity, 1 if self.roomy else 0.65
             )
@@ -172,15 +220,26 @@ class DataPlane(View[FrameT]):
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return
         subject = data.title, data.features, view.names, self.roomy
-        drawn_here = self.tools.made(data) or ((low <= view.places) & (view.places <= high)).all()
-        if not (self._framed and self._framed[0] == subject and drawn_here):
+        same = self._framed and self._framed[0] == subject and not view.follows_model
+        if not (same and (self.tools.made(data) or self._well_framed(view.places))):
             self.fit()
         self._framed = subject, view
 
+    def _well_framed(self, places: Floats) -> bool:
+        if not len(places):
+            return False
+        (low, high), (least, most) = self.plot.corners, bounds(places)
+        filled = (most - least > LEAST_FILLED * (high - low)).any()
+        return bool(filled and (low <= least).all() and (most <= high).all())
+
     def fit(self) -> None:
-        places = at(self.outlook.places, self.landmarks() if not self.scene.stale else [])
-        few = len(self.outlook.places) <= samples.MOST_NAMED
-        self.plot.frame_points(places if len(places) else at((0, 0), (1, 1)), 0.4 if few else 0.07)
+        places = self.outlook.places
+        few = len(places) <= samples.MOST_NAMED
+        places = at(
+            bounds(places) if len(places) else [], [] if self.scene.stale else self.landmarks()
+        )
+        places = places if len(places) else at((0, 0), (1, 1))
+        self.plot.frame_points(places, 0.4 if few else 0.07, equal=not self.outlook.answer)
 
     def _settle(self) -> None:
         """Everything is drawn again, now that it may move."""
@@ -195,11 +254,11 @@ class DataPlane(View[FrameT]):
     # The mouse
 
     def sample_at(self, point: Floats) -> int | None:
-        return nearest(self.outlook.places, point, self.plot.pixel, REACH)
+        return self.plot.nearest(self.outlook.places, point)
 
     def _grip_at(self, point: Floats) -> Grip | None:
         grips = self.grips() if self.fits else []
-        found = nearest(at([grip.place for grip in grips]), point, self.plot.pixel, REACH * 0.7)
+        found = self.plot.nearest(at([grip.place for grip in grips]), point, REACH * 0.7)
         return None if found is None else grips[found]
 
     def _focus_at(self, point: Floats) -> Focus | None:

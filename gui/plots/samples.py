@@ -1,20 +1,24 @@
 """How samples look, on the data plane and in every other view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from gui.plots.shapes import MARKERS, Dots, Shape, Text, at, key, marker
+from gui.plots.shapes import MARKERS, Cloud, Dots, Shape, Text, at, key, marker
 from gui.widgets.names import class_title, sample_name, shortened
 from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
 from models.language import _
-from models.numeric import Floats, Ints
+from models.numeric import Floats, Ints, Mask
 from models.run.experiment import Experiment
 
 MOST_NAMED = 16
 MOST_IN_LEGEND = 10
 MOST_RINGS = 3000
+MOST_MOVING = 20_000  # samples drawn in a view where they move from frame to frame
+RARE = 500  # a class of up to this many is always drawn whole
+SIGNS = "+1", "−1"
 
 
 @dataclass(frozen=True)
@@ -31,31 +35,49 @@ def alike(data: Dataset) -> list[Group]:
     return [Group(np.arange(len(data)), _("data"), look.colours.neutral)]
 
 
+@lru_cache(maxsize=4)
+def _members(data: Dataset) -> list[Ints]:
+    assert data.y is not None
+    ends = np.bincount(data.y, minlength=len(data.classes)).cumsum()
+    return np.split(np.argsort(data.y, kind="stable"), ends[:-1])
+
+
+def _named_groups(data: Dataset) -> dict[str, Group]:
+    places = {name: i for i, name in enumerate(data.classes)}
+    return {
+        name: Group(_members(data)[i], class_title(data, name), look.colours.of_class(i), marker(i))
+        for name in data.listed_classes()
+        for i in [places[name]]
+    }
+
+
 def by_class(data: Dataset) -> list[Group]:
-    if data.y is None:
-        return alike(data)
-    members = np.split(np.argsort(data.y, kind="stable"), np.bincount(data.y).cumsum()[:-1])
-    return [
-        Group(each, class_title(data, name), look.colours.of_class(i), marker(i))
-        for i, (name, each) in enumerate(zip(data.classes, members, strict=False))
-    ]
+    return alike(data) if data.y is None else list(_named_groups(data).values())
 
 
-def by_sign(data: Dataset, positive: str | None) -> list[Group]:
+def by_sign(data: Dataset, positive: str, targets: tuple[str, str]) -> list[Group]:
     """The positive class against all the others, which keep shapes of their own."""
-    named = dict(zip(data.classes, by_class(data), strict=False))
-    ordered = sorted(named.items(), key=lambda pair: pair[0] != positive)
-    skipped = positive not in named
+    named, groups = _named_groups(data), []
+    ordered = sorted(named, key=lambda name: name != positive)
+    for i, name in enumerate(ordered, 0 if positive in named else 1):
+        title, target = named[name].title, targets[0] if name == positive else targets[1]
+        if title not in (target, f"+{target}"):
+            title = f"{title} ({target})"
+        colour = look.colours.positive if name == positive else look.colours.negative
+        groups.append(Group(named[name].members, title, colour, marker(i)))
+    return groups
+
+
+def thinned(groups: list[Group], count: int) -> list[Group]:
+    """The same share of each group, of `count` samples in all, except that rare ones stay."""
+    stride = (count - 1) // MOST_MOVING + 1 or 1
     return [
-        Group(
-            group.members,
-            group.title if group.title == sign else f"{group.title} ({sign})",
-            look.colours.positive if name == positive else look.colours.negative,
-            marker(i + skipped),
-        )
-        for i, (name, group) in enumerate(ordered)
-        for sign in ["+1" if name == positive else "−1"]
+        replace(g, members=g.members[:: min(stride, len(g.members) // RARE + 1)]) for g in groups
     ]
+
+
+def thinning_remarks(count: int) -> list[str]:
+    return [_("Only some of the samples are drawn.")] if count > MOST_MOVING else []
 
 
 def dot_size(samples: int) -> float:
@@ -65,10 +87,11 @@ def dot_size(samples: int) -> float:
 def dots(groups: list[Group], places: Floats, opacity: float = 1, scale: float = 1) -> list[Shape]:
     size = dot_size(len(places)) * scale
     opacity *= 1 if len(places) < 100 else 0.8
-    return [
-        Dots(places[g.members], size, faded(g.colour, opacity), marker=g.marker, tag="samples")
+    parts = [
+        Dots(places.take(g.members, axis=0), size, faded(g.colour, opacity), marker=g.marker)
         for g in groups
     ]
+    return [Cloud.of(parts, tag="samples")]
 
 
 def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
@@ -90,10 +113,15 @@ def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: 
     return Text(at(place), text, colour, 12, (0, 1), (away, -away * 0.7), bold=bold, backed=bold)
 
 
+def ringed(marked: Mask) -> Ints:
+    """The marked samples, or as many of them as are worth a ring."""
+    found = np.flatnonzero(marked)
+    return found[:: len(found) // MOST_RINGS + 1]
+
+
 def rings(places: Floats, samples: int, tag: str) -> Dots:
-    thinned = places[:: len(places) // MOST_RINGS + 1]
     size = dot_size(samples)
-    return Dots(thinned, size * 1.6 + 4, None, look.colours.accent, min(size / 8, 2.4), tag=tag)
+    return Dots(places, size * 1.6 + 4, None, look.colours.accent, min(size / 8, 2.4), tag=tag)
 
 
 def halo(place: Floats, size: float, tag: str) -> Dots:
@@ -104,9 +132,12 @@ def halo(place: Floats, size: float, tag: str) -> Dots:
 def keys(groups: list[Group]) -> list[str]:
     groups = [group for group in groups if len(group.members) and group.title]
     shown = [key(MARKERS[g.marker], g.colour, shortened(g.title, 26)) for g in groups]
-    return shown[:MOST_IN_LEGEND] + ["…"] * (len(shown) > MOST_IN_LEGEND)
+    return shown if len(shown) <= MOST_IN_LEGEND else [*shown[:MOST_IN_LEGEND], "…"]
 
 
-def grouped(experiment: Experiment) -> list[Group]:
-    positive = experiment.settings.positive
-    return by_class(experiment.data) if positive is None else by_sign(experiment.data, positive)
+def grouped(experiment: Experiment, targets: tuple[str, str] = SIGNS) -> list[Group]:
+    """`targets` are the model's outputs for the positive class and for the others."""
+    data, positive = experiment.data, experiment.settings.positive
+    return (
+        by_class(data) if positive is None or data.y is None else by_sign(data, positive, targets)
+    )

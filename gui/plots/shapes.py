@@ -5,25 +5,21 @@ Places are in the view's own coordinates; widths and sizes are pixels at the nor
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from html import escape
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QImage,
     QPainter,
-    QPainterPath,
     QPen,
-    QPixmap,
-    QTransform,
 )
 
+from gui.plots.stamps import Style, paint_dots, primitives, shuffled
 from gui.widgets.theme import faded, look
 from models.numeric import Floats
 
@@ -70,9 +66,7 @@ class Segments(Shape):
     dashed: bool = False
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-        lines.resize(len(pixels) // 2)
-        lines.ndarray()[:] = pixels.reshape(-1, 4)
+        lines = primitives(QLineF, pixels.reshape(-1, 4))
         painter.setPen(pen(self.colour, self.width, self.dashed))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) < 2 * MOST_SMOOTH)
         painter.drawLines(*lines.drawargs())
@@ -114,53 +108,30 @@ class Dots(Shape):
     width: float = 1.5
     marker: str = "o"
 
-    def paint(self, painter: QPainter, pixels: Floats) -> None:
-        size, device = self.size * look.scale, painter.device()
-        if len(pixels) > 5000:  # most of them hide each other
-            pixels = pixels[np.unique(pixels.round() @ (1, 4 * FAR), return_index=True)[1]]
+    @property
+    def style(self) -> Style:
         fill, outline = (QColor(c or "transparent").rgba() for c in (self.fill, self.outline))
-        style = self.marker, size, fill, outline, self.width * look.scale
-        if len(pixels) < 8 or painter.paintEngine().type() != painter.paintEngine().Type.Raster:
-            path = _marker_path(self.marker, size)
-            _marker_style(painter, *style[2:])
-            for x, y in pixels.tolist():
-                painter.drawPath(path.translated(x, y))
-            return
-        ratio = device.devicePixelRatioF()
-        stamp = _stamp(*style, ratio)
-        stamps = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
-        stamps.resize(len(pixels))
-        stamps.ndarray()[:, :2] = pixels
-        stamps.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
-        painter.drawPixmapFragments(*stamps.drawargs(), stamp)  # type: ignore[call-arg]
+        return Style(self.marker, self.size * look.scale, fill, outline, self.width * look.scale)
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        paint_dots(painter, pixels, (self.style,), np.zeros(len(pixels), dtype=np.intp))
 
 
-@lru_cache(maxsize=256)
-def _marker_path(marker: str, size: float) -> QPainterPath:
-    size *= {"o": 1, "s": 0.88, "d": 1.35}.get(marker, 1.2)  # to look equally large
-    path: QPainterPath = QTransform.fromScale(size, size).map(Symbols[marker])
-    return path
+@dataclass
+class Cloud(Shape):
+    """Several kinds of dots, shuffled together so that no kind lies on top of the others."""
 
+    parts: Sequence[Dots]
 
-def _marker_style(painter: QPainter, fill: int, outline: int, width: float) -> None:
-    painter.setBrush(QColor.fromRgba(fill))
-    painter.setPen(QPen(QColor.fromRgba(outline), width) if outline else Qt.PenStyle.NoPen)
+    @classmethod
+    def of(cls, parts: Sequence[Dots], tag: str) -> "Cloud":
+        return cls(at([], *(part.points for part in parts)), parts, tag=tag)
 
-
-@lru_cache(maxsize=256)
-def _stamp(
-    marker: str, size: float, fill: int, outline: int, width: float, ratio: float
-) -> QPixmap:
-    side = 2 * int((size * 0.7 + width) * ratio + 1)
-    stamp = QPixmap(side, side)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.scale(ratio, ratio)
-        _marker_style(painter, fill, outline, width)
-        painter.drawPath(_marker_path(marker, size))
-    return stamp
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        styles: dict[Style, int] = {}
+        kinds = [styles.setdefault(part.style, len(styles)) for part in self.parts]
+        each = np.repeat(kinds, [len(part.points) for part in self.parts])
+        paint_dots(painter, pixels, tuple(styles), each, shuffled(len(pixels)))
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.diagram import Diagram
-from gui.plots.geometry import nearest
+from gui.plots.geometry import bounds, nearest
 from gui.plots.shapes import Segments, Shape, Text, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
@@ -23,7 +23,6 @@ from models.working.focus import Focus
 
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
-MOST_SAMPLES = 20_000
 
 
 class Space(Diagram[FrameT]):
@@ -41,19 +40,42 @@ class Space(Diagram[FrameT]):
         self._bar = boxed(FlowLayout(*self.axes.widgets, boxed(row(*turning))))
         self.box.insertWidget(0, self._bar)
         self.canvas.dragged.connect(self._drag)
-        self._dots = at([])
+        self._drawn, self._dots = np.zeros(0, dtype=np.intp), at([])
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
         return len(experiment.data.features) >= 3
 
-    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
-        """The model's shapes, the samples that lie in front of them, and their legend."""
+    def solids(self) -> tuple[list[Shape], list[str]]:
+        """The model's shapes and their legend."""
         raise NotImplementedError
 
-    @property
-    def outlook(self) -> Outlook:
-        return outlook(self.scene.frame.experiment, self.scene.view, 3)
+    def in_front(self, places: Floats) -> Mask:
+        """Which of these places lie in front of the model's shapes."""
+        return np.zeros(len(places), dtype=bool)
+
+    def groups(self) -> list[samples.Group]:
+        return samples.grouped(self.scene.frame.experiment)
+
+    def true_view(self) -> str:
+        """The title of a view with every sample on its true side, if the model needs one."""
+        return ""
+
+    def true_outlook(self) -> Outlook:
+        raise NotImplementedError
+
+    def _look(self) -> Floats:
+        """Settles the outlook, and returns the bounds of the samples in it."""
+        frame, view = self.scene.frame, self.scene.view
+        if self.true_view() and not view.chose_axes:
+            self.outlook = self.true_outlook()
+        else:
+            self.outlook = outlook(frame.experiment, view, 3)
+        return bounds(self.outlook.places if len(self.outlook.places) else CORNERS)
+
+    def wrong_rings(self, wrong: Mask) -> Shape:
+        places = self.to_canvas(self.outlook.places[samples.ringed(wrong)])
+        return samples.rings(places, len(wrong) * (1 if self.roomy else 8), "wrong")
 
     def to_canvas(self, places: Floats) -> Floats:
         return self._from_box((places - self.centre) / self.half)
@@ -62,11 +84,10 @@ class Space(Diagram[FrameT]):
         return at(points @ self.camera[:2].T * self._zoom + self._middle)
 
     def shapes(self, width: float, height: float) -> list[Shape]:
+        low, high = self._look() / 2
         scene, view, c = self.scene, self.outlook, look.colours
         self._bar.setVisible(self.roomy and self.interactive)
-        self.axes.offer(scene.frame.experiment, scene.view)
-        places = view.places if len(view.places) else CORNERS
-        low, high = places.min(axis=0) / 2, places.max(axis=0) / 2
+        self.axes.offer(scene.frame.experiment, scene.view, self.true_view())
         self.centre, self.half = low + high, np.where(high > low, (high - low) * 1.15, 1.0)
         self.turn.setValue(scene.view.angles[0])
         self.tilt.setValue(scene.view.angles[1])
@@ -78,31 +99,39 @@ class Space(Diagram[FrameT]):
         up = np.array([0, np.cos(tilt), 0]) + np.sin(tilt) * away
         self.camera = np.array([right, -up, np.cross(right, up)])  # the last points away
         self._zoom, self._middle = (
-            min(width, height + 20 * self.roomy) / 3.7,
+            min(width, height + 20 if self.roomy else height) / 3.7,
             np.array([width, height]) / 2,
         )
-        self._dots = self.to_canvas(view.places)
-        solids, in_front, keys = self.solids()
-        groups, stride = samples.grouped(scene.frame.experiment), len(places) // MOST_SAMPLES + 1
-        front = np.broadcast_to(in_front, len(self._dots))
+        data, groups = scene.frame.experiment.data, self.groups()
+        drawn = samples.thinned(groups, len(data))
+        self._drawn = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
+        self._dots = self.to_canvas(view.places[self._drawn])
+        places, front = np.zeros((len(data), 2)), np.zeros(len(data), dtype=bool)
+        places[self._drawn], front[self._drawn] = (
+            self._dots,
+            self.in_front(view.places[self._drawn]),
+        )
+        solids, keys = self.solids()
 
         def dots(mask: Mask) -> list[Shape]:
-            parts = [replace(g, members=g.members[mask[g.members]][::stride]) for g in groups]
-            return samples.dots(parts, self._dots, scale=1 if self.roomy else 0.6)
+            parts = [replace(g, members=g.members[mask[g.members]]) for g in drawn]
+            return samples.dots(parts, places, scale=1 if self.roomy else 0.6)
 
         shapes = [
             Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55)),
             *self._axes(view),
         ]
-        if (k := scene.focused("sample", len(self._dots))) is not None:
-            shapes.append(samples.halo(self._dots[k], samples.dot_size(len(places)), "focus"))
+        if (k := scene.focused("sample", len(data))) is not None:
+            place = self.to_canvas(view.places[k])
+            shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
         shapes += [*dots(~front), *solids, *dots(front)]
+        lines = [legend(samples.keys(groups) + keys)]
         if self.roomy:
-            shapes += samples.names(scene.frame.experiment.data, self._dots)
-        remark = _("Drag to turn it.")
-        if len(scene.frame.experiment.data.features) > 3:
-            remark += " " + _("The other features are left out, and held at their means.")
-        lines = legend(samples.keys(groups) + keys), escape(remark) * self.roomy
+            shapes += samples.names(data, places)
+            remarks = [_("Drag to turn it."), *samples.thinning_remarks(len(data))]
+            if len(data.features) > 3 and not view.follows_model:
+                remarks.append(_("The other features are left out, and held at their means."))
+            lines.append(escape(" ".join(remarks)))
         self.caption.say("<br>".join(filter(None, lines)))
         return shapes
 
@@ -120,7 +149,7 @@ class Space(Diagram[FrameT]):
             place = self._from_box(start + along + 1.8 * outwards)
             text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))
-            for end in (-0.87, 0.87) * self.roomy:
+            for end in (-0.87, 0.87) if self.roomy else ():
                 value = brief(self.centre[axis] + end * self.half[axis])
                 place = self._from_box(start + (1 + end) * along + outwards * 0.7)
                 shapes.append(Text(place, value, look.colours.muted, 10))
@@ -128,7 +157,7 @@ class Space(Diagram[FrameT]):
 
     def focus_at(self, point: Floats) -> Focus | None:
         found = nearest(self._dots, point, np.ones(2), 10)
-        return None if found is None else Focus("sample", found)
+        return None if found is None else Focus("sample", int(self._drawn[found]))
 
     def _click(self, point: Floats) -> None:
         if self.focus_at(point):

@@ -4,25 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.plots.canvas import Drag
+from gui.plots.axes import Outlook
+from gui.plots.canvas import Drag, Plot
 from gui.plots.geometry import rounded
 from gui.widgets.controls import Combo, Entry, button
 from gui.widgets.names import class_title
 from gui.widgets.theme import look
+from gui.widgets.view import View
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.tables.numbers import typed_numbers
-
-if TYPE_CHECKING:
-    from gui.plots.plane import DataPlane
 
 BRUSH = 14  # pixels
 SPRAY = 3  # points for each movement of the mouse
@@ -38,9 +37,13 @@ class Tool(Enum):
 
 
 class Toolbox:
-    def __init__(self, plane: "DataPlane[Any]") -> None:
+    def __init__(
+        self, plane: View[Any], plot: Plot, outlook: Callable[[], Outlook], probe_view: str
+    ) -> None:
+        """`probe_view` is where a tried input is best watched."""
         self.tool = Tool.MOVE
-        self._plane = plane
+        self._plane, self._plot, self._outlook = plane, plot, outlook
+        self._probe_view = probe_view
         self._class: str | None = None
         self._made: Dataset | None = None
         self._offered: object = None
@@ -75,7 +78,7 @@ class Toolbox:
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
         if tool is Tool.TRY:
-            self._try(self._data.means(), self._plane.probe_view)
+            self._try(self._data.means(), self._probe_view)
         else:
             self._plane.adjusted.emit(replace(self._plane.scene.view, probe=None))
 
@@ -107,7 +110,9 @@ class Toolbox:
         """With a second class to draw, even if the data have only one."""
         data = self._data
         spare = [name for name in ("1", "-1") if name not in data.classes]
-        return [] if data.y is None else [*data.classes, *spare][: max(len(data.classes), 2)]
+        return (
+            [] if data.y is None else [*data.listed_classes(), *spare][: max(len(data.classes), 2)]
+        )
 
     def remarks(self) -> list[str]:
         reason = _("Drawing is off: a click fixes only 2 of {count} features.")
@@ -115,8 +120,11 @@ class Toolbox:
 
     def hover(self, point: Floats) -> None:
         if self.tool is Tool.TRY and not self._pinned:
-            scene, view = self._plane.scene, self._plane.outlook
-            self._try(scene.experiment.scaled.to_raw(view.projection.lift(point)))
+            view = self._outlook()
+            if not view.answer:
+                self._try(self._plane.scene.experiment.scaled.to_raw(view.projection.lift(point)))
+            elif (k := self._plot.nearest(view.places, point, np.inf)) is not None:
+                self._try(self._data.x[k])  # many inputs share a place, so take a sample's
 
     def _try(self, raw: Floats, side: str = "") -> None:
         steps = np.ptp(self._data.x / 500, axis=0) if len(self._data) else np.zeros(len(raw))
@@ -136,7 +144,7 @@ class Toolbox:
             self._plane.adjusted.emit(replace(self._plane.scene.view, probe=tuple(values)))
 
     def snapped(self, places: Floats) -> Floats:
-        return rounded(places, self._plane.plot.pixel)
+        return rounded(places, self._plot.pixel)
 
     def clear(self) -> None:
         self._edit(lambda data: editing.without(data, np.arange(len(data))), None)
@@ -149,10 +157,11 @@ class Toolbox:
             self._pinned = not was_pinned
         if not self.can_draw or self.tool is Tool.TRY:
             return None
-        edit, sample = partial(self._edit, gesture=object()), self._plane.sample_at(point)
+        edit = partial(self._edit, gesture=object())
+        sample = self._plot.nearest(self._outlook().places, point)
         # The units are fixed for the gesture, although scaling follows the data.
         scaled, width = self._plane.scene.experiment.scaled, len(self._data.features)
-        pixel = self._plane.plot.pixel
+        pixel = self._plot.pixel
 
         def raw(places: Floats) -> Floats:
             return rounded(scaled.to_raw(places[..., :width]), pixel[:width] * scaled.unit)
@@ -194,10 +203,10 @@ class Toolbox:
         names, y = self._class_names(), self._data.y
         if sample is None or y is None:
             return self._class or ""
-        return names[(int(y[sample]) + 1) % len(names)]
+        return names[(names.index(self._data.classes[y[sample]]) + 1) % len(names)]
 
     def _under(self, place: Floats) -> Ints:
-        offsets = (self._plane.outlook.places - place) / self._plane.plot.pixel
+        offsets = (self._outlook().places - place) / self._plot.pixel
         return np.flatnonzero(np.hypot(*offsets.T) <= BRUSH)
 
     def _edit(self, change: Callable[[Dataset], Dataset], gesture: object) -> None:

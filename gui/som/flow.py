@@ -37,7 +37,10 @@ class FlowChart(Diagram[SomFrame]):
             box = at((left, y - half), (right, y - half), (right, y + half), (left, y + half))
             shapes += [
                 Polygon(
-                    box, c.accent_soft if now else c.window, c.accent if now else c.line, 1 + now
+                    box,
+                    c.accent_soft if now else c.window,
+                    c.accent if now else c.line,
+                    2 if now else 1,
                 ),
                 Text(
                     at((middle, y)),
@@ -45,19 +48,21 @@ class FlowChart(Diagram[SomFrame]):
                     c.accent if now else c.ink,
                     size,
                     bold=now,
-                    tag="now" * now,
+                    tag="now" if now else "",
                 ),
             ]
             if phase:
                 shapes.append(
                     Arrow(at((middle, y - pitch + half), (middle, y - half)), c.muted, 1.3)
                 )
-        loops = [(left, left - 20, rows[5])] + [(right, right + 20, rows[4])] * online
+        loops = [(left, left - 20, rows[5])]
+        if online:
+            loops.append((right, right + 20, rows[4]))
         for edge, outside, y in loops:
             shapes += [
                 Segments(joined(at((edge, y), (outside, y), (outside, rows[1]))), c.muted, 1.3),
                 Arrow(at((outside, rows[1]), (edge, rows[1])), c.muted, 1.3),
             ]
         caption = _("The right arrow leads to the next input, and the left one to the next epoch.")
-        self.caption.say(caption * (self.roomy and online))
+        self.caption.say(caption if self.roomy and online else "")
         return shapes

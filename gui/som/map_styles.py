@@ -1,7 +1,6 @@
 """The ways to paint the lattice. Each gives shapes and the words that explain them."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
@@ -10,6 +9,7 @@ import numpy as np
 
 from gui.plots import samples
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend, rgba
+from gui.plots.geometry import bounds
 from gui.plots.shapes import (
     Dots,
     Picture,
@@ -83,7 +83,8 @@ class MapDrawing:
 
 
 def _placement(scene: SomScene, width: float, height: float, bar: bool = True) -> Placement:
-    return Placement.within(scene.frame.learner.lattice, 0, 2, width - BAR_ROOM * bar, height - 4)
+    room = width - BAR_ROOM if bar else width
+    return Placement.within(scene.frame.learner.lattice, 0, 2, room, height - 4)
 
 
 def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
@@ -187,15 +188,16 @@ def names(scene: SomScene, width: float, height: float) -> MapDrawing:
         max(int(placement.size * 0.9 / (size * 1.25)), 1),
         int(placement.size / (size * 0.54)),
     )
-    order = np.argsort(survey.winners, kind="stable")
+    order = np.argsort(survey.winners.astype(np.min_scalar_type(len(tints))), kind="stable")
     for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
             words = [sample_name(data, k) for k in won[: lines + 1].tolist()]
         else:
-            words = [
-                class_title(data, data.classes[i])
-                for i, _n in Counter(data.y[won].tolist()).most_common()
+            counts = np.bincount(data.y[won])
+            commonest = np.argsort(-counts, kind="stable")[
+                : min(np.count_nonzero(counts), lines + 1)
             ]
+            words = [class_title(data, data.classes[i]) for i in commonest.tolist()]
         if len(words) > lines:
             words = [*words[: lines - 1], words[lines - 1] + "…"]
         if words and letters >= 1:
@@ -262,7 +264,8 @@ def planes(scene: SomScene, width: float, height: float) -> MapDrawing:
 
 def _ranges(scene: SomScene) -> tuple[Floats, Floats]:
     x = scene.frame.learner.x if len(scene.frame.learner.x) else scene.frame.state.weights
-    return x.min(axis=0), x.max(axis=0)
+    low, high = bounds(x)
+    return low, high
 
 
 def portraits(scene: SomScene, width: float, height: float) -> MapDrawing:

@@ -158,7 +158,9 @@ class SomPlane(DataPlane[SomFrame]):
             drawing.under.append(Segments(spokes, faded(c.muted, 0.5), tag="spokes"))
             drawing.keys.append(key("─", c.muted, _("to the winner")))
         if chosen is not None:
-            drawing.over.append(samples.rings(places[winners == chosen], len(places), "members"))
+            drawing.over.append(
+                samples.rings(places[samples.ringed(winners == chosen)], len(places), "members")
+            )
         ring = learner.lattice.wrap and min(learner.lattice.rows, learner.lattice.columns) == 1
         if ring and self.shows("tour") and 2 < len(places) <= len(nodes):
             order = measures.tour(learner.x, frame.state.weights, winners)

@@ -50,7 +50,7 @@ def focused_node(scene: Scene[SomFrame]) -> int | None:
 def members(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     won = np.flatnonzero(frame.survey.winners == node)
     names = [sample_name(frame.experiment.data, k) for k in won[:most].tolist()]
-    return ", ".join(names + ["…"] * (len(won) > most))
+    return ", ".join([*names, "…"] if len(won) > most else names)
 
 
 def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:

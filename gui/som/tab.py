@@ -20,7 +20,6 @@ from gui.widgets.names import feature_symbols
 from gui.widgets.theme import faded, look
 from gui.workbench.tab import Tab, WeightGrid
 from models.language import N_, _
-from models.numeric import Mask
 from models.run.experiment import Experiment
 from models.som.learner import SomFrame, node_name, node_names
 from models.som.settings import SomSettings
@@ -41,7 +40,9 @@ class SomCurves(Curves[SomFrame]):
         frame, node = self.scene.frame, focused_node(self.scene)
         error, (rate, radius), topographic = super().curves()
         settings = frame.learner.settings
-        pace = [rate] * (settings.rule == "online") + [radius] * (settings.sigma(1) > 0)
+        pace = [rate] if settings.rule == "online" else []
+        if settings.sigma(1) > 0:
+            pace.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
         steps = np.array([state.step for state in kept])
@@ -52,11 +53,11 @@ class SomCurves(Curves[SomFrame]):
         weights[0] = weights[0]._replace(label=f"{node_name(j)}: {weights[0].label}")
         if node is not None and not self.roomy:
             return [error, weights]
-        return [error, pace, topographic * (settings.nodes > 1), weights]
+        return [error, pace, topographic if settings.nodes > 1 else [], weights]
 
 
 class SomSpace(Space[SomFrame]):
-    def solids(self) -> tuple[list[Shape], Mask | bool, list[str]]:
+    def solids(self) -> tuple[list[Shape], list[str]]:
         frame, c = self.scene.frame, look.colours
         nodes = self.to_canvas(self.outlook.projection.project(frame.state.weights))
         size = node_size(len(nodes)) * 0.6
@@ -70,7 +71,7 @@ class SomSpace(Space[SomFrame]):
         ):
             if node is not None:
                 shapes.append(Dots(at(nodes[node]), max(size, 11), colour, c.card))
-        return shapes, False, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
+        return shapes, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
 
 
 class Network(Diagram[SomFrame]):

@@ -69,11 +69,9 @@ class WeightTable(View[SomFrame]):
         nodes, features = now.shape
         working = frame.working
         measured = isinstance(working, OnlineWorking) and not frame.ends_epoch
-        names = (
-            [weighted_feature(frame.experiment, i) for i in range(features)]
-            + ["D"]
-            + [_("samples")] * (not self.scene.quiz)
-        )
+        names = [*(weighted_feature(frame.experiment, i) for i in range(features)), "D"]
+        if not self.scene.quiz:
+            names.append(_("samples"))
 
         def cell(i: int, j: int) -> Cell:
             fill = c.line if j == focus else None

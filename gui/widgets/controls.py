@@ -167,10 +167,9 @@ class Slider(QSlider):
 class SteadyLabel(QLabel):
     """Rich text that grows to fit but does not shrink back, so a plot beside it stays still."""
 
-    frozen = False  # while something is dragged, no label may move the plot under the pointer
-
     def __init__(self, style: str) -> None:
         super().__init__()
+        self.held = False  # during a drag, so that it does not move the plot under the pointer
         self._fitted = ""
         self.setObjectName(style)
         self.setFixedHeight(0)
@@ -182,7 +181,7 @@ class SteadyLabel(QLabel):
     def say(self, html: str) -> None:
         if html != self.text():
             self.setText(html)
-        if html != self._fitted and not SteadyLabel.frozen:
+        if html != self._fitted and not self.held:
             self._fitted = html
             self.setFixedHeight(max(self.heightForWidth(self.width()), self.height()))
 

@@ -56,7 +56,9 @@ class TimelineBar(Canvas):
         def place(position: Position) -> float:
             return float(np.interp(clock.phases_done(position), phases, places))
 
-        errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0) * (not scene.quiz)
+        errors = np.nan_to_num(next(iter(summary.curves.values())), posinf=0)
+        if scene.quiz:
+            errors = np.zeros_like(errors)
         done = summary.steps * clock.phases + summary.steps // clock.per_epoch
         xs = np.interp(done, phases, places)
         curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from models.progress import Cancelled, watching
 from models.run.clock import Position
@@ -36,161 +36,189 @@ class Delivery:
 
 
 class Client(QObject):
-    """One timeline's line to the worker. Call `Worker.drawn` after each frame."""
+    """One timeline's line to the worker. Call `Worker.drawn` after each frame.
+
+    Only the GUI thread writes its fields.
+    """
 
     delivered = Signal(object)
     failed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.waiting: Request | None = None  # shared, under the worker's lock
-        self.in_flight = False
-        self.sent = 0.0
-        self.serving: Request | None = None  # the rest is the worker's alone
-        self.timeline: Timeline | None = None
-        self.quiet_until = 0.0
-        self.patient_until = 0.0
-        self.study: Future[object] | None = None  # until its findings are in the timeline
+        self.latest: Request | None = None
+        self.shown_at = 0.0  # when a delivery last reached the screen
+        self.delivered.connect(self._note_news)
+
+    def note_shown(self) -> None:
+        self.shown_at = time.perf_counter()
+
+    def _note_news(self, delivery: Delivery) -> None:
+        if not delivery.frame:
+            QTimer.singleShot(0, self, self.note_shown)  # after the views have had it
+
+
+@dataclass(eq=False)
+class _Job:
+    """The work for one client. Only the worker's thread writes its fields."""
+
+    client: Client
+    taken: Request | None = None  # the last that was taken up
+    serving: Request | None = None  # until it is answered
+    timeline: Timeline | None = None
+    study: Future[object] | None = None  # until its findings are in the timeline
+    sent_at: float = 0.0
+    quiet_until: float = 0.0
+    patient_until: float = 0.0
+
+    @property
+    def waiting(self) -> Request | None:
+        latest = self.client.latest
+        return None if latest is self.taken else latest
+
+    @property
+    def same_run(self) -> bool:
+        waiting, timeline = self.waiting, self.timeline
+        return bool(waiting and timeline and waiting.experiment is timeline.experiment)
+
+    @property
+    def finishing(self) -> bool:
+        return self.serving is not None and time.perf_counter() < self.patient_until
+
+    @property
+    def unfinished(self) -> bool:
+        return self.timeline is not None and (not self.timeline.complete or bool(self.study))
+
+    @property
+    def may_interrupt(self) -> bool:
+        """Whether the window has time for something that it did not ask for.
+
+        The last delivery must have been shown, and most of the time must go to other things.
+        """
+        shown_at = self.client.shown_at
+        rest = min(DUTY * (shown_at - self.sent_at), 1)
+        return rest >= 0 and time.perf_counter() > max(shown_at + rest, self.quiet_until)
+
+    def serve(self, studies: ThreadPoolExecutor) -> None:
+        request = self.serving
+        if request and (not self.timeline or self.timeline.experiment is not request.experiment):
+            self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
+            self.timeline = None  # frees the old history first
+            self.timeline = Timeline(request.experiment)
+            self.study = studies.submit(self._study, self.timeline)
+            wait([self.study], SLICE)
+        assert self.timeline
+        if self.study and self.study.done():
+            self.timeline.findings, self.study = self.study.result(), None
+        if request:
+            self._seek(self.timeline, request)
+        else:
+            self._run_ahead(self.timeline)
+
+    def _seek(self, timeline: Timeline, request: Request) -> None:
+        position = timeline.approach(request.position, SLICE)
+        arrived, began = position == request.position, time.perf_counter()
+        if arrived or self.may_interrupt:
+            frame = timeline.seek(position, request.hurried or not arrived)
+            self.sent_at, self.quiet_until = began, 0.0
+            self.serving = None if arrived else request
+            self._deliver(timeline, frame, request if arrived else None)
+
+    def _run_ahead(self, timeline: Timeline) -> None:
+        timeline.run_ahead(SLICE / 2)
+        if self.study and timeline.complete:
+            wait([self.study], SLICE)
+        if not self.unfinished or self.may_interrupt:
+            self.sent_at = time.perf_counter()
+            self.quiet_until = self.sent_at + NEWS_INTERVAL
+            self._deliver(timeline)
+
+    def _deliver(
+        self, timeline: Timeline, frame: AnyFrame | None = None, answers: Request | None = None
+    ) -> None:
+        self.client.delivered.emit(
+            Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, answers)
+        )
+
+    def _study(self, timeline: Timeline) -> object:
+        def check(_share: float) -> None:
+            if self.timeline is not timeline:
+                raise Cancelled
+
+        with watching(check):
+            return timeline.learner.study()
 
 
 class Worker(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._clients: list[Client] = []
-        self._dismissed: list[Client] = []
+        self._jobs: list[_Job] = []  # both lists are guarded by `_wake`
+        self._dismissed: list[_Job] = []
         self._wake = threading.Condition()
         self._studies = ThreadPoolExecutor(2)  # a slow one must not hold up the frames
 
     def request(self, client: Client, request: Request) -> None:
         with self._wake:
-            client.waiting = request
-            self._clients = [client, *(other for other in self._clients if other is not client)]
+            client.latest = request
+            self._jobs.insert(0, self._take_job(client))
             self._wake.notify()
 
     def drawn(self, client: Client) -> None:
-        """On the way to a far position, most of the time goes to learning and not to drawing."""
-        now = time.perf_counter()
-        client.quiet_until = now + min(DUTY * (now - client.sent), 1)
-        client.in_flight = False
+        client.note_shown()
 
     def dismiss(self, client: Client) -> None:
         """The client is deleted in its own thread, once the worker has let go of it."""
         with self._wake:
             client.setParent(self)
-            self._dismissed.append(client)
+            self._dismissed.append(self._take_job(client))
             self._wake.notify()
-            self._clients = [other for other in self._clients if other is not client]
 
     def stop(self) -> None:
         self.requestInterruption()
         with self._wake:
             self._wake.notify()
         self.wait()
-        for client in self._clients:
-            client.timeline = None
         self._studies.shutdown()
 
     def run(self) -> None:
-        while client := self._next_client():
+        while job := self._next_job():
             try:
-                with watching(partial(self._check, client)):
-                    self._serve(client)
+                with watching(partial(self._check, job)):
+                    job.serve(self._studies)
             except Cancelled:
                 continue
             except Exception as error:
-                client.serving = client.timeline = None
-                client.failed.emit(error)
+                job.serving = job.timeline = None
+                job.client.failed.emit(error)
+        for job in self._jobs + self._dismissed:
+            job.timeline = None  # which cancels its study
 
-    def _next_client(self) -> Client | None:
+    def _take_job(self, client: Client) -> _Job:
+        job = next((job for job in self._jobs if job.client is client), _Job(client))
+        if job in self._jobs:
+            self._jobs.remove(job)
+        return job
+
+    def _next_job(self) -> _Job | None:
         """Seeks come first, and take turns. Otherwise the timeline last used runs ahead."""
         with self._wake:
             while not self.isInterruptionRequested():
                 while self._dismissed:
                     self._dismissed[-1].timeline = None
-                    self._dismissed.pop().deleteLater()
-                for client in self._clients:
-                    if client.waiting and (_same_run(client) or not _finishing(client)):
-                        client.serving, client.waiting = client.waiting, None
-                seeking = [client for client in self._clients if client.serving]
+                    self._dismissed.pop().client.deleteLater()
+                for job in self._jobs:
+                    if job.waiting and (job.same_run or not job.finishing):
+                        job.serving = job.taken = job.waiting
+                seeking = [job for job in self._jobs if job.serving]
                 if len(seeking) > 1:
-                    self._clients = [c for c in self._clients if c is not seeking[0]] + seeking[:1]
-                if due := seeking or list(filter(_unfinished, self._clients)):
+                    self._jobs.append(self._take_job(seeking[0].client))
+                if due := seeking or [job for job in self._jobs if job.unfinished]:
                     return due[0]
                 self._wake.wait()
         return None
 
-    def _check(self, client: Client, _share: float) -> None:
+    def _check(self, job: _Job, _share: float) -> None:
         """Called from within long computations."""
-        superseded = client.waiting and not _same_run(client) and not _finishing(client)
+        superseded = job.waiting and not job.same_run and not job.finishing
         if superseded or self.isInterruptionRequested():
             raise Cancelled
-
-    def _serve(self, client: Client) -> None:
-        request = client.serving
-        if request and (
-            not client.timeline or client.timeline.experiment is not request.experiment
-        ):
-            client.quiet_until = client.patient_until = time.perf_counter() + PATIENCE
-            client.timeline = None  # frees the old history first
-            client.timeline = Timeline(request.experiment)
-            client.study = self._studies.submit(_study, client, client.timeline)
-            wait([client.study], SLICE)
-        assert client.timeline
-        if client.study and client.study.done():
-            client.timeline.findings, client.study = client.study.result(), None
-        if request:
-            self._seek(client, client.timeline, request)
-        else:
-            self._run_ahead(client, client.timeline)
-
-    def _seek(self, client: Client, timeline: Timeline, request: Request) -> None:
-        position = timeline.approach(request.position, SLICE)
-        arrived, began = position == request.position, time.perf_counter()
-        if not arrived and (client.in_flight or began < client.quiet_until):
-            return
-        frame, client.sent = timeline.seek(position, request.hurried or not arrived), began
-        client.in_flight, client.serving = True, None if arrived else request
-        answers = request if arrived else None
-        _deliver(client, timeline, frame, answers)
-
-    def _run_ahead(self, client: Client, timeline: Timeline) -> None:
-        timeline.run_ahead(SLICE / 2)
-        if client.study and timeline.complete:
-            wait([client.study], SLICE)
-        if not _unfinished(client) or time.perf_counter() > client.quiet_until:
-            client.quiet_until = time.perf_counter() + NEWS_INTERVAL
-            _deliver(client, timeline)
-
-
-def _deliver(
-    client: Client,
-    timeline: Timeline,
-    frame: AnyFrame | None = None,
-    answers: Request | None = None,
-) -> None:
-    complete = not _unfinished(client)
-    client.delivered.emit(
-        Delivery(timeline.experiment, timeline.summary(), complete, frame, answers)
-    )
-
-
-def _study(client: Client, timeline: Timeline) -> object:
-    def check(_share: float) -> None:
-        if client.timeline is not timeline:
-            raise Cancelled
-
-    with watching(check):
-        return timeline.learner.study()
-
-
-def _same_run(client: Client) -> bool:
-    waiting, timeline = client.waiting, client.timeline
-    return bool(waiting and timeline and waiting.experiment is timeline.experiment)
-
-
-def _finishing(client: Client) -> bool:
-    return client.serving is not None and time.perf_counter() < client.patient_until
-
-
-def _unfinished(client: Client) -> bool:
-    return client.timeline is not None and (not client.timeline.complete or bool(client.study))

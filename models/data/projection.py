@@ -17,15 +17,20 @@ class Projection:
 
     @classmethod
     def through_mean(cls, x: Floats, basis: Floats) -> "Projection":
-        mean = (x / max(len(x), 1)).sum(axis=0)
-        return cls(basis, mean - (basis @ mean) @ basis)
+        return cls.through(mean(x), basis)
+
+    @classmethod
+    def through(cls, point: Floats, basis: Floats) -> "Projection":
+        with np.errstate(over="ignore", invalid="ignore"):
+            return cls(basis, point - (basis @ point) @ basis)
 
     @classmethod
     def on_features(cls, x: Floats, axes: Sequence[int]) -> "Projection":
         return cls.through_mean(x, np.equal.outer(axes, np.arange(x.shape[1])).astype(float))
 
     def project(self, points: Floats) -> Floats:
-        return points @ self.basis.T
+        with np.errstate(over="ignore", invalid="ignore"):
+            return points @ self.basis.T
 
     def lift(self, points: Floats) -> Floats:
         return self.anchor + points @ self.basis
@@ -35,11 +40,37 @@ class Projection:
         return bias + float(weights @ self.anchor), self.basis @ weights
 
 
+def mean(x: Floats) -> Floats:
+    """Of the rows. It is finite even where their sum is not."""
+    with np.errstate(over="ignore"):
+        return np.asarray(np.nan_to_num(np.full(len(x), 1 / max(len(x), 1)) @ x))
+
+
 @dataclass(frozen=True)
 class Components:
     directions: Floats  # components × features, each with its largest entry positive
     deviations: Floats
     shares: Floats  # of the total variance
+
+    def edge_on(self, normal: Floats, count: int) -> Floats:
+        """`count` unit vectors: one along `normal`, then those across it where the data spread.
+
+        Seen along these axes, a hyperplane with this normal hides nothing behind it.
+        """
+        if not normal.any():
+            return self.directions[:count]
+        along = normal / np.abs(normal).max()
+        along /= np.linalg.norm(along)
+        spread = np.sqrt(self.shares + 1e-9)[:, None] * self.directions
+        across = np.linalg.svd(spread - np.outer(spread @ along, along), full_matrices=False)[2]
+        return np.vstack([along, _upright(across[: count - 1])])
+
+
+def _upright(vectors: Floats) -> Floats:
+    """Each with its largest entry positive."""
+    largest = vectors[np.arange(len(vectors)), np.abs(vectors).round(9).argmax(axis=1)]
+    upright: Floats = vectors * np.sign(largest)[:, None]
+    return upright
 
 
 def principal_components(x: Floats, count: int) -> Components:
@@ -48,11 +79,12 @@ def principal_components(x: Floats, count: int) -> Components:
     centred = x / size - (x / size).sum(axis=0) / rows
     variances, vectors = np.linalg.eigh(centred.T @ centred / rows)
     variances, vectors = variances[::-1].clip(0), vectors.T[::-1][:count]
-    largest = vectors[np.arange(len(vectors)), np.abs(vectors).round(9).argmax(axis=1)]
     missing = count - len(vectors)
     kept = np.pad(variances[:count], (0, missing))
+    with np.errstate(over="ignore"):
+        deviations = np.nan_to_num(np.sqrt(kept) * size)
     return Components(
-        np.pad(vectors * np.sign(largest)[:, None], ((0, missing), (0, 0))),
-        np.sqrt(kept) * size,
+        np.pad(_upright(vectors), ((0, missing), (0, 0))),
+        deviations,
         kept / (variances.sum() or 1.0),
     )

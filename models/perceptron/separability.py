@@ -9,6 +9,7 @@ from models.numeric import Floats, Ints
 from models.progress import report_progress
 
 ROUND = 2000  # rows
+HUGE = 2.0**600
 THINNEST_GAP = 1e-9  # relative to the spread of the data; a thinner one counts as none
 
 
@@ -58,7 +59,9 @@ def judge(x: Floats, y: Floats, bias: bool) -> Verdict:
         return Inseparable(samples, shares, meeting)
     slopes = weights[bias:] / spread
     with np.errstate(all="ignore"):
-        found = np.append([weights[0] - slopes @ centre] * bias, slopes / size)
+        found = slopes / size
+        if bias:
+            found = np.append(weights[0] - slopes @ centre, found)
         return _margins(x, y, bias, found)
 
 
@@ -124,6 +127,10 @@ def _widest_direction(sets: list[Floats], start: Floats) -> tuple[Floats, float]
 
     Like the linear program, it starts on a few rows and takes in the lowest ones in rounds.
     """
+    largest = max(np.abs(points).max() for points in sets)
+    if largest > HUGE:  # sums of the points would overflow
+        best, distance = _widest_direction([points / HUGE for points in sets], start)
+        return best, distance * HUGE
     best = unit = start / np.hypot.reduce(start, initial=0.0)
     taken, distance, hoped = [np.zeros(0, dtype=np.intp) for _each in sets], -np.inf, np.inf
     while True:
@@ -156,7 +163,7 @@ def _wolfe(sets: list[Floats], best: Floats) -> tuple[Floats, float]:
         corner = lowest(unit)
         if corner @ unit > distance:
             best, distance = unit, float(corner @ unit)
-        if not distance * (1 + 1e-10) < above < nearest:
+        if not (distance * (1 + 1e-10) < above < nearest and np.isfinite(corner / scale).all()):
             break
         nearest = above
         corners, shares = _nearest_face(np.vstack([corners, corner]), np.append(shares, 0), scale)

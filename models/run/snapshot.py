@@ -13,7 +13,7 @@ class ViewState:
 
     central: str = "plane"
     side: str = ""
-    axes: tuple[Index, Index, Index] = (0, 1, 2)  # features; the third serves the 3-D view
+    axes: tuple[Index, Index, Index] | None = None  # chosen features; the third is for 3-D
     pca: bool = False
     layers: dict[str, bool] = field(default_factory=dict)  # those that were switched
     chosen: Focus | None = None
@@ -22,6 +22,11 @@ class ViewState:
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
+
+    @property
+    def chose_axes(self) -> bool:
+        """Until then, a classifier shows a view in which every sample is on its true side."""
+        return self.axes is not None or self.pca
 
     def for_other_data(self) -> "ViewState":
         return ViewState(self.central, self.side, layers=self.layers, map=self.map)

@@ -22,6 +22,7 @@ CHECKPOINTS = 256  # spread evenly, and as many again that crowd towards the sta
 RECENT_STEPS = 6  # the trail shows each of these
 QUICK_SURVEY = 200_000  # samples × weights
 SLICE_SECONDS = 0.005
+WATCHED_STEPS = 200  # taken one by one before the weights are said to stand still
 
 
 class Outcome(StrEnum):
@@ -125,7 +126,10 @@ class Timeline:
         self._points: list[dict[str, float]] = []
         self._point_steps: list[int] = []
         self._ticks = 0
-        self._last_moved = self._front
+        self._last_measured = self._front
+        # The measured states on either side of the last change
+        self._last_move: tuple[State, State] = self._front, self._front
+        self._still_from: int | None = None
         self._measure(self._front)
         self._latest_survey = self._survey(self._front)
 
@@ -178,16 +182,14 @@ class Timeline:
 
     def summary(self) -> Summary:
         curves = {key: np.array([p[key] for p in self._points]) for key in self._points[0]}
-        steps, moved = np.array(self._point_steps), self._last_moved.step
-        still = self._outcome is Outcome.FINISHED and np.count_nonzero(steps > moved) >= 3
         return Summary(
             self._front.step,
             self._end(),
             self._outcome,
-            steps,
+            np.array(self._point_steps),
             curves,
             tuple(self._checkpoints.values()),
-            moved if still else None,
+            self._still_from,
             self.findings,
         )
 
@@ -237,7 +239,29 @@ class Timeline:
         if state.step == mark:
             self._checkpoints[mark] = state
         self._front, self._outcome = state, outcome
+        if outcome is Outcome.FINISHED:
+            self._still_from = self._find_standstill()
         return state
+
+    def _find_standstill(self) -> int | None:
+        """The step of the last change, or a later one of its epoch, if a still tail follows."""
+        before, after = self._last_move
+        if sum(step > after.step for step in self._point_steps) < 3:
+            return None
+        state = after  # weights may also jump about, and be back wherever they are measured
+        for step in range(after.step, min(after.step + WATCHED_STEPS, self.clock.last_step)):
+            state = self.learner.advance(state, step + 1)
+            if not np.array_equal(state.weights, after.weights):
+                return None
+            if self.clock.epoch(step + 1) > self.clock.epoch(after.step) + 2:
+                break
+        while self.clock.epoch(before.step + 1) < self.clock.epoch(after.step):
+            middle = self.learner.advance(before, (before.step + after.step) // 2)
+            if np.array_equal(middle.weights, after.weights):
+                after = middle
+            else:
+                before = middle
+        return after.step
 
     def _tick_step(self) -> int:
         """The next step to measure: each step of a short epoch, else its end or its quarters."""
@@ -251,8 +275,9 @@ class Timeline:
         self._points.append(measures | self.learner.pace(self.clock.epoch(state.step)))
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows
-        if not np.array_equal(state.weights, self._last_moved.weights):
-            self._last_moved = state
+        if not np.array_equal(state.weights, self._last_measured.weights):
+            self._last_move = self._last_measured, state
+        self._last_measured = state
 
     def _survey(self, state: State) -> Any:
         if self._surveyed is None or self._surveyed[0].weights is not state.weights:

@@ -12,7 +12,9 @@ from models.som.measures import lengths
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
 UNSETTLED = 0.25  # how far nodes are from where they would settle, in quantization errors
 TWISTED_AREA = 0.08  # the share of the mesh that is turned over
-FOLDED_ERROR = 0.25  # topographic
+FOLDED_ERROR = 0.25  # topographic, of a flat sheet
+SCRAMBLED_ERROR = 0.5  # of any map, even one that has to bend, as a torus or a chain does
+FEWEST_SAMPLES = 8  # with fewer, a map that has more nodes than samples is not judged for order
 WIDE_RADIUS = 0.15  # of the longer side
 
 
@@ -34,8 +36,9 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
         return Fault.IDLE_NODES
     if _rate_died_early(frame):
         return Fault.RATE_DIED
-    ordered = 3 < settings.nodes <= 4 * len(frame.learner.x) and settings.sigma(1) > 0
-    if grown and ordered and (fault := _tangle(frame)):
+    ordered = settings.nodes > 3 and settings.sigma(1) > 0
+    telling = len(frame.learner.x) >= min(FEWEST_SAMPLES, settings.nodes)
+    if grown and ordered and telling and (fault := _tangle(frame)):
         return fault
     side = max(settings.rows, settings.columns)
     if ended and settings.nodes > 1 and settings.sigma(epoch) > max(WIDE_RADIUS * side, 0.99):
@@ -63,21 +66,19 @@ def _rate_died_early(frame: SomFrame) -> bool:
 
 
 def _tangle(frame: SomFrame) -> Fault | None:
-    weights, lattice = frame.state.weights, frame.learner.lattice
-    sheet = min(lattice.rows, lattice.columns) > 1
-    if weights.shape[1] == 1 and not sheet and not lattice.wrap:
-        return Fault.FOLDED if _turned_share(np.diff(weights[:, 0])) > TWISTED_AREA else None
-    if (
-        weights.shape[1] == 2
-        and sheet
-        and not lattice.wrap
-        and len(weights) <= len(frame.learner.x)
-    ):
-        return Fault.TWISTED if _turned_share(_areas(weights, lattice)) > TWISTED_AREA else None
-    if weights.shape[1] == 2 and not sheet:
-        return Fault.TWISTED if _crosses_itself(weights, lattice) else None
-    folded = sheet and not lattice.wrap and frame.survey.topographic_error > FOLDED_ERROR
-    return Fault.FOLDED if folded else None
+    lattice, error = frame.learner.lattice, frame.survey.topographic_error
+    weights = frame.state.weights / (np.abs(frame.state.weights).max() or 1)  # for any units
+    features, chain = weights.shape[1], min(lattice.rows, lattice.columns) == 1
+    sheet = not chain and not lattice.wrap
+    if features == 2 and sheet and _turned_share(_areas(weights, lattice)) > TWISTED_AREA:
+        return Fault.TWISTED
+    if features == 2 and chain and _crosses_itself(weights, lattice):
+        return Fault.TWISTED
+    line = features == 1 and chain and not lattice.wrap
+    if line and _turned_share(np.diff(weights[:, 0])) > TWISTED_AREA:
+        return Fault.FOLDED
+    most = FOLDED_ERROR if sheet and features != 2 else SCRAMBLED_ERROR
+    return Fault.FOLDED if error > most else None
 
 
 def _turned_share(signed: Floats) -> float:

@@ -32,7 +32,9 @@ def test_xor_becomes_separable_in_hidden_space(app):
     view = app.example("xor-hidden").press("End").slots.view("hidden")
     first, second = app.points("boundary", view)
     normal = (second - first)[::-1] * (1, -1)
-    positive, negative = (np.sign((s.points - first) @ normal) for s in app.drawn("samples", view))
+    positive, negative = (
+        np.sign((s.points - first) @ normal) for s in app.drawn("samples", view)[0].parts
+    )
     assert len({*positive, *-negative}) == 1
     for line, (bias, *slopes) in zip(
         app.drawn("unit"), np.reshape(app.weights[:6], (2, 3)), strict=True

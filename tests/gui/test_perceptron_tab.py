@@ -62,7 +62,7 @@ def test_the_similarity_reading(app):
 
 
 def test_more_features_give_a_slice_on_chosen_axes(app):
-    app.example("iris-setosa").press("End")
+    app.example("iris-setosa").press("End").adjust(axes=(2, 3, 0))
     assert "slice" in app.legend
     assert "Drawing is off" in app.legend
     app.pick(app.plane.axes.widgets[1], "x₁ sepal length")

@@ -30,7 +30,7 @@ def test_the_lessons_tables_number_for_number(app):
     assert "α = 0.6 × 0.4 = 0.24" in app.board
     app.press("End")
     assert app.frame.position == (40_000, 5)
-    assert app.status.startswith("The weights stopped changing in epoch 4")
+    assert app.status.startswith("The weights last changed in epoch 4")
     assert [row[0] for row in cells(table.samples)] == ["1", "2", "2", "2"]
 
 
@@ -55,7 +55,7 @@ def test_the_plane_shows_the_step_and_each_trail_from_its_start(app):
 def test_layers_switch(app):
     app.example("three-nodes").press("End")
     winners = app.frame.survey.winners
-    assert app.drawn("samples")[1].points.tolist() == app.data.x[winners == 1].tolist()
+    assert app.drawn("samples")[0].parts[1].points.tolist() == app.data.x[winners == 1].tolist()
     assert not app.layer("Trajectories of all nodes").drawn("trails")
     spokes = app.layer("Spokes to the winner").points("spokes")
     assert (spokes[1::2] == app.frame.state.weights[winners]).all()

@@ -104,3 +104,12 @@ def test_the_landscape_is_the_cost():
     state = learner.start()
     landscape = Landscape.of(learner, np.array([9, -1, 9.0]), [2, 0])
     assert landscape.cost(np.array([0.7, 0.2])) == pytest.approx(learner.survey(state).cost)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_the_largest_numbers_get_a_verdict(bias):
+    for seed in range(60):
+        random = np.random.RandomState(seed)
+        x = random.choice([-1.7e308, -1e308, 0, 1, 1e308, 1.7e308], (4, seed % 3 + 1))
+        x[:, 0] = 1e308, 1.7e308, -1e308, -1.5e308
+        assert isinstance(judge(x, np.array([1.0, 1, -1, -1]), bias), Separable)

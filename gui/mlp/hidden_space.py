@@ -1,0 +1,130 @@
+"""The samples in the space of the hidden units."""
+
+from html import escape
+
+import numpy as np
+
+from gui.mlp.units import groups, passing, units
+from gui.plots import samples
+from gui.plots.axes import PairChooser, edge_on_names
+from gui.plots.canvas import Plot
+from gui.plots.geometry import bounds, half_plane, line_within, rectangle
+from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.theme import faded, look
+from gui.widgets.view import View
+from models.data.projection import Projection, principal_components
+from models.language import N_, _
+from models.mlp.learner import MlpFrame
+from models.mlp.settings import MlpSettings
+from models.numeric import Floats, Ints
+from models.run.experiment import Experiment
+from models.working.focus import Focus
+
+SURVEYED = 2000  # samples that settle the direction of the widest spread
+
+
+class HiddenSpace(View[MlpFrame]):
+    key = "hidden"
+    title = N_("Hidden space")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.legend = Plot(_("Hidden space")), SteadyLabel("muted")
+        self.axes = PairChooser(self)
+        self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
+        self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])
+        self.plot.setMouseEnabled(False, False)
+        self.plot.moved.connect(self.redraw)
+        self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
+        self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return sum(experiment.settings_as(MlpSettings).hidden) >= 2
+
+    def draw(self) -> None:
+        frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
+        hidden, marks = frame.survey.outputs[1:-1], groups(frame.experiment)
+
+        def values(chosen: Ints | list[int]) -> Floats:
+            return np.nan_to_num(np.hstack([layer.take(chosen, axis=0) for layer in hidden]))
+
+        drawn = samples.thinned(marks, len(data))
+        self._drawn = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
+        shown = values(self._drawn)
+        projection, edge_on = self._choose_axes(shown)
+        places = np.zeros((len(data), 2))
+        places[self._drawn] = self._places = projection.project(shown)
+        self._frame(edge_on)
+        shapes, keys, remarks = self._output_line(projection, edge_on)
+        if (k := self.scene.focused("sample", len(data))) is not None:
+            place = projection.project(values([k]))
+            shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
+        shapes += samples.dots(drawn, places, scale=1 if self.roomy else 0.65)
+        if len(data) <= samples.MOST_NAMED:
+            shapes += samples.names(data, places.round(1), 1 if self.roomy else 0.3)
+        if (through := passing(self.scene)) and through.sample is None:
+            tried = projection.project(np.concatenate(through.values[1:-1]))
+            shapes.append(Dots(at(tried), 15, c.ink, c.card, marker="+", tag="probe"))
+        self.plot.over.show_shapes(shapes)
+        lines = [legend(samples.keys(marks) + keys)]
+        if self.roomy:
+            lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
+        self.legend.say("<br>".join(lines))
+
+    def _output(self) -> tuple[float, Floats] | None:
+        """A single output unit's bias, and its weight from every hidden unit."""
+        frame = self.scene.frame
+        output, hidden = (
+            frame.learner.layers(frame.state.weights)[-1],
+            frame.learner.settings.hidden,
+        )
+        if len(output) > 1:
+            return None
+        return output[0, 0], np.pad(output[0, 1:], (sum(hidden[:-1]), 0))
+
+    def _choose_axes(self, values: Floats) -> tuple[Projection, bool]:
+        """Two hidden units, or the view along the output's boundary, and whether it is that."""
+        frame, output, chosen = self.scene.frame, self._output(), self.scene.view.pair
+        count, last = values.shape[1], frame.learner.settings.hidden[-1]
+        names = [unit.name for unit in units(frame.experiment)[:count]]
+        first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
+        pair = self.axes.offer(names, chosen, (first, first + 1), true_view)
+        self.axes.setVisible(self.roomy and self.interactive and count > 2)
+        if not (output and true_view) or chosen:
+            self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
+            return Projection.on_features(values, pair), False
+        across, up, _depth = edge_on_names()
+        self.plot.name_axes(across, up, self.roomy)
+        components = principal_components(values[:: len(values) // SURVEYED + 1], 3)
+        return Projection.through_mean(values, components.edge_on(output[1], 2)), True
+
+    def _frame(self, edge_on: bool) -> None:
+        low = -1 if self.scene.frame.learner.settings.activation in ("tanh", "step") else 0
+        least, most = bounds(at(self._places, (0, 0) if edge_on else (low, low)))
+        self.plot.frame_points(at(np.floor(least), np.ceil(most), (1, 1)), 0.16)
+
+    def _output_line(
+        self, projection: Projection, edge_on: bool
+    ) -> tuple[list[Shape], list[str], list[str]]:
+        """The output unit is a perceptron in the space of the last hidden layer."""
+        c, output, hidden = look.colours, self._output(), self.scene.frame.learner.settings.hidden
+        remarks = [_("Each sample lies where the two hidden units send it.")]
+        if output is None or (not edge_on and min(self.axes.pair) < sum(hidden[:-1])):
+            return [], [], remarks
+        (bias, normal), box = projection.cut(*output), rectangle(self.plot.corners)
+        shapes: list[Shape] = [
+            Polygon(half_plane(box, bias, normal), faded(c.positive, 0.11)),
+            Polygon(half_plane(box, -bias, -normal), faded(c.negative, 0.11)),
+            Segments(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
+        ]
+        if edge_on:
+            remarks = [_("The view turns with w, so that every sample is on its true side.")]
+        elif hidden[-1] > 2:
+            remarks.append(_("The line is a slice at the mean of the other units."))
+        return shapes, [key("━", c.ink, _("the output's line"))], remarks
+
+    def _sample_at(self, point: Floats | None) -> Focus | None:
+        found = None if point is None else self.plot.nearest(self._places, point)
+        return None if found is None else Focus("sample", int(self._drawn[found]))
