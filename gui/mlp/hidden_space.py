@@ -6,7 +6,7 @@ import numpy as np
 
 from gui.mlp.units import groups, passing, units
 from gui.plots import samples
-from gui.plots.axes import PairChooser, edge_on_names
+from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.canvas import Plot
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
@@ -20,8 +20,6 @@ from models.mlp.settings import MlpSettings
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.focus import Focus
-
-SURVEYED = 2000  # samples that settle the direction of the widest spread
 
 
 class HiddenSpace(View[MlpFrame]):

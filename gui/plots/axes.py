@@ -19,6 +19,7 @@ from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.run.snapshot import ViewState
 
+SURVEYED = 10_000  # samples that settle the direction of the widest spread
 PCA = -1
 TRUE_SIDES = -2  # the view in which every sample is on its true side
 
@@ -57,20 +58,20 @@ def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook
 def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], scaled_name: str) -> Outlook:
     x = scaled(data, scaling).x
     if PCA in axes:
-        components = _spread(data, scaling)[1]
-        projection = Projection.through_mean(x, components.directions[: len(axes)])
+        components = principal_components(x, len(axes))
+        projection = Projection.through_mean(x, components.directions)
         name = _("PC{number} ({share:.0%} of the variance)")
         names = [name.format(number=i + 1, share=s) for i, s in enumerate(components.shares)]
     else:
         projection = Projection.on_features(x, axes)
         names = [feature_with_symbol(data, i) if i < len(data.features) else "" for i in axes]
         names = [scaled_name.format(axis=n) if n and scaling != "none" else n for n in names]
-    return Outlook(projection, projection.project(x), tuple(names[: len(axes)]))
+    return Outlook(projection, projection.project(x), tuple(names))
 
 
 @lru_cache(maxsize=4)
 def _spread(data: Dataset, scaling: str) -> tuple[Floats, Components]:
-    x = scaled(data, scaling).x
+    x = scaled(data, scaling).x[:: len(data) // SURVEYED + 1]
     return mean(x), principal_components(x, 4)
 
 

@@ -182,6 +182,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.setLabel("left", escape(up) if roomy else "", **style)
             self.getAxis("bottom").setHeight(look.px(36 if across and roomy else 18))
             self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
+            for side in ("bottom", "left"):
+                self.getAxis(side).resizeEvent()  # centres a title whose length has changed
             self._on_moved()
 
     def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:

@@ -37,6 +37,10 @@ def half_plane(polygon: Floats, bias: float, normal: Floats) -> Floats:
 
 def common_part(polygon: Floats, biases: Floats, normals: Floats) -> Floats:
     """The part of a convex polygon that lies in all the half-planes; the deepest cut goes first."""
+    if len(biases) > 2000:  # a few of them cut away most of it, and often all
+        polygon = common_part(polygon, biases[::50], normals[::50])
+        if not len(polygon):
+            return polygon
     lengths = np.hypot(*normals.T).clip(1e-300)
     while len(polygon) and len(biases):
         depths = (biases[:, None] + normals @ polygon.T).min(axis=1) / lengths

@@ -39,7 +39,9 @@ def alike(data: Dataset) -> list[Group]:
 def _members(data: Dataset) -> list[Ints]:
     assert data.y is not None
     ends = np.bincount(data.y, minlength=len(data.classes)).cumsum()
-    return np.split(np.argsort(data.y, kind="stable"), ends[:-1])
+    return np.split(
+        np.argsort(data.y.astype(np.min_scalar_type(len(ends))), kind="stable"), ends[:-1]
+    )
 
 
 def _named_groups(data: Dataset) -> dict[str, Group]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from models.numeric import Floats
 from models.perceptron.learner import Perceptron
 
@@ -19,9 +21,8 @@ class Landscape:
     def of(cls, learner: Perceptron, weights: Floats, pair: list[int]) -> "Landscape":
         held = weights.copy()
         held[pair] = 0
-        return cls(
-            learner.y * (learner.inputs @ held), learner.y[:, None] * learner.inputs[:, pair]
-        )
+        normals = np.array([learner.y * learner.inputs[:, i] for i in pair]).T
+        return cls(learner.y * np.einsum("ki,i->k", learner.inputs, held), normals)
 
     @property
     def stride(self) -> int:

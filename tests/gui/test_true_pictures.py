@@ -101,7 +101,11 @@ def test_a_new_experiment_gets_new_axes(app):
     ("settings", "said", "unsaid"),
     [
         ({"radius": 1}, "twisted", "Finished"),
-        ({"radius": 0.3, "wrap": True}, "folded|never win", "Finished"),
+        (
+            {"radius": 0.3, "wrap": True, "initial_weights": "samples", "rows": 6, "columns": 6},
+            "folded",
+            "Finished",
+        ),
         ({"radius_decay": 0.01, "epochs": 1, "learning_rate": 0.01}, "twisted", "Raise Radius"),
         ({"radius": 0, "initial_weights": "samples"}, "never win", "from Samples"),
         ({"radius_decay": 1, "epochs": 5}, "too wide", "Epochs"),
@@ -109,7 +113,7 @@ def test_a_new_experiment_gets_new_axes(app):
 )
 def test_a_sick_map_is_told_a_cure_that_is_not_in_use(app, settings, said, unsaid):
     status = app.open(experiment("som", SQUARE, **settings)).press("End").status
-    assert any(words in status for words in said.split("|"))
+    assert said in status
     assert unsaid not in status
 
 
@@ -146,7 +150,8 @@ def test_no_summary_is_sent_until_the_last_is_shown(application):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("scaling", ["none", "standard"])
 def test_every_view_bears_the_largest_numbers(app, model, scaling):
-    x = np.random.RandomState(2).uniform(-1, 1, (6, 4)) * 1.7e308
+    x = np.random.RandomState(2).choice([-1.7e308, 0, 1, 1.7e308], (6, 4))
+    x[:, 0] = [1.7e308, -1.7e308] * 3
     app.open(experiment(model, x, [1, -1] * 3, scaling=scaling, epochs=2)).press("End")
     for view in app.bench.tab.views:
         app.adjust(central=view.key)
