@@ -50,13 +50,17 @@ def _run(arguments: list[str]) -> int:
 
 
 def _export(arguments: list[str]) -> int:
+    from collections.abc import Callable
     from dataclasses import replace
+    from functools import partial
 
     from models.commands import arguments as parsers
     from models.disk import write_atomically
+    from models.export.latex import write_latex
     from models.export.script import write_script
     from models.export.tables import TABLES
     from models.progress import watching
+    from models.run.experiment import Experiment
 
     given = parsers.for_export().parse_args(arguments)
     snapshot, kind = parsers.opened(given).snapshot, given.out.suffix.lower()
@@ -65,8 +69,12 @@ def _export(arguments: list[str]) -> int:
     if given.steps is not None:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     with watching(_show_progress):
-        if kind in (".csv", ".py"):
-            write = write_script if kind == ".py" else TABLES[given.table]
+        writers: dict[str, Callable[[Experiment, int], bytes]] = {
+            ".csv": TABLES[given.table],
+            ".tex": partial(write_latex, digits=snapshot.view.digits),
+            ".py": write_script,
+        }
+        if write := writers.get(kind):
             files = {given.out: write(snapshot.experiment, clock.steps_done(snapshot.position))}
         else:
             from gui.shell.linux import check_libraries

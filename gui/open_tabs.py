@@ -82,7 +82,7 @@ class OpenTabs(QObject):
 
     def start_blank(self) -> None:
         data = Dataset.of(np.zeros((0, 2)))
-        if MODELS[self.model].defaults.needs_labels():
+        if MODELS[self.model].defaults.needs_labels:
             data = data.labelled([], (1, -1))
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 

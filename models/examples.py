@@ -48,7 +48,7 @@ EXAMPLES = {
         {"rule": "online", "learning_rate": 0.1, "initial_weights": [0.3, -0.8, 0.5]},
         speed=30,
     ),
-    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris", view=PETALS, speed=5),
+    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris", speed=5),
     "xor-fails": Example(
         N_("XOR: no line will do"),
         "perceptron",
@@ -205,7 +205,6 @@ EXAMPLES = {
         "mlp",
         "iris",
         {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
-        PETALS,
         speed=2000,
     ),
 }

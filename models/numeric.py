@@ -18,3 +18,13 @@ def settle(values: Floats, scale: Floats) -> Floats:
 def tidy(value: float) -> float:
     """0.24 for 0.24000000000000002."""
     return float(f"{value:.12g}") + 0.0
+
+
+def with_one(x: Floats) -> Floats:
+    """Each row with the bias's input, x₀ = 1, in front."""
+    return np.concatenate([np.ones((len(x), 1)), x], axis=1)
+
+
+def sigmoid(a: Floats) -> Floats:
+    """1 / (1 + exp(−a)), in a form that cannot overflow."""
+    return np.exp(-np.logaddexp(0.0, -a))

@@ -2,19 +2,17 @@
 
 import math
 import re
+from decimal import Decimal
 from fractions import Fraction
 
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 FUNCTIONS = {
     "F": Fraction,
-    "exp": lambda a: math.exp(a) if a > -1000 else 0,
-    "sqrt": math.sqrt,
+    "exp": lambda a: Fraction((Decimal(a.numerator) / a.denominator).exp()) if a > -1000 else 0,
     "tanh": math.tanh,
-    "sigmoid": lambda a: (1 + math.tanh(a / 2)) / 2 if a > -5 else math.exp(a) / (1 + math.exp(a)),
-    "relu": lambda a: max(a, 0),
-    "tau": lambda a: 1 if a >= 0 else -1,
+    "ln": lambda a: math.log1p(a - 1) if abs(a - 1) < 0.5 else math.log(a),
 }
-ARITHMETIC = re.compile(r"(exp|tanh|sigmoid|relu|[\d\s.+−×·/()\[\]√τ⁻⁰¹²³⁴⁵⁶⁷⁸⁹])+")
+ARITHMETIC = re.compile(r"(exp|tanh|ln|max\(0,|[\d\s.+−×·/()\[\]⁻⁰¹²³⁴⁵⁶⁷⁸⁹])+")
 
 
 def plain(text):
@@ -24,13 +22,24 @@ def plain(text):
 
 def evaluate(text):
     code = re.sub(r"\d[\d.]*(e-?\d+)?", lambda m: f"F('{m[0]}')", plain(text))
-    for old, new in zip("×·²[]√τ", ["*", "*", "**2", "(", ")", "sqrt", "tau"], strict=True):
+    for old, new in zip("×·²[]", ["*", "*", "**2", "(", ")"], strict=True):
         code = code.replace(old, new)
     return eval(code, FUNCTIONS)
 
 
 def check_line(line):
-    """Asserts that a line's arithmetic is right. Returns whether it holds any."""
+    """Asserts that a line's arithmetic is right. Returns how many equations it holds."""
+    return sum(map(_check_equation, re.split(r"(?<!max\(0), ", " ".join(line.split()))))
+
+
+def _check_equation(line):
+    if reason := re.search(r" \(([^()]*) ([<>≤≥=≠]) ([^()]*)\)$", line):
+        line = line[: reason.start()]
+        if not re.search("[=≠a-z]", reason[1] + reason[3]):
+            left, right = (evaluate(re.sub(r"\|(.*)\|", r"abs(\1)", s)) for s in reason.group(1, 3))
+            holds = {"<": left < right, ">": left > right, "=": left == right}
+            holds |= {"≥": left >= right, "≤": left <= right, "≠": left != right}
+            assert holds[reason[2]], reason[0]
     parts = re.split("([=≈])", " ".join(line.split()))
     if len(parts) < 5 or not all(ARITHMETIC.fullmatch(part) for part in (parts[-3], parts[-1])):
         return False

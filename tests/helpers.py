@@ -29,6 +29,4 @@ def bits(value):
 
 
 def frame_bits(frame):
-    return bits(
-        [frame.position, frame.before, frame.state, frame.working, frame.survey, frame.trail]
-    )
+    return bits([frame.position, frame.before, frame.state, frame.taken, frame.survey, frame.trail])

@@ -30,7 +30,7 @@ def differences(experiments: list[Experiment]) -> list[str]:
     return [
         ", ".join(
             [f"{_('Data')}: {data_title(e.data)}"] * other_data
-            + [f"{_(declared[k].label)}: {setting_text(e, k)}" for k in keys]
+            + [f"{declared[k].title(e.settings)}: {setting_text(e, k)}" for k in keys]
         )
         for e in experiments
     ]

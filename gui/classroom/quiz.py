@@ -1,16 +1,27 @@
 """Predict, then reveal: before a phase is shown, the user is asked what it will show."""
 
 from html import escape
+from itertools import groupby
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from gui.open_tabs import TABS, OpenTabs
-from gui.question import Question
+from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
+from models.homework.questions import Question, Verdict, questions
 from models.language import _, ngettext
 from models.run.clock import Stride
-from models.run.timeline import AnyFrame, following
+from models.working.board import pieces
+from models.working.digits import DIGITS, number, relation
+from models.working.markup import to_html
+from models.working.printing import Formula, joined
+
+
+class Answered(NamedTuple):
+    question: Question
+    text: str
+    verdict: Verdict | None  # None where it was only revealed
 
 
 class Quiz(QObject):
@@ -19,10 +30,10 @@ class Quiz(QObject):
     def __init__(self, tabs: OpenTabs) -> None:
         super().__init__(tabs)
         self._tabs = tabs
-        self.question: Question | None = None
-        self.verdict: tuple[bool | None, str, Question] | None = None  # on the last answer
+        self._waiting: list[Question] = []  # about the next phase
+        self.answered: Answered | None = None
         self.asked = self.right = 0
-        self._at: tuple[object, object] | None = None  # what the question or the verdict is about
+        self._at: tuple[object, object] | None = None  # what the question or the answer is about
         tabs.redrawn.connect(self._follow)
         tabs.switched.connect(self._follow)
 
@@ -30,57 +41,97 @@ class Quiz(QObject):
     def on(self) -> bool:
         return self._tabs.quiz
 
+    @property
+    def question(self) -> Question | None:
+        return self._waiting[0] if self._waiting else None
+
     def toggle(self) -> None:
-        self.question = self.verdict = None
+        self._waiting, self.answered = [], None
         self.asked = self.right = 0
         self._tabs.set_quiz(not self.on)
         self.changed.emit()
-
-    def _upcoming(self) -> AnyFrame | None:
-        session = self._tabs.session
-        return (
-            None
-            if session.busy or not session.scene or session.at_end
-            else following(session.scene.frame)
-        )
 
     def next_words(self) -> str | None:
         return None
 
     def click(self, count: int) -> bool:
+        session = self._tabs.session
         if not self.on or count < 0:
             return False
         if self.question:
-            self._reveal(None, "")
-        elif frame := self._upcoming():
-            self.question, self.verdict = TABS[self._tabs.model].question(frame), None
-            self._at = frame.experiment, self._tabs.session.position
+            self._reveal(Answered(self.question, "", None))
+            return True
+        if not session.busy and session.scene and (frame := session.scene.frame.upcoming):
+            self._waiting, self.answered = questions(frame), None
+            self._at = frame.experiment, session.position
+            session.show_asked(frame.sample if self._waiting else None)
             self.changed.emit()
-            return self.question is not None
-        return self._tabs.session.busy
+        return session.busy or bool(self._waiting)
 
     def answer(self, text: str) -> bool:
         """Returns False if the text cannot be read as an answer."""
-        right = self.question.judge(text) if self.question else None
-        if right is not None:
-            self.asked, self.right = self.asked + 1, self.right + right
-            self._reveal(right, text)
-        return right is not None
+        if not self.question or (verdict := self.question.judge(text)) is None:
+            return False
+        self.asked, self.right = self.asked + 1, self.right + (not verdict.wrong)
+        self._reveal(Answered(self.question, text, verdict))
+        return True
 
-    def _reveal(self, right: bool | None, text: str) -> None:
-        assert self.question
+    def _reveal(self, answered: Answered) -> None:
         session = self._tabs.session
-        position = session.experiment.clock.moved(session.position, Stride.PHASE, 1)
-        self.verdict, self.question = (right, text, self.question), None
-        self._at = session.experiment, position
-        self._tabs.player.go_to(position)
+        self.answered, self._waiting = answered, self._waiting[1:]
+        if not self._waiting:
+            position = session.experiment.clock.moved(session.position, Stride.PHASE, 1)
+            self._at = session.experiment, position
+            self._tabs.player.go_to(position)
         self.changed.emit()
 
     def _follow(self) -> None:
         session = self._tabs.session
         if self._at and self._at != (session.experiment, session.position):
-            self.question = self.verdict = self._at = None
+            self._waiting, self.answered, self._at = [], None, None
             self.changed.emit()
+
+
+def question_html(question: Question) -> str:
+    first = question.asked[0]
+    if question.members:
+        prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
+        prompt = escape(prompt.format(last=question.members.count))
+        rule = question.working.quantity(("output", ("k",)))
+    else:
+        symbols = ", ".join(to_html(each.symbol) for each in question.asked)
+        prompt, rule = escape(_("Work out {symbols}.")).format(symbols=symbols), first
+    hints = [first.meaning] if len(question.asked) == 1 and not question.members else []
+    if question.answer_digits > DIGITS:
+        hints.append(_("give {count} digits").format(count=question.answer_digits))
+    hint = f" ({escape('; '.join(hints))})" if hints else ""
+    digits, kinds = question.digits, []
+    for _family, kind in groupby(question.givens, lambda given: given.family.name):
+        facts = (
+            f"{g.symbol} {relation(g.value, digits=digits)} {number(g.value, digits)}" for g in kind
+        )
+        kinds.append(", ".join(f"<nobr>{to_html(fact)}</nobr>" for fact in facts))
+    return (
+        f"<b>{prompt}</b>{hint}<br>{to_html(Formula.of(rule).markup())}<br>{'; &nbsp;'.join(kinds)}"
+    )
+
+
+def answer_html(answered: Answered) -> str:
+    question, text, verdict = answered
+    facts = (
+        [question.members] if question.members else (verdict and verdict.wrong) or question.asked
+    )
+    answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
+    if verdict is None:
+        return answer
+    if not verdict.wrong:
+        return _("<b>Right:</b> {answer}").format(answer=answer)
+    if len(verdict.wrong) < len(question.asked) and not question.members:
+        words = _("<b>Not quite.</b> You said {text}. The others are right, but {answer}.")
+    else:
+        words = _("<b>Not quite.</b> You said {text}, but {answer}.")
+    slip = " " + escape(_(verdict.slip.value)) if verdict.slip else ""
+    return words.format(text=escape(text), answer=answer) + slip
 
 
 class QuizPanel(QFrame):
@@ -110,34 +161,21 @@ class QuizPanel(QFrame):
     def _show(self) -> None:
         quiz, question = self._quiz, self._quiz.question
         score = _("{right} of {asked} right").format(right=quiz.right, asked=quiz.asked)
-        self.score.setText(score * bool(quiz.asked))
+        self.score.setText(score if quiz.asked else "")
         self.error.hide()
         self._answering.setVisible(question is not None)
         self.entry.clear()
-        if question:
-            self.words.setText(f"<b>{question.prompt}</b><br>{question.givens}")
-            if self.isVisible():
-                self.entry.setFocus()
-        elif quiz.verdict:
-            right, text, asked = quiz.verdict
-            words = {
-                True: _("<b>Right:</b> {answer}"),
-                False: _(
-                    "<b>Not quite.</b> You said {text}, and it is {answer}. "
-                    "The working is on the blackboard."
-                ),
-                None: _("It is {answer}. The working is on the blackboard."),
-            }[right]
-            self.words.setText(words.format(text=escape(text), answer=asked.answer_text))
-        else:
-            self.words.setText(_("Press Next. You will be asked before each result is shown."))
-        if not question and self.isVisible():
-            self.window().setFocus()
+        parts = [answer_html(quiz.answered)] if quiz.answered else []
+        parts += [question_html(question)] if question else []
+        hint = _("Press Next. You will be asked before each result is shown.")
+        self.words.setText("<br>".join(parts) or hint)
+        if self.isVisible():
+            (self.entry if question else self.window()).setFocus()
 
     def _answer(self, text: str) -> None:
         question = self._quiz.question
         if question and not self._quiz.answer(text):
-            count = len(question.answer)
+            count = len(question.asked)
             numbers = ngettext(
                 "Type a number, such as −0.25 or 1/3.",
                 "Type {count} numbers, with commas or spaces between them.",
@@ -145,7 +183,7 @@ class QuizPanel(QFrame):
             )
             self.error.setText(
                 _("Type sample numbers, or “none”.")
-                if question.is_set
+                if question.members
                 else numbers.format(count=count)
             )
             self.error.show()

@@ -18,7 +18,7 @@ from models.errors import InputError
 from models.language import _
 from models.tables import typing_in
 from models.tables.sheets import split_text
-from models.working.arithmetic import number, symbol
+from models.working.digits import number, symbol
 
 
 class TableEditor(QDialog):

@@ -159,7 +159,7 @@ class Preview(QDialog):
             names = models_for(data)
             model = MODELS[self._model if self._model in names else names[0]]
             chosen = dict(self._settings)
-            if chosen.get("positive") not in data.classes or not model.defaults.needs_labels():
+            if chosen.get("positive") not in data.classes or not model.defaults.needs_labels:
                 chosen.pop("positive", None)
             self._started = starting_settings(model.name, data, chosen)
             self.experiment = Experiment.of(model, data, self._started | chosen)
@@ -196,7 +196,9 @@ class Preview(QDialog):
             data = experiment.data
             usable = [(m, t) for m, t in self._tabs.items() if m in models_for(data)]
             self.models.offer(usable, experiment.model.name)
-            self.positives.offer([(c, class_title(data, c)) for c in data.classes[:200]], positive)
+            self.positives.offer(
+                [(c, class_title(data, c)) for c in data.listed_classes()[:200]], positive
+            )
             scalings = [(key, _(text)) for key, text in SCALING.options.items()]
             self.scalings.offer(scalings, experiment.settings.scaling)
         shown = {self.sheets: len(sheet.others) > 1, self.positives: positive is not None}

@@ -17,7 +17,7 @@ from models.tables.doubts import Doubt
 from models.tables.roles import Wishes
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table
-from models.working.arithmetic import number
+from models.working.digits import number
 
 
 class Doubts(QWidget):

@@ -16,7 +16,8 @@ from models.data.ready import READY
 from models.data.scaling import suggested_scaling
 from models.errors import InputError
 from models.language import N_, _
-from models.run.settings import SCALING, SEED, Number, stops
+from models.run.declarations import Number
+from models.run.settings import SCALING, SEED, stops
 from models.run.snapshot import Snapshot
 
 RECIPE = {
@@ -58,7 +59,7 @@ class DataSection(QWidget):
 
     def _show(self) -> None:
         experiment = self._session.experiment
-        data, needs_labels = experiment.data, experiment.settings.needs_labels()
+        data, needs_labels = experiment.data, experiment.settings.needs_labels
         ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None

@@ -15,6 +15,7 @@ from gui.widgets.chooser import FileChooser, confirm_replacing, file_stem
 from gui.widgets.progress import in_background, in_foreground
 from models.disk import readable, write_atomically
 from models.export.exercise import MOST_VERSIONS, is_simplified
+from models.export.latex import write_latex
 from models.export.script import write_script
 from models.language import _
 from models.progress import Cancelled
@@ -70,14 +71,22 @@ class Exporter:
         self._write({path: in_background(self._window, text, partial(gif_of, images))})
 
     def save_table(
-        self, table: Callable[[Experiment, int], bytes], suffix: str, whole: bool = False
+        self,
+        table: Callable[[Experiment, int], bytes],
+        suffix: str,
+        whole: bool = False,
+        kind: tuple[str, str] = ("CSV", ".csv"),
     ) -> None:
         """As of the step on screen. With `whole`, the start stands for the whole run."""
-        path, session = self._ask({"CSV": ".csv"}, f" - {suffix}"), self._tabs.session
+        path, session = self._ask(dict([kind]), f" - {suffix}"), self._tabs.session
         steps = session.experiment.clock.steps_done(session.position)
         if whole and not steps:
             steps = END.step
         self._compute(path, partial(table, session.experiment, steps))
+
+    def save_latex(self) -> None:
+        write = partial(write_latex, digits=self._tabs.session.wanted.view.digits)
+        self.save_table(write, _("steps"), whole=True, kind=("LaTeX", ".tex"))
 
     def save_script(self) -> None:
         path = self._ask({"Python": ".py"})

@@ -17,7 +17,7 @@ from gui.widgets.theme import look
 from gui.widgets.view import Scene
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.slots import status_html
-from gui.workbench.tab import Tab
+from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.transport import place_in_run
 from models.progress import report_progress
 from models.run.clock import Position
@@ -49,7 +49,15 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame
     scenes: list[Scene[AnyFrame]] = []
     for position in [*positions, last]:
         report_progress(len(scenes) / (len(positions) + 1))
-        scenes.append(Scene(timeline.seek(position), summary, snapshot.view, snapshot.experiment))
+        scenes.append(
+            Scene(
+                timeline.seek(position),
+                summary,
+                snapshot.view,
+                snapshot.experiment,
+                answers=snapshot.answers,
+            )
+        )
     return scenes
 
 
@@ -59,7 +67,7 @@ class Figure(QWidget):
     def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame]) -> None:
         super().__init__()
         kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
-        self.view = Blackboard(tab) if key == "board" else kinds.get(key, tab.views[0])()
+        self.view = Blackboard() if key == "board" else kinds.get(key, tab.views[0])()
         self.view.interactive = False
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._tab, self._status, self._place = tab, SteadyLabel("status"), SteadyLabel("muted")
@@ -71,9 +79,12 @@ class Figure(QWidget):
         self.resize(SIZE * look.scale)
         self.show()
         self.present(scene)
+        if overflow := self.view.overflow():
+            self.resize(self.size() + QSize(overflow, 0))
+            self.present(scene)
 
     def present(self, scene: Scene[AnyFrame]) -> None:
-        names = ["", *self._tab.phase_names(scene.experiment)]
+        names = ["", *phase_titles(scene.experiment)]
         self._place.say(
             " · ".join(filter(None, (place_in_run(scene), names[scene.frame.position.phase])))
         )

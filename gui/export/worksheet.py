@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
@@ -11,11 +12,12 @@ from gui.widgets.names import feature_symbols, feature_with_symbol, setting_text
 from gui.widgets.theme import SANS
 from gui.workbench.tab import Tab
 from models.export.exercise import by_hand, is_simplified, steps_asked, versions
-from models.export.steps import walk
+from models.homework.table import Layout, cell_text, place, place_names, workings
 from models.language import N_, _
 from models.progress import report_progress
 from models.run.experiment import Experiment
-from models.working.arithmetic import marked
+from models.working.digits import marked
+from models.working.markup import to_html, to_plain
 
 STEPS_ACROSS = 4
 UNSAID = "initial_weights", "seed", "scaling", "order", "positive", "epochs"
@@ -74,14 +76,12 @@ def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: b
     elif simplified:
         parts.append(f"<p>{_(SIMPLIFIED)}</p>")
     learner = exercise.learner()
-    names = learner.weight_names(feature_symbols(exercise.data))
-    columns, labels = [], list[str]()
-    for given, found, state in walk(exercise, steps_asked(exercise)):
-        found = found + list(zip(names, state.weights.ravel().tolist(), strict=True)) * (
-            not learner.is_frozen(learner.start())
-        )
-        labels = [name for name, _value in given + found]
-        columns.append([_text(v) for _name, v in given] + [_text(v) * key for _name, v in found])
+    layout, columns = Layout.of(learner), []
+    asked = [column for column in layout.columns if not column.given]
+    labels = [*place_names(learner), *(to_plain(column.title) for column in asked)]
+    for working in workings(learner, learner.start(), steps_asked(exercise)):
+        cells = [cell_text(working.item(column), 3) if key else "" for column in asked]
+        columns.append([*map(str, place(working)), *cells])
     remark = _("The weights are those after each step. Round to three significant digits.")
     heading = f"<h3>{_('Steps')}</h3><p>{remark}</p>"
     for first in range(0, len(columns), STEPS_ACROSS):
@@ -93,23 +93,31 @@ def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: b
 def _problem(tab: Tab, exercise: Experiment) -> list[str]:
     learner, data, settings = exercise.learner(), exercise.data, exercise.settings
     facts = [
-        f"{_(setting.label)}: {setting_text(exercise, key)}"
+        f"{setting.title(settings)}: {setting_text(exercise, key)}"
         for key, setting in settings.declared().items()
         if key not in UNSAID and setting.applies(settings)
     ]
     features = [feature_with_symbol(data, i) for i in range(len(data.features))]
-    wanted = learner.wanted_outputs()
+    wanted = (
+        [
+            (settings.symbols.target, t)
+            for t in np.atleast_2d(getattr(learner, "targets", np.zeros(0)).T)
+        ]
+        if settings.needs_labels
+        else []
+    )
     samples = [[_("sample"), *features, *(name for name, _values in wanted)]]
     samples += [
         [str(k + 1), *map(marked, x), *(marked(values[k]) for _name, values in wanted)]
         for k, x in enumerate(data.x)
     ]
     symbols = feature_symbols(data)
+    rules = "<br>".join(to_html(each.markup()) for each in Layout.of(learner).first.formulas())
     weights = [
         list(map(_text, row)) for row in learner.weight_table(learner.start().weights, symbols)
     ]
     return [
-        f"<p>{escape(' · '.join(facts))}</p><p>{tab.rule_in_brief(exercise)}</p>",
+        f"<p>{escape(' · '.join(facts))}</p><p>{rules}</p>",
         f"<h3>{_('Data')}</h3>{_table(samples)}",
         f"<h3>{_('Initial weights')}</h3>{_table(weights)}",
     ]

@@ -10,7 +10,7 @@ from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats
-from models.working.arithmetic import marked, stated, symbol
+from models.working.digits import marked, stated, symbol
 from models.working.focus import Focus
 
 FEW_LINKS = 14  # can all carry their numbers

@@ -106,8 +106,8 @@ class MlpPlane(DataPlane[MlpFrame]):
             drawing.under.append(self._regions())
         if frame.survey.wrong is not None and not self.scene.quiz:
             self.mark_wrong(drawing, frame.survey.wrong)
-        if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
-            drawing.mark_input(self.places_of(frame.working.samples), len(frame.learner.x))
+        if (k := self.scene.sample) is not None:
+            drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
         if self.shows("lines"):
             self._draw_lines(drawing)
         return drawing

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from gui.board import Status
 from gui.widgets.view import Scene
+from gui.workbench.tab import Status
 from models.language import _
 from models.mlp.learner import MlpFrame
 from models.run.settings import EPOCHS
-from models.working.arithmetic import stated
+from models.working.digits import stated
 
 PATIENCE = 50  # epochs before a run is called stuck
 DEAD_RATE = 1e-3  # of the first rate
@@ -40,7 +40,7 @@ def _advice(scene: Scene[MlpFrame]) -> str:
         if settings.scaling == "none":
             return _("The units are saturated and hardly learn: lower the rate, or scale the data.")
         return _("The units are saturated and hardly learn: lower the rate.")
-    if settings.rate(frame.epoch) < DEAD_RATE * settings.learning_rate:
+    if frame.pace["rate"] < DEAD_RATE * settings.learning_rate:
         return _("The rate has died away: bring Decay closer to 1.")
     if frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step):
         if random_start:

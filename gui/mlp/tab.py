@@ -2,13 +2,11 @@
 
 from typing import ClassVar
 
-from gui.mlp import board
 from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
 from gui.mlp.planes import MlpPlane
-from gui.mlp.quiz import question
 from gui.mlp.status import status
-from gui.mlp.units import groups, units, weight_grid
+from gui.mlp.units import groups
 from gui.plots import samples
 from gui.plots.curves import Curves
 from gui.plots.shapes import Shape, key
@@ -17,12 +15,13 @@ from gui.widgets.controls import column, label
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.theme import look
 from gui.widgets.view import View
+from gui.workbench.steps import Steps
 from gui.workbench.tab import Tab
 from models.errors import quoted
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.tables.numbers import typed_number
-from models.working.arithmetic import marked
+from models.working.digits import marked
 
 
 class MlpCurves(Curves[MlpFrame]):
@@ -55,7 +54,11 @@ class WeightTable(View[MlpFrame]):
 
     def draw(self) -> None:
         frame, c = self.scene.frame, look.colours
-        layout, each = weight_grid(frame.experiment), units(frame.experiment)
+        layout, each = (
+            frame.learner.settings.weight_grid(frame.experiment.data),
+            frame.learner.units,
+        )
+        was, shown = layout.shown(frame.before.weights), layout.shown(frame.state.weights)
         before, now = frame.before.weights, frame.state.weights
         node, weight = self.scene.focused("node", len(each)), self.scene.focused("weight", len(now))
 
@@ -64,13 +67,13 @@ class WeightTable(View[MlpFrame]):
                 return Cell(fill=c.window)
             changed = before[place] != now[place]
             fill = c.line if row == node or place == weight else c.accent_soft if changed else None
-            full = f"{now[place]:.12g}" if self.interactive else None
+            full = f"{shown[row, source]:.12g}" if self.interactive else None
             return Cell(
-                marked(now[place]),
+                marked(shown[row, source], self.scene.view.digits, was[row, source]),
                 full,
                 c.accent if changed else None,
                 fill,
-                each[row].weight_name(source),
+                each[row].weight_name(place - each[row].first_weight),
             )
 
         self._hint.setVisible(self.interactive)
@@ -80,8 +83,9 @@ class WeightTable(View[MlpFrame]):
         if (value := typed_number(text)) is None:
             self.refused.emit(_("{text} is not a number.").format(text=quoted(text)))
         elif not self.scene.stale:
-            weights = self.scene.frame.state.weights.copy()
-            weights[weight_grid(self.scene.experiment).cells[row, source]] = value
+            frame = self.scene.frame
+            layout = frame.learner.settings.weight_grid(frame.experiment.data)
+            weights = layout.with_typed(frame.state.weights, row, source, value)
             self.edited.emit(self.scene.experiment.started_from(weights), None)
 
 
@@ -89,11 +93,6 @@ TAB = Tab(
     model="mlp",
     title=N_("Hidden layer"),
     error=N_("error E"),
-    views=(MlpPlane, Network, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
-    phases=board.phases,
-    board=board.write,
+    views=(MlpPlane, Network, Steps, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
     status=status,
-    rule_in_brief=board.rule_in_brief,
-    question=question,
-    weight_grid=weight_grid,
 )

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from gui.plots.geometry import hull
 from gui.plots.plane import Drawing
 from gui.plots.shapes import Dots, Polygon, Segments, at, key
-from gui.widgets.names import sample_name
 from gui.widgets.theme import faded, look
 from models.data.projection import Projection
 from models.language import _
 from models.numeric import Floats, Ints
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
-from models.working.arithmetic import stated, stated_vector, term, work_out
+from models.perceptron.verdict import bound
+from models.working.board import Worked, pieces
+from models.working.digits import DIGITS, stated, stated_vector
+from models.working.printing import joined
 
 
 def draw_margin(
@@ -32,10 +34,10 @@ def draw_margin(
             Segments(edges, colour, dashed=True, tag="margin"),
         ]
         drawing.keys.append(key("━", colour, stated(_("widest margin"), verdict.clearance)))
-    if settings.rule == "online" and settings.decay == 1 and not frame.trail[0].any():
-        bound = work_out((term(verdict.radius) / verdict.margin).squared(), verdict.bound)
-        remark = _("There can be at most (R/γ)² {bound} updates; there have been {count:,}.")
-        drawing.remarks.append(remark.format(bound=bound, count=frame.state.updates))
+    if settings.online and frame.learner.schedules["rate"].is_constant and not frame.trail[0].any():
+        most = joined(pieces(Worked(bound(verdict)), DIGITS))
+        remark = _("There can be at most {bound} updates; there have been {count:,}.")
+        drawing.remarks.append(remark.format(bound=most, count=frame.state.updates))
     else:
         drawing.remarks.append(
             _("The bound (R/γ)² needs the online rule, zero initial weights and Decay 1.")
@@ -72,7 +74,7 @@ def draw_proof(
     drawing.keys.append(key("★", c.ink, _("where the classes meet")))
 
     def listed(samples: Ints) -> str:
-        names = [sample_name(frame.experiment.data, k) for k in samples[:4].tolist()]
+        names = [frame.experiment.data.sample_name(k) for k in samples[:4].tolist()]
         return ", ".join([*names, "…"] if len(samples) > 4 else names)
 
     point = stated_vector("x", proof.meeting.tolist(), 4)

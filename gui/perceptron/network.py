@@ -8,7 +8,7 @@ from gui.widgets.names import feature_name, shortened
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.perceptron.learner import PerceptronFrame, Response
-from models.working.arithmetic import marked, signed, stated, symbol
+from models.working.digits import marked, signed, stated, symbol
 from models.working.focus import Focus
 
 
@@ -24,9 +24,9 @@ class Network(Diagram[PerceptronFrame]):
             return learner.respond(frame.state, probe), 3
         if k is not None:
             return learner.respond(frame.state, learner.x[k]), 3
-        if frame.working and learner.settings.rule == "online" and not frame.updated:
-            x = learner.x[frame.working.samples[0]]
-            return learner.respond(frame.before, x), frame.position.phase
+        if frame.sample is not None and not frame.updated:
+            reached = sum(map(frame.reached, ("sample", "sums", "outputs")))
+            return learner.respond(frame.before, learner.x[frame.sample]), reached
         return None, 0
 
     def shapes(self, width: float, height: float) -> list[Shape]:
@@ -81,7 +81,7 @@ class Network(Diagram[PerceptronFrame]):
             Text(at(end), output, c.ink, 16, (0, 0.5), (3, 0), True, output != "y", tag="output"),
         ]
         if response and reached >= 2:
-            words = stated("a", response.activation)
+            words = stated("a", response.activations[0])
             shapes.append(
                 Text(at(total), words, c.accent, text, (0.3, 1), (0, -big / 2 - 3), tag="a")
             )

@@ -18,7 +18,7 @@ from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
 from models.run.clock import START
 from models.run.experiment import Experiment
-from models.working.arithmetic import brief, signed
+from models.working.digits import brief, signed
 
 ARROW = 70  # pixels
 MOST_PUSHES = 40
@@ -63,11 +63,11 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
-        told = frame.learner.settings.rule == "batch" and frame.position.phase in (2, 3)
+        told = not frame.learner.settings.online and frame.phase in ("outputs", "gradient")
         if told or not self.scene.quiz:
             self.mark_wrong(drawing, frame.survey.wrong)
-        if frame.working and frame.learner.settings.rule == "online" and not frame.ends_epoch:
-            drawing.mark_input(self.places_of(frame.working.samples), len(frame.learner.x))
+        if (k := self.scene.sample) is not None:
+            drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
         if self.outlook.follows_model:
             moved = False  # no other boundary is edge-on in this view
@@ -80,7 +80,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             drawing.keys.append(key("╌", c.muted, _("before")))
         drawing.keys.append(key("━", c.ink, _("after") if moved else _("boundary")))
         self._draw_boundary(drawing)
-        if frame.learner.settings.rule == "batch" and frame.position.phase == 3:
+        if frame.phase == "gradient":
             self._draw_pushes(drawing)
         self._draw_verdict(drawing)
         if grips := [grip.place for grip in self.grips() if self.interactive]:
@@ -122,9 +122,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     def _draw_pushes(self, drawing: Drawing) -> None:
         """The vectors yₖxₖ head to tail, from the origin or else from the middle of the view."""
         frame, c, (low, high) = self.scene.frame, look.colours, self.plot.corners
-        if not frame.working or not len(frame.working.wrong_set):
+        if not frame.taken or not frame.taken.e.any():
             return
-        pushes = self.outlook.projection.project(frame.learner.pushes(frame.working))
+        pushes = self.outlook.projection.project(frame.learner.pushes(frame.taken, frame.samples))
         path = at((0, 0), pushes.cumsum(axis=0))
         if not ((low <= path) & (path <= high)).all():
             shrink = min(1.0, float((0.7 * (high - low) / np.ptp(path, axis=0)).min()))
@@ -138,7 +138,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         drawing.keys += [key("➜", c.trail, "yₖxₖ"), key("➜", c.accent, _("their sum"))]
 
     def _draw_verdict(self, drawing: Drawing) -> None:
-        frame, verdict = self.scene.frame, self.scene.summary.findings
+        frame, found = self.scene.frame, self.scene.summary.findings
+        verdict = found and found.verdict
         pocket, c = frame.state.pocket, look.colours
         if isinstance(verdict, Separable) and self.shows("widest"):
             line = None if self.outlook.follows_model else self.line

@@ -1,7 +1,7 @@
 """How the perceptron's run stands, and why."""
 
-from gui.board import Status
 from gui.widgets.view import Scene
+from gui.workbench.tab import Status
 from models.language import _, ngettext
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
@@ -14,7 +14,8 @@ def boundary_word(features: int) -> str:
 
 
 def status(scene: Scene[PerceptronFrame]) -> Status:
-    frame, verdict = scene.frame, scene.summary.findings
+    frame, found = scene.frame, scene.summary.findings
+    verdict = found and found.verdict
     state, wrong, count = frame.state, frame.survey.wrong_count, len(frame.learner.y)
     if scene.outcome is Outcome.CONVERGED:
         updates = ngettext(
@@ -33,8 +34,10 @@ def status(scene: Scene[PerceptronFrame]) -> Status:
         return Status(_("No sample is wrong."), _("A whole epoch without a mistake ends the run."))
     headline = _("{wrong:,} of {count:,} wrong.").format(wrong=wrong, count=count)
     parts = []
-    if frame.learner.settings.rule == "batch" and frame.working and frame.position.phase == 4:
-        before = frame.working.survey.wrong_count
+    if not frame.learner.settings.online and frame.taken and frame.phase == "update":
+        before = int(
+            (frame.learner.decide(frame.taken.a, frame.taken.o) != frame.learner.targets).sum()
+        )
         if before != wrong:
             parts.append(_("It was {wrong:,} before this update.").format(wrong=before))
     if state.period:
@@ -53,7 +56,8 @@ def status(scene: Scene[PerceptronFrame]) -> Status:
 
 
 def _existence(scene: Scene[PerceptronFrame]) -> str:
-    verdict, learner = scene.summary.findings, scene.frame.learner
+    found, learner = scene.summary.findings, scene.frame.learner
+    verdict = found and found.verdict
     if verdict is None:
         return ""
     if isinstance(verdict, Separable):

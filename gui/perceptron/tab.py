@@ -4,10 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from gui.perceptron import board
 from gui.perceptron.network import Network
 from gui.perceptron.plane import EDGE_ON, PerceptronPlane
-from gui.perceptron.quiz import question
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots.axes import Outlook, edge_on
@@ -17,15 +15,14 @@ from gui.plots.diagram import Diagram
 from gui.plots.geometry import cut_box, hull
 from gui.plots.shapes import Picture, Polygon, Shape, Text, at, key
 from gui.plots.space import CORNERS, EDGES, Space
-from gui.widgets.names import sample_name
 from gui.widgets.theme import faded, look
-from gui.workbench.tab import Tab, WeightGrid
+from gui.workbench.steps import Steps
+from gui.workbench.tab import Tab
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.perceptron.learner import PerceptronFrame
-from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
-from models.working.arithmetic import signed, symbol
+from models.working.digits import signed
 
 
 class PerceptronCurves(Curves[PerceptronFrame]):
@@ -88,15 +85,8 @@ class WeightPicture(Diagram[PerceptronFrame]):
             return shapes
         k = scene.focused("sample", len(data))
         if k is None:
-            online = frame.working and learner.settings.rule == "online"
-            k = int(
-                frame.working.samples[0]
-                if frame.working and online
-                else frame.survey.wrong.argmax()
-            )
-        x, name = (
-            (learner.x[k], sample_name(data, k)) if scene.probe is None else (scene.probe, "x")
-        )
+            k = int(frame.survey.wrong.argmax()) if frame.sample is None else frame.sample
+        x, name = (learner.x[k], data.sample_name(k)) if scene.probe is None else (scene.probe, "x")
         ink = ColourScale.between(data.x.min(), data.x.max(), blend(c.window, c.ink))
         image = ink.of(frame.experiment.scaled.to_raw(x).reshape(pixels))
         words = f"{name} → {signed(learner.respond(frame.state, x).output)}"
@@ -107,21 +97,18 @@ class WeightPicture(Diagram[PerceptronFrame]):
         ]
 
 
-def weight_grid(experiment: Experiment) -> WeightGrid:
-    first = 0 if experiment.settings_as(PerceptronSettings).bias else 1
-    rows = [symbol("w", i) for i in range(first, len(experiment.data.features) + 1)]
-    return WeightGrid(rows, [_("weight")], np.arange(len(rows))[:, None])
-
-
 TAB = Tab(
     model="perceptron",
     title=N_("Perceptron"),
     error=N_("wrong samples"),
-    views=(PerceptronPlane, Network, PerceptronCurves, WeightSpace, PerceptronSpace, WeightPicture),
-    phases=board.phases,
-    board=board.write,
+    views=(
+        PerceptronPlane,
+        Network,
+        Steps,
+        PerceptronCurves,
+        WeightSpace,
+        PerceptronSpace,
+        WeightPicture,
+    ),
     status=status,
-    rule_in_brief=board.rule_in_brief,
-    question=question,
-    weight_grid=weight_grid,
 )

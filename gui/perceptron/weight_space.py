@@ -18,7 +18,7 @@ from models.perceptron.landscape import Landscape
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
-from models.working.arithmetic import brief, symbol
+from models.working.digits import brief, symbol
 
 CELLS = 56  # along each side of the picture
 MOST_LINES = 40

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
@@ -195,10 +195,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
         across, up = ((low + high) / 2 + np.outer([-1, 1], span) * (0.5 + padding)).T.tolist()
         self.setRange(xRange=across, yRange=up, padding=0)
-
-    def to_widget(self, point: Floats) -> QPointF:
-        inside = QPointF(*_in_box(self.getViewBox(), point))
-        return QPointF(self.mapFromScene(self.getViewBox().mapToScene(inside)))
 
     def _to_data(self, event: QMouseEvent) -> Floats:
         box, (low, high) = self.getViewBox(), self.corners

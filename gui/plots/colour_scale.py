@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from gui.plots.shapes import Colour, Picture, Shape, Text, at
 from gui.widgets.theme import look
 from models.numeric import Floats
-from models.working.arithmetic import brief
+from models.working.digits import brief
 
 BAR_ROOM = 62  # the width of a colour bar with its numbers
 

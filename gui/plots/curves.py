@@ -12,7 +12,7 @@ from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
-from models.working.arithmetic import stated
+from models.working.digits import stated
 
 
 class Curve(NamedTuple):
@@ -86,7 +86,7 @@ class Curves(View[FrameT]):
 
     def curves(self) -> list[list[Curve]]:
         frame, summary = self.scene.frame, self.scene.summary
-        now = frame.learner.measures(frame.survey) | frame.learner.pace(frame.epoch)
+        now = frame.learner.measures(frame.survey) | frame.pace
         return [
             [
                 self.curve(_(label), summary.steps, summary.curves[name], now[name])

@@ -10,7 +10,7 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, View
 from models.language import _
 from models.numeric import Floats
-from models.working.arithmetic import marked
+from models.working.digits import marked
 from models.working.focus import Focus
 
 

@@ -17,7 +17,6 @@ from gui.plots.geometry import bounds
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
-from gui.widgets.names import sample_name
 from gui.widgets.theme import look
 from gui.widgets.view import FrameT, View
 from models.language import N_, _
@@ -180,7 +179,7 @@ class DataPlane(View[FrameT]):
         if (k := scene.focused("sample", len(data))) is not None:
             drawing.under.append(samples.halo(view.places[k], samples.dot_size(len(data)), "focus"))
             if len(data) > samples.MOST_NAMED:
-                name = sample_name(data, k)
+                name = data.sample_name(k)
                 drawing.over.append(samples.name_tag(view.places[k], name, len(data), bold=True))
         if self.fits and (probe := scene.probe) is not None:
             place, ink = view.place(probe), look.colours.ink

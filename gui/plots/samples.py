@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gui.plots.shapes import MARKERS, Cloud, Dots, Shape, Text, at, key, marker
-from gui.widgets.names import class_title, sample_name, shortened
+from gui.widgets.names import class_title, shortened
 from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
 from models.language import _
@@ -102,7 +102,7 @@ def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
         return []
     together: dict[tuple[float, ...], list[str]] = {}
     for k, place in enumerate(places.round(12).tolist()):
-        together.setdefault(tuple(place), []).append(sample_name(data, k))
+        together.setdefault(tuple(place), []).append(data.sample_name(k))
     return [
         name_tag(np.array(p), " ".join(texts), len(places), scale=scale)
         for p, texts in together.items()

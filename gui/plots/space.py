@@ -18,7 +18,7 @@ from gui.widgets.view import FrameT
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.run.experiment import Experiment
-from models.working.arithmetic import brief
+from models.working.digits import brief
 from models.working.focus import Focus
 
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))

@@ -27,6 +27,7 @@ from gui.workbench.workbench import Workbench
 from models.disk import readable
 from models.examples import Example, examples_of
 from models.export.tables import results_table, steps_table, weights_table
+from models.homework.checking import can_check
 from models.language import LANGUAGES, _
 from models.run.clock import Stride
 from models.storage.lesson import BUILT_IN, reworded, spoken
@@ -114,6 +115,7 @@ def _export(shell: Shell) -> list[Item]:
         Menu(_("Animation as GIF"), partial(_views, shell, exporter.save_animation)),
         SEPARATOR,
         Action(_("Steps as CSV…"), partial(table, steps_table, _("steps"), whole=True)),
+        Action(_("Steps as LaTeX…"), exporter.save_latex),
         Action(_("Weights as CSV…"), partial(table, weights_table, _("weights"))),
         Action(_("Data and results as CSV…"), partial(table, results_table, _("results"))),
         Action(_("Python script…"), exporter.save_script),
@@ -178,9 +180,25 @@ def _run(shell: Shell) -> list[Item]:
         Action(
             _("Predict, then reveal"), shell.toggle_quiz, ["Ctrl+R"], ticked=lambda: shell.quiz.on
         ),
+        Action(
+            _("Check my work"),
+            partial(_check_my_work, shell),
+            ["Ctrl+K"],
+            enabled=lambda: can_check(shell.tabs.session.experiment),
+        ),
         Action(_("Pin this run and compare"), shell.pin, ["Ctrl+P"], enabled=lambda: runs.can_pin),
         Action(_("Stop comparing"), runs.end, enabled=lambda: bool(runs.runs)),
     ]
+
+
+def _check_my_work(shell: Shell) -> None:
+    shell.comparison.end()
+    if shell.quiz.on:
+        shell.toggle_quiz()
+    session = shell.tabs.session
+    view = session.wanted.view
+    session.adjust(replace(view, central="steps", checking=view.checking or "all"))
+    shell.bench.slots.view("steps").setFocus()
 
 
 def _examples(tabs: OpenTabs) -> list[Item]:
@@ -263,6 +281,13 @@ def _view(shell: Shell) -> list[Item]:
     ]
     return [
         *tabs,
+        SEPARATOR,
+        Action(
+            _("Matrix form"),
+            lambda: shell.bench.slots.board.matrix.click(),
+            ["Ctrl+M"],
+            ticked=lambda: shell.tabs.session.wanted.view.matrix,
+        ),
         SEPARATOR,
         Action(
             _("Present"), shell.toggle_presenting, ["F5", "Esc"] if shell.presenting else ["F5"]

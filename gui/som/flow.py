@@ -15,7 +15,7 @@ class FlowChart(Diagram[SomFrame]):
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c = self.scene.frame, look.colours
-        online = frame.learner.settings.rule == "online"
+        online = frame.learner.settings.online
         lines = (
             _("Give each node its initial weights"),
             _("Take an input; find each node's distance") if online else _("Find all distances"),
@@ -26,6 +26,7 @@ class FlowChart(Diagram[SomFrame]):
             else _("Move each node to its samples' mean"),
             _("Lower α and σ; stop after the last epoch"),
         )
+        keys = "start", "scores", "winner", "neighbours", "update", "end"
         pitch = min(height / len(lines), 78)
         half, reach = pitch * 0.36, min(width / 2 - 26, 230)
         left, right = width / 2 - reach, width / 2 + reach
@@ -33,7 +34,7 @@ class FlowChart(Diagram[SomFrame]):
         rows = (height - pitch * len(lines)) / 2 + pitch * (np.arange(len(lines)) + 0.5)
         middle, shapes = (left + right) / 2, list[Shape]()
         for phase, (y, text) in enumerate(zip(rows, lines, strict=True)):
-            now = phase == frame.position.phase
+            now = keys[phase] == frame.phase
             box = at((left, y - half), (right, y - half), (right, y + half), (left, y + half))
             shapes += [
                 Polygon(

@@ -24,7 +24,7 @@ from gui.plots.shapes import (
     legend,
 )
 from gui.som.spotlight import focused_node, spotlight
-from gui.widgets.names import class_title, feature_name, sample_name, shortened
+from gui.widgets.names import class_title, feature_name, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.data.dataset import Dataset
@@ -33,7 +33,7 @@ from models.numeric import Floats
 from models.som import measures
 from models.som.lattice import Lattice
 from models.som.learner import SomFrame
-from models.working.arithmetic import brief
+from models.working.digits import brief
 
 SomScene = Scene[SomFrame]
 
@@ -191,7 +191,7 @@ def names(scene: SomScene, width: float, height: float) -> MapDrawing:
     order = np.argsort(survey.winners.astype(np.min_scalar_type(len(tints))), kind="stable")
     for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
-            words = [sample_name(data, k) for k in won[: lines + 1].tolist()]
+            words = [data.sample_name(k) for k in won[: lines + 1].tolist()]
         else:
             counts = np.bincount(data.y[won])
             commonest = np.argsort(-counts, kind="stable")[
@@ -314,7 +314,7 @@ def neighbourhood(scene: SomScene, width: float, height: float) -> MapDrawing:
     )
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
     shapes = [
-        placement.tiles(scale.of(frame.learner.h_around(centre, frame.epoch))),
+        placement.tiles(scale.of(frame.learner.h_around(centre, frame.position.step))),
         *placement.bar(scale),
     ]
     caption = _("The pull h on each node when node {number} wins.").format(number=centre + 1)

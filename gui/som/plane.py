@@ -16,8 +16,9 @@ from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.som import measures
-from models.som.learner import BatchWorking, SomFrame, node_name
-from models.working.arithmetic import stated
+from models.som.learner import SomFrame
+from models.som.settings import node_name
+from models.working.digits import stated
 from models.working.focus import Focus
 
 MOST_CELLS = 400
@@ -88,7 +89,7 @@ class SomPlane(DataPlane[SomFrame]):
             self._draw_cells(drawing)
         self._draw_winners(drawing, nodes, chosen)
         self._draw_trails(drawing, chosen)
-        if self.shows("mesh") and frame.learner.settings.sigma(1) > 0:
+        if self.shows("mesh") and frame.learner.settings.has_neighbours:
             mesh = nodes[frame.learner.lattice.edges.ravel()]
             drawing.over.append(
                 Segments(mesh, faded(c.ink, 0.8), 1.3 if count <= 150 else 1, tag="mesh")
@@ -151,7 +152,7 @@ class SomPlane(DataPlane[SomFrame]):
         frame, c = self.scene.frame, look.colours
         learner, winners = frame.learner, frame.survey.winners
         places = outlook(frame.experiment, self.scene.view, 2).places
-        batch_winners = isinstance(frame.working, BatchWorking) and frame.position.phase == 2
+        batch_winners = not learner.settings.online and frame.phase == "winner"
         if self.shows("spokes") or batch_winners:
             some = slice(None, None, len(places) // MOST_SPOKES + 1)
             spokes = joined(np.array([places[some], nodes[winners[some]]]))

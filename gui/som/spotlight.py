@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.som.board import batch_node
-from gui.widgets.names import sample_name
 from gui.widgets.view import Scene
 from models.language import _, ngettext
 from models.numeric import Floats
-from models.som.learner import BatchWorking, OnlineWorking, SomFrame
+from models.som.learner import SomFrame
+from models.som.telling import told_sample
 
 MOST_LISTED = 24
 
@@ -24,15 +23,22 @@ class Spotlight:
 
 
 def spotlight(scene: Scene[SomFrame]) -> Spotlight:
-    frame, working, phase = scene.frame, scene.frame.working, scene.frame.position.phase
+    frame, taken = scene.frame, scene.frame.taken
     if (probe := scene.probe) is not None:
         return Spotlight(probe, frame.learner.respond(frame.state, probe)[1])
-    if isinstance(working, OnlineWorking) and not frame.ends_epoch:
-        x, winner = frame.learner.x[working.sample], working.winner
-        return Spotlight(x, winner if phase >= 2 else None, working.h if phase >= 3 else None)
-    if isinstance(working, BatchWorking) and phase == 3:
-        node = batch_node(scene, working)
-        return Spotlight(None, node, frame.learner.h_around(node, frame.epoch))
+    if scene.asked is not None and scene.asked != frame.sample:
+        return Spotlight(frame.learner.x[scene.asked])
+    if taken and frame.sample is not None:
+        winner = int(taken.winners[0]) if frame.reached("winner") else None
+        h = taken.h if frame.reached("neighbours") else None
+        return Spotlight(frame.learner.x[frame.sample], winner, h)
+    if taken and frame.phase == "neighbours":
+        sample, node = (
+            scene.focused("sample", len(taken.winners)),
+            scene.focused("node", len(frame.survey.hits)),
+        )
+        winner = int(taken.winners[told_sample(taken.winners, sample, node)])
+        return Spotlight(None, winner, frame.learner.h_around(winner, frame.position.step))
     return Spotlight()
 
 
@@ -49,7 +55,7 @@ def focused_node(scene: Scene[SomFrame]) -> int | None:
 
 def members(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     won = np.flatnonzero(frame.survey.winners == node)
-    names = [sample_name(frame.experiment.data, k) for k in won[:most].tolist()]
+    names = [frame.experiment.data.sample_name(k) for k in won[:most].tolist()]
     return ", ".join([*names, "…"] if len(won) > most else names)
 
 

@@ -1,18 +1,18 @@
 """How the map's run stands, and what to change if it is going wrong."""
 
-from gui.board import Status
 from gui.widgets.view import Scene
+from gui.workbench.tab import Status
 from models.language import _, ngettext
 from models.run.settings import EPOCHS
 from models.som.diagnosis import Fault, diagnose, idle_nodes
 from models.som.learner import SomFrame
 from models.som.settings import SomSettings
-from models.working.arithmetic import stated
+from models.working.digits import stated
 
 
 def status(scene: Scene[SomFrame]) -> Status:
     frame, still = scene.frame, scene.summary.still_from
-    settings, pace = frame.learner.settings, frame.learner.pace(frame.epoch)
+    settings, pace = frame.learner.settings, frame.pace
     error = stated(_("Quantization error"), frame.survey.quantization_error) + "."
     fault = diagnose(frame, scene.outcome is not None)
     if still is not None and frame.before.step >= still:  # not during the last change itself
@@ -25,12 +25,12 @@ def status(scene: Scene[SomFrame]) -> Status:
         return Status(*_advice(fault, frame))
     if scene.outcome:
         return Status(_("Finished."), error)
-    values = [stated("α", pace["rate"])] if settings.rule == "online" else []
-    if settings.sigma(1) > 0:
+    values = [stated(settings.symbols.rate, pace["rate"])] if settings.online else []
+    if settings.first_radius:
         values.append(stated("σ", pace["radius"]))
     if not frame.position.step:
         headline = _("Ready to start.")
-    elif settings.sigma(1) == 0:
+    elif not settings.has_neighbours:
         headline = _("The nodes compete.")
     else:
         headline = _("Spreading out.") if pace["radius"] > 1 else _("Settling.")
@@ -59,7 +59,7 @@ def _advice(fault: Fault, frame: SomFrame) -> tuple[str, str]:
 
 
 def _starts_wide(settings: SomSettings) -> bool:
-    return settings.sigma(1) >= max(settings.rows, settings.columns) / 2
+    return settings.first_radius >= max(settings.rows, settings.columns) / 2
 
 
 def _waking_cure(settings: SomSettings) -> str:
@@ -78,7 +78,10 @@ def _ordering_cure(frame: SomFrame) -> str:
     settings = frame.learner.settings
     if not _starts_wide(settings):
         return _("Raise Radius σ, so that it is ordered as a whole.")
-    if settings.sigma(1) > 2 * settings.sigma(4):
+    if (
+        settings.first_radius
+        > 2 * frame.learner.pace(3 * frame.learner.clock.per_epoch + 1)["radius"]
+    ):
         return _("The radius shrinks too soon: bring Radius decay closer to 1.")
     if settings.wrap:
         return _("These data may not suit joined edges: untick Join the edges.")

@@ -8,22 +8,19 @@ from gui.plots.curves import Curve, Curves
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
 from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
-from gui.som import board
 from gui.som.flow import FlowChart
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
-from gui.som.quiz import question
 from gui.som.spotlight import focused_node, spotlight
 from gui.som.status import status
 from gui.som.weights import WeightTable
-from gui.widgets.names import feature_symbols
 from gui.widgets.theme import faded, look
-from gui.workbench.tab import Tab, WeightGrid
+from gui.workbench.steps import Steps
+from gui.workbench.tab import Tab
 from models.language import N_, _
-from models.run.experiment import Experiment
-from models.som.learner import SomFrame, node_name, node_names
-from models.som.settings import SomSettings
-from models.working.arithmetic import marked, symbol
+from models.som.learner import SomFrame
+from models.som.settings import node_name
+from models.working.digits import marked, symbol
 from models.working.focus import Focus
 
 MOST_WEIGHT_CURVES = 8
@@ -40,8 +37,8 @@ class SomCurves(Curves[SomFrame]):
         frame, node = self.scene.frame, focused_node(self.scene)
         error, (rate, radius), topographic = super().curves()
         settings = frame.learner.settings
-        pace = [rate] if settings.rule == "online" else []
-        if settings.sigma(1) > 0:
+        pace = [rate] if settings.online else []
+        if settings.has_neighbours:
             pace.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
@@ -122,24 +119,10 @@ class Network(Diagram[SomFrame]):
         return shapes
 
 
-def weight_grid(experiment: Experiment) -> WeightGrid:
-    nodes, features = experiment.settings_as(SomSettings).nodes, len(experiment.data.features)
-    return WeightGrid(
-        feature_symbols(experiment.data),
-        node_names(nodes),
-        np.arange(nodes * features).reshape(nodes, features).T,
-    )
-
-
 TAB = Tab(
     model="som",
     title=N_("SOM"),
     error=N_("quantization error"),
-    views=(SomPlane, MapView, WeightTable, SomCurves, Network, FlowChart, SomSpace),
-    phases=board.phases,
-    board=board.write,
+    views=(SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace),
     status=status,
-    rule_in_brief=board.rule_in_brief,
-    question=question,
-    weight_grid=weight_grid,
 )

@@ -5,12 +5,13 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt
 from gui.som.spotlight import about_node, focused_node, members, spotlight
 from gui.widgets.controls import column
 from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import sample_name, weighted_feature
+from gui.widgets.names import weighted_feature
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
-from models.som.learner import OnlineWorking, SomFrame, node_names
-from models.working.arithmetic import marked
+from models.som.learner import SomFrame
+from models.som.settings import node_names
+from models.working.digits import change, marked
 from models.working.focus import Focus
 
 FEW_NODES = 3  # leave room to show each change as old → new
@@ -67,8 +68,8 @@ class WeightTable(View[SomFrame]):
         frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
         nodes, features = now.shape
-        working = frame.working
-        measured = isinstance(working, OnlineWorking) and not frame.ends_epoch
+        scores = frame.taken.scores if frame.taken and frame.sample is not None else None
+        digits = self.scene.view.digits
         names = [*(weighted_feature(frame.experiment, i) for i in range(features)), "D"]
         if not self.scene.quiz:
             names.append(_("samples"))
@@ -80,19 +81,15 @@ class WeightTable(View[SomFrame]):
                     members(frame, j, 6), colour=c.muted, fill=fill, tip=about_node(frame, j)
                 )
             if i == features:
-                text = (
-                    marked(working.distances[j])
-                    if isinstance(working, OnlineWorking) and measured
-                    else ""
-                )
+                text = "" if scores is None else marked(scores[j], digits)
                 won = j == lit.winner and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
             if before[j, i] == now[j, i]:
-                return Cell(marked(now[j, i]), fill=fill)
-            change = f"{marked(before[j, i])} → {marked(now[j, i])}"
-            text = change if few else marked(now[j, i])
+                return Cell(marked(now[j, i], digits), fill=fill)
+            moved = change(before[j, i], now[j, i], digits)
+            text = moved if few else marked(now[j, i], digits, before[j, i])
             return Cell(
-                text, colour=c.accent, fill=fill or c.accent_soft, tip=change, bold=j == lit.winner
+                text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
             )
 
         columns = node_names(nodes)
@@ -100,10 +97,7 @@ class WeightTable(View[SomFrame]):
 
     def _samples(self) -> Content:
         frame, c = self.scene.frame, look.colours
-        data, x, working = frame.experiment.data, frame.learner.x, frame.working
-        current = (
-            working.sample if isinstance(working, OnlineWorking) and not frame.ends_epoch else None
-        )
+        data, x, current = frame.experiment.data, frame.learner.x, self.scene.sample
         focus = self.scene.focused("sample", len(x))
 
         def cell(k: int, column: int) -> Cell:
@@ -114,7 +108,7 @@ class WeightTable(View[SomFrame]):
 
         features = range(min(x.shape[1], MOST_COLUMNS))
         columns = [_("its node"), *(weighted_feature(frame.experiment, i) for i in features)]
-        return Content(len(x), columns, lambda k: sample_name(data, k), cell)
+        return Content(len(x), columns, lambda k: data.sample_name(k), cell)
 
     def _node(self, index: QModelIndex) -> Focus:
         return Focus("node", index.column())

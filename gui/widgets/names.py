@@ -4,9 +4,10 @@ import re
 
 from models.data.dataset import Dataset
 from models.language import _, ngettext
+from models.run.declarations import Choice, ClassName
 from models.run.experiment import Experiment
-from models.run.settings import Choice, ClassName
-from models.working.arithmetic import number, stated_vector, symbol
+from models.working.digits import number, stated_vector, symbol
+from models.working.notation import Notation
 
 
 def shortened(text: str, longest: int) -> str:
@@ -44,10 +45,6 @@ def class_title(data: Dataset, name: str) -> str:
     return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else data.word(name)
 
 
-def sample_name(data: Dataset, index: int) -> str:
-    return shortened((data.names and data.word(data.names[index])) or f"#{index + 1}", 20)
-
-
 def data_title(data: Dataset) -> str:
     title = data.word(data.title)
     return (
@@ -72,11 +69,13 @@ def setting_text(experiment: Experiment, key: str) -> str:
     if isinstance(setting, Choice):
         if isinstance(value, str):
             return _(setting.options[value])
+        if isinstance(value, Notation):
+            return _("Own symbols")
         return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
     if isinstance(setting, ClassName):
         return class_title(experiment.data, value) if value else "—"
     if isinstance(value, bool):
         return _("on") if value else _("off")
     if isinstance(value, tuple):
-        return ", ".join(map(str, value))
+        return ", ".join(map(number, value))
     return _("auto") if value == "auto" else number(value, 12)

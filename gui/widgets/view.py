@@ -1,16 +1,16 @@
 """What a view is given, and what it can ask for. Views need no main window."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.run.snapshot import ViewState
+from models.run.snapshot import Answers, ViewState
 from models.run.timeline import AnyFrame, Outcome, Summary
 from models.working.focus import Focus, Kind
 
@@ -26,6 +26,13 @@ class Scene(Generic[FrameT]):
     pointed: Focus | None = None
     dimmed: bool = False  # it has been stale for long enough to show it
     quiz: bool = False  # nothing on screen may give away a phase that is still to come
+    asked: int | None = None  # the sample that a question is about, before its step has begun
+    answers: Answers = field(default_factory=dict)
+
+    @property
+    def sample(self) -> int | None:
+        """The input to mark."""
+        return self.frame.sample if self.asked is None else self.asked
 
     @property
     def stale(self) -> bool:
@@ -57,10 +64,13 @@ class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
     discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
+    wide: ClassVar[bool] = False  # in the centre, it wants the whole width
 
     pointed = Signal(object)  # a Focus, or None
     adjusted = Signal(object)  # a ViewState
     edited = Signal(object, object)  # an Experiment, and the gesture that it is part of
+    answered = Signal(object)  # the student's Answers
+    sought = Signal(object)  # a Position
     refused = Signal(str)  # why an edit was not made
 
     scene: Scene[FrameT]
@@ -74,6 +84,11 @@ class View(QWidget, Generic[FrameT]):
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
         return True
+
+    @property
+    def exported(self) -> bool:
+        """Whether it is drawn for a picture, and so must be complete at once."""
+        return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
     def present(self, scene: Scene[FrameT]) -> None:
         """A hidden view waits with drawing until it is shown."""
@@ -92,6 +107,10 @@ class View(QWidget, Generic[FrameT]):
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def overflow(self) -> int:
+        """How many more pixels across would show all of it."""
+        return 0
 
     def choose(self, focus: Focus | None) -> None:
         view = self.scene.view

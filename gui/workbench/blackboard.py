@@ -1,162 +1,219 @@
-"""The phases, then formula, numbers and result, as text that can be selected and read aloud."""
+"""The phases, then formula, numbers and result. The numbers can be selected and read aloud."""
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 from typing import get_args
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser, QToolTip
 
-from gui.board import Board, Divider, Equation, Fold, Line, Note
 from gui.widgets.controls import FlowLayout, boxed, button, column, row
-from gui.widgets.theme import SANS, look
+from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
-from gui.workbench.tab import Tab
+from gui.workbench.board_html import BoardHtml
+from gui.workbench.tab import phase_titles
+from models.export.latex import board_latex
 from models.language import N_, _
+from models.registry import board_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.arithmetic import work_out
+from models.working.board import Board, Room, Statement, Worked, pieces
+from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
+from models.working.markup import to_plain
+from models.working.printing import joined
+from models.working.terms import Quantity
 
-SIZES = 21, 19, 17, 16, 15, 14, 13  # of the arithmetic; the largest that fits is taken
+SIZES = 32, 28, 25, 22, 20, 18, 17, 16, 15, 14, 13, 12  # the largest that fits is taken
+UNBROKEN = 16  # down to this size, the type shrinks rather than break a line
+LETTER = 0.56  # the mean width of a letter, in sizes
+
+
+def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
+    view, marks = scene.view, (scene.pointed if pointing else None, scene.view.chosen)
+    foci = () if scene.quiz else tuple(focus for focus in marks if focus)
+    return board_of(scene.frame, Room(view.unfolded, view.matrix, view.digits, foci), scene.probe)
+
+
+def add_digits(menu: QMenu, view: View[AnyFrame]) -> None:
+    digits = menu.addMenu(_("Digits shown"))
+    for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
+        chosen = replace(view.scene.view, digits=count)
+        action = digits.addAction(str(count), partial(view.adjusted.emit, chosen))
+        action.setCheckable(True)
+        action.setChecked(count == view.scene.view.digits)
 
 
 class Blackboard(View[AnyFrame]):
     key = "board"
     title = N_("Blackboard")
 
-    sought = Signal(object)  # a Position
-
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._tab = tab
-        self._html, self._size = "", 2
+        self._html, self._quantities = "", list[Quantity]()
+        self._pointed: Quantity | None = None
+        self._pointing = False  # the lines must then stay put under the pointer
+        self._sizes: dict[object, int] = {}  # for each phase; they only shrink, so as not to jitter
         self.pills = [
             button("", partial(self._seek, phase), _("Go to this phase of the step."), "phase")
             for phase in range(1, 6)
         ]
-        for pill in self.pills:
-            pill.setCheckable(True)
+        self.matrix = button(
+            "[⋮]",
+            self._switch,
+            _("Write the step with vectors and matrices."),
+            "page",
+            _("Matrix form"),
+        )
+        for each in (*self.pills, self.matrix):
+            each.setCheckable(True)
+        self.more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
+        self.more.setMenu(QMenu(self))
+        self.more.menu().aboutToShow.connect(self._offer)
         self.text = QTextBrowser()
         self.text.setAccessibleName(_("Blackboard"))
         self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.text.setOpenLinks(False)
+        flags = Qt.TextInteractionFlag  # Tab must not stop at every number
+        self.text.setTextInteractionFlags(
+            flags.TextSelectableByMouse | flags.LinksAccessibleByMouse
+        )
         self.text.setAcceptDrops(False)
-        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
-        self.corner = row(boxed(FlowLayout(*self.pills)), spacing=0)
-        self.corner.setStretch(0, 1)
-        self.setLayout(column(self.corner, self.text))
+        self.corner = column(self.matrix, self.more, None, spacing=2)
+        layout = row(
+            column(boxed(FlowLayout(*self.pills)), self.text, spacing=4), self.corner, spacing=0
+        )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     def draw(self) -> None:
-        frame = self.scene.frame
-        names = self._tab.phase_names(frame.experiment)
+        scene, frame = self.scene, self.scene.frame
+        names = phase_titles(frame.experiment)
         if not frame.learner.clock.ends_epoch(frame.position.step):
             names.pop()
         for phase, pill in enumerate(self.pills, 1):
             pill.setVisible(phase <= len(names))
-            pill.setEnabled(not self.scene.quiz or phase <= frame.position.phase)
+            pill.setEnabled(not scene.quiz or phase <= frame.position.phase)
             pill.setChecked(phase == frame.position.phase)
             if phase <= len(names) and pill.text() != names[phase - 1]:
                 pill.setText(names[phase - 1])
                 pill.setAccessibleName(names[phase - 1])
-        html = to_html(self._tab.board(self.scene), self.scene)
-        if html != self._html:
-            self._html, scrolled = html, self.text.verticalScrollBar().value()
-            self.text.setHtml(html)
-            self._fit()
-            self.text.verticalScrollBar().setValue(scrolled)
+        self.matrix.setChecked(scene.view.matrix)
+        for each in (self.matrix, self.more):
+            each.setVisible(not self.exported)
+        self._fit(board_in(scene, not self._pointing))
 
-    def _fit(self) -> None:
-        """Smaller type where the text would not fit. It grows back only when the room changes."""
-        document, last = self.text.document(), len(SIZES) - 1
+    def _fit(self, board: Board) -> None:
+        view, room = self.scene.view, self.text.maximumViewportSize()
+        kind = self.scene.frame.phase, view.matrix, view.digits, view.probe is None, room.toTuple()
+        place = self._sizes.get(kind)
+        place = self._first_size(board) if place is None else place
         while True:
-            font = look.font(SIZES[self._size], serif=True)
-            if document.defaultFont() != font:
-                document.setDefaultFont(font)
-            fits = document.size().height() <= self.text.viewport().height()
-            if fits or self._size == last or self.scene.view.unfolded:
-                return
-            self._size += 1
+            self._write(board, SIZES[place])
+            size = self.text.document().size()
+            fits = (
+                view.unfolded or size.height() <= room.height()
+            ) and size.width() <= room.width()
+            if fits or place == len(SIZES) - 1:
+                break
+            place += 1
+        self._sizes[kind] = place
+
+    def _first_size(self, board: Board) -> int:
+        digits, lengths = self.scene.view.digits, [24]
+        for line in board.lines:
+            if isinstance(line, Statement):
+                words = (
+                    f if isinstance(f, str) else to_plain(joined(pieces(f, digits)))
+                    for f in line.facts
+                )
+                lengths.append(len(", ".join(words)))
+        largest = max(self.text.width() / look.scale / (LETTER * max(lengths)), UNBROKEN)
+        return next(place for place, size in enumerate(SIZES) if size <= largest)
+
+    def _write(self, board: Board, size: int) -> None:
+        scene = self.scene
+        writer = BoardHtml(
+            look.colours, scene.view.digits, look.px(size), look.px(min(max(size * 0.68, 12), 17)),
+            sharpness=2 if self.exported else self.devicePixelRatioF(),
+            width=self.text.maximumViewportSize().width(), linked=True,
+            foci=[] if self._pointed else list(filter(None, (scene.pointed, scene.view.chosen))),
+            pointed=self._pointed.key if self._pointed else None, unfolded=scene.view.unfolded,
+        )  # fmt: skip
+        html, font = writer.board(board), look.font(size, serif=True)
+        self._quantities = writer.quantities
+        if html != self._html or font != self.text.document().defaultFont():
+            self._html, scrolled = html, self.text.verticalScrollBar().value()
+            self.text.document().setDefaultFont(font)
+            self.text.setHtml(html)
+            self.text.verticalScrollBar().setValue(scrolled)
+            self.text.setAccessibleDescription(
+                "; ".join(to_plain(f.markup()) for f in board.formulas)
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.relax()
 
     def relax(self) -> None:
-        self._size = 0 if self.width() > look.px(560) else 2
-        if self._html:
-            self._fit()
+        self._sizes.clear()
+        self.redraw()
+
+    def copy_latex(self) -> None:
+        QApplication.clipboard().setText(board_latex(board_in(self.scene), self.scene.view.digits))
+
+    def _offer(self) -> None:
+        menu = self.more.menu()
+        menu.clear()
+        add_digits(menu, self)
+        unfolding = menu.addAction(_("Show all lines"), self._unfold)
+        unfolding.setCheckable(True)
+        unfolding.setChecked(self.scene.view.unfolded)
+        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
+
+    def _unfold(self) -> None:
+        self.adjusted.emit(replace(self.scene.view, unfolded=not self.scene.view.unfolded))
+
+    def _switch(self) -> None:
+        self.adjusted.emit(replace(self.scene.view, matrix=not self.scene.view.matrix))
 
     def _seek(self, phase: int) -> None:
         self.sought.emit(Position(max(self.scene.frame.position.step, 1), phase))
         self.draw()
 
+    def _quantity(self, link: QUrl) -> Quantity | None:
+        number = int(link.path()) if link.scheme() == "number" else None
+        return (
+            None if number is None or number >= len(self._quantities) else self._quantities[number]
+        )
+
+    def _focus(self, link: QUrl) -> Focus | None:
+        if quantity := self._quantity(link):
+            return quantity.focus
+        kinds: tuple[Kind, ...] = get_args(Kind)
+        return next(
+            (Focus(kind, int(link.path())) for kind in kinds if kind == link.scheme()), None
+        )
+
     def _point(self, link: QUrl) -> None:
-        self.pointed.emit(_focus(link))
+        self._pointed, self._pointing = self._quantity(link), not link.isEmpty()
+        self.pointed.emit(self._focus(link))
+        self.redraw()
+        QToolTip.showText(QCursor.pos(), self._origin(self._pointed) if self._pointed else "", self)
+
+    def _origin(self, quantity: Quantity) -> str:
+        """Its name, and the line that it came from."""
+        line = BoardHtml(look.colours, self.scene.view.digits).statement(
+            Statement([Worked(quantity)])
+        )
+        return f"<nobr>{escape(quantity.meaning)}</nobr><br><nobr>{line}</nobr>"
 
     def _follow(self, link: QUrl) -> None:
-        if focus := _focus(link):
+        if link.scheme() == "fold":
+            self._unfold()
+        elif focus := self._focus(link):
             self.choose(focus)
-        else:
-            self.adjusted.emit(replace(self.scene.view, unfolded=not self.scene.view.unfolded))
-
-
-def _focus(link: QUrl) -> Focus | None:
-    kinds: tuple[Kind, ...] = get_args(Kind)
-    return next((Focus(kind, int(link.path())) for kind in kinds if kind == link.scheme()), None)
-
-
-def _aside(text: str) -> str:
-    families = ",".join(f"'{family}'" for family in SANS)
-    style = f"color:{look.colours.muted}; font-family:{families}; font-size:{look.px(12.5)}px"
-    return f'<span style="{style}">{text}</span>'
-
-
-def to_html(board: Board, scene: Scene[AnyFrame]) -> str:
-    rows = [_row(_aside(board.caption))]
-    if board.formula:
-        rows.append(_row(f"<big>{board.formula}</big>", 'align="center"'))
-    rows += [_line(line, scene) for line in board.lines]
-    if any(isinstance(line, Equation) and line.expression.is_folded for line in board.lines):
-        rows.append(_row(_aside(_("[ ] holds the sum of the terms that are not written out."))))
-    return f'<table width="100%" cellspacing="1" cellpadding="4">{"".join(rows)}</table>'
-
-
-def _row(html: str, attributes: str = "") -> str:
-    return f"<tr><td {attributes}>{html}</td></tr>"
-
-
-def _link(target: str, html: str, colour: str) -> str:
-    return f'<a href="{target}" style="color:{colour}; text-decoration:none">{html}</a>'
-
-
-def _line(line: Line, scene: Scene[AnyFrame]) -> str:
-    c = look.colours
-    if isinstance(line, Divider):
-        return _row("", f'style="border-bottom: 1px solid {c.line}; font-size: 1px; padding: 0"')
-    if isinstance(line, Note):
-        return _row(_aside(line.text))
-    if isinstance(line, Fold):
-        return _row(
-            _link("fold:", _aside(f"{'▴' if scene.view.unfolded else '▸'} {line.text}"), c.muted)
-        )
-    html = _equation(line) if isinstance(line, Equation) else line.text
-    focused = line.focus is not None and line.focus in (scene.pointed, scene.view.chosen)
-    if line.focus:
-        html = _link(f"{line.focus.kind}:{line.focus.index}", html, c.ink)
-    fill = c.line if focused else c.accent_soft if line.marked else None
-    return _row(html, f'bgcolor="{fill}"' if fill else "")
-
-
-def _equation(line: Equation) -> str:
-    worked = work_out(line.expression, line.result)
-    colour = look.colours.accent if line.marked else look.colours.ink
-    result = f'<b style="color:{colour}">{worked.result}</b>'
-    # Lines break before a plus sign or the result, not within a term.
-    expression = worked.expression.replace(" ", "&nbsp;").replace("&nbsp;+", " +")
-    steps = f"{worked.opening}&nbsp;{expression} " * (worked.expression != worked.result)
-    remark = f" &nbsp;{_aside(line.remark)}" * bool(line.remark)
-    return f"{line.name}&nbsp;{steps}{worked.closing}&nbsp;{result}{remark}"

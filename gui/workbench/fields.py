@@ -12,8 +12,8 @@ from gui.widgets.names import class_title
 from gui.widgets.theme import look
 from models.errors import InputError
 from models.language import _
+from models.run.declarations import Choice, ClassName, Number, Numbers, Setting, Switch
 from models.run.experiment import Experiment
-from models.run.settings import Choice, ClassName, Number, Setting, Sizes, Switch
 from models.tables.numbers import typed_number, typed_numbers
 
 Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
@@ -28,13 +28,14 @@ class Field(QWidget):
         super().__init__()
         self._apply = apply
         self.name, self.help = _(setting.label), _(setting.help)
+        self.title = label(self.name, wrap=True)
         self.error = label(style="error", wrap=True)
         self.setToolTip(tooltip(self.help))
 
     def lay_out(self, editor: QWidget, width: int, *below: QWidget) -> None:
         self.editor = editor
         editor.setFixedWidth(look.px(width))
-        first = row(label(self.name, wrap=True), editor, spacing=2)
+        first = row(self.title, editor, spacing=2)
         first.setStretch(0, 1)
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
@@ -87,15 +88,15 @@ class NumberField(Field):
         self.commit(self._stops[self.slider.sliderPosition()], gesture)
 
 
-class SizesField(Field):
-    def __init__(self, setting: Sizes, apply: Apply) -> None:
+class NumbersField(Field):
+    def __init__(self, setting: Numbers, apply: Apply) -> None:
         super().__init__(setting, apply)
         self.entry = Entry(self.name, self._typed, self.help)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.lay_out(self.entry, 92)
 
     def show_value(self, value: tuple[int, ...], experiment: Experiment) -> None:
-        self.entry.show_text(", ".join(map(str, value)))
+        self.entry.show_text(", ".join(f"{each:.12g}" for each in value))
 
     def _typed(self, text: str) -> None:
         self.commit(typed_numbers(text) or text)
@@ -113,7 +114,7 @@ class ChoiceField(Field):
         if isinstance(self._setting, Choice):
             options = [(key, _(text)) for key, text in self._setting.options.items()]
         else:
-            names = dict.fromkeys([*data.classes[:200], value])
+            names = dict.fromkeys([*data.listed_classes()[:200], value])
             options = [(name, class_title(data, name)) for name in names if name is not None]
         self.combo.offer(options, value)
 
@@ -138,8 +139,8 @@ class SwitchField(Field):
 def field_for(setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Number):
         return NumberField(setting, apply)
-    if isinstance(setting, Sizes):
-        return SizesField(setting, apply)
+    if isinstance(setting, Numbers):
+        return NumbersField(setting, apply)
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
     assert isinstance(setting, Choice | ClassName)

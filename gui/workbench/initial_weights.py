@@ -7,22 +7,21 @@ from gui.widgets.controls import Combo, column, label, tooltip
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.theme import look
 from gui.workbench.session import Session
-from gui.workbench.tab import Tab
 from models.errors import quoted
 from models.language import _
 from models.numeric import Floats
-from models.run.settings import Weights
+from models.run.declarations import Weights
 from models.tables.numbers import typed_number
-from models.working.arithmetic import marked
+from models.working.digits import marked
 
 TYPED = "typed"
 MOST_ROWS = 6  # in sight at once
 
 
 class InitialWeights(QWidget):
-    def __init__(self, tab: Tab, session: Session) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._tab, self._session = tab, session
+        self._session = session
         setting = session.experiment.settings.declared()["initial_weights"]
         assert isinstance(setting, Weights)
         self._options = [(key, _(text)) for key, text in setting.options.items()]
@@ -47,14 +46,15 @@ class InitialWeights(QWidget):
         if not scene or scene.stale or scene.frame.trail[0] is self._shown:
             return
         self._shown = scene.frame.trail[0]
-        initial, weights = scene.experiment.settings.initial_weights, self._shown.ravel()
+        initial = scene.experiment.settings.initial_weights
         self.kind.offer(self._options, initial if isinstance(initial, str) else TYPED)
-        layout = self._tab.weight_grid(scene.experiment)
+        layout = scene.experiment.settings.weight_grid(scene.experiment.data)
+        weights = layout.shown(self._shown)
 
         def cell(row: int, column: int) -> Cell:
-            if (place := layout.cells[row, column]) < 0:
+            if layout.cells[row, column] < 0:
                 return Cell(fill=look.colours.window)
-            return Cell(marked(weights[place]), f"{weights[place]:.12g}")
+            return Cell(marked(weights[row, column]), f"{weights[row, column]:.12g}")
 
         self.grid.show_content(
             Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
@@ -82,5 +82,7 @@ class InitialWeights(QWidget):
             and self._shown is not None
             and self._shown.shape == (weights := self._start()).shape
         ):
-            weights.flat[self._tab.weight_grid(experiment).cells[row, column]] = value
-            self._session.edit(experiment.started_from(weights))
+            layout = experiment.settings.weight_grid(experiment.data)
+            self._session.edit(
+                experiment.started_from(layout.with_typed(weights, row, column, value))
+            )

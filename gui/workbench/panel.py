@@ -10,9 +10,8 @@ from gui.widgets.theme import look
 from gui.workbench.fields import field_for
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.session import Session
-from gui.workbench.tab import Tab
 from models.language import _
-from models.run.settings import Weights
+from models.run.declarations import Weights
 
 
 class Foldable(QWidget):
@@ -36,7 +35,7 @@ class Foldable(QWidget):
 
 
 class SettingsPanel(QScrollArea):
-    def __init__(self, tab: Tab, session: Session, data: QWidget) -> None:
+    def __init__(self, session: Session, data: QWidget) -> None:
         super().__init__()
         self._session = session
         self._declared = session.experiment.settings.declared()
@@ -47,7 +46,7 @@ class SettingsPanel(QScrollArea):
         }
         basic = [field for key, field in self.fields.items() if self._declared[key].basic]
         others = [field for key, field in self.fields.items() if not self._declared[key].basic]
-        self.weights = InitialWeights(tab, session)
+        self.weights = InitialWeights(session)
         self.folds = (
             Foldable(_("Initial weights"), self.weights),
             Foldable(_("More settings"), boxed(column(*others))),
@@ -70,7 +69,13 @@ class SettingsPanel(QScrollArea):
 
     def _set(self, key: str, value: object, gesture: object) -> None:
         try:
-            self._session.set({key: value}, gesture)
+            settings = self._session.experiment.settings
+            changes = (
+                settings.textbook(value)
+                if key == "notation" and isinstance(value, str)
+                else {key: value}
+            )
+            self._session.set(changes, gesture)
         finally:
             self._show()
 
@@ -78,6 +83,7 @@ class SettingsPanel(QScrollArea):
         experiment = self._session.experiment
         settings = experiment.settings
         for key, field in self.fields.items():
+            field.title.setText(self._declared[key].title(settings))
             field.show_value(getattr(settings, key), experiment)
             field.setVisible(self._declared[key].applies(settings))
             field.error.hide()

@@ -12,7 +12,7 @@ from gui.workbench.worker import Client, Delivery, Request, Worker
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
-from models.run.snapshot import Snapshot, ViewState
+from models.run.snapshot import Answers, Snapshot, ViewState
 from models.run.timeline import AnyFrame
 from models.storage.document import Document, Version
 from models.storage.history import History
@@ -122,7 +122,19 @@ class Session(QObject):
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
         view = self.wanted.view
+        self._ask()
         self.adjust(replace(view, probe=None, chosen=None) if on else view)
+
+    def show_asked(self, sample: int | None) -> None:
+        self._show(asked=sample)
+
+    def answer(self, answers: Answers) -> None:
+        if answers != self.wanted.answers:
+            self._gesture = None
+            self.history.begin_edit()
+            self.history.amend(replace(self.wanted, answers=answers))
+            self.changed.emit()
+            self._show()
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
         """Raises InputError, and changes nothing, if a value is not allowed."""
@@ -131,9 +143,7 @@ class Session(QObject):
     def continue_from_here(self) -> None:
         if self.scene and not self.scene.stale:
             frame = self.scene.frame
-            self.edit(
-                self.experiment.continued(frame.state.weights, frame.epoch + frame.ends_epoch)
-            )
+            self.edit(self.experiment.continued(frame.state.weights, frame.state.step + 1))
             self.seek(START)
 
     def undo(self) -> None:
@@ -177,7 +187,7 @@ class Session(QObject):
         self._show()
 
     def _ask(self, hurried: bool = False) -> None:
-        self._request = Request(self.experiment, self.wanted.position, hurried)
+        self._request = Request(self.experiment, self.wanted.position, hurried, self._quiz)
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:
@@ -204,6 +214,7 @@ class Session(QObject):
                 experiment=self.experiment,
                 view=self.wanted.view,
                 quiz=self._quiz,
+                answers=self.wanted.answers,
                 **changes,
             )
             if self.scene.stale and not self._dimmer.isActive():

@@ -10,25 +10,34 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
-from gui.board import Status, common_status
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.session import Session
-from gui.workbench.tab import Tab
+from gui.workbench.tab import Status, Tab
 from models.language import _
-from models.run.timeline import AnyFrame
+from models.run.timeline import AnyFrame, Outcome
 
 NOTICE_MS = 7000
 READING_TIME = 0.12  # seconds; in fast play, text and the small view change no oftener
 
 
+def _status(tab: Tab, scene: Scene[AnyFrame]) -> Status:
+    if not len(scene.frame.experiment.data):
+        return Status(_("No data."), _("Add samples with the tools below, or choose a data set."))
+    if scene.outcome is Outcome.DIVERGED:
+        detail = _("The numbers overflow in the next step. Lower the rate.")
+        if scene.frame.experiment.settings.scaling == "none":
+            detail = _("The numbers overflow in the next step. Lower the rate, or scale the data.")
+        return Status(_("Diverged."), detail)
+    if scene.quiz and not scene.outcome:
+        return Status(_("Quiz."), _("What would give an answer away is hidden."))
+    return tab.status(scene)
+
+
 def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
-    hidden = Status(_("Quiz."), _("What would give an answer away is hidden."))
-    status = common_status(scene) or (
-        hidden if scene.quiz and not scene.outcome else tab.status(scene)
-    )
+    status = _status(tab, scene)
     html = f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
     if status.way_out and linked:
         model, words = status.way_out
@@ -99,8 +108,7 @@ class Slots(QWidget):
         self._arranged: object = None
         self._fresh = True
         self._read_until = 0.0
-        self.board = Blackboard(tab)
-        self.board.sought.connect(session.seek)
+        self.board = Blackboard()
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
@@ -124,7 +132,7 @@ class Slots(QWidget):
         pages = row(boxed(FlowLayout(*self.pages.values(), gap=0)), column(self.enlarge, None))
         pages.setStretch(0, 1)
         self.side = Slot(pages)
-        self.board.corner.addWidget(self.enlarge_board)
+        self.board.corner.insertWidget(0, self.enlarge_board)
         self.notice = label(style="notice", wrap=True)
         self.notice.setParent(self.centre)
         self.notice.hide()
@@ -145,6 +153,8 @@ class Slots(QWidget):
         view.pointed.connect(self._session.point)
         view.adjusted.connect(self._session.adjust)
         view.edited.connect(self._session.edit)
+        view.sought.connect(self._session.seek)
+        view.answered.connect(self._session.answer)
         view.refused.connect(self.tell)
         return view
 

@@ -4,22 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gui.board import Board, Status
-from gui.question import Question
 from gui.widgets.view import Scene, View
 from models.language import _
-from models.numeric import Ints
 from models.run.experiment import Experiment
-from models.run.timeline import AnyFrame
 
 
 @dataclass(frozen=True)
-class WeightGrid:
-    """How the weights are laid out in a table."""
+class Status:
+    """Plain text."""
 
-    rows: Sequence[str]
-    columns: Sequence[str]
-    cells: Ints  # places in the flattened weights, or −1 for an empty cell
+    headline: str
+    detail: str = ""
+    way_out: tuple[str, str] | None = None  # a model that would do better, and the link's words
 
 
 @dataclass(frozen=True)
@@ -28,13 +24,9 @@ class Tab:
     title: str
     error: str  # the name of the curve in the timeline
     views: Sequence[type[View[Any]]]  # the first is at home in the centre
-    phases: Callable[[Experiment], Sequence[str]]
-    board: Callable[[Scene[Any]], Board]
     status: Callable[[Scene[Any]], Status]
-    rule_in_brief: Callable[[Experiment], str]  # rich text, for a worksheet
-    question: Callable[[AnyFrame], Question | None]  # about a frame that is not yet shown
-    weight_grid: Callable[[Experiment], WeightGrid]
 
-    def phase_names(self, experiment: Experiment) -> list[str]:
-        """Those of every step, and the one that ends an epoch."""
-        return [*self.phases(experiment), _("End of epoch")]
+
+def phase_titles(experiment: Experiment) -> list[str]:
+    """Those of every step, and the one that ends an epoch."""
+    return [*experiment.settings.phases().values(), _("End of epoch")]

@@ -8,7 +8,7 @@ from gui.widgets.controls import Combo, Slider, boxed, button, column, label, ro
 from gui.widgets.theme import look
 from gui.widgets.view import Scene
 from gui.workbench.player import SPEEDS, Player
-from gui.workbench.tab import Tab
+from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.timeline_bar import TimelineBar
 from models.language import _
 from models.run.clock import START, Position, Stride
@@ -21,7 +21,7 @@ def place_in_run(scene: Scene[AnyFrame]) -> str:
     parts = [_("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=clock.epochs)]
     if frame.position == START:
         parts = [f"<b>{_('Start')}</b>"]
-    elif frame.experiment.settings.rule == "online":
+    elif frame.experiment.settings.online:
         turn = clock.turn(frame.position.step)
         parts.append(
             _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=clock.per_epoch)
@@ -94,16 +94,16 @@ class Transport(QFrame):
             each.setEnabled(scene.frame.position != START)
 
     def _next_text(self, frame: AnyFrame) -> str:
-        unit, online = self._player.unit, frame.experiment.settings.rule == "online"
+        unit, online = self._player.unit, frame.experiment.settings.online
         unit = Stride.PHASE if self._session.scene and self._session.scene.quiz else unit
         if unit is not Stride.PHASE:
             return _("Next sample ▶") if unit is Stride.STEP and online else _("Next epoch ▶")
         phase = frame.learner.clock.moved(frame.position, unit, 1).phase
-        name = self._tab.phase_names(frame.experiment)[phase - 1]
+        name = phase_titles(frame.experiment)[phase - 1]
         return _("Next: {phase} ▶").format(phase=name[0].lower() + name[1:])
 
     def _show_player(self) -> None:
-        player, online = self._player, self._session.experiment.settings.rule == "online"
+        player, online = self._player, self._session.experiment.settings.online
         self.play.setText(_("Pause") if player.playing else _("Play"))
         units = (
             (Stride.PHASE, _("phase")),

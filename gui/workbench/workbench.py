@@ -35,7 +35,7 @@ class Workbench(QWidget):
         self.tab, self.player, self.session = tab, player, player.session
         self.data, self.quiz, self._presenting = data, quiz, presenting
         self._guest: QWidget | None = None
-        self.panel = SettingsPanel(tab, self.session, data)
+        self.panel = SettingsPanel(self.session, data)
         self.slots = slots = Slots(tab, self.session, presenting, self)
         self.transport = Transport(tab, player, presenting)
         self.settings = boxed(column(self.panel, margin=3), "card")
@@ -80,7 +80,18 @@ class Workbench(QWidget):
             self.slots.side.setVisible(not scene.quiz and not self._presenting)
             self.quiz.setVisible(scene.quiz)
             self.slots.present(scene)
+            self._turn(bool(self.slots.centre.view and self.slots.centre.view.wide))
             self.transport.present(scene)
+
+    def _turn(self, wide: bool) -> None:
+        """A wide view lies above the other two."""
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        _outer, others, views = self.splitters
+        if wide != (views.orientation() == down):
+            views.setOrientation(down if wide else across)
+            others.setOrientation(across if wide else down)
+            views.setSizes([5450, 4550])
+            others.setSizes([3600, 2300, 2300])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

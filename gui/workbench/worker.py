@@ -24,6 +24,7 @@ class Request:
     experiment: Experiment
     position: Position
     hurried: bool = False
+    ahead: bool = False  # the frame should bring the next phase along
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class _Job:
         arrived, began = position == request.position, time.perf_counter()
         if arrived or self.may_interrupt:
             frame = timeline.seek(position, request.hurried or not arrived)
+            frame = timeline.looking_ahead(frame) if arrived and request.ahead else frame
             self.sent_at, self.quiet_until = began, 0.0
             self.serving = None if arrived else request
             self._deliver(timeline, frame, request if arrived else None)

@@ -12,7 +12,7 @@ from models.export.exercise import MOST_VERSIONS
 from models.export.tables import TABLES
 from models.language import LANGUAGES, _, set_language
 
-EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".py"
+EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".tex", ".py"
 
 
 def for_window() -> ArgumentParser:

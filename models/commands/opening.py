@@ -1,11 +1,12 @@
 """Opens an experiment file or a table with no questions asked, as the command line does."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from models.commands.starting import starting_settings
 from models.data.dataset import Dataset
+from models.disk import readable
 from models.errors import InputError, quoted
 from models.language import _
 from models.registry import MODELS, model_named
@@ -59,7 +60,7 @@ def open_file(path: Path, options: TableOptions, settings: dict[str, object]) ->
             _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
         )
     position = edited.clock.carried(saved.position, experiment.clock)
-    return Opened(Snapshot(edited, position, saved.view), {})
+    return Opened(replace(saved, experiment=edited, position=position), {})
 
 
 def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
@@ -69,7 +70,7 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
     table = Table.of(sheet, options.header, options.decimal)
     wishes = _wishes(table, options)
     roles = guess_roles(table, wishes, for_map=options.model == "som")
-    data = table.dataset(roles, path.name)
+    data = table.dataset(roles, readable(path.name))
     name = options.model or models_for(data)[0]
     model, started = model_named(name), starting_settings(name, data, settings)
     experiment = Experiment.of(model, data, started | settings)

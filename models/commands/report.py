@@ -7,7 +7,9 @@ import msgspec
 import numpy as np
 
 from models.errors import InputError
+from models.homework.table import place
 from models.language import _
+from models.registry import WORKINGS
 from models.run.experiment import Experiment
 from models.run.timeline import Outcome
 
@@ -31,11 +33,10 @@ def run(
         state = learner.advance(before, wanted)
         outcome = Outcome.of(state, wanted, clock)
         if trace and state.step == wanted:
-            epoch = clock.epoch(wanted)
-            traced.append(
-                {"epoch": epoch, **learner.pace(epoch), **learner.trace(learner.explain(before))}
-                | {"weights": settings.nested(state.weights, data)}
-            )
+            working = WORKINGS[learner.name].of(learner, before)
+            where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
+            weights = {"weights": settings.nested(state.weights, data)}
+            traced.append(where | learner.pace(wanted) | working.traced() | weights)
         elif time.perf_counter() - began < STRIDE_SECONDS:
             stride *= 2
         on_progress(state.step / last)

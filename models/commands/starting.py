@@ -32,6 +32,11 @@ def starting_settings(
     elif learns and model == "perceptron" and "decay" not in decided:
         positive = {"positive": decided.get("positive", yes)}
         chosen["decay"] = _decay(Experiment.of(Perceptron, data, chosen | positive))
+    if data.targets is not None and not ((data.targets >= 0) & (data.targets <= 1)).all():
+        chosen["output"] = "linear"  # a sigmoid cannot reach these
+        if learns:  # large targets make large errors
+            size = max(float(abs(data.targets).max()), 1)
+            chosen["learning_rate"] = float(f"{0.03 / size**0.5:.1g}")
     return {key: value for key, value in chosen.items() if key not in decided}
 
 

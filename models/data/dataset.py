@@ -119,6 +119,10 @@ class Dataset:
         except ValueError:
             return list(self.classes)
 
+    def sample_name(self, index: int) -> str:
+        name = (self.names and self.word(self.names[index])) or f"#{index + 1}"
+        return name if len(name) <= 20 else name[:19] + "…"
+
     def counts(self) -> dict[str, int]:
         """The number of samples in each class that has any."""
         counts = [] if self.y is None else np.bincount(self.y).tolist()

@@ -82,7 +82,7 @@ def _candidates(base: Experiment) -> Iterator[Experiment]:
         x = data.x if whole else random.randint(-2, 4, data.x.shape).astype(float)
         easy = {"learning_rate": float(random.choice([0.1, 0.2, 0.5])), "order": "fixed"}
         easy |= {"decay": 1 if base.settings.decay == 1 else 0.5}
-        low = -9 if x.min() < 0 or base.settings.needs_labels() else 1
+        low = -9 if x.min() < 0 or base.settings.needs_labels else 1
         yield base.edited(easy, replace(data, x=x)).started_from(
             random.randint(low, 10, shape) / 10
         )

@@ -1,46 +1,87 @@
-"""A short numpy script that repeats a run and prints its weights."""
+"""A numpy script that repeats a run with the rule's own source, and prints its weights."""
 
+import ast
 import textwrap
+from pathlib import Path
+from types import ModuleType
 
+from models import numeric
 from models.export.steps import state_after
 from models.language import _
+from models.run import schedule
 from models.run.experiment import Experiment
-from models.run.learner import Script, literal
+from models.run.learner import AnyLearner, literal
 
 
 def write_script(experiment: Experiment, steps: int) -> bytes:
     """Names from the data appear only as string literals."""
-    learner, settings, data = experiment.learner(), experiment.settings, experiment.data
+    learner, data = experiment.learner(), experiment.data
     data.require_samples()
-    script: Script = learner.script()
+    script = learner.script()
     lines = [
-        "# " + _("A run exported from Neurochalk. It needs only numpy."),
-        "import numpy as np",
-        "",
         f"features = {[data.word(name) for name in data.features]!r}",
         f"X = {literal(data.x)}",
     ]
-    if settings.scaling != "none":
+    if experiment.settings.scaling != "none":
         scaled = experiment.scaled
         lines.append(f"X = (X - {literal(scaled.offset)}) / {literal(scaled.unit)}")
-    lines += [script.setup, "", f"for step in range({state_after(learner, steps).step}):"]
-    if settings.rule == "batch":
-        loop = ["epoch, k = step, np.arange(len(X))"]
+    loop = textwrap.indent("\n".join([*_loop(learner), script.step]), "    ")
+    lines += [*script.setup, "", f"for n in range({state_after(learner, steps).step}):", loop]
+    run = "\n".join([*lines, "", f"print({script.result})", ""])
+    title = "# " + _("A run exported from Neurochalk. It needs only numpy.")
+    return "\n".join([title, _source(run, [numeric, schedule, script.rule]), "", "", run]).encode()
+
+
+def _loop(learner: AnyLearner) -> list[str]:
+    """Lines that find the samples k of step n, and the rate."""
+    settings = learner.settings
+    if not settings.online:
+        lines = ["epoch, k = n, slice(None)"]
     elif settings.order == "fixed":
-        loop = ["epoch, k = divmod(step, len(X))"]
+        lines = ["epoch, k = n // len(X), [n % len(X)]"]
     else:
-        loop = [
-            "epoch, turn = divmod(step, len(X))",
+        lines = [
+            "epoch, turn = divmod(n, len(X))",
             "if turn == 0:",
             f"    order = np.random.RandomState([{settings.seed}, epoch + 1]).permutation(len(X))",
-            "k = order[turn]",
+            "k = [order[turn]]",
         ]
-    if "rate" in script.step:
-        loop.append(f"rate = {settings.learning_rate!r} * {settings.decay!r} ** epoch")
-    lines += [
-        textwrap.indent("\n".join([*loop, script.step]), "    "),
-        "",
-        f"print({script.result})",
-        "",
+    for name, each in learner.schedules.items():
+        time = "n" if each.each_step else "epoch"
+        lines.append(
+            f"{name} = scheduled({each.first!r}, {time}, {each.kind!r}, {each.constant!r})"
+        )
+    return lines
+
+
+def _source(code: str, modules: list[ModuleType]) -> str:
+    """The imports and definitions from `modules` that `code` needs, as they are written there."""
+    found: dict[str, tuple[str, ast.stmt]] = {}
+    for module in modules:
+        text = Path(str(module.__file__)).with_suffix(".py").read_text(encoding="utf-8")
+        for node in ast.parse(text).body:
+            own = "\n".join(text.splitlines()[node.lineno - 1 : node.end_lineno])
+            found |= dict.fromkeys(_defined(node), (own, node))
+    needed, unread = set[str](), [ast.parse(code)]
+    while unread:
+        used = {node.id for node in ast.walk(unread.pop()) if isinstance(node, ast.Name)}
+        unread += [ast.Module([found[name][1]], []) for name in used & found.keys() - needed]
+        needed |= used
+    parts = dict(found[name] for name in found if name in needed)
+    imports = [
+        text for text, node in parts.items() if isinstance(node, ast.Import | ast.ImportFrom)
     ]
-    return "\n".join(lines).encode()
+    return "\n\n\n".join(["\n".join(imports), *(text for text in parts if text not in imports)])
+
+
+def _defined(node: ast.stmt) -> list[str]:
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name]
+        case ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)):
+            return [name]
+        case ast.ImportFrom(module=str(module)) if module.startswith("models"):
+            return []
+        case ast.Import(names=names) | ast.ImportFrom(names=names):
+            return [each.asname or each.name for each in names]
+    return []

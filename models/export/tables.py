@@ -10,13 +10,14 @@ from itertools import chain
 import numpy as np
 
 from models.errors import Limit
-from models.export.steps import state_after, walk
+from models.export.steps import state_after
+from models.homework.table import Layout, place, place_names, workings
 from models.language import N_, _
 from models.run.experiment import Experiment
 
 CELLS = Limit(
     20_000_000,
-    N_("The table of steps would be over the limit of {most:,} cells. Export fewer steps."),
+    N_("The table of steps would be over the limit of {most:,} weights. Export fewer steps."),
 )
 
 
@@ -52,17 +53,13 @@ def _weighted_features(experiment: Experiment) -> list[str]:
 def steps_table(experiment: Experiment, steps: int) -> bytes:
     """Row 0 holds the initial weights."""
     learner = experiment.learner()
-    names = learner.weight_names(_weighted_features(experiment))
-    given, found, _state = next(walk(experiment, 1), ([(_("step"), 0)], [], None))
-    header = [name for name, _value in given + found]
-    if (planned := min(steps, experiment.clock.last_step)) * len(names + header) > CELLS.most:
-        CELLS.check(state_after(learner, planned).step * len(names + header))
-    start = [0, *[math.nan] * (len(header) - 1), *learner.start().weights.ravel().tolist()]
-    rows = (
-        [*(value for _name, value in given + found), *state.weights.ravel().tolist()]
-        for given, found, state in walk(experiment, steps)
-    )
-    return _csv(chain([header + names, start], rows))
+    layout, start, places = Layout.of(learner, whole=True), learner.start(), place_names(learner)
+    if (planned := min(steps, experiment.clock.last_step)) * start.weights.size > CELLS.most:
+        CELLS.check(state_after(learner, planned).step * start.weights.size)
+    header = [*places, *(column.name for column in layout.columns)]
+    initial = [float(each.value) if each else math.nan for each in layout.initial()]
+    rows = ([*place(each), *layout.values(each)] for each in workings(learner, start, steps))
+    return _csv(chain([header, [0, *[math.nan] * (len(places) - 1), *initial]], rows))
 
 
 def weights_table(experiment: Experiment, steps: int) -> bytes:

@@ -5,55 +5,89 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats, settle
+from models.numeric import Floats, settle, sigmoid, with_one
 
 
-class Activation(NamedTuple):
-    f: Callable[[Floats], Floats]
-    slope: Callable[[Floats], Floats]  # f′(a), from the output f(a)
+class Rule(NamedTuple):
+    hidden: str  # the units' function
+    output: str
+    gain: float  # 2 for a squared error without its ½, else 1
+    train_bias: bool
+    exact: bool  # numbers that cancel by hand come out as 0
 
 
-SIGMOID = Activation(lambda a: np.exp(-np.logaddexp(0, -a)), lambda o: o * (1 - o))
-TANH = Activation(np.tanh, lambda o: 1 - o * o)
-RELU = Activation(lambda a: np.maximum(a, 0), lambda o: (o > 0).astype(float))
+class Step(NamedTuple):
+    sums: list[Floats]  # a, for each layer
+    outputs: list[Floats]  # the inputs, then each layer's outputs
+    deltas: list[Floats]  # ∂E/∂a
+    gradients: list[Floats]  # ∂E/∂w
+    layers: list[Floats]
 
 
-def forward(layers: list[Floats], x: Floats, hidden: Activation) -> list[Floats]:
-    """The inputs, then the outputs of each layer: o = f(w₀ + Σ wᵢxᵢ)."""
-    outputs = [x]
+def softmax(a: Floats) -> Floats:
+    powers: Floats = np.exp(a - a.max(axis=1, keepdims=True))
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
+
+
+Function = Callable[[Floats], Floats]
+F: dict[str, Function] = {
+    "tanh": np.tanh,
+    "sigmoid": sigmoid,
+    "relu": lambda a: np.maximum(a, 0),
+    "linear": lambda a: a,
+    "step": lambda a: np.where(a >= 0, 1.0, -1.0),
+    "softmax": softmax,
+}
+SLOPE: dict[str, Function] = {  # f′(a), from the output f(a)
+    "tanh": lambda o: 1.0 - o * o,
+    "sigmoid": lambda o: o * (1.0 - o),
+    "relu": lambda o: (o > 0).astype(float),
+    "linear": np.ones_like,
+    "step": np.zeros_like,
+    "softmax": np.ones_like,  # its slope cancels against that of the cross-entropy
+}
+
+
+def step(layers: list[Floats], x: Floats, t: Floats, rate: float, rule: Rule) -> Step:
+    """w ← w − ρ Σ δ × the input that the weight carries."""
+    sums, outputs = forward(layers, x, rule)
+    deltas = backward(layers, outputs, t, rule)
+    gradients = [product(d.T, with_one(o), rule) for d, o in zip(deltas, outputs, strict=False)]
+    if not rule.train_bias:
+        for gradient in gradients:
+            gradient[:, 0] = 0
+    moved = [minus(w, rate * gradient, rule) for w, gradient in zip(layers, gradients, strict=True)]
+    return Step(sums, outputs, deltas, gradients, moved)
+
+
+def forward(layers: list[Floats], x: Floats, rule: Rule) -> tuple[list[Floats], list[Floats]]:
+    """a = w₀ + Σ wᵢxᵢ and o = f(a), layer by layer."""
+    sums, outputs = [], [x]
     for w in layers:
-        a = outputs[-1] @ w[:, 1:].T + w[:, 0]
-        outputs.append(SIGMOID.f(a) if w is layers[-1] else hidden.f(a))
-    return outputs
+        sums.append(product(with_one(outputs[-1]), w.T, rule))
+        outputs.append(F[rule.output if w is layers[-1] else rule.hidden](sums[-1]))
+    return sums, outputs
 
 
-def error(o: Floats, t: Floats) -> float:
-    """E = ½ Σ (t − o)²"""
-    return float(np.square(t - o).sum() / 2)
-
-
-def backward(
-    layers: list[Floats], outputs: list[Floats], t: Floats, hidden: Activation
-) -> list[Floats]:
-    """δ = ∂E/∂a for each layer: (o − t) o (1 − o) at the output, and f′ Σ w δ before it."""
-    deltas = [(outputs[-1] - t) * SIGMOID.slope(outputs[-1])]
-    for w, o in zip(layers[:0:-1], outputs[-2:0:-1], strict=True):
-        deltas.insert(0, deltas[0] @ w[:, 1:] * hidden.slope(o))
+def backward(layers: list[Floats], outputs: list[Floats], t: Floats, rule: Rule) -> list[Floats]:
+    """δ = (o − t) f′ at the output, and f′ Σ w δ before it."""
+    deltas = [rule.gain * minus(outputs[-1], t, rule) * SLOPE[rule.output](outputs[-1])]
+    for w, h in zip(layers[:0:-1], outputs[-2:0:-1], strict=True):
+        deltas.insert(0, product(deltas[0], w, rule)[:, 1:] * SLOPE[rule.hidden](h))
     return deltas
 
 
-def update(w: Floats, rho: float, delta: Floats, inputs: Floats, train_bias: bool) -> None:
-    """w ← w − ρ ∂E/∂w, in place, with ∂E/∂w = Σ δ × the input that the weight carries."""
-    w[:, 1:] -= rho * (delta.T @ inputs)
-    if train_bias:
-        w[:, 0] -= rho * np.add.reduce(delta)
+def costs(a: Floats, o: Floats, t: Floats, rule: Rule) -> Floats:
+    """Each sample's E = ½ Σ (t − o)², or for softmax −Σ t ln o."""
+    if rule.output == "softmax":
+        return np.asarray((t * (np.logaddexp.reduce(a, axis=1, keepdims=True) - a)).sum(axis=1))
+    return np.asarray(rule.gain * np.square(minus(o, t, rule)).sum(axis=1) / 2)
 
 
-def forward_by_steps(layers: list[Floats], x: Floats) -> list[Floats]:
-    """As `forward`, with every unit a perceptron: +1 if a ≥ 0, else −1."""
-    outputs = [x]
-    for w in layers:
-        a = outputs[-1] @ w[:, 1:].T + w[:, 0]
-        scale = np.abs(outputs[-1]) @ np.abs(w[:, 1:].T) + np.abs(w[:, 0])
-        outputs.append(np.where(settle(a, scale) >= 0, 1.0, -1.0))
-    return outputs
+def product(a: Floats, b: Floats, rule: Rule) -> Floats:
+    return settle(a.dot(b), np.abs(a).dot(np.abs(b))) if rule.exact else a.dot(b)
+
+
+def minus(a: Floats, b: Floats, rule: Rule) -> Floats:
+    return settle(a - b, np.abs(a)) if rule.exact else a - b

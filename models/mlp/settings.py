@@ -1,43 +1,78 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from models.data.dataset import Dataset
 from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
-from models.numeric import Floats
+from models.mlp.fast import split
+from models.mlp.units import Unit, name_units
+from models.numeric import Floats, Ints
 from models.run import settings as common
-from models.run.clock import Clock
-from models.run.settings import Choice, Nested, Settings, Sizes, Switch, Weights, setting
+from models.run.declarations import (
+    Choice,
+    Nested,
+    Number,
+    Numbers,
+    Setting,
+    Switch,
+    Weights,
+    setting,
+)
+from models.run.schedule import Kind
+from models.run.settings import Clash, Settings, WeightGrid
+from models.working.markup import to_plain
+from models.working.notation import Inputs, Notation
+
+SettingT = TypeVar("SettingT", bound=Setting)
 
 
 def _learns(settings: "MlpSettings") -> bool:
     return settings.activation != "step"
 
 
-HIDDEN = Sizes(
+def _when_learning(shared: SettingT) -> SettingT:
+    return replace(shared, applies=lambda settings: _learns(settings) and shared.applies(settings))
+
+
+HIDDEN = Numbers(
     N_("Hidden units"),
     N_("The number of units in each hidden layer: “4” is one layer, and “6, 3” is two."),
-    most_layers=3,
-    most_units=16,
+    most=3,
+    each=Number("", "", low=1, high=16, whole=True),
     basic=True,
 )
 ACTIVATION = Choice(
     N_("Activation f"),
     N_(
-        "The hidden units' function; outputs are sigmoid. With Step every unit is a perceptron, "
+        "The hidden units' function. With Step every unit is a perceptron, "
         "and the weights are set by hand."
     ),
-    options={"tanh": N_("tanh"), "sigmoid": N_("Sigmoid"), "relu": N_("ReLU"), "step": N_("Step")},
+    options={
+        "tanh": N_("tanh"),
+        "sigmoid": N_("Sigmoid"),
+        "relu": N_("ReLU"),
+        "linear": N_("Linear"),
+        "step": N_("Step"),
+    },
     basic=True,
 )
+OUTPUT = Choice(
+    N_("Output units"),
+    N_(
+        "Sigmoid outputs lie between 0 and 1, linear ones can be any number, and softmax sums to 1."
+    ),
+    options={"sigmoid": N_("Sigmoid"), "linear": N_("Linear"), "softmax": N_("Softmax")},
+    applies=_learns,
+)
+HALVED = replace(common.HALVED, applies=lambda settings: settings.output_unit != "softmax")
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),
     N_("Where the run starts: random numbers between −1 and 1, or numbers that you type."),
     options={"random": N_("Random")},
-    depth=3,
+    depths=(3,),
 )
 TRAIN_BIAS = Switch(
     N_("Train the biases"), N_("Some textbook examples leave the biases fixed."), applies=_learns
@@ -46,37 +81,94 @@ TRAIN_BIAS = Switch(
 
 @dataclass(frozen=True)
 class MlpSettings(Settings):
+    own_symbols = Notation(rate="ρ", output="o", target="t")
+
+    notation: str | Notation = setting("lesson", common.NOTATION)
     hidden: tuple[int, ...] = setting((4,), HIDDEN)
     activation: str = setting("tanh", ACTIVATION)
-    learning_rate: float = setting(0.5, replace(common.LEARNING_RATE, applies=_learns))
-    decay: float = setting(1.0, replace(common.DECAY, applies=_learns))
+    learning_rate: float = setting(0.5, _when_learning(common.LEARNING_RATE))
+    decay: float = setting(1.0, _when_learning(common.DECAY))
+    half_life: float = setting(1.0, _when_learning(common.HALF_LIFE))
     epochs: int = setting(1000, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
     rule: str = setting("online", replace(common.RULE, basic=False))
+    output: str = setting("sigmoid", OUTPUT)
     positive: str | None = setting(None, common.POSITIVE)
     train_bias: bool = setting(True, TRAIN_BIAS)
+    halved: bool = setting(True, HALVED)
+    schedule: Kind = setting("geometric", _when_learning(common.SCHEDULE))
+    decay_each: str = setting("epoch", _when_learning(common.DECAY_EACH))
     order: str = setting("fixed", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
 
+    @property
+    def output_unit(self) -> str:
+        return self.output if _learns(self) else "step"
+
+    def textbook(self, name: str) -> dict[str, object]:
+        return super().textbook(name) | {"halved": name != "hagan"}
+
+    def phases(self) -> dict[str, str]:
+        learning = {"error": _("Error"), "backward": _("Backward"), "update": _("Update")}
+        return {"forward": _("Forward")} | (learning if _learns(self) else {})
+
+    def _unit_for_each_class(self, data: Dataset) -> bool:
+        return len(data.classes) > 2 or self.output_unit == "softmax"
+
+    def units(self, data: Dataset) -> list[Unit]:
+        return name_units(self.shapes(data), self.symbols)
+
     def shapes(self, data: Dataset) -> list[tuple[int, int]]:
         """Of the layers: units × (1 + inputs)."""
-        outputs = len(data.classes) if len(data.classes) > 2 else 1
+        outputs = len(data.classes) if self._unit_for_each_class(data) else 1
         outputs = outputs if data.targets is None else data.targets.shape[1]
         sizes = len(data.features), *self.hidden, outputs
         return [(units, 1 + inputs) for inputs, units in pairwise(sizes)]
 
     def layers(self, weights: Floats, data: Dataset) -> list[Floats]:
-        """Views into the flat weights."""
-        shapes = self.shapes(data)
-        parts = np.split(weights, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
-        return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+        return split(weights, self.shapes(data))
 
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
         return [layer.tolist() for layer in self.layers(weights, data)]
 
-    def clock(self, data: Dataset) -> Clock:
-        return replace(super().clock(data), phases=4 if _learns(self) else 1)
+    def weight_count(self, data: Dataset) -> int:
+        return sum(rows * columns for rows, columns in self.shapes(data))
+
+    def weight_grid(self, data: Dataset) -> WeightGrid:
+        """A row for each unit: its bias, and a weight for each unit of the layer before."""
+        units = self.units(data)
+        widest = Inputs(self.symbols, max(len(unit.inputs) for unit in units) - 1)
+        places = np.array(widest.order)
+        cells = np.array(
+            [np.where(places < len(u.inputs), u.first_weight + places, -1) for u in units]
+        )
+        bias = to_plain(widest.weight(0)) if widest.bias_symbol else _("bias")
+        columns = [to_plain(widest.weight(i)) if i else bias for i in widest.order]
+        signs = np.broadcast_to(widest.signs[places], cells.shape)
+        return WeightGrid([unit.name for unit in units], columns, cells, signs)
+
+    def kept_weights(
+        self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
+    ) -> Floats:
+        """Hidden layers are matched from the first, and the output layer with the output layer."""
+        (*hidden, last), (*old_hidden, old_last) = (
+            self.layers(fresh, data),
+            list(old.initial_weights),
+        )
+        for number, (new, typed) in enumerate(
+            [*zip(hidden, old_hidden, strict=False), (last, old_last)]
+        ):
+            was = np.array(typed)
+            rows, width = np.minimum(new.shape, was.shape)
+            shared = np.arange(width)[:, None] if number else np.vstack([(0, 0), features + 1])
+            new[:rows, shared[:, 0]] = was[:rows, shared[:, -1]]
+        return fresh
+
+    def freed(self, data: Dataset | None) -> Self:
+        """Nor can softmax stay where there is only one output."""
+        alone = data is not None and self.output_unit == "softmax" and self.shapes(data)[-1][0] < 2
+        return replace(super().freed(data), output="sigmoid" if alone else self.output)
 
     def small(self) -> dict[str, object]:
         return {"hidden": [2]} if sum(self.hidden) > 4 else {}
@@ -86,11 +178,15 @@ class MlpSettings(Settings):
 
     def fitted(self, data: Dataset) -> Self:
         shapes = self.shapes(data)
-        WEIGHTS.check(sum(rows * columns for rows, columns in shapes))
+        WEIGHTS.check(self.weight_count(data))
         CELLS.check(len(data) * shapes[-1][0])
-        if data.targets is not None or len(data.classes) > 2:
-            return replace(self, positive=None)
-        return replace(self, positive=common.positive_class(self.positive, data))
+        if data.targets is None and not self._unit_for_each_class(data):
+            return replace(self, positive=common.positive_class(self.positive, data))
+        if self.output_unit == "softmax" and shapes[-1][0] < 2:
+            raise Clash(
+                _("The output “softmax” cannot go with a single class or column of targets.")
+            )
+        return replace(self, positive=None)
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, shapes = self.initial_weights, self.shapes(data)

@@ -5,34 +5,44 @@ from typing import NamedTuple
 import numpy as np
 
 from models.numeric import Ints
-from models.working.arithmetic import symbol
+from models.working.markup import indexed, to_plain
+from models.working.notation import Inputs, Notation
 
 
 class Unit(NamedTuple):
     number: int  # through all layers, as a Focus has it
     layer: int
     row: int
-    name: str
+    symbol: str  # markup, like the sources
     sources: list[str]  # what its weights come from, the bias first
+    inputs: Inputs
     first_weight: int  # its place in the flat weights
 
+    @property
+    def name(self) -> str:
+        return to_plain(self.symbol)
+
+    def weight_symbol(self, source: int) -> str:
+        if not source and self.inputs.bias_symbol:
+            return f"{indexed(self.inputs.bias_symbol)}({self.symbol})"
+        return f"{indexed(self.inputs.notation.weight)}({self.sources[source]}→{self.symbol})"
+
     def weight_name(self, source: int) -> str:
-        return f"w({self.sources[source]}→{self.name})"
+        return to_plain(self.weight_symbol(source))
 
 
-def name_units(shapes: list[tuple[int, int]], sources: list[str]) -> list[Unit]:
-    """`sources` name the features."""
+def name_units(shapes: list[tuple[int, int]], notation: Notation) -> list[Unit]:
     found: list[Unit] = []
-    first = 0
+    sources, first = [indexed(notation.input, i) for i in range(1, shapes[0][1])], 0
     for layer, (rows, columns) in enumerate(shapes):
-        names = [symbol("h", len(found) + row + 1) for row in range(rows)]
+        symbols = [indexed("h", len(found) + row + 1) for row in range(rows)]
         if layer == len(shapes) - 1:
-            names = [symbol("o", row + 1) for row in range(rows)] if rows > 1 else ["o"]
-        carried = ["1", *sources]
-        for row, name in enumerate(names):
-            found.append(Unit(len(found), layer, row, name, carried, first))
+            symbols = [indexed(notation.output, row + 1 if rows > 1 else "") for row in range(rows)]
+        carried, inputs = ["1", *sources], Inputs(notation, columns - 1)
+        for row, symbol in enumerate(symbols):
+            found.append(Unit(len(found), layer, row, symbol, carried, inputs, first))
             first += columns
-        sources = names
+        sources = symbols
     return found
 
 

@@ -1,54 +1,211 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from models.data.dataset import Dataset
+from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
+from models.numeric import Floats, Ints
 from models.run import settings as common
-from models.run.settings import Choice, Nested, Settings, Switch, Weights, setting
+from models.run.declarations import Choice, Nested, Number, Switch, Weights, setting
+from models.run.schedule import Kind
+from models.run.settings import Clash, Settings, WeightGrid
+from models.working.markup import to_plain
+from models.working.notation import Inputs, Notation
 
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),
     N_("Where the run starts: random numbers between −1 and 1, zeros, or numbers that you type."),
     options={"random": N_("Random"), "zeros": N_("Zeros")},
-    depth=1,
+    depths=(1, 2),
+)
+ACTIVATION = Choice(
+    N_("Unit"),
+    N_(
+        "A step unit learns from its mistakes alone. Adaline (linear) and the sigmoid unit learn "
+        "from every sample, down the slope of a smooth error."
+    ),
+    options={"step": N_("Step"), "linear": N_("Adaline"), "sigmoid": N_("Sigmoid")},
+)
+MULTICLASS = Switch(
+    N_("A unit for each class"),
+    N_("Each class gets its own row of weights, and the largest sum wins."),
+    applies=lambda settings: settings.activation == "step",
 )
 BIAS = Switch(
-    N_("Bias w₀"),
-    N_("Adds the constant input x₀ = 1. Without it the boundary passes through the origin."),
+    N_("Bias"),
+    N_("Adds a weight with a constant input. Without it the boundary passes through the origin."),
+    symbol=lambda settings: settings.symbols.bias,
+)
+TRAIN_BIAS = Switch(
+    N_("Train the bias"),
+    N_("Some books keep it at its initial value, as a fixed threshold."),
+    applies=lambda settings: settings.bias,
+)
+CODING = Choice(
+    N_("Outputs"),
+    N_("The two values in which outputs and targets are written."),
+    options={"bipolar": N_("−1 and +1"), "binary": N_("0 and 1")},
+    applies=lambda settings: settings.unit == "step",
+)
+UPDATE = Choice(
+    N_("Update by"),
+    N_("A wrong sample's input is multiplied by its label, or by the error: target − output."),
+    options={"label": N_("Label"), "error": N_("Error")},
+    applies=lambda settings: settings.unit == "step" and settings.coding == "bipolar",
 )
 AT_ZERO = Choice(
-    N_("When a = 0"),
-    N_("A sample exactly on the boundary gets the output +1, or counts as wrong for either label."),
-    options={"positive": N_("Output +1"), "wrong": N_("Wrong")},
+    N_("A sum of 0 is"),
+    N_("A sample exactly on the boundary is positive, negative, or wrong for either label."),
+    options={"positive": N_("Positive"), "negative": N_("Negative"), "wrong": N_("Wrong")},
+    applies=lambda settings: settings.unit == "step",
 )
+DEAD_ZONE = Number(
+    N_("Dead zone"),
+    N_("The output is 0, and so wrong, wherever the sum is no further from 0 than this."),
+    low=0,
+    symbol=lambda settings: settings.zone_symbol,
+    applies=lambda settings: settings.unit == "step" and settings.at_zero == "wrong",
+)
+HALVED = replace(common.HALVED, applies=lambda settings: settings.activation == "linear")
+
+# The step unit's conventions, where a book departs from the defaults
+TEXTBOOKS: dict[str, dict[str, object]] = {
+    "fausett": {"at_zero": "wrong", "dead_zone": 0.2},
+    "haykin": {"update": "error", "at_zero": "negative"},
+    "hagan": {"coding": "binary", "halved": False},
+    "zurada": {"update": "error"},
+    "negnevitsky": {"coding": "binary"},
+}
 
 
 @dataclass(frozen=True)
 class PerceptronSettings(Settings):
+    own_symbols = Notation(rate="ρ", target="y")
+
+    notation: str | Notation = setting("lesson", common.NOTATION)
     rule: str = setting("batch", common.RULE)
     learning_rate: float = setting(0.4, common.LEARNING_RATE)
     decay: float = setting(1.0, common.DECAY)
+    half_life: float = setting(1.0, common.HALF_LIFE)
     epochs: int = setting(100, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
+    activation: str = setting("step", ACTIVATION)
+    multiclass: bool = setting(False, MULTICLASS)
     positive: str | None = setting(None, common.POSITIVE)
     bias: bool = setting(True, BIAS)
+    train_bias: bool = setting(True, TRAIN_BIAS)
+    coding: str = setting("bipolar", CODING)
+    update: str = setting("label", UPDATE)
     at_zero: str = setting("positive", AT_ZERO)
+    dead_zone: float = setting(0.0, DEAD_ZONE)
+    halved: bool = setting(True, HALVED)
+    schedule: Kind = setting("geometric", common.SCHEDULE)
+    decay_each: str = setting("epoch", common.DECAY_EACH)
     order: str = setting("fixed", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
 
+    @property
+    def unit(self) -> str:
+        """The activation, or "largest" for a unit for each class."""
+        return "largest" if self.multiclass and self.activation == "step" else self.activation
+
+    @property
+    def zone_symbol(self) -> str:
+        return "ε" if self.symbols.bias == "θ" or self.symbols.bias_place == "threshold" else "θ"
+
+    def inputs(self, data: Dataset) -> Inputs:
+        return Inputs(self.symbols, len(data.features), self.bias)
+
+    def shape(self, data: Dataset) -> tuple[int, ...]:
+        count = len(data.features) + self.bias
+        return (len(data.classes), count) if self.unit == "largest" else (count,)
+
+    def textbook(self, name: str) -> dict[str, object]:
+        keys = "coding", "update", "at_zero", "dead_zone", "halved"
+        changes = {key: getattr(PerceptronSettings, key) for key in keys} | TEXTBOOKS.get(name, {})
+        if self.activation == "step":
+            changes["train_bias"] = name != "negnevitsky"
+            if name == "hagan":
+                changes["learning_rate"] = 1
+            if name == "fausett" and isinstance(self.initial_weights, str):
+                changes["initial_weights"] = "zeros"
+        return changes | super().textbook(name)
+
+    def phases(self) -> dict[str, str]:
+        if self.online:
+            first = {"sample": _("Sample"), "sums": _("Activation"), "outputs": _("Output")}
+        else:
+            outputs = _("Wrong set") if self.activation == "step" else _("Errors")
+            first = {"sums": _("Activations"), "outputs": outputs, "gradient": _("Gradient")}
+        return first | {"update": _("Update")}
+
     def fitted(self, data: Dataset) -> Self:
-        return replace(self, positive=common.positive_class(self.positive, data))
+        positive = common.positive_class(self.positive, data)
+        if self.unit == "largest":
+            WEIGHTS.check(self.weight_count(data))
+            CELLS.check(len(data.classes) * len(data))
+        if self.unit == "step" and self.coding == "binary" and self.at_zero == "wrong":
+            raise Clash(
+                _("at_zero “wrong” needs a third output, so it cannot go with coding “binary”.")
+            )
+        return replace(self, positive=None if self.unit == "largest" else positive)
 
     def weights_fault(self, data: Dataset) -> str | None:
-        needed = len(data.features) + self.bias
-        if isinstance(self.initial_weights, str) or len(self.initial_weights) == needed:
+        typed, shape = self.initial_weights, self.shape(data)
+        if isinstance(typed, str):
             return None
-        return (
-            _(
+        rows = [len(row) for row in typed if isinstance(row, tuple)]
+        if len(shape) == 2:
+            text = _(
+                "initial_weights needs {rows} rows, one for each class, of {count} numbers each."
+            )
+            return (
+                None
+                if rows == [shape[1]] * shape[0]
+                else text.format(rows=shape[0], count=shape[1])
+            )
+        if rows:
+            return _("initial_weights has rows, which need multiclass and the step activation.")
+        if self.bias:
+            text = _(
                 "initial_weights has {found} numbers but needs {needed}: the bias, then one each "
                 "for the features."
             )
-            if self.bias
-            else _("initial_weights has {found} numbers but needs {needed}: one for each feature.")
-        ).format(found=len(self.initial_weights), needed=needed)
+        else:
+            text = _(
+                "initial_weights has {found} numbers but needs {needed}: one for each feature."
+            )
+        return None if len(typed) == shape[0] else text.format(found=len(typed), needed=shape[0])
+
+    def weight_count(self, data: Dataset) -> int:
+        return int(np.prod(self.shape(data)))
+
+    def weight_grid(self, data: Dataset) -> WeightGrid:
+        inputs = self.inputs(data)
+        cells = np.arange(self.weight_count(data)).reshape(-1, len(inputs))[:, inputs.order]
+        signs = np.broadcast_to(inputs.signs[inputs.order], cells.shape)
+        names = [to_plain(inputs.weight(i)) for i in inputs.order]
+        if self.unit == "largest":
+            return WeightGrid(list(map(data.word, data.classes)), names, cells, signs)
+        return WeightGrid(names, [_("weight")], cells.T, signs.T)
+
+    def kept_weights(
+        self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
+    ) -> Floats:
+        columns = features + np.array([self.bias, old.bias])
+        if self.bias and old.bias:
+            columns = np.vstack([columns, (0, 0)])
+        typed = dict(zip(old._units(old_data), np.atleast_2d(old.initial_weights), strict=True))
+        for name, row in zip(self._units(data), np.atleast_2d(fresh), strict=True):
+            if (
+                was := typed.get(name if self.unit == "largest" else old.positive or name)
+            ) is not None:
+                row[columns[:, 0]] = was[columns[:, 1]]
+        return fresh
+
+    def _units(self, data: Dataset) -> tuple[str | None, ...]:
+        """The class that each row of weights speaks for."""
+        return data.classes if self.unit == "largest" else (self.positive,)

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
+
+import numpy as np
 
 from models.data.dataset import Dataset
 from models.data.scaling import Scaled, scaled
 from models.errors import InputError
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.clock import Clock
 from models.run.learner import AnyLearner, SettingsT
 from models.run.settings import Settings
@@ -46,27 +49,48 @@ class Experiment:
         return self.model(self.data, self.settings)
 
     def edited(self, values: Mapping[str, object], data: Dataset | None = None) -> Self:
-        """With other settings or data. Initial weights that no longer fit become random."""
+        """With other settings or data. Typed weights stay wherever they still fit."""
         data = self.data if data is None else data
         settings = self.settings.freed(data).changed(values).fitted(data)
-        if fault := settings.weights_fault(data):
-            if "initial_weights" in values:
-                raise InputError(fault)
-            settings = settings.changed({"initial_weights": "random"})
-        return replace(self, data=data, settings=settings)
+        if not (fault := settings.weights_fault(data)):
+            return replace(self, data=data, settings=settings)
+        if "initial_weights" in values:
+            raise InputError(fault)
+        fresh = replace(self, data=data, settings=settings.changed({"initial_weights": "random"}))
+        if not len(features := _same_features(data, self.data)):
+            return fresh
+        random = np.vectorize(lambda w: float(f"{w:.3g}"))(fresh.learner().start().weights)
+        return fresh.started_from(
+            settings.kept_weights(random, data, self.settings, self.data, features)
+        )
 
     def with_other_data(self, data: Dataset, scaling: str) -> Self:
         """The same settings, except that the positive class is the new data's own."""
         return replace(self, settings=self.settings.freed(None)).edited({"scaling": scaling}, data)
 
     def outgrew(self, earlier: "Experiment") -> bool:
-        """Whether the edit from `earlier` to this had to give up the typed initial weights."""
+        """Whether the typed initial weights of `earlier` have the wrong shape for this."""
         typed = replace(self.settings, initial_weights=earlier.settings.initial_weights)
-        return self.settings.initial_weights == "random" and bool(typed.weights_fault(self.data))
+        return bool(typed.weights_fault(self.data))
 
     def started_from(self, weights: Floats) -> Self:
         return self.edited({"initial_weights": self.settings.nested(weights, self.data)})
 
-    def continued(self, weights: Floats, epoch: int) -> Self:
-        """A new run that starts from these weights, at the pace of `epoch`."""
-        return replace(self, settings=self.settings.decayed(epoch)).started_from(weights)
+    def continued(self, weights: Floats, step: int) -> Self:
+        """A new run that starts from these weights, at the pace of `step`."""
+        step = min(step, self.clock.last_step) if self.settings.schedule == "linear" else step
+        return replace(self, settings=self.settings.resumed(step, self.data)).started_from(weights)
+
+
+def _same_features(new: Dataset, old: Dataset) -> Ints:
+    """Pairs of a new and an old place. Names such as x2 shift when a column goes, values do not."""
+    if new.features == old.features:
+        return np.column_stack([np.arange(len(new.features))] * 2)
+    left, pairs = list(range(len(old.features))), []
+    for i, name in enumerate(new.features):
+        alike = (j for j in left if len(new) and np.array_equal(new.x[:, i], old.x[:, j]))
+        named = (j for j in left if old.features[j] == name)
+        if (found := next(chain(alike, named), None)) is not None:
+            left.remove(found)
+            pairs.append((i, found))
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2)

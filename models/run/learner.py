@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from types import ModuleType
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,15 +23,15 @@ class State:
     converged: bool = False
 
 
-Quantities = list[tuple[str, object]]  # numbers with their names, in the user's language
 Columns = list[tuple[str, Floats | Ints]]  # with a value for each sample
-FEW = 12  # samples or nodes: up to here, a step lists a quantity for each
+BY_HAND = 32  # samples
 
 
 class Script(NamedTuple):
-    """Python source. The step may use X, epoch, rate and k, the sample or all samples."""
+    """How an exported script calls the rule. The step may use X, k and the schedules' names."""
 
-    setup: str
+    rule: ModuleType
+    setup: list[str]
     step: str
     result: str
 
@@ -44,7 +45,7 @@ def literal(values: Floats) -> str:
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 StateT = TypeVar("StateT", bound=State)
-WorkingT = TypeVar("WorkingT")
+StepT = TypeVar("StepT")
 SurveyT = TypeVar("SurveyT")
 
 
@@ -54,7 +55,7 @@ def _shuffled(samples: int, seed: int, epoch: int) -> Ints:
     return np.random.RandomState([seed, epoch]).permutation(samples)
 
 
-class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
+class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
     """A learning rule bound to data and settings. It keeps no state of the run."""
 
     name: ClassVar[str]
@@ -65,21 +66,25 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
         self.data = data
         self.settings = settings
         self.clock = settings.clock(data)
+        self.schedules = settings.schedules(data)
         self.x = scaled(data, settings.scaling).x
+        # Only typed numbers can tie, and looking out for ties takes time.
+        self.exact = len(data) <= BY_HAND and not isinstance(settings.initial_weights, str)
 
     @abstractmethod
     def start(self) -> StateT: ...
 
     @abstractmethod
-    def learn(self, state: StateT, stop: int) -> StateT:
-        """The state after step `stop`, which lies in the same epoch as the next step.
-
-        The result must not depend, by one bit, on how an epoch is cut into calls.
-        """
+    def take(self, state: StateT) -> StepT:
+        """The next step, by the model's `rule.step`, with every number that it finds."""
 
     @abstractmethod
-    def explain(self, state: StateT) -> WorkingT:
-        """Every intermediate number of the next step."""
+    def after(self, state: StateT, taken: StepT) -> StateT:
+        """The state that a step leaves."""
+
+    @abstractmethod
+    def trial(self, state: StateT, features: Floats) -> StepT:
+        """A step on any input, at the rate 0."""
 
     @abstractmethod
     def survey(self, state: StateT) -> SurveyT:
@@ -94,18 +99,6 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
         """This model's keys in the output of `run`."""
 
     @abstractmethod
-    def trace(self, working: WorkingT) -> dict[str, object]:
-        """This model's keys in one step of `run --trace`."""
-
-    @abstractmethod
-    def quantities(self, working: WorkingT) -> Quantities:
-        """What a step finds on the way to the new weights, for tables and worksheets."""
-
-    @abstractmethod
-    def weight_names(self, features: list[str]) -> list[str]:
-        """One for each of the flattened weights."""
-
-    @abstractmethod
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         """With a header row, and a name in front of each row."""
 
@@ -115,28 +108,41 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
     @abstractmethod
     def script(self) -> Script: ...
 
-    def wanted_outputs(self) -> Columns:
-        return []
+    def learn(self, state: StateT, stop: int) -> StateT:
+        """The state after step `stop`, which lies in the same epoch as the next step."""
+        while state.step < stop:
+            state = self.after(state, self.take(state))
+        return state
+
+    def hurry(self, state: StateT, stop: int) -> StateT:
+        """As `learn` to the last bit, by a shortcut where the model has one."""
+        return self.learn(state, stop)
 
     def glance(self, state: StateT, earlier: SurveyT) -> SurveyT | None:
         """An estimate of `survey` for a frame that flies past, where the real one is slow."""
         return None
 
-    def pace(self, epoch: int) -> dict[str, float]:
-        """The settings that decay, as they stand in an epoch."""
-        return {"rate": self.settings.rate(epoch)}
+    def pace(self, step: int) -> dict[str, float]:
+        """The settings that decay, as they stand in a step."""
+        return {name: schedule.at(step) for name, schedule in self.schedules.items()}
 
     def study(self) -> object:
         """What holds for the data whatever the run does. It may be slow to find."""
         return None
 
     def samples(self, state: StateT, stop: int) -> Ints:
-        """The samples that the online rule is shown from `state` up to step `stop`."""
+        """The samples that are shown from `state` up to step `stop`."""
+        if not self.settings.online:
+            return np.arange(len(self.x))
         first = state.step % self.clock.per_epoch
         last = first + stop - state.step
         if self.settings.order == "fixed":
             return np.arange(first, last)
         return _shuffled(len(self.x), self.settings.seed, self.clock.epoch(stop))[first:last]
+
+    def rows(self, state: StateT) -> Ints | slice:
+        """The next step's samples, as an index that copies no large table."""
+        return self.samples(state, state.step + 1) if self.settings.online else slice(None)
 
     def advance(self, state: StateT, step: int) -> StateT:
         """The state after `step`, or the last one if the run converges or overflows before."""
@@ -148,7 +154,7 @@ class Learner(ABC, Generic[SettingsT, StateT, WorkingT, SurveyT]):
             stop = min(step, epoch_end, state.step + stride)
             try:
                 with np.errstate(over="raise", invalid="raise"):
-                    state = self.learn(state, stop)
+                    state = (self.hurry if stop > state.step + 1 else self.learn)(state, stop)
             except FloatingPointError:
                 if stop == state.step + 1:
                     break

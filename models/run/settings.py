@@ -1,192 +1,88 @@
-"""Each setting is declared once; the panel, validation, file and command line follow from it."""
+"""What the settings of all models have in common."""
 
-import json
-import math
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import Field, dataclass, field, fields, replace
-from typing import Any, ClassVar, Self, TypeGuard, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from models.data.dataset import Dataset, class_label, class_name
+from models.data.dataset import Dataset
 from models.errors import InputError, quoted
 from models.language import N_, _
-from models.numeric import Floats, tidy
+from models.numeric import Floats, Ints, tidy
 from models.run.clock import Clock
+from models.run.declarations import Choice, ClassName, Nested, Number, Setting, Switch, Symbols
+from models.run.schedule import Kind, Schedule
+from models.working.notation import NOTATIONS, Notation
 
-T = TypeVar("T")
-Nested = tuple[Any, ...]  # numbers, or rows of them
 
-
-def _is_number(value: object) -> TypeGuard[float]:
-    numeric = isinstance(value, int | float) and not isinstance(value, bool)
-    return numeric and abs(value) <= sys.float_info.max  # type: ignore[arg-type]
+class Clash(InputError):
+    """Two choices that never go together. The window does not offer the second."""
 
 
 @dataclass(frozen=True)
-class Setting:
-    label: str
-    help: str
-    basic: bool = field(default=False, kw_only=True)  # in view, not folded away
-    applies: Callable[[Any], bool] = field(default=lambda settings: True, kw_only=True)
+class WeightGrid:
+    """How the weights are laid out in a table, in the chosen notation."""
 
-    def read(self, value: object) -> object:
-        """The value as settings hold it. Raises ValueError where it is not allowed."""
-        raise NotImplementedError
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Ints  # places in the flattened weights, or −1 for an empty cell
+    signs: Floats  # for each cell: −1 where a weight is shown as a threshold
 
-    def allowed(self) -> str:
-        raise NotImplementedError
+    def shown(self, weights: Floats) -> Floats:
+        values: Floats = weights.ravel()[self.cells] * self.signs + 0.0
+        return values
 
-    def write(self, value: Any) -> object:
-        return value
-
-    def checked(self, key: str, value: object) -> Any:
-        try:
-            return self.read(value)
-        except ValueError:
-            given = quoted(value if isinstance(value, str) else json.dumps(value))
-            message = _("{label} ({key}) must be {allowed}, not {value}.")
-            raise InputError(
-                message.format(label=_(self.label), key=key, allowed=self.allowed(), value=given)
-            ) from None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Number(Setting):
-    low: float
-    high: float = math.inf
-    above_low: bool = False
-    whole: bool = False
-    auto: Callable[[Any], float] | None = None  # what the word "auto" means, if it is allowed
-    slider: tuple[float, ...] = ()  # the values a slider stops at
-
-    def read(self, value: object) -> object:
-        if self.auto and value == "auto":
-            return value
-        if not _is_number(value) or not self.low <= value <= self.high:
-            raise ValueError
-        if (self.above_low and value == self.low) or (self.whole and value != int(value)):
-            raise ValueError
-        return int(value) if self.whole else float(value)
-
-    def allowed(self) -> str:
-        if self.whole:
-            text = _("a whole number from {low:,} to {high:,}")
-        elif not self.above_low:
-            bounded = self.high < math.inf
-            text = _("a number from {low} to {high}") if bounded else _("a number from {low} up")
-        elif self.high == math.inf:
-            text = _("a number above {low}")
-        else:
-            text = _("a number above {low} and at most {high}")
-        text = text.format(low=self.low, high=self.high)
-        return _("{number}, or auto").format(number=text) if self.auto else text
-
-
-@dataclass(frozen=True, kw_only=True)
-class Choice(Setting):
-    options: Mapping[str, str]  # value → label
-
-    def read(self, value: object) -> object:
-        if not isinstance(value, str) or value not in self.options:
-            raise ValueError
-        return value
-
-    def allowed(self) -> str:
-        return _("one of: {options}").format(options=", ".join(self.options))
-
-
-class Switch(Setting):
-    def read(self, value: object) -> object:
-        if not isinstance(value, bool):
-            raise ValueError
-        return value
-
-    def allowed(self) -> str:
-        return _("true or false")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sizes(Setting):
-    most_layers: int
-    most_units: int
-
-    def read(self, value: object) -> object:
-        if not isinstance(value, list | tuple) or not 1 <= len(value) <= self.most_layers:
-            raise ValueError
-        size = Number("", "", low=1, high=self.most_units, whole=True)
-        return tuple(size.read(each) for each in value)
-
-    def allowed(self) -> str:
-        text = _("a list of 1 to {layers} whole numbers, each from 1 to {units}")
-        return text.format(layers=self.most_layers, units=self.most_units)
-
-
-class ClassName(Setting):
-    def read(self, value: object) -> object:
-        if value is None:
-            return None
-        if isinstance(value, str) or _is_number(value):
-            return class_name(value)
-        raise ValueError
-
-    def allowed(self) -> str:
-        return _("one of the labels")
-
-    def write(self, value: str | None) -> object:
-        return None if value is None else class_label(value)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Weights(Choice):
-    """Typed numbers, or a word for a way to choose them."""
-
-    depth: int  # 1 for a list, 2 for a matrix, 3 for a list of matrices
-
-    def read(self, value: object) -> object:
-        return Choice.read(self, value) if isinstance(value, str) else _nested(value, self.depth)
-
-    def allowed(self) -> str:
-        shapes = _("a list of numbers"), _("a list of rows of numbers"), _("a list of matrices")
-        return _("{shape}, or {words}").format(
-            shape=shapes[self.depth - 1], words=Choice.allowed(self)
-        )
-
-
-def _nested(value: object, depth: int) -> Any:
-    if depth == 0 and _is_number(value):
-        return float(value)
-    if depth > 0 and isinstance(value, list | tuple):
-        return tuple(_nested(part, depth - 1) for part in value)
-    raise ValueError
-
-
-def setting(default: T, declaration: Setting) -> T:
-    return field(default=default, metadata={"setting": declaration})
+    def with_typed(self, weights: Floats, row: int, column: int, value: float) -> Floats:
+        typed = weights.copy()
+        typed.flat[self.cells[row, column]] = value * self.signs[row, column] + 0.0
+        return typed
 
 
 class Settings:
-    """What the settings of all models have in common. Subclasses are frozen dataclasses."""
+    """Subclasses are frozen dataclasses, which declare each setting once."""
 
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+    own_symbols: ClassVar[Notation]  # for those that a notation leaves to the model
+    needs_labels: ClassVar[bool] = True
     rule: str
     learning_rate: float
     decay: float
+    schedule: Kind
+    half_life: float
+    decay_each: str
     epochs: int
     initial_weights: str | Nested
     order: str
     seed: int
     scaling: str
+    notation: str | Notation
     positive: str | None = None  # the class that is +1, for a model that has one
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
         return {each.name: each.metadata["setting"] for each in fields(cls)}
 
-    @classmethod
-    def needs_labels(cls) -> bool:
-        return "positive" in cls.declared()
+    @property
+    def online(self) -> bool:
+        return self.rule == "online"
+
+    @property
+    def symbols(self) -> Notation:
+        chosen = NOTATIONS[self.notation] if isinstance(self.notation, str) else self.notation
+        own = vars(self.own_symbols)
+        return Notation(**{key: symbol or own[key] for key, symbol in vars(chosen).items()})
+
+    def textbook(self, name: str) -> dict[str, object]:
+        """The changes that choose a book's symbols and conventions."""
+        if name == "lesson":
+            return {"notation": name}
+        return {"notation": name, "rule": "online", "order": "fixed"}
+
+    def phases(self) -> dict[str, str]:
+        """Those of every step: keys with their titles."""
+        raise NotImplementedError
 
     def changed(self, values: Mapping[str, object]) -> Self:
         declared, checked = self.declared(), {}
@@ -217,6 +113,21 @@ class Settings:
         """Weights in the shape of `initial_weights`."""
         return list(weights.tolist())
 
+    def weight_count(self, data: Dataset) -> int:
+        raise NotImplementedError
+
+    def weight_grid(self, data: Dataset) -> WeightGrid:
+        raise NotImplementedError
+
+    def kept_weights(
+        self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
+    ) -> Floats:
+        """`fresh`, with those of the weights typed in `old` that still have a place.
+
+        `features` has a row for each feature that stays: its new place, then its old one.
+        """
+        raise NotImplementedError
+
     def small(self) -> dict[str, object]:
         """Changes that make the model small enough to be worked by hand."""
         return {}
@@ -226,15 +137,28 @@ class Settings:
         return {}
 
     def clock(self, data: Dataset) -> Clock:
-        per_epoch = max(len(data), 1) if self.rule == "online" else 1
-        return Clock(per_epoch, self.epochs if len(data) else 0)
+        per_epoch = max(len(data), 1) if self.online else 1
+        return Clock(per_epoch, self.epochs if len(data) else 0, len(self.phases()))
 
-    def rate(self, epoch: int) -> float:
-        return self.learning_rate * self.decay ** (epoch - 1)
+    def schedules(self, data: Dataset) -> dict[str, Schedule]:
+        """For each setting that may fall over the run."""
+        return {"rate": self._schedule(self.learning_rate, self.decay, data)}
 
-    def decayed(self, epoch: int) -> Self:
-        """The settings whose first epoch learns as `epoch` does here."""
-        return self.changed({"learning_rate": max(tidy(self.rate(epoch)), sys.float_info.min)})
+    def _schedule(self, first: float, decay: float, data: Dataset) -> Schedule:
+        clock, each_step = self.clock(data), self.decay_each == "step"
+        length = max(clock.last_step if each_step else clock.epochs, 1)
+        constant = {"geometric": decay, "linear": length, "inverse": self.half_life}[self.schedule]
+        return Schedule(first, self.schedule, constant, clock, each_step)
+
+    def resumed(self, step: int, data: Dataset) -> Self:
+        """The settings whose first step learns as `step` does here, and so on from there."""
+        rate = self.schedules(data)["rate"]
+        changes: dict[str, object] = {"learning_rate": max(tidy(rate.at(step)), sys.float_info.min)}
+        if self.schedule == "linear":
+            changes["epochs"] = max(self.epochs - rate.clock.epoch(step) + 1, 1)
+        if self.schedule == "inverse":
+            changes["half_life"] = self.half_life + rate.time(step)
+        return self.changed(changes)
 
 
 def positive_class(chosen: str | None, data: Dataset) -> str:
@@ -273,8 +197,9 @@ RULE = Choice(
     basic=True,
 )
 LEARNING_RATE = Number(
-    N_("Learning rate ρ"),
+    N_("Learning rate"),
     N_("How far each update moves the weights."),
+    symbol=lambda settings: settings.symbols.rate,
     low=0,
     above_low=True,
     slider=(*RATES, 1.5, 2),
@@ -282,16 +207,56 @@ LEARNING_RATE = Number(
 )
 DECAY = Number(
     N_("Decay"),
-    N_("The learning rate is multiplied by this after each epoch. 1 keeps it constant."),
+    N_("The learning rate is multiplied by this after each epoch, or sample. 1 keeps it constant."),
     low=0,
     above_low=True,
     high=1,
     slider=DECAYS,
     basic=True,
+    applies=lambda settings: settings.schedule == "geometric",
+)
+SCHEDULE = Choice(
+    N_("Schedule"),
+    N_(
+        "How the rate falls with the time t: it is multiplied by Decay, it goes in a straight line "
+        "to 0 at the end of the run, or it is divided by 1 + t / Half-life."
+    ),
+    options={"geometric": N_("× Decay"), "linear": N_("Linear"), "inverse": N_("As 1/t")},
+)
+HALF_LIFE = Number(
+    N_("Half-life"),
+    N_("The time after which the rate has halved. With 1 it is divided by 1, 2, 3, …"),
+    low=0,
+    above_low=True,
+    basic=True,
+    applies=lambda settings: settings.schedule == "inverse",
+)
+DECAY_EACH = Choice(
+    N_("Decay after"),
+    N_("Whether the rate falls after each epoch, or after each sample."),
+    options={"epoch": N_("Each epoch"), "step": N_("Each sample")},
+    applies=lambda settings: settings.online,
+)
+HALVED = Switch(
+    N_("½ in the error"),
+    N_("Some books leave the ½ out of the squared error. The updates are then twice as large."),
+)
+NOTATION = Symbols(
+    N_("Textbook"),
+    N_("Writes everything in a book's symbols, and follows its conventions."),
+    options={
+        "lesson": N_("Our lessons"),
+        "fausett": N_("Fausett"),
+        "haykin": N_("Haykin"),
+        "hagan": N_("Hagan"),
+        "zurada": N_("Zurada"),
+        "negnevitsky": N_("Negnevitsky"),
+    },
+    basic=True,
 )
 EPOCHS = Number(
     N_("Epochs"),
-    N_("The most passes through the data. Raising it extends the same run."),
+    N_("The most passes through the data. Raising it extends the run."),
     low=1,
     high=1_000_000,
     whole=True,
@@ -306,7 +271,7 @@ ORDER = Choice(
     N_("Order"),
     N_("Present the samples as they are listed, or shuffle them anew in each epoch."),
     options={"fixed": N_("Fixed"), "shuffled": N_("Shuffled")},
-    applies=lambda settings: settings.rule == "online",
+    applies=lambda settings: settings.online,
 )
 SEED = Number(
     N_("Seed"),

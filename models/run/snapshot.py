@@ -1,10 +1,17 @@
 """An experiment at a position, as it is being looked at."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from models.run.clock import START, Position
 from models.run.experiment import Experiment
+from models.working.digits import DIGITS, FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Index
+
+Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,9 @@ class ViewState:
     layers: dict[str, bool] = field(default_factory=dict)  # those that were switched
     chosen: Focus | None = None
     unfolded: bool = False  # the blackboard shows the lines it would fold away
+    matrix: bool = False  # and writes the step with vectors and matrices
+    digits: Annotated[int, Meta(ge=FEWEST_DIGITS, le=MOST_DIGITS)] = DIGITS
+    checking: Literal["", "all", "weights"] = ""  # what the Steps view has blanked
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
@@ -29,7 +39,7 @@ class ViewState:
         return self.axes is not None or self.pca
 
     def for_other_data(self) -> "ViewState":
-        return ViewState(self.central, self.side, layers=self.layers, map=self.map)
+        return replace(self, axes=None, pca=False, chosen=None, probe=None, pair=None, checking="")
 
 
 @dataclass(frozen=True)
@@ -37,3 +47,4 @@ class Snapshot:
     experiment: Experiment
     position: Position = START
     view: ViewState = field(default_factory=ViewState)
+    answers: Answers = field(default_factory=dict)

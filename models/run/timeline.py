@@ -13,7 +13,7 @@ from models.errors import MEGABYTE
 from models.numeric import Floats, Ints
 from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, State, StateT, SurveyT, WorkingT
+from models.run.learner import AnyLearner, State, StateT, StepT, SurveyT
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 
@@ -41,7 +41,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
+class Frame(Generic[LearnerT, StateT, StepT, SurveyT]):
     """All that the views draw at one position."""
 
     experiment: Experiment
@@ -49,10 +49,31 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
     position: Position
     before: StateT  # the step
     state: StateT  # on screen: `before` until the update phase
-    working: WorkingT | None  # None at the start
+    samples: Ints  # of the step
+    taken: StepT | None  # the rule's numbers for it; None at the start
     survey: SurveyT  # of `state`
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
     hurried: bool = False  # it flies past, and its survey may be an estimate
+    upcoming: "AnyFrame | None" = None  # the next phase, where a quiz has asked for it
+
+    @property
+    def phase(self) -> str:
+        """A key of the settings' phases, or "start", or "end" for the end of an epoch."""
+        return ["start", *self.learner.settings.phases(), "end"][self.position.phase]
+
+    def reached(self, phase: str) -> bool:
+        """Whether the step has come as far as this phase."""
+        return phase in list(self.learner.settings.phases())[: self.position.phase]
+
+    @property
+    def sample(self) -> int | None:
+        """The one that the online rule is at."""
+        during = self.learner.settings.online and self.phase not in ("start", "end")
+        return int(self.samples[0]) if during else None
+
+    @property
+    def pace(self) -> dict[str, float]:
+        return self.learner.pace(self.position.step)
 
     @property
     def epoch(self) -> int:
@@ -68,17 +89,6 @@ class Frame(Generic[LearnerT, StateT, WorkingT, SurveyT]):
 
 
 AnyFrame = Frame[Any, Any, Any, Any]
-
-
-def following(frame: AnyFrame) -> AnyFrame:
-    """A look at the next phase's arithmetic. Its survey and trail are still those of `frame`."""
-    learner = frame.learner
-    position = learner.clock.moved(frame.position, Stride.PHASE, 1)
-    before = frame.state if position.step > frame.position.step else frame.before
-    state = learner.advance(before, learner.clock.steps_done(position))
-    return replace(
-        frame, position=position, before=before, state=state, working=learner.explain(before)
-    )
 
 
 @dataclass(frozen=True)
@@ -151,7 +161,8 @@ class Timeline:
         steps = sorted({*marks, *range(max(done - self._recent_steps, 0), done + 1)})
         trail = tuple(self._replay(step).weights for step in steps)
         before, state = self._replay(position.step - 1), self._replay(done)
-        working = None if position == START else self.learner.explain(before)
+        with np.errstate(all="ignore"):
+            taken = None if position == START else self.learner.take(before)
         glance, hurried = None, hurried and position != self._end()
         if hurried:
             with np.errstate(all="ignore"):
@@ -163,11 +174,16 @@ class Timeline:
             position,
             before,
             state,
-            working,
+            self.learner.samples(before, position.step),
+            taken,
             survey,
             trail,
             hurried,
         )
+
+    def looking_ahead(self, frame: AnyFrame) -> AnyFrame:
+        upcoming = self.seek(self.clock.moved(frame.position, Stride.PHASE, 1))
+        return replace(frame, upcoming=upcoming if upcoming.position > frame.position else None)
 
     def approach(self, position: Position, seconds: float) -> Position:
         """Work towards `position` for a while. Returns it once it is near, else one on the way."""
@@ -272,7 +288,7 @@ class Timeline:
 
     def _measure(self, state: State) -> None:
         measures = self.learner.measures(self._survey(state))
-        self._points.append(measures | self.learner.pace(self.clock.epoch(state.step)))
+        self._points.append(measures | self.learner.pace(state.step))
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows
         if not np.array_equal(state.weights, self._last_measured.weights):

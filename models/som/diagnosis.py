@@ -8,6 +8,7 @@ from models.numeric import Floats
 from models.som.lattice import Lattice
 from models.som.learner import SomFrame
 from models.som.measures import lengths
+from models.som.rule import batch_step
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
 UNSETTLED = 0.25  # how far nodes are from where they would settle, in quantization errors
@@ -36,12 +37,12 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
         return Fault.IDLE_NODES
     if _rate_died_early(frame):
         return Fault.RATE_DIED
-    ordered = settings.nodes > 3 and settings.sigma(1) > 0
+    ordered = settings.nodes > 3 and settings.has_neighbours
     telling = len(frame.learner.x) >= min(FEWEST_SAMPLES, settings.nodes)
     if grown and ordered and telling and (fault := _tangle(frame)):
         return fault
     side = max(settings.rows, settings.columns)
-    if ended and settings.nodes > 1 and settings.sigma(epoch) > max(WIDE_RADIUS * side, 0.99):
+    if ended and settings.nodes > 1 and frame.pace["radius"] > max(WIDE_RADIUS * side, 0.99):
         return Fault.RADIUS_WIDE
     return None
 
@@ -55,12 +56,12 @@ def idle_nodes(frame: SomFrame) -> int:
 
 def _rate_died_early(frame: SomFrame) -> bool:
     learner, survey, settings = frame.learner, frame.survey, frame.learner.settings
-    if settings.rule == "batch" or settings.decay == 1:
+    to_come = learner.schedules["rate"].remaining(frame.position.step)
+    if not settings.online or to_come * len(learner.x) / settings.nodes > SPENT_PULL:
         return False
-    to_come = settings.rate(frame.epoch) / (1 - settings.decay)
-    if to_come * len(learner.x) / settings.nodes > SPENT_PULL:
-        return False
-    settled = learner.batch_weights(frame.state.weights, survey.winners, frame.epoch)
+    settled = batch_step(
+        frame.state.weights.T, learner.x, survey.winners, frame.pace["radius"], learner.rule
+    ).weights.T
     drift = lengths(settled - frame.state.weights) @ survey.hits / len(learner.x)
     return bool(drift > UNSETTLED * survey.quantization_error + 1e-9 * np.abs(settled).max())
 

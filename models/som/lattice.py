@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from models.numeric import Floats, Ints, Mask
+from models.som.rule import squared_distance
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,23 @@ class Lattice:
         return np.column_stack([column + self._shift * (row % 2), row * self._row_height])
 
     @cached_property
-    def offsets(self) -> Floats:
-        """d² for each offset from a node in an even row, and from one in an odd row.
+    def gaps(self) -> tuple[Floats, Floats]:
+        """`rule.offsets` for each way from a node in an even row, and from one in an odd row.
 
         This stands in for a nodes × nodes table: `around` reads one node's part of it.
         """
         down = np.arange(1 - self.rows, self.rows)[:, None]
         across = np.arange(1 - self.columns, self.columns)
         shift = self._shift * (down % 2)
-        dx, dy = np.abs(np.stack([across + shift, across - shift])), np.abs(down)
+        dx, dy = np.abs(np.stack([across + shift, across - shift])), np.abs(down * 1.0)
         if self.wrap:
-            dx, dy = np.minimum(dx, self.columns - dx), np.minimum(dy, self.rows - dy)
-        squared: Floats = dx**2 + dy**2 * (0.75 if self.hexagonal else 1.0)
-        return squared
+            return np.minimum(dx, self.columns - dx), np.minimum(dy, self.rows - dy)
+        return dx, dy
+
+    @cached_property
+    def offsets(self) -> Floats:
+        """d² for each of the `gaps`."""
+        return squared_distance(*self.gaps, self.hexagonal)
 
     def around(self, table: Floats, node: int) -> Floats:
         """From a table shaped like `offsets`, the value for every node as seen from `node`."""

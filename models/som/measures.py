@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import TIE, Floats, Ints
-from models.progress import report_progress
-from models.som import rule
+from models.numeric import Floats, Ints
+from models.som.fast import best_nodes
 from models.som.lattice import Lattice
-
-BLOCK = 2**16  # distances held at once
-PRODUCT_ERROR = 1e-11  # generous for the rounding in a matrix product
+from models.som.rule import Rule
 
 
 @dataclass(frozen=True)
@@ -30,43 +27,6 @@ def lengths(vectors: Floats) -> Floats:
     return result
 
 
-def nearest_nodes(x: Floats, weights: Floats, count: int = 1) -> Ints:
-    """For each sample its `count` nearest nodes, with ties decided as in `rule.winner`.
-
-    A matrix product ranks the nodes; samples for which it is too close to call are redone.
-    """
-    centre = weights[0]
-    w = weights - centre
-    w_squared, w_doubled = (w * w).sum(axis=1), -2 * w.T
-    nearest = np.empty((len(x), count), dtype=np.intp)
-    rows = max(BLOCK // len(w), 16)
-    for first in range(0, len(x), rows):
-        report_progress(first / len(x))
-        block = x[first : first + rows]
-        centred, each = block - centre, np.arange(len(block))
-        scores = centred @ w_doubled
-        scores += w_squared
-        least = []
-        for rank in range(count):
-            nearest[first : first + rows, rank] = nodes = scores.argmin(axis=1)
-            least.append(scores[each, nodes])
-            scores[each, nodes] = np.inf
-        least.append(scores[each, scores.argmin(axis=1)])  # quicker than min
-        reach = np.sqrt((centred * centred).sum(axis=1)) + math.sqrt(w_squared.max())
-        doubt = reach * (PRODUCT_ERROR * reach + 4 * TIE * np.abs(centre).sum())
-        for k in np.flatnonzero(~(np.diff(least, axis=0).min(axis=0) > doubt)):
-            nearest[first + k] = _nearest_exactly(block[k], weights, count)
-    return nearest
-
-
-def _nearest_exactly(x: Floats, weights: Floats, count: int) -> list[int]:
-    d, nodes = rule.distances(x[:, None] - weights.T.copy()), []
-    for _rank in range(count):
-        nodes.append(rule.winner(d, math.hypot(*x)))
-        d[nodes[-1]] = np.inf
-    return nodes
-
-
 def edge_lengths(weights: Floats, lattice: Lattice) -> Floats:
     first, second = lattice.edges.T
     return lengths(weights[first] - weights[second])
@@ -80,8 +40,8 @@ def u_matrix(weights: Floats, lattice: Lattice) -> Floats:
     return means
 
 
-def survey(x: Floats, weights: Floats, lattice: Lattice) -> Survey:
-    nearest = nearest_nodes(x, weights, min(2, len(lattice)))
+def survey(x: Floats, weights: Floats, lattice: Lattice, rule: Rule) -> Survey:
+    nearest = best_nodes(x, weights, rule, min(2, len(lattice)))
     winners = nearest[:, 0]
     quantization = float(lengths(x - weights[winners]).mean()) if len(x) else math.nan
     measurable = len(lattice) > 1 and len(x)

@@ -1,20 +1,34 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from models.data.dataset import Dataset
 from models.errors import NODES, WEIGHTS, InputError
 from models.language import N_, _
-from models.numeric import tidy
+from models.numeric import Floats, Ints, tidy
 from models.run import settings as common
-from models.run.settings import Choice, Nested, Number, Settings, Switch, Weights, setting, stops
+from models.run.declarations import Choice, Nested, Number, Numbers, Switch, Weights, setting
+from models.run.schedule import Kind, Schedule
+from models.run.settings import Clash, Settings, WeightGrid, stops
+from models.working.digits import symbol
+from models.working.notation import Notation
+
+
+def node_name(node: int) -> str:
+    return _("node {number}").format(number=node + 1)
+
+
+def node_names(count: int) -> list[str]:
+    return [node_name(node) for node in range(count)]
 
 
 def _is_online(settings: Settings) -> bool:
-    return settings.rule == "online"
+    return settings.online
 
 
-def _has_neighbours(settings: "SomSettings") -> bool:
-    return settings.sigma(1) > 0
+def _has_radius(settings: "SomSettings") -> bool:
+    return settings.first_radius > 0
 
 
 def _auto_radius(settings: "SomSettings") -> float:
@@ -32,35 +46,60 @@ ROWS = Number(
 COLUMNS = replace(ROWS, label=N_("Columns"), help=N_("Nodes in each row of the map."))
 LEARNING_RATE = replace(
     common.LEARNING_RATE,
-    label=N_("Learning rate α"),
     help=N_("The share of the way that the winner moves towards the input."),
     high=1,
     slider=common.RATES,
     applies=_is_online,
 )
 RADIUS = Number(
-    N_("Radius σ"),
+    N_("Radius"),
     N_(
         "How far along the lattice the winner pulls its neighbours. At 0 only the winner moves. "
         "“auto” is half the longer side, and 0 for up to three nodes."
     ),
     low=0,
     auto=_auto_radius,
+    symbol=lambda settings: "σ",
+    applies=lambda settings: settings.neighbourhood != "listed",
     slider=(*stops(0, 1, 0.1), *stops(1.25, 3, 0.25), *stops(3.5, 6, 0.5), 7, 8, 9, 10, 15),
     basic=True,
 )
 RADIUS_DECAY = replace(
     common.DECAY,
     label=N_("Radius decay"),
-    help=N_("The radius is multiplied by this after each epoch. 1 keeps it constant."),
+    help=N_("The radius is multiplied by this, or follows the schedule. 1 keeps it constant."),
     basic=False,
-    applies=_has_neighbours,
+    applies=_has_radius,
 )
 NEIGHBOURHOOD = Choice(
     N_("Neighbours"),
-    N_("Gaussian pulls less with distance. Bubble pulls fully within the radius, and not beyond."),
-    options={"gaussian": N_("Gaussian"), "bubble": N_("Bubble")},
-    applies=_has_neighbours,
+    N_(
+        "Gaussian pulls less with distance. Bubble pulls fully within the radius, and Square "
+        "within that many rows and columns. Listed takes the pulls that you type."
+    ),
+    options={
+        "gaussian": N_("Gaussian"),
+        "bubble": N_("Bubble"),
+        "square": N_("Square"),
+        "listed": N_("Listed"),
+    },
+)
+PULLS = Numbers(
+    N_("Pulls"),
+    N_("The pull on the winner, on nodes up to 1 away, up to 2 away, and so on. Beyond, it is 0."),
+    most=20,
+    each=Number("", "", low=0, high=1),
+    basic=True,
+    symbol=lambda settings: "h",
+    applies=lambda settings: settings.neighbourhood == "listed",
+)
+MATCH = Choice(
+    N_("Winner by"),
+    N_("The nearest node wins, or the one with the largest dot product. Nothing is normalised."),
+    options={"distance": N_("Distance"), "dot": N_("Dot product")},
+)
+DECAY = replace(
+    common.DECAY, applies=lambda settings: settings.online and settings.schedule == "geometric"
 )
 LATTICE = Choice(
     N_("Lattice"),
@@ -75,24 +114,33 @@ INITIAL_WEIGHTS = Weights(
         "spread over the two principal components, or at numbers that you type."
     ),
     options={"random": N_("Random"), "samples": N_("Samples"), "pca": N_("PCA")},
-    depth=2,
+    depths=(2,),
 )
 
 
 @dataclass(frozen=True)
 class SomSettings(Settings):
+    own_symbols = Notation(rate="α")
+    needs_labels = False
+
+    notation: str | Notation = setting("lesson", common.NOTATION)
     rows: int = setting(10, ROWS)
     columns: int = setting(10, COLUMNS)
     learning_rate: float = setting(0.5, LEARNING_RATE)
-    decay: float = setting(0.96, replace(common.DECAY, applies=_is_online))
+    decay: float = setting(0.96, DECAY)
+    half_life: float = setting(1.0, common.HALF_LIFE)
     radius: float | str = setting("auto", RADIUS)
+    pulls: tuple[float, ...] = setting((1.0, 0.5), PULLS)
     epochs: int = setting(50, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
     rule: str = setting("online", replace(common.RULE, basic=False))
+    match: str = setting("distance", MATCH)
     radius_decay: float = setting(0.955, RADIUS_DECAY)
     neighbourhood: str = setting("gaussian", NEIGHBOURHOOD)
     lattice: str = setting("rectangular", LATTICE)
     wrap: bool = setting(False, WRAP)
+    schedule: Kind = setting("geometric", common.SCHEDULE)
+    decay_each: str = setting("epoch", common.DECAY_EACH)
     order: str = setting("shuffled", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
@@ -101,30 +149,83 @@ class SomSettings(Settings):
     def nodes(self) -> int:
         return self.rows * self.columns
 
-    def sigma(self, epoch: int) -> float:
-        first = _auto_radius(self) if isinstance(self.radius, str) else self.radius
-        return first * self.radius_decay ** (epoch - 1)
+    @property
+    def first_radius(self) -> float:
+        """0 where no radius is used."""
+        if self.neighbourhood == "listed":
+            return 0.0
+        return _auto_radius(self) if isinstance(self.radius, str) else self.radius
 
-    def decayed(self, epoch: int) -> Self:
-        return super().decayed(epoch).changed({"radius": tidy(self.sigma(epoch))})
+    @property
+    def has_neighbours(self) -> bool:
+        return any(self.pulls[1:]) if self.neighbourhood == "listed" else self.first_radius > 0
+
+    @property
+    def is_k_means(self) -> bool:
+        moves = self.neighbourhood != "listed" or self.pulls[0] > 0
+        return not self.online and not self.has_neighbours and self.match == "distance" and moves
+
+    def phases(self) -> dict[str, str]:
+        return {
+            "scores": _("Distances") if self.match == "distance" else _("Dot products"),
+            "winner": _("Winner") if self.online else _("Winners"),
+            "neighbours": _("Neighbours"),
+            "update": _("Update"),
+        }
+
+    def schedules(self, data: Dataset) -> dict[str, Schedule]:
+        radius = self._schedule(self.first_radius, self.radius_decay, data)
+        if self.radius_decay == 1:
+            radius = replace(radius, kind="geometric", constant=1)
+        return super().schedules(data) | {"radius": radius}
+
+    def resumed(self, step: int, data: Dataset) -> Self:
+        resumed, radius = super().resumed(step, data), self.schedules(data)["radius"].at(step)
+        return (
+            resumed if self.neighbourhood == "listed" else resumed.changed({"radius": tidy(radius)})
+        )
+
+    def weight_count(self, data: Dataset) -> int:
+        return self.nodes * len(data.features)
+
+    def weight_grid(self, data: Dataset) -> WeightGrid:
+        features = [symbol(self.symbols.input, i + 1) for i in range(len(data.features))]
+        cells = np.arange(self.nodes * len(features)).reshape(self.nodes, -1).T
+        return WeightGrid(features, node_names(self.nodes), cells, np.ones(cells.shape))
+
+    def kept_weights(
+        self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
+    ) -> Floats:
+        """A node keeps its place on the lattice, or else, where their count stays, its number."""
+        typed, (new, was) = np.array(old.initial_weights), features.T
+        if self.nodes == old.nodes:
+            fresh[:, new] = typed[:, was]
+            return fresh
+        both = slice(min(self.rows, old.rows)), slice(min(self.columns, old.columns))
+        nodes = np.arange(self.nodes).reshape(self.rows, -1)[both].ravel()
+        old_nodes = np.arange(old.nodes).reshape(old.rows, -1)[both].ravel()
+        fresh[np.ix_(nodes, new)] = typed[np.ix_(old_nodes, was)]
+        return fresh
 
     def small(self) -> dict[str, object]:
         if self.nodes <= 4:
-            return {"radius": self.sigma(1)}
-        return {"rows": 1, "columns": 3, "radius": min(self.sigma(1), 1)}
+            return {"radius": self.first_radius}
+        return {"rows": 1, "columns": 3, "radius": min(self.first_radius, 1)}
 
     def easy(self) -> dict[str, object]:
         return {
-            "neighbourhood": "bubble",
-            "radius": min(round(self.sigma(1)), 1),
+            "neighbourhood": "bubble" if self.neighbourhood == "gaussian" else self.neighbourhood,
+            "radius": min(round(self.first_radius), 1),
             "radius_decay": 1,
         }
 
     def fitted(self, data: Dataset) -> Self:
         NODES.check(self.nodes)
-        WEIGHTS.check(self.nodes * len(data.features))
+        WEIGHTS.check(self.weight_count(data))
         if self.wrap and self.lattice == "hexagonal" and self.rows > 1 and self.rows % 2:
             raise InputError(_("A hexagonal map with joined edges needs an even number of rows."))
+        if self.neighbourhood == "square" and self.lattice == "hexagonal":
+            raise Clash(_("The neighbourhood “square” cannot go with the lattice “hexagonal”."))
         return self
 
     def weights_fault(self, data: Dataset) -> str | None:

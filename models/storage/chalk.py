@@ -19,7 +19,7 @@ from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot, ViewState
 from models.text import read_text
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".chalk"
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -60,6 +60,7 @@ class ExperimentFile(Versioned, forbid_unknown_fields=True):
     settings: dict[str, Any] = {}
     position: SavedPosition | None = None
     view: dict[str, Any] = {}
+    answers: dict[Count, dict[str, str]] = {}  # a student's, by step and column
 
 
 def load(path: Path, otherwise: Position = START) -> Snapshot:
@@ -95,9 +96,9 @@ def encode(file: Versioned) -> bytes:
 
 def unpack(file: ExperimentFile) -> Snapshot:
     experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
-    return Snapshot(
-        experiment, unpack_position(file.position, experiment.clock), unpack_view(file.view)
-    )
+    position = unpack_position(file.position, experiment.clock)
+    answers = {(step, key): text for step, row in file.answers.items() for key, text in row.items()}
+    return Snapshot(experiment, position, unpack_view(file.view), answers)
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
@@ -105,6 +106,9 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
     position = experiment.clock.clamped(snapshot.position)
     classes = [class_label(name) for name in data.classes]
     targets = None if data.targets is None else data.targets.tolist()
+    answers: dict[int, dict[str, str]] = {}
+    for (step, column), text in sorted(snapshot.answers.items()):
+        answers.setdefault(step, {})[column] = text
     return ExperimentFile(
         FORMAT,
         experiment.model.name,
@@ -120,6 +124,7 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
         experiment.settings.written(),
         pack_position(position),
         pack_view(snapshot.view),
+        answers,
     )
 
 

@@ -115,4 +115,4 @@ def _stage(stage: _Stage) -> Stage:
     )
     until = max(position, chalk.unpack_position(stage.until, clock))
     view = base.view if stage.view is None else chalk.unpack_view(stage.view)
-    return Stage(stage.title, stage.text, Snapshot(experiment, position, view), until)
+    return Stage(stage.title, stage.text, Snapshot(experiment, position, view, base.answers), until)

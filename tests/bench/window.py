@@ -11,6 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+import tests.gui.driver  # noqa: F401  (gives Session its `studied`)
 from gui.shell.window import Window
 from gui.widgets.theme import make_application
 from models.commands import report

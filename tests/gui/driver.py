@@ -9,6 +9,8 @@ from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QTextDocumentFragm
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
 
+from gui.plots.canvas import Plot
+from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.session import Session
 from models.examples import EXAMPLES
@@ -82,7 +84,7 @@ class Driver:
         wait_until(lambda: self.scene and not self.session.busy)
         if wholly:
             wait_until(lambda: self.session.studied)
-        QApplication.processEvents()
+        wait_until(lambda: not any(job.busy for job in self.window.findChildren(Job)))
         return self
 
     def press(self, *keys, settle=True):
@@ -154,8 +156,10 @@ class Driver:
         return np.concatenate([np.zeros((0, 2)), *(s.points for s in self.drawn(tag, view))])
 
     def _pixels(self, surface, places):
-        if hasattr(surface, "to_widget"):
-            return surface.viewport(), [surface.to_widget(np.array(p, float)) for p in places]
+        if isinstance(surface, Plot):
+            box = surface.getViewBox()
+            scene_points = (box.mapViewToScene(QPointF(*map(float, place))) for place in places)
+            return surface.viewport(), [QPointF(surface.mapFromScene(p)) for p in scene_points]
         return surface, [QPointF(*np.multiply(place, look.scale)) for place in places]
 
     def drag(self, *places, on=None, each=None, settle=True):

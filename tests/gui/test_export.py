@@ -1,4 +1,5 @@
 import csv
+import inspect
 import io
 import json
 import subprocess
@@ -72,16 +73,16 @@ def test_an_exported_script_prints_the_apps_weights(name, settings):
     printed = subprocess.run([sys.executable, "-"], input=script, capture_output=True, check=True)
     for got, want in zip(json.loads(printed.stdout), report.run(run)["weights"], strict=True):
         assert np.array(got) == pytest.approx(np.array(want), abs=1e-9)
-    assert sum(not line.lstrip().startswith(b"[") for line in script.splitlines()) < 45
+    assert inspect.getsource(run.learner().script().rule.Rule).encode() in script
 
 
 def test_the_three_tables(export):
     steps = rows(export("or-learned", "steps.csv", "--steps", 2))
-    assert steps[0][-5:] == ["Y", "J", "w(bias)", "w(x1)", "w(x2)"]
-    assert [row[-5:] for row in steps[1:]] == [
-        ["", "", "0.375", "-0.5", "0.75"],
-        ["{1, 2}", "0.5", "0.375", "-0.1", "0.75"],
-        ["{1}", "0.375", "-0.025", "-0.1", "0.75"],
+    names = "ρ", "a2", "Y", "J", "Δw(x1)", "w(bias)", "w(x1)", "w(x2)"
+    assert [[row[steps[0].index(name)] for name in names] for row in steps[1:]] == [
+        ["", "", "", "", "", "0.375", "-0.5", "0.75"],
+        ["0.4", "-0.125", "{1, 2}", "0.5", "0.4", "0.375", "-0.1", "0.75"],
+        ["0.4", "0.275", "{1}", "0.375", "0", "-0.025", "-0.1", "0.75"],
     ]
     weights = rows(export("som-lesson", "w.csv", "--steps", 4, "--table", "weights"))
     assert weights[2] == ["node 2", "0.0064", "0.2848", "0.7472", "0.3488"]

@@ -8,7 +8,7 @@ MAZUR = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, 0.45], [0.6, 0.5, 0
 
 def test_xor_by_hand_can_be_broken_by_typing_a_weight(app):
     app.example("xor-by-hand").press("Right", "Right")
-    assert "o = τ(−1·1 + 1·1 + 1·1) = 1" in app.board
+    assert "a(o) = −1·1 + 1·1 + 1·1 = 1, o = +1 (1 ≥ 0)" in app.board
     assert app.status.startswith("All 4 are right.")
     app.type_in_cell(app.slots.view("weights").grid, 1, 0, "2.5")
     assert app.points("wrong").tolist() == [[1, 1]]

@@ -15,7 +15,7 @@ def on_line(points, weights):
 def test_the_first_epoch_of_or_is_written_and_drawn(app):
     assert "a1 = 0.375·1 + (−0.5)·0 + 0.75·0 = 0.375" in app.press("Right").board
     assert not any("Y =" in line for line in app.board)
-    assert {"Y = {#1, #2}", "J(w) = 1·0.375 + (−1)·(−0.125) = 0.5"} <= set(app.press("Right").board)
+    assert {"Y = {1, 2}", "J = −(−1)·0.375 − 1·(−0.125) = 0.5"} <= set(app.press("Right").board)
     assert app.points("wrong").tolist() == [[0, 0], [1, 0]]
     assert "w1 = −0.5 + 0.4 × (−1·0 + 1·1) = −0.1" in app.press("Right", "Right").board
     assert [pill.text() for pill in app.slots.board.pills if pill.isChecked()] == ["Update"]

@@ -37,10 +37,10 @@ def test_the_lessons_tables_number_for_number(app):
 def test_the_plane_shows_the_step_and_each_trail_from_its_start(app):
     start = app.press("Ctrl+2").frame.state.weights
     app.session.seek(Position(700, 1))
-    working, nodes = app.settle().frame.working, app.frame.state.weights
-    assert app.points("input").tolist() == [app.data.x[working.sample].tolist()]
+    k, nodes = app.settle().frame.sample, app.frame.state.weights
+    assert app.points("input").tolist() == [app.data.x[k].tolist()]
     assert not app.drawn("winner")
-    nearest = ((nodes - app.data.x[working.sample]) ** 2).sum(axis=1).argmin()
+    nearest = ((nodes - app.data.x[k]) ** 2).sum(axis=1).argmin()
     assert app.press("Right").points("winner").tolist() == [nodes[nearest].tolist()]
     pulls = app.press("Right").drawn("pull")
     assert nodes[nearest].tolist() in pulls[-1].points.tolist()

@@ -81,8 +81,8 @@ def test_closing_during_a_run_stops_the_worker(app):
 
 
 def test_models_run_off_the_gui_thread(app, monkeypatch):
-    threads, learn = set(), Som.learn
-    monkeypatch.setattr(Som, "learn", lambda *a: threads.add(QThread.currentThread()) or learn(*a))
+    threads, learn = set(), Som.take
+    monkeypatch.setattr(Som, "take", lambda *a: threads.add(QThread.currentThread()) or learn(*a))
     app.example("som-lesson").press("End")
     assert threads == {app.window.tabs.worker}
 
@@ -111,8 +111,8 @@ def test_an_ended_run_stays_at_its_end_through_an_edit(app):
 
 def test_stale_results_are_dimmed_while_the_edit_is_drawn(app, monkeypatch):
     app.press("Ctrl+2", "End")
-    release, learn = threading.Event(), Som.learn
-    monkeypatch.setattr(Som, "learn", lambda *arguments: release.wait(60) and learn(*arguments))
+    release, learn = threading.Event(), Som.take
+    monkeypatch.setattr(Som, "take", lambda *arguments: release.wait(60) and learn(*arguments))
     app.drag(app.data.x[0], (0.1, 0.9), settle=False)
     wait_until(lambda: app.scene.dimmed)
     assert app.data.x[0].tolist() in app.points("samples").tolist()
@@ -198,7 +198,7 @@ def test_continue_from_here_goes_on_as_the_run_would(app):
 
 
 def test_saving_and_reopening_at_the_same_step(app, tmp_path):
-    app.set("decay", 0.9).press(*["Right"] * 7)
+    app.add_row().set("decay", 0.9).press(*["Right"] * 7)
     assert "*" in app.window.windowTitle()
     app.answering(choosing(tmp_path / "mine")).press("Ctrl+S")
     assert app.window.windowTitle() == "mine.chalk – Neurochalk"
@@ -224,7 +224,7 @@ def test_a_broken_file_leaves_the_experiment_as_it_was(app, write):
 
 
 def test_work_that_an_example_was_opened_over_is_not_dropped(app, tmp_path):
-    app.set("epochs", 77).example("xor-fails").press("Ctrl+2")
+    app.add_row().set("epochs", 77).example("xor-fails").press("Ctrl+2")
     app.answering(clicking("Cancel"))
     assert not app.window.close()
     app.answering(clicking("Save"), choosing(tmp_path / "kept.chalk"))
@@ -266,7 +266,7 @@ def test_the_layout_is_remembered(launch):
 def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "excepthook", Guard(app.window))
     with monkeypatch.context() as broken:
-        broken.setattr(Som, "learn", lambda *arguments: 1 / 0)
+        broken.setattr(Som, "take", lambda *arguments: 1 / 0)
         app.press("Ctrl+2", settle=False)
         wait_until(lambda: QApplication.activeModalWidget())
     assert "ZeroDivisionError" in app.message()
@@ -282,7 +282,7 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     for step in {1, 2, clock.per_epoch, min(9 * clock.per_epoch + 3, clock.last_step)}:
         for phase in range(1, clock.after(step).phase + 1):
             app.session.seek(Position(step, phase))
-            lines = [line.partition(" cos ")[0] for line in app.settle(wholly=False).board]
+            lines = app.settle(wholly=False).board
             checked += sum(map(check_line, lines))
             assert not re.search(r"−0(?![.\d])|nan|inf\b|\d{16}", " ".join(lines))
     assert checked >= 3

@@ -7,42 +7,50 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.working.arithmetic import (
-    exp,
-    folded_total,
-    marked,
-    number,
-    term,
-    times,
-    total,
-    work_out,
-)
+from models.working.board import Worked, pieces
+from models.working.digits import change, marked, number
+from models.working.printing import joined
+from models.working.terms import DOT, EXP, SQUARED, Family, Sum
+from models.working.terms import as_term as term
 from tests.calculator import check_line
+
+W = Family("w", "w", "", [2, 0.1, 0.1, 0.1, -3, 0.1, 4])
+
+
+def line(expression, result, digits=3, was=None):
+    old = None if was is None else Family("old", "w", "", was)
+    quantity = Family("result", "", "", result, lambda: expression, replaces=old)()
+    return joined(pieces(Worked(quantity), digits)).strip()
 
 
 @pytest.mark.parametrize(
     ("expression", "result", "text"),
     [
-        (
-            term(0.3) + term(0.6) * (term(0) - 0.3),
-            0.3 + 0.6 * -0.3,
-            "= 0.3 + 0.6 × (0 − 0.3) = 0.12",
-        ),
+        (0.3 + 0.6 * (term(0) - 0.3), 0.3 + 0.6 * -0.3, "= 0.3 + 0.6 × (0 − 0.3) = 0.12"),
         (term(0.1) + 0.2, 0.1 + 0.2, "= 0.1 + 0.2 = 0.3"),
         (term(0.3) - 0.2 - 0.1, 0.0, "= 0.3 − 0.2 − 0.1 = 0"),
-        (total([times(-1, -0.0), times(-1, -2)]), 2, "= −1·0 + (−1)·(−2) = 2"),
-        (term(1 / 3) + 1e-4, 1 / 3 + 1e-4, "≈ 0.3333 + 0.0001 ≈ 0.3334"),
-        (term(-3).squared(), 9, "= (−3)² = 9"),
+        (DOT(-1, -0.0) + DOT(-1, -2), 2, "= −1·0 + (−1)·(−2) = 2"),
+        (SQUARED(-3), 9, "= (−3)² = 9"),
         (term(1) / 3, 1 / 3, "= 1 / 3 ≈ 0.333"),
         (term(1 / 3) * 3, 1, "≈ 0.3333 × 3 ≈ 1"),
         (term(0.5) + 1e-20, 0.5, "= 0.5 + 1×10⁻²⁰ ≈ 0.5"),
-        (exp(-term(1) / 2), math.exp(-0.5), "= exp(−1 / 2) ≈ 0.607"),
+        (EXP(-term(1) / 2), math.exp(-0.5), "= exp(−1 / 2) ≈ 0.607"),
         (term(1e9 + 1) - 1000000000.9, 1e9 + 1 - 1000000000.9, "= 1000000001 − 1000000000.9 = 0.1"),
-        (folded_total([times(2, 0.1)], 9, 0.5), 0.5, "= 2·0.1 + [0.3] = 0.5"),
+        (Sum("i", "", range(7), W), 3.4, "= 2 + (−3) + 4 + [0.4] = 3.4"),
     ],
 )
 def test_lines(expression, result, text):
-    assert str(work_out(expression, result)) == text
+    assert line(expression, result) == text
+
+
+def test_the_user_chooses_the_digits():
+    assert [line(term(2) / 3, 2 / 3, d).split()[-1] for d in (2, 10)] == ["0.67", "0.6666666667"]
+
+
+def test_a_change_is_never_rounded_out_of_sight():
+    assert line(term(1 / 3) + 1e-4, 1 / 3 + 1e-4, was=1 / 3) == "≈ 0.3333 + 0.0001 ≈ 0.3334"
+    assert change(0.15, 0.149780716, 2) == "0.15 → ≈0.1498"
+    assert change(1 / 3, 1 / 3 + 1e-9) == "≈0.333333333 → ≈0.333333334"
 
 
 @pytest.mark.parametrize(
@@ -63,12 +71,12 @@ numbers = st.one_of(decimals, decimals.map(lambda v: v / 7), decimals.map(lambda
 def test_a_calculator_gives_the_printed_result(w, rate, x):
     for expression, result in (
         (term(w) + term(rate) * (term(x) - w), w + rate * (x - w)),
-        ((term(w) - x).squared() + term(rate).squared(), (w - x) ** 2 + rate**2),
+        (SQUARED(term(w) - x) + SQUARED(rate), (w - x) ** 2 + rate**2),
     ):
-        line = work_out(expression, result)
-        assert check_line(str(line))
-        if not re.search("×10", line.result):
-            assert Fraction(Decimal(line.result.replace("−", "-"))) == pytest.approx(
+        text = line(expression, result)
+        assert check_line("w " + text)
+        if not re.search("×10", printed := text.split()[-1]):
+            assert Fraction(Decimal(printed.replace("−", "-"))) == pytest.approx(
                 result, rel=6e-3, abs=1e-12
             )
-        assert "−0 " not in f"{line} {number(w)} "
+        assert "−0 " not in f"{text} {number(w)} "

@@ -25,7 +25,9 @@ def test_a_batch_step_follows_the_gradient_by_finite_differences(hidden, activat
         return learner.survey(replace(start, weights=start.weights + nudge)).cost
 
     slopes = [(cost(nudge) - cost(-nudge)) / 2e-6 for nudge in np.eye(len(start.weights)) * 1e-6]
-    assert learner.explain(start).gradient == pytest.approx(slopes, abs=1e-7)
+    assert np.concatenate([g.ravel() for g in learner.take(start).gradients]) == pytest.approx(
+        slopes, abs=1e-7
+    )
     step = learner.advance(start, 1).weights - start.weights
     assert step == pytest.approx(-0.5 * np.array(slopes), abs=1e-7)
 

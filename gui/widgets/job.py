@@ -1,0 +1,53 @@
+"""Work that a view needs done off the GUI thread, one piece at a time."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+
+T = TypeVar("T")
+
+PATIENCE = 0.03  # seconds; a quick answer is waited for, so that nothing flickers
+_POOL = ThreadPoolExecutor(1)
+
+
+class Job(QObject, Generic[T]):
+    """`ready` is called when a slow answer has come. It should ask again."""
+
+    def __init__(self, parent: QObject, ready: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self.latest: T | None = None  # perhaps the answer to an earlier question
+        self._ready = ready
+        self._answered: object = None
+        self._running: tuple[object, Future[T]] | None = None
+        self._timer = QTimer(self, interval=15)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def answer(self, question: object, work: Callable[[], T], patient: bool = False) -> T | None:
+        """What `work` returns, or None while it is at it. Equal questions have equal answers."""
+        if patient and self._running:
+            self._collect(None)
+        if question != self._answered and not self._running:
+            self._running = question, _POOL.submit(work)
+            if not self._collect(None if patient else PATIENCE):
+                self._timer.start()
+        return self.latest if question == self._answered else None
+
+    def _collect(self, seconds: float | None) -> bool:
+        assert self._running
+        question, future = self._running
+        if not wait([future], seconds).done:
+            return False
+        self._timer.stop()
+        self._running, self._answered, self.latest = None, question, None
+        self.latest = future.result()
+        return True
+
+    def _poll(self) -> None:
+        if self._collect(0):
+            self._ready()

@@ -1,0 +1,159 @@
+"""A board as rich text. Numbers are real text, and each links to the quantity that it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from gui.widgets.theme import SANS, Colours
+from gui.widgets.typeset import formula_html
+from models.language import _
+from models.working.board import (
+    Board,
+    Fact,
+    Fold,
+    Line,
+    Matrices,
+    Note,
+    Statement,
+    Worked,
+    cells,
+    matrix_pieces,
+    pieces,
+)
+from models.working.focus import Focus
+from models.working.markup import to_html, to_plain
+from models.working.printing import Formula, Piece
+from models.working.terms import Key, Matrix, Quantity
+
+FORMULA_SCALE = 1.12  # the typesetter's letters look smaller than the text's
+
+
+@dataclass
+class BoardHtml:
+    colours: Colours
+    digits: int
+    size: float = 16  # of the arithmetic, in pixels
+    aside_size: int = 12
+    sharpness: float = 1
+    width: float = 1e4
+    linked: bool = False
+    foci: Sequence[Focus] = ()
+    pointed: Key | None = None
+    unfolded: bool = False
+    quantities: list[Quantity] = field(default_factory=list)  # the link "number:3" is the fourth
+    _folded: bool = False
+
+    def board(self, board: Board) -> str:
+        rows = [_row(self.aside(board.caption))]
+        if board.formulas:
+            rows.append(_row(self.formulas(board.formulas), 'align="center"'))
+        rows += map(self.line, board.lines)
+        if self._folded:
+            rows.append(
+                _row(self.aside(_("[ ] holds the sum of the terms that are not written out.")))
+            )
+        return f'<table width="100%" cellspacing="1" cellpadding="3">{"".join(rows)}</table>'
+
+    def formulas(self, formulas: Sequence[Formula]) -> str:
+        size, ink = self.size * FORMULA_SCALE, self.colours.ink
+        return " &nbsp; &nbsp; ".join(
+            formula_html(
+                each.latex, to_plain(each.markup()), size, ink, self.sharpness, self.width - 12
+            )
+            for each in formulas
+        )
+
+    def aside(self, text: str) -> str:
+        families = ",".join(f"'{family}'" for family in SANS)
+        style = f"color:{self.colours.muted}; font-family:{families}; font-size:{self.aside_size}px"
+        return f'<span style="{style}">{escape(text)}</span>'
+
+    def line(self, line: Line) -> str:
+        c = self.colours
+        if isinstance(line, Note):
+            return _row(self.aside(line.text))
+        if isinstance(line, Fold):
+            return _row(
+                self._link("fold:", self.aside(f"{'▴' if self.unfolded else '▸'} {line.text}"))
+            )
+        if isinstance(line, Matrices):
+            return _row(self._matrices(line), 'align="center"')
+        source = any(isinstance(f, Worked) and f.quantity.key == self.pointed for f in line.facts)
+        fill = (
+            c.line if source or line.focus in self.foci else c.accent_soft if line.marked else None
+        )
+        return _row(self.statement(line), f'bgcolor="{fill}"' if fill else "")
+
+    def statement(self, line: Statement) -> str:
+        target = f"{line.focus.kind}:{line.focus.index}" if line.focus else ""
+        html = ""
+        for fact in line.facts:
+            html += self._fact(fact, target, line.marked)
+            html += " " if isinstance(fact, str) and fact.endswith(":") else ",&nbsp; "
+        return html.removesuffix(",&nbsp; ")
+
+    def _fact(self, fact: Fact, target: str, marked: bool) -> str:
+        if isinstance(fact, str):
+            return self._link(target, escape(fact))
+        html = ""
+        for piece in pieces(fact, self.digits):
+            self._folded |= piece.markup == "[" or piece.markup.endswith(" [")
+            own = self._piece(piece, target)
+            if isinstance(fact, Worked) and piece.source is fact.quantity:
+                own = f"<b>{self._piece(piece, target, self.colours.accent if marked else '')}</b>"
+            html += own
+        return html
+
+    def _piece(self, piece: Piece, target: str = "", colour: str = "") -> str:
+        # Lines break before a plus or an equals sign, and after a comma: not within a term.
+        html = to_html(piece.markup).replace(" ", "&nbsp;").replace(",&nbsp;", ", ")
+        for sign in "+=≈(":
+            html = html.replace(f"&nbsp;{sign}&nbsp;", f" {sign}&nbsp;")
+        if isinstance(piece.source, Quantity):
+            target = f"number:{len(self.quantities)}"
+            self.quantities.append(piece.source)
+            if piece.source.key == self.pointed:
+                html, colour = f"<u>{html}</u>", self.colours.accent
+        return self._link(target, html, colour)
+
+    def _link(self, target: str, html: str, colour: str = "") -> str:
+        if not (self.linked and target and html):
+            return f'<span style="color:{colour}">{html}</span>' if colour else html
+        style = f"color:{colour or self.colours.ink}; text-decoration:none"
+        return f'<a href="{target}" style="{style}">{html}</a>'
+
+    def _matrices(self, line: Matrices) -> str:
+        parts = []
+        for shown in line.shown:
+            for piece in matrix_pieces(shown, self.digits):
+                own = piece.source
+                parts.append(self._matrix(own) if isinstance(own, Matrix) else self._piece(piece))
+            parts.append("&nbsp; &nbsp;")
+        across = "".join(
+            f'<td valign="middle" style="white-space:nowrap">{part}</td>'
+            for part in parts[:-1]
+            if part
+        )
+        return f'<table align="center" cellspacing="0" cellpadding="1"><tr>{across}</tr></table>'
+
+    def _matrix(self, matrix: Matrix) -> str:
+        rows, stroke, lines = cells(matrix, self.digits), f"1px solid {self.colours.ink}", []
+        for number, row in enumerate(rows):
+            ends = [side for side, end in (("top", 0), ("bottom", len(rows) - 1)) if number == end]
+            left, right = (
+                "".join(f"border-{side}: {stroke};" for side in (outer, *ends))
+                for outer in ("left", "right")
+            )
+            inner = "".join(
+                f'<td align="right" style="white-space:nowrap; padding:0 {self.size / 4:.0f}px"'
+                + (f' bgcolor="{self.colours.accent_soft}">' if active else ">")
+                + f"{self._piece(piece)}</td>"
+                for piece, active in row
+            )
+            bracket = '<td style="font-size:4px; padding:1px; {}">&nbsp;</td>'
+            lines.append(f"<tr>{bracket.format(left)}{inner}{bracket.format(right)}</tr>")
+        return f'<table cellspacing="0" style="border-collapse:collapse">{"".join(lines)}</table>'
+
+
+def _row(html: str, attributes: str = "") -> str:
+    return f"<tr><td {attributes}>{html}</td></tr>"

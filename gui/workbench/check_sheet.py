@@ -1,0 +1,254 @@
+"""The Steps view, blanked: the student's own numbers, their marks, and the first mistake."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QCheckBox, QTextBrowser, QWidget
+
+from gui.widgets.controls import column
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.job import Job
+from gui.widgets.theme import look
+from gui.widgets.view import View
+from gui.workbench.board_html import BoardHtml
+from models.homework.checking import MOST_ROWS, Mark, Marking, all_workings, check, other_textbook
+from models.homework.table import Layout, Row, cell_text, place, place_names
+from models.language import _
+from models.run.experiment import Experiment
+from models.run.settings import NOTATION
+from models.run.snapshot import Answers
+from models.run.timeline import AnyFrame
+from models.run.working import Column
+from models.tables.numbers import typed_number
+from models.working.board import equation
+from models.working.markup import to_plain
+
+SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
+SPARE_ROWS = 4
+
+
+def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
+    """As wide as their texts, in the largest type with which all fit."""
+    titles, room = grid.content.columns, grid.width() - look.px(14)
+    texts = [[title, *(row[i] for row in rows if i < len(row))] for i, title in enumerate(titles)]
+    for size in (18, 16, 14, 13, 12) if roomy else (12,):
+        metrics = QFontMetrics(look.font(size, bold=True))
+        widths = [metrics.horizontalAdvance(max(each, key=len)) + look.px(13) for each in texts]
+        if sum(widths) <= room:
+            break
+    grid.set_type(look.px(size * 1.8), size)
+    grid.horizontalHeader().setMinimumSectionSize(0)
+    spare = max(room - sum(widths), 0) // max(len(widths), 1)
+    for i, width in enumerate(widths):
+        grid.setColumnWidth(i, width + spare)
+
+
+@dataclass(frozen=True)
+class Marked:
+    columns: Sequence[Column]
+    givens: Sequence[Row]  # from row 0
+    marking: Marking
+    book: Mapping[str, object] | None  # changes under which all would be right
+
+    @classmethod
+    def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "Marked":
+        learner = experiment.learner()
+        layout, marking = Layout.of(learner), check(experiment, answers)
+        last = max((step for step, _label in answers), default=0) + SPARE_ROWS
+        steps = min(learner.clock.epoch(max(last, 8)) * learner.clock.per_epoch, MOST_ROWS)
+        givens = [Row([0], [cell_text(q, digits) if q else "" for q in layout.initial()])]
+        for working in all_workings(learner, steps):
+            cells = [cell_text(working.item(c), digits) if c.given else "" for c in layout.columns]
+            givens.append(Row(place(working), cells))
+        return cls(
+            layout.columns,
+            givens,
+            marking,
+            other_textbook(experiment, answers) if marking.mistakes else None,
+        )
+
+
+class CheckSheet(QWidget):
+    def __init__(self, owner: View[AnyFrame]) -> None:
+        super().__init__()
+        self._owner = owner
+        self.grid = Grid(_("Your numbers"), self._type)
+        self.grid.setTabKeyNavigation(True)
+        self.grid.verticalHeader().hide()
+        self.weights_only = QCheckBox(_("Only the weights"))
+        self.weights_only.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.weights_only.clicked.connect(self._choose_columns)
+        self.verdict = QTextBrowser()
+        self.verdict.setAccessibleName(_("Marking"))
+        self.verdict.setOpenLinks(False)
+        self.verdict.anchorClicked.connect(self._switch_book)
+        self.setLayout(column(self.grid, self.verdict, spacing=4))
+        for key, act in (
+            (QKeySequence.StandardKey.Paste, self.paste),
+            (QKeySequence.StandardKey.Delete, self.erase),
+        ):
+            QShortcut(key, self.grid, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(
+                act
+            )
+        self._job = Job[Marked](self, owner.redraw)
+        self._shown: list[Column | None] = []  # None for the step, the epoch and the sample
+
+    def draw(self) -> None:
+        scene = self._owner.scene
+        question = scene.frame.experiment, scene.answers, scene.view.digits
+        fresh = self._job.answer(question, partial(Marked.of, *question), self._owner.exported)
+        if not (marked := self._job.latest):
+            return
+        only = scene.view.checking == "weights"
+        self.weights_only.setChecked(only)
+        names = place_names(scene.frame.learner)
+        kept = [
+            i
+            for i, c in enumerate(marked.columns)
+            if not only or c.given or c.key[0] == "new weight"
+        ]
+        self._shown = [*[None] * len(names), *(marked.columns[i] for i in kept)]
+        marks, c = marked.marking.marks if fresh else {}, look.colours
+        first = marked.marking.mistakes[0].place if marked.marking.mistakes and fresh else None
+        colours = {
+            Mark.RIGHT: c.trail,
+            Mark.FOLLOWS: c.muted,
+            Mark.WRONG: c.error,
+            Mark.UNREADABLE: c.error,
+        }
+
+        def cell(step: int, index: int) -> Cell:
+            given, own = marked.givens[step], self._shown[index]
+            if own is None:
+                return Cell(
+                    "".join(map(str, given.place[index : index + 1])), colour=c.muted, fill=c.window
+                )
+            if own.given or not step:
+                return Cell(given.cells[kept[index - len(names)]], colour=c.muted, fill=c.window)
+            text, mark = scene.answers.get((step, own.label), ""), marks.get((step, own.label))
+            if mark is None:
+                return Cell(text, text, tip=own.name)
+            is_first = first == (step, own.label)
+            return Cell(
+                f"{text} {SIGNS[mark]}",
+                text,
+                colours[mark],
+                c.accent_soft if is_first else None,
+                _meaning(mark),
+                is_first,
+            )
+
+        titles = [*names, *(to_plain(marked.columns[i].title) for i in kept)]
+        self.grid.show_content(Content(len(marked.givens), titles, cell=cell))
+        steps = {0, *(step for step, _label in scene.answers if step < len(marked.givens))}
+        texts = [[cell(step, i).text for i in range(len(titles))] for step in steps]
+        blanks = ["0.00 ✓" if own and not own.given else "" for own in self._shown]
+        fit_columns(self.grid, [*texts, blanks], self._owner.roomy)
+        if not self.grid.currentIndex().isValid():
+            start = next(i for i, blank in enumerate(blanks) if blank)
+            self.grid.setCurrentIndex(self.grid.model().index(1, start))
+        if fresh:
+            self.verdict.setHtml(self._verdict(fresh))
+            wanted = self.verdict.document().size().height() + 4
+            self.verdict.setFixedHeight(round(min(wanted, self._owner.height() * 0.45)))
+
+    def _verdict(self, marked: Marked) -> str:
+        marking, scene = marked.marking, self._owner.scene
+        if not marking.marks:
+            return escape(
+                _("Type or paste your numbers: all of them, or only some. You may round as you go.")
+            )
+        counts = Counter(marking.marks.values())
+        summary = " &nbsp; ".join(
+            f"{SIGNS[m]} {escape(_meaning(m))}: {counts[m]}" for m in Mark if counts[m]
+        )
+        if not marking.mistakes:
+            return f"<b>{escape(_('No mistake so far.'))}</b> &nbsp; {summary}"
+        if marked.book:
+            name = _(NOTATION.options[str(marked.book["notation"])])
+            text = _("Your whole table is right by another convention: {book}.").format(book=name)
+            link = _("Switch to it")
+            return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{summary}'
+        mistake = marking.mistakes[0]
+        writer = BoardHtml(
+            look.colours, scene.view.digits, look.px(15), sharpness=self.devicePixelRatioF()
+        )
+        heading = _("The first mistake is in step {step}: you have {yours}.").format(
+            step=mistake.place[0], yours=scene.answers[mistake.place]
+        )
+        slip = escape(_(marking.slip.value)) if marking.slip else ""
+        line = writer.statement(equation(mistake.quantity, marked=True))
+        theirs = escape(_("On your own earlier numbers:"))
+        return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"
+
+    def _write(self, cells: Mapping[tuple[int, int], str]) -> None:
+        answers = dict(self._owner.scene.answers)
+        for (step, index), text in cells.items():
+            own = self._shown[index] if index < len(self._shown) else None
+            if own and not own.given and 0 < step <= MOST_ROWS:
+                answers[step, own.label] = text.strip()
+        self._owner.answered.emit({place: text for place, text in answers.items() if text})
+
+    def _type(self, step: int, index: int, text: str) -> None:
+        self._write({(step, index): text})
+
+    def erase(self) -> None:
+        self._write({(each.row(), each.column()): "" for each in self.grid.selectedIndexes()})
+
+    def paste(self) -> None:
+        """At the cursor. A whole table finds its own place, and so does a block of weights."""
+        rows = pasted_cells(QApplication.clipboard().text())
+        rows = [
+            row
+            for row in rows
+            if any(typed_number(cell) is not None or "{" in cell for cell in row)
+        ]
+        if not rows:
+            self._owner.refused.emit(_("There are no numbers on the clipboard."))
+            return
+        here, width = self.grid.currentIndex(), max(map(len, rows))
+        top, left = max(here.row(), 1), max(here.column(), 0)
+        weights = [i for i, own in enumerate(self._shown) if own and own.key[0] == "new weight"]
+        own = self._shown[left]
+        if width == len(self._shown) and all(row[0].isdecimal() for row in rows):
+            top, left = int(rows[0][0]), 0
+        elif width == len(weights) and (own is None or own.given):
+            left = weights[0]
+        if left + width > len(self._shown):
+            text = _("The block has {width} columns, and there is room for {room} from here.")
+            self._owner.refused.emit(text.format(width=width, room=len(self._shown) - left))
+            return
+        self._write(
+            {(top + r, left + i): text for r, row in enumerate(rows) for i, text in enumerate(row)}
+        )
+
+    def _choose_columns(self, only: bool) -> None:
+        self._owner.adjusted.emit(
+            replace(self._owner.scene.view, checking="weights" if only else "all")
+        )
+
+    def _switch_book(self, _link: QUrl) -> None:
+        if self._job.latest and (book := self._job.latest.book):
+            self._owner.edited.emit(self._owner.scene.experiment.edited(book), None)
+
+
+def pasted_cells(text: str) -> list[list[str]]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    if "\t" in text:
+        return [line.split("\t") for line in lines]
+    return [re.findall(r"\{.*?\}|[^\s,;()\[\]|]+", line) for line in lines]
+
+
+def _meaning(mark: Mark) -> str:
+    return {
+        Mark.RIGHT: _("right"),
+        Mark.FOLLOWS: _("right, given your earlier mistake"),
+        Mark.WRONG: _("wrong"),
+        Mark.UNREADABLE: _("not a number"),
+    }[mark]

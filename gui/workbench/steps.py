@@ -1,0 +1,247 @@
+"""The Steps view: the table that homework asks for, filled in as far as the run has come."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gui.widgets.controls import boxed, button, column, label, row
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.job import Job
+from gui.widgets.progress import in_background
+from gui.widgets.theme import look
+from gui.widgets.view import View
+from gui.workbench.blackboard import add_digits
+from gui.workbench.check_sheet import CheckSheet, fit_columns
+from models.errors import InputError
+from models.export.latex import table_latex
+from models.homework.checking import can_check
+from models.homework.table import Rows, place, place_names
+from models.language import N_, _
+from models.progress import Cancelled
+from models.run.clock import START
+from models.run.experiment import Experiment
+from models.run.timeline import AnyFrame
+from models.working.markup import to_plain
+
+MOST_ROWS = 2**21  # of a longer run, the latest steps are listed
+MOST_COPIED = 100_000  # rows
+
+
+class Steps(View[AnyFrame]):
+    key = "steps"
+    title = N_("Steps")
+    discreet = wide = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid, self.sheet = Grid(_("Steps")), CheckSheet(self)
+        self.grid.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.grid.verticalHeader().hide()
+        self.grid.clicked.connect(self._go_to)
+        self.grid.activated.connect(self._go_to)
+        self.grid.verticalScrollBar().valueChanged.connect(self._scrolled)
+        copy = QShortcut(
+            QKeySequence.StandardKey.Copy, self.grid, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        copy.activated.connect(self.copy)
+        help = _("Blank the table, type your own numbers, and find your first mistake.")
+        self.check = button(_("Check my work"), self._toggle_checking, help, "tool")
+        self.check.setCheckable(True)
+        self._copy = button(
+            _("Copy"),
+            self.copy,
+            _("Copy the table, or the selected cells, for a spreadsheet."),
+            "tool",
+        )
+        more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
+        more.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(self._offer, menu))
+        self._bar = boxed(row(self.check, self.sheet.weights_only, None, self._copy, more))
+        self._remark = label(style="muted", wrap=True)
+        self.setLayout(column(self._bar, self.grid, self.sheet, self._remark, spacing=3))
+        self._layout_job, self._row_job = Job[Rows](self, self.redraw), Job[int](self, self.redraw)
+        self._rows: Rows | None = None
+        self._first, self._followed = 0, object()  # the step in the top row; what was scrolled to
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return len(experiment.data) > 0
+
+    def draw(self) -> None:
+        scene, frame = self.scene, self.scene.frame
+        checkable = can_check(frame.experiment) and not scene.quiz
+        checking = bool(scene.view.checking) and checkable
+        self._bar.setVisible(self.roomy and self.interactive)
+        self.check.setVisible(checkable)
+        self.check.setChecked(checking)
+        self.setFocusProxy(self.sheet.grid if checking else self.grid)
+        for widget in (self.sheet, self.sheet.weights_only):
+            widget.setVisible(checking)
+        for plain in (self.grid, self._copy):
+            plain.setVisible(not checking)
+        question = frame.learner, scene.view.digits
+        self._rows = self._layout_job.answer(question, partial(Rows, *question), self.exported)
+        self._remark.setText(self._remarks() if self.roomy else "")
+        self._remark.setVisible(bool(self._remark.text()))
+        if checking:
+            self.sheet.draw()
+        elif self._rows:
+            self._draw_rows(self._rows)
+        else:
+            self.grid.show_content(Content())
+
+    def _remarks(self) -> str:
+        frame, remarks = self.scene.frame, []
+        if frame.learner.settings.scaling != "none":
+            remarks.append(_("The numbers are scaled, as the rule uses them."))
+        if self._rows and not self._rows.layout.first.is_small:
+            remarks.append(_("Some columns are left out here. The CSV export has them all."))
+        return " ".join(remarks)
+
+    def _draw_rows(self, rows: Rows) -> None:
+        frame, bar = self.scene.frame, self.grid.verticalScrollBar()
+        last, tall = frame.position.step, self.height() // look.px(22) + 2
+        follow = self._followed != (rows, frame.position)
+        top = max(last - tall, 0) if follow else min(self._first + bar.value(), last)
+        wanted = range(top, min(top + tall, last) + 1)
+        if not all(map(rows.get, wanted)):
+            known = *self.scene.summary.checkpoints, frame.before
+            made = self._row_job.answer(
+                (rows, wanted), partial(rows.make, wanted, known), self.exported
+            )
+            if made is None and frame.hurried and rows.get(self._row_job.latest or 0):
+                last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
+        self._first = max(last + 1 - MOST_ROWS, 0)
+        titles = [*place_names(frame.learner), *(to_plain(c.title) for c in rows.layout.columns)]
+        self.grid.show_content(
+            Content(last + 1 - self._first, titles, cell=partial(self._cell, rows, frame))
+        )
+        samples = [each.cells for step in (0, *wanted[-8:]) if (each := rows.get(step))]
+        fit_columns(
+            self.grid,
+            [[""] * len(place_names(frame.learner)) + each for each in samples] + [[str(last)]],
+            self.roomy,
+        )
+        if follow:
+            self._followed = (rows, frame.position) if last == frame.position.step else None
+            self.grid.scrollToBottom()
+            found = [i for i, c in enumerate(rows.layout.columns) if frame.reached(c.phase)]
+            newest = len(titles) - len(rows.layout.columns) + max(found, default=0)
+            self.grid.scrollTo(self.grid.model().index(last - self._first, newest))
+
+    def _cell(self, rows: Rows, frame: AnyFrame, number: int, index: int) -> Cell:
+        c, step, places = look.colours, self._first + number, len(place_names(frame.learner))
+        if not (made := rows.get(step)):
+            return Cell()
+        now, banded = step == frame.position.step, made.place[1:2] and made.place[1] % 2 == 0
+        fill = c.accent_soft if now and step else c.window if banded else None
+        if index < places:
+            text = "".join(map(str, made.place[index : index + 1]))
+            return Cell(
+                text,
+                colour=c.muted,
+                fill=fill,
+                bold=index == 1 and frame.learner.clock.turn(step) == 1,
+            )
+        own = rows.layout.columns[index - places]
+        if now and step and not frame.reached(own.phase):
+            return Cell(fill=fill)
+        found = now and own.phase == frame.phase and not own.given
+        colour = c.accent if found else c.muted if own.given else None
+        return Cell(made.cells[index - places], colour=colour, fill=fill, tip=own.name, bold=found)
+
+    def overflow(self) -> int:
+        grid = self.sheet.grid if self.sheet.isVisible() else self.grid
+        return max(grid.horizontalHeader().length() + look.px(16) - grid.width(), 0)
+
+    def _scrolled(self) -> None:
+        self.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._followed = None
+        self.redraw()
+
+    def _selected(self) -> tuple[range, range] | None:
+        """The rows and columns around the selection, unless it is a single cell."""
+        selection = self.grid.selectionModel().selection()
+        parts = [selection.at(i) for i in range(selection.count())]
+        if not parts:
+            return None
+        rows = range(min(p.top() for p in parts), max(p.bottom() for p in parts) + 1)
+        columns = range(min(p.left() for p in parts), max(p.right() for p in parts) + 1)
+        return (rows, columns) if len(rows) * len(columns) > 1 else None
+
+    def _go_to(self, index: QModelIndex) -> None:
+        frame, step = self.scene.frame, self._first + index.row()
+        if not self._selected() and step != frame.position.step:
+            self.grid.clearSelection()
+            self.sought.emit(
+                frame.learner.clock.after(step)._replace(phase=frame.learner.clock.phases)
+                if step
+                else START
+            )
+
+    def copy(self) -> None:
+        """With all their digits."""
+        if not (rows := self._rows):
+            return
+        frame, titles = self.scene.frame, self.grid.content.columns
+        numbers, columns = self._selected() or (range(self.grid.content.rows), range(len(titles)))
+        first, last = self._first + numbers[0], self._first + numbers[-1]
+        if len(numbers) > MOST_COPIED:
+            self.refused.emit(
+                _("Select at most {most:,} rows, or export the steps as CSV.").format(
+                    most=MOST_COPIED
+                )
+            )
+            return
+
+        def text() -> str:
+            table: list[list[object]] = [list(titles)]
+            if not first:
+                blanks = [""] * (len(place_names(frame.learner)) - 1)
+                table.append([0, *blanks, *(q.value if q else "" for q in rows.layout.initial())])
+            for working in rows.between(max(first, 1), last, self.scene.summary.checkpoints):
+                values = zip(rows.layout.values(working), rows.layout.columns, strict=True)
+                whole = working.step < frame.position.step
+                table.append(
+                    [
+                        *place(working),
+                        *(v if whole or frame.reached(c.phase) else "" for v, c in values),
+                    ]
+                )
+            cells = ((line[i] for i in columns) for line in table)
+            return "\n".join(
+                "\t".join(f"{v + 0.0:.12g}" if isinstance(v, float) else str(v) for v in line)
+                for line in cells
+            )
+
+        self._to_clipboard(text)
+
+    def copy_latex(self) -> None:
+        frame = self.scene.frame
+        self._to_clipboard(
+            partial(table_latex, frame.experiment, frame.state.step, self.scene.view.digits)
+        )
+
+    def _to_clipboard(self, text: Callable[[], str]) -> None:
+        try:
+            QApplication.clipboard().setText(in_background(self, _("Copying…"), text))
+        except InputError as error:
+            self.refused.emit(str(error))
+        except Cancelled:
+            pass
+
+    def _offer(self, menu: QMenu) -> None:
+        menu.clear()
+        add_digits(menu, self)
+        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
+
+    def _toggle_checking(self) -> None:
+        view = self.scene.view
+        self.adjusted.emit(replace(view, checking="" if view.checking else "all"))
+        self.sheet.grid.setFocus()

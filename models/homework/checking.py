@@ -1,0 +1,181 @@
+"""Check my work: marks a student's table, finds the first real mistake, and names it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from models.errors import InputError
+from models.homework.hand import Estimate, Hand, Precision, Typed
+from models.homework.slips import Row, Slip
+from models.homework.table import Layout
+from models.language import _
+from models.progress import report_progress
+from models.registry import WORKINGS
+from models.run.experiment import Experiment
+from models.run.learner import BY_HAND, AnyLearner
+from models.run.snapshot import Answers
+from models.run.working import FEW_WEIGHTS, AnyWorking, Column
+from models.tables.numbers import typed_numbers
+from models.working.board import Members
+from models.working.notation import NOTATIONS
+from models.working.terms import Key, Quantity, substituted
+
+MOST_ROWS = 200
+Place = tuple[int, str]  # a step, and a column's `label`
+
+
+class Mark(Enum):
+    RIGHT = auto()
+    FOLLOWS = auto()  # right, given an earlier mistake
+    WRONG = auto()
+    UNREADABLE = auto()
+
+
+@dataclass(frozen=True)
+class Mistake:
+    place: Place
+    quantity: Quantity  # on the student's own earlier numbers
+    slips: Sequence[Slip]  # that would give their number
+
+
+@dataclass
+class Marking:
+    marks: dict[Place, Mark] = field(default_factory=dict)
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def slip(self) -> Slip | None:
+        """Behind the first mistake. Of several that fit, the one that explains most."""
+        counts = Counter(slip for mistake in self.mistakes for slip in mistake.slips)
+        return (
+            max(self.mistakes[0].slips, key=counts.__getitem__, default=None)
+            if self.mistakes
+            else None
+        )
+
+
+def can_check(experiment: Experiment) -> bool:
+    """Whether the table has all its columns, and a person could fill it in."""
+    settings, data = experiment.settings, experiment.data
+    few = settings.online or len(data) <= BY_HAND
+    return few and len(data) > 0 and settings.weight_count(data) <= FEW_WEIGHTS
+
+
+def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
+    """Also past the epoch in which the run converges: a student's may go on."""
+    state = learner.start()
+    for step in range(min(steps, learner.clock.last_step)):
+        report_progress(step / steps)
+        yield (working := WORKINGS[learner.name].of(learner, state))
+        try:
+            with np.errstate(all="ignore"):
+                state = learner.after(state, working.taken)
+        except FloatingPointError:
+            return
+
+
+def typed_set(text: str) -> set[float] | None:
+    inner = text.strip().strip("{}").replace("#", "").strip()
+    if inner.casefold() in ("", "none", _("none"), "0", "∅", "-"):
+        return set()
+    return None if (numbers := typed_numbers(inner)) is None else set(numbers)
+
+
+def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Marking:
+    """`naming` looks for the slips too."""
+    learner, marking = experiment.learner(), Marking()
+    columns = [column for column in Layout.of(learner).columns if not column.given]
+    numbers = {
+        place: typed for place, text in answers.items() if (typed := Typed.read(text)) is not None
+    }
+    overall = Precision.of(numbers.values())
+    precisions = {
+        name: Precision.of(
+            t for (_step, label), t in numbers.items() if label.partition(":")[0] == name
+        )
+        for name in {column.key[0] for column in columns}
+    }
+    carried: dict[Key, Estimate] = {}
+    stale: Mapping[Key, Estimate] = {}
+    opening = stale
+    for working in all_workings(
+        learner, min(max((step for step, _label in answers), default=0), MOST_ROWS)
+    ):
+        olds = [old for new in working.new_weights() if (old := new.old)]
+        carried = {old.key: Estimate(float(old.value)) for old in olds} | carried
+        opening = carried if learner.clock.turn(working.step) == 1 else opening
+        row = Row(working, Hand(dict(carried), overall), stale or carried, opening)
+        for column in columns:
+            if text := answers.get(place := (working.step, column.label), "").strip():
+                _mark(marking, place, row, column, text, precisions[column.key[0]], naming)
+        renewed = [*working.new_weights(), *(pace() for pace in working.paces.values())]
+        following = {new.old.key: row.hand.read(new) for new in renewed if new.old}
+        if any(following[old.key].value != carried[old.key].value for old in olds):
+            stale = carried
+        carried = following
+    return marking
+
+
+def _mark(
+    marking: Marking,
+    place: Place,
+    row: Row,
+    column: Column,
+    text: str,
+    precision: Precision,
+    naming: bool,
+) -> None:
+    item, marks = row.working.item(column), []
+    entries = _entries(item, text, row.working)
+    for quantity, typed in entries or ():
+        unit = 0 if quantity.family.spelled else precision.unit_of(typed)
+        expected = row.hand.expected(quantity)
+        if Estimate(float(quantity.value)).allows(typed.value, unit):
+            marks.append(Mark.RIGHT)
+        elif expected.allows(typed.value, unit):
+            marks.append(Mark.FOLLOWS if expected.tainted else Mark.RIGHT)
+        else:
+            marks.append(Mark.WRONG)
+            slips = (
+                row.slips(quantity, typed, unit) if naming and len(marking.mistakes) < 20 else []
+            )
+            marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.hand), slips))
+        slack = 0 if Estimate(expected.value).allows(typed.value, 0) else unit / 2
+        row.hand.write(quantity, Estimate(typed.value, slack, marks[-1] is not Mark.RIGHT))
+    marking.marks[place] = max(marks, key=lambda mark: mark.value, default=Mark.UNREADABLE)
+
+
+def _entries(
+    item: Quantity | Members, text: str, working: AnyWorking
+) -> list[tuple[Quantity, Typed]] | None:
+    if isinstance(item, Quantity):
+        typed = Typed.read(text, working.label_values() if item.family.name == "output" else None)
+        return None if typed is None else [(item, typed)]
+    if (members := typed_set(text)) is None or not members <= set(range(1, item.count + 1)):
+        return None
+    return [(item.member(k), Typed(float(k + 1 in members))) for k in range(item.count)]
+
+
+def _on_their_numbers(quantity: Quantity, hand: Hand) -> Quantity:
+    frozen = Hand(dict(hand.known), hand.precision)
+    return substituted(quantity, lambda each: frozen.read(each).value)
+
+
+def other_textbook(experiment: Experiment, answers: Answers) -> dict[str, object] | None:
+    """The changes to a book under whose conventions the whole table is right, if there is one."""
+    for name in NOTATIONS:
+        changes = experiment.settings.textbook(name)
+        for kept in ("rule", "order", "initial_weights"):  # these are part of the exercise
+            changes.pop(kept, None)
+        same_rate = {key: value for key, value in changes.items() if key != "learning_rate"}
+        for each in [same_rate] if same_rate == changes else [same_rate, changes]:
+            try:
+                marking = check(experiment.edited(each), answers, naming=False)
+            except InputError:
+                continue
+            if marking.marks and not marking.mistakes:
+                return each
+    return None

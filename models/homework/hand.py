@@ -1,0 +1,130 @@
+"""A step worked on a student's own numbers, with room for their rounding."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from models.tables.numbers import typed_number
+from models.working.terms import Key, Quantity, evaluate
+
+NOISE = 1e-9  # relative
+MOST_DRIFT = 20  # units of the last place that rounding may add up to
+
+
+class Typed(NamedTuple):
+    value: float
+    decimals: int | None = None  # None for a fraction, which is exact
+    digits: int = 0
+
+    @classmethod
+    def read(cls, text: str, names: Mapping[str, float] | None = None) -> "Typed | None":
+        """`names` are other ways to write a value, such as a class's name."""
+        text = text.strip().removeprefix("≈")
+        if names and text.casefold() in names:
+            return cls(names[text.casefold()])
+        if (value := typed_number(text)) is None:
+            return None
+        if "/" in text:
+            return cls(value)
+        _sign, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
+        written = re.search(r"[.,](\d+)$", text)
+        decimals = max(len(written[1]) if written else 0, -int(exponent), 0)
+        return cls(value, decimals, len(digits))
+
+
+class Precision(NamedTuple):
+    """How far somebody rounds: to decimals or to significant digits, whichever is coarser."""
+
+    decimals: int
+    digits: int
+
+    @classmethod
+    def of(cls, numbers: Iterable[Typed]) -> "Precision":
+        """A short number among longer ones, such as 0.5 beside 0.375, is taken to be exact."""
+        numbers = list(numbers)
+        decimals = max([2, *(each.decimals or 0 for each in numbers)])
+        return cls(decimals, max([2, *(each.digits for each in numbers)]))
+
+    def unit(self, value: float) -> float:
+        """Of the last place."""
+        power = math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else -math.inf
+        return float(10.0 ** max(-self.decimals, min(power + 1 - self.digits, 0)))
+
+    def unit_of(self, typed: Typed) -> float:
+        return 0 if typed.decimals is None else min(self.unit(typed.value), 10.0**-typed.decimals)
+
+    def loss(self, value: float) -> float:
+        """The most that rounding could have changed `value` by."""
+        unit = self.unit(value)
+        short = not math.isfinite(value) or abs(math.remainder(value, unit)) <= NOISE * unit
+        return 0 if short else unit / 2
+
+
+class Estimate(NamedTuple):
+    value: float
+    slack: float = 0  # how far rounding on the way could have moved it
+    tainted: bool = False  # it follows from a mistake
+
+    def allows(self, typed: float, unit: float) -> bool:
+        """Whether `typed` is this, rounded or cut off at `unit`."""
+        gap, noise = abs(typed - self.value), NOISE * max(abs(typed), abs(self.value)) + 1e-300
+        cut_off = abs(typed) < abs(self.value) and typed * self.value > 0 and gap < unit - noise
+        return gap <= unit / 2 + self.slack + noise or cut_off
+
+
+# What a slip takes for an operand of a quantity, or None where it takes the right thing
+Misreading = Callable[[Quantity, Quantity | None], float | None]
+
+
+@dataclass
+class Hand:
+    """Typed numbers count as they are. All others are worked out from them."""
+
+    known: dict[Key, Estimate]
+    precision: Precision
+    misread: Misreading = lambda operand, user: None
+    _expected: dict[Key, Estimate] = field(default_factory=dict)
+
+    def read(self, quantity: Quantity, user: Quantity | None = None) -> Estimate:
+        if (slipped := self.misread(quantity, user)) is not None:
+            return Estimate(slipped, self.precision.loss(slipped))
+        if quantity.key in self.known:
+            return self.known[quantity.key]
+        value, slack, tainted = self.expected(quantity)
+        return Estimate(value, slack + self.precision.loss(value), tainted)
+
+    def expected(self, quantity: Quantity) -> Estimate:
+        """What its term gives."""
+        if quantity.key not in self._expected:
+            self._expected[quantity.key] = self._work_out(quantity)
+        return self._expected[quantity.key]
+
+    def write(self, quantity: Quantity, estimate: Estimate) -> None:
+        self.known[quantity.key] = estimate
+        self._expected.clear()
+
+    def _work_out(self, quantity: Quantity) -> Estimate:
+        if (term := quantity.term) is None:
+            return Estimate(float(quantity.value))
+        operands: dict[Key, Estimate] = {}
+
+        def value(nudged: Key | None = None) -> float:
+            def read(operand: Quantity) -> float:
+                if operand.key not in operands:
+                    operands[operand.key] = self.read(operand, quantity)
+                value, slack, _tainted = operands[operand.key]
+                return value + slack if operand.key == nudged else value
+
+            return float(evaluate(term, read))
+
+        middle = value()
+        used = dict(operands)
+        slack = sum(abs(value(key) - middle) for key, each in used.items() if each.slack)
+        slack += self.precision.loss(middle) * (len(used) // 2)  # each product may be rounded too
+        slack = (
+            0 if quantity.family.spelled else min(slack, MOST_DRIFT * self.precision.unit(middle))
+        )
+        return Estimate(middle, slack, any(each.tainted for each in used.values()))

@@ -1,0 +1,173 @@
+"""What the quiz asks before a phase is shown: a value is hidden, and all its operands are given."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.homework.checking import typed_set
+from models.homework.hand import Estimate, Hand, Precision, Typed
+from models.homework.slips import Row, Slip
+from models.registry import board_of, working_of
+from models.run.timeline import AnyFrame
+from models.run.working import FEW_SAMPLES, AnyWorking
+from models.tables.numbers import typed_numbers
+from models.working.board import Members, Room
+from models.working.digits import DIGITS, digits_to_tell
+from models.working.printing import MOST_INLINE, work_out
+from models.working.terms import (
+    Best,
+    Cases,
+    Inline,
+    Operation,
+    Quantity,
+    Sum,
+    Term,
+    When,
+    evaluate,
+    first_best,
+)
+
+MOST_GIVEN = 20  # numbers
+MOST_ASKED = 4
+CANDIDATES = 4  # of a large map, the best few nodes stand for all
+GIVEN_DIGITS = 5  # at least
+
+
+@dataclass(frozen=True)
+class Verdict:
+    wrong: Sequence[Quantity]  # those of the asked that were missed
+    slip: Slip | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    working: AnyWorking
+    asked: Sequence[Quantity]
+    givens: Sequence[Quantity]
+    members: Members | None = None  # if the answer is the set of the asked that are 1
+
+    @property
+    def digits(self) -> int:
+        """Of the givens: enough to work from, and to tell any two of a kind apart."""
+        needed = [work_out(each, GIVEN_DIGITS, math.inf).digits for each in self.asked]
+        pairs = ((a, b) for a in self.givens for b in self.givens if a.family is b.family)
+        return max([*needed, *(digits_to_tell(a.value, b.value) for a, b in pairs)])
+
+    @property
+    def answer_digits(self) -> int:
+        """More than usual where three would not show that a weight has moved."""
+        return max(digits_to_tell(q.value, q.old.value) if q.old else DIGITS for q in self.asked)
+
+    def judge(self, text: str) -> Verdict | None:
+        """None if the text is no answer to this question at all."""
+        if (values := self._read(text)) is None:
+            return None
+        missed = [
+            (q, value)
+            for q, value in zip(self.asked, values, strict=True)
+            if not _is_right(value, q)
+        ]
+        if not missed:
+            return Verdict([])
+        if not self.working.is_small or len(self.working.x) > FEW_SAMPLES:  # too many ways to slip
+            return Verdict([q for q, _value in missed])
+        known = {given.key: Estimate(float(given.value)) for given in self.givens}
+        row, rounding = (
+            Row(self.working, Hand(known, Precision(12, 12)), {}, {}),
+            Precision(12, self.answer_digits),
+        )
+        slips = [row.slips(q, Typed(value), rounding.unit(value)) for q, value in missed]
+        named = (slip for slip in slips[0] if all(slip in each for each in slips))
+        return Verdict(
+            [q for q, _value in missed], next((s for s in named if s is not Slip.BATCH), None)
+        )
+
+    def _read(self, text: str) -> list[float] | None:
+        if self.members:
+            numbers = range(1, self.members.count + 1)
+            typed = typed_set(text)
+            return (
+                None
+                if typed is None or typed - set(numbers)
+                else [float(k in typed) for k in numbers]
+            )
+        names = self.working.label_values() if self.asked[0].family.name == "output" else None
+        if len(self.asked) == 1 and (alone := Typed.read(text, names)):
+            return [alone.value]  # its comma is a decimal mark
+        values = typed_numbers(text.replace("≈", ""))
+        return values if values and len(values) == len(self.asked) else None
+
+
+def _is_right(typed: float, quantity: Quantity) -> bool:
+    """A choice or a short exact answer must be hit exactly; a longer one may be rounded."""
+    answer, old = float(quantity.value), quantity.old
+    if Estimate(answer).allows(typed, 0):
+        return True
+    if quantity.family.spelled or math.isclose(float(f"{answer:.3g}"), answer, rel_tol=1e-11):
+        return False
+    if old and abs(typed - answer) >= abs(typed - old.value) and answer != old.value:
+        return False  # it does not show the change
+    two_decimals = abs(answer) >= 0.1 and typed == round(answer, 2)
+    return two_decimals or abs(typed - answer) <= Precision(300, DIGITS).unit(answer)
+
+
+def questions(frame: AnyFrame) -> list[Question]:
+    """About a frame that is not yet shown. Only what can be worked out from its givens is asked."""
+    board, working = board_of(frame, Room()), working_of(frame)
+    found = []
+    for asked in (board.asked, board.asked_next):
+        if isinstance(asked, Members):
+            each = [asked.member(k) for k in range(asked.count)]
+            found.append(Question(working, each, _givens(each, "output")[:MOST_GIVEN], asked))
+            continue
+        for count in range(min(len(asked), MOST_ASKED), 0, -1):
+            givens = _givens(asked[:count])
+            finite = all(np.isfinite(each.value) for each in (*givens, *asked[:count]))
+            if len(givens) <= MOST_GIVEN and finite:
+                found.append(Question(working, asked[:count], givens))
+                break
+    return found
+
+
+def _givens(asked: Sequence[Quantity], hidden: str = "") -> list[Quantity]:
+    """Those of a kind together. The family `hidden` gives way to its own operands."""
+    found: dict[object, Quantity] = {}
+    for operand in (each for q in asked if q.term for each in _operands(q.term, hidden)):
+        found[operand.key] = operand
+        if len(found) > 2 * MOST_GIVEN:
+            break
+    kinds = list(dict.fromkeys(each.family.name for each in found.values()))
+    given = (each for each in found.values() if each.symbol != "1")
+    return sorted(given, key=lambda each: kinds.index(each.family.name))
+
+
+def _operands(term: Term, hidden: str) -> Iterator[Quantity]:
+    parts: Iterable[Term | float | None] = []
+    match term:
+        case Quantity() if term.family.name != hidden:
+            yield term
+        case Quantity():
+            parts = [term.term]
+        case Inline(quantity) if (
+            isinstance(own := quantity.term, Sum) and len(own.members()) > MOST_INLINE
+        ):
+            yield quantity
+        case Inline(quantity):
+            parts = [quantity.term]
+        case Operation():
+            parts = term.parts
+        case When(condition, then, otherwise):
+            parts = [then, otherwise, condition]
+        case Cases(branches):
+            parts = [part for branch in branches for part in branch]
+        case Sum():
+            parts = map(term.body, term.members().tolist())
+        case Best(greatest, _letter, count, body):
+            values = evaluate(body(np.arange(count)))
+            best = np.argsort(-values if greatest else values, kind="stable")[:CANDIDATES]
+            parts = map(body, sorted({*best.tolist(), first_best(values, greatest)}))
+    for part in parts:
+        if isinstance(part, Term):
+            yield from _operands(part, hidden)

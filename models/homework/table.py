@@ -1,0 +1,122 @@
+"""The table that homework asks for: a row for each step, read from its working."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from models.language import _
+from models.progress import report_progress
+from models.registry import WORKINGS
+from models.run.learner import AnyLearner, State
+from models.run.working import AnyWorking, Column
+from models.working.board import Members
+from models.working.printing import spelled
+from models.working.terms import Quantity
+
+MOST_KEPT = 500  # rows
+
+
+def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorking]:
+    """Of each step after `state` up to `last`, or up to where the run ends."""
+    last = min(last, learner.clock.last_step)
+    while state.step < last:
+        report_progress(state.step / last)
+        before, state = state, learner.advance(state, state.step + 1)
+        if state.step == before.step:
+            return
+        yield WORKINGS[learner.name].of(learner, before)
+
+
+def place_names(learner: AnyLearner) -> list[str]:
+    return [_("step"), _("epoch"), _("sample")][: 3 if learner.settings.online else 2]
+
+
+def place(working: AnyWorking) -> list[int]:
+    numbers = [working.step, working.learner.clock.epoch(working.step)]
+    if working.samples is not None and working.single:
+        numbers.append(int(working.samples[0]) + 1)
+    return numbers
+
+
+def set_text(members: Members) -> str:
+    return "{" + ", ".join(map(str, members.numbers)) + "}"
+
+
+def cell_text(item: Quantity | Members, digits: int) -> str:
+    if isinstance(item, Members):
+        return set_text(item)
+    sign, text = spelled(item, digits)
+    return sign.strip("=") + text
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns, which are the same for every step of a run."""
+
+    columns: Sequence[Column]
+    first: AnyWorking
+
+    @classmethod
+    def of(cls, learner: AnyLearner, whole: bool = False) -> "Layout":
+        learner.data.require_samples()
+        first = WORKINGS[learner.name].of(learner, learner.start())
+        return cls(first.columns(whole), first)
+
+    def initial(self) -> list[Quantity | None]:
+        """Row 0: the initial weights, under the new ones."""
+        items = (self.first.item(c) if c.key[0] == "new weight" else None for c in self.columns)
+        return [item.old if isinstance(item, Quantity) else None for item in items]
+
+    def values(self, working: AnyWorking) -> list[float | str]:
+        """A family at a time, as there can be thousands of columns."""
+        row: list[float | str] = []
+        for column, index in self._runs:
+            item = working.item(column)
+            if isinstance(item, Members):
+                row.append(set_text(item))
+            else:
+                row += np.atleast_1d(item.family(*index).value).tolist()
+        return row
+
+    @cached_property
+    def _runs(self) -> list[tuple[Column, np.ndarray]]:
+        runs = (list(run) for _name, run in groupby(self.columns, lambda column: column.key[0]))
+        return [(run[0], np.array([column.key[1] for column in run], int).T) for run in runs]
+
+
+class Row(NamedTuple):
+    place: list[int]
+    cells: list[str]
+
+
+class Rows:
+    """The rows of a run as text. They are made when asked for, and the latest are kept."""
+
+    def __init__(self, learner: AnyLearner, digits: int) -> None:
+        self.learner, self.digits, self.layout = learner, digits, Layout.of(learner)
+        initial = [cell_text(each, digits) if each else "" for each in self.layout.initial()]
+        self._start = Row([0], initial)
+        self._made: dict[int, Row] = {}
+        self._state: State = learner.start()
+
+    def get(self, step: int) -> Row | None:
+        return self._made.get(step) if step else self._start
+
+    def make(self, steps: range, known: Sequence[State]) -> int:
+        """By replay from the nearest of the `known` states. Returns the last step."""
+        missing = [step for step in steps if self.get(step) is None]
+        for working in self.between(missing[0], missing[-1], known) if missing else ():
+            cells = [cell_text(working.item(column), self.digits) for column in self.layout.columns]
+            self._made[working.step], self._state = Row(place(working), cells), working.before
+            if len(self._made) > MOST_KEPT:
+                del self._made[next(step for step in self._made if step not in steps)]
+        return steps[-1]
+
+    def between(self, first: int, last: int, known: Sequence[State]) -> Iterator[AnyWorking]:
+        earlier = (state for state in (*known, self._state) if state.step < first)
+        state = self.learner.advance(max(earlier, key=lambda state: state.step), first - 1)
+        return workings(self.learner, state, last)

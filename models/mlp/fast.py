@@ -1,0 +1,46 @@
+"""Online steps in arrays that are made once. The operations, and so the bits, are the rule's."""
+
+import numpy as np
+
+from models.mlp.rule import SLOPE, F, Rule
+from models.numeric import Floats, with_one
+
+
+def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
+    """The layers, as views into the flat weights."""
+    layers, first = [], 0
+    for rows, columns in shapes:
+        layers.append(flat[first : first + rows * columns].reshape(rows, columns))
+        first += rows * columns
+    return layers
+
+
+def learn(
+    weights: Floats, shapes: list[tuple[int, int]], x: Floats, t: Floats, rate: float, rule: Rule
+) -> Floats:
+    """The flat weights after a step on each row of x."""
+    weights, gradient, rates = weights.copy(), np.empty_like(weights), np.full_like(weights, rate)
+    if not rule.train_bias:
+        for layer in split(rates, shapes):
+            layer[:, 0] = 0
+    layers, gradients = split(weights, shapes), split(gradient, shapes)
+    carried = [np.ones((1, columns)) for _rows, columns in shapes[1:]]  # the hidden outputs, with 1
+    hidden = [each[:, 1:] for each in carried]
+    onwards = list(zip([w.T for w in layers[1:]], carried, hidden, strict=True))
+    back = list(zip(layers[1:], gradients[1:], carried, hidden, strict=True))[::-1]
+    f, slope, first = F[rule.hidden], SLOPE[rule.hidden], layers[0].T
+    last_f, last_slope, gain = F[rule.output], SLOPE[rule.output], rule.gain
+    for inputs, target in zip(with_one(x)[:, None], t[:, None], strict=True):
+        a = inputs.dot(first)
+        for w, with_bias, h in onwards:
+            h[...] = f(a)
+            a = with_bias.dot(w)
+        o = last_f(a)
+        delta = (o - target if gain == 1 else gain * (o - target)) * last_slope(o)
+        for w, own, with_bias, h in back:
+            delta.T.dot(with_bias, own)
+            delta = delta.dot(w)[:, 1:] * slope(h)
+        delta.T.dot(inputs, gradients[0])
+        gradient *= rates
+        weights -= gradient
+    return weights

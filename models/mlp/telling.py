@@ -1,0 +1,224 @@
+"""What the blackboard says of backpropagation's working, phase by phase."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from models.language import _
+from models.mlp.units import Unit
+from models.mlp.working import MlpStep
+from models.run.timeline import AnyFrame
+from models.working.board import (
+    Board,
+    Line,
+    Math,
+    Matrices,
+    Room,
+    Statement,
+    Vector,
+    Worked,
+    equation,
+)
+from models.working.digits import stated
+from models.working.focus import Focus
+from models.working.markup import indexed
+from models.working.printing import Formula
+from models.working.terms import EACH_TIMES, Family, Index, Matrix
+
+UNITS = 5
+
+
+class MlpWorking(MlpStep):
+    def board(self, phase: str, room: Room) -> Board:
+        boards = {
+            "start": self._start,
+            "forward": self._forward,
+            "error": self._error,
+            "backward": self._backward,
+            "update": self._update,
+            "tried": self._forward,
+        }
+        return boards[phase](room, self.pointed_sample(room) or 0)
+
+    def _pointed_unit(self, room: Room) -> Unit | None:
+        node = room.focused("node", len(self.units))
+        return None if node is None else self.units[node]
+
+    def _unit_lines(
+        self, room: Room, line: Callable[[Unit], Line], backwards: bool = False
+    ) -> list[Line]:
+        """Some from each layer, if there is no room for all."""
+        units = sorted(self.units, key=lambda unit: -unit.layer) if backwards else self.units
+        ranked, pointed = (
+            np.argsort([unit.row for unit in units], kind="stable"),
+            self._pointed_unit(room),
+        )
+        wanted = units.index(pointed) if pointed else None
+        return room.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
+
+    def _general(self, n: int) -> Index:
+        return "j" if n < self.last or self.sizes[n] > 1 else 0
+
+    def _forward_formulas(self) -> list[Formula]:
+        outputs = (self.output(self.k, n, self._general(n)) for n in (0, self.last))
+        return [Formula.of(each) for each in (self.sum(self.k, 0, "j"), *outputs)]
+
+    def _start(self, room: Room, k: int) -> Board:
+        def line(unit: Unit) -> Line:
+            symbol = f"{indexed(self.symbols.weight)}({unit.symbol})"
+            weights, order = partial(self.weight, unit.layer, unit.row), unit.inputs.order
+            if unit.inputs.bias_symbol:
+                vector = Vector(symbol, weights, [i for i in order if i])
+                return Statement([vector, weights(0)], focus=Focus("node", unit.number))
+            return Statement([Vector(symbol, weights, order)], focus=Focus("node", unit.number))
+
+        lines = self._unit_lines(room, line)
+        if room.matrix:
+            lines = [Matrices([self._layer(self.weight, n, room)]) for n in range(self.last + 1)]
+        caption = _("Each unit is like a perceptron whose inputs are the layer before.")
+        return Board(caption, self._forward_formulas(), lines)
+
+    def _forward(self, room: Room, k: int) -> Board:
+        def line(unit: Unit) -> Line:
+            place = k, unit.layer, unit.row
+            return equation(
+                self.sum(*place), Worked(self.output(*place)), marked=unit.layer == self.last
+            )
+
+        formulas = self._forward_formulas()
+        x = Vector(indexed(self.symbols.input), partial(self.input, k), range(self.x.shape[1]))
+        lines = [
+            Statement([f"{self.sample_name(k)}:", x], focus=self.sample_focus(k)),
+            *self._unit_lines(room, line),
+        ]
+        if room.matrix:
+            products = [self._layer_product(k, n, room) for n in range(self.last + 1)]
+            formulas = products
+            lines = [
+                Matrices([shown])
+                for n, product in enumerate(products)
+                for shown in (product, self._column(self.output, k, n, room).transposed())
+            ]
+        if self.samples is None:
+            caption = _("The tried input passes through the layers. Nothing is learned.")
+        elif self.single:
+            caption = _(
+                "Each unit adds up its weighted inputs, and passes the sum through its function."
+            )
+        else:
+            caption = _("Every sample passes through the layers. Point at one to see its numbers.")
+        first = (k, self.last, 0)
+        return Board(caption, formulas, lines, [self.sum(*first)], [self.output(*first)])
+
+    def _error(self, room: Room, k: int) -> Board:
+        outputs = range(self.sizes[-1])
+        t = Vector(indexed(self.symbols.target), partial(self.target, k), outputs)
+        o = Vector(indexed(self.symbols.output), partial(self.output, k, self.last), outputs)
+        lines: list[Line] = [
+            Statement([f"{self.sample_name(k)}:", t, o], focus=self.sample_focus(k))
+        ]
+        formulas = [Formula.of(self.cost())]
+        if not self.single:
+            lines.append(equation(self.own_cost(k)))
+            formulas.insert(0, Formula.of(self.own_cost("k")))
+        caption = _("The error measures how far the outputs are from their targets.")
+        return Board(caption, formulas, [*lines, equation(self.cost(), marked=True)], [self.cost()])
+
+    def _backward(self, room: Room, k: int) -> Board:
+        def line(unit: Unit) -> Line:
+            return equation(self.delta(k, unit.layer, unit.row), marked=unit.layer == self.last)
+
+        lines, layers = self._unit_lines(room, line, backwards=True), (self.last, self.last - 1)
+        formulas = [Formula.of(self.delta(self.k, n, self._general(n))) for n in layers]
+        if room.matrix:
+            lines = [Matrices([self._column(self.delta, k, self.last, room)])]
+            products = [self._delta_product(k, n, room) for n in reversed(range(self.last))]
+            lines += [Matrices([product]) for product in products]
+            formulas[1] = products[0]
+        caption = _("δ is a unit's share of the error. It is passed backwards through the weights.")
+        return Board(
+            caption,
+            formulas,
+            lines,
+            [self.delta(k, self.last, 0)],
+            [self.delta(k, self.last - 1, 0)],
+        )
+
+    def _update(self, room: Room, k: int) -> Board:
+        unit = self._pointed_unit(room)
+        places = [p for p in self.places([unit] if unit else self.units) if not self.is_held(p[2])]
+        ranked = np.argsort(-np.abs(self.change(*np.array(places).T).value), kind="stable")
+        lines = room.fit(
+            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, UNITS
+        )
+        if room.matrix:
+            lines = [self._moved_layer(n, room) for n in range(self.last + 1)]
+        general = [i for i in self.inputs[0].general if not self.is_held(i)]
+        formulas = [Formula.of(self.new_weight(0, "j", i)) for i in general]
+        caption = _(
+            "Each weight moves by the rate times δ times its input. Point at a unit to see its own."
+        )
+        return Board(caption, formulas, lines, [self.new_weight(*places[ranked[0]])])
+
+    def closing(self, frame: AnyFrame) -> list[Line]:
+        return [Statement([_("Over all samples:"), Math(stated("E", frame.survey.cost))])]
+
+    # Matrices
+
+    def _active(self, n: int, room: Room) -> int | None:
+        unit = self._pointed_unit(room)
+        return (unit.row if unit.layer == n else None) if unit else 0
+
+    def _layer(self, weights: Family, n: int, room: Room) -> Matrix:
+        symbol = indexed(self.symbols.weight.capitalize(), n + 1)
+        symbol = "Δ" + symbol if weights is self.change else symbol
+        return Matrix(
+            symbol,
+            partial(weights, n),
+            range(self.sizes[n]),
+            self.inputs[n].order,
+            self._active(n, room),
+        )
+
+    def _column(self, family: Family, k: int, n: int, room: Room) -> Matrix:
+        letters = {"sum": self.symbols.sum, "delta": "δ", "slope": "f′"}
+        own = self.symbols.output if n == self.last else "h"
+        symbol = indexed(
+            letters.get(family.name, own), "" if family is self.output and self.last == 1 else n + 1
+        )
+        return Matrix(
+            symbol,
+            lambda j, _column: family(k, n, j),
+            range(self.sizes[n]),
+            [0],
+            self._active(n, room),
+        )
+
+    def _layer_product(self, k: int, n: int, room: Room) -> Formula:
+        symbol = (
+            self._column(self.output, k, n - 1, room).symbol if n else indexed(self.symbols.input)
+        )
+        inputs = Matrix(
+            symbol, lambda i, _column: self.carried(k, n, i), self.inputs[n].order, [0], None, 0
+        )
+        return Formula(
+            self._column(self.sum, k, n, room), self._layer(self.weight, n, room) @ inputs
+        )
+
+    def _delta_product(self, k: int, n: int, room: Room) -> Formula:
+        layer = replace(
+            self._layer(self.weight, n + 1, room),
+            columns=range(1, self.sizes[n] + 1),
+            active_row=None,
+        )
+        later = replace(self._column(self.delta, k, n + 1, room), active_row=None)
+        passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, room))
+        return Formula(self._column(self.delta, k, n, room), passed)
+
+    def _moved_layer(self, n: int, room: Room) -> Line:
+        old, change, new = (
+            self._layer(each, n, room) for each in (self.weight, self.change, self.new_weight)
+        )
+        return Matrices([Formula(new, old + change, "←")] if len(self.inputs[n]) <= 3 else [new])

@@ -1,0 +1,337 @@
+"""Backpropagation as quantities: k is a sample, n a layer, j one of its units and i an input."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from models.language import _
+from models.mlp import rule
+from models.mlp.learner import Mlp
+from models.mlp.units import Unit
+from models.numeric import Floats
+from models.run.working import Column, Working
+from models.working import terms
+from models.working.digits import signed
+from models.working.focus import Focus
+from models.working.markup import indexed, to_plain
+from models.working.notation import Inputs
+from models.working.terms import (
+    DOT,
+    EXP,
+    SQUARED,
+    Cases,
+    Constant,
+    Family,
+    Index,
+    Inline,
+    Quantity,
+    Sum,
+    Term,
+    When,
+    label,
+)
+
+STEEP = 600  # past this difference in a, a softmax output is too small to take its logarithm
+
+
+class MlpStep(Working[Mlp, rule.Step]):
+    def learning_paces(self) -> list[str]:
+        return [] if self.learner.by_hand else ["rate"]
+
+    def describe(self) -> None:
+        learner, taken, symbols = self.learner, self.taken, self.symbols
+        self.sizes, widths = np.array(learner.shapes).T
+        self.last, self.units = len(self.sizes) - 1, learner.units
+        self.inputs = [Inputs(symbols, int(width) - 1) for width in widths]
+        self._first_unit = np.cumsum(self.sizes) - self.sizes
+        self._first_weight, self._widths = (
+            np.cumsum(self.sizes * widths) - self.sizes * widths,
+            widths,
+        )
+        self.sign = 1 if symbols.delta == "o-t" else -1
+        t = np.zeros((1, self.sizes[-1])) if self.samples is None else learner.targets[self.samples]
+        step = learner.by_hand
+
+        self.input = Family(
+            "input",
+            lambda k, i: indexed(symbols.input, label(i)) + self._of(k),
+            self.input_meaning,
+            self.x,
+            focus=self.sample_focus,
+            heading=lambda k, i: self.feature_name(i),
+        )
+        self.target = Family(
+            "target",
+            lambda k, j: indexed(symbols.target, self._output_label(j)) + self._of(k),
+            self.about_sample(_("the target of {sample}")),
+            t,
+            focus=self.sample_focus,
+        )
+        self.constant = Family(
+            "constant", "1", _("the constant input of the bias"), self.inputs[0].signs[0]
+        )
+        self.weight = self._weights(
+            "weight", "", self.before.weights, _("the weight from {source} to {unit}")
+        )
+        self.sum = self._of_units(
+            "sum", symbols.sum, taken.sums, _("the weighted sum of {unit}"), self._sum
+        )
+        self.output = self._of_units(
+            "output",
+            "",
+            taken.outputs[1:],
+            _("the output of {unit}"),
+            self._output,
+            signed if step else None,
+        )
+        costs = rule.costs(taken.sums[-1], taken.outputs[-1], t, learner.rule)
+        self.own_cost = Family(
+            "own cost",
+            lambda k: "E" + self._of(k),
+            self.about_sample(_("the cost of {sample}")),
+            costs,
+            self._own_cost,
+            focus=self.sample_focus,
+        )
+        self.cost = Family(
+            "cost",
+            "E",
+            _("the cost"),
+            costs.sum(),
+            lambda: self._own_cost(0) if self.single else self._over_samples(self.own_cost),
+        )
+        deltas = [self.sign * delta + 0.0 for delta in taken.deltas]
+        self.delta = self._of_units(
+            "delta", "δ", deltas, _("the share of {unit} in the error"), self._delta
+        )
+        self.slope = self._of_units(
+            "slope",
+            "f′",
+            [rule.SLOPE[self.function(n)](o) for n, o in enumerate(taken.outputs[1:])],
+            _("the slope of {unit}"),
+            lambda k, n, j: self._sloped(k, n, j, Constant(1)),
+        )
+        gradient, new = (
+            np.concatenate([part.ravel() for part in each])
+            for each in (taken.gradients, taken.layers)
+        )
+        self.push = self._weights(
+            "push",
+            "∑δ",
+            self.sign * gradient,
+            _("δ times the input, from {source} to {unit}"),
+            lambda n, j, i: self._over_samples(
+                lambda k: self.inputs[n].carrying(
+                    self.delta(k, n, j), partial(self.carried, k, n), i
+                )
+            ),
+        )
+        self.change = self._weights(
+            "change",
+            "Δ",
+            -self.rate().value * gradient,
+            _("the change from {source} to {unit}"),
+            self._change,
+        )
+        self.new_weight = self._weights(
+            "new weight",
+            "",
+            new,
+            _("the new weight from {source} to {unit}"),
+            lambda *place: self.weight(*place) + Inline(self.change(*place)),
+            self.weight,
+        )
+
+    # The terms
+
+    def function(self, n: int) -> str:
+        return self.learner.rule.output if n == self.last else self.learner.rule.hidden
+
+    def carried(self, k: Index, n: int, i: Index) -> Quantity:
+        """What the weight at place i of a unit in layer n is multiplied by."""
+        if isinstance(i, np.ndarray):  # all at once, for the size of each term
+            values = np.append(self.constant().value, self.taken.outputs[n][k])
+            return Family("carried", "", "", values)(i)
+        if i == 0:
+            return self.constant()
+        source = i if isinstance(i, str) else i - 1
+        return self.output(k, n - 1, source) if n else self.input(k, source)
+
+    def _sum(self, k: Index, n: int, j: Index) -> Term:
+        return self.inputs[n].weighted_sum(partial(self.weight, n, j), partial(self.carried, k, n))
+
+    def _output(self, k: Index, n: int, j: Index) -> Term:
+        a = self.sum(k, n, j)
+        match self.function(n):
+            case "tanh":
+                return terms.TANH(a)
+            case "sigmoid":
+                return 1 / (1 + EXP(-a))
+            case "relu":
+                return terms.RELU(a)
+            case "step":
+                return Cases([(terms.AT_LEAST(a, 0), 1), (terms.BELOW(a, 0), -1)])
+            case "softmax" if np.abs(self.taken.sums[n]).max() < STEEP:
+                return EXP(a) / self._over_units(n, "m", lambda m: EXP(self.sum(k, n, m)))
+            case "softmax":
+                return 1 / self._over_units(n, "m", lambda m: EXP(self.sum(k, n, m) - a))
+        return a
+
+    def _over_units(self, n: int, letter: str, body: Callable[[Index], Term]) -> Term:
+        if self.sizes[n] == 1:
+            return body(0)
+        return Sum(letter, f"_{{{letter}}}", range(self.sizes[n]), body)
+
+    def _over_samples(self, body: Callable[[Index], Term]) -> Term:
+        return body(0) if self.single else Sum("k", "_{k}", range(len(self.x)), body)
+
+    def _own_cost(self, k: Index) -> Term:
+        t, o = partial(self.target, k), partial(self.output, k, self.last)
+        if self.function(self.last) == "softmax":
+            return -Sum("j", "_{j}", range(self.sizes[-1]), lambda j: DOT(t(j), terms.LN(o(j))), t)
+        squares = self._over_units(self.last, "j", lambda j: SQUARED(t(j) - o(j)))
+        return terms.HALF(squares) if self.learner.rule.gain == 1 else squares
+
+    def _delta(self, k: Index, n: int, j: Index) -> Term:
+        if n < self.last:
+            place = j if isinstance(j, str) else j + 1
+            later = self._over_units(
+                n + 1, "m", lambda m: DOT(self.weight(n + 1, m, place), self.delta(k, n + 1, m))
+            )
+            return self._sloped(k, n, j, later)
+        o, t = self.output(k, n, j), self.target(k, j)
+        miss = o - t if self.sign > 0 else t - o
+        return self._sloped(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
+
+    def _sloped(self, k: Index, n: int, j: Index, term: Term) -> Term:
+        """`term` times f′, which is found from the unit's output."""
+        o = self.output(k, n, j)
+        match self.function(n):
+            case "tanh":
+                return term * (1 - SQUARED(o))
+            case "sigmoid":
+                return term * o * (1 - o)
+            case "relu":
+                return When(terms.ABOVE(o, 0), term)
+        return term
+
+    def is_held(self, i: Index) -> bool:
+        return self.learner.by_hand or (i == 0 and not self.learner.rule.train_bias)
+
+    def is_bias(self, weight: Quantity) -> bool:
+        return bool(weight.index[-1] == 0)
+
+    def _change(self, n: int, j: Index, i: Index) -> Term:
+        if self.is_held(i):
+            return Constant(0)
+        change = self.rate() * Inline(self.push(n, j, i))
+        return -change if self.sign > 0 else change
+
+    # Their names
+
+    def unit(self, n: int, j: int) -> Unit:
+        return self.units[int(self._first_unit[n]) + j]
+
+    def _of(self, k: Index) -> str:
+        return "" if self.single else f"[{label(k)}]"
+
+    def _output_label(self, j: Index) -> str | int:
+        return label(j) if self.sizes[-1] > 1 else ""
+
+    def _of_units(
+        self,
+        name: str,
+        letter: str,
+        layers: list[Floats],
+        meaning: str,
+        term: Callable[..., Term],
+        spelled: Callable[[float], str] | None = None,
+    ) -> Family:
+        def symbol(k: Index, n: int, j: Index) -> str:
+            general = (
+                indexed(self.symbols.output, self._output_label(j))
+                if n == self.last
+                else indexed("h", j)
+            )
+            own = general if isinstance(j, str) else self.unit(n, j).symbol
+            return (f"{indexed(letter)}({own})" if letter else own) + self._of(k)
+
+        values = np.hstack(layers)
+        return Family(
+            name,
+            symbol,
+            lambda k, n, j: meaning.format(unit=self.unit(n, j).name),
+            lambda k, n, j: values[k, self._first_unit[n] + j],
+            term,
+            focus=lambda k, n, j: Focus("node", self.unit(n, j).number),
+            spelled=spelled,
+        )
+
+    def _weights(
+        self,
+        name: str,
+        prefix: str,
+        flat: Floats,
+        meaning: str,
+        term: Callable[..., Term] | None = None,
+        replaces: Family | None = None,
+    ) -> Family:
+        def place(n: Index, j: Index, i: Index) -> Index:
+            return self._first_weight[n] + j * self._widths[n] + i
+
+        def symbol(n: int, j: Index, i: Index) -> str:
+            if isinstance(j, str) or isinstance(i, str):
+                return prefix + self.inputs[n].weight(i, j if isinstance(j, str) else "")
+            return prefix + self.unit(n, j).weight_symbol(i)
+
+        def source(n: int, j: int, i: int) -> str:
+            return self.feature_name(i - 1) if i and not n else to_plain(self.unit(n, j).sources[i])
+
+        def heading(n: int, j: int, i: int) -> str:
+            own = f"{self.symbols.weight}({source(n, j, i)}→{self.unit(n, j).name})"
+            return prefix + (own if i else self.unit(n, j).weight_name(0))
+
+        return Family(
+            name,
+            symbol,
+            lambda n, j, i: meaning.format(
+                source=source(n, j, i) if i else _("bias"), unit=self.unit(n, j).name
+            ),
+            lambda n, j, i: flat[place(n, j, i)] * np.where(i == 0, self.constant().value, 1) + 0.0,
+            term,
+            focus=lambda *index: Focus("weight", int(place(*index))),
+            heading=heading,
+            replaces=replaces,
+        )
+
+    # For tables
+
+    def places(self, units: list[Unit]) -> list[tuple[int, int, int]]:
+        return [(unit.layer, unit.row, i) for unit in units for i in unit.inputs.order]
+
+    def new_weights(self) -> list[Quantity]:
+        return [self.new_weight(*place) for place in self.places(self.units)]
+
+    def columns(self, whole: bool) -> list[Column]:
+        """A large network shows its output layer."""
+        units = self.units if whole or self.is_small else self.units[-self.sizes[-1] :]
+        columns, learns = self.pace_columns(whole), not self.learner.by_hand
+        if self.single:
+            inputs = [self.input(0, i) for i in self.features_shown(whole)]
+            targets = [self.target(0, j) for j in range(self.sizes[-1])]
+            found = [each(0, u.layer, u.row) for u in units for each in (self.sum, self.output)]
+            columns += Column.each([*inputs, *targets, *found], "forward")
+        columns += Column.each([self.cost()], "error" if learns else "forward")
+        if self.single and learns:
+            backwards = sorted(units, key=lambda unit: -unit.layer)
+            columns += Column.each((self.delta(0, u.layer, u.row) for u in backwards), "backward")
+        if not learns and not whole:
+            return columns
+        places = self.places(units if whole or self.is_small else units[:1])
+        changes = [self.change(*place) for place in places if not self.is_held(place[2])]
+        weights = [self.new_weight(*place) for place in places]
+        return columns + Column.each([*changes, *weights], "update" if learns else "forward")
+
+    def traced(self) -> dict[str, object]:
+        return {"cost": self.cost().value}

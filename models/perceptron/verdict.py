@@ -1,0 +1,87 @@
+"""What holds for the data and the conventions, whatever the run does."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.data.scaling import scaled
+from models.language import _
+from models.numeric import Floats, with_one
+from models.perceptron.rule import Rule
+from models.perceptron.separability import Separable, Verdict, judge
+from models.perceptron.settings import PerceptronSettings
+from models.run.settings import signs
+from models.working.terms import SQUARED, Family, Quantity
+
+MOST_JUDGED = 2_000_000  # numbers in the problem for several classes
+
+
+@dataclass(frozen=True)
+class Findings:
+    verdict: Verdict | None  # None where several classes make too large a problem
+    reachable: bool | None  # whether such weights exist with the bias held, if it is
+    safe_rate: float  # below it, a smooth unit's steps cannot overshoot
+
+
+def findings(
+    data: Dataset, settings: PerceptronSettings, rule: Rule, start: Floats
+) -> Findings | None:
+    if not len(data):
+        return None
+    x = scaled(data, settings.scaling).x
+    verdict = _verdict(data, settings.scaling, settings.positive, settings.bias)
+    reachable = isinstance(verdict, Separable) if verdict else None
+    if reachable and not rule.train_bias:
+        reachable = _is_reachable(_constraints(data, with_one(x), settings.positive), start, rule)
+    inputs = with_one(x) if settings.bias and rule.train_bias else x
+    return Findings(verdict, reachable, _safe_rate(inputs, settings.online, rule))
+
+
+@lru_cache(maxsize=2)
+def _verdict(data: Dataset, scaling: str, positive: str | None, bias: bool) -> Verdict | None:
+    x = scaled(data, scaling).x
+    if positive is not None:
+        return judge(x, signs(positive, data), bias)
+    if not 0 < x.size * len(data.classes) * (len(data.classes) - 1) <= MOST_JUDGED:
+        return None
+    rows = _constraints(data, with_one(x) if bias else x, None)
+    return judge(rows, np.ones(len(rows)), False)
+
+
+def _constraints(data: Dataset, inputs: Floats, positive: str | None) -> Floats:
+    """Rows z such that every sample is strictly right where all z·w > 0, for the flattened w."""
+    assert data.y is not None
+    if positive is not None:
+        return signs(positive, data)[:, None] * inputs
+    classes = np.eye(len(data.classes))  # each sample's own class must beat each of the others
+    samples, others = np.nonzero(1 - classes[data.y])
+    leads = classes[data.y[samples]] - classes[others]
+    return (leads[:, :, None] * inputs[samples, None]).reshape(len(samples), -1)
+
+
+def _is_reachable(rows: Floats, start: Floats, rule: Rule) -> bool:
+    """The held biases and the dead zone become one more input, whose weight must be positive."""
+    held = np.arange(start.size) % start.shape[-1] == 0
+    constant = rows[:, held] @ start.ravel()[held] - rule.dead_zone
+    problem = np.column_stack([constant, rows[:, ~held]])
+    problem = np.vstack([problem, np.eye(1, problem.shape[1])])
+    return isinstance(judge(problem, np.ones(len(problem)), False), Separable)
+
+
+def bound(verdict: Separable) -> Quantity:
+    radius = Family("radius", "R", _("the longest input"), verdict.radius)
+    margin = Family("margin", "γ", _("the margin"), verdict.margin)
+    return Family("bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius() / margin()))()
+
+
+def _safe_rate(inputs: Floats, online: bool, rule: Rule) -> float:
+    """2 over the greatest curvature of the cost that one step goes down."""
+    if rule.unit not in ("linear", "sigmoid"):
+        return np.inf
+    size = np.abs(inputs).max() or 1.0
+    x = inputs / size
+    steepest = np.square(x).sum(axis=1).max() if online else np.linalg.eigvalsh(x.T @ x)[-1]
+    with np.errstate(all="ignore"):
+        return float((8 if rule.unit == "sigmoid" else 2 / rule.gain) / steepest / size / size)

@@ -1,0 +1,203 @@
+"""The kinds of setting. The panel, validation, file and command line follow from a declaration."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeGuard, TypeVar
+
+import msgspec
+
+from models.data.dataset import class_label, class_name
+from models.errors import InputError, quoted
+from models.language import _
+from models.working.markup import indexed, to_plain
+from models.working.notation import LETTERS, Notation, typed_symbol
+
+T = TypeVar("T")
+Nested = tuple[Any, ...]  # numbers, or rows of them
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    numeric = isinstance(value, int | float) and not isinstance(value, bool)
+    return numeric and abs(value) <= sys.float_info.max  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str
+    basic: bool = field(default=False, kw_only=True)  # in view, not folded away
+    applies: Callable[[Any], bool] = field(default=lambda settings: True, kw_only=True)
+    symbol: Callable[[Any], str] = field(default=lambda settings: "", kw_only=True)
+
+    def title(self, settings: object) -> str:
+        """The label, with its symbol in the notation of `settings`."""
+        return f"{_(self.label)} {to_plain(indexed(self.symbol(settings)))}".strip()
+
+    def read(self, value: object) -> object:
+        """The value as settings hold it. Raises ValueError where it is not allowed."""
+        raise NotImplementedError
+
+    def allowed(self) -> str:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> object:
+        return value
+
+    def checked(self, key: str, value: object) -> Any:
+        try:
+            return self.read(value)
+        except ValueError:
+            given = quoted(
+                value
+                if isinstance(value, str)
+                else json.dumps(value, default=vars, ensure_ascii=False)
+            )
+            message = _("{label} ({key}) must be {allowed}, not {value}.")
+            raise InputError(
+                message.format(label=_(self.label), key=key, allowed=self.allowed(), value=given)
+            ) from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    low: float
+    high: float = math.inf
+    above_low: bool = False
+    whole: bool = False
+    auto: Callable[[Any], float] | None = None  # what the word "auto" means, if it is allowed
+    slider: tuple[float, ...] = ()  # the values a slider stops at
+
+    def read(self, value: object) -> object:
+        if self.auto and value == "auto":
+            return value
+        if not _is_number(value) or not self.low <= value <= self.high:
+            raise ValueError
+        if (self.above_low and value == self.low) or (self.whole and value != int(value)):
+            raise ValueError
+        return int(value) if self.whole else float(value)
+
+    def allowed(self) -> str:
+        if self.whole:
+            text = _("a whole number from {low:,} to {high:,}")
+        elif not self.above_low:
+            bounded = self.high < math.inf
+            text = _("a number from {low} to {high}") if bounded else _("a number from {low} up")
+        elif self.high == math.inf:
+            text = _("a number above {low}")
+        else:
+            text = _("a number above {low} and at most {high}")
+        text = text.format(low=self.low, high=self.high)
+        return _("{number}, or auto").format(number=text) if self.auto else text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    options: Mapping[str, str]  # value → label
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, str) or value not in self.options:
+            raise ValueError
+        return value
+
+    def allowed(self) -> str:
+        return _("one of: {options}").format(options=", ".join(self.options))
+
+
+class Switch(Setting):
+    def read(self, value: object) -> object:
+        if not isinstance(value, bool):
+            raise ValueError
+        return value
+
+    def allowed(self) -> str:
+        return _("true or false")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Setting):
+    most: int
+    each: Number
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, list | tuple) or not 1 <= len(value) <= self.most:
+            raise ValueError
+        return tuple(map(self.each.read, value))
+
+    def allowed(self) -> str:
+        text = _("a list of 1 to {most} numbers, each {allowed}")
+        return text.format(most=self.most, allowed=self.each.allowed())
+
+
+class ClassName(Setting):
+    def read(self, value: object) -> object:
+        if value is None:
+            return None
+        if isinstance(value, str) or _is_number(value):
+            return class_name(value)
+        raise ValueError
+
+    def allowed(self) -> str:
+        return _("one of the labels")
+
+    def write(self, value: str | None) -> object:
+        return None if value is None else class_label(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weights(Choice):
+    """Typed numbers, or a word for a way to choose them."""
+
+    depths: tuple[int, ...]  # 1 for a list, 2 for a matrix, 3 for a list of matrices
+
+    def read(self, value: object) -> object:
+        if isinstance(value, str):
+            return Choice.read(self, value)
+        rows = isinstance(value, list | tuple) and value and not _is_number(value[0])
+        return _nested(value, self.depths[-1 if rows else 0])
+
+    def allowed(self) -> str:
+        shapes = _("a list of numbers"), _("a list of rows of numbers"), _("a list of matrices")
+        return _("{shape}, or {words}").format(
+            shape=", ".join(shapes[depth - 1] for depth in self.depths), words=Choice.allowed(self)
+        )
+
+
+class Symbols(Choice):
+    """The name of a textbook's notation, or the user's own symbols."""
+
+    def read(self, value: object) -> object:
+        if isinstance(value, str):
+            return Choice.read(self, value)
+        own = vars(value) if isinstance(value, Notation) else value
+        if not isinstance(own, dict) or own.keys() - vars(Notation()).keys():
+            raise ValueError
+        notation = msgspec.convert(own, Notation)  # its errors are ValueErrors
+        typed: dict[str, Any] = {key: typed_symbol(getattr(notation, key)) for key in LETTERS}
+        return replace(
+            Notation(),
+            bias_place=notation.bias_place,
+            delta=notation.delta,
+            **{k: v for k, v in typed.items() if v},
+        )
+
+    def allowed(self) -> str:
+        text = _("{names}; or short symbols in Latin or Greek letters for: {keys}")
+        return text.format(names=Choice.allowed(self), keys=", ".join(LETTERS))
+
+    def write(self, value: str | Notation) -> object:
+        return value if isinstance(value, str) else dict(vars(value))
+
+
+def _nested(value: object, depth: int) -> Any:
+    if depth == 0 and _is_number(value):
+        return float(value)
+    if depth > 0 and isinstance(value, list | tuple):
+        return tuple(_nested(part, depth - 1) for part in value)
+    raise ValueError
+
+
+def setting(default: T, declaration: Setting) -> T:
+    return field(default=default, metadata={"setting": declaration})

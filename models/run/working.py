@@ -1,0 +1,243 @@
+"""One step told as data. The blackboard, the tables, the quiz and the exports only read it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, Self
+
+import numpy as np
+
+from models.language import _
+from models.numeric import Floats, Ints
+from models.run.learner import State, StepT
+from models.run.timeline import AnyFrame, LearnerT
+from models.working.board import Board, Line, Members, Note, Room, Statement, equation
+from models.working.focus import Focus
+from models.working.markup import Label, indexed, to_plain
+from models.working.printing import Formula
+from models.working.terms import Family, Index, Key, Quantity, label
+
+FEW_SAMPLES = 12  # up to here, a table of batch steps has columns for each sample
+FEW_WEIGHTS = 40  # up to here, a table on screen has all columns
+TELLING = 4  # features that stand for the rest in a table that has no room for all
+
+
+@dataclass(frozen=True)
+class Column:
+    """Of the table of steps."""
+
+    key: Key
+    title: str  # markup
+    name: str  # in a CSV file
+    phase: str  # in which its value is found
+    given: bool = False
+    members: int = 0  # not 0 for a set of that many samples, whose key has no index
+
+    @property
+    def label(self) -> str:
+        """Names it in a file, whatever the language and the notation."""
+        return ":".join([self.key[0], *map(str, self.key[1])])
+
+    @classmethod
+    def each(cls, quantities: Iterable[Quantity], phase: str) -> list["Column"]:
+        return [cls(q.key, q.symbol, _heading(q), phase, q.family.term is None) for q in quantities]
+
+
+def _heading(quantity: Quantity) -> str:
+    heading = quantity.family.heading
+    return heading(*quantity.index) if heading else to_plain(quantity.symbol)
+
+
+class Working(ABC, Generic[LearnerT, StepT]):
+    """Its quantities are indexed by k, a sample's place among those of the step."""
+
+    def __init__(
+        self, learner: LearnerT, before: State, taken: StepT, x: Floats, samples: Ints | None
+    ) -> None:
+        self.learner, self.before, self.taken, self.x = learner, before, taken, x
+        self.samples = samples  # None for an input that is only tried
+        self.step, self.symbols = before.step + 1, learner.settings.symbols
+        self.single = samples is None or learner.settings.online
+        self.k: Index = 0 if self.single else "k"  # in formulas
+        self.paces = self.paces_in(self.step)
+        self.rate = self.paces["rate"]
+        with np.errstate(all="ignore"):
+            self.describe()
+
+    @classmethod
+    def of(cls, learner: LearnerT, before: State, taken: StepT | None = None) -> Self:
+        """Of the step that follows a state."""
+        with np.errstate(all="ignore"):
+            taken = learner.take(before) if taken is None else taken
+        samples = learner.samples(before, before.step + 1)
+        return cls(learner, before, taken, learner.x[learner.rows(before)], samples)
+
+    @classmethod
+    def trying(cls, learner: LearnerT, state: State, features: Floats | None = None) -> Self:
+        """Of an input from which nothing is learned."""
+        x = np.zeros(learner.x.shape[1]) if features is None else features
+        with np.errstate(all="ignore"):
+            return cls(learner, state, learner.trial(state, x), x[None], None)
+
+    @abstractmethod
+    def describe(self) -> None:
+        """Makes the families of quantities, as attributes."""
+
+    @abstractmethod
+    def board(self, phase: str, room: Room) -> Board:
+        """For a key of the settings' phases, or "start", or "tried"."""
+
+    @abstractmethod
+    def columns(self, whole: bool) -> list[Column]:
+        """All of them, ending with the weights, or those that matter in a large model."""
+
+    @abstractmethod
+    def new_weights(self) -> list[Quantity]: ...
+
+    @abstractmethod
+    def traced(self) -> dict[str, object]:
+        """This model's keys in one step of `run --trace`."""
+
+    def closing(self, frame: AnyFrame) -> list[Line]:
+        """What the model has to say at the end of an epoch."""
+        return []
+
+    def is_bias(self, weight: Quantity) -> bool:
+        return False
+
+    def label_values(self) -> dict[str, float]:
+        """Other ways in which a student may write an output, in lower case."""
+        return {}
+
+    def formulas(self) -> list[Formula]:
+        """The whole rule."""
+        boards = (self.board(phase, Room()) for phase in self.learner.settings.phases())
+        return list({each.latex: each for board in boards for each in board.formulas}.values())
+
+    def has(self, family: str) -> bool:
+        return family in self._families
+
+    def quantity(self, key: tuple[str, tuple[Index, ...]]) -> Quantity:
+        return self._families[key[0]](*key[1])
+
+    @cached_property
+    def _families(self) -> dict[str, Family]:
+        own = [*vars(self).values(), *self.paces.values()]
+        return {family.name: family for family in own if isinstance(family, Family)}
+
+    def item(self, column: Column) -> Quantity | Members:
+        if column.members:
+            return Members(column.title, self._families[column.key[0]], column.members)
+        return self.quantity(column.key)
+
+    # What all models have
+
+    def paces_in(self, step: int) -> dict[str, Family]:
+        """The rate, and the radius if there is one."""
+        words = {
+            "rate": (indexed(self.symbols.rate), _("the learning rate")),
+            "radius": ("σ", _("the radius")),
+        }
+
+        def family(name: str) -> Family:
+            schedule, (symbol, meaning) = self.learner.schedules[name], words[name]
+            earlier = Family(f"earlier {name}", symbol, meaning, schedule.at(step - 1))
+            return Family(
+                name, symbol, meaning, schedule.at(step),
+                lambda: schedule.term(step, earlier(), symbol), replaces=earlier,
+            )  # fmt: skip
+
+        return {name: family(name) for name in self.learner.schedules}
+
+    def pace_columns(self, whole: bool) -> list[Column]:
+        """On screen, only those that change."""
+        first, schedules = next(iter(self.learner.settings.phases())), self.learner.schedules
+        names = [name for name in self.learning_paces() if whole or not schedules[name].is_constant]
+        return Column.each((self.paces[name]() for name in names), first)
+
+    def learning_paces(self) -> list[str]:
+        """Those that the rule uses."""
+        return list(self.learner.schedules)
+
+    def next_paces(self) -> list[Quantity]:
+        """Those that change after this step, unless it is the last."""
+        schedules, following = self.learner.schedules, self.paces_in(self.step + 1)
+        if self.step == self.learner.clock.last_step:
+            return []
+        return [
+            following[name]()
+            for name in self.learning_paces()
+            if schedules[name].at(self.step + 1) != schedules[name].at(self.step)
+        ]
+
+    def told(self, phase: str, room: Room) -> Board:
+        """The board, and after an update within an epoch, the rate that the next step gets."""
+        board = self.board(phase, room)
+        if phase != "update" or self.learner.clock.ends_epoch(self.step):
+            return board
+        return replace(board, lines=[*board.lines, *self._pace_lines(_("For the next step"))])
+
+    def end_of_epoch(self, frame: AnyFrame) -> Board:
+        epoch, limit = frame.epoch, self.learner.clock.epochs
+        caption = _("Every input has had its turn.")
+        if frame.state.converged:
+            return Board(caption, [], self.closing(frame))
+        if epoch == limit:
+            text = _("That was epoch {epoch:,} of {limit:,}: stop.")
+        else:
+            text = _("That was epoch {epoch:,} of {limit:,}: go on, from the first input.")
+        lines = [*self.closing(frame), Statement([text.format(epoch=epoch, limit=limit)])]
+        lines += self._pace_lines(_("For the next epoch"))
+        return Board(caption, [], lines, self.next_paces()[:1])
+
+    def _pace_lines(self, heading: str) -> list[Line]:
+        lines: list[Line] = [equation(pace, marked=True) for pace in self.next_paces()]
+        return [Note(heading), *lines] if lines else []
+
+    def sample_label(self, k: Index) -> Label:
+        """A subscript, where a step has several samples."""
+        return "" if self.single else label(k)
+
+    def sample_focus(self, k: int, *_index: Any) -> Focus | None:
+        return None if self.samples is None else Focus("sample", int(self.samples[k]))
+
+    def sample_name(self, k: int) -> str:
+        if self.samples is None:
+            return _("the tried input")
+        return self.learner.data.sample_name(int(self.samples[k]))
+
+    def about_sample(self, text: str) -> Any:
+        """A meaning in which {sample} is the sample of the first index."""
+        return lambda k, *_index: text.format(sample=self.sample_name(k))
+
+    def pointed_sample(self, room: Room) -> int | None:
+        return None if self.single else room.focused("sample", len(self.x))
+
+    def feature_name(self, i: int) -> str:
+        """As it heads a weight or an input, which are in scaled units."""
+        name = self.learner.data.word(self.learner.data.features[i])
+        return (
+            name
+            if self.learner.settings.scaling == "none"
+            else _("{axis}, scaled").format(axis=name)
+        )
+
+    def input_meaning(self, k: int, i: int) -> str:
+        text = _("{feature} of {sample}")
+        return text.format(feature=self.feature_name(i), sample=self.sample_name(k))
+
+    @property
+    def is_small(self) -> bool:
+        return self.before.weights.size <= FEW_WEIGHTS
+
+    def features_shown(self, whole: bool) -> list[int]:
+        """All, or the few that vary most."""
+        x = self.learner.x
+        if whole or self.is_small or x.shape[1] <= TELLING or not len(x):
+            return list(range(x.shape[1]))
+        spans = np.ptp(x[:: len(x) // 1000 + 1] / 2, axis=0)
+        return sorted(np.argsort(-spans, kind="stable")[:TELLING].tolist())
+
+
+AnyWorking = Working[Any, Any]

@@ -1,0 +1,206 @@
+"""What is said about one phase, as data. Strings are plain text unless they say otherwise."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.language import _, ngettext
+from models.numeric import Ints
+from models.working import digits as written
+from models.working.digits import DIGITS
+from models.working.focus import Focus, Kind
+from models.working.printing import Formula, Piece, in_numbers, spelled, work_out, written_out
+from models.working.terms import Matrix, Quantity
+
+LINES = 4  # of one kind, before the rest is folded
+UNFOLDED = 100
+MOST_LISTED = 6  # numbers of a vector, or rows of a matrix
+
+
+@dataclass(frozen=True)
+class Vector:
+    symbol: str  # markup
+    member: Callable[[int], Quantity]
+    order: Sequence[int]
+    factor: str = ""  # markup in front of the brackets
+
+
+@dataclass(frozen=True)
+class Members:
+    """The set of the samples for which a quantity is 1."""
+
+    symbol: str  # markup
+    member: Callable[..., Quantity]
+    count: int
+
+    @property
+    def numbers(self) -> Ints:
+        return np.flatnonzero(self.member(np.arange(self.count)).value) + 1
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A quantity with its arithmetic, where a bare quantity gives only its value."""
+
+    quantity: Quantity
+
+
+@dataclass(frozen=True)
+class Math:
+    markup: str
+
+
+Fact = str | Math | Quantity | Worked | Vector | Members
+
+
+@dataclass(frozen=True)
+class Statement:
+    facts: Sequence[Fact]
+    marked: bool = False
+    focus: Focus | None = None
+
+
+def equation(quantity: Quantity, *remarks: Fact, marked: bool = False) -> Statement:
+    return Statement([Worked(quantity), *remarks], marked, quantity.focus)
+
+
+@dataclass(frozen=True)
+class Matrices:
+    """Side by side; a formula is written out with its matrices."""
+
+    shown: Sequence[Matrix | Formula]
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Stands for lines that are left out, and brings them in when clicked."""
+
+    text: str
+
+
+Line = Statement | Matrices | Note | Fold
+
+
+@dataclass(frozen=True)
+class Board:
+    caption: str
+    formulas: Sequence[Formula]
+    lines: Sequence[Line]
+    asked: Sequence[Quantity] | Members = ()  # by the quiz, before this phase is shown
+    asked_next: Sequence[Quantity] = ()  # once that has been answered
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much the reader wants to see, and in which form."""
+
+    unfolded: bool = False
+    matrix: bool = False
+    digits: int = DIGITS
+    foci: tuple[Focus, ...] = ()
+
+    def focused(self, kind: Kind, count: int) -> int | None:
+        return next((f.index for f in self.foci if f.kind == kind and f.index < count), None)
+
+    def fit(
+        self,
+        ranked: range | Ints,
+        line: Callable[[int], Line],
+        kind: Kind,
+        wanted: int | None = None,
+        lines: int = LINES,
+    ) -> list[Line]:
+        """Lines for the `wanted` one and the first of `ranked`, in order of their numbers."""
+        most = UNFOLDED if self.unfolded else lines
+        chosen = {int(index) for index in (ranked if len(ranked) <= most + 1 else ranked[:most])}
+        chosen |= set() if wanted is None else {wanted}
+        shown = [line(index) for index in sorted(chosen)]
+        if (count := len(ranked) - len(chosen)) > 0:
+            more = {
+                "sample": ngettext("{count:,} more sample", "{count:,} more samples", count),
+                "node": ngettext("{count:,} more node", "{count:,} more nodes", count),
+                "weight": ngettext("{count:,} more weight", "{count:,} more weights", count),
+            }
+            return [*shown, Fold(more[kind].format(count=count))]
+        return [*shown, Fold(_("show fewer"))] if len(ranked) > lines + 1 else shown
+
+
+def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int | None]:
+    """The places that there is room for, the active one among them. None stands for a gap."""
+    if len(order) <= MOST_LISTED:
+        return [int(index) for index in order]
+    kept = {0, 1, 2, len(order) - 1, *np.flatnonzero(np.asarray(order) == active).tolist()}
+    places: list[int | None] = []
+    for place in sorted(kept):
+        if place and place - 1 not in kept:
+            places.append(None)
+        places.append(int(order[place]))
+    return places
+
+
+def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
+    """What is printed of a matrix, and whether each cell is in the active row or column."""
+
+    def cell(row: int | None, column: int | None) -> tuple[Piece, bool]:
+        if row is None or column is None:
+            return Piece("⋱" if row == column else "⋮" if row is None else "⋯"), False
+        quantity = matrix.cell(row, column)
+        active = row == matrix.active_row or column == matrix.active_column
+        return Piece(spelled(quantity, digits)[1], quantity), active
+
+    columns = listed(matrix.columns, matrix.active_column)
+    return [[cell(r, c) for c in columns] for r in listed(matrix.rows, matrix.active_row)]
+
+
+def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
+    """name = the matrices = their result. A piece whose source is a matrix stands for its cells."""
+    result = shown if isinstance(shown, Matrix) else shown.left
+    assert isinstance(result, Matrix | Quantity)
+    parts = [] if isinstance(shown, Matrix) else in_numbers(written_out(shown.right), digits)
+    last = Piece("" if isinstance(result, Matrix) else spelled(result, digits)[1], result)
+    sources = [piece.source for piece in (*parts, last)]
+    sources += [
+        p.source
+        for m in sources
+        if isinstance(m, Matrix)
+        for row in cells(m, digits)
+        for p, _active in row
+    ]
+    exact = all(spelled(each, digits)[0] == "=" for each in sources if isinstance(each, Quantity))
+    sides = [
+        side for side in ([Piece(result.symbol)] if result.symbol else [], parts, [last]) if side
+    ]
+    return [piece for side in sides for piece in (Piece(" = " if exact else " ≈ "), *side)][1:]
+
+
+def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> list[Piece]:
+    """A fact as mathematics, with the quantity that each number stands for."""
+    match fact:
+        case Math(markup):
+            return [Piece(markup)]
+        case Quantity():
+            sign, text = spelled(fact, digits)
+            return [Piece(f"{fact.symbol} {sign} "), Piece(text, fact)]
+        case Worked(quantity):
+            worked = work_out(quantity, digits)
+            parts = [Piece(quantity.symbol)]
+            if worked.expression:
+                parts += [Piece(f"\N{NO-BREAK SPACE}{worked.opening} "), *worked.expression]
+            parts += [Piece(f" {worked.closing} "), Piece(worked.result, quantity)]
+            return [*parts, Piece(" ("), *worked.reason, Piece(")")] if worked.reason else parts
+        case Vector(symbol, member, order, factor):
+            parts, sign = [], "="
+            for index in listed(order):
+                own, text = ("=", "…") if index is None else spelled(member(index), digits)
+                sign = sign if own == "=" else own
+                parts += [Piece(", "), Piece(text, None if index is None else member(index))]
+            return [Piece(f"{symbol} {sign} {factor}("), *parts[1:], Piece(")")]
+        case Members(symbol):
+            numbers = [written.number(k) for k in fact.numbers[:9]]
+            return [Piece(f"{symbol} = ⦃{', '.join(numbers[:8] + ['…' for _k in numbers[8:]])}⦄")]

@@ -1,0 +1,111 @@
+"""How numbers are written: in full where they are exact and short, else rounded."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from models.working.markup import RAISED, indexed, to_plain
+
+DIGITS = 3  # of a rounded number, unless the user chooses otherwise
+FEWEST_DIGITS, MOST_DIGITS = 2, 10
+TRUSTED_DIGITS = 12  # beyond these, floats hold rounding
+EXACT_DIGITS = 7  # an exact number up to this long is written in full
+
+CALCULATOR = Context(prec=60, rounding=ROUND_HALF_UP, traps=[])
+
+
+def symbol(letter: str, index: int) -> str:
+    return to_plain(indexed(letter, index))
+
+
+def length(number: Decimal) -> int:
+    return len(number.normalize(CALCULATOR).as_tuple().digits)
+
+
+@lru_cache(maxsize=1024)
+def exact_decimal(value: float) -> Decimal | None:
+    """The decimal that a float stands for, if it is one that a person could have written."""
+    if not math.isfinite(value):
+        return None
+    for text, longest in ((f"{value:.12g}", EXACT_DIGITS), (repr(value), TRUSTED_DIGITS)):
+        if length(Decimal(text)) <= longest:
+            return Decimal(text).normalize(CALCULATOR)
+    return None
+
+
+def rounded(number: Decimal, digits: int) -> Decimal:
+    if not number.is_finite() or not number:
+        return number
+    place = number.adjusted() + 1 - digits
+    whole = min(place, 0) if number.adjusted() < 12 else place
+    return number.quantize(Decimal(1).scaleb(whole), context=CALCULATOR)
+
+
+def shown(value: float, digits: int) -> Decimal:
+    exact = exact_decimal(value)
+    if exact is not None and length(exact) <= max(digits, EXACT_DIGITS):
+        return exact
+    return rounded(Decimal(f"{value:.{max(digits, 14)}g}"), digits)
+
+
+def spell(number: Decimal) -> str:
+    if not number.is_finite():
+        return "—" if number.is_nan() else "−∞" if number < 0 else "∞"
+    if not number:
+        return "0"
+    power = number.adjusted()
+    if -6 < power < 12:
+        return f"{number:f}".replace("-", "−")
+    mantissa = f"{number.scaleb(-power):f}".replace("-", "−")
+    return f"{mantissa}×10{str(power).translate(RAISED)}"
+
+
+def number(value: float, digits: int = DIGITS) -> str:
+    """In full if it is exact and short, else rounded."""
+    return spell(shown(float(value), digits))
+
+
+def brief(value: float) -> str:
+    """Never more than a few digits, for the ends of a scale."""
+    return spell(Decimal(f"{value:.{DIGITS}g}"))
+
+
+def signed(value: float) -> str:
+    return ("+" if value > 0 else "") + number(value)
+
+
+def relation(*values: float, digits: int = DIGITS) -> str:
+    """The sign that may stand before `number` of these values."""
+    return "=" if all(shown(float(v), digits) == exact_decimal(float(v)) for v in values) else "≈"
+
+
+def digits_to_tell(new: float, old: float, digits: int = DIGITS) -> int:
+    """At least `digits`, and enough that a change is not rounded out of sight."""
+    for enough in range(digits, TRUSTED_DIGITS + 1):
+        if f"{new:.{enough}g}" != f"{old:.{enough}g}":
+            return enough
+    return digits
+
+
+def marked(value: float, digits: int = DIGITS, was: float | None = None) -> str:
+    """A number that stands alone, as in a table: "≈" comes first if it is rounded."""
+    if was is not None:
+        digits = digits_to_tell(value, was, digits)
+    return relation(value, digits=digits).strip("=") + number(value, digits)
+
+
+def change(old: float, new: float, digits: int = DIGITS) -> str:
+    """0.15 → ≈0.1498, or the one number if it has stayed."""
+    return " → ".join(dict.fromkeys([marked(old, digits, new), marked(new, digits, old)]))
+
+
+def stated(name: str, value: float, digits: int = DIGITS) -> str:
+    return "\N{NO-BREAK SPACE}".join([name, relation(value, digits=digits), number(value, digits)])
+
+
+def stated_vector(name: str, values: Sequence[float], most: int = 6) -> str:
+    parts = [number(value) for value in values[:most]]
+    if len(values) > most:
+        parts.append("…")
+    return f"{name} {relation(*values[:most])} ({', '.join(parts)})"

@@ -1,0 +1,298 @@
+"""Terms as formulas, and as arithmetic that a calculator, given the printed operands, confirms."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from models.working import digits as written
+from models.working.digits import CALCULATOR, DIGITS, EXACT_DIGITS, exact_decimal, shown
+from models.working.markup import to_latex
+from models.working.terms import (
+    MINUS,
+    NEGATIVE,
+    OVER,
+    PLUS,
+    REST,
+    TIMES,
+    Best,
+    Cases,
+    Constant,
+    Inline,
+    Matrix,
+    Operation,
+    Quantity,
+    Rank,
+    Sum,
+    Term,
+    When,
+    as_term,
+    evaluate,
+)
+
+MOST_TERMS = 5  # of a sum; in a longer one, the small terms are given as one number
+MOST_INLINE = 3  # terms of a sum that stands for a quantity in a longer line
+
+
+class Piece(NamedTuple):
+    markup: str
+    source: Term | None = None  # the quantity or the matrix that it shows
+
+
+def joined(pieces: list[Piece]) -> str:
+    return "".join(piece.markup for piece in pieces)
+
+
+def _pieces(
+    term: Term,
+    leaf: Callable[[Term], str],
+    symbolic: bool = False,
+    stacked: bool = False,
+    needs: Rank = Rank.RELATION,
+    leads: bool = True,
+) -> list[Piece]:
+    """`leads` says that a minus sign may stand here without brackets."""
+    if isinstance(term := _opened(term), Operation):
+        how, parts = term.operator, term.parts
+        if how is PLUS and (taken := _without_minus(parts[1])):
+            how, parts = MINUS, (parts[0], taken)
+        pattern, rank, ranks = (symbolic and how.in_formula) or how.pattern, how.rank, how.needs
+        if stacked and how is OVER:
+            pattern, ranks = r"\frac{#}{#}", (Rank.SUM, Rank.SUM)
+    elif isinstance(term, Sum):
+        pattern, rank, ranks = f"∑{term.limits} #", Rank.PRODUCT, (Rank.PRODUCT,)
+        parts = (term.body(term.letter),)
+    elif isinstance(term, Best):
+        name = "argmax" if term.greatest else "argmin"
+        pattern, rank, ranks = f"{name}_{{{term.letter}}} #", Rank.SUM, (Rank.PRODUCT,)
+        parts = (term.body(term.letter),)
+    elif isinstance(term, Cases):
+        parts = tuple(as_term(part) for branch in term.branches for part in reversed(branch))
+        pattern = "; ".join(["# (#)"] * len(term.branches))
+        if stacked:
+            rows = r" \\ ".join(["{#} & (#)"] * len(term.branches))
+            pattern = rf"\begin{{cases}} {rows} \end{{cases}}"
+        rank, ranks = Rank.ATOM, (Rank.RELATION,) * len(parts)
+    else:
+        text = leaf(term)
+        bare = (leads or text[0] != "−") and not (needs is Rank.ATOM and "×" in text)
+        return [Piece(text, term)] if bare else [Piece("("), Piece(text, term), Piece(")")]
+    bracketed = rank < needs or (pattern[0] == "−" and not leads)
+    between = (f"({pattern})" if bracketed else pattern).split("#")
+    pieces = [Piece(between[0])]
+    for i, (part, part_needs) in enumerate(zip(parts, ranks, strict=True)):
+        opens = between[i].endswith(("(", "[", "{", "|", ", ", "; ")) or rank is Rank.RELATION
+        part_leads = (opens or (leads and not between[i])) and part_needs is not Rank.ATOM
+        pieces += _pieces(part, leaf, symbolic, stacked, part_needs, part_leads)
+        pieces.append(Piece(between[i + 1]))
+    return pieces
+
+
+def _opened(term: Term) -> Term:
+    while isinstance(term, Inline | When):
+        term = term.then if isinstance(term, When) else _definition(term.quantity)
+    return term
+
+
+def _without_minus(term: Term) -> Term | None:
+    """b for −b, and a × b for a × (−b)."""
+    if not isinstance(term := _opened(term), Operation):
+        return None
+    if term.operator is TIMES and (last := _without_minus(term.parts[1])):
+        return term.parts[0] * last
+    return term.parts[0] if term.operator is NEGATIVE else None
+
+
+def _definition(quantity: Quantity) -> Term:
+    return quantity.term or quantity
+
+
+# Formulas
+
+
+def _conditions(term: Term) -> Iterator[Term]:
+    if isinstance(term, When):
+        yield term.condition
+    elif isinstance(term, Inline):
+        yield from _conditions(_definition(term.quantity))
+    elif isinstance(term, Operation):
+        for part in term.parts:
+            yield from _conditions(part)
+
+
+def in_symbols(term: Term, stacked: bool = False) -> str:
+    def leaf(term: Term) -> str:
+        if isinstance(term, Constant):
+            return written.number(term.value)
+        assert isinstance(term, Quantity | Matrix)
+        if stacked and isinstance(term, Matrix):
+            return _bold(term.symbol)
+        return term.symbol
+
+    return joined(_pieces(term, leaf, True, stacked))
+
+
+def _bold(symbol: str) -> str:
+    change, letter, rest = re.split("([^Δ_^]+)", symbol + " ", maxsplit=1)
+    command = "mathbf" if letter.isascii() else "boldsymbol"
+    return f"{change}\\{command}{{{letter.strip()}}}{rest.strip()}"
+
+
+@dataclass(frozen=True)
+class Formula:
+    left: Term
+    right: Term
+    sign: str = "="
+
+    @classmethod
+    def of(cls, quantity: Quantity) -> "Formula":
+        return cls(quantity, _definition(quantity), "←" if quantity.old else "=")
+
+    def markup(self, stacked: bool = False) -> str:
+        left, right = (in_symbols(side, stacked) for side in (self.left, self.right))
+        conditions = (f"({in_symbols(each, stacked)})" for each in _conditions(self.right))
+        return "\N{EM SPACE}".join([f"{left} {self.sign} {right}", *conditions])
+
+    @property
+    def latex(self) -> str:
+        return to_latex(self.markup(stacked=True))
+
+
+# Arithmetic
+
+
+def written_out(term: Term, most: float = MOST_TERMS) -> Term:
+    """The same term as plain operations on numbers: sums are unrolled and branches are taken."""
+    match term:
+        case Operation(how, parts):
+            parts = tuple(written_out(part, most) for part in parts)
+            zero = (
+                how is NEGATIVE and not isinstance(parts[0], Operation) and not evaluate(parts[0])
+            )
+            return parts[0] if zero else Operation(how, parts)
+        case When(condition, then, otherwise):
+            return written_out(then if evaluate(condition) else as_term(otherwise), most)
+        case Cases():
+            return written_out(term.taken(evaluate)[1], most)
+        case Inline(quantity):
+            own = _definition(quantity)
+            long = isinstance(own, Sum) and len(own.members()) > MOST_INLINE
+            return quantity if long else written_out(own, most)
+        case Sum():
+            return _unrolled(term, most)
+    return term
+
+
+def _unrolled(term: Sum, most: float) -> Term:
+    members, rest = term.members(), []
+    if len(members) > most:
+        values = np.asarray(evaluate(term.body(members)))
+        largest = np.sort(np.argsort(-np.abs(values), kind="stable")[: int(most) - 2])
+        with np.errstate(all="ignore"):
+            members, rest = members[largest], [REST(np.delete(values, largest).sum())]
+    terms = [written_out(term.body(i), most) for i in members.tolist()] + rest
+    return reduce(PLUS, terms) if terms else Constant(0)
+
+
+def leaves(term: Term) -> Iterator[Term]:
+    if isinstance(term, Operation):
+        for part in term.parts:
+            yield from leaves(part)
+    else:
+        yield term
+
+
+def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
+    """Its value, with the = or ≈ that may stand before it."""
+    value = float(quantity.value)
+    if quantity.family.spelled and math.isfinite(value):
+        return "=", quantity.family.spelled(value)
+    if old := quantity.old:
+        digits = written.digits_to_tell(value, float(old.value), digits)
+    return written.relation(value, digits=digits), written.number(value, digits)
+
+
+def in_numbers(term: Term, digits: int = DIGITS) -> list[Piece]:
+    """Of a term that is written out. A matrix is left to the caller."""
+
+    def leaf(term: Term) -> str:
+        return term.symbol if isinstance(term, Matrix) else written.number(evaluate(term), digits)
+
+    return _pieces(term, leaf)
+
+
+@dataclass(frozen=True)
+class WorkedOut:
+    """symbol `opening` expression `closing` result (reason)"""
+
+    opening: str
+    expression: list[Piece]  # empty where there is nothing to work out
+    closing: str
+    result: str
+    reason: list[Piece]  # the condition that chose the branch
+    digits: int  # that the operands need
+
+    @property
+    def is_folded(self) -> bool:
+        return any(piece.markup.endswith("[") for piece in self.expression)
+
+
+def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS) -> WorkedOut:
+    term, reason = _definition(quantity), []
+    if isinstance(term, Cases):
+        condition = term.taken(evaluate)[0]
+        if isinstance(condition, Operation) and len(condition.parts) == 2:  # the sides must differ
+            left, right = map(evaluate, condition.parts)
+            reason = in_numbers(condition, written.digits_to_tell(left, right, digits))
+    term = written_out(term, most)
+    if not isinstance(term, Operation) or term.operator.rank is Rank.RELATION:
+        return WorkedOut("", [], *spelled(quantity, digits), reason, digits)
+    result = float(quantity.value)
+    if old := quantity.old:
+        digits = written.digits_to_tell(result, float(old.value), digits)
+    opening, needed, closing, printed = _calculated(term, result, digits)
+    return WorkedOut(opening, in_numbers(term, needed), closing, printed, reason, needed)
+
+
+def _calculated(term: Term, result: float, least: int) -> tuple[str, int, str, str]:
+    """The opening sign, the digits that the operands need, the closing sign and the result."""
+    operands = [float(evaluate(leaf)) for leaf in leaves(term)]
+    printed = shown(result, least)
+    with localcontext(CALCULATOR):
+        for digits in range(least, 18):
+            value = _calculate(term, digits)
+            exact = all(shown(each, digits) == exact_decimal(each) for each in operands)
+            short = value.is_finite() and written.length(value) <= max(EXACT_DIGITS, least)
+            if exact and short and math.isclose(value, result, rel_tol=1e-5):
+                return "=", digits, "=", written.spell(value.normalize())
+            if _agrees(value, printed, least, max(map(abs, operands))):
+                break
+        else:  # the result lies on the edge between two roundings, or is all rounding noise
+            if math.isclose(value, result, rel_tol=1e-11):
+                printed = written.rounded(value, max(len(printed.as_tuple().digits), least))
+            else:
+                digits = EXACT_DIGITS
+    closing = "=" if exact and value == printed else "≈"
+    return "=" if exact else "≈", digits, closing, written.spell(printed)
+
+
+def _calculate(term: Term, digits: int) -> Decimal:
+    if isinstance(term, Operation):
+        calculate = term.operator.calculate or term.operator.compute
+        value = calculate(*(_calculate(part, digits) for part in term.parts))
+        return value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+    return shown(float(evaluate(term)), digits)
+
+
+def _agrees(value: Decimal, printed: Decimal, digits: int, largest: float) -> bool:
+    """Whether `value` rounds to `printed`."""
+    if not printed.is_finite() or not value.is_finite():
+        return not printed.is_finite()
+    if not printed:
+        return abs(value) <= Decimal("1e-12") * Decimal(largest)
+    return written.rounded(value, max(len(printed.as_tuple().digits), digits)) == printed

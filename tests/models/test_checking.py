@@ -1,0 +1,181 @@
+"""Tables are worked here as a student would, with and without each slip."""
+
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.homework.checking import Mark, check, other_textbook
+from models.homework.slips import Slip
+from models.homework.table import Layout, workings
+from models.working.printing import joined, work_out
+from tests import exercises
+from tests.helpers import experiment
+
+X, Y = [[1, 2], [2, -1], [-1, 1], [0.5, -2]], [1, -1, -1, 1]
+VECTORS, NODES = [[1, 1, 0], [0, 0.2, 1], [1, 0, 0.3]], [[0.2, 0.6, 0.5], [0.8, 0.4, 0.7]]
+PERCEPTRON = experiment(
+    "perceptron", X, Y, rule="online", learning_rate=0.4, decay=0.5, epochs=2,
+    initial_weights=[0.3, -0.5, -0.2],
+)  # fmt: skip
+SOM = experiment(
+    "som", VECTORS, rows=1, columns=2, learning_rate=0.6, decay=0.5, epochs=2, order="fixed",
+    initial_weights=NODES,
+)  # fmt: skip
+LAYERS = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, -0.45]]]
+NETWORK = experiment(
+    "mlp", X[:2], [1, 0], hidden=[2], activation="sigmoid", learning_rate=2, epochs=2,
+    initial_weights=LAYERS,
+)  # fmt: skip
+
+
+def perceptron_table(slip=None, digits=9, factor=1):
+    table, w = {}, [0.3, -0.5, -0.2]
+    earlier = opening = w
+    for step in range(1, 9):
+        x, y = [1, *X[(step - 1) % 4]], Y[(step - 1) % 4]
+        opening = w if step == 5 else opening
+        rate = 1 if slip is Slip.RATE else 0.4 if step < 5 or slip is Slip.OLD_RATE else 0.2
+        used = {Slip.STALE: earlier, Slip.BATCH: opening, Slip.BIAS: [0, *w[1:]]}.get(slip, w)
+        a = round(sum(wi * xi for wi, xi in zip(used, x, strict=True)), digits)
+        output = 1 if a >= 0 else -1
+        table |= {(step, "sum:0:0"): a, (step, "output:0"): output}
+        if output != y or slip is Slip.RIGHT_SAMPLE:
+            push = factor * rate * y * (-1 if slip is Slip.SIGN else 1)
+            earlier, w = w, [round(wi + push * xi, digits) for wi, xi in zip(w, x, strict=True)]
+        table |= {(step, f"new weight:0:{i}"): wi for i, wi in enumerate(w)}
+    return table
+
+
+def som_table(slip=None, digits=9):
+    table, w = {}, list(NODES)
+    for step in range(1, 7):
+        x, rate = VECTORS[(step - 1) % 3], 0.6 if step < 4 or slip is Slip.OLD_RATE else 0.3
+        d = [sum(round((a - b) ** 2, digits) for a, b in zip(node, x, strict=True)) for node in w]
+        c = d.index(max(d) if slip is Slip.NODE else min(d))
+        table |= {
+            (step, f"score:0:{j}"): round(d[j] ** (0.5 if slip is Slip.ROOT else 1), digits)
+            for j in (0, 1)
+        }
+        rate = {Slip.SIGN: -rate, Slip.RATE: 1}.get(slip, rate)
+        w[c] = [
+            round(a + round(rate * (b - a), digits), digits) for a, b in zip(w[c], x, strict=True)
+        ]
+        table |= {(step, f"new weight:{i}:{j}"): w[j][i] for j in (0, 1) for i in range(3)}
+    return table
+
+
+def network_table(slip=None, digits=9):
+    def unit(weights, inputs):
+        a = round(sum(p * q for p, q in zip(weights, inputs, strict=True)), digits)
+        return round(1 / (1 + math.exp(-a)), digits)
+
+    def moved(weights, delta, inputs):
+        rate = {Slip.SIGN: -2, Slip.RATE: 1}.get(slip, 2)
+        return [round(w - rate * delta * x, digits) for w, x in zip(weights, inputs, strict=True)]
+
+    table, (hidden, (last,)) = {}, LAYERS
+    for step in range(1, 5):
+        x, t = [1, *X[(step - 1) % 2]], step % 2
+        h = [1, *(unit(row, [0, *x[1:]] if slip is Slip.BIAS else x) for row in hidden)]
+        o = unit(last, h)
+        delta = round((o - t) * o * (1 - o), digits)
+        new_last = moved(last, delta, h)
+        through = new_last if slip is Slip.EARLY else last
+        deltas = [round(through[j] * delta * h[j] * (1 - h[j]), digits) for j in (1, 2)]
+        hidden, last = [moved(row, d, x) for row, d in zip(hidden, deltas, strict=True)], new_last
+        table |= {
+            (step, "output:0:0:0"): h[1],
+            (step, "output:0:1:0"): o,
+            (step, "delta:0:0:0"): deltas[0],
+        }
+        for n, layer in enumerate([hidden, [last]]):
+            table |= {
+                (step, f"new weight:{n}:{j}:{i}"): w
+                for j, row in enumerate(layer)
+                for i, w in enumerate(row)
+            }
+    return table
+
+
+def typed(table, only=""):
+    return {
+        place: f"{value:.10f}".rstrip("0").rstrip(".")
+        for place, value in table.items()
+        if place[1].startswith(only)
+    }
+
+
+CASES = {
+    "perceptron": (PERCEPTRON, perceptron_table),
+    "som": (SOM, som_table),
+    "mlp": (NETWORK, network_table),
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "slip"),
+    [
+        ("perceptron", Slip[name])
+        for name in ("SIGN", "BIAS", "RATE", "OLD_RATE", "STALE", "RIGHT_SAMPLE", "BATCH")
+    ]
+    + [("som", Slip[name]) for name in ("SIGN", "RATE", "OLD_RATE", "NODE", "ROOT")]
+    + [("mlp", Slip[name]) for name in ("SIGN", "BIAS", "RATE", "EARLY")],
+)
+@pytest.mark.parametrize("digits", [4, 9])
+def test_each_planted_slip_is_named(model, slip, digits):
+    run, table = CASES[model]
+    assert check(run, typed(table(slip, digits))).slip is slip
+
+
+@pytest.mark.parametrize("slip", [Slip.SIGN, Slip.RATE, Slip.OLD_RATE, Slip.NODE])
+def test_the_weights_alone_are_enough_to_name_it(slip):
+    assert check(SOM, typed(som_table(slip, 3), "new weight")).slip is slip
+
+
+@pytest.mark.parametrize("model", CASES)
+@pytest.mark.parametrize("digits", [2, 3, 4, 6])
+@pytest.mark.parametrize("only", ["", "new weight"])
+def test_rounding_as_you_go_is_no_mistake(model, digits, only):
+    run, table = CASES[model]
+    answers = typed(table(None, digits), only)
+    assert check(run, answers).marks == dict.fromkeys(answers, Mark.RIGHT)
+
+
+@pytest.mark.parametrize("model", exercises.ANY)
+@settings(max_examples=25)
+@given(data=st.data(), form=st.sampled_from([".2f", ".3g", ".12g"]))
+def test_the_true_table_is_right_however_it_is_rounded(model, data, form):
+    run = data.draw(exercises.ANY[model])
+    learner = run.learner()
+    layout, answers = Layout.of(learner), {}
+    for working in workings(learner, learner.start(), 3):
+        for column, value in zip(layout.columns, layout.values(working), strict=True):
+            if not column.given:
+                answers[working.step, column.label] = (
+                    value if isinstance(value, str) else f"{value:{form}}"
+                )
+    assert check(run, answers).marks == dict.fromkeys(answers, Mark.RIGHT)
+
+
+def test_what_follows_from_a_mistake_is_not_another():
+    answers = {(1, "score:0:0"): "1.05", (1, "score:0:1"): "1.89", (1, "winner:0"): "1"}
+    answers |= {
+        (1, "new weight:0:0"): "0.68",
+        (1, "new weight:1:0"): "0.9",
+        (1, "new weight:2:0"): "x",
+    }
+    marking = check(SOM, answers)
+    right, follows, wrong = Mark.RIGHT, Mark.FOLLOWS, Mark.WRONG
+    assert list(marking.marks.values()) == [right, wrong, follows, follows, wrong, Mark.UNREADABLE]
+    first, second = (work_out(mistake.quantity) for mistake in marking.mistakes)
+    assert (first.result, marking.slip) == ("0.89", None)
+    assert (joined(second.expression), second.result) == ("0.6 + 0.6 × (1 − 0.6)", "0.84")
+
+
+def test_a_table_in_another_books_convention_is_recognised():
+    answers = typed(perceptron_table(factor=2))
+    assert check(PERCEPTRON, answers).mistakes
+    assert other_textbook(PERCEPTRON, answers)["update"] == "error"
+    assert other_textbook(PERCEPTRON, typed(perceptron_table(factor=3))) is None
