@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
+from PyInstaller.utils.hooks import collect_data_files
 
 ROOT = Path(globals()["SPECPATH"]).parent.parent
 ICON = str(ROOT / "resources/icons/neurochalk.png")
@@ -80,8 +81,21 @@ def stripped(source):
 folders = "data", "fonts", "icons", "lessons", "translations"
 datas = [(str(ROOT / "resources" / name), f"resources/{name}") for name in folders]
 datas += [(str(ROOT / "resources/style.qss"), "resources"), *licences()]
+datas += [*collect_data_files("ziamath"), *collect_data_files("ziafont")]
+datas += collect_data_files("latex2mathml")
+# An exported script is made of the rule's own source.
+sources = [
+    *ROOT.glob("models/*/rule.py"),
+    ROOT / "models/numeric.py",
+    ROOT / "models/run/schedule.py",
+]
+datas += [(str(source), str(source.parent.relative_to(ROOT))) for source in sources]
 analysis = Analysis(
-    [str(ROOT / "main.py")], pathex=[str(ROOT)], datas=datas, excludes=UNUSED_MODULES
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT)],
+    datas=datas,
+    hiddenimports=["ziamath.fonts", "ziafont.fonts"],
+    excludes=UNUSED_MODULES,
 )
 binaries, files = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
