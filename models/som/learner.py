@@ -13,6 +13,7 @@ from models.numeric import Floats
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.timeline import Frame
 from models.som import fast, measures, rule
+from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Survey
 from models.som.rule import Rule, Step
@@ -132,11 +133,15 @@ class Som(Learner[SomSettings, State, Step, Survey]):
 
     def results(self, state: State) -> dict[str, object]:
         survey = self.survey(state)
-        return {
+        results: dict[str, object] = {
             "winners": survey.winners + 1,
             **self.measures(survey),
             "u_matrix": survey.u_matrix.reshape(self.lattice.rows, self.lattice.columns),
         }
+        if self.settings.clusters:
+            clusters = node_clusters(state.weights, self.settings.clusters) + 1
+            results |= {"node_clusters": clusters, "clusters": clusters[survey.winners]}
+        return results
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         rows = zip(node_names(self.settings.nodes), weights.tolist(), strict=True)

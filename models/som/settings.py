@@ -107,6 +107,13 @@ LATTICE = Choice(
     options={"rectangular": N_("Rectangular"), "hexagonal": N_("Hexagonal")},
 )
 WRAP = Switch(N_("Join the edges"), N_("Makes a ring of a single row, and a torus of several."))
+CLUSTERS = Number(
+    N_("Clusters"),
+    N_("Groups similar nodes into this many clusters, by Ward's method. 0 is off."),
+    low=0,
+    high=NODES.most,
+    whole=True,
+)
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),
     N_(
@@ -144,6 +151,7 @@ class SomSettings(Settings):
     order: str = setting("shuffled", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
+    clusters: int = setting(0, CLUSTERS)
 
     @property
     def nodes(self) -> int:

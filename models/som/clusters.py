@@ -1,0 +1,66 @@
+"""Groups a map's nodes by Ward's method. Weights here have one row for each node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.numeric import Floats, Ints
+from models.progress import report_progress
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The joins that lead from single nodes to one cluster, the cheapest first."""
+
+    pairs: Ints  # a node from each of the two clusters that are joined
+    costs: Floats  # what each join adds to the squares within clusters, as a share of them all
+
+    def cut(self, count: int) -> Ints:
+        """Each node's cluster, numbered from 0 in the order of their first nodes."""
+        nodes = len(self.pairs) + 1
+        first = np.arange(nodes)  # of each node's cluster
+        for pair in self.pairs[: max(nodes - count, 0)]:
+            low, high = sorted(first[pair])
+            first[first == high] = low
+        return np.unique(first, return_inverse=True)[1]
+
+    def explained(self) -> Floats:
+        """The share of the nodes' spread that lies between 1, 2, 3, … clusters."""
+        return np.cumsum([0.0, *self.costs[::-1]])
+
+
+def ward(weights: Floats) -> Tree:
+    """Follows a chain of nearest neighbours until two clusters are each other's, and joins them.
+
+    Only the clusters' centres are kept, so there is no nodes × nodes table.
+    """
+    centres = np.ldexp(weights.T, -np.frexp(np.abs(weights).max())[1], order="C")  # no overflow
+    sizes, nodes = np.ones(len(weights)), np.arange(len(weights))
+    chain: list[int] = []
+    pairs, costs = [], []
+    while len(nodes) > 1:
+        report_progress(len(pairs) / len(weights))
+        chain = chain or [0]
+        last = chain[-1]
+        gaps = centres - centres[:, last, None]
+        cost = np.einsum("ij,ij->j", gaps, gaps) * (sizes * sizes[last] / (sizes + sizes[last]))
+        cost[last] = np.inf
+        nearest = int(cost.argmin())
+        if len(chain) == 1 or cost[nearest] < cost[chain[-2]]:
+            chain.append(nearest)
+            continue
+        gone, kept = sorted(chain[-2:])
+        pairs.append((nodes[gone], nodes[kept]))
+        costs.append(cost[chain[-2]])
+        sizes[kept] += sizes[gone]
+        centres[:, kept] += (centres[:, gone] - centres[:, kept]) * sizes[gone] / sizes[kept]
+        centres, sizes, nodes = (np.delete(each, gone, axis=-1) for each in (centres, sizes, nodes))
+        chain = [place - 1 if place > gone else place for place in chain[:-2]]
+    order = np.argsort(costs, kind="stable")
+    shares = np.array(costs) / (sum(costs) or 1)
+    return Tree(np.array(pairs, dtype=np.intp).reshape(-1, 2)[order], shares[order])
+
+
+def node_clusters(weights: Floats, count: int) -> Ints:
+    """Each node's cluster, from 0. There are never more clusters than nodes."""
+    return ward(weights).cut(count)
