@@ -37,7 +37,8 @@ def ward(weights: Floats) -> Tree:
     centres = np.ldexp(weights.T, -np.frexp(np.abs(weights).max())[1], order="C")  # no overflow
     sizes, nodes = np.ones(len(weights)), np.arange(len(weights))
     chain: list[int] = []
-    pairs, costs = [], []
+    pairs: list[tuple[int, int]] = []
+    costs: list[float] = []
     while len(nodes) > 1:
         report_progress(len(pairs) / len(weights))
         chain = chain or [0]
@@ -54,7 +55,8 @@ def ward(weights: Floats) -> Tree:
         costs.append(cost[chain[-2]])
         sizes[kept] += sizes[gone]
         centres[:, kept] += (centres[:, gone] - centres[:, kept]) * sizes[gone] / sizes[kept]
-        centres, sizes, nodes = (np.delete(each, gone, axis=-1) for each in (centres, sizes, nodes))
+        centres = np.delete(centres, gone, axis=1)
+        sizes, nodes = np.delete(sizes, gone), np.delete(nodes, gone)
         chain = [place - 1 if place > gone else place for place in chain[:-2]]
     order = np.argsort(costs, kind="stable")
     shares = np.array(costs) / (sum(costs) or 1)
