@@ -76,8 +76,11 @@ class OpenTabs(QObject):
         """Raises InputError if that model cannot learn from the front tab's data."""
         source = self.session.experiment
         shared = source.settings.declared().keys() & MODELS[model].defaults.declared().keys()
-        values = {key: getattr(source.settings, key) for key in shared & {"scaling", "positive"}}
-        snapshot = Snapshot(Experiment.of(MODELS[model], source.data, values))
+        values = {
+            key: getattr(source.settings, key)
+            for key in shared & {"scaling", "positive", "hold_out"}
+        }
+        snapshot = Snapshot(Experiment.of(MODELS[model], source.source, values))
         self.resume(self.session.history.current.derived(snapshot))
 
     def start_blank(self) -> None:

@@ -66,7 +66,7 @@ class Toolbox:
 
     @property
     def _data(self) -> Dataset:
-        return self._plane.scene.experiment.data
+        return self._plane.scene.experiment.source
 
     @property
     def can_draw(self) -> bool:

@@ -49,12 +49,13 @@ def opened(given: Namespace) -> Opened:
     options = TableOptions(
         **{each.name: getattr(given, each.name) for each in fields(TableOptions)}
     )
-    return open_file(given.file, options, dict(given.set))
+    return open_file(given.file, options, dict(given.set), given.test)
 
 
 def check_output(given: Namespace) -> None:
     check_ending(given.out, EXPORTS)
-    if given.out.exists() and given.out.samefile(given.file):
+    sources = [path for path in (given.file, given.test) if path and path.exists()]
+    if given.out.exists() and any(map(given.out.samefile, sources)):
         raise InputError(_("The export would replace the file that it is made from."))
     if given.versions > MOST_VERSIONS:
         raise InputError(_("There can be at most {most} versions.").format(most=MOST_VERSIONS))
@@ -72,6 +73,7 @@ def _command(name: str, description: str) -> ArgumentParser:
     add("--sheet", help=_("the sheet of a workbook"))
     add("--header", type=_count, metavar="ROW", help=_("a table's header row, or 0 for none"))
     add("--decimal", choices=[".", ","], metavar="MARK", help=_("a table's decimal mark: . or ,"))
+    add("--test", type=Path, metavar="FILE", help=_("a table of rows to test the model on"))
     overrides = _("override a setting; VALUE is JSON or a bare word")
     add("--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help=overrides)
     add("--steps", type=_count, metavar="N", help=_("stop after N steps"))

@@ -6,16 +6,19 @@ from pathlib import Path
 
 from models.commands.starting import starting_settings
 from models.data.dataset import Dataset
+from models.data.holding_out import training_rows
 from models.disk import readable
 from models.errors import InputError, quoted
 from models.language import _
 from models.registry import MODELS, model_named
 from models.run.clock import END
 from models.run.experiment import Experiment
+from models.run.settings import HOLD_OUT
 from models.run.snapshot import Snapshot
 from models.storage import chalk
 from models.tables.columns import Column
 from models.tables.doubts import doubts
+from models.tables.matching import read_test_rows
 from models.tables.roles import Wishes, guess_roles
 from models.tables.sheets import read_sheet
 from models.tables.table import Role, Table
@@ -45,9 +48,19 @@ def is_experiment(path: Path) -> bool:
     return path.suffix.lower() in (chalk.SUFFIX, ".json")
 
 
-def open_file(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
-    if not is_experiment(path):
-        return _open_table(path, options, settings)
+def open_file(
+    path: Path, options: TableOptions, settings: dict[str, object], test: Path | None = None
+) -> Opened:
+    opened = (_open_experiment if is_experiment(path) else _open_table)(path, options, settings)
+    if test is None:
+        return opened
+    experiment = opened.snapshot.experiment
+    rows = read_test_rows(test, experiment.source, options.encoding, options.decimal)
+    experiment = experiment.edited({}, replace(experiment.source, test=rows))
+    return replace(opened, snapshot=replace(opened.snapshot, experiment=experiment))
+
+
+def _open_experiment(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
     saved = chalk.load(path, otherwise=END)
     experiment = saved.experiment
     for option, value in vars(options).items():
@@ -72,7 +85,8 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
     roles = guess_roles(table, wishes, for_map=options.model == "som")
     data = table.dataset(roles, readable(path.name))
     name = options.model or models_for(data)[0]
-    model, started = model_named(name), starting_settings(name, data, settings)
+    training = training_rows(data, HOLD_OUT.checked("hold_out", settings.get("hold_out", 0)))
+    model, started = model_named(name), starting_settings(name, training, settings)
     experiment = Experiment.of(model, data, started | settings)
     unsure = doubts(sheet, options.encoding is not None, table, roles, wishes)
     reading: dict[str, object] = {

@@ -11,6 +11,8 @@ from models.homework.table import place
 from models.language import _
 from models.registry import WORKINGS
 from models.run.experiment import Experiment
+from models.run.learner import AnyLearner, State
+from models.run.scores import UNDECIDED, Score
 from models.run.timeline import Outcome
 
 STRIDE_SECONDS = 0.1
@@ -41,7 +43,7 @@ def run(
             stride *= 2
         on_progress(state.step / last)
     with np.errstate(all="ignore"):
-        results = learner.results(state)
+        results = learner.results(state) | _predictions(learner, state)
     return {
         "model": learner.name,
         "settings": settings.written(),
@@ -60,6 +62,39 @@ def run(
         **results,
         **({"trace": traced} if trace else {}),
     }
+
+
+def _predictions(learner: AnyLearner, state: State) -> dict[str, object]:
+    survey = learner.survey(state)
+    found = _classes(learner, learner.training_score(state, survey))
+    test, score = learner.data.test, learner.test_score(state, survey)
+    if test is None or score is None:
+        return found
+    tested = {"rows": len(test), **_classes(learner, score), **score.regression()}
+    if test.held_out:
+        tested["held_out"] = [place + 1 for place in test.held_out]
+    if test.dropped_rows:
+        tested["dropped_rows"] = test.dropped_rows
+    if score.labelled:
+        names = [*learner.categories.names, UNDECIDED]
+        confusion: dict[str, dict[str, int]] = {}
+        for (true, predicted), count in score.confusion().items():
+            row = confusion.setdefault(names[true], dict.fromkeys(names[:-1], 0))
+            row[names[predicted]] = count
+        tested |= {"wrong": int(score.wrong.sum()), "confusion": confusion}
+    if score.predicted.values is not None:
+        tested["outputs"] = score.predicted.values
+    if score.predicted.winners is not None:
+        tested |= {"winners": score.predicted.winners + 1, "quantization_error": score.error}
+    return found | {"test": tested}
+
+
+def _classes(learner: AnyLearner, score: Score) -> dict[str, object]:
+    """None for a row that the model leaves undecided."""
+    if score.predicted.classes is None:
+        return {}
+    names = [*learner.categories.names, None]
+    return {"predicted": [names[place] for place in score.predicted.classes.tolist()]}
 
 
 def to_json(report: dict[str, object]) -> bytes:

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 import numpy as np
 from msgspec import Meta
 
+from models.data.unseen import Unseen
 from models.errors import ROWS, InputError, check_size
 from models.language import _
 from models.numeric import Floats, Ints
@@ -60,6 +61,8 @@ class Dataset:
     builtin: bool = False  # its words are ours, and so are translated when shown
     recipe: Recipe | None = None
     edited: bool = False  # since the data got their title
+    test: Unseen | None = None
+    places: Ints | None = None  # of the rows in their table, if others were held out
 
     def __post_init__(self) -> None:
         rows, columns = self.x.shape
@@ -119,8 +122,22 @@ class Dataset:
         except ValueError:
             return list(self.classes)
 
+    def sample_number(self, index: int) -> int:
+        """The sample's row in the table, from 1."""
+        return 1 + (index if self.places is None else int(self.places[index]))
+
     def sample_name(self, index: int) -> str:
-        name = (self.names and self.word(self.names[index])) or f"#{index + 1}"
+        """The test rows are counted on from the last training row."""
+        if self.test and index >= len(self):
+            row, held = index - len(self), self.test.held_out
+            own = self.test.names[row]
+            if row < len(held):
+                plain = f"#{held[row] + 1}"
+            else:
+                plain = _("test {number}").format(number=row - len(held) + 1)
+        else:
+            own, plain = self.names[index] if self.names else "", f"#{self.sample_number(index)}"
+        name = self.word(own) if own else plain
         return name if len(name) <= 20 else name[:19] + "…"
 
     def counts(self) -> dict[str, int]:

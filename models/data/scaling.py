@@ -1,5 +1,6 @@
 """Brings features to comparable units."""
 
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from models.data.dataset import Dataset
 from models.numeric import Floats
 
 VERY_UNEQUAL = 50  # the ratio of ranges past which one feature drowns another
+FAR = sys.float_info.max
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class Scaled:
 
     def from_raw(self, points: Floats) -> Floats:
         return (points - self.offset) / self.unit
+
+    def bounded(self, points: Floats) -> Floats:
+        """As `from_raw`, for points that may lie any distance from the data."""
+        with np.errstate(all="ignore"):
+            return np.clip(self.from_raw(points), -FAR, FAR)
 
     def to_raw(self, points: Floats) -> Floats:
         return points * self.unit + self.offset

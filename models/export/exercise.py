@@ -28,7 +28,7 @@ def by_hand(experiment: Experiment) -> Experiment:
     """The experiment itself if it is small and typed; else an excerpt, rounded to two decimals."""
     experiment.data.require_samples()
     small = experiment.edited(
-        experiment.settings.small() | {"scaling": "none"}, _excerpt(experiment)
+        experiment.settings.small() | {"scaling": "none", "hold_out": 0}, _excerpt(experiment)
     )
     if isinstance(small.settings.initial_weights, str):
         return small.started_from(small.learner().start().weights.round(2))
@@ -46,6 +46,7 @@ def _excerpt(experiment: Experiment) -> Dataset:
     if experiment.settings.scaling != "none":
         data = replace(data, x=experiment.scaled.x.round(2) + 0.0)
     if len(data) > MOST_SAMPLES + 2:
+        data = replace(data, places=None)  # an excerpt is numbered anew
         kept = np.linspace(0, len(data) - 1, MOST_SAMPLES).astype(int)
         if data.y is not None:  # some of each class, the positive one included
             positive = experiment.settings.positive

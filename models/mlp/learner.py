@@ -11,6 +11,7 @@ from models.mlp.rule import Rule, Step
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats, Ints, Mask, settle
 from models.run.learner import Columns, Learner, Script, State, literal
+from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
 from models.working.markup import indexed, to_plain
@@ -101,13 +102,22 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
         second, first = np.sort(shares, axis=1)[:, -2:].T
         return shares.argmax(axis=1), settle(first - second, np.abs(first)).clip(max=1)
 
+    def _classes(self, outputs: Floats) -> Ints:
+        """Where several units tie, there is none."""
+        classes, clearness = self.decide(outputs)
+        return np.where((clearness == 0) & (outputs.shape[1] > 1), UNKNOWN, classes)
+
+    def predict(self, state: State, survey: Survey, x: Floats) -> Prediction:
+        outputs = (survey.outputs if x is self.x else self.respond(state, x))[-1]
+        if self.data.targets is not None:
+            return Prediction(values=outputs)
+        return Prediction(self._classes(outputs))
+
     def survey(self, state: State) -> Survey:
         sums, outputs = rule.forward(self.layers(state.weights), self.x, self.rule)
         wrong = None
         if self.data.targets is None:
-            classes, clearness = self.decide(outputs[-1])
-            undecided = (clearness == 0) & (self.targets.shape[1] > 1)
-            wrong = (classes != self.decide(self.targets)[0]) | undecided
+            wrong = self._classes(outputs[-1]) != self.decide(self.targets)[0]
         costs = rule.costs(sums[-1], outputs[-1], self.targets, self.rule)
         return Survey(outputs, wrong, float(costs.sum()))
 

@@ -101,6 +101,7 @@ class MlpSettings(Settings):
     order: str = setting("fixed", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
+    hold_out: float = setting(0.0, common.HOLD_OUT)
 
     @property
     def output_unit(self) -> str:

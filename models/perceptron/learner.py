@@ -14,6 +14,7 @@ from models.perceptron.separability import Separable
 from models.perceptron.settings import PerceptronSettings
 from models.perceptron.verdict import Findings, findings
 from models.run.learner import Columns, Learner, Script, State, literal
+from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
 from models.working.markup import indexed, to_plain
@@ -206,6 +207,15 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         a, o = rule.respond(state.weights, state.peak, self.inputs, self.rule)
         cost = float(rule.costs(a, o, self.targets, self.rule).sum())
         return Survey(a, o, self.decide(a, o) != self.targets, cost)
+
+    def predict(self, state: PerceptronState, survey: Survey, x: Floats) -> Prediction:
+        a, o = survey.activations, survey.outputs
+        if x is not self.x:
+            a, o = rule.respond(state.weights, state.peak, self.inputs_of(x), self.rule)
+        if self.multiclass:
+            return Prediction(o.astype(np.intp))
+        decided = self.decide(a, o)
+        return Prediction(np.select([decided == 1, decided == self.rule.low], [0, 1], UNKNOWN))
 
     def respond(self, state: PerceptronState, features: Floats) -> Response:
         inputs = self.inputs_of(features[None])

@@ -106,6 +106,7 @@ class PerceptronSettings(Settings):
     order: str = setting("fixed", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
+    hold_out: float = setting(0.0, common.HOLD_OUT)
 
     @property
     def unit(self) -> str:

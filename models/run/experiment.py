@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.holding_out import training_rows
 from models.data.scaling import Scaled, scaled
 from models.errors import InputError
 from models.numeric import Floats, Ints
@@ -19,7 +21,7 @@ from models.run.settings import Settings
 @dataclass(frozen=True)
 class Experiment:
     model: type[AnyLearner]
-    data: Dataset
+    source: Dataset  # the whole table: what is edited and saved
     settings: Settings
 
     @classmethod
@@ -31,6 +33,12 @@ class Experiment:
         if fault := settings.weights_fault(data):
             raise InputError(fault)
         return cls(model, data, settings)
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The training rows. Their `test` has all test rows, the held-out ones first."""
+        share = self.settings.hold_out
+        return training_rows(self.source, share) if share else self.source
 
     @property
     def clock(self) -> Clock:
@@ -49,15 +57,18 @@ class Experiment:
         return self.model(self.data, self.settings)
 
     def edited(self, values: Mapping[str, object], data: Dataset | None = None) -> Self:
-        """With other settings or data. Typed weights stay wherever they still fit."""
-        data = self.data if data is None else data
+        """With other settings or another source. Typed weights stay wherever they still fit."""
+        data = self.source if data is None else data
+        if data.test and data.test.x.shape[1] != len(data.features):
+            kept = _same_features(data, self.source)
+            data = replace(data, test=data.test.with_features(len(data.features), kept))
         settings = self.settings.freed(data).changed(values).fitted(data)
         if not (fault := settings.weights_fault(data)):
-            return replace(self, data=data, settings=settings)
+            return replace(self, source=data, settings=settings)
         if "initial_weights" in values:
             raise InputError(fault)
-        fresh = replace(self, data=data, settings=settings.changed({"initial_weights": "random"}))
-        if not len(features := _same_features(data, self.data)):
+        fresh = replace(self, source=data, settings=settings.changed({"initial_weights": "random"}))
+        if not len(features := _same_features(data, self.source)):
             return fresh
         random = np.vectorize(lambda w: float(f"{w:.3g}"))(fresh.learner().start().weights)
         return fresh.started_from(

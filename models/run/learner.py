@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.data.scaling import scaled
 from models.numeric import Floats, Ints
+from models.run.scores import UNKNOWN, Categories, Prediction, Score
 from models.run.settings import Settings
 
 
@@ -63,7 +64,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
     trail_points = 256
 
     def __init__(self, data: Dataset, settings: SettingsT) -> None:
-        self.data = data
+        self.data = data  # the training rows
         self.settings = settings
         self.clock = settings.clock(data)
         self.schedules = settings.schedules(data)
@@ -107,6 +108,40 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
 
     @abstractmethod
     def script(self) -> Script: ...
+
+    def predict(self, state: StateT, survey: SurveyT, x: Floats) -> Prediction:
+        """For any rows in the model's units. `survey` is that of `state`."""
+        raise NotImplementedError
+
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories.of(self.data, self.settings.positive)
+
+    @cached_property
+    def test_x(self) -> Floats:
+        """The test rows, scaled as the training rows are."""
+        rows = self.data.test.x if self.data.test else self.data.x[:0]
+        return scaled(self.data, self.settings.scaling).bounded(rows)
+
+    @cached_property
+    def _test_truth(self) -> Ints:
+        return self.categories.places(self.data.test.labels if self.data.test else ())
+
+    def training_score(self, state: StateT, survey: SurveyT) -> Score:
+        data, truth = self.data, np.full(len(self.data), UNKNOWN)
+        if data.y is not None:
+            truth = self.categories.places(data.classes)[data.y]
+        with np.errstate(all="ignore"):
+            return Score(self.predict(state, survey, self.x), truth, data.targets)
+
+    def test_score(self, state: StateT, survey: SurveyT) -> Score | None:
+        test, targets = self.data.test, self.data.targets
+        if not test:
+            return None
+        if targets is not None:
+            targets = test.known_targets(targets.shape[1])
+        with np.errstate(all="ignore"):
+            return Score(self.predict(state, survey, self.test_x), self._test_truth, targets)
 
     def learn(self, state: StateT, stop: int) -> StateT:
         """The state after step `stop`, which lies in the same epoch as the next step."""

@@ -57,6 +57,7 @@ class Settings:
     order: str
     seed: int
     scaling: str
+    hold_out: float
     notation: str | Notation
     positive: str | None = None  # the class that is +1, for a model that has one
 
@@ -287,4 +288,11 @@ SCALING = Choice(
         "Weights and measures are then in scaled units."
     ),
     options={"none": N_("None"), "minmax": N_("Min–max"), "standard": N_("Standard")},
+)
+HOLD_OUT = Number(
+    N_("Hold out"),
+    N_("The share of each class that is kept from training, to test the model on. 0 keeps none."),
+    low=0,
+    high=0.9,
+    slider=stops(0, 0.9, 0.05),
 )

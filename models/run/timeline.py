@@ -5,6 +5,7 @@ import time
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from models.numeric import Floats, Ints
 from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner, State, StateT, StepT, SurveyT
+from models.run.scores import Score
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 
@@ -55,6 +57,11 @@ class Frame(Generic[LearnerT, StateT, StepT, SurveyT]):
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
     hurried: bool = False  # it flies past, and its survey may be an estimate
     upcoming: "AnyFrame | None" = None  # the next phase, where a quiz has asked for it
+    test: Score | None = None  # of `state` on the test rows, if there are any
+
+    @cached_property
+    def training(self) -> Score:
+        return self.learner.training_score(self.state, self.survey)
 
     @property
     def phase(self) -> str:
@@ -142,6 +149,7 @@ class Timeline:
         self._still_from: int | None = None
         self._measure(self._front)
         self._latest_survey = self._survey(self._front)
+        self._latest_test: Score | None = None
 
     @property
     def complete(self) -> bool:
@@ -168,6 +176,8 @@ class Timeline:
             with np.errstate(all="ignore"):
                 glance = self.learner.glance(state, self._latest_survey)
         self._latest_survey = survey = glance or self._survey(state)
+        if not (glance and self._latest_test):
+            self._latest_test = self.learner.test_score(state, survey)
         return Frame(
             self.experiment,
             self.learner,
@@ -179,6 +189,7 @@ class Timeline:
             survey,
             trail,
             hurried,
+            test=self._latest_test,
         )
 
     def looking_ahead(self, frame: AnyFrame) -> AnyFrame:
@@ -287,7 +298,11 @@ class Timeline:
         return -(-self._ticks * per_epoch // parts)
 
     def _measure(self, state: State) -> None:
-        measures = self.learner.measures(self._survey(state))
+        survey = self._survey(state)
+        measures = self.learner.measures(survey)
+        if (test := self.learner.test_score(state, survey)) is not None:
+            training = self.learner.training_score(state, survey)
+            measures |= {"training_error": training.error, "test_error": test.error}
         self._points.append(measures | self.learner.pace(state.step))
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows

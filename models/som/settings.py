@@ -151,6 +151,7 @@ class SomSettings(Settings):
     order: str = setting("shuffled", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
+    hold_out: float = setting(0.0, common.HOLD_OUT)
     clusters: int = setting(0, CLUSTERS)
 
     @property

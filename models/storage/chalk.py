@@ -8,7 +8,8 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import numpy as np
 
-from models.data.dataset import Dataset, Recipe, class_label, default_features
+from models.data.dataset import Dataset, Recipe, class_label, class_name, default_features
+from models.data.unseen import Unseen
 from models.disk import Waiter, write_slowly
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.language import _
@@ -34,6 +35,13 @@ FileT = TypeVar("FileT", bound=Versioned)
 _ABOUT = "title", "note", "dropped_rows", "builtin", "recipe", "edited"
 
 
+class _Test(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    x: list[list[float]]
+    y: list[str | int | float | list[float] | None] | None = None  # null where it is not known
+    names: list[str] | None = None
+    dropped_rows: Count = 0
+
+
 class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     x: list[list[float]]
     y: list[str | int | float | list[float]] | None = None
@@ -47,6 +55,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     builtin: bool = False
     recipe: Recipe | None = None
     edited: bool = False
+    test: _Test | None = None
 
 
 class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -102,7 +111,7 @@ def unpack(file: ExperimentFile) -> Snapshot:
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
-    experiment, data = snapshot.experiment, snapshot.experiment.data
+    experiment, data = snapshot.experiment, snapshot.experiment.source
     position = experiment.clock.clamped(snapshot.position)
     classes = [class_label(name) for name in data.classes]
     targets = None if data.targets is None else data.targets.tolist()
@@ -119,6 +128,7 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
             label=data.label,
             classes=classes,
             names=None if data.names is None else list(data.names),
+            test=_pack_test(data.test) if data.test else None,
             **{key: getattr(data, key) for key in _ABOUT},
         ),
         experiment.settings.written(),
@@ -128,7 +138,42 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
     )
 
 
+def _pack_test(test: Unseen) -> _Test:
+    y: list[Any] = [None if name is None else class_label(name) for name in test.labels]
+    if test.targets is not None:
+        y = [None if np.isnan(row).any() else row.tolist() for row in test.targets]
+    known = any(each is not None for each in y)
+    names = list(test.names) if any(test.names) else None
+    return _Test(test.x.tolist(), y if known else None, names, test.dropped_rows)
+
+
+def _unpack_test(test: _Test, data: Dataset) -> Unseen:
+    x = _matrix("test.x", test.x, len(data.features))
+    labels = targets = None
+    if test.y is not None:
+        given = [each for each in test.y if each is not None]
+        if any(isinstance(each, list) != (data.targets is not None) for each in given):
+            raise InputError(_("“y” mixes labels with rows of targets."))
+        if data.targets is None:
+            labels = [
+                None if each is None or isinstance(each, list) else class_name(each)
+                for each in test.y
+            ]
+        else:
+            unknown = [np.nan] * data.targets.shape[1]
+            rows = [each if isinstance(each, list) else unknown for each in test.y]
+            targets = _matrix("test.y", rows, len(unknown))
+    return replace(Unseen.of(x, labels, test.names, targets), dropped_rows=test.dropped_rows)
+
+
 def _dataset(data: _Data) -> Dataset:
+    dataset = _table(data)
+    if data.test is None or not data.test.x:
+        return dataset
+    return replace(dataset, test=_unpack_test(data.test, dataset))
+
+
+def _table(data: _Data) -> Dataset:
     if not data.x and not data.features:
         raise InputError(_("There are no data: “x” has no rows."))
     x = _matrix("x", data.x, len(data.x[0] if data.x else data.features or ()))

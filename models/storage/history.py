@@ -135,7 +135,7 @@ class History:
 
     def _forget(self) -> None:
         """Drops the oldest entry of a large history, but never the last of unsaved work."""
-        arrays = {id(x := e.snapshot.experiment.data.x): x.nbytes for e in self._past}
+        arrays = {id(x := e.snapshot.experiment.source.x): x.nbytes for e in self._past}
         if len(self._past) > MOST_ENTRIES or sum(arrays.values()) > MOST_BYTES:
             for i, (entry, following) in enumerate(pairwise(self._past)):
                 if entry.document is following.document or not entry.unsaved:

@@ -90,7 +90,7 @@ class Table:
         kept = np.ones(len(self.row_numbers), dtype=bool)
         for column, role in zip(self.columns, roles, strict=True):
             if role not in (Role.NAME, Role.IGNORED):
-                self._check(column, role, drop_strays)
+                self._check(column, role, strays(column, role) & (not drop_strays))
                 kept &= ~column.gaps & ~strays(column, role)
         if Role.FEATURE not in roles:
             raise InputError(_("The table has no column to use as a feature."))
@@ -116,9 +116,12 @@ class Table:
         names = _unique([name for part in parts for name in part])
         return tuple(names), np.column_stack([each for part in parts for each in part.values()])
 
-    def _check(self, column: Column, role: Role, drop_strays: bool) -> None:
-        stray = strays(column, role)
-        if stray.any() and not drop_strays:
+    def check_numbers(self, column: Column) -> None:
+        """Raises InputError unless the column holds only numbers and gaps."""
+        self._check(column, Role.FEATURE, column.words)
+
+    def _check(self, column: Column, role: Role, stray: Mask) -> None:
+        if stray.any():
             row = int(stray.argmax())
             if is_number(column.cells[row]):
                 message = _(

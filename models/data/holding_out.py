@@ -1,0 +1,46 @@
+"""Parts a table into training rows and test rows."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.data.unseen import Unseen
+from models.numeric import Mask
+
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def held_out(data: Dataset, share: float) -> Mask:
+    """That share of each class, never its first row.
+
+    Multiples of the golden ratio spread the rows evenly, and fall in with no rhythm of the table.
+    """
+    y = np.zeros(len(data), dtype=np.intp) if data.y is None else data.y
+    held = np.zeros(len(data), dtype=bool)
+    for rows in np.split(np.argsort(y, kind="stable"), np.bincount(y).cumsum()[:-1]):
+        staying = max(len(rows) - int(share * len(rows) + 0.5), 1)
+        held[rows[np.argsort(np.arange(len(rows)) * GOLDEN % 1)[staying:]]] = True
+    return held
+
+
+@lru_cache(maxsize=8)
+def training_rows(data: Dataset, share: float) -> Dataset:
+    """They keep their numbers, and the rows that are held out join their `test`, in front."""
+    held = held_out(data, share)
+    if not held.any():
+        return data
+    training, test = _part(data, ~held), _part(data, held)
+    labels = None if test.y is None else [test.classes[i] for i in test.y.tolist()]
+    unseen = Unseen.of(test.x, labels, test.names, test.targets)
+    unseen = replace(unseen, held_out=tuple(np.flatnonzero(held).tolist()))
+    return replace(training, test=unseen.followed_by(data.test))
+
+
+def _part(data: Dataset, chosen: Mask) -> Dataset:
+    rows = np.flatnonzero(chosen)
+    y = None if data.y is None else data.y[rows]
+    targets = None if data.targets is None else data.targets[rows]
+    names = None if data.names is None else tuple(data.names[k] for k in rows.tolist())
+    return replace(data, x=data.x[rows], y=y, targets=targets, names=names, places=rows)

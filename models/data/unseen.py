@@ -1,0 +1,88 @@
+"""Test rows: a model is tried on them, and never learns from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from models.errors import InputError, check_size
+from models.language import _
+from models.numeric import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    x: Floats  # rows × features, in the data's own units
+    labels: tuple[str | None, ...]  # None where the class is not known
+    names: tuple[str, ...]  # "" for a row that has none
+    targets: Floats | None = None  # NaN where they are not known
+    held_out: tuple[int, ...] = ()  # the first rows come from these places in the table
+    dropped_rows: int = 0  # rows of their file that had a gap
+
+    def __post_init__(self) -> None:
+        check_size(*self.x.shape)
+        if not np.isfinite(self.x).all():
+            raise InputError(_("The data hold a number that is not finite."))
+        for key, values in (("y", self.labels), ("y", self.targets), ("names", self.names)):
+            if values is not None and len(values) != len(self):
+                message = _("“{key}” has {found} entries, but “x” calls for {needed}.")
+                raise InputError(
+                    message.format(key=f"test.{key}", found=len(values), needed=len(self))
+                )
+
+    @classmethod
+    def of(
+        cls,
+        x: Floats,
+        labels: Sequence[str | None] | None = None,
+        names: Sequence[str] | None = None,
+        targets: Floats | None = None,
+    ) -> "Unseen":
+        labels = [None] * len(x) if labels is None else labels
+        return cls(x, tuple(labels), tuple([""] * len(x) if names is None else names), targets)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def followed_by(self, more: "Unseen | None") -> "Unseen":
+        if more is None:
+            return self
+        targets = None
+        if widths := [each.targets.shape[1] for each in (self, more) if each.targets is not None]:
+            targets = np.vstack([self.known_targets(widths[0]), more.known_targets(widths[0])])
+        return Unseen(
+            np.vstack([self.x, more.x]),
+            self.labels + more.labels,
+            self.names + more.names,
+            targets,
+            self.held_out,
+            self.dropped_rows + more.dropped_rows,
+        )
+
+    def known_targets(self, width: int) -> Floats:
+        """NaN where there are none of this width."""
+        if self.targets is not None and self.targets.shape[1] == width:
+            return self.targets
+        return np.full((len(self), width), np.nan)
+
+    def without(self, rows: Ints) -> "Unseen | None":
+        kept = np.delete(np.arange(len(self)), rows).tolist()
+        labels, names = [self.labels[j] for j in kept], [self.names[j] for j in kept]
+        targets = None if self.targets is None else self.targets[kept]
+        return Unseen.of(self.x[kept], labels, names, targets) if kept else None
+
+    def moved(self, row: int, point: Floats) -> "Unseen":
+        x = self.x.copy()
+        x[row] = point
+        return replace(self, x=x)
+
+    def relabelled(self, rows: Ints, name: str) -> "Unseen":
+        labels = np.array(self.labels, dtype=object)
+        labels[rows] = name
+        return replace(self, labels=tuple(labels))
+
+    def with_features(self, count: int, kept: Ints) -> "Unseen":
+        """`kept` pairs a feature's new place with its old one. New features are 0."""
+        x = np.zeros((len(self), count))
+        x[:, kept[:, 0]] = self.x[:, kept[:, 1]]
+        return replace(self, x=x)

@@ -1,0 +1,119 @@
+"""What a model predicts for some rows, and how good that is."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.language import N_, _
+from models.numeric import Floats, Ints, Mask
+
+UNKNOWN = -1  # a row with no label, or an answer that names no class
+REST = N_("not {name}")
+UNDECIDED = N_("undecided")
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The classes as a model tells them apart, and then any that only test rows have."""
+
+    names: tuple[str, ...]
+    has_rest: bool = False  # the second stands for all but the first
+
+    @classmethod
+    def of(cls, data: Dataset, positive: str | None) -> "Categories":
+        if data.y is None:
+            return cls(())
+        names = list(data.classes)
+        if positive is not None:
+            others = [name for name in data.counts() if name != positive]
+            others = others or [name for name in data.classes if name != positive]
+            if len(others) != 1:
+                return cls((positive, REST.format(name=positive)), has_rest=True)
+            names = [positive, *others]
+        tested = [name for name in data.test.labels if name is not None] if data.test else []
+        return cls(tuple(dict.fromkeys(names + tested)))
+
+    def places(self, labels: Iterable[str | None]) -> Ints:
+        places: dict[str | None, int] = {name: i for i, name in enumerate(self.names)}
+        places[None] = UNKNOWN
+        other = 1 if self.has_rest else UNKNOWN
+        return np.array([places.get(label, other) for label in labels], dtype=np.intp)
+
+    def titles(self, data: Dataset) -> list[str]:
+        """In the user's language. The last, which UNKNOWN finds, is for no class."""
+        titles = [data.word(name) for name in self.names]
+        if self.has_rest:
+            titles[1] = _(REST).format(name=titles[0])
+        return [*titles, _(UNDECIDED)]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """For each row. A model fills in what it has."""
+
+    classes: Ints | None = None  # places among the categories
+    values: Floats | None = None  # for numeric targets
+    winners: Ints | None = None  # a map's nodes, from 0
+    distances: Floats | None = None  # to those nodes
+
+
+@dataclass(frozen=True)
+class Score:
+    predicted: Prediction
+    truth: Ints  # places among the categories
+    targets: Floats | None
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    @property
+    def labelled(self) -> int:
+        return int(np.count_nonzero(self.truth != UNKNOWN))
+
+    @property
+    def wrong(self) -> Mask:
+        wrong: Mask = (self.truth != UNKNOWN) & (self.truth != self.predicted.classes)
+        return wrong
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - float(self.wrong.sum()) / self.labelled if self.labelled else math.nan
+
+    def confusion(self) -> dict[tuple[int, int], int]:
+        """The number of rows for each true and predicted class that occur together."""
+        assert self.predicted.classes is not None
+        pairs = np.column_stack([self.truth, self.predicted.classes])[self.truth != UNKNOWN]
+        found, counts = np.unique(pairs, axis=0, return_counts=True)
+        return {(t, p): n for (t, p), n in zip(found.tolist(), counts.tolist(), strict=True)}
+
+    def regression(self) -> dict[str, float]:
+        """Over the rows whose targets are known; empty if there are none."""
+        if self.targets is None or self.predicted.values is None:
+            return {}
+        known = ~np.isnan(self.targets).any(axis=1)
+        if not known.any():
+            return {}
+        t = self.targets[known]
+        with np.errstate(all="ignore"):
+            errors = t - self.predicted.values[known]
+            squared, spread = np.square(errors).mean(axis=0), t.var(axis=0)
+            return {
+                "rmse": float(np.sqrt(squared.mean())),
+                "mae": float(np.abs(errors).mean()),
+                "r2": float(np.mean(1 - squared / spread)) if spread.all() else math.nan,
+            }
+
+    @property
+    def error(self) -> float:
+        """Per row, so that sets of any size compare; NaN where it cannot be told.
+
+        A map's quantization error, else the RMS error of numeric targets, else the share wrong.
+        """
+        if self.predicted.distances is not None:
+            return float(self.predicted.distances.mean()) if len(self) else math.nan
+        if self.targets is not None:
+            return self.regression().get("rmse", math.nan)
+        return 1 - self.accuracy

@@ -1,0 +1,132 @@
+"""Reads a second table as test rows for the data of the first."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from models.data.dataset import Dataset, default_features
+from models.data.unseen import Unseen
+from models.errors import InputError, quoted
+from models.language import _
+from models.numeric import Floats
+from models.tables.columns import Column, Kind, label_key
+from models.tables.sheets import read_sheet
+from models.tables.table import Table
+
+MOST_LISTED = 20
+
+
+def read_test_rows(
+    path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
+) -> Unseen:
+    """Columns are matched by name if both tables have names, else by place."""
+    table = Table.of(read_sheet(path, None, encoding), None, decimal)
+    sources = [_source(name, table) for name in data.features]
+    needed = list(dict.fromkeys(name for name, _word in sources))
+    found = _by_name(table, data, needed) or _by_place(table, data, needed)
+    x = np.column_stack([_feature(table, found[name], word) for name, word in sources])
+    rows = np.flatnonzero(~np.isnan(x).any(axis=1)).tolist()
+    if not rows:
+        raise InputError(_("Every row has a gap in one of the columns used."))
+    rest = [column for column in table.columns if column not in found.values()]
+    labels = names = targets = None
+    if label := _label_column(rest, data):
+        spelt = {label_key(name): name for name in data.classes}
+        spelt = {label_key(data.word(name)): name for name in data.classes} | spelt
+        cells = (label.labels[k] for k in rows)
+        labels = [None if cell is None else spelt.get(label_key(cell), cell) for cell in cells]
+    if columns := _target_columns(rest, data):
+        targets = np.column_stack([_feature(table, column, None) for column in columns])[rows]
+    if naming := [column for column in rest if column is not label and column.kind is Kind.NAME]:
+        names = [naming[0].cells[k] for k in rows]
+    return replace(Unseen.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
+
+
+def _named(table: Table, *names: str) -> Column | None:
+    for same in (str, label_key):
+        for column in table.columns:
+            if column.header and same(column.header) in map(same, names):
+                return column
+    return None
+
+
+def _source(feature: str, table: Table) -> tuple[str, str | None]:
+    """The column that a feature comes from, and the word that it marks, if it is “column=word”."""
+    if "=" not in feature or _named(table, feature):
+        return feature, None
+    splits = [(feature[:i], feature[i + 1 :]) for i, sign in enumerate(feature) if sign == "="]
+    return next((each for each in splits if _named(table, each[0])), splits[0])
+
+
+def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
+    """Empty if one of the tables has no names."""
+    found = {name: column for name in needed if (column := _named(table, name, data.word(name)))}
+    if len(found) == len(needed):
+        return found
+    if not table.header_row or (tuple(needed) == default_features(len(needed)) and not found):
+        return {}
+    message = _("The test file lacks these columns: {missing}. Its columns are: {names}.")
+    missing = _listed([data.word(name) for name in needed if name not in found])
+    raise InputError(message.format(missing=missing, names=_names(table)))
+
+
+def _by_place(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
+    columns = list(table.columns)
+    if len(columns) > len(needed):
+        columns = [column for column in columns if column.kind is not Kind.ID]
+    if len(columns) > len(needed):
+        answers = [_label_column(columns, data), *_target_columns(columns, data)]
+        columns = [column for column in columns if column not in answers]
+    if len(columns) > len(needed):
+        columns = [column for column in columns if column.is_numeric]
+    if len(columns) != len(needed):
+        message = _("The test file needs the columns {needed}, but has {names}.")
+        wanted = _listed([data.word(name) for name in needed])
+        raise InputError(message.format(needed=wanted, names=_names(table)))
+    return dict(zip(needed, columns, strict=True))
+
+
+def _label_column(columns: list[Column], data: Dataset) -> Column | None:
+    """The one with the label's name, else the last of those that hold the most known classes."""
+    if data.y is None or not columns:
+        return None
+    for column in columns:
+        if data.label and label_key(column.header) == label_key(data.label):
+            return column
+    classes = {label_key(text) for name in data.classes for text in (name, data.word(name))}
+
+    def share_known(column: Column) -> float:
+        known = {value for value in column.values if label_key(value) in classes}
+        cells = [cell for cell in column.labels if cell is not None]
+        return sum(cell in known for cell in cells) / max(len(cells), 1)
+
+    best = max(reversed(columns), key=share_known)
+    is_another = best.header and data.label not in (None, "y") and best.is_numeric
+    return best if share_known(best) >= 0.5 and not is_another else None
+
+
+def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
+    """The last columns of numbers."""
+    numeric = [column for column in columns if column.is_numeric and column.kind is not Kind.ID]
+    if data.targets is None or len(numeric) < data.targets.shape[1]:
+        return []
+    return numeric[-data.targets.shape[1] :]
+
+
+def _feature(table: Table, column: Column, word: str | None) -> Floats:
+    """NaN for a gap."""
+    if word is not None:
+        marked = {value for value in column.values if label_key(value) == label_key(word)}
+        return np.where(column.gaps, np.nan, [label in marked for label in column.labels])
+    table.check_numbers(column)
+    return column.numbers
+
+
+def _names(table: Table) -> str:
+    return _listed([column.name for column in table.columns])
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(map(quoted, names[:MOST_LISTED]))
+    return listed if len(names) <= MOST_LISTED else f"{listed}, …"
