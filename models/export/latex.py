@@ -1,7 +1,8 @@
-"""The blackboard and the table of steps as LaTeX. It needs amsmath, and the table longtable."""
+"""The blackboard and the table of steps as LaTeX. It needs only amsmath."""
 
 import re
 import unicodedata
+from itertools import product
 
 from models.errors import Limit
 from models.homework.table import Layout, cell_text, place, place_names, workings
@@ -24,11 +25,11 @@ from models.working.printing import Formula, joined
 from models.working.terms import Matrix
 
 ROWS = Limit(10_000, N_("A table in LaTeX can have at most {most:,} steps. Export fewer steps."))
-COLUMNS_ACROSS = 12  # a wider table is continued in another
+COLUMNS_ACROSS, ROWS_DOWN = 12, 32  # a larger table is continued in another
 _SPECIAL = {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}",
-    "*": "{*}", '"': r"\textquotedbl{}", **{sign: "\\" + sign for sign in "&%$#_{}"},
+    "*": "{*}", '"': r'\texttt{"}', **{sign: "\\" + sign for sign in "&%$#_{}"},
 }  # fmt: skip
 _UNLOWERED = {low: digit for digit, low in LOWERED.items()}
 
@@ -95,14 +96,14 @@ def table_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> str
             (list(map(str, place(working))), values, learner.clock.ends_epoch(working.step))
         )
     titles, tables = [f"${to_latex(column.title)}$" for column in layout.columns], []
-    for first in range(0, len(titles), COLUMNS_ACROSS):
-        part = slice(first, first + COLUMNS_ACROSS)
-        lines = [rf"\begin{{longtable}}{{{'r' * len(names)}|{'r' * len(titles[part])}}}"]
-        lines.append(" & ".join(names + titles[part]) + r" \\ \hline \endhead")
-        for where, values, ruled in rows:
+    for top, left in product(range(0, len(rows), ROWS_DOWN), range(0, len(titles), COLUMNS_ACROSS)):
+        part = slice(left, left + COLUMNS_ACROSS)
+        lines = [rf"\begin{{tabular}}{{{'r' * len(names)}|{'r' * len(titles[part])}}}"]
+        lines.append(" & ".join(names + titles[part]) + r" \\ \hline")
+        for where, values, ruled in rows[top : top + ROWS_DOWN]:
             lines.append(" & ".join(where + values[part]) + (r" \\ \hline" if ruled else r" \\"))
-        tables.append("\n".join([*lines, r"\end{longtable}"]))
-    return "\n\n".join(tables) + "\n"
+        tables.append("\n".join([*lines, r"\end{tabular}"]))
+    return "\n\n\\bigskip\n".join(tables) + "\n"
 
 
 def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> bytes:
@@ -119,7 +120,7 @@ def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> byt
     body = "\n\n".join(filter(None, [*parts, r"\small", table_latex(experiment, steps, digits)]))
     packages = (
         r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
-        r"\usepackage{amsmath,longtable}",
+        r"\usepackage{amsmath}",
     )
     korean = [r"\usepackage{kotex}"] if re.search("[가-힣]", body) else []
     lines = [

@@ -193,7 +193,11 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
             if worked.expression:
                 parts += [Piece(f"\N{NO-BREAK SPACE}{worked.opening} "), *worked.expression]
             parts += [Piece(f" {worked.closing} "), Piece(worked.result, quantity)]
-            return [*parts, Piece(" ("), *worked.reason, Piece(")")] if worked.reason else parts
+            return (
+                [*parts, Piece("\N{EN SPACE}("), *worked.reason, Piece(")")]
+                if worked.reason
+                else parts
+            )
         case Vector(symbol, member, order, factor):
             parts, sign = [], "="
             for index in listed(order):

@@ -25,7 +25,7 @@ _COMMANDS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "→": r"\rightarrow", "…": r"\dots", "⋯": r"\cdots", "⋮": r"\vdots", "⋱": r"\ddots",
     "½": r"\frac{1}{2}", "∞": r"\infty", "⊙": r"\odot", "′": "'", "ŷ": r"\hat{y}",
     "—": r"\text{--}", "⦃": r"\{", "⦄": r"\}", "\N{THIN SPACE}": r"\,",
-    "\N{NO-BREAK SPACE}": "~", "\N{EM SPACE}": r"\quad",
+    "\N{NO-BREAK SPACE}": "", "\N{EN SPACE}": r"\;", "\N{EM SPACE}": r"\quad",
 }  # fmt: skip
 _FUNCTIONS = "exp", "ln", "tanh", "max", "cos"
 _UNRAISED = {raised: low for low, raised in RAISED.items()}

@@ -49,12 +49,8 @@ def matrix_value(term):
     return evaluate(term)
 
 
-@pytest.mark.parametrize("model", exercises.ANY)
-@settings(max_examples=80)
-@given(data=st.data(), digits=st.sampled_from([2, 3, 6, 10]))
-def test_every_printed_term_gives_its_printed_result(model, data, digits):
-    run = data.draw(exercises.ANY[model])
-    shown, checked = frames(run, data.draw(st.integers(1, final_state(run).step))), 0
+def check_step(run, step, digits=3):
+    shown, checked = frames(run, step), 0
     for frame in shown:
         board = board_of(frame, Room(unfolded=True, digits=digits))
         checked += sum(map(check_line, lines(board, digits)))
@@ -79,6 +75,61 @@ def test_every_printed_term_gives_its_printed_result(model, data, digits):
     grid = run.settings.weight_grid(run.data)
     told = sorted(each.value for each in working.new_weights())
     assert told == sorted(grid.shown(shown[-1].state.weights)[grid.cells >= 0])
+
+
+@pytest.mark.parametrize("model", exercises.ANY)
+@settings(max_examples=60)
+@given(data=st.data(), digits=st.sampled_from([2, 3, 6, 10]))
+def test_every_printed_term_gives_its_printed_result(model, data, digits):
+    run = data.draw(exercises.ANY[model])
+    check_step(run, data.draw(st.integers(1, final_state(run).step)), digits)
+
+
+POINTS, CLASSES = [[0.3, -1.2], [2, 0.7], [-0.4, 0.1], [1.1, 1.9]], ["a", "b", "c", "b"]
+STEEP_LAYERS = [[[0.1, 1, 2], [0.2, -1, 1]], [[701, 1, 0], [700, 0, 1], [699, 1, 1]]]
+EACH_RULE = [
+    ("perceptron", {"at_zero": "wrong", "dead_zone": 0.3, "initial_weights": [0.1, -0.4, 0.2]}),
+    ("perceptron", {"update": "error", "notation": "haykin"}),
+    ("perceptron", {"coding": "binary", "notation": "negnevitsky", "schedule": "linear"}),
+    ("perceptron", {"multiclass": True, "schedule": "inverse", "notation": "hagan"}),
+    ("perceptron", {"activation": "linear", "halved": False, "decay": 0.5}),
+    ("perceptron", {"activation": "linear"}),
+    ("perceptron", {"activation": "sigmoid"}),
+    ("perceptron", {"activation": "sigmoid", "initial_weights": [1, 9, 14]}),
+    *(
+        ("som", {"rows": 2, "columns": 3, "neighbourhood": n})
+        for n in ("gaussian", "square", "listed")
+    ),
+    ("som", {"rows": 1, "columns": 3, "match": "dot", "decay_each": "step"}),
+    ("mlp", {"hidden": [2, 2]}),
+    ("mlp", {"activation": "sigmoid", "halved": False, "notation": "negnevitsky"}),
+    ("mlp", {"activation": "relu", "output": "linear", "hidden": [7], "learning_rate": 0.1}),
+    ("mlp", {"output": "softmax"}),
+    ("mlp", {"output": "softmax", "hidden": [2], "initial_weights": STEEP_LAYERS}),
+]
+
+
+@pytest.mark.parametrize("rule", ["online", "batch"])
+@pytest.mark.parametrize(("model", "changes"), EACH_RULE)
+def test_each_rule_on_numbers_in_which_nothing_cancels(model, changes, rule):
+    run = experiment(model, POINTS, CLASSES, rule=rule, epochs=3, **changes)
+    for step in (1, 2, 4) if rule == "online" else (1,):
+        check_step(run, step)
+
+
+def test_the_dead_zone_has_two_sides():
+    run = experiment("perceptron", GATE, OR, rule="online", at_zero="wrong", dead_zone=0.2)
+    formula = Layout.of(run.learner()).first.formulas()[1]
+    assert to_plain(formula.markup()) == "τ(a) = 1 (a > θ); 0 (|a| ≤ θ); −1 (a < −θ)"
+
+
+def test_samples_and_classes_count_from_1():
+    weights = [[0, 0, 0], [1, 0, 0], [0, 0, 0]]
+    run = experiment("perceptron", POINTS, CLASSES, multiclass=True, initial_weights=weights)
+    assert report.run(run, 1, trace=True)["trace"][0]["wrong_set"].tolist() == [1, 3]
+    working = Layout.of(run.learner()).first
+    assert working.label_values() == {"a": 1, "b": 2, "c": 3}
+    assert working.weight(1, 2).meaning == "the weight of x2 (b)"
 
 
 @pytest.mark.parametrize("model", exercises.ANY)
