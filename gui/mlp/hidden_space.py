@@ -4,8 +4,9 @@ from html import escape
 
 import numpy as np
 
+from gui.mlp.regression import Shading
 from gui.mlp.units import groups, passing, units
-from gui.plots import samples
+from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.canvas import Plot
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
@@ -20,6 +21,7 @@ from models.mlp.settings import MlpSettings
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.focus import Focus
+from models.working.markup import indexed, to_plain
 
 
 class HiddenSpace(View[MlpFrame]):
@@ -60,6 +62,13 @@ class HiddenSpace(View[MlpFrame]):
             place = projection.project(values([k]))
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
         shapes += samples.dots(drawn, places, scale=1 if self.roomy else 0.65)
+        if data.targets is not None:
+            shading, size = Shading(self.scene), samples.dot_size(len(data))
+            shapes.append(
+                shading.dots(self._drawn, self._places, size if self.roomy else size * 0.65)
+            )
+            keys += shading.keys()
+            remarks.append(_("Its colour shows its target."))
         if len(data) <= samples.MOST_NAMED:
             shapes += samples.names(data, places.round(1), 1 if self.roomy else 0.3)
         if (through := passing(self.scene)) and through.sample is None:
@@ -71,20 +80,24 @@ class HiddenSpace(View[MlpFrame]):
             lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
         self.legend.say("<br>".join(lines))
 
-    def _output(self) -> tuple[float, Floats] | None:
-        """A single output unit's bias, and its weight from every hidden unit."""
-        frame = self.scene.frame
-        output, hidden = (
-            frame.learner.layers(frame.state.weights)[-1],
-            frame.learner.settings.hidden,
+    def _outputs(self) -> list[tuple[float, Floats]]:
+        """Each output unit's bias, and its weight from every hidden unit; none in a regression."""
+        learner = self.scene.frame.learner
+        if learner.data.targets is not None:
+            return []
+        layer, earlier = (
+            learner.layers(self.scene.frame.state.weights)[-1],
+            learner.settings.hidden[:-1],
         )
-        if len(output) > 1:
-            return None
-        return output[0, 0], np.pad(output[0, 1:], (sum(hidden[:-1]), 0))
+        border = (
+            0.5 if learner.rule.output == "linear" else 0
+        )  # the sum halfway between the targets
+        return [(row[0] - border, np.pad(row[1:], (sum(earlier), 0))) for row in layer]
 
     def _choose_axes(self, values: Floats) -> tuple[Projection, bool]:
         """Two hidden units, or the view along the output's boundary, and whether it is that."""
-        frame, output, chosen = self.scene.frame, self._output(), self.scene.view.pair
+        frame, outputs, chosen = self.scene.frame, self._outputs(), self.scene.view.pair
+        output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
         names = [unit.name for unit in units(frame.experiment)[:count]]
         first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
@@ -107,20 +120,26 @@ class HiddenSpace(View[MlpFrame]):
         self, projection: Projection, edge_on: bool
     ) -> tuple[list[Shape], list[str], list[str]]:
         """The output unit is a perceptron in the space of the last hidden layer."""
-        c, output, hidden = look.colours, self._output(), self.scene.frame.learner.settings.hidden
+        c, outputs, settings = look.colours, self._outputs(), self.scene.frame.learner.settings
         remarks = [_("Each sample lies where the two hidden units send it.")]
-        if output is None or (not edge_on and min(self.axes.pair) < sum(hidden[:-1])):
+        if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):
             return [], [], remarks
-        (bias, normal), box = projection.cut(*output), rectangle(self.plot.corners)
+        if edge_on:
+            remark = _("The view turns with {w}, so that every sample is on its true side.")
+            remarks = [remark.format(w=to_plain(indexed(settings.symbols.weight)))]
+        elif settings.hidden[-1] > 2:
+            remarks.append(_("The line is a slice at the mean of the other units."))
+        if len(outputs) > 1:
+            parts = regions.winning_parts(self.plot.corners, projection, outputs)
+            borders = Segments(regions.borders(parts), c.ink, 2, tag="boundary")
+            meaning = key("━", c.ink, _("where the largest sum changes"))
+            return [*regions.tinted(parts), borders], [meaning], remarks
+        (bias, normal), box = projection.cut(*outputs[0]), rectangle(self.plot.corners)
         shapes: list[Shape] = [
-            Polygon(half_plane(box, bias, normal), faded(c.positive, 0.11)),
-            Polygon(half_plane(box, -bias, -normal), faded(c.negative, 0.11)),
+            Polygon(half_plane(box, bias, normal), faded(c.positive, regions.TINT)),
+            Polygon(half_plane(box, -bias, -normal), faded(c.negative, regions.TINT)),
             Segments(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
         ]
-        if edge_on:
-            remarks = [_("The view turns with w, so that every sample is on its true side.")]
-        elif hidden[-1] > 2:
-            remarks.append(_("The line is a slice at the mean of the other units."))
         return shapes, [key("━", c.ink, _("the output's line"))], remarks
 
     def _sample_at(self, point: Floats | None) -> Focus | None:

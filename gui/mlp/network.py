@@ -1,4 +1,4 @@
-"""The layers as a diagram, with each unit's output on the way forward and its δ on the way back."""
+"""The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats
-from models.working.digits import marked, stated, symbol
+from models.working.digits import digits_to_tell, marked, stated, symbol
 from models.working.focus import Focus
+from models.working.markup import indexed, to_plain
 
 FEW_LINKS = 14  # can all carry their numbers
 
@@ -23,7 +24,8 @@ class Network(Diagram[MlpFrame]):
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, through = self.scene.frame, look.colours, passing(self.scene)
         each, top = units(frame.experiment), 24 if self.roomy else 0
-        node = self.scene.focused("node", len(each))
+        node, digits = self.scene.focused("node", len(each)), self.scene.view.digits
+        symbols = frame.learner.settings.symbols
         counts = [
             len(frame.experiment.data.features),
             *(rows for rows, _columns in frame.learner.shapes),
@@ -47,9 +49,9 @@ class Network(Diagram[MlpFrame]):
         drawn = [u for u in each if u.row in places[u.layer + 1]]
         shapes = self._links(drawn, places, node)
         for i, place in places[0].items():
-            shapes += unit(place, size, symbol("x", i + 1))
+            shapes += unit(place, size, symbol(symbols.input, i + 1))
             if through:
-                value = marked(through.values[0][i])
+                value = marked(through.values[0][i], digits)
                 shapes.append(Text(at(place), value, c.ink, 11, (1, 0.5), (-size / 2 - 3, 0)))
         for u in drawn:
             place = places[u.layer + 1][u.row]
@@ -58,12 +60,12 @@ class Network(Diagram[MlpFrame]):
             if through and (len(counts) <= 3 or self.roomy or u.number == node):
                 back = bool(through.deltas)
                 text = (
-                    stated("δ", through.deltas[u.layer][u.row])
+                    stated("δ", through.deltas[u.layer][u.row], digits)
                     if back
-                    else marked(through.values[u.layer + 1][u.row])
+                    else marked(through.values[u.layer + 1][u.row], digits)
                 )
                 colour, tag = (c.accent, "delta") if back else (c.ink, "value")
-                above = u.name == "o"
+                above = counts[-1] == 1 and u.layer == len(counts) - 2
                 anchor, offset = (
                     ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
                 )
@@ -72,6 +74,14 @@ class Network(Diagram[MlpFrame]):
                         at(place), text, colour, 11, anchor, offset, bold=True, backed=True, tag=tag
                     )
                 )
+                if above or pitch - size >= (40 if self.roomy else 14):
+                    total = stated(
+                        to_plain(indexed(symbols.sum)), through.sums[u.layer][u.row], digits
+                    )
+                    lift = (0, -size / 2 - (17 if above else 1))
+                    shapes.append(
+                        Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
+                    )
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
         if self.roomy:
             shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
@@ -84,6 +94,7 @@ class Network(Diagram[MlpFrame]):
         self, drawn: list[Unit], places: list[dict[int, Floats]], node: int | None
     ) -> list[Shape]:
         frame = self.scene.frame
+        digits = self.scene.view.digits
         before, now = frame.before.weights, frame.state.weights
         focus, largest = self.scene.focused("weight", len(now)), float(np.abs(now).max())
         count = sum(len(places[u.layer]) for u in drawn)
@@ -97,11 +108,16 @@ class Network(Diagram[MlpFrame]):
                 links += link(start, end, now[place], largest * (1 + count / 40), place == focus)
                 if (told and len(places[u.layer]) <= 8) or place == focus:
                     along = 0.5 if u.number == node else 0.62 if u.layer else 0.72
-                    was = before[place] if u.number == node and self.roomy else now[place]
-                    labels.append(weight_label(start + (end - start) * along, was, now[place], 11))
+                    on_link, both = start + (end - start) * along, u.number == node and self.roomy
+                    labels.append(
+                        weight_label(on_link, before[place], now[place], 11, digits, both)
+                    )
             if told and self.roomy:
-                bias = stated(_("bias"), now[u.first_weight])
+                was, bias = (w[u.first_weight] * u.inputs.signs[0] for w in (before, now))
+                name = to_plain(indexed(u.inputs.bias_symbol)) or _("bias")
+                text = stated(name, bias, digits_to_tell(bias, was, digits))
+                colour = look.colours.muted if was == bias else look.colours.accent
                 labels.append(
-                    Text(at(end), bias, look.colours.muted, 11, (0.5, 0), (0, 25), backed=True)
+                    Text(at(end), text, colour, 11, (0.5, 0), (0, 25), backed=True, tag="bias")
                 )
         return links + labels

@@ -4,19 +4,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from gui.mlp.regression import Shading, drawn_samples
 from gui.mlp.units import groups, units
-from gui.plots import samples
+from gui.plots import regions, samples
 from gui.plots.axes import Outlook, by_answer
 from gui.plots.colour_scale import rgba
 from gui.plots.geometry import line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Switchable
-from gui.plots.shapes import Picture, Polygon, Segments, Text, at, key
-from gui.widgets.names import shortened
+from gui.plots.shapes import Picture, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
+from models.working.markup import indexed, to_plain
 
 CELLS = 120  # along each side of the picture of the regions
 
@@ -49,59 +50,41 @@ class MlpPlane(DataPlane[MlpFrame]):
             """One output as it is; of several, the winner's band and how clearly it wins."""
             if outputs.shape[1] == 1:
                 return outputs[:, 0]
-            classes, clearness = learner.decide(outputs)
-            return np.asarray(bands[classes] + 0.1 + 0.8 * clearness)
+            return regions.within_bands(learner.data, *learner.decide(outputs))
 
         def answer(x: Floats) -> Floats:
             return across(learner.respond(state, x)[-1])
 
-        listed = {name: i for i, name in enumerate(learner.data.listed_classes())}
-        bands = np.array([listed[name] for name in learner.data.classes])
         seen = experiment.scaled.x is learner.x
         name = (
-            _("o (the output)")
+            _("{output} (the output)")
             if outputs.shape[1] == 1
-            else _("o (the class of the largest output; clearer to the right)")
-        )
+            else _("{output} (the class of the largest output; clearer to the right)")
+        ).format(output=to_plain(indexed(learner.settings.symbols.output)))
         answers = across(outputs) if seen else answer(experiment.scaled.x)
         return by_answer(experiment, name, answer, np.nan_to_num(answers))
 
-    def _bands(self) -> list[tuple[float, float, str, str]]:
-        """In the view by output: where each class starts and ends, its colour and its title."""
+    def _bands(self) -> list[regions.Band]:
+        """Those of the view by output."""
         learner, c = self.scene.frame.learner, look.colours
         if learner.targets.shape[1] == 1:
             middle = (learner.low + 1) / 2
-            return [(learner.low, middle, c.negative, ""), (middle, 1, c.positive, "")]
-        return [(i, i + 1, g.colour, g.title) for i, g in enumerate(samples.by_class(learner.data))]
+            return [
+                regions.Band(learner.low, middle, c.negative),
+                regions.Band(middle, 1, c.positive),
+            ]
+        return regions.class_bands(learner.data)
 
     def landmarks(self) -> Floats:
-        if not self.outlook.answer or not len(self.outlook.places):
-            return at([])
-        bands, height = self._bands(), self.outlook.places[0, 1]
-        return at((bands[0][0], height), (bands[-1][1], height))
-
-    def _draw_bands(self, drawing: Drawing) -> None:
-        bands, ((left, bottom), (right, top)) = self._bands(), self.plot.corners
-        ink, letters = look.colours.ink, int(1 / self.plot.pixel[0] / 7)
-        for i, (start, end, colour, title) in enumerate(bands):
-            if title and letters > 1 and self.roomy:
-                place, words = at(((start + end) / 2, top)), shortened(title, letters)
-                drawing.over.append(Text(place, words, ink, 12, (0.5, 0), backed=True))
-            if i:
-                drawing.under.append(
-                    Segments(at((start, bottom), (start, top)), ink, 1.5, tag="boundary")
-                )
-            if self.shows("regions"):
-                corners = at(
-                    (start if i else left, bottom), (end if i < len(bands) - 1 else right, top)
-                )
-                drawing.under.append(Polygon(rectangle(corners), faded(colour, 0.11), tag="band"))
-        drawing.remarks.append(_("Each sample lies at its output, and so on its true side."))
+        view = self.outlook
+        return regions.band_ends(self._bands(), view.places) if view.answer else at([])
 
     def overlay(self) -> Drawing:
         frame, drawing = self.scene.frame, Drawing()
         if self.outlook.answer:
-            self._draw_bands(drawing)
+            regions.draw_bands(drawing, self._bands(), self.plot, self.roomy, self.shows("regions"))
+        elif frame.experiment.data.targets is not None:
+            self._draw_shading(drawing)
         elif self.shows("regions"):
             drawing.under.append(self._regions())
         if frame.survey.wrong is not None and not self.scene.quiz:
@@ -112,17 +95,35 @@ class MlpPlane(DataPlane[MlpFrame]):
             self._draw_lines(drawing)
         return drawing
 
-    def _regions(self) -> Picture:
-        """Each place in the colour of its class, and paler where the network is unsure."""
-        frame, c = self.scene.frame, look.colours
+    def _outputs_in_view(self) -> Floats:
+        """Rows × columns × output units."""
+        frame = self.scene.frame
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
         points = self.outlook.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
-        classes, clearness = frame.learner.decide(frame.learner.respond(frame.state, points)[-1])
-        image = np.array([rgba(colour) for colour in c.classes])[classes % len(c.classes)]
+        return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
+
+    def _regions(self) -> Picture:
+        """Each place in the colour of its class, and paler where the network is unsure."""
+        outputs, colours = self._outputs_in_view(), look.colours.classes
+        count = len(outputs)
+        classes, clearness = self.scene.frame.learner.decide(outputs.reshape(count * count, -1))
+        image = np.array([rgba(colour) for colour in colours])[classes % len(colours)]
         image[:, 3] = 14 + 40 * np.nan_to_num(clearness)
         return Picture(
             self.plot.corners, image.reshape(count, count, 4), smooth=True, tag="regions"
         )
+
+    def _draw_shading(self, drawing: Drawing) -> None:
+        """Each place in the colour of its output, and each sample in that of its target."""
+        shading, count = Shading(self.scene), len(self.scene.frame.learner.x)
+        if self.shows("regions"):
+            image = shading.scale.of(self._outputs_in_view()[..., shading.unit.row])
+            image[..., 3] = 150
+            drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="shading"))
+            drawing.remarks.append(_("The ground shows the output, and each dot its target."))
+        chosen, size = drawn_samples(count), samples.dot_size(count) * (1 if self.roomy else 0.65)
+        drawing.over.append(shading.dots(chosen, self.places_of(chosen), size + 1))
+        drawing.keys += shading.keys()
 
     def _draw_lines(self, drawing: Drawing) -> None:
         frame, c, box = self.scene.frame, look.colours, rectangle(self.plot.corners)

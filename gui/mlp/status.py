@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gui.widgets.view import Scene
+from gui.workbench.advice import for_a_dead_rate
 from gui.workbench.tab import Status
 from models.language import _
 from models.mlp.learner import MlpFrame
@@ -16,11 +17,9 @@ MOST_EXAMINED = 10_000  # samples
 
 def status(scene: Scene[MlpFrame]) -> Status:
     frame, wrong = scene.frame, scene.frame.survey.wrong_count
-    learner, error = frame.learner, stated(_("Error E"), frame.survey.cost) + "."
+    learner, error = frame.learner, stated(_("Error E"), frame.survey.cost, scene.view.digits) + "."
     if wrong is None:
-        return Status(
-            error, "" if learner.by_hand else _("The outputs are learning rows of targets.")
-        )
+        return Status(error, "" if learner.by_hand else _regression_advice(scene))
     headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("All {count:,} are right.")
     headline = headline.format(wrong=wrong, count=len(learner.x))
     if learner.by_hand:
@@ -32,17 +31,38 @@ def status(scene: Scene[MlpFrame]) -> Status:
     return Status(headline, (20 * wrong > len(learner.x) and _advice(scene)) or error)
 
 
+def _regression_advice(scene: Scene[MlpFrame]) -> str:
+    learner = scene.frame.learner
+    if learner.rule.output != "linear" and ((learner.targets < 0) | (learner.targets > 1)).any():
+        return _("Some targets lie outside 0…1, which only linear output units can reach.")
+    return _growing(scene) or _("The outputs are learning rows of targets.")
+
+
+def _growing(scene: Scene[MlpFrame]) -> str:
+    """Only outputs without bounds let the error run away."""
+    frame = scene.frame
+    runs_away = frame.epoch > 1 and frame.survey.cost > 10 * scene.summary.curves["cost"][0]
+    if runs_away and frame.learner.rule.output != "sigmoid":
+        return _("The error has grown far past its start: lower the rate.")
+    return ""
+
+
 def _advice(scene: Scene[MlpFrame]) -> str:
     """For a run with many wrong samples: why, and a cure that is not in use already."""
     frame, settings = scene.frame, scene.frame.learner.settings
     random_start = settings.initial_weights == "random"
+    if growing := _growing(scene):
+        return growing
     if _is_saturated(frame):
         if settings.scaling == "none":
             return _("The units are saturated and hardly learn: lower the rate, or scale the data.")
         return _("The units are saturated and hardly learn: lower the rate.")
+    stuck = frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step)
+    if stuck and settings.activation == "linear":
+        return _("Linear units draw only straight boundaries: try another activation.")
     if frame.pace["rate"] < DEAD_RATE * settings.learning_rate:
-        return _("The rate has died away: bring Decay closer to 1.")
-    if frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step):
+        return for_a_dead_rate(settings)
+    if stuck:
         if random_start:
             return _("The error is stuck: try another seed, more hidden units, or a lower rate.")
         return _("The error is stuck: try other initial weights, or a lower rate.")

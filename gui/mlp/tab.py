@@ -1,10 +1,9 @@
 """The Hidden layer tab, and its smaller views."""
 
-from typing import ClassVar
-
 from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
 from gui.mlp.planes import MlpPlane
+from gui.mlp.regression import Regression, Shading, drawn_samples
 from gui.mlp.status import status
 from gui.mlp.units import groups
 from gui.plots import samples
@@ -22,10 +21,19 @@ from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.tables.numbers import typed_number
 from models.working.digits import marked
+from models.working.markup import indexed, to_plain
 
 
 class MlpCurves(Curves[MlpFrame]):
-    measures: ClassVar = ({"cost": N_("error E")}, {"rate": "ρ"}, {"wrong": N_("wrong")})
+    @property
+    def measures(self) -> tuple[dict[str, str], ...]:  # type: ignore[override]
+        learner = self.scene.frame.learner
+        charts = [{"cost": N_("error E")}]
+        if not learner.by_hand:
+            charts.append({"rate": to_plain(indexed(learner.settings.symbols.rate))})
+        if learner.data.targets is None:
+            charts.append({"wrong": N_("wrong")})
+        return tuple(charts)
 
 
 class MlpSpace(Space[MlpFrame]):
@@ -34,7 +42,13 @@ class MlpSpace(Space[MlpFrame]):
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         if (wrong := self.scene.frame.survey.wrong) is None:
-            return [], []
+            shading, count = Shading(self.scene), len(self.outlook.places)
+            chosen, size = (
+                drawn_samples(count),
+                samples.dot_size(count) * (1 if self.roomy else 0.6),
+            )
+            places = self.to_canvas(self.outlook.places[chosen])
+            return [shading.dots(chosen, places, size + 1)], shading.keys()
         return [self.wrong_rings(wrong)], [key("○", look.colours.accent, _("wrong now"))]
 
 
@@ -93,6 +107,6 @@ TAB = Tab(
     model="mlp",
     title=N_("Hidden layer"),
     error=N_("error E"),
-    views=(MlpPlane, Network, Steps, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
+    views=(MlpPlane, Network, Regression, Steps, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
     status=status,
 )

@@ -20,28 +20,40 @@ def groups(experiment: Experiment) -> list[samples.Group]:
     return samples.grouped(experiment, samples.SIGNS if by_steps else ("1", "0"))
 
 
+def watched_output(scene: Scene[MlpFrame]) -> Unit:
+    """The output unit that is pointed at or chosen, or else the first."""
+    learner = scene.frame.learner
+    first, node = (
+        len(learner.units) - learner.shapes[-1][0],
+        scene.focused("node", len(learner.units)),
+    )
+    return learner.units[max(first, node or 0)]
+
+
 @dataclass(frozen=True)
 class Passing:
-    """One input on its way: values for each layer, and from the backward phase on its δ."""
+    """One input on its way: each layer's numbers, and from the backward phase on its δ."""
 
     sample: int | None  # None for a tried input
-    values: list[Floats]
+    sums: list[Floats]
+    values: list[Floats]  # the inputs come first
     deltas: list[Floats]
-    weights: Floats
 
 
 def passing(scene: Scene[MlpFrame]) -> Passing | None:
     frame, taken = scene.frame, scene.frame.taken
     learner, k = frame.learner, scene.focused("sample", len(frame.learner.x))
+
+    def tried(sample: int | None, features: Floats) -> Passing:
+        step = learner.trial(frame.state, features)
+        return Passing(sample, [a[0] for a in step.sums], [o[0] for o in step.outputs], [])
+
     if (probe := scene.probe) is not None:
-        values = learner.respond(frame.state, probe[None])
-        return Passing(None, [layer[0] for layer in values], [], frame.state.weights)
+        return tried(None, probe)
     if taken and not frame.ends_epoch:
         place = (k or 0) if not learner.settings.online else 0
         sign = 1 if learner.settings.symbols.delta == "o-t" else -1
         deltas = [layer[place] * sign for layer in taken.deltas if frame.reached("backward")]
-        values = [layer[place] for layer in taken.outputs]
-        return Passing(int(frame.samples[place]), values, deltas, frame.before.weights)
-    if k is not None:
-        return Passing(k, [layer[k] for layer in frame.survey.outputs], [], frame.state.weights)
-    return None
+        sums, values = ([layer[place] for layer in each] for each in (taken.sums, taken.outputs))
+        return Passing(int(frame.samples[place]), sums, values, deltas)
+    return None if k is None else tried(k, learner.x[k])

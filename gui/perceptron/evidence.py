@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gui.perceptron.words import letter, targets
 from gui.plots.geometry import hull
 from gui.plots.plane import Drawing
 from gui.plots.shapes import Dots, Polygon, Segments, at, key
@@ -11,9 +12,9 @@ from models.language import _
 from models.numeric import Floats, Ints
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
-from models.perceptron.verdict import bound
+from models.perceptron.verdict import bound, is_plain
 from models.working.board import Worked, pieces
-from models.working.digits import DIGITS, stated, stated_vector
+from models.working.digits import stated, stated_vector
 from models.working.printing import joined
 
 
@@ -22,25 +23,35 @@ def draw_margin(
     frame: PerceptronFrame,
     verdict: Separable,
     line: Callable[[Floats, float], Floats] | None,
+    digits: int,
 ) -> None:
     """`line` is None where the view cannot show another boundary truly."""
     colour, settings = look.colours.trail, frame.learner.settings
     if verdict.widest is not None and line is None:
-        drawing.keys.append(key("↔", colour, stated(_("widest margin"), verdict.clearance)))
+        drawing.keys.append(key("↔", colour, stated(_("widest margin"), verdict.clearance, digits)))
     elif verdict.widest is not None and line:
         edges = at(*(line(verdict.widest, side * verdict.clearance) for side in (-1, 1)))
         drawing.under += [
             Segments(line(verdict.widest, 0), colour, 2, tag="widest"),
             Segments(edges, colour, dashed=True, tag="margin"),
         ]
-        drawing.keys.append(key("━", colour, stated(_("widest margin"), verdict.clearance)))
-    if settings.online and frame.learner.schedules["rate"].is_constant and not frame.trail[0].any():
-        most = joined(pieces(Worked(bound(verdict)), DIGITS))
+        drawing.keys.append(key("━", colour, stated(_("widest margin"), verdict.clearance, digits)))
+    if not is_plain(frame.learner.rule):
+        drawing.remarks.append(
+            _(
+                "The bound (R/γ)² is for a step unit with updates of one size, no fixed threshold "
+                "and no dead zone."
+            )
+        )
+    elif (
+        settings.online and frame.learner.schedules["rate"].is_constant and not frame.trail[0].any()
+    ):
+        most = joined(pieces(Worked(bound(verdict)), digits))
         remark = _("There can be at most {bound} updates; there have been {count:,}.")
         drawing.remarks.append(remark.format(bound=most, count=frame.state.updates))
     else:
         drawing.remarks.append(
-            _("The bound (R/γ)² needs the online rule, zero initial weights and Decay 1.")
+            _("The bound (R/γ)² needs the online rule, zero initial weights and a constant rate.")
         )
 
 
@@ -52,15 +63,16 @@ def draw_proof(
     if learner.settings.bias:
         hulls = [(learner.x[positive], c.positive), (learner.x[negative], c.negative)]
         remark = _(
-            "Proof: the marked point, {point}, lies between the +1 samples {positive} and also "
-            "between the −1 samples {negative}, so it would have to be on both sides."
+            "Proof: the marked point, {point}, lies between the {yes} samples {positive} and also "
+            "between the {no} samples {negative}, so it would have to be on both sides."
         )
         if len(proof.samples) == 2:
             remark = _("Proof: {positive} and {negative} are the same point with different labels.")
     else:
         hulls = [(learner.y[proof.samples, None] * learner.x[proof.samples], c.accent)]
         remark = _(
-            "Proof: the origin lies between the vectors yₖxₖ of {all}, so no w agrees with all."
+            "Proof: the origin lies between the inputs {all}, with those of {no} reversed, "
+            "so no weights agree with all."
         )
     for points, colour in hulls:
         corners = hull(projection.project(points))
@@ -77,10 +89,13 @@ def draw_proof(
         names = [frame.experiment.data.sample_name(k) for k in samples[:4].tolist()]
         return ", ".join([*names, "…"] if len(samples) > 4 else names)
 
-    point = stated_vector("x", proof.meeting.tolist(), 4)
+    yes, no = targets(learner.settings)
+    point = stated_vector(letter(learner.settings.symbols.input), proof.meeting.tolist(), 4)
     drawing.remarks.append(
         remark.format(
             point=point,
+            yes=yes,
+            no=no,
             positive=listed(positive),
             negative=listed(negative),
             all=listed(proof.samples),

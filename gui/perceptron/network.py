@@ -2,14 +2,35 @@
 
 import numpy as np
 
+from gui.perceptron.words import letter, output_symbol, output_text
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
-from gui.widgets.names import feature_name, shortened
+from gui.widgets.names import class_title, shortened
 from gui.widgets.theme import look
 from models.language import N_, _
+from models.numeric import Floats, sigmoid
 from models.perceptron.learner import PerceptronFrame, Response
-from models.working.digits import marked, signed, stated, symbol
+from models.perceptron.rule import Rule
+from models.working.digits import marked, stated
 from models.working.focus import Focus
+from models.working.markup import to_plain
+
+FUNCTIONS = {
+    "step": N_("step function"),
+    "linear": N_("linear function"),
+    "sigmoid": N_("sigmoid function"),
+}
+LETTER = 6.2  # the width of one, in small type
+
+
+def graph(rule: Rule) -> Floats:
+    """The unit's function within a square from −1 to 1, in which y grows downwards."""
+    a = np.linspace(-1, 1, 21)
+    if rule.unit != "step":
+        return np.column_stack([a, -a if rule.unit == "linear" else 1 - 2 * sigmoid(5 * a)])
+    zone = 0.35 if rule.dead_zone else 0
+    return at((-1, 1), (-zone, 1), (-zone, 0), (zone, 0), (zone, -1), (1, -1))
 
 
 class Network(Diagram[PerceptronFrame]):
@@ -30,67 +51,155 @@ class Network(Diagram[PerceptronFrame]):
         return None, 0
 
     def shapes(self, width: float, height: float) -> list[Shape]:
-        frame, c = self.scene.frame, look.colours
-        weights, bias, data = (
-            frame.state.weights,
-            frame.learner.settings.bias,
-            frame.experiment.data,
-        )
-        response, reached = self.passing()
-        focus, top = self.scene.focused("weight", len(weights)), 26 if self.roomy else 0
-        by_size = np.argsort(-np.abs(weights), kind="stable").tolist()
-        shown = shown_units(len(weights), int((height - top) // 27), focus, *by_size)
+        learner, c = self.scene.frame.learner, look.colours
+        weights = np.atleast_2d(self.scene.frame.state.weights)
+        self.inputs = learner.settings.inputs(learner.data)
+        self.response, self.reached = self.passing()
+        self.focus, top = self.scene.focused("weight", weights.size), 26 if self.roomy else 0
+        count = len(self.inputs)
+        by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable").tolist()
+        focused = None if self.focus is None else self.focus % count
+        shown = shown_units(count, int((height - top) // 27), focused, *by_size)
+        shown.sort(key=self.inputs.order.index)
         size = min((height - top) / len(shown) - 4, 52 if self.roomy else 38)
-        text = 15 if self.roomy else 12
-        places = spread(len(shown), width * 0.17, top, height)
-        middle, big = (top + height) / 2, 62 if self.roomy else 46
-        total, step = np.array([width * 0.64, middle]), np.array([width * 0.79, middle])
-        shapes: list[Shape] = []
-        for i, place in zip(shown, places, strict=True):
-            shapes += link(place, total, weights[i], np.abs(weights).max(), i == focus)
-        for i, place in zip(shown, places, strict=True):
-            feature = i - bias
-            shapes += unit(
-                place, size, symbol("x", feature + 1) if feature >= 0 else "1", reached == 1
-            )
-            aside = feature_name(data, feature) if feature >= 0 else _("bias")
-            if response and feature >= 0:
-                aside = marked(response.inputs[i])
-            if aside != symbol("x", feature + 1):
-                words = shortened(aside, int((place[0] - size / 2) / 6.6))
-                colour = c.accent if response and feature >= 0 else c.muted
-                shapes.append(Text(at(place), words, colour, 11, (1, 0.5), (-size / 2 - 4, 0)))
-            crowded = size <= 32
-            on_link = (
-                place + (total - place) * (0.28 if crowded else 0.44) + (0, 9 if crowded else 0)
-            )
-            was = weights[i] if crowded else frame.before.weights[i]
-            shapes.append(weight_label(on_link, was, weights[i], text))
+        places = dict(zip(shown, spread(len(shown), width * 0.17, top, height), strict=True))
+        end = np.array([width - 44, (top + height) / 2])
+        self.remarks = []
+        if len(shown) < count:
+            part = _("The {shown} largest of {count:,} weights.")
+            self.remarks.append(part.format(shown=len(shown), count=count))
+        if not learner.rule.train_bias and self.roomy:
+            self.remarks.append(_("The bias is fixed: it does not learn."))
+        if learner.multiclass:
+            shapes = self._unit_for_each_class(places, end, top, height)
+        else:
+            shapes = self._one_unit(places, end, width, crowded=size <= 32)
+        for i, place in places.items():
+            shapes += self._input(i, place, size)
+        known = self.response if self.reached >= 3 else None
+        output = output_symbol(learner.settings)
+        if known:
+            output = output_text(learner, known.output, self.scene.view.digits)
+        anchor, offset = ((0, 0.5), (3, 0)) if len(output) <= 4 else ((0.2, 1), (0, -8))
+        size = 16 if len(output) <= 4 or self.roomy else 12
+        shapes.append(
+            Text(at(end), output, c.ink, size, anchor, offset, True, bool(known), tag="output")
+        )
+        if self.roomy:
+            titles = _("input layer"), _("weights"), _("output layer")
+            columns = width * np.array([0.17, 0.32 if learner.multiclass else 0.37, 0.7])
+            shapes += [Text(at((x, 12)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
+        self.caption.say(" ".join(self.remarks))
+        return shapes
+
+    def _input(self, i: int, place: Floats, size: float) -> list[Shape]:
+        data, inputs, c = self.scene.frame.experiment.data, self.inputs, look.colours
+        colour, feature = c.muted, i - inputs.has_bias
+        if feature < 0:
+            name, aside = marked(inputs.signs[0]), letter(inputs.bias_symbol) or _("bias")
+        else:
+            name, aside = to_plain(inputs.input(i)), data.word(data.features[feature])
+            aside = "" if aside == f"x{feature + 1}" else aside
+        aside = shortened(aside, int((place[0] - size / 2) / 6.6))
+        if self.response and feature >= 0:
+            colour, aside = c.accent, marked(self.response.inputs[i], self.scene.view.digits)
+        return [
+            *unit(place, size, name, self.reached == 1),
+            Text(at(place), aside, colour, 11, (1, 0.5), (-size / 2 - 4, 0)),
+        ]
+
+    def _one_unit(
+        self, places: dict[int, Floats], end: Floats, width: float, crowded: bool
+    ) -> list[Shape]:
+        frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
+        settings, signs = frame.learner.settings, self.inputs.signs
+        before, now = frame.before.weights * signs, frame.state.weights * signs
+        text, big = (15, 62) if self.roomy else (12, 46)
+        total, function = np.array([width * 0.62, end[1]]), np.array([width * 0.77, end[1]])
+        links: list[Shape] = []
+        labels: list[Shape] = []
+        for i, place in places.items():
+            links += link(place, total, now[i], np.abs(now).max(), i == self.focus)
+            on_link = place + (total - place) * (0.28 if crowded else 0.44)
+            on_link += (0, 9 if crowded else 0)
+            label = weight_label(on_link, before[i], now[i], text, digits, not crowded)
+            if self.roomy:
+                label.text = f"{to_plain(self.inputs.weight(i))}: {label.text}"
+            labels.append(label)
             self.target(on_link, Focus("weight", i))
             self.target(place, Focus("weight", i))
-        end = np.array([width - 30, middle])
-        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * big * 0.45
-        stair = np.array([(-1, 1), (0, 1), (0, -1), (1, -1)]) * big * 0.25
-        output = signed(response.output) if response and reached >= 3 else "y"
-        shapes += [
+        square = function + rectangle(at((-1, -1), (1, 1))) * big * 0.45
+        curve = function + graph(frame.learner.rule) * big * 0.25
+        shapes = [
+            *links,
+            *labels,
             Arrow(at(total, end), c.muted, 1.5),
-            *unit(total, big, "∑", reached == 2),
-            Polygon(step + corners, c.accent_soft if reached == 3 else c.card, c.ink),
-            Segments(joined(step + stair), c.ink, 2),
-            Text(at(step), "τ", c.ink, 15, (0.5, 0), (0, big / 2), serif=True),
-            Text(at(end), output, c.ink, 16, (0, 0.5), (3, 0), True, output != "y", tag="output"),
+            *unit(total, big, "∑", self.reached == 2),
+            Polygon(square, c.accent_soft if self.reached == 3 else c.card, c.ink),
+            Segments(joined(curve), c.ink, 2, tag="function"),
         ]
-        if response and reached >= 2:
-            words = stated("a", response.activations[0])
+        if settings.unit == "step" and not settings.symbols.output:
+            shapes.append(Text(at(function), "τ", c.ink, 15, (0.5, 0), (0, big / 2), serif=True))
+        if self.response and self.reached >= 2:
+            words = stated(letter(settings.symbols.sum), self.response.activations[0], digits)
             shapes.append(
                 Text(at(total), words, c.accent, text, (0.3, 1), (0, -big / 2 - 3), tag="a")
             )
         if self.roomy:
-            titles = _("input layer"), _("weights"), _("sum"), _("step function")
-            columns = width * np.array([0.17, 0.37, 0.64, 0.81])
-            shapes += [Text(at((x, 12)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
-        part = _("The {shown} largest of {count:,} weights.").format(
-            shown=len(shown), count=len(weights)
-        )
-        self.caption.say(part if len(shown) < len(weights) else "")
+            layer = rectangle(at(total - (big * 0.7, big + 4), np.add(function, (big, big + 20))))
+            shapes.insert(0, Polygon(layer, None, c.line, 1.5, tag="output layer"))
+            shapes += [
+                Text(at(place), title, c.muted, offset=(0, big + 4))
+                for place, title in ((total, _("sum")), (function, _(FUNCTIONS[settings.unit])))
+            ]
         return shapes
+
+    def _unit_for_each_class(
+        self, places: dict[int, Floats], end: Floats, top: float, height: float
+    ) -> list[Shape]:
+        frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
+        data, now = frame.experiment.data, frame.state.weights * self.inputs.signs
+        winner = int(self.response.output) if self.response and self.reached >= 3 else None
+        focused = None if self.focus is None else self.focus // len(self.inputs)
+        changed = np.flatnonzero((frame.before.weights != frame.state.weights).any(axis=1)).tolist()
+        shown = shown_units(len(now), int((height - top) // 36), focused, winner, *changed)
+        if len(shown) < len(now):
+            left_out = _("{count:,} more units have no room here.")
+            self.remarks.append(left_out.format(count=len(now) - len(shown)))
+        size, text = (34, 13) if self.roomy else (26, 11)
+        totals = spread(len(shown), end[0] * (0.5 if self.roomy else 0.42), top, height)
+        bar = end[0] - 52, end[0] - 20
+        links: list[Shape] = []
+        shapes: list[Shape] = [Arrow(at((bar[1], end[1]), end), c.muted, 1.5)]
+        for j, total in zip(shown, totals, strict=True):
+            for i, place in places.items():
+                lit = j * len(self.inputs) + i == self.focus
+                links += link(place, total, now[j, i], np.abs(now).max() * 1.6, lit)
+            title = shortened(class_title(data, data.classes[j]), 12)
+            if self.response and self.reached >= 2:
+                name = letter(frame.learner.settings.symbols.sum, j + 1)
+                title += f":  {stated(name, self.response.activations[j], digits)}"
+            letters = int((bar[0] - total[0] - size / 2 - 6) / (LETTER * text / 11))
+            colour, right = c.accent if j in changed else c.ink, (size / 2 + 4, 0)
+            shapes += [
+                Segments(at(total, (bar[0], total[1])), c.of_class(j), 3 if j == winner else 1),
+                *unit(total, size, letter("∑", j + 1), self.reached == 2 or j == winner),
+                Text(at(total), title, c.ink, text, (0, 1.1), right, bold=j == winner, tag="a"),
+                Text(at(total), self._row(j, letters), colour, text, (0, -0.1), right, tag="row"),
+            ]
+        box = rectangle(at((bar[0], totals[0, 1] - 16), (bar[1], totals[-1, 1] + 16)))
+        return [
+            *links,
+            *shapes,
+            Polygon(box, c.accent_soft if self.reached == 3 else c.card, c.ink),
+            Text(at((sum(bar) / 2, end[1])), "max", c.ink, 12, serif=True),
+        ]
+
+    def _row(self, j: int, letters: int) -> str:
+        """As many of one class's weights as fit."""
+        frame, order, signs = self.scene.frame, self.inputs.order[:12], self.inputs.signs
+        before, now = frame.before.weights[j] * signs, frame.state.weights[j] * signs
+        numbers = [marked(now[i], self.scene.view.digits, before[i]) for i in order]
+        while len(numbers) > 1 and len(", ".join(numbers)) > letters:
+            numbers.pop()
+        return f"({', '.join(numbers if len(numbers) == len(now) else [*numbers, '…'])})"

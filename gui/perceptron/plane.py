@@ -1,55 +1,86 @@
 """The perceptron on the data plane."""
 
-from functools import partial
 from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
-from gui.perceptron import evidence
-from gui.plots.axes import Outlook, edge_on
+from gui.perceptron import evidence, words
+from gui.perceptron.handles import handles
+from gui.plots import regions, samples
+from gui.plots.axes import Outlook, by_answer, edge_on
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, Switchable
-from gui.plots.shapes import Arrow, Colour, Dots, Polygon, Segments, Text, at, key
+from gui.plots.shapes import Arrow, Dots, Polygon, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
+from models.perceptron.landscape import leads
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
+from models.perceptron.settings import PerceptronSettings
 from models.run.clock import START
-from models.run.experiment import Experiment
-from models.working.digits import brief, signed
+from models.working.digits import brief, number, signed
 
 ARROW = 70  # pixels
 MOST_PUSHES = 40
+MOST_EARLIER = 8  # boundaries in the trail
 EDGE_ON = N_("Edge-on")
 
 
 class PerceptronPlane(DataPlane[PerceptronFrame]):
     flattened = SLICE
     layers: ClassVar = {
-        "regions": Switchable(N_("Half-planes"), True),
+        "regions": Switchable(N_("Decision regions"), True),
         "arrow": Switchable(N_("Arrow w"), True),
+        "trail": Switchable(N_("Earlier boundaries"), True),
         "pocket": Switchable(N_("Best boundary so far"), True),
         "widest": Switchable(N_("Widest margin"), False),
         "proof": Switchable(N_("Proof that no boundary exists"), True),
     }
 
     telling = "regions", "pocket", "widest", "proof"
-    sliced = ("pocket",)
+    sliced = "pocket", "trail"
+
+    def groups(self) -> list[samples.Group]:
+        return words.groups(self.scene.experiment)
+
+    def colouring(self) -> object:
+        return words.targets(self.scene.experiment.settings_as(PerceptronSettings))
+
+    def allows(self, layer: str) -> bool:
+        learner = self.scene.frame.learner
+        if learner.multiclass and layer not in ("regions", "trail"):
+            return False
+        return super().allows(layer) and not (learner.smooth and layer == "pocket")
 
     def true_view(self) -> str:
+        if self.scene.frame.learner.multiclass:
+            return "" if self.scene.quiz else _("By output")
         return _(EDGE_ON)
 
     def true_outlook(self) -> Outlook:
-        frame = self.scene.frame
-        return edge_on(self.scene.experiment, frame.learner.split(frame.state.weights)[1], 2)
+        frame, experiment = self.scene.frame, self.scene.experiment
+        learner = frame.learner
+        if not learner.multiclass:
+            return edge_on(experiment, learner.split(frame.state.weights)[1], 2)
+        clearest = leads(learner, frame.state, learner.x)[1].max(initial=0) or 1.0
+
+        def answer(x: Floats) -> Floats:
+            winners, lead = leads(learner, frame.state, x)
+            return regions.within_bands(learner.data, winners, (lead / clearest).clip(max=1))
+
+        name = _("{output} (the class of the largest sum; clearer to the right)")
+        name = name.format(output=words.output_symbol(learner.settings))
+        return by_answer(experiment, name, answer, np.nan_to_num(answer(experiment.scaled.x)))
 
     def landmarks(self) -> Floats:
         """Seen edge-on, the boundary stays in view unless the samples would shrink to a dot."""
         frame, view = self.scene.frame, self.outlook
         if not view.follows_model or not len(view.places):
             return at([])
+        if view.answer:
+            return regions.band_ends(regions.class_bands(frame.learner.data), view.places)
         bias, normal = view.projection.cut(*frame.learner.split(frame.state.weights))
         low, high = bounds(view.places)
         with np.errstate(all="ignore"):
@@ -61,6 +92,15 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         bias, normal = self.outlook.projection.cut(*self.scene.frame.learner.split(weights))
         return line_within(rectangle(self.plot.corners), bias + shift, normal)
 
+    def _winning_parts(self, weights: Floats) -> list[Floats]:
+        units = [self.scene.frame.learner.split(row) for row in weights]
+        return regions.winning_parts(self.plot.corners, self.outlook.projection, units)
+
+    def _boundary(self, weights: Floats) -> Floats:
+        if self.scene.frame.learner.multiclass:
+            return regions.borders(self._winning_parts(weights))
+        return self.line(weights)
+
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
         told = not frame.learner.settings.online and frame.phase in ("outputs", "gradient")
@@ -68,61 +108,120 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self.mark_wrong(drawing, frame.survey.wrong)
         if (k := self.scene.sample) is not None:
             drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
+        if self.outlook.answer:
+            bands = regions.class_bands(frame.learner.data)
+            regions.draw_bands(drawing, bands, self.plot, self.roomy, self.shows("regions"))
+            return drawing
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
         if self.outlook.follows_model:
             moved = False  # no other boundary is edge-on in this view
-            drawing.remarks.append(
-                _("The view turns with w, so that every sample is on its true side.")
-            )
+            remark = _("The view turns with {w}, so that every sample is on its true side.")
+            drawing.remarks.append(remark.format(w=self._w))
+        if self.shows("trail"):
+            self._draw_trail(drawing, skipped=2 if moved else 1)
         if moved:
-            before = self.line(frame.before.weights)
+            before = self._boundary(frame.before.weights)
             drawing.under.append(Segments(before, c.muted, 1.8, dashed=True, tag="before"))
             drawing.keys.append(key("╌", c.muted, _("before")))
         drawing.keys.append(key("━", c.ink, _("after") if moved else _("boundary")))
-        self._draw_boundary(drawing)
-        if frame.phase == "gradient":
+        if frame.learner.multiclass:
+            self._draw_regions(drawing)
+        else:
+            self._draw_boundary(drawing)
             self._draw_pushes(drawing)
-        self._draw_verdict(drawing)
+            self._draw_verdict(drawing)
+        if frame.position == START and not frame.state.weights.any():
+            drawing.remarks += words.rate_remarks(frame.learner, from_zero=True)
         if grips := [grip.place for grip in self.grips() if self.interactive]:
             drawing.over.append(Dots(at(grips), 12, c.card, c.ink, 2, "d", tag="handles"))
             drawing.keys.append(key("◇", c.ink, _("drag to set the start")))
         return drawing
 
+    @property
+    def _w(self) -> str:
+        return words.letter(self.scene.frame.learner.settings.symbols.weight)
+
+    def _draw_trail(self, drawing: Drawing, skipped: int) -> None:
+        """The latest `skipped` boundaries are drawn otherwise."""
+        frame, muted = self.scene.frame, look.colours.muted
+        different = [a for a, b in pairwise(frame.trail) if not np.array_equal(a, b)]
+        most = MOST_EARLIER // 2 if frame.learner.multiclass else MOST_EARLIER
+        earlier = [self._boundary(weights) for weights in different[::-1][skipped - 1 :][:most]]
+        for age, ends in enumerate(earlier):
+            colour = faded(muted, 0.5 * (1 - age / most))
+            drawing.under.append(Segments(ends, colour, 1.3, tag="trail"))
+        if any(len(ends) for ends in earlier):
+            drawing.keys.append(key("─", muted, _("earlier; the older, the fainter")))
+
+    def _draw_regions(self, drawing: Drawing) -> None:
+        parts = self._winning_parts(self.scene.frame.state.weights)
+        if self.shows("regions"):
+            drawing.under[:0] = regions.tinted(parts)
+        drawing.over.append(Segments(regions.borders(parts), look.colours.ink, 2.2, tag="boundary"))
+        if not self.scene.frame.state.weights.any():
+            drawing.remarks.append(_("All sums are 0, and the first class wins a tie."))
+
+    def _draw_sides(self, drawing: Drawing, bias: float, normal: Floats, answer: float) -> None:
+        """The half-planes and the dead zone between them. `answer` holds if all is flat."""
+        learner, c, box = self.scene.frame.learner, look.colours, rectangle(self.plot.corners)
+        zone = learner.rule.dead_zone
+        sides = (1, 1, c.positive), (-1, learner.rule.low, c.negative)
+        for side, output, colour in sides if self.shows("regions") else ():
+            region = box if output == answer else at([])
+            if normal.any():
+                region = half_plane(box, side * bias - zone, side * normal)
+            tint = faded(colour, regions.TINT)
+            drawing.under.insert(0, Polygon(region, tint, tag=f"region{side:+}"))
+        if zone:
+            band = half_plane(half_plane(box, zone + bias, normal), zone - bias, -normal)
+            edges = at(*(line_within(box, bias + shift, normal) for shift in (zone, -zone)))
+            drawing.under[:0] = [
+                Polygon(band, faded(c.neutral, 0.3), tag="zone"),
+                Segments(edges, c.muted),
+            ]
+            text = _("dead zone: output 0 where |{sum}| ≤ {zone}").format(
+                sum=words.letter(learner.settings.symbols.sum), zone=number(zone, 12)
+            )
+            drawing.keys.append(key("■", c.neutral, text))
+
     def _draw_boundary(self, drawing: Drawing) -> None:
-        frame, c, box = self.scene.frame, look.colours, rectangle(self.plot.corners)
-        whole_bias, slopes = frame.learner.split(frame.state.weights)
+        frame, c, learner = self.scene.frame, look.colours, self.scene.frame.learner
+        whole_bias, slopes = learner.split(frame.state.weights)
         bias, normal = self.outlook.projection.cut(whole_bias, slopes)
-        ends = line_within(box, bias, normal)
-        middle = self.outlook.projection.lift(self.plot.corners.mean(axis=0))
-        output = frame.learner.respond(frame.state, middle).output
-        sides: list[tuple[int, Colour]] = [(1, c.positive), (-1, c.negative)]
-        for side, colour in sides if self.shows("regions") else []:
-            whole = box if side == output else at([])
-            region = half_plane(box, side * bias, side * normal) if len(ends) else whole
-            drawing.under.insert(0, Polygon(region, faded(colour, 0.11), tag=f"region{side:+}"))
+        ends = line_within(rectangle(self.plot.corners), bias, normal)
+        box = self.outlook.projection.lift(rectangle(self.plot.corners))
+        responses = [learner.respond(frame.state, corner) for corner in box]
+        answers = {learner.decide(r.activations, np.array([r.output])).item() for r in responses}
+        self._draw_sides(drawing, bias, normal, min(answers))
         drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
         if not len(ends):
-            if not slopes.any():
-                why = _(
-                    "There is no boundary, as w = 0 for the features: every output is {output}."
-                )
-            else:
-                why = _("The boundary is out of view: every output here is {output}.")
-            if not self.scene.quiz:
-                drawing.remarks.append(why.format(output=signed(output)))
+            if len(answers) == 1 and not self.scene.quiz:
+                drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
         elif self.shows("arrow"):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
             foot, length = ends.mean(axis=0), ARROW if self.roomy else ARROW / 2
             drawing.over += [
                 Arrow(at(foot, foot + length * along), c.ink, tag="w"),
-                Text(at(foot + (length + 10) * along), "w", c.ink, 15, serif=True, bold=True),
+                Text(at(foot + (length + 10) * along), self._w, c.ink, 15, serif=True, bold=True),
             ]
 
+    def _why_no_boundary(self, slopes: Floats, answer: float) -> str:
+        learner = self.scene.frame.learner
+        if learner.smooth and slopes.any():
+            why = _("The boundary is out of view: every input here counts as {output}.")
+        elif learner.smooth:
+            why = _("There is no boundary, as {w} = 0 for the features: all count as {output}.")
+        elif slopes.any():
+            why = _("The boundary is out of view: every output here is {output}.")
+        else:
+            why = _("There is no boundary, as {w} = 0 for the features: every output is {output}.")
+        return why.format(w=self._w, output=signed(answer) if learner.rule.low else number(answer))
+
     def _draw_pushes(self, drawing: Drawing) -> None:
-        """The vectors yₖxₖ head to tail, from the origin or else from the middle of the view."""
+        """The vectors eₖxₖ head to tail, from the origin or else from the middle of the view."""
         frame, c, (low, high) = self.scene.frame, look.colours, self.plot.corners
-        if not frame.taken or not frame.taken.e.any():
+        if frame.phase != "gradient" or not frame.taken or not frame.taken.e.any():
             return
         pushes = self.outlook.projection.project(frame.learner.pushes(frame.taken, frame.samples))
         path = at((0, 0), pushes.cumsum(axis=0))
@@ -135,7 +234,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         joints = path[np.unique(np.linspace(0, len(pushes), MOST_PUSHES + 1).astype(int))]
         drawing.over.append(Arrow(at(path[0], path[-1]), faded(c.accent, 0.55), 6, tag="sum"))
         drawing.over += [Arrow(at(*pair), c.trail, tag="push") for pair in pairwise(joints)]
-        drawing.keys += [key("➜", c.trail, "yₖxₖ"), key("➜", c.accent, _("their sum"))]
+        drawing.keys += [
+            key("➜", c.trail, words.push_symbol(frame.learner)),
+            key("➜", c.accent, _("their sum")),
+        ]
 
     def _draw_verdict(self, drawing: Drawing) -> None:
         frame, found = self.scene.frame, self.scene.summary.findings
@@ -143,53 +245,19 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         pocket, c = frame.state.pocket, look.colours
         if isinstance(verdict, Separable) and self.shows("widest"):
             line = None if self.outlook.follows_model else self.line
-            evidence.draw_margin(drawing, frame, verdict, line)
+            evidence.draw_margin(drawing, frame, verdict, line, self.scene.view.digits)
         if isinstance(verdict, Inseparable) and self.shows("proof"):
             evidence.draw_proof(drawing, frame, verdict, self.outlook.projection)
         if self.shows("pocket") and pocket.wrong < frame.survey.wrong_count:
             drawing.under.append(
                 Segments(self.line(pocket.weights), c.of_class(2), 2, tag="pocket")
             )
-            words = _("best so far: {count:,} wrong").format(count=pocket.wrong)
-            drawing.keys.append(key("━", c.of_class(2), words))
+            text = _("best so far: {count:,} wrong").format(count=pocket.wrong)
+            drawing.keys.append(key("━", c.of_class(2), text))
 
     def grips(self) -> list[Grip]:
         frame = self.scene.frame
-        if frame.position != START or not self.tools.can_draw:
+        if frame.position != START or not self.tools.can_draw or frame.learner.multiclass:
             return []
         ends = self.line(frame.state.weights)
-        if not len(ends):
-            return []
-        places = [ends[0] + share * (ends[1] - ends[0]) for share in (0.2, 0.8)]
-        turnable = len(frame.experiment.data.features) == 2
-        if not frame.learner.settings.bias:
-            far = max(places, key=lambda place: float(np.hypot(*place)))
-            return (
-                [Grip(far, None, partial(self._turned, frame, far, np.zeros(2)))]
-                if turnable
-                else []
-            )
-        turning = [
-            Grip(a, None, partial(self._turned, frame, a, b)) for a, b in (places, places[::-1])
-        ]
-        shifting = Grip(ends.mean(axis=0), None, partial(self._shifted, frame))
-        return [*turning, shifting] if turnable else [shifting]
-
-    def _shifted(self, frame: PerceptronFrame, place: Floats) -> Experiment:
-        slopes = frame.state.weights[1:]
-        return self._started(frame, slopes, place[: len(slopes)])
-
-    def _turned(
-        self, frame: PerceptronFrame, held: Floats, pivot: Floats, place: Floats
-    ) -> Experiment:
-        slopes = frame.learner.split(frame.state.weights)[1]
-        if (place == pivot).all():
-            return self.scene.experiment
-        was, now = (complex(*(point - pivot)) for point in (held, place))
-        turned = complex(*slopes) * (now / abs(now)) / (was / abs(was))
-        return self._started(frame, np.array([turned.real, turned.imag]), pivot)
-
-    def _started(self, frame: PerceptronFrame, slopes: Floats, through: Floats) -> Experiment:
-        weights = np.append(-slopes @ through, slopes) if frame.learner.settings.bias else slopes
-        short = [float(f"{weight:.4g}") for weight in weights]
-        return self.scene.experiment.started_from(np.array(short))
+        return handles(self.scene.experiment, frame, ends) if len(ends) else []

@@ -1,12 +1,17 @@
 """How the perceptron's run stands, and why."""
 
+from decimal import ROUND_DOWN, Context, Decimal
+
+from gui.perceptron.words import targets
 from gui.widgets.view import Scene
+from gui.workbench.advice import for_a_dead_rate
 from gui.workbench.tab import Status
 from models.language import _, ngettext
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
 from models.run.settings import EPOCHS
 from models.run.timeline import Outcome
+from models.working.digits import change, spell, stated
 
 
 def boundary_word(features: int) -> str:
@@ -15,7 +20,6 @@ def boundary_word(features: int) -> str:
 
 def status(scene: Scene[PerceptronFrame]) -> Status:
     frame, found = scene.frame, scene.summary.findings
-    verdict = found and found.verdict
     state, wrong, count = frame.state, frame.survey.wrong_count, len(frame.learner.y)
     if scene.outcome is Outcome.CONVERGED:
         updates = ngettext(
@@ -23,49 +27,112 @@ def status(scene: Scene[PerceptronFrame]) -> Status:
             "Every sample is right, after {count:,} updates.",
             state.updates,
         )
-        detail = _existence(scene) if isinstance(verdict, Inseparable) else ""
+        detail = _existence(scene) if found and not found.reachable else ""
         headline = _("Converged in epoch {epoch:,}.").format(epoch=frame.epoch)
         return Status(headline, f"{updates.format(count=state.updates)} {detail}".strip())
-    if not wrong:
-        if scene.outcome:
-            return Status(
-                _("No sample is wrong."), _("The epochs ran out before one confirmed it.")
-            )
-        return Status(_("No sample is wrong."), _("A whole epoch without a mistake ends the run."))
-    headline = _("{wrong:,} of {count:,} wrong.").format(wrong=wrong, count=count)
-    parts = []
-    if not frame.learner.settings.online and frame.taken and frame.phase == "update":
-        before = int(
-            (frame.learner.decide(frame.taken.a, frame.taken.o) != frame.learner.targets).sum()
-        )
-        if before != wrong:
-            parts.append(_("It was {wrong:,} before this update.").format(wrong=before))
-    if state.period:
-        repeats = ngettext("The weights repeat every epoch.",
-                           "The weights repeat every {count:,} epochs.", state.period)  # fmt: skip
-        parts.append(repeats.format(count=state.period))
-    elif frame.learner.has_stalled(state):
-        parts.append(_("The rate has died away: bring Decay closer to 1."))
-    elif scene.outcome and isinstance(verdict, Separable) and frame.epoch < EPOCHS.high:
-        parts.append(_("Not converged yet: raise Epochs."))
+    headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("No sample is wrong.")
+    headline = headline.format(wrong=wrong, count=count)
+    if frame.learner.smooth:
+        if warning := _overshooting(scene):
+            return Status(headline, warning)
+        parts = [stated(_("Error E"), frame.survey.cost, scene.view.digits) + ".", _descent(scene)]
+    elif wrong:
+        parts = [_earlier_count(frame), _progress(scene)]
     elif scene.outcome:
-        parts.append(_("The epochs have run out."))
-    hopeless = isinstance(verdict, Inseparable) and scene.summary.outcome is not Outcome.CONVERGED
+        parts = [_("The epochs ran out before one confirmed it.")]
+    else:
+        parts = [_("A whole epoch without a mistake ends the run.")]
+    if not wrong:
+        return Status(headline, " ".join(filter(None, parts)))
+    inseparable = found and isinstance(found.verdict, Inseparable)
+    hopeless = inseparable and scene.summary.outcome is not Outcome.CONVERGED
     way_out = ("mlp", _("Try a hidden layer")) if hopeless else None
-    return Status(headline, " ".join([*parts, _existence(scene)]).strip(), way_out)
+    return Status(headline, " ".join(filter(None, [*parts, _existence(scene)])), way_out)
+
+
+def _earlier_count(frame: PerceptronFrame) -> str:
+    if frame.learner.settings.online or not frame.taken or frame.phase != "update":
+        return ""
+    before = int((frame.taken.o != frame.learner.targets).sum())
+    if before == frame.survey.wrong_count:
+        return ""
+    return _("It was {wrong:,} before this update.").format(wrong=before)
+
+
+def _progress(scene: Scene[PerceptronFrame]) -> str:
+    """Of a step unit that still has samples wrong."""
+    frame, found = scene.frame, scene.summary.findings
+    learner, period, reachable = frame.learner, frame.state.period, found and found.reachable
+    held = not learner.rule.train_bias  # the rule may then step over every solution for ever
+    if period:
+        repeats = ngettext("The weights repeat every epoch.",
+                           "The weights repeat every {count:,} epochs.", period)  # fmt: skip
+        cure = _("The steps are too coarse for the fixed threshold: lower the rate.")
+        return repeats.format(count=period) + (f" {cure}" if reachable and held else "")
+    if learner.has_stalled(frame.state) and (reachable or learner.settings.schedule != "linear"):
+        return for_a_dead_rate(learner.settings)
+    if not scene.outcome:
+        return ""
+    if not reachable or frame.epoch >= EPOCHS.high:
+        return _("The epochs have run out.")
+    if held:
+        return _("Not converged yet: raise Epochs. A fixed threshold may also need a lower rate.")
+    return _("Not converged yet: raise Epochs.")
+
+
+def _overshooting(scene: Scene[PerceptronFrame]) -> str:
+    """A rate above the safe one often works, so the error must also have risen between epochs."""
+    frame, summary, found = scene.frame, scene.summary, scene.summary.findings
+    if not found or not frame.pace["rate"] > found.safe_rate:
+        return ""
+    ends = summary.steps % frame.learner.clock.per_epoch == 0
+    errors = summary.curves["cost"][ends & (summary.steps <= frame.state.step)]
+    if not errors[-1] > 1.01 * errors.min() + 1e-9 * errors[0]:
+        return ""
+    safe = Context(2, ROUND_DOWN).create_decimal(Decimal(f"{found.safe_rate:.12g}"))
+    text = _("The rate is too large: E has risen, {rise}. Below {safe}, no step overshoots.")
+    return text.format(rise=change(errors.min(), errors[-1], scene.view.digits), safe=spell(safe))
+
+
+def _descent(scene: Scene[PerceptronFrame]) -> str:
+    """Why a smooth unit has ended with samples wrong that it could have had right."""
+    frame, found, settings = scene.frame, scene.summary.findings, scene.frame.learner.settings
+    if not (scene.outcome and frame.survey.wrong_count and found and found.reachable):
+        return ""
+    if settings.schedule == "geometric" and frame.pace["rate"] < 1e-3 * settings.learning_rate:
+        return for_a_dead_rate(settings)
+    if not scene.summary.has_levelled("cost", frame.state.step) and frame.epoch < EPOCHS.high:
+        return _("E is still falling: raise Epochs.")
+    if settings.unit == "linear":
+        return _("Adaline seeks the least E, which need not be where no sample is wrong.")
+    return _("The epochs have run out.")
 
 
 def _existence(scene: Scene[PerceptronFrame]) -> str:
     found, learner = scene.summary.findings, scene.frame.learner
-    verdict = found and found.verdict
-    if verdict is None:
+    if not found or found.verdict is None:
         return ""
-    if isinstance(verdict, Separable):
+    by_ties = not found.reachable and scene.summary.outcome is Outcome.CONVERGED
+    separable = isinstance(found.verdict, Separable)
+    if learner.multiclass:
+        if by_ties:
+            return _("This works only because the first class wins a tie.")
+        if found.reachable:
+            return _("Weights exist that get every class right.")
+        if separable:
+            return _("With these biases held, no weights win clearly everywhere: train the bias.")
+        return _("No weights give every sample's own class the strictly largest sum.")
+    if by_ties:
+        text = _("This works only by leaving {target} samples exactly on the {boundary}.")
+    elif found.reachable:
         text = _("A separating {boundary} exists.")
-    elif scene.summary.outcome is Outcome.CONVERGED:
-        text = _("This works only by leaving +1 samples exactly on the {boundary}.")
+    elif separable:
+        text = _(
+            "A separating {boundary} exists, but not with this fixed threshold: train the bias."
+        )
     elif learner.settings.bias:
         text = _("No {boundary} can separate the classes.")
     else:
         text = _("No {boundary} through the origin has each class strictly on its own side.")
-    return text.format(boundary=boundary_word(learner.x.shape[1]))
+    target = targets(learner.settings)[learner.rule.at_zero != 1]
+    return text.format(boundary=boundary_word(learner.x.shape[1]), target=target)

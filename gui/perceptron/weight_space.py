@@ -1,13 +1,14 @@
-"""The cost J over two weights, each sample's constraint, the solutions and the path taken."""
+"""The cost over two weights, each sample's constraint, the solutions and the path taken."""
 
 from html import escape
 
 import numpy as np
 
+from gui.perceptron.words import letter, rate_remarks
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
-from gui.plots.geometry import common_part, line_within, rectangle, rounded
+from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rounded
 from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
@@ -18,10 +19,19 @@ from models.perceptron.landscape import Landscape
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
-from models.working.digits import brief, symbol
+from models.working.digits import brief
+from models.working.markup import to_plain
 
 CELLS = 56  # along each side of the picture
 MOST_LINES = 40
+
+
+def contours(points: Floats, heights: Floats, levels: Floats) -> Floats:
+    """Segments at each level of a grid. A level crosses two sides of a triangle, or none."""
+    grid = np.dstack([points, heights])
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    sides = np.stack([a, b, b, c, c, a, a, c, c, d, d, a], axis=2).reshape(-1, 2, 3)
+    return at([], *(cut_box(sides, -level, np.eye(3)[2])[:, :2] for level in levels))
 
 
 class WeightSpace(View[PerceptronFrame]):
@@ -40,34 +50,55 @@ class WeightSpace(View[PerceptronFrame]):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        return len(experiment.data.features) + experiment.settings_as(PerceptronSettings).bias >= 2
+        settings = experiment.settings_as(PerceptronSettings)
+        learning = len(experiment.data.features) + (settings.bias and settings.train_bias)
+        return learning >= 2 and settings.unit != "largest"
+
+    def _choose_pair(self) -> list[int]:
+        """The places of the two weights on the axes. A fixed bias is not on offer."""
+        learner = self.scene.frame.learner
+        inputs = learner.settings.inputs(learner.data)
+        places = range(0 if learner.rule.train_bias else 1, len(inputs))
+        first = int(inputs.is_bias(places[0]) and len(places) > 2)
+        names = [to_plain(inputs.weight(i)) for i in places]
+        across, up = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
+        self.axes.setVisible(self.roomy and self.interactive and len(places) > 2)
+        self.plot.name_axes(names[across], names[up], self.roomy)
+        return [places[across], places[up]]
 
     def draw(self) -> None:
-        frame, c = self.scene.frame, look.colours
-        weights, skip = frame.state.weights, not frame.learner.settings.bias
-        names = [symbol("w", i + skip) for i in range(len(weights))]
-        first = int(not skip and len(weights) > 2)
-        pair = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
-        self.axes.setVisible(self.roomy and self.interactive and len(weights) > 2)
-        self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
-        path = np.array([each[pair] for each in frame.trail])
-        data = frame.experiment.data
-        self._frame(path, (data.title, not len(data), pair, self.roomy))
-        landscape, corners = Landscape.of(frame.learner, weights, pair), self.plot.corners
-        box, cost = rectangle(corners), landscape.cost(self.plot.grid_points(CELLS))
+        frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
+        learner, weights = frame.learner, frame.state.weights
+        self._pair = pair = self._choose_pair()
+        self._signs = learner.settings.inputs(data).signs[pair]
+        path = np.array([each[pair] for each in frame.trail]) * self._signs
+        self._frame(path, (data.title, not len(data), pair, self._signs.tolist(), self.roomy))
+        landscape, corners = Landscape.of(learner, weights, pair), self.plot.corners
+        box, grid = rectangle(corners), self.plot.grid_points(CELLS)
+        cost, count = np.nan_to_num(landscape.cost(grid)), len(landscape.offsets)
+        least, most = float(cost.min() if learner.smooth else min(cost.min(), 0)), float(cost.max())
         scale = ColourScale.between(
-            0, float(cost.max()), blend(faded(c.negative, 0), faded(c.negative, 0.6))
+            least, most, blend(faded(c.negative, 0), faded(c.negative, 0.6))
         )
-        count = len(landscape.offsets)
+        clearances = landscape.clearances
 
         def constraint(k: int) -> Floats:
-            return line_within(box, landscape.offsets[k], landscape.normals[k])
+            return line_within(box, clearances[k], landscape.normals[k])
 
-        borders = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
-        solutions = common_part(box, landscape.offsets, landscape.normals)
+        if learner.smooth:
+            levels = least + (most - least) * np.linspace(0.04, 1, 10)[:-1] ** 2
+            lines = Segments(contours(grid, cost, levels), faded(c.muted, 0.7), tag="contours")
+            meaning = _("equal E")
+        else:
+            borders = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
+            lines = Segments(at([], *borders), faded(c.muted, 0.7), tag="constraints")
+            meaning = _("a sample's {sum} = 0").format(sum=letter(learner.settings.symbols.sum))
+            if learner.rule.dead_zone:
+                meaning = _("a sample leaves the dead zone")
+        solutions = common_part(box, clearances, landscape.normals)
         shapes: list[Shape] = [
             Picture(corners, scale.of(cost), smooth=True, tag="cost"),
-            Segments(at([], *borders), faded(c.muted, 0.7), tag="constraints"),
+            lines,
             Polygon(solutions, faded(c.trail, 0.3), tag="solutions"),
             Segments(joined(path), c.accent, 2, tag="path"),
             Dots(path, 5, c.accent),
@@ -77,28 +108,30 @@ class WeightSpace(View[PerceptronFrame]):
         if (k := self.scene.focused("sample", count)) is not None:
             shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
         self.plot.over.show_shapes(shapes)
+        span = _("{cost} from {least} to {most}").format(
+            cost="E" if learner.smooth else "J", least=brief(least), most=brief(most)
+        )
         keys = [
-            key(
-                "░▒▓",
-                c.negative,
-                _("J from 0 to {most}").format(most=brief(float(cost.max()) + 0.0)),
-            ),
-            key("─", c.muted, _("a sample's a = 0")),
+            key("░▒▓", c.negative, span),
+            key("─", c.muted, meaning),
             key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
             key("●", c.accent, _("path")),
         ]
-        lines = [legend(keys)]
+        texts = [legend(keys)]
         if self.roomy:
-            lines.append(escape(" ".join(self._remarks(len(weights), count))))
-        self.legend.say("<br>".join(lines))
+            texts.append(escape(" ".join(self._remarks(landscape))))
+        self.legend.say("<br>".join(texts))
 
-    def _remarks(self, weights: int, samples: int) -> list[str]:
+    def _remarks(self, landscape: Landscape) -> list[str]:
+        frame = self.scene.frame
         remarks = [_("Click to start from there.")] if self.interactive else []
-        if weights > 2:
+        if len(frame.state.weights) > 2:
             remarks.append(_("The other weights are held as they are now."))
-        if samples >= MOST_LINES:
-            remarks.append(_("Lines and J are drawn from some of the samples."))
-        return remarks
+        if landscape.stride > 1:
+            remarks.append(_("It is drawn from some of the samples."))
+        elif len(landscape.offsets) >= MOST_LINES and not frame.learner.smooth:
+            remarks.append(_("Only some of the samples have a line."))
+        return remarks + rate_remarks(frame.learner, from_zero=not frame.trail[0].any())
 
     def _frame(self, path: Floats, subject: object) -> None:
         """Stays put until the path leaves the view."""
@@ -112,5 +145,5 @@ class WeightSpace(View[PerceptronFrame]):
     def _start_at(self, point: Floats) -> None:
         if self.interactive and not self.scene.stale:
             weights = self.scene.frame.state.weights.copy()
-            weights[self.axes.pair] = rounded(point, self.plot.pixel)
+            weights[self._pair] = rounded(point, self.plot.pixel) * self._signs + 0.0
             self.edited.emit(self.scene.experiment.started_from(weights), None)

@@ -10,7 +10,7 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, View
 from models.language import _
 from models.numeric import Floats
-from models.working.digits import marked
+from models.working.digits import DIGITS, change, marked
 from models.working.focus import Focus
 
 
@@ -92,9 +92,17 @@ def link(
     return [glow, line] if lit else [line]
 
 
-def weight_label(place: Floats, before: float, now: float, size: float = 12) -> Text:
+def weight_label(
+    place: Floats,
+    before: float,
+    now: float,
+    size: float = 12,
+    digits: int = DIGITS,
+    both: bool = True,
+) -> Text:
+    """The old value and the new, or the new alone, with digits enough to tell them apart."""
     changed = bool(before != now)
-    text = " → ".join(dict.fromkeys([marked(before), marked(now)]))
+    text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink
     return Text(
         at(place), text, colour, size, (0.5, 1), (0, -3), bold=changed, backed=True, tag="weight"

@@ -70,6 +70,12 @@ def _is_reachable(rows: Floats, start: Floats, rule: Rule) -> bool:
     return isinstance(judge(problem, np.ones(len(problem)), False), Separable)
 
 
+def is_plain(rule: Rule) -> bool:
+    """Whether each mistake adds the same multiple of yₖxₖ to all weights, as the bound assumes."""
+    one_size = rule.by_label or rule.at_zero in (1, rule.low)
+    return rule.unit == "step" and rule.train_bias and not rule.dead_zone and one_size
+
+
 def bound(verdict: Separable) -> Quantity:
     radius = Family("radius", "R", _("the longest input"), verdict.radius)
     margin = Family("margin", "γ", _("the margin"), verdict.margin)

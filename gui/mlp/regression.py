@@ -1,0 +1,131 @@
+"""Numeric targets: the fitted curve, and samples coloured by their target."""
+
+from html import escape
+
+import numpy as np
+
+from gui.mlp.units import watched_output
+from gui.plots import samples
+from gui.plots.canvas import Plot
+from gui.plots.colour_scale import ColourScale, blend
+from gui.plots.geometry import bounds
+from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene, View
+from models.language import N_, _
+from models.mlp.learner import MlpFrame
+from models.numeric import Floats, Ints
+from models.run.experiment import Experiment
+from models.working.digits import brief
+from models.working.focus import Focus
+from models.working.markup import indexed, to_plain
+
+SHADES = 16
+MOST_DRAWN = 2000  # samples
+
+
+def drawn_samples(count: int) -> Ints:
+    return np.arange(0, count, count // MOST_DRAWN + 1)
+
+
+class Shading:
+    """One scale of colours for the watched output and for its targets."""
+
+    def __init__(self, scene: Scene[MlpFrame]) -> None:
+        c, self.unit = look.colours, watched_output(scene)
+        self.targets = scene.frame.learner.targets[:, self.unit.row]
+        low, high = (self.targets.min(), self.targets.max()) if len(self.targets) else (0, 1)
+        if low == high:
+            low, high = low - 0.5, high + 0.5
+        self.scale = ColourScale.between(low, high, blend(c.negative, c.window, c.positive))
+
+    def dots(self, chosen: Ints, places: Floats, size: float) -> Shape:
+        levels = np.linspace(self.scale.low, self.scale.high, SHADES)
+        nearest = np.abs(self.targets[chosen, None] - levels).argmin(axis=1)
+        colours = ("#{:02x}{:02x}{:02x}".format(*rgba) for rgba in self.scale.of(levels))
+        parts = [
+            Dots(places[nearest == i], size, colour, look.colours.muted, 1)
+            for i, colour in enumerate(colours)
+        ]
+        return Cloud.of(parts, tag="targets")
+
+    def keys(self) -> list[str]:
+        ends = (self.scale.low, look.colours.negative), (self.scale.high, look.colours.positive)
+        return [key("■", colour, f"{self.unit.name} = {brief(end)}") for end, colour in ends]
+
+
+class Regression(View[MlpFrame]):
+    """With one feature the output along it, and with more each output against its target."""
+
+    key = "regression"
+    title = N_("Regression")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.legend = Plot(_("Regression")), SteadyLabel("muted")
+        self.setLayout(column(self.plot, self.legend, spacing=2))
+        self._drawn, self._places = drawn_samples(0), at([])
+        self.plot.setMouseEnabled(False, False)
+        self.plot.moved.connect(self.redraw)
+        self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
+        self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return experiment.data.targets is not None
+
+    def draw(self) -> None:
+        frame, c, unit = self.scene.frame, look.colours, watched_output(self.scene)
+        data, symbols = frame.experiment.data, frame.learner.settings.symbols
+        targets, outputs = frame.learner.targets[:, unit.row], frame.survey.outputs[-1][:, unit.row]
+        several, along_feature = frame.learner.targets.shape[1] > 1, len(data.features) == 1
+        target = to_plain(indexed(symbols.target, unit.row + 1 if several else ""))
+        across = data.x[:, 0] if along_feature else targets
+        wanted, given = np.column_stack([across, targets]), np.column_stack([across, outputs])
+        places = wanted if along_feature else given
+        self._drawn = drawn = drawn_samples(len(data))
+        self._places = places[drawn]
+        if along_feature:
+            name = data.word(data.features[0])
+            name = to_plain(indexed(symbols.input, 1)) if name == "x1" else name
+            self.plot.name_axes(name, f"{target}, {unit.name}", self.roomy)
+        else:
+            self.plot.name_axes(target, unit.name, self.roomy)
+        framed = bounds(at(wanted, given)) if len(data) else at((0, 0), (1, 1))
+        self.plot.frame_points(framed, 0.1, equal=False)
+        left, right = self.plot.corners[:, 0]
+        steps = np.linspace(left, right, 200)
+        if along_feature:
+            inputs = frame.experiment.scaled.from_raw(steps[:, None])
+            heights = frame.learner.respond(frame.state, inputs)[-1][:, unit.row]
+            names = _("target"), _("output")
+        else:
+            heights, names = steps, (_("sample"), f"{unit.name} = {target}")
+        errors = at(np.stack([wanted[drawn], given[drawn]], axis=1))
+        size = min(samples.dot_size(len(data)), 11) * (1 if self.roomy else 0.65)
+        shapes: list[Shape] = [
+            Segments(errors, faded(c.accent, 0.6), tag="errors"),
+            Segments(joined(np.column_stack([steps, heights])), c.ink, 2.4, tag="curve"),
+            Dots(self._places, size, c.positive, tag="samples"),
+        ]
+        for k in {self.scene.focused("sample", len(data)), self.scene.sample}:
+            if k is not None:
+                shapes.insert(0, samples.halo(places[k], size, "focus"))
+        self.plot.over.show_shapes(shapes)
+        keys = [
+            key("●", c.positive, names[0]),
+            key("━", c.ink, names[1]),
+            key("│", c.accent, _("error")),
+        ]
+        remarks = (
+            [_("Choose another output unit in the network to see its own.")] if several else []
+        )
+        if len(drawn) < len(data):
+            remarks.append(_("Only some of the samples are drawn."))
+        lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]
+        self.legend.say("<br>".join(filter(None, lines)))
+
+    def _sample_at(self, point: Floats | None) -> Focus | None:
+        found = None if point is None else self.plot.nearest(self._places, point)
+        return None if found is None else Focus("sample", int(self._drawn[found]))
