@@ -43,7 +43,7 @@ class Network(Diagram[MlpFrame]):
         size = min(pitch - 3, 46 if self.roomy else 30)
         columns = np.linspace(size / 2 + 50, width - (58 if counts[-1] == 1 else 112), len(counts))
         places = [
-            dict(zip(shown, spread(len(shown), x, top, height, 150), strict=True))
+            dict(zip(shown, spread(len(shown), x, top, height, 230), strict=True))
             for shown, x in zip(rows, columns, strict=True)
         ]
         drawn = [u for u in each if u.row in places[u.layer + 1]]
@@ -107,7 +107,7 @@ class Network(Diagram[MlpFrame]):
                 place = u.first_weight + 1 + i
                 links += link(start, end, now[place], largest * (1 + count / 40), place == focus)
                 if (told and len(places[u.layer]) <= 8) or place == focus:
-                    along = 0.5 if u.number == node else 0.62 if u.layer else 0.72
+                    along = 0.5 if u.number == node else 0.7
                     on_link, both = start + (end - start) * along, u.number == node and self.roomy
                     labels.append(
                         weight_label(on_link, before[place], now[place], 11, digits, both)

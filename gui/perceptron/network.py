@@ -21,7 +21,7 @@ FUNCTIONS = {
     "linear": N_("linear function"),
     "sigmoid": N_("sigmoid function"),
 }
-LETTER = 6.2  # the width of one, in small type
+LETTER = 6.8  # the width of one, in small type
 
 
 def graph(rule: Rule) -> Floats:
@@ -63,7 +63,7 @@ class Network(Diagram[PerceptronFrame]):
         shown.sort(key=self.inputs.order.index)
         size = min((height - top) / len(shown) - 4, 52 if self.roomy else 38)
         places = dict(zip(shown, spread(len(shown), width * 0.17, top, height), strict=True))
-        end = np.array([width - 44, (top + height) / 2])
+        end = np.array([width - (64 if self.roomy and learner.smooth else 44), (top + height) / 2])
         self.remarks = []
         if len(shown) < count:
             part = _("The {shown} largest of {count:,} weights.")

@@ -151,7 +151,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             colour = faded(muted, 0.5 * (1 - age / most))
             drawing.under.append(Segments(ends, colour, 1.3, tag="trail"))
         if any(len(ends) for ends in earlier):
-            drawing.keys.append(key("─", muted, _("earlier; the older, the fainter")))
+            text = _("earlier; the older, the fainter") if self.roomy else _("earlier")
+            drawing.keys.append(key("─", muted, text))
 
     def _draw_regions(self, drawing: Drawing) -> None:
         parts = self._winning_parts(self.scene.frame.state.weights)
