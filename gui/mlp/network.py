@@ -1,6 +1,9 @@
 """The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
+from dataclasses import replace
+
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from gui.mlp.units import passing, units
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
@@ -15,6 +18,17 @@ from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
 FEW_LINKS = 14  # can all carry their numbers
+SPOTS = 0.66, 0.52, 0.38, 0.26, 0.78, 0.15  # along a link, where its label is tried
+
+
+def clearest(choices: list[Text], others: list[Shape]) -> Text:
+    """The first of the choices that covers the fewest other texts."""
+
+    def box(text: Text) -> QRectF:
+        return text.box(text.points[0] * look.scale).adjusted(-2, 0, 2, 0)
+
+    taken = [box(shape) for shape in others if isinstance(shape, Text)]
+    return min(choices, key=lambda text: sum(map(box(text).intersects, taken)))
 
 
 class Network(Diagram[MlpFrame]):
@@ -47,7 +61,7 @@ class Network(Diagram[MlpFrame]):
             for shown, x in zip(rows, columns, strict=True)
         ]
         drawn = [u for u in each if u.row in places[u.layer + 1]]
-        shapes = self._links(drawn, places, node)
+        shapes: list[Shape] = []
         for i, place in places[0].items():
             shapes += unit(place, size, symbol(symbols.input, i + 1))
             if through:
@@ -82,6 +96,7 @@ class Network(Diagram[MlpFrame]):
                     shapes.append(
                         Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
                     )
+        shapes = self._linked(shapes, drawn, places, node)
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
         if self.roomy:
             shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
@@ -90,34 +105,41 @@ class Network(Diagram[MlpFrame]):
         self.caption.say(left_out if hidden else "")
         return shapes
 
-    def _links(
-        self, drawn: list[Unit], places: list[dict[int, Floats]], node: int | None
+    def _linked(
+        self,
+        shapes: list[Shape],
+        drawn: list[Unit],
+        places: list[dict[int, Floats]],
+        node: int | None,
     ) -> list[Shape]:
-        frame = self.scene.frame
-        digits = self.scene.view.digits
+        """The links under the units' shapes, and their labels over them."""
+        frame, digits = self.scene.frame, self.scene.view.digits
         before, now = frame.before.weights, frame.state.weights
         focus, largest = self.scene.focused("weight", len(now)), float(np.abs(now).max())
         count = sum(len(places[u.layer]) for u in drawn)
+        few = node is None and self.roomy and count <= FEW_LINKS
+        told = [u for u in drawn if few or u.number == node]
         links: list[Shape] = []
-        labels: list[Shape] = []
+        labels: list[Shape] = [
+            self._bias(u, places[u.layer + 1][u.row]) for u in told if self.roomy
+        ]
         for u in drawn:
-            end = places[u.layer + 1][u.row]
-            told = u.number == node or (node is None and count <= (FEW_LINKS if self.roomy else 0))
+            end, both = places[u.layer + 1][u.row], u.number == node and self.roomy
             for i, start in places[u.layer].items():
                 place = u.first_weight + 1 + i
                 links += link(start, end, now[place], largest * (1 + count / 40), place == focus)
-                if (told and len(places[u.layer]) <= 8) or place == focus:
-                    along = 0.5 if u.number == node else 0.7
-                    on_link, both = start + (end - start) * along, u.number == node and self.roomy
-                    labels.append(
-                        weight_label(on_link, before[place], now[place], 11, digits, both)
-                    )
-            if told and self.roomy:
-                was, bias = (w[u.first_weight] * u.inputs.signs[0] for w in (before, now))
-                name = to_plain(indexed(u.inputs.bias_symbol)) or _("bias")
-                text = stated(name, bias, digits_to_tell(bias, was, digits))
-                colour = look.colours.muted if was == bias else look.colours.accent
-                labels.append(
-                    Text(at(end), text, colour, 11, (0.5, 0), (0, 25), backed=True, tag="bias")
-                )
-        return links + labels
+                if (u in told and len(places[u.layer]) <= 8) or place == focus:
+                    label = weight_label(start, before[place], now[place], 11, digits, both)
+                    choices = [replace(label, points=at(start + (end - start) * s)) for s in SPOTS]
+                    labels.append(clearest(choices, shapes + labels))
+        return links + shapes + labels
+
+    def _bias(self, u: Unit, place: Floats) -> Text:
+        frame, c = self.scene.frame, look.colours
+        was, now = (
+            s.weights[u.first_weight] * u.inputs.signs[0] for s in (frame.before, frame.state)
+        )
+        name = to_plain(indexed(u.inputs.bias_symbol)) or _("bias")
+        text = stated(name, now, digits_to_tell(now, was, self.scene.view.digits))
+        colour = c.muted if was == now else c.accent
+        return Text(at(place), text, colour, 11, (0.5, 0), (0, 25), backed=True, tag="bias")

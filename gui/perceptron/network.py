@@ -1,5 +1,7 @@
 """The perceptron as a diagram, with live weights and whichever input is passing through."""
 
+import textwrap
+
 import numpy as np
 
 from gui.perceptron.words import letter, output_symbol, output_text
@@ -168,6 +170,7 @@ class Network(Diagram[PerceptronFrame]):
             self.remarks.append(left_out.format(count=len(now) - len(shown)))
         size, text = (34, 13) if self.roomy else (26, 11)
         totals = spread(len(shown), end[0] * (0.5 if self.roomy else 0.42), top, height)
+        lines = int(np.clip((height - top) / len(shown) // 17 - 1, 1, 3))
         bar = end[0] - 52, end[0] - 20
         links: list[Shape] = []
         shapes: list[Shape] = [Arrow(at((bar[1], end[1]), end), c.muted, 1.5)]
@@ -185,7 +188,15 @@ class Network(Diagram[PerceptronFrame]):
                 Segments(at(total, (bar[0], total[1])), c.of_class(j), 3 if j == winner else 1),
                 *unit(total, size, letter("∑", j + 1), self.reached == 2 or j == winner),
                 Text(at(total), title, c.ink, text, (0, 1.1), right, bold=j == winner, tag="a"),
-                Text(at(total), self._row(j, letters), colour, text, (0, -0.1), right, tag="row"),
+                Text(
+                    at(total),
+                    self._row(j, letters, lines),
+                    colour,
+                    text,
+                    (0, -0.1),
+                    right,
+                    tag="row",
+                ),
             ]
         box = rectangle(at((bar[0], totals[0, 1] - 16), (bar[1], totals[-1, 1] + 16)))
         return [
@@ -195,11 +206,10 @@ class Network(Diagram[PerceptronFrame]):
             Text(at((sum(bar) / 2, end[1])), "max", c.ink, 12, serif=True),
         ]
 
-    def _row(self, j: int, letters: int) -> str:
+    def _row(self, j: int, letters: int, lines: int) -> str:
         """As many of one class's weights as fit."""
-        frame, order, signs = self.scene.frame, self.inputs.order[:12], self.inputs.signs
+        frame, order, signs = self.scene.frame, self.inputs.order[:24], self.inputs.signs
         before, now = frame.before.weights[j] * signs, frame.state.weights[j] * signs
         numbers = [marked(now[i], self.scene.view.digits, before[i]) for i in order]
-        while len(numbers) > 1 and len(", ".join(numbers)) > letters:
-            numbers.pop()
-        return f"({', '.join(numbers if len(numbers) == len(now) else [*numbers, '…'])})"
+        row = f"({', '.join(numbers if len(numbers) == len(now) else [*numbers, '…'])})"
+        return textwrap.fill(row, max(letters, 10), max_lines=lines, placeholder=" …)")

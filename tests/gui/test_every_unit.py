@@ -10,7 +10,7 @@ from models.data.dataset import Dataset
 from models.registry import MODELS
 from models.run.experiment import Experiment
 from tests.gui.driver import plain
-from tests.helpers import GATE, XOR, experiment
+from tests.helpers import GATE, OR, XOR, experiment
 
 AND = [-1, -1, -1, 1]
 WIDE = np.random.RandomState(0).normal(size=(6, 49)).round(1)
@@ -144,7 +144,7 @@ HELD = {"train_bias": False, "rule": "online", "epochs": 50}
     ("labels", "settings", "words"),
     [  # XᵀX of the gates has the largest eigenvalue (7 + √33) / 2, and 2 over that is 0.3139
         (OR, {"activation": "linear", "learning_rate": 0.35, "epochs": 30}, "Below 0.31,"),
-        (OR, {"activation": "linear", "learning_rate": 0.3, "epochs": 200}, "Error E ≈ 0.5"),
+        (OR, {"activation": "linear", "learning_rate": 0.3, "epochs": 200}, "Error E = 0.5"),
         (OR, FAR | {"schedule": "linear"}, "falls more slowly"),
         (OR, FAR | {"activation": "sigmoid"}, "still falling"),
         (AND, HELD | {"initial_weights": [0.5, 1, 1]}, "not with this fixed threshold"),
