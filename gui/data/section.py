@@ -44,7 +44,9 @@ class DataSection(QWidget):
         self.fields = {
             key: NumberField(each, partial(self._vary, key)) for key, each in RECIPE.items()
         }
-        self.recipe = Foldable(_("Size, noise and seed"), boxed(column(*self.fields.values())))
+        self.recipe = Foldable(
+            session, "recipe", _("Size, noise and seed"), boxed(column(*self.fields.values()))
+        )
         self.table = button(_("Table"), edit, _("See and type the data."))
         buttons = row(
             button(_("Open…"), open_file, _("Open a table or an experiment.")), self.table
@@ -59,7 +61,7 @@ class DataSection(QWidget):
 
     def _show(self) -> None:
         experiment = self._session.experiment
-        data, needs_labels = experiment.data, experiment.settings.needs_labels
+        data, needs_labels = experiment.source, experiment.settings.needs_labels
         ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None

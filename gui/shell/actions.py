@@ -18,6 +18,7 @@ from gui.open_tabs import TABS, OpenTabs
 from gui.shell.documents import Documents
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
+from gui.shell.new_exercise import NewExercise
 from gui.shell.preferences import TEXT_SCALES, Preferences
 from gui.widgets.controls import ask, message_box
 from gui.widgets.view import View
@@ -74,6 +75,7 @@ def _file(shell: Shell) -> list[Item]:
     documents = shell.documents
     items: list[Item] = [
         Action(_("New"), shell.tabs.start_blank, ["Ctrl+N"]),
+        Action(_("New exercise…"), partial(_new_exercise, shell), ["Ctrl+E"]),
         Action(_("Open…"), documents.choose_and_open, ["Ctrl+O"]),
         Menu(
             _("Open recent"),
@@ -88,6 +90,11 @@ def _file(shell: Shell) -> list[Item]:
     if sys.platform == "linux":
         items.append(Action(_("Add to the applications menu"), partial(_install, shell.tabs)))
     return [*items, Action(_("Quit"), shell.close, ["Ctrl+Q"])]
+
+
+def _new_exercise(shell: Shell) -> None:
+    shell.tabs.player.pause()
+    NewExercise(shell.window(), shell.tabs).open()
 
 
 def _recent(shell: Shell) -> list[Item]:

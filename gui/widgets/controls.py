@@ -257,6 +257,7 @@ class Entry(QLineEdit):
         describe(self, name, help)
         self.setAcceptDrops(False)
         self.commits_on_leaving = True
+        self.keeps_focus = False  # after Enter, which then goes on to the dialog
         self.editingFinished.connect(self._leave)
 
     def show_text(self, text: str) -> None:
@@ -278,7 +279,10 @@ class Entry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if self.keeps_focus and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+            event.ignore()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.window().setFocus()
             self._finish()
         else:

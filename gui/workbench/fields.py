@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from gui.widgets.controls import Combo, Entry, Slider, column, describe, label, row, tooltip
 from gui.widgets.names import class_title
 from gui.widgets.theme import look
+from gui.workbench.own_symbols import SymbolsDialog
 from models.errors import InputError
 from models.language import _
-from models.run.declarations import Choice, ClassName, Number, Numbers, Setting, Switch
+from models.run.declarations import Choice, ClassName, Number, Numbers, Setting, Switch, Symbols
 from models.run.experiment import Experiment
+from models.run.settings import Settings
 from models.tables.numbers import typed_number, typed_numbers
 
 Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
@@ -26,7 +28,7 @@ class Field(QWidget):
 
     def __init__(self, setting: Setting, apply: Apply) -> None:
         super().__init__()
-        self._apply = apply
+        self._setting, self._apply = setting, apply
         self.name, self.help = _(setting.label), _(setting.help)
         self.title = label(self.name, wrap=True)
         self.error = label(style="error", wrap=True)
@@ -39,6 +41,14 @@ class Field(QWidget):
         first.setStretch(0, 1)
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
+
+    def word_for(self, settings: Settings) -> None:
+        """The label and the help follow the notation and the coding."""
+        title, help = self._setting.title(settings), self._setting.explained(settings)
+        self.title.setText(title)
+        self.setToolTip(tooltip(help))
+        for control in (self.editor, *self.findChildren(Slider)):
+            describe(control, title, help)
 
     def commit(self, value: object, gesture: object = None) -> None:
         self.error.hide()
@@ -103,19 +113,51 @@ class NumbersField(Field):
 
 
 class ChoiceField(Field):
-    def __init__(self, setting: Choice | ClassName, apply: Apply) -> None:
+    def __init__(self, key: str, setting: Choice, apply: Apply) -> None:
         super().__init__(setting, apply)
-        self._setting = setting
+        self._key, self._options = key, setting.options
+        self.combo = Combo(self.name, self.commit, self.help)
+        self.lay_out(self.combo, 112)
+
+    def offered(self, experiment: Experiment) -> list[tuple[object, str]]:
+        settings, data = experiment.settings, experiment.data
+        return [
+            (value, _(text))
+            for value, text in self._options.items()
+            if not settings.clashes(self._key, value, data)
+        ]
+
+    def show_value(self, value: object, experiment: Experiment) -> None:
+        self.combo.offer(self.offered(experiment), value)
+
+
+class TextbookField(ChoiceField):
+    OWN = "own"
+
+    def show_value(self, value: object, experiment: Experiment) -> None:
+        self._experiment = experiment
+        options = [*self.offered(experiment), (self.OWN, _("Own symbols…"))]
+        self.combo.offer(options, value if isinstance(value, str) else self.OWN)
+
+    def commit(self, value: object, gesture: object = None) -> None:
+        if value == self.OWN:
+            settings = self._experiment.settings
+            self.show_value(settings.notation, self._experiment)  # until they are accepted
+            SymbolsDialog(self, settings, super().commit).open()
+        else:
+            super().commit(value)
+
+
+class ClassField(Field):
+    def __init__(self, setting: ClassName, apply: Apply) -> None:
+        super().__init__(setting, apply)
         self.combo = Combo(self.name, self.commit, self.help)
         self.lay_out(self.combo, 112)
 
     def show_value(self, value: str | None, experiment: Experiment) -> None:
         data = experiment.data
-        if isinstance(self._setting, Choice):
-            options = [(key, _(text)) for key, text in self._setting.options.items()]
-        else:
-            names = dict.fromkeys([*data.listed_classes()[:200], value])
-            options = [(name, class_title(data, name)) for name in names if name is not None]
+        names = dict.fromkeys([*data.listed_classes()[:200], value])
+        options = [(name, class_title(data, name)) for name in names if name is not None]
         self.combo.offer(options, value)
 
 
@@ -136,12 +178,14 @@ class SwitchField(Field):
         self.commit(checked)
 
 
-def field_for(setting: Setting, apply: Apply) -> Field:
+def field_for(key: str, setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Number):
         return NumberField(setting, apply)
     if isinstance(setting, Numbers):
         return NumbersField(setting, apply)
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
-    assert isinstance(setting, Choice | ClassName)
-    return ChoiceField(setting, apply)
+    if isinstance(setting, ClassName):
+        return ClassField(setting, apply)
+    assert isinstance(setting, Choice)
+    return (TextbookField if isinstance(setting, Symbols) else ChoiceField)(key, setting, apply)

@@ -1,55 +1,73 @@
 """The initial weights: how they are chosen, and a table in which each can be typed."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.widgets.controls import Combo, column, label, tooltip
+from gui.widgets.controls import Combo, column, row, tooltip
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.theme import look
+from gui.workbench.cells import Cells, Pasted
 from gui.workbench.session import Session
-from models.errors import quoted
+from models import typing_weights
 from models.language import _
 from models.numeric import Floats
 from models.run.declarations import Weights
-from models.tables.numbers import typed_number
+from models.run.experiment import Experiment
+from models.tables.matrices import Block
 from models.working.digits import marked
 
 TYPED = "typed"
 MOST_ROWS = 6  # in sight at once
 
 
-class InitialWeights(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+class InitialWeights(Cells):
+    """A `heading` goes on one line with the controls, above a table that can grow."""
+
+    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
         setting = session.experiment.settings.declared()["initial_weights"]
         assert isinstance(setting, Weights)
+        super().__init__(session, _(setting.label))
         self._options = [(key, _(text)) for key, text in setting.options.items()]
         self._options.append((TYPED, _("Typed")))
-        self._shown: Floats | None = None
-        self.kind = Combo(_(setting.label), self._choose, _(setting.help))
-        self.grid = Grid(_(setting.label), self._typed)
+        self._shown: Experiment | None = None
+        self._narrow = heading is None
+        self.kind = Combo(_(setting.label), self._choose, _(setting.help), 9)
         self.grid.setToolTip(tooltip(_("Click a weight and type a number or a fraction.")))
         self.grid.setEditTriggers(
             Grid.EditTrigger.AllEditTriggers & ~Grid.EditTrigger.CurrentChanged
         )
-        self.grid.clicked.connect(self.grid.edit)
+        self.grid.clicked.connect(self._clicked)
         self.grid.share_width(86)
-        self.error = label(style="error", wrap=True)
-        self.setLayout(column(self.kind, self.grid, self.error))
-        self.error.hide()
+        buttons = self.paste_button, self.transpose_button
+        if heading:
+            self.setLayout(column(row(heading, None, self.kind, *buttons), self.grid, self.error))
+        else:
+            self.setLayout(column(self.kind, self.grid, self.error, row(*buttons)))
+        session.changed.connect(self._show)
         session.redrawn.connect(self._show)
         self._show()
 
+    def _clicked(self) -> None:
+        if not QApplication.keyboardModifiers():  # else the click extends the selection
+            self.grid.edit(self.grid.currentIndex())
+
+    def _known_start(self) -> Floats | None:
+        """Typed weights are known at once, and others when the worker has chosen them."""
+        scene, initial = self.session.scene, self.session.experiment.settings.initial_weights
+        if not isinstance(initial, str):
+            return np.concatenate([np.ravel(part) for part in initial])
+        if scene and scene.experiment is self.session.experiment and not scene.stale:
+            return scene.frame.trail[0]
+        return None
+
     def _show(self) -> None:
-        scene = self._session.scene
-        if not scene or scene.stale or scene.frame.trail[0] is self._shown:
+        experiment = self.session.experiment
+        if experiment is self._shown or (start := self._known_start()) is None:
             return
-        self._shown = scene.frame.trail[0]
-        initial = scene.experiment.settings.initial_weights
+        self._shown, initial = experiment, experiment.settings.initial_weights
         self.kind.offer(self._options, initial if isinstance(initial, str) else TYPED)
-        layout = scene.experiment.settings.weight_grid(scene.experiment.data)
-        weights = layout.shown(self._shown)
+        layout = experiment.settings.weight_grid(experiment.data)
+        weights = layout.shown(start)
 
         def cell(row: int, column: int) -> Cell:
             if layout.cells[row, column] < 0:
@@ -59,30 +77,24 @@ class InitialWeights(QWidget):
         self.grid.show_content(
             Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
         )
-        self.grid.setFixedHeight(look.px(24) * (min(len(layout.rows), MOST_ROWS) + 1) + 12)
+        if self._narrow:
+            self.grid.setFixedHeight(look.px(24) * (min(len(layout.rows), MOST_ROWS) + 1) + 12)
         self.error.hide()
 
-    def _start(self) -> Floats:
-        weights: Floats = self._session.experiment.learner().start().weights
-        return np.array(weights)
-
     def _choose(self, kind: str) -> None:
+        experiment = self.session.experiment
         if kind == TYPED:
-            self._session.edit(self._session.experiment.started_from(self._start()))
+            self.session.edit(experiment.started_from(experiment.learner().start().weights))
         else:
-            self._session.set({"initial_weights": kind})
+            self.session.set({"initial_weights": kind})
 
-    def _typed(self, row: int, column: int, text: str) -> None:
-        experiment, value = self._session.experiment, typed_number(text)
-        if value is None:
-            self.error.setText(_("{text} is not a number.").format(text=quoted(text)))
-            self.error.show()
-        elif (
-            self._session.scene
-            and self._shown is not None
-            and self._shown.shape == (weights := self._start()).shape
-        ):
-            layout = experiment.settings.weight_grid(experiment.data)
-            self._session.edit(
-                experiment.started_from(layout.with_typed(weights, row, column, value))
-            )
+    def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
+        experiment = self.session.experiment
+        layout = experiment.settings.weight_grid(experiment.data)
+        return typing_weights.placed(layout, top, left, block)
+
+    def with_matrix(self, pasted: Pasted) -> Experiment:
+        return typing_weights.filled(*pasted)
+
+    def with_text(self, top: int, left: int, text: str) -> Experiment:
+        return typing_weights.filled(self.session.experiment, top, left, [[text]])

@@ -2,88 +2,120 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui.widgets.controls import boxed, button, column, divider, label
+from gui.widgets.controls import Part, boxed, button, column, divider, label, row
 from gui.widgets.theme import look
-from gui.workbench.fields import field_for
+from gui.workbench.fields import Field, field_for
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.session import Session
 from models.language import _
 from models.run.declarations import Weights
 
+BESIDE = {"rows": "columns"}  # settings that share a line
+
 
 class Foldable(QWidget):
-    def __init__(self, title: str, content: QWidget) -> None:
+    """Whether it is open is kept by the session, which outlives a change of language or theme."""
+
+    def __init__(self, session: Session, key: str, title: str, content: QWidget) -> None:
         super().__init__()
+        self._session, self._key = session, f"unfolded {key}"
         self._title, self.content = title, content
-        self.button = button(f"▸ {title}", self.toggle, style="fold", name=title)
+        self.button = button("", self.toggle, style="fold", name=title)
         self.setLayout(column(self.button, content, spacing=2))
-        content.hide()
+        self._open(bool(session.property(self._key)))
+
+    def _open(self, opened: bool) -> None:
+        self._session.setProperty(self._key, opened)
+        self.content.setVisible(opened)
+        self.button.setText(f"{'▾' if opened else '▸'} {self._title}")
 
     def toggle(self) -> None:
-        self.content.setVisible(self.content.isHidden())
-        self.button.setText(f"{'▸' if self.content.isHidden() else '▾'} {self._title}")
+        self._open(self.content.isHidden())
         QTimer.singleShot(20, self, self._come_into_view)  # once the panel has been laid out
 
     def _come_into_view(self) -> None:
-        for area in self.window().findChildren(SettingsPanel):
+        for area in self.window().findChildren(Panel):
             if area.isAncestorOf(self):
                 area.ensureWidgetVisible(self, 0, 0)
                 area.ensureWidgetVisible(self.button, 0, 0)
 
 
-class SettingsPanel(QScrollArea):
-    def __init__(self, session: Session, data: QWidget) -> None:
-        super().__init__()
+class Form(QObject):
+    """A field for each of a session's settings, but for the initial weights."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         self._session = session
         self._declared = session.experiment.settings.declared()
         self.fields = {
-            key: field_for(setting, partial(self._set, key))
+            key: field_for(key, setting, partial(self._set, key))
             for key, setting in self._declared.items()
             if not isinstance(setting, Weights)
         }
-        basic = [field for key, field in self.fields.items() if self._declared[key].basic]
-        others = [field for key, field in self.fields.items() if not self._declared[key].basic]
-        self.weights = InitialWeights(session)
+        self.basic = [key for key in self.fields if self._declared[key].basic]
+        self.others = [key for key in self.fields if key not in self.basic]
+        session.changed.connect(self.show)
+
+    def lines(self, keys: list[str]) -> list[Part]:
+        fields = self.fields
+        return [
+            _side_by_side(fields[key], fields[BESIDE[key]]) if key in BESIDE else fields[key]
+            for key in keys
+            if key not in BESIDE.values()
+        ]
+
+    def _set(self, key: str, value: object, gesture: object) -> None:
+        try:
+            self._session.set(self._session.experiment.settings.choosing(key, value), gesture)
+        finally:
+            self.show()
+
+    def show(self) -> None:
+        experiment = self._session.experiment
+        settings = experiment.settings
+        for key, field in self.fields.items():
+            field.word_for(settings)
+            field.show_value(getattr(settings, key), experiment)
+            field.setVisible(self._declared[key].applies(settings))
+            field.error.hide()
+
+
+def _side_by_side(first: Field, second: Field) -> Part:
+    for field in (first, second):
+        field.editor.setFixedWidth(look.px(44))
+        field.title.setWordWrap(False)
+    return column(row(first, second, spacing=8), first.error, second.error, spacing=2)
+
+
+class Panel(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(look.px(228))
+
+    def fill(self, *parts: Part) -> None:
+        self.setWidget(boxed(column(*parts, None, spacing=4, margin=8), "body"))
+
+
+class SettingsPanel(Panel):
+    def __init__(self, session: Session, data: QWidget) -> None:
+        super().__init__()
+        form = Form(session, self)
+        self.fields, self.weights = form.fields, InitialWeights(session)
         self.folds = (
-            Foldable(_("Initial weights"), self.weights),
-            Foldable(_("More settings"), boxed(column(*others))),
+            Foldable(session, "weights", _("Initial weights"), self.weights),
+            Foldable(session, "more", _("More settings"), boxed(column(*form.lines(form.others)))),
         )
         self.resume = button(
             _("Continue from here"),
             session.continue_from_here,
             _("Start a new run from the weights, rate and radius on screen."),
         )
-        heading = label(_("Learning"), "heading")
-        parts = data, heading, *basic, divider(), column(*self.folds, spacing=0), self.resume, None
-        body = boxed(column(*parts, margin=8), "body")
-        self.setWidget(body)
-        self.setWidgetResizable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(look.px(228))
-        session.changed.connect(self._show)
-        self._show()
-
-    def _set(self, key: str, value: object, gesture: object) -> None:
-        try:
-            settings = self._session.experiment.settings
-            changes = (
-                settings.textbook(value)
-                if key == "notation" and isinstance(value, str)
-                else {key: value}
-            )
-            self._session.set(changes, gesture)
-        finally:
-            self._show()
-
-    def _show(self) -> None:
-        experiment = self._session.experiment
-        settings = experiment.settings
-        for key, field in self.fields.items():
-            field.title.setText(self._declared[key].title(settings))
-            field.show_value(getattr(settings, key), experiment)
-            field.setVisible(self._declared[key].applies(settings))
-            field.error.hide()
+        heading, folds = label(_("Learning"), "heading"), column(*self.folds, spacing=0)
+        self.fill(data, heading, *form.lines(form.basic), divider(), folds, self.resume)
+        form.show()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from models.data.dataset import Dataset
+from models.data.dataset import Dataset, class_name
 from models.errors import check_size
 from models.numeric import Floats, Ints
 
@@ -63,6 +63,60 @@ def with_rows(data: Dataset, count: int) -> Dataset:
 def with_feature(data: Dataset) -> Dataset:
     x = np.column_stack([data.x, np.zeros(len(data))])
     return _changed(data, x=x, features=(*data.features, f"x{x.shape[1]}"))
+
+
+def with_features(data: Dataset, count: int) -> Dataset:
+    """Features are added or removed at the end."""
+    check_size(len(data), count)
+    while len(data.features) < count:
+        data = with_feature(data)
+    extra = range(count, len(data.features))
+    return without_features(data, extra) if extra else data
+
+
+def target_count(data: Dataset) -> int:
+    return 0 if data.targets is None else data.targets.shape[1]
+
+
+def with_targets(data: Dataset, count: int, positive: str | None = None) -> Dataset:
+    """With `count` columns of numeric targets; with none, the samples have labels."""
+    if count == target_count(data):
+        return data
+    if not count:
+        return _with_labels(data)
+    data = data if len(data) else with_rows(data, 1)  # a file could not tell how wide they were
+    targets = data.targets if data.targets is not None else _as_numbers(data, count, positive)
+    targets = np.pad(targets, ((0, 0), (0, max(count - targets.shape[1], 0))))[:, :count]
+    return _changed(data, y=None, classes=(), label=None, targets=targets.copy())
+
+
+def _as_numbers(data: Dataset, count: int, positive: str | None) -> Floats:
+    """The targets that the labels stood for: 1 for a sample's class, and 0 for the others."""
+    if data.y is None or not data.x.any():
+        return np.zeros((len(data), count))
+    wanted = [positive] if count == 1 and positive else data.classes
+    return np.equal.outer(data.classes, wanted)[data.y].astype(float)
+
+
+def _with_labels(data: Dataset) -> Dataset:
+    """A single target is its own label. Of several, the largest names the class."""
+    assert data.targets is not None
+    single = data.targets.shape[1] == 1
+    labels = (data.targets[:, 0] if single else data.targets.argmax(axis=1) + 1).tolist()
+    return _changed(data, targets=None).labelled(labels, map(class_name, sorted(set(labels))))
+
+
+def without_targets(data: Dataset, columns: Sequence[int]) -> Dataset:
+    assert data.targets is not None
+    kept = np.delete(data.targets, list(columns), axis=1)
+    return _changed(data, targets=kept) if kept.shape[1] else _with_labels(data)
+
+
+def in_listed_order(data: Dataset) -> Dataset:
+    """With the classes in the order in which the screen lists them."""
+    if data.y is None or tuple(data.listed_classes()) == data.classes:
+        return data
+    return data.labelled([data.classes[i] for i in data.y], data.listed_classes())
 
 
 def without_features(data: Dataset, features: Sequence[int]) -> Dataset:

@@ -74,14 +74,19 @@ INITIAL_WEIGHTS = Weights(
     options={"random": N_("Random")},
     depths=(3,),
 )
+_TRAIN_THRESHOLDS = N_("Train the thresholds"), N_("Some textbook examples leave them fixed.")
 TRAIN_BIAS = Switch(
-    N_("Train the biases"), N_("Some textbook examples leave the biases fixed."), applies=_learns
+    N_("Train the biases"),
+    N_("Some textbook examples leave the biases fixed."),
+    applies=_learns,
+    reworded=lambda settings: _TRAIN_THRESHOLDS if settings.has_threshold else None,
 )
 
 
 @dataclass(frozen=True)
 class MlpSettings(Settings):
     own_symbols = Notation(rate="ρ", output="o", target="t")
+    takes_targets = has_deltas = True
 
     notation: str | Notation = setting("lesson", common.NOTATION)
     hidden: tuple[int, ...] = setting((4,), HIDDEN)
@@ -106,6 +111,10 @@ class MlpSettings(Settings):
     @property
     def output_unit(self) -> str:
         return self.output if _learns(self) else "step"
+
+    @property
+    def is_bipolar(self) -> bool:
+        return not _learns(self)
 
     def textbook(self, name: str) -> dict[str, object]:
         return super().textbook(name) | {"halved": name != "hagan"}

@@ -33,15 +33,22 @@ MULTICLASS = Switch(
     N_("Each class gets its own row of weights, and the largest sum wins."),
     applies=lambda settings: settings.activation == "step",
 )
+_THRESHOLD = (
+    N_("Threshold"),
+    N_("It is taken from the sum. Without it the boundary passes through the origin."),
+)
+_TRAIN_THRESHOLD = N_("Train the threshold"), N_("Some books keep it at its initial value.")
 BIAS = Switch(
     N_("Bias"),
     N_("Adds a weight with a constant input. Without it the boundary passes through the origin."),
     symbol=lambda settings: settings.symbols.bias,
+    reworded=lambda settings: _THRESHOLD if settings.has_threshold else None,
 )
 TRAIN_BIAS = Switch(
     N_("Train the bias"),
     N_("Some books keep it at its initial value, as a fixed threshold."),
     applies=lambda settings: settings.bias,
+    reworded=lambda settings: _TRAIN_THRESHOLD if settings.has_threshold else None,
 )
 CODING = Choice(
     N_("Outputs"),
@@ -114,8 +121,12 @@ class PerceptronSettings(Settings):
         return "largest" if self.multiclass and self.activation == "step" else self.activation
 
     @property
+    def is_bipolar(self) -> bool:
+        return self.activation == "linear" or (self.unit == "step" and self.coding == "bipolar")
+
+    @property
     def zone_symbol(self) -> str:
-        return "ε" if self.symbols.bias == "θ" or self.symbols.bias_place == "threshold" else "θ"
+        return "ε" if self.symbols.bias == "θ" or self.has_threshold else "θ"
 
     def inputs(self, data: Dataset) -> Inputs:
         return Inputs(self.symbols, len(data.features), self.bias)

@@ -17,6 +17,7 @@ from models.working.notation import LETTERS, Notation, typed_symbol
 
 T = TypeVar("T")
 Nested = tuple[Any, ...]  # numbers, or rows of them
+Words = tuple[str, str]  # a label and its help, as some notation or coding has them
 
 
 def _is_number(value: object) -> TypeGuard[float]:
@@ -31,10 +32,17 @@ class Setting:
     basic: bool = field(default=False, kw_only=True)  # in view, not folded away
     applies: Callable[[Any], bool] = field(default=lambda settings: True, kw_only=True)
     symbol: Callable[[Any], str] = field(default=lambda settings: "", kw_only=True)
+    reworded: Callable[[Any], Words | None] = field(default=lambda settings: None, kw_only=True)
+
+    def _words(self, settings: object) -> Words:
+        return self.reworded(settings) or (self.label, self.help)
 
     def title(self, settings: object) -> str:
         """The label, with its symbol in the notation of `settings`."""
-        return f"{_(self.label)} {to_plain(indexed(self.symbol(settings)))}".strip()
+        return f"{_(self._words(settings)[0])} {to_plain(indexed(self.symbol(settings)))}".strip()
+
+    def explained(self, settings: object) -> str:
+        return _(self._words(settings)[1])
 
     def read(self, value: object) -> object:
         """The value as settings hold it. Raises ValueError where it is not allowed."""

@@ -46,6 +46,8 @@ class Settings:
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     own_symbols: ClassVar[Notation]  # for those that a notation leaves to the model
     needs_labels: ClassVar[bool] = True
+    takes_targets: ClassVar[bool] = False  # columns of numbers in place of labels
+    has_deltas: ClassVar[bool] = False
     rule: str
     learning_rate: float
     decay: float
@@ -80,6 +82,28 @@ class Settings:
         if name == "lesson":
             return {"notation": name}
         return {"notation": name, "rule": "online", "order": "fixed"}
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether the bias is written as a threshold."""
+        return self.symbols.bias_place == "threshold"
+
+    @property
+    def is_bipolar(self) -> bool:
+        """Whether the two classes are written −1 and +1, and not 0 and 1."""
+        return True
+
+    def choosing(self, key: str, value: object) -> dict[str, object]:
+        """The changes that a choice in the window makes."""
+        is_book = key == "notation" and isinstance(value, str)
+        return self.textbook(str(value)) if is_book else {key: value}
+
+    def clashes(self, key: str, value: object, data: Dataset) -> bool:
+        try:
+            self.changed(self.choosing(key, value)).fitted(data)
+        except InputError as error:
+            return isinstance(error, Clash)
+        return False
 
     def phases(self) -> dict[str, str]:
         """Those of every step: keys with their titles."""
@@ -263,10 +287,12 @@ EPOCHS = Number(
     whole=True,
     basic=True,
 )
+_POSITIVE_OF_BINARY = N_("Class 1"), N_("The class that counts as 1. All others count as 0.")
 POSITIVE = ClassName(
     N_("Class +1"),
     N_("The class that counts as +1. All others count as −1."),
     applies=lambda settings: settings.positive is not None,
+    reworded=lambda settings: None if settings.is_bipolar else _POSITIVE_OF_BINARY,
 )
 ORDER = Choice(
     N_("Order"),

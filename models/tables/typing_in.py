@@ -10,6 +10,7 @@ from models.data.dataset import Dataset, class_name
 from models.errors import InputError, quoted
 from models.language import _
 from models.numeric import Floats
+from models.tables.matrices import Block, shape, turned
 from models.tables.numbers import Spelt, is_number, typed_number
 from models.tables.table import label_key
 
@@ -29,6 +30,32 @@ def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[st
     headed = len(block) > 1 and bool(names) and not any(map(is_number, names))
     spills_into_names = data.names is None and len(block[0]) > 1
     return headed or first_column + max(map(len, block)) > width(data) - spills_into_names
+
+
+def _is_blank(data: Dataset) -> bool:
+    return len(data) <= 1 and not data.x.any()
+
+
+def upright(data: Dataset, left: int, block: Block) -> Block:
+    """A matrix as it is printed, unless it fits only the other way round, or is a column."""
+    room, (rows, columns) = width(data) - 1 - left, shape(block)
+    if _is_blank(data) and not left:
+        return turned(block) if columns == 1 and rows == len(data.features) else block
+    if columns == 1 and rows != len(data) and rows in (len(data.features), room) and not left:
+        return turned(block)  # one sample, as a column vector
+    return turned(block) if rows <= room < columns else block
+
+
+def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:
+    """A blank table takes its number of features from a matrix. Any other must have room."""
+    rows, columns = shape(block)
+    features, outputs = len(data.features), width(data) - 1 - len(data.features)
+    if _is_blank(data) and not left and columns > features + outputs:
+        return editing.with_features(data, columns - outputs)
+    if left + columns > features + outputs:
+        message = _("{rows} × {columns} numbers do not fit from this cell on.")
+        raise InputError(message.format(rows=rows, columns=columns))
+    return data
 
 
 def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:

@@ -157,7 +157,7 @@ def test_the_editor_reads_only_the_cells_in_sight(app, monkeypatch):
     x = np.random.RandomState(0).random_sample((100_000, 2))
     app.open(experiment("perceptron", x, (x[:, 0] > 0.5).astype(int).tolist(), epochs=1))
     asked = []
-    monkeypatch.setattr("gui.data.editor.number", lambda value, digits: asked.append(value) or "")
+    monkeypatch.setattr("gui.data.samples.number", lambda value, digits: asked.append(value) or "")
     editor = app.click(app.bench.data.table).window.editor
     app.type_in_cell(editor.grid, 99_999, 0, "7")
     editor.grid.selectAll()

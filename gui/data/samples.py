@@ -1,0 +1,148 @@
+"""The samples as a table that can be typed in."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from gui.widgets.controls import Combo, column
+from gui.widgets.grid import Cell, Content
+from gui.widgets.names import class_title
+from gui.widgets.theme import look
+from gui.workbench.cells import Cells, Pasted
+from gui.workbench.session import Session
+from models.data import editing
+from models.data.dataset import Dataset
+from models.errors import InputError
+from models.language import _, ngettext
+from models.numeric import Ints
+from models.run.experiment import Experiment
+from models.tables import typing_in
+from models.tables.matrices import Block, has_brackets, printed
+from models.tables.sheets import split_text
+from models.working.digits import number, symbol
+from models.working.markup import indexed, to_plain
+
+TARGETS_OFFERED = 6
+
+
+class Samples(Cells):
+    """`open_table` takes pasted text that is a table of its own, and no run of cells."""
+
+    def __init__(self, session: Session, open_table: Callable[[str], None] | None = None) -> None:
+        super().__init__(session, _("Table"))
+        self._open_table = open_table
+        self.grid.of_samples = True
+        self.grid.share_width(84)
+        help = _("A class for each sample, or a number for each output unit.")
+        self.targets = Combo(_("Targets"), self.set_targets, help, 13)
+        self.setLayout(column(self.grid, self.error))
+        session.changed.connect(self._show)
+        self._show()
+
+    @property
+    def data(self) -> Dataset:
+        return self.session.experiment.source
+
+    def _show(self) -> None:
+        data, place = self.data, self.cursor_place
+        features, values = len(data.features), typing_in.numbers(data)
+
+        def cell(k: int, i: int) -> Cell:
+            if k == len(data):
+                return Cell("", "", fill=look.colours.window, tip=_("Type here to add a row."))
+            if i < values.shape[1]:
+                return Cell(number(values[k, i], 12), f"{values[k, i]:.15g}")
+            if i == features and data.y is not None:
+                title = class_title(data, data.classes[data.y[k]])
+                return Cell(title, title, bold=True)
+            name = data.word(data.names[k]) if data.names else ""
+            return Cell(name, name, look.colours.muted)
+
+        titles = self._titles()
+        self.grid.show_content(
+            Content(len(data) + 1, titles, lambda k: str(k + 1) if k < len(data) else "+", cell)
+        )
+        if not self.grid.currentIndex().isValid():
+            self.go_to(*place)
+        count = editing.target_count(data)
+        options = [
+            (n, ngettext("{count} target", "{count} targets", n).format(count=n))
+            for n in range(1, max(TARGETS_OFFERED, count + 1) + 1)
+        ]
+        self.targets.offer([(0, _("Class labels")), *options], count)
+        self.error.hide()
+
+    def _titles(self) -> list[str]:
+        data, symbols = self.data, self.session.experiment.settings.symbols
+        titles = [
+            symbol(symbols.input, i) if name == f"x{i}" else data.word(name)
+            for i, name in enumerate(data.features, 1)
+        ]
+        titles += [symbol(symbols.target or "t", i + 1) for i in range(editing.target_count(data))]
+        if data.y is not None:
+            titles.append(data.word(data.label or "") or to_plain(indexed(symbols.target or "y")))
+        return [*titles, _("row name")]
+
+    def go_to(self, k: int, i: int) -> None:
+        content = self.grid.content
+        place = min(k, content.rows - 1), min(i, len(content.columns) - 1)
+        self.grid.setCurrentIndex(self.grid.model().index(*place))
+
+    def change(self, change: Callable[[Dataset], Dataset]) -> None:
+        experiment = self.session.experiment
+        self.attempt(lambda: self.session.edit(experiment.edited({}, change(experiment.source))))
+
+    def set_targets(self, count: int) -> None:
+        positive = self.session.experiment.settings.positive
+        self.change(lambda data: editing.with_targets(data, count, positive))
+
+    def selected(self) -> tuple[Ints, Ints]:
+        """The rows and the columns of the selection, without listing its cells."""
+        rows, columns = np.zeros(len(self.data), bool), np.zeros(typing_in.width(self.data), bool)
+        selection = self.grid.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            rows[part.top() : part.bottom() + 1] = columns[part.left() : part.right() + 1] = True
+        return np.flatnonzero(rows), np.flatnonzero(columns)
+
+    def remove_rows(self) -> None:
+        if len(rows := self.selected()[0]):
+            self.change(lambda data: editing.without(data, rows))
+
+    def delete(self) -> None:
+        """The key removes rows only when whole rows are selected."""
+        if len(self.selected()[1]) == typing_in.width(self.data):
+            self.remove_rows()
+
+    def takes_matrix(self, column: int) -> bool:
+        return column < typing_in.width(self.data) - 1
+
+    def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
+        return top, left, typing_in.upright(self.data, left, block)
+
+    def with_matrix(self, pasted: Pasted) -> Experiment:
+        before, top, left, block = pasted
+        data = typing_in.shaped_for(before.source, left, block)
+        return before.edited({}, typing_in.filled(data, top, left, block))
+
+    def with_text(self, top: int, left: int, text: str) -> Experiment:
+        return self.session.experiment.edited({}, typing_in.filled(self.data, top, left, [[text]]))
+
+    def paste_text(self, top: int, left: int, text: str) -> None:
+        is_line = not re.search(r"[\t\n]", text.strip()) and " " in text.strip()
+        as_printed = has_brackets(text) or is_line
+        if as_printed and self.takes_matrix(left) and printed(text):
+            super().paste_text(top, left, text)
+            return
+        block = list(split_text(text, "\t" if "\t" in text else None).rows.values())
+        if not block:
+            raise InputError(_("There is no text on the clipboard."))
+        if not typing_in.is_whole_table(self.data, left, block):
+            before = self.session.experiment
+            self.session.edit(before.edited({}, typing_in.filled(self.data, top, left, block)))
+            if len(set(map(len, block))) == 1:
+                self.remember(Pasted(before, top, left, block))
+        elif self._open_table:
+            self._open_table(text)
+        else:
+            super().paste_text(top, left, text)

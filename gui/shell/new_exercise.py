@@ -1,0 +1,213 @@
+"""File ▸ New exercise: all that a problem in a book gives, on one screen."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
+
+from gui.data.samples import Samples
+from gui.open_tabs import TABS, OpenTabs
+from gui.widgets.controls import Combo, Entry, ask, boxed, button, column, divider, label, row
+from gui.widgets.theme import look
+from gui.workbench.cells import ENTER
+from gui.workbench.fields import NumberField
+from gui.workbench.initial_weights import InitialWeights
+from gui.workbench.panel import Foldable, Form, Panel
+from gui.workbench.session import Session
+from models.blank import blank_exercise, with_zeros_for_new_weights
+from models.data import editing
+from models.errors import COLUMNS
+from models.language import N_, _
+from models.progress import Cancelled
+from models.run.clock import END
+from models.run.declarations import Number
+from models.run.experiment import Experiment
+from models.run.snapshot import Snapshot, ViewState
+from models.storage.document import Document, Version
+
+FEATURES = Number(
+    N_("Features"), N_("How many numbers each sample has."), low=1, high=COLUMNS.most, whole=True
+)
+
+
+class Draft(Session):
+    """The exercise while it is being typed, with an undo history of its own."""
+
+    def edit(self, experiment: Experiment, gesture: object = None) -> None:
+        experiment = experiment.edited({}, editing.in_listed_order(experiment.source))
+        super().edit(with_zeros_for_new_weights(experiment, self.experiment), gesture)
+
+
+class Page(QWidget):
+    """One model's exercise."""
+
+    finished = Signal()
+
+    def __init__(self, tabs: OpenTabs, model: str) -> None:
+        super().__init__()
+        self.draft = draft = Draft(tabs.worker, Snapshot(blank_exercise(model)), self)
+        form, panel = Form(draft, self), Panel()
+        self.fields, self.features = form.fields, NumberField(FEATURES, self._set_features)
+        self.samples = samples = Samples(draft)
+        self.weights = weights = InitialWeights(draft, label(_("Initial weights"), "heading"))
+        self.more = Foldable(
+            draft, "more", _("More settings"), boxed(column(*form.lines(form.others)))
+        )
+        textbook, *basic = form.lines(form.basic)
+        targets = boxed(row(label(_("Targets")), None, samples.targets))
+        panel.fill(textbook, self.features, targets, divider(), *basic, divider(), self.more)
+        targets.setVisible(draft.experiment.settings.takes_targets)
+        remove = button(
+            _("Remove rows"), samples.remove_rows, _("Remove the rows of the selected cells.")
+        )
+        tools = remove, samples.paste_button, samples.transpose_button
+        tables = column(row(label(_("Samples"), "heading"), None, *tools), samples, weights)
+        tables.setStretch(1, 1)
+        tables.setStretch(2, 1)
+        card = boxed(column(panel, margin=3), "card")
+        card.setFixedWidth(look.px(256))
+        self.setLayout(row(card, tables, spacing=12))
+        self._all_fields = [*form.fields.values(), self.features]
+        for field in self._all_fields:
+            if isinstance(field, NumberField) and field.slider:
+                field.slider.hide()
+        for entry in self.findChildren(Entry):
+            entry.keeps_focus = True
+        for before, after in (
+            (samples.transpose_button, samples.grid),
+            (samples.grid, weights.kind),
+        ):
+            self.setTabOrder(before, after)
+        samples.grid.finished.connect(self._go_to_weights)
+        weights.grid.finished.connect(self.finished)
+        draft.changed.connect(self._show)
+        form.show()
+        self._show()
+
+    def _show(self) -> None:
+        experiment = self.draft.experiment
+        self.features.show_value(len(experiment.source.features), experiment)
+
+    def _set_features(self, value: object, gesture: object) -> None:
+        experiment = self.draft.experiment
+        data = editing.with_features(experiment.source, FEATURES.checked("features", value))
+        self.draft.edit(experiment.edited({}, data))
+
+    def _go_to_weights(self) -> None:
+        self.weights.grid.setFocus()
+        self.weights.grid.setCurrentIndex(self.weights.grid.model().index(0, 0))
+
+    def move_on(self, control: QWidget) -> None:
+        """Enter goes through the settings in sight, and then to the samples."""
+        if any(f.editor is control and f.error.isVisible() for f in self._all_fields):
+            return
+        following = control.nextInFocusChain()
+        while following and following is not control:
+            if isinstance(following, Entry | Combo) and following.isVisible():
+                break
+            following = following.nextInFocusChain()
+        if following and self.isAncestorOf(following) and not self.weights.isAncestorOf(following):
+            following.setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            self.samples.grid.setFocus()
+
+    def finish_typing(self) -> bool:
+        """Whether all that was being typed could be taken."""
+        errors = [self.samples.error, self.weights.error, *(f.error for f in self._all_fields)]
+        for error in errors:
+            error.hide()
+        for cells in (self.samples, self.weights):
+            cells.grid.finish_typing()
+        self.window().setFocus()
+        return all(error.isHidden() for error in errors)
+
+    @property
+    def is_begun(self) -> bool:
+        weights = self.draft.experiment.settings.initial_weights
+        typed = not isinstance(weights, str) and any(map(np.any, weights))
+        return typed or bool(self.samples.data.x.any()) or len(self.samples.data) > 1
+
+
+class NewExercise(QDialog):
+    def __init__(self, parent: QWidget, tabs: OpenTabs) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("New exercise"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._tabs, self._stack = tabs, QStackedWidget()
+        self._pages: dict[str, Page] = {}
+        self.models = Combo(_("Model"), self._choose, letters=16)
+        self.models.offer(((model, _(tab.title)) for model, tab in TABS.items()), tabs.model)
+        self.start = button(_("Show the steps"), self._start, "Ctrl+Enter", "primary")
+        hint = _("Enter moves on. Type or paste a matrix such as [0.2 0.6; 0.8 0.4] into a cell.")
+        self._cancel = button(_("Cancel"), self.reject)
+        footer = row(label(hint, "muted", wrap=True), self._cancel, self.start)
+        footer.setStretch(0, 1)
+        header = row(label(_("Model")), self.models, None)
+        self.setLayout(column(header, self._stack, footer, spacing=8, margin=12))
+        self.resize(
+            QSize(look.px(880), look.px(540)).boundedTo(self.screen().availableSize() * 0.92)
+        )
+        keys = QKeySequence.StandardKey
+        for key, act in (
+            ("Ctrl+Return", self._start),
+            ("Ctrl+Enter", self._start),
+            (keys.Undo, lambda: self.page.draft.undo()),
+            ("Ctrl+Shift+Z", lambda: self.page.draft.redo()),
+            (keys.Delete, lambda: self.page.samples.delete()),
+        ):
+            QShortcut(QKeySequence(key), self).activated.connect(act)
+        self._choose(tabs.model)
+        self.page.fields["notation"].editor.setFocus()
+
+    @property
+    def page(self) -> Page:
+        page = self._stack.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def _choose(self, model: str) -> None:
+        """Each model keeps what has been typed for it."""
+        if model not in self._pages:
+            self._pages[model] = page = Page(self._tabs, model)
+            self._stack.addWidget(page)
+            page.finished.connect(self.start.setFocus)
+            page.draft.changed.connect(self._show)
+            self.setTabOrder(page.weights.grid, self.start)
+            self.setTabOrder(self.start, self._cancel)
+            self.setTabOrder(self._cancel, self.models)
+        self._stack.setCurrentWidget(self._pages[model])
+        self._show()
+
+    def _show(self) -> None:
+        self.start.setEnabled(len(self.page.samples.data) > 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        control = self.focusWidget()
+        if event.key() not in ENTER or control is None:
+            super().keyPressEvent(event)
+        elif isinstance(control, QPushButton):
+            control.click()
+        else:
+            self.page.move_on(control)
+
+    def _start(self) -> None:
+        if self.page.finish_typing() and self.start.isEnabled():
+            snapshot = Snapshot(self.page.draft.experiment, END, ViewState(central="steps"))
+            self.accept()
+            self._tabs.resume(Version(snapshot, Document(kept=None), by_hand=True))
+
+    def reject(self) -> None:
+        self.page.finish_typing()
+        with suppress(Cancelled):
+            if any(page.is_begun for page in self._pages.values()):
+                keep, discard = _("Keep typing"), _("Discard")
+                if ask(self, _("Discard the exercise that you have typed?"), keep, discard):
+                    return
+            super().reject()
+
+    def done(self, result: int) -> None:
+        for page in self._pages.values():
+            page.draft.close()
+        super().done(result)

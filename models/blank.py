@@ -1,0 +1,38 @@
+"""What a new exercise starts from: a small model, no samples, fixed order and no scaling."""
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.registry import MODELS
+from models.run.experiment import Experiment
+
+BY_HAND: dict[str, dict[str, object]] = {
+    "perceptron": {"epochs": 10},
+    "som": {"rows": 1, "columns": 2, "radius": 0, "radius_decay": 1, "decay": 1, "epochs": 1},
+    "mlp": {"hidden": [2], "activation": "sigmoid", "epochs": 1},
+}
+
+
+def blank_exercise(model: str) -> Experiment:
+    data = Dataset.of(np.zeros((0, 2)))
+    if MODELS[model].defaults.needs_labels:
+        data = data.labelled([], (1, -1))
+    settings = BY_HAND[model] | {"order": "fixed", "scaling": "none"}
+    return _from_zeros(Experiment.of(MODELS[model], data, settings))
+
+
+def _from_zeros(experiment: Experiment) -> Experiment:
+    """With typed initial weights, all 0."""
+    fresh = experiment.edited({"initial_weights": "random"})
+    return fresh.started_from(np.zeros_like(fresh.learner().start().weights))
+
+
+def with_zeros_for_new_weights(new: Experiment, old: Experiment) -> Experiment:
+    """Where an edit has added weights, they are 0 until they are typed, and not random."""
+    if isinstance(old.settings.initial_weights, str) or not new.outgrew(old):
+        return new
+    zeros = np.zeros_like(new.learner().start().weights)
+    features = np.column_stack([np.arange(min(len(each.data.features) for each in (new, old)))] * 2)
+    return new.started_from(
+        new.settings.kept_weights(zeros, new.data, old.settings, old.data, features)
+    )

@@ -1,0 +1,36 @@
+import pytest
+
+from models.errors import InputError
+from models.tables.matrices import printed
+from models.tables.numbers import typed_number
+
+SQUARE = [[0.2, -0.6], [0.8, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("[0.2 -0.6; 0.8 1]", SQUARE),
+        ("W(0) = [[.2, −.6], [.8, 1]]", SQUARE),
+        ("np.array([[0.2,-0.6],\n [0.8,1.]])", SQUARE),
+        ("0.2\t−0.6\r\n0.8\t1\r\n", SQUARE),
+        ("0,2\t-0,6\n0,8\t1", SQUARE),
+        ("[0,2 – 0,6; 0,8 1]", SQUARE),
+        ("[0.2 0.8; -0.6 1]ᵀ", SQUARE),
+        ("[0.2 0.8; -0.6 1]'", SQUARE),
+        ("w₁ = (0.2, −0.6)^T, w₂ = (4/5, 1)^T.", SQUARE),
+        (r"\begin{bmatrix} \frac{1}{5} & -0.6 \\ 0.8 & 1 \end{bmatrix}", SQUARE),
+        ("⎡0.2 −0.6⎤\n⎣0.8 1⎦", SQUARE),
+        ("(1, −1, 0)", [[1, -1, 0]]),
+        ("(1,0) (0,1)", [[1, 0], [0, 1]]),
+        ("[1 0]^{T}", [[1], [0]]),
+    ],
+)
+def test_a_matrix_is_read_as_it_is_printed(text, rows):
+    assert [[typed_number(cell) for cell in row] for row in printed(text)] == rows
+
+
+def test_words_and_ragged_rows_are_no_matrix():
+    assert [printed(text) for text in ("", "[]", "a\tb\n1\t2", "(1, two)")] == [None] * 4
+    with pytest.raises(InputError, match="2, 3"):
+        printed("[1 2; 3 4 5]")
