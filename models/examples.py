@@ -200,6 +200,15 @@ EXAMPLES = {
     "circles": Example(
         N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}, speed=2000
     ),
+    "overfitting": Example(
+        N_("Overfitting: a large network on few samples"),
+        "mlp",
+        "overlap",
+        {"hidden": [12, 12], "activation": "tanh", "learning_rate": 0.2, "epochs": 500}
+        | {"order": "shuffled", "hold_out": 0.7},
+        ViewState(side="curves", layers={"lines": False}),
+        speed=2000,
+    ),
     "iris-classes": Example(
         N_("Iris: three classes"),
         "mlp",

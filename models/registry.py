@@ -1,5 +1,9 @@
 """The models, by the names that files and the command line use."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from models.errors import InputError, quoted
 from models.language import _
 from models.mlp.learner import Mlp
@@ -13,7 +17,7 @@ from models.run.working import AnyWorking
 from models.som import prediction
 from models.som.learner import Som
 from models.som.telling import SomWorking
-from models.working.board import Board, Room
+from models.working.board import Board, Room, Statement
 
 Som.predict = prediction.predict  # type: ignore[assignment]
 
@@ -33,9 +37,22 @@ def working_of(frame: AnyFrame) -> AnyWorking:
 def board_of(frame: AnyFrame, room: Room, tried: Floats | None = None) -> Board:
     if tried is not None or frame.taken is None:
         working = WORKINGS[frame.learner.name].trying(frame.learner, frame.state, tried)
-        return working.board("start" if tried is None else "tried", room)
+        if tried is None:
+            return working.board("start", room)
+        return _with_class(working.board("tried", room), frame, tried)
     working = working_of(frame)
     return working.end_of_epoch(frame) if frame.ends_epoch else working.told(frame.phase, room)
+
+
+def _with_class(board: Board, frame: AnyFrame, tried: Floats) -> Board:
+    learner = frame.learner
+    with np.errstate(all="ignore"):
+        classes = learner.predict(frame.state, frame.survey, tried[None]).classes
+    if classes is None:
+        return board
+    name = learner.categories.titles(learner.data)[classes[0]]
+    line = Statement([_("Predicted class: {name}").format(name=name)], marked=True)
+    return replace(board, lines=[line, *board.lines])
 
 
 def model_named(name: str) -> type[AnyLearner]:

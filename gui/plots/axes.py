@@ -31,6 +31,17 @@ class Outlook:
     names: tuple[str, ...]  # of the axes
     follows_model: bool = False  # the samples move as the weights change
     answer: Callable[[Floats], Floats] | None = None  # takes the place of the first axis
+    units: tuple[tuple[float, float], ...] = ()  # the offset and unit of axes that are features
+
+    @property
+    def readings(self) -> tuple[tuple[float, float], ...]:
+        """A place p on an axis reads as offset + unit × p."""
+        return self.units or ((0.0, 1.0),) * len(self.names)
+
+    def test_places(self, experiment: Experiment) -> Floats:
+        if not (test := experiment.data.test):
+            return self.places[:0]
+        return np.nan_to_num(self.place(experiment.scaled.bounded(test.x)))
 
     def place(self, inputs: Floats) -> Floats:
         places = self.projection.project(np.atleast_2d(inputs))
@@ -51,22 +62,34 @@ def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook
     axes = feature_axes(data, view)[:dimensions]
     if view.pca and len(data.features) > 2:
         axes = [PCA] * dimensions
-    return _outlook(data, experiment.settings.scaling, tuple(axes), _("{axis}, scaled"))
+    return _outlook(data, experiment.settings.scaling, tuple(axes), _names(experiment, axes))
+
+
+def _names(experiment: Experiment, axes: list[int]) -> tuple[str, ...]:
+    """Those of principal components are still to be filled in."""
+    data, letter = experiment.data, experiment.settings.symbols.input
+    if PCA in axes:
+        return (_("PC{number} ({share:.0%} of the variance)"),) * len(axes)
+    return tuple(
+        feature_with_symbol(data, i, letter) if i < len(data.features) else "" for i in axes
+    )
 
 
 @lru_cache(maxsize=6)
-def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], scaled_name: str) -> Outlook:
-    x = scaled(data, scaling).x
+def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], names: tuple[str, ...]) -> Outlook:
+    scale, units = scaled(data, scaling), []
+    x = scale.x
     if PCA in axes:
         components = principal_components(x, len(axes))
         projection = Projection.through_mean(x, components.directions)
-        name = _("PC{number} ({share:.0%} of the variance)")
-        names = [name.format(number=i + 1, share=s) for i, s in enumerate(components.shares)]
+        names = tuple(
+            names[i].format(number=i + 1, share=s) for i, s in enumerate(components.shares)
+        )
     else:
         projection = Projection.on_features(x, axes)
-        names = [feature_with_symbol(data, i) if i < len(data.features) else "" for i in axes]
-        names = [scaled_name.format(axis=n) if n and scaling != "none" else n for n in names]
-    return Outlook(projection, projection.project(x), tuple(names))
+        known = list(zip(scale.offset.tolist(), scale.unit.tolist(), strict=True))
+        units = [known[i] if i < len(known) else (0.0, 1.0) for i in axes]
+    return Outlook(projection, projection.project(x), names, units=tuple(units))
 
 
 @lru_cache(maxsize=4)
@@ -91,7 +114,8 @@ def by_answer(
     experiment: Experiment, name: str, answer: Callable[[Floats], Floats], answers: Floats
 ) -> Outlook:
     """For boundaries of any shape: the model's answer across, and the first component up."""
-    pca = _outlook(experiment.data, experiment.settings.scaling, (PCA, PCA), "")
+    names = _names(experiment, [PCA, PCA])
+    pca = _outlook(experiment.data, experiment.settings.scaling, (PCA, PCA), names)
     projection = Projection(pca.projection.basis[::-1], pca.projection.anchor)
     places = np.column_stack([answers, pca.places[:, 0]])
     return Outlook(projection, places, (name, pca.names[0]), follows_model=True, answer=answer)
@@ -112,11 +136,11 @@ class AxisChooser:
 
     def offer(self, experiment: Experiment, view: ViewState, true_view: str = "") -> None:
         """`true_view` is the title of the model's own view, if it has one for these data."""
-        data = experiment.data
-        if (offer := (data.features, view.axes, view.pca, true_view)) == self._offered:
+        data, letter = experiment.data, experiment.settings.symbols.input
+        if (offer := (data.features, letter, view.axes, view.pca, true_view)) == self._offered:
             return
         self._offered, self._axes = offer, feature_axes(data, view)
-        features = [(i, feature_with_symbol(data, i)) for i in range(len(data.features))]
+        features = [(i, feature_with_symbol(data, i, letter)) for i in range(len(data.features))]
         for place, combo in enumerate(self.widgets):
             options = [(PCA, _("PCA {number}").format(number=place + 1)), *features]
             chosen = PCA if view.pca else self._axes[place]

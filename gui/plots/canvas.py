@@ -108,10 +108,20 @@ def _in_box(box: pg.ViewBox, points: Floats) -> Floats:
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
+    """A place p on it reads as offset + unit × p."""
+
+    reading = 0.0, 1.0
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        offset, unit = self.reading
+        ends = float(low) * unit + offset, float(high) * unit + offset
+        levels = super().tickValues(*ends, size) if 1e-300 < abs(ends[1] - ends[0]) < 1e300 else []
+        return [(spacing, [(v - offset) / unit for v in values]) for spacing, values in levels]
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [
-            f"{round(value / spacing) * spacing + 0.0:.6g}".replace("-", "−") for value in values
-        ]
+        offset, unit = self.reading
+        counts = (round((value * unit + offset) / spacing) for value in values)
+        return [f"{count * spacing + 0.0:.6g}".replace("-", "−") for count in counts]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -184,6 +194,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
             for side in ("bottom", "left"):
                 self.getAxis(side).resizeEvent()  # centres a title whose length has changed
+            self._on_moved()
+
+    def read_axes(self, readings: Sequence[tuple[float, float]]) -> None:
+        """The offset and the unit by which each axis is labelled. Nothing moves."""
+        axes = self.getAxis("bottom"), self.getAxis("left")
+        if [axis.reading for axis in axes] != list(readings):
+            for axis, reading in zip(axes, readings, strict=True):
+                axis.reading, axis.picture = reading, None
+                axis.update()
             self._on_moved()
 
     def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:

@@ -1,5 +1,6 @@
 """The run's measures over time."""
 
+import math
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
 from models.working.digits import stated
+
+ERRORS = {"wrong", "quantization_error"}  # with test rows, their chart shows the two errors
 
 
 class Curve(NamedTuple):
@@ -87,16 +90,36 @@ class Curves(View[FrameT]):
     def curves(self) -> list[list[Curve]]:
         frame, summary = self.scene.frame, self.scene.summary
         now = frame.learner.measures(frame.survey) | frame.pace
+        errors = self._errors()
         return [
-            [
+            errors
+            if errors and ERRORS & chart.keys()
+            else [
                 self.curve(_(label), summary.steps, summary.curves[name], now[name])
                 for name, label in chart.items()
             ]
             for chart in self.measures
         ]
 
+    def _errors(self) -> list[Curve]:
+        """On the training rows and on the test rows, if the latter can be told."""
+        frame, summary = self.scene.frame, self.scene.summary
+        if frame.test is None or math.isnan(summary.curves["test_error"][0]):
+            return []
+        labels, times = (_("training error"), _("test error")), 1
+        if frame.test.counts_mistakes:
+            labels, times = (_("training, % wrong"), _("test, % wrong")), 100
+        parts = ("training_error", frame.training), ("test_error", frame.test)
+        return [
+            self.curve(label, summary.steps, times * summary.curves[name], times * score.error)
+            for label, (name, score) in zip(labels, parts, strict=True)
+        ]
+
     def draw(self) -> None:
-        frame, charts = self.scene.frame, self.curves()[: 4 if self.roomy else 2]
+        frame, charts = self.scene.frame, self.curves()
+        if errors := self._errors():
+            charts = [errors, *(c for c in charts if not c or c[0].label != errors[0].label)]
+        charts = charts[: 4 if self.roomy else 2]
         last = lively_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []

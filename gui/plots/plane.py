@@ -14,6 +14,7 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds
+from gui.plots.marking import marked_samples
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
@@ -74,7 +75,9 @@ class DataPlane(View[FrameT]):
         self.plot = Plot(_("Data plane"))
         self.legend = SteadyLabel("muted")
         self.axes = AxisChooser(self, 2)
-        self.tools = Toolbox(self, self.plot, lambda: self.outlook, self.probe_view)
+        self.tools = Toolbox(
+            self, self.plot, lambda: self.outlook, lambda: self.places, self.probe_view
+        )
         self._layers = QMenu(self)
         for name, layer in self.layers.items():
             action = self._layers.addAction(_(layer.label))
@@ -87,6 +90,7 @@ class DataPlane(View[FrameT]):
         self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
         self._framed: tuple[object, Outlook] | None = None
         self._true: tuple[Experiment, Floats, Outlook] | None = None
+        self._placed: tuple[Outlook, Floats] | None = None
         self._keys: list[str] = []
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
@@ -134,6 +138,16 @@ class DataPlane(View[FrameT]):
             self._true = known = experiment, weights, self.true_outlook()
         return known[2]
 
+    @property
+    def places(self) -> Floats:
+        """Of the training rows, and then the test rows."""
+        view, experiment = self.outlook, self.scene.experiment
+        if not experiment.data.test:
+            return view.places
+        if not (self._placed and self._placed[0] is view):
+            self._placed = view, np.vstack([view.places, view.test_places(experiment)])
+        return self._placed[1]
+
     def _true_view_on_offer(self) -> str:
         return (
             self.true_view() if self.fits and len(self.scene.experiment.data.features) > 2 else ""
@@ -149,6 +163,9 @@ class DataPlane(View[FrameT]):
         drawing.over.append(
             samples.rings(self.places_of(samples.ringed(wrong)), len(wrong), "wrong")
         )
+        if (test := self.scene.frame.test) and not self.scene.stale:
+            places = self.places[len(wrong) + samples.ringed(test.wrong)]
+            drawing.over.append(samples.rings(places, len(wrong), "wrong test"))
         drawing.keys.append(key("○", look.colours.accent, _("wrong now")))
 
     @property
@@ -174,13 +191,16 @@ class DataPlane(View[FrameT]):
             action.setChecked(self.shows(name))
             action.setEnabled(self.allows(name))
         self.plot.name_axes(view.names[0], view.names[1], self.roomy)
+        self.plot.read_axes(view.readings)
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
-        if (k := scene.focused("sample", len(data))) is not None:
-            drawing.under.append(samples.halo(view.places[k], samples.dot_size(len(data)), "focus"))
-            if len(data) > samples.MOST_NAMED:
+        places = self.places
+        drawing.under += samples.marks(places[marked_samples(scene)], len(data))
+        if (k := scene.focused("sample", len(places))) is not None:
+            drawing.under.append(samples.halo(places[k], samples.dot_size(len(data)), "focus"))
+            if len(data) > samples.MOST_NAMED or k >= len(data):
                 name = data.sample_name(k)
-                drawing.over.append(samples.name_tag(view.places[k], name, len(data), bold=True))
+                drawing.over.append(samples.name_tag(places[k], name, len(data), bold=True))
         if self.fits and (probe := scene.probe) is not None:
             place, ink = view.place(probe), look.colours.ink
             drawing.over.append(Dots(place, 15, ink, look.colours.card, marker="+", tag="probe"))
@@ -202,25 +222,24 @@ class DataPlane(View[FrameT]):
         return remarks + self.tools.remarks() if self._bar.isVisible() else remarks
 
     def _draw_samples(self, view: Outlook) -> None:
-        experiment = self.scene.experiment
+        experiment, data = self.scene.experiment, self.scene.experiment.data
         drawn = view, experiment.settings.positive, self.colouring(), self.roomy
         if drawn != self._samples_drawn:
             self._samples_drawn, groups = drawn, self.groups()
-            self._keys = samples.keys(groups)
+            self._keys = samples.keys(groups) + samples.hollow_keys(data)
             if view.follows_model:
                 groups = samples.thinned(groups, len(view.places))
-            shapes = samples.dots(
-                groups, view.places, self.sample_opacity, 1 if self.roomy else 0.65
-            )
+            scale = 1 if self.roomy else 0.65
+            shapes = samples.dots(groups, view.places, self.sample_opacity, scale)
+            shapes += samples.hollow(groups, data, self.places[len(data) :], scale)
             self.plot.steady.show_shapes(
-                shapes + samples.names(experiment.data, view.places, 1 if self.roomy else 0.3)
+                shapes + samples.names(data, view.places, 1 if self.roomy else 0.3)
             )
-        data = experiment.data
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return
         subject = data.title, data.features, view.names, self.roomy
         same = self._framed and self._framed[0] == subject and not view.follows_model
-        if not (same and (self.tools.made(data) or self._well_framed(view.places))):
+        if not (same and (self.tools.made(experiment.source) or self._well_framed(self.places))):
             self.fit()
         self._framed = subject, view
 
@@ -232,7 +251,7 @@ class DataPlane(View[FrameT]):
         return bool(filled and (low <= least).all() and (most <= high).all())
 
     def fit(self) -> None:
-        places = self.outlook.places
+        places = self.places
         few = len(places) <= samples.MOST_NAMED
         places = at(
             bounds(places) if len(places) else [], [] if self.scene.stale else self.landmarks()
@@ -253,7 +272,7 @@ class DataPlane(View[FrameT]):
     # The mouse
 
     def sample_at(self, point: Floats) -> int | None:
-        return self.plot.nearest(self.outlook.places, point)
+        return self.plot.nearest(self.places, point)
 
     def _grip_at(self, point: Floats) -> Grip | None:
         grips = self.grips() if self.fits else []

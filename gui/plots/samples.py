@@ -29,6 +29,7 @@ class Group:
     title: str
     colour: str
     marker: str = "o"
+    label: str | None = None  # the class, if it is one
 
 
 def alike(data: Dataset) -> list[Group]:
@@ -47,7 +48,9 @@ def _members(data: Dataset) -> list[Ints]:
 def _named_groups(data: Dataset) -> dict[str, Group]:
     places = {name: i for i, name in enumerate(data.classes)}
     return {
-        name: Group(_members(data)[i], class_title(data, name), look.colours.of_class(i), marker(i))
+        name: Group(
+            _members(data)[i], class_title(data, name), look.colours.of_class(i), marker(i), name
+        )
         for name in data.listed_classes()
         for i in [places[name]]
     }
@@ -66,7 +69,7 @@ def by_sign(data: Dataset, positive: str, targets: tuple[str, str]) -> list[Grou
         if title not in (target, f"+{target}"):
             title = f"{title} ({target})"
         colour = look.colours.positive if name == positive else look.colours.negative
-        groups.append(Group(named[name].members, title, colour, marker(i)))
+        groups.append(Group(named[name].members, title, colour, marker(i), name))
     return groups
 
 
@@ -94,6 +97,34 @@ def dots(groups: list[Group], places: Floats, opacity: float = 1, scale: float =
         for g in groups
     ]
     return [Cloud.of(parts, tag="samples")]
+
+
+def hollow(groups: list[Group], data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
+    """The test rows at their `places`: outlines of the marks of their classes."""
+    if not data.test:
+        return []
+    stride, size = len(places) // MOST_MOVING + 1, max(dot_size(len(data)), 5) * scale
+    looks = {group.label: (group.colour, group.marker) for group in groups if group.label}
+    rows: dict[tuple[str, str], list[int]] = {}
+    for j in range(0, len(places), stride):
+        style = looks.get(data.test.labels[j] or "", (look.colours.muted, "d"))
+        rows.setdefault(style, []).append(j)
+    parts = [
+        Dots(places[members], size, look.colours.card, colour, min(size / 5, 2), shape)
+        for (colour, shape), members in rows.items()
+    ]
+    return [Cloud.of(parts, tag="test")]
+
+
+def hollow_keys(data: Dataset) -> list[str]:
+    return [key("◇", look.colours.muted, _("hollow: test rows"))] if data.test else []
+
+
+def marks(places: Floats, samples: int) -> list[Shape]:
+    """On the samples in the chosen cell of a confusion matrix."""
+    size, c = dot_size(samples) * 1.6 + 9, look.colours
+    some = places[:: len(places) // MOST_RINGS + 1]
+    return [Dots(some, size, faded(c.accent, 0.22), c.ink, 1, tag="marked")] if len(some) else []
 
 
 def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:

@@ -10,6 +10,7 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
+from gui.plots.marking import marked_samples
 from gui.plots.shapes import Segments, Shape, Text, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
@@ -71,7 +72,9 @@ class Space(Diagram[FrameT]):
             self.outlook = self.true_outlook()
         else:
             self.outlook = outlook(frame.experiment, view, 3)
-        return bounds(self.outlook.places if len(self.outlook.places) else CORNERS)
+        self._tests = self.outlook.test_places(frame.experiment)
+        places = np.vstack([self.outlook.places, self._tests])
+        return bounds(places if len(places) else CORNERS)
 
     def wrong_rings(self, wrong: Mask) -> Shape:
         places = self.to_canvas(self.outlook.places[samples.ringed(wrong)])
@@ -121,11 +124,16 @@ class Space(Diagram[FrameT]):
             Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55)),
             *self._axes(view),
         ]
-        if (k := scene.focused("sample", len(data))) is not None:
-            place = self.to_canvas(view.places[k])
+        every = np.vstack([view.places, self._tests])
+        shapes += samples.marks(self.to_canvas(every[marked_samples(scene)]), len(data))
+        if (k := scene.focused("sample", len(every))) is not None:
+            place = self.to_canvas(every[k])
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
         shapes += [*dots(~front), *solids, *dots(front)]
-        lines = [legend(samples.keys(groups) + keys)]
+        shapes += samples.hollow(
+            groups, data, self.to_canvas(self._tests), 1 if self.roomy else 0.6
+        )
+        lines = [legend(samples.keys(groups) + samples.hollow_keys(data) + keys)]
         if self.roomy:
             shapes += samples.names(data, places)
             remarks = [_("Drag to turn it."), *samples.thinning_remarks(len(data))]
@@ -150,7 +158,8 @@ class Space(Diagram[FrameT]):
             text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))
             for end in (-0.87, 0.87) if self.roomy else ():
-                value = brief(self.centre[axis] + end * self.half[axis])
+                offset, unit = view.readings[axis]
+                value = brief(offset + unit * (self.centre[axis] + end * self.half[axis]))
                 place = self._from_box(start + (1 + end) * along + outwards * 0.7)
                 shapes.append(Text(place, value, look.colours.muted, 10))
         return shapes

@@ -16,7 +16,7 @@ from gui.widgets.controls import Combo, Entry, button
 from gui.widgets.names import class_title
 from gui.widgets.theme import look
 from gui.widgets.view import View
-from models.data import editing
+from models.data import editing, pointing
 from models.data.dataset import Dataset
 from models.errors import InputError
 from models.language import N_, _
@@ -36,14 +36,32 @@ class Tool(Enum):
     TRY = N_("Try"), N_("Point at an input, or type one, to see what the model makes of it.")
 
 
+def _kinds_to_draw(data: Dataset, classes: list[str]) -> list[tuple[object, str]]:
+    """A class, and whether it makes test rows."""
+    if not classes:
+        return [((None, False), _("training")), ((None, True), _("test"))]
+    titles = {name: class_title(data, name) for name in classes}
+    return [
+        ((name, testing), _("{name}, test").format(name=title) if testing else title)
+        for testing in (False, True)
+        for name, title in titles.items()
+    ]
+
+
 class Toolbox:
     def __init__(
-        self, plane: View[Any], plot: Plot, outlook: Callable[[], Outlook], probe_view: str
+        self,
+        plane: View[Any],
+        plot: Plot,
+        outlook: Callable[[], Outlook],
+        places: Callable[[], Floats],
+        probe_view: str,
     ) -> None:
-        """`probe_view` is where a tried input is best watched."""
+        """`places` has the test rows too. `probe_view` is where a tried input is best watched."""
         self.tool = Tool.MOVE
         self._plane, self._plot, self._outlook = plane, plot, outlook
-        self._probe_view = probe_view
+        self._places, self._probe_view = places, probe_view
+        self._testing = False  # what is drawn becomes test rows
         self._class: str | None = None
         self._made: Dataset | None = None
         self._offered: object = None
@@ -82,8 +100,8 @@ class Toolbox:
         else:
             self._plane.adjusted.emit(replace(self._plane.scene.view, probe=None))
 
-    def _pick_class(self, name: str) -> None:
-        self._class = name
+    def _pick_class(self, choice: tuple[str | None, bool]) -> None:
+        self._class, self._testing = choice
         self.pick(self.tool if self.tool is Tool.SPRAY else Tool.ADD)
 
     def refresh(self) -> None:
@@ -99,12 +117,14 @@ class Toolbox:
             self._class = next(iter(classes), None)
         for tool, each in self.buttons.items():
             each.setChecked(tool is self.tool)
-        if (offer := (classes, self._class, self.can_draw)) != self._offered:
+        adding, chosen = self.tool in (Tool.ADD, Tool.SPRAY), (self._class, self._testing)
+        if (offer := (classes, chosen, adding, self.can_draw)) != self._offered:
             self._offered = offer
-            self.classes.offer([(name, class_title(data, name)) for name in classes], self._class)
+            self.classes.offer(_kinds_to_draw(data, classes), chosen)
+            self.classes.setMinimumContentsLength(7 if self._testing or not classes else 2)
+            needed = {self.classes: classes or adding, self.buttons[Tool.RELABEL]: classes}
             for widget in self._drawing:
-                needs_classes = widget in (self.classes, self.buttons[Tool.RELABEL])
-                widget.setVisible(self.can_draw and bool(classes or not needs_classes))
+                widget.setVisible(self.can_draw and bool(needed.get(widget, True)))
 
     def _class_names(self) -> list[str]:
         """With a second class to draw, even if the data have only one."""
@@ -124,7 +144,8 @@ class Toolbox:
             if not view.answer:
                 self._try(self._plane.scene.experiment.scaled.to_raw(view.projection.lift(point)))
             elif (k := self._plot.nearest(view.places, point, np.inf)) is not None:
-                self._try(self._data.x[k])  # many inputs share a place, so take a sample's
+                # Many inputs share a place, so take a sample's.
+                self._try(self._plane.scene.experiment.data.x[k])
 
     def _try(self, raw: Floats, side: str = "") -> None:
         steps = np.ptp(self._data.x / 500, axis=0) if len(self._data) else np.zeros(len(raw))
@@ -147,7 +168,10 @@ class Toolbox:
         return rounded(places, self._plot.pixel)
 
     def clear(self) -> None:
-        self._edit(lambda data: editing.without(data, np.arange(len(data))), None)
+        self._edit(
+            lambda data: replace(editing.without(data, np.arange(len(data))), test=None), None
+        )
+        self._testing = False
         self.pick(Tool.ADD)
 
     def grab(self, point: Floats) -> Drag | None:
@@ -158,7 +182,9 @@ class Toolbox:
         if not self.can_draw or self.tool is Tool.TRY:
             return None
         edit = partial(self._edit, gesture=object())
-        sample = self._plot.nearest(self._outlook().places, point)
+        sample = self._plot.nearest(self._places(), point)
+        if sample is not None:
+            sample = self._rows(np.array([sample])).item()
         # The units are fixed for the gesture, although scaling follows the data.
         scaled, width = self._plane.scene.experiment.scaled, len(self._data.features)
         pixel = self._plot.pixel
@@ -167,26 +193,27 @@ class Toolbox:
             return rounded(scaled.to_raw(places[..., :width]), pixel[:width] * scaled.unit)
 
         def add(places: Floats) -> None:
-            edit(lambda data: editing.added(data, raw(places), self._class))
+            added = pointing.with_test_rows if self._testing else editing.added
+            edit(lambda data: added(data, raw(places), self._class))
 
         def spray(place: Floats) -> None:
             add(place + self._random.standard_normal((SPRAY, 2)) * pixel * BRUSH)
 
         def erase(place: Floats) -> None:
             if len(hit := self._under(place)):
-                edit(lambda data: editing.without(data, hit))
+                edit(lambda data: pointing.without(data, hit))
 
         def relabel(place: Floats) -> None:
             if len(hit := self._under(place)):
-                edit(lambda data: editing.relabelled(data, hit, new_class))
+                edit(lambda data: pointing.relabelled(data, hit, new_class))
 
         if self.tool is Tool.ADD:
             add(point[None])
-            sample = len(self._data) - 1
+            sample = len(self._places() if self._testing else self._data) - 1
         if self.tool in (Tool.MOVE, Tool.ADD):
             if sample is None:
                 return None
-            return lambda place: edit(lambda data: editing.moved(data, sample, raw(place)))
+            return lambda place: edit(lambda data: pointing.moved(data, sample, raw(place)))
         if self.tool is Tool.SPRAY:
             spray(point)
             return spray
@@ -194,20 +221,24 @@ class Toolbox:
         if sample is not None:  # a click takes one sample, and a drag all that it passes
             one = np.array([sample])
             if self.tool is Tool.ERASE:
-                edit(lambda data: editing.without(data, one))
+                edit(lambda data: pointing.without(data, one))
             else:
-                edit(lambda data: editing.relabelled(data, one, new_class))
+                edit(lambda data: pointing.relabelled(data, one, new_class))
         return erase if self.tool is Tool.ERASE else relabel
 
     def _class_after(self, sample: int | None) -> str:
-        names, y = self._class_names(), self._data.y
-        if sample is None or y is None:
+        names = self._class_names()
+        label = None if sample is None else pointing.label_of(self._data, sample)
+        if label is None or label not in names:
             return self._class or ""
-        return names[(names.index(self._data.classes[y[sample]]) + 1) % len(names)]
+        return names[(names.index(label) + 1) % len(names)]
 
     def _under(self, place: Floats) -> Ints:
-        offsets = (self._outlook().places - place) / self._plot.pixel
-        return np.flatnonzero(np.hypot(*offsets.T) <= BRUSH)
+        offsets = (self._places() - place) / self._plot.pixel
+        return self._rows(np.flatnonzero(np.hypot(*offsets.T) <= BRUSH))
+
+    def _rows(self, shown: Ints) -> Ints:
+        return pointing.rows_of(self._plane.scene.experiment.data, shown)
 
     def _edit(self, change: Callable[[Dataset], Dataset], gesture: object) -> None:
         try:

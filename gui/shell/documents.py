@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,12 +21,13 @@ from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
 from models.disk import readable
 from models.errors import InputError
-from models.language import _
+from models.language import _, ngettext
 from models.progress import Cancelled
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson, saving
 from models.storage.document import Document, Version
 from models.storage.history import Work
+from models.tables.matching import read_test_rows
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
 
 MOST_LISTED = 12
@@ -92,6 +94,22 @@ class Documents:
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
+
+    def open_test_rows(self) -> None:
+        """They take the place of any that were opened or drawn before."""
+        kinds = {_("Tables"): [*TEXTS, *WORKBOOKS], _("All files"): [""]}
+        path, session = self._chooser.to_open(_("Open test rows"), kinds), self._tabs.session
+        data, text = (
+            session.experiment.source,
+            _("Reading {name}…").format(name=readable(path.name)),
+        )
+        rows = in_background(self._window, text, partial(read_test_rows, path, data))
+        session.edit(session.experiment.edited({}, replace(data, test=rows)))
+        if dropped := rows.dropped_rows:
+            gaps = ngettext(
+                "{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped
+            )
+            session.noticed.emit(gaps.format(count=dropped))
 
     def paste_table(self, text: str) -> None:
         with self.reporting():

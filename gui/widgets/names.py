@@ -14,24 +14,24 @@ def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def feature_name(data: Dataset, index: int) -> str:
+def feature_name(data: Dataset, index: int, letter: str = "x") -> str:
     name = data.features[index]
-    return symbol("x", index + 1) if name == f"x{index + 1}" else data.word(name)
+    return symbol(letter, index + 1) if name == f"x{index + 1}" else data.word(name)
 
 
-def feature_symbols(data: Dataset) -> list[str]:
-    return [symbol("x", i + 1) for i in range(len(data.features))]
+def feature_symbols(data: Dataset, letter: str = "x") -> list[str]:
+    return [symbol(letter, i + 1) for i in range(len(data.features))]
 
 
-def feature_with_symbol(data: Dataset, index: int) -> str:
+def feature_with_symbol(data: Dataset, index: int, letter: str = "x") -> str:
     """The symbol that the blackboard uses, and the column's name if it has one."""
-    letter, name = symbol("x", index + 1), shortened(feature_name(data, index), 24)
-    return letter if name == letter else f"{letter} {name}"
+    short, name = symbol(letter, index + 1), shortened(feature_name(data, index, letter), 24)
+    return short if name == short else f"{short} {name}"
 
 
 def weighted_feature(experiment: Experiment, index: int) -> str:
     """The feature as the model sees it."""
-    name = feature_with_symbol(experiment.data, index)
+    name = feature_with_symbol(experiment.data, index, experiment.settings.symbols.input)
     return name if experiment.settings.scaling == "none" else _("{axis}, scaled").format(axis=name)
 
 
@@ -40,9 +40,7 @@ def axis_symbol(name: str) -> str:
 
 
 def class_title(data: Dataset, name: str) -> str:
-    if "-1" in data.classes and name == "1":
-        return "+1"
-    return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else data.word(name)
+    return data.class_title(name)
 
 
 def data_title(data: Dataset) -> str:
@@ -61,7 +59,12 @@ def data_facts(data: Dataset) -> list[str]:
         ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
     ]
     gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
-    return facts + [gaps.format(count=dropped)] * bool(dropped)
+    if dropped:
+        facts.append(gaps.format(count=dropped))
+    if data.test:
+        tests = ngettext("{count:,} test row", "{count:,} test rows", len(data.test))
+        facts.append(tests.format(count=len(data.test)))
+    return facts
 
 
 def setting_text(experiment: Experiment, key: str) -> str:

@@ -10,6 +10,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
+from gui.results.view import Results
+from gui.results.words import measures, overfitting
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene, View
@@ -33,7 +35,12 @@ def _status(tab: Tab, scene: Scene[AnyFrame]) -> Status:
         return Status(_("Diverged."), detail)
     if scene.quiz and not scene.outcome:
         return Status(_("Quiz."), _("What would give an answer away is hidden."))
-    return tab.status(scene)
+    if reason := overfitting(scene):
+        return Status(_("It overfits."), reason)
+    status = tab.status(scene)
+    if scene.frame.test and (said := measures(scene.frame.test)):
+        return replace(status, detail=f"{_('Test rows')}: {said[0]}. {status.detail}")
+    return status
 
 
 def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
@@ -107,6 +114,7 @@ class Slots(QWidget):
         self._home = tab.views[0].key
         self._arranged: object = None
         self._fresh = True
+        self._board_kept = False  # though the run has ended
         self._read_until = 0.0
         self.board = Blackboard()
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
@@ -133,6 +141,15 @@ class Slots(QWidget):
         pages.setStretch(0, 1)
         self.side = Slot(pages)
         self.board.corner.insertWidget(0, self.enlarge_board)
+        self.to_results = button(_("Results"), partial(self._keep_board, False), style="tool")
+        self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="tool")
+        self.enlarge_results = button(
+            "⤢", partial(self._enlarge, Results.key), style="flat", name=name
+        )
+        self.board.corner.insertWidget(1, self.to_results)
+        self._views[Results.key] = self._connected(results := Results())
+        for each in (self.to_board, self.enlarge_results):
+            results.corner.addWidget(each)
         self.notice = label(style="notice", wrap=True)
         self.notice.setParent(self.centre)
         self.notice.hide()
@@ -179,13 +196,28 @@ class Slots(QWidget):
         allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
         central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
         upper = self._home if central == "board" else "board"
+        placed = Results.key in (central, scene.view.side)
+        ended = scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED) and len(
+            scene.frame.learner.x
+        )
+        self._board_kept &= bool(ended)
+        on_offer = (
+            bool(ended) and upper == "board" and not (placed or scene.quiz) and scene.probe is None
+        )
+        self.to_results.setVisible(on_offer and self._board_kept)
+        if not (scene.frame.test or placed):
+            keys.remove(Results.key)
         small = [key for key in keys if key not in (central, upper)]
+        if on_offer and not self._board_kept:
+            upper = Results.key
         lower = scene.view.side if scene.view.side in small else small[0]
         for key, page in self.pages.items():
             page.setChecked(key == lower)
-        if (central, lower, small) == self._arranged:
+        if (central, upper, lower, small) == self._arranged:
             return
-        self._arranged, self._read_until = (central, lower, small), 0
+        self._arranged, self._read_until = (central, upper, lower, small), 0
+        self.to_board.setVisible(upper == Results.key)
+        self.enlarge_results.setVisible(upper == Results.key and not self._presenting)
         for key, page in self.pages.items():
             page.setVisible(key in small)
         self.restore.setVisible(central != self._home and not self._presenting)
@@ -213,13 +245,17 @@ class Slots(QWidget):
         self.notice.hide()
         self._fresh = True
 
+    def _keep_board(self, kept: bool) -> None:
+        self._board_kept = kept
+        self._session.adjust(self._session.wanted.view)
+
     def _turn_to(self, key: str) -> None:
         self._session.adjust(replace(self._session.wanted.view, side=key))
 
     def _enlarge(self, key: str) -> None:
         leaving = self.centre.view.key if self.centre.view else ""
         view = self._session.wanted.view
-        side = view.side if "board" in (key, leaving) else leaving
+        side = view.side if {"board", Results.key} & {key, leaving} else leaving
         self._session.adjust(replace(view, central=key, side=side))
 
     def _enlarge_side(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gui.results.view import Results
 from gui.widgets.view import Scene, View
 from models.language import _
 from models.run.experiment import Experiment
@@ -25,6 +26,9 @@ class Tab:
     error: str  # the name of the curve in the timeline
     views: Sequence[type[View[Any]]]  # the first is at home in the centre
     status: Callable[[Scene[Any]], Status]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "views", (*self.views, Results))  # every tab has it
 
 
 def phase_titles(experiment: Experiment) -> list[str]:

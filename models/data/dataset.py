@@ -1,6 +1,7 @@
 """The immutable data set of an experiment."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
@@ -114,6 +115,12 @@ class Dataset:
 
     def word(self, text: str) -> str:
         return _(text) if self.builtin else text
+
+    def class_title(self, name: str) -> str:
+        """As the screen writes a class."""
+        if "-1" in self.classes and name == "1":
+            return "+1"
+        return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else self.word(name)
 
     def listed_classes(self) -> list[str]:
         """The classes as the screen lists them: in numeric order if all are numbers."""

@@ -9,11 +9,15 @@ from itertools import chain
 
 import numpy as np
 
-from models.errors import Limit
+from models.errors import InputError, Limit
 from models.export.steps import state_after
 from models.homework.table import Layout, place, place_names, workings
 from models.language import N_, _
 from models.run.experiment import Experiment
+from models.run.learner import AnyLearner
+from models.run.scores import Score
+
+Columns = list[tuple[str, Sequence[object]]]
 
 CELLS = Limit(
     20_000_000,
@@ -69,9 +73,11 @@ def weights_table(experiment: Experiment, steps: int) -> bytes:
 
 
 def results_table(experiment: Experiment, steps: int) -> bytes:
-    """The data in their own units, with what the model makes of each sample."""
+    """The training rows in their own units, with what the model makes of each sample."""
     learner, data = experiment.learner(), experiment.data
-    columns: list[tuple[str, Sequence[object]]] = []
+    columns: Columns = []
+    if data.places is not None:
+        columns.append((_("row"), [data.sample_number(k) for k in range(len(data))]))
     if data.names:
         columns.append((_("row name"), [data.word(name) for name in data.names]))
     columns += [
@@ -87,8 +93,53 @@ def results_table(experiment: Experiment, steps: int) -> bytes:
     state = state_after(learner, steps)
     with np.errstate(all="ignore"):
         columns += [(name, values.tolist()) for name, values in learner.sample_results(state)]
+        columns += _predicted(learner, learner.training_score(state, learner.survey(state)))
+    return _by_columns(columns)
+
+
+def unseen_table(experiment: Experiment, steps: int) -> bytes:
+    """The test rows in their own units, with what the model makes of each."""
+    learner, data = experiment.learner(), experiment.data
+    state = state_after(learner, steps)
+    with np.errstate(all="ignore"):
+        score = learner.test_score(state, learner.survey(state))
+    if not (test := data.test) or score is None:
+        raise InputError(_("There are no test rows."))
+    columns: Columns = []
+    if test.held_out:
+        numbers: list[object] = [place + 1 for place in test.held_out]
+        columns.append((_("row"), numbers + [""] * (len(test) - len(numbers))))
+    if any(test.names):
+        columns.append((_("row name"), [data.word(name) if name else "" for name in test.names]))
+    columns += zip(map(data.word, data.features), test.x.T.tolist(), strict=True)
+    if score.labelled:
+        labels = [data.word(name) if name else "" for name in test.labels]
+        columns.append((data.word(data.label or "y"), labels))
+    found = score.predicted
+    for letter, values in (("t", score.targets), ("o", found.values)):
+        if values is not None:
+            columns += [(f"{letter}{i + 1}", each) for i, each in enumerate(values.T.tolist())]
+    if found.winners is not None and found.distances is not None:
+        columns.append((_("winner"), (found.winners + 1).tolist()))
+        columns.append((_("distance"), found.distances.tolist()))
+    return _by_columns(columns + _predicted(learner, score))
+
+
+def _predicted(learner: AnyLearner, score: Score) -> Columns:
+    if score.predicted.classes is None:
+        return []
+    names = learner.categories.spelt(learner.data.word)
+    return [(_("predicted"), [names[place] for place in score.predicted.classes.tolist()])]
+
+
+def _by_columns(columns: Columns) -> bytes:
     names, values = zip(*columns, strict=True)
     return _csv(chain([names], zip(*values, strict=True)))
 
 
-TABLES = {"steps": steps_table, "weights": weights_table, "results": results_table}
+TABLES = {
+    "steps": steps_table,
+    "weights": weights_table,
+    "results": results_table,
+    "test": unseen_table,
+}

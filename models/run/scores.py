@@ -1,7 +1,7 @@
 """What a model predicts for some rows, and how good that is."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,8 +43,12 @@ class Categories:
         return np.array([places.get(label, other) for label in labels], dtype=np.intp)
 
     def titles(self, data: Dataset) -> list[str]:
-        """In the user's language. The last, which UNKNOWN finds, is for no class."""
-        titles = [data.word(name) for name in self.names]
+        """As the screen writes them."""
+        return self.spelt(data.class_title)
+
+    def spelt(self, spell: Callable[[str], str]) -> list[str]:
+        """The last, which UNKNOWN finds, is for no class."""
+        titles = [spell(name) for name in self.names]
         if self.has_rest:
             titles[1] = _(REST).format(name=titles[0])
         return [*titles, _(UNDECIDED)]
@@ -89,6 +93,10 @@ class Score:
         found, counts = np.unique(pairs, axis=0, return_counts=True)
         return {(t, p): n for (t, p), n in zip(found.tolist(), counts.tolist(), strict=True)}
 
+    def in_cell(self, true: int, predicted: int) -> Ints:
+        """The rows in one cell of the confusion matrix."""
+        return np.flatnonzero((self.truth == true) & (self.predicted.classes == predicted))
+
     def regression(self) -> dict[str, float]:
         """Over the rows whose targets are known; empty if there are none."""
         if self.targets is None or self.predicted.values is None:
@@ -105,6 +113,11 @@ class Score:
                 "mae": float(np.abs(errors).mean()),
                 "r2": float(np.mean(1 - squared / spread)) if spread.all() else math.nan,
             }
+
+    @property
+    def counts_mistakes(self) -> bool:
+        """Whether `error` is a share of the rows."""
+        return self.predicted.distances is None and self.targets is None
 
     @property
     def error(self) -> float:

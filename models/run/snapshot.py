@@ -32,6 +32,8 @@ class ViewState:
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
+    results: str = ""  # the table that the Results view shows
+    cell: tuple[int, int] | None = None  # of its confusion matrix: a true and a predicted class
 
     @property
     def chose_axes(self) -> bool:
@@ -39,7 +41,9 @@ class ViewState:
         return self.axes is not None or self.pca
 
     def for_other_data(self) -> "ViewState":
-        return replace(self, axes=None, pca=False, chosen=None, probe=None, pair=None, checking="")
+        return replace(
+            self, axes=None, pca=False, chosen=None, probe=None, pair=None, cell=None, checking=""
+        )
 
 
 @dataclass(frozen=True)

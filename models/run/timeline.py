@@ -116,6 +116,20 @@ class Summary:
         values, steps = self.curves[curve][self.steps <= step], self.steps[self.steps <= step]
         return bool(values.min() > 0.98 * values[3 * steps <= 2 * step].min())
 
+    def overfit_since(self, step: int, chance: float) -> int | None:
+        """The step of the least test error, if that has since risen and the training error fallen.
+
+        The rise must exceed `chance`, and last through the final third of the way to `step`.
+        """
+        so_far = self.steps <= step
+        steps, test = self.steps[so_far], self.curves["test_error"][so_far]
+        training, late = self.curves["training_error"][so_far], 3 * steps > 2 * step
+        if late.sum() < 3 or not np.isfinite([test, training]).all():
+            return None
+        best = int(test.argmin())
+        risen = test[late].min() > max(1.1 * test[best] + chance, training[late].max())
+        return int(steps[best]) if risen and training[late].max() < training[best] else None
+
 
 class Timeline:
     def __init__(self, experiment: Experiment) -> None:

@@ -72,6 +72,8 @@ class Driver:
 
     @property
     def board(self):
+        if self.slots.to_board.isVisible():
+            self.click(self.slots.to_board)
         lines = self.slots.board.text.toPlainText().splitlines()
         return [" ".join(line.split()) for line in lines if line.strip()]
 

@@ -1,0 +1,53 @@
+"""Edits to the rows that a plot shows: the training rows, and after them the test rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from models.data import editing
+from models.data.dataset import Dataset
+from models.data.unseen import Unseen
+from models.numeric import Floats, Ints
+
+
+def rows_of(training: Dataset, shown: Ints) -> Ints:
+    """Rows of the whole table, whose own test rows are counted on from its last."""
+    if training.places is None or training.test is None:
+        return shown
+    rows = np.concatenate([training.places, training.test.held_out])
+    return np.where(shown < len(rows), rows.take(shown, mode="clip"), shown)
+
+
+def _parted(data: Dataset, rows: Ints) -> tuple[Ints, Ints]:
+    return rows[rows < len(data)], rows[rows >= len(data)] - len(data)
+
+
+def label_of(data: Dataset, row: int) -> str | None:
+    if data.test and row >= len(data):
+        return data.test.labels[row - len(data)]
+    return None if data.y is None else data.classes[data.y[row]]
+
+
+def with_test_rows(data: Dataset, points: Floats, name: str | None) -> Dataset:
+    more = Unseen.of(points, [name] * len(points))
+    return replace(data, test=data.test.followed_by(more) if data.test else more)
+
+
+def moved(data: Dataset, row: int, point: Floats) -> Dataset:
+    if data.test and row >= len(data):
+        return replace(data, test=data.test.moved(row - len(data), point))
+    return editing.moved(data, row, point)
+
+
+def relabelled(data: Dataset, rows: Ints, name: str) -> Dataset:
+    own, tests = _parted(data, rows)
+    if data.test and len(tests):
+        data = replace(data, test=data.test.relabelled(tests, name))
+    return editing.relabelled(data, own, name) if len(own) else data
+
+
+def without(data: Dataset, rows: Ints) -> Dataset:
+    own, tests = _parted(data, rows)
+    if data.test and len(tests):
+        data = replace(data, test=data.test.without(tests))
+    return editing.without(data, own) if len(own) else data
