@@ -2,6 +2,10 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from models.storage.lesson import Lesson
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -61,8 +65,11 @@ def _export(arguments: list[str]) -> int:
     from models.export.tables import TABLES
     from models.progress import watching
     from models.run.experiment import Experiment
+    from models.storage import lesson
 
     given = parsers.for_export().parse_args(arguments)
+    if given.file.suffix.lower() == lesson.SUFFIX:
+        return _export_slides(parsers.opened_lesson(given), given.out)
     snapshot, kind = parsers.opened(given).snapshot, given.out.suffix.lower()
     parsers.check_output(given)
     clock = snapshot.experiment.clock
@@ -82,10 +89,21 @@ def _export(arguments: list[str]) -> int:
             check_libraries(for_screen=False)
             from gui.export.command import render
 
-            files = render(snapshot, given.out, given.view, given.versions)
+            files = render(snapshot, given.out, given.view, given.versions, given.slide)
     _show_progress(1)
     for path, content in files.items():
         write_atomically(path, content)
+    return 0
+
+
+def _export_slides(lesson: "Lesson", out: Path) -> int:
+    from gui.shell.linux import check_libraries
+    from models.disk import write_atomically
+
+    check_libraries(for_screen=False)
+    from gui.export.command import render_slides
+
+    write_atomically(out, render_slides(lesson))
     return 0
 
 

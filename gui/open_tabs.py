@@ -66,7 +66,8 @@ class OpenTabs(QObject):
 
     def open(self, snapshot: Snapshot) -> None:
         """Something ready-made, such as an example."""
-        self.resume(Version.ready_made(snapshot))
+        self.switch(snapshot.experiment.model.name)
+        self.session.open(snapshot)
 
     def resume(self, version: Version) -> None:
         self.switch(version.snapshot.experiment.model.name)

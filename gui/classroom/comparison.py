@@ -2,23 +2,25 @@
 
 import math
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.open_tabs import OpenTabs
 from gui.plots.curves import lively_steps
+from gui.widgets.view import Scene
 from gui.workbench.session import Session
-from models.run.clock import Position
+from models.run.clock import END, Position
 from models.run.experiment import Experiment
-from models.run.snapshot import Snapshot
+from models.run.snapshot import MOST_PINNED, Snapshot
+from models.run.timeline import AnyFrame
 
-MOST_RUNS = 4
 PLAY_SECONDS = 12  # for the longest run
 EPOCH_SECONDS = 0.8  # but never slower than this for one epoch
 
 
 class Comparison(QObject):
-    """It answers to the transport's keys as a Player does, by epochs."""
+    """Follows the front tab's pinned runs, and answers to the keys as a Player does."""
 
     arranged = Signal()  # runs have come, gone or changed
     moved = Signal()
@@ -28,12 +30,13 @@ class Comparison(QObject):
         self._tabs = tabs
         self.runs: list[Session] = []  # the pinned ones, then a twin of the tab's own
         self.epochs = 0.0  # done
-        self._ticked = 0.0
+        self._ticked = self._goal = 0.0
+        self._document: object = None
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._tick)
-        self._shelved: dict[str, tuple[list[Experiment], float]] = {}  # of the tabs behind
-        tabs.switched.connect(self._switch)
+        tabs.switched.connect(self._follow)
         tabs.changed.connect(self._follow)
+        tabs.redrawn.connect(self._look_again)
 
     @property
     def playing(self) -> bool:
@@ -41,9 +44,15 @@ class Comparison(QObject):
 
     @property
     def can_pin(self) -> bool:
-        return len(self.runs) < MOST_RUNS and all(
-            r.experiment != self._tabs.session.experiment for r in self.runs[:-1]
-        )
+        wanted = self._tabs.session.wanted
+        return len(wanted.pinned) < MOST_PINNED and wanted.experiment not in wanted.pinned
+
+    @property
+    def scenes(self) -> list[Scene[AnyFrame]]:
+        """As the tab's view state would have them; none until every run has one."""
+        view = self._tabs.session.wanted.view
+        scenes = [replace(run.scene, view=view) for run in self.runs if run.scene]
+        return scenes if len(scenes) == len(self.runs) else []
 
     @property
     def length(self) -> int:
@@ -57,63 +66,61 @@ class Comparison(QObject):
         return max([1, *lengths])
 
     def pin(self) -> None:
-        if not self.can_pin:
-            return
-        session = self._tabs.session
-        if not self.runs:
+        if self.can_pin:
             self._tabs.player.pause()
-            self.epochs = session.position.step / session.experiment.clock.per_epoch
-            self.runs.append(self._run(session.experiment))
-        self.runs.append(self._run(session.experiment))
-        self.arranged.emit()
+            session = self._tabs.session
+            session.pin((*session.wanted.pinned, session.experiment))
 
-    def unpin(self, run: Session) -> None:
-        if len(self.runs) <= 2:
-            self.end()
-            return
-        self.runs.remove(run)
-        run.close()
-        self.arranged.emit()
+    def unpin(self, place: int) -> None:
+        pinned = self._tabs.session.wanted.pinned
+        self._tabs.session.pin(pinned[:place] + pinned[place + 1 :])
 
     def end(self) -> None:
+        self._tabs.session.pin(())
+
+    def close(self) -> None:
         self._timer.stop()
         runs, self.runs = self.runs, []
         for run in runs:
             run.close()
-        if runs:
-            self.arranged.emit()
 
-    def _switch(self) -> None:
+    def _follow(self) -> None:
+        session, before = self._tabs.session, [run.experiment for run in self.runs]
+        wanted = session.wanted
+        experiments = [*wanted.pinned, wanted.experiment] if wanted.pinned else []
+        opened, self._document = session.document is not self._document, session.document
+        if not (before or experiments) or (before == experiments and not opened):
+            return
+        if opened or not before:
+            self._timer.stop()
+            clock = wanted.experiment.clock
+            position = session.position if wanted.position == END else wanted.position
+            self.epochs = min(position.step, clock.last_step) / clock.per_epoch
+        if before and before[:-1] == experiments[:-1] and not opened:
+            self.runs[-1].mirror(wanted.experiment, self.position(wanted.experiment))
+        else:
+            self.close()
+            self.runs = [self._run(experiment) for experiment in experiments]
+        self.arranged.emit()
+
+    def _look_again(self) -> None:
         if self.runs:
-            pinned = [run.experiment for run in self.runs[:-1]]
-            self._shelved[pinned[0].model.name] = pinned, self.epochs
-            self.end()
-        if shelved := self._shelved.pop(self._tabs.model, None):
-            pinned, self.epochs = shelved
-            self.runs = [self._run(each) for each in (*pinned, self._tabs.session.experiment)]
-            self.arranged.emit()
+            self.moved.emit()
 
     def _run(self, experiment: Experiment) -> Session:
-        snapshot = Snapshot(experiment, self._position(experiment), self._tabs.session.wanted.view)
-        run = Session(self._tabs.worker, snapshot, self)
+        run = Session(self._tabs.worker, Snapshot(experiment, self.position(experiment)), self)
         run.redrawn.connect(self.moved)
         return run
 
-    def _follow(self) -> None:
-        experiment = self._tabs.session.experiment
-        if self.runs and experiment is not self.runs[-1].experiment:
-            self.runs[-1].mirror(experiment, self._position(experiment))
-            self.arranged.emit()
-
-    def _position(self, experiment: Experiment) -> Position:
-        clock = experiment.clock
-        step = math.floor(self.epochs * clock.per_epoch + 1e-9)
-        return clock.after(min(step, clock.last_step))
+    def position(self, experiment: Experiment) -> Position:
+        return experiment.clock.after_epochs(self.epochs)
 
     def go_to(self, epochs: float) -> None:
         self.epochs = min(max(epochs, 0), self.length)
         for run in self.runs:
-            run.seek(self._position(run.experiment))
+            run.seek(self.position(run.experiment))
+        if self.runs:
+            self._tabs.session.note_position(self.position(self._tabs.session.experiment))
         self.moved.emit()
 
     def pause(self) -> None:
@@ -121,6 +128,8 @@ class Comparison(QObject):
         self.moved.emit()
 
     def step(self, count: int = 1) -> None:
+        if any(guide.click(count) for guide in self._tabs.guides):
+            return
         self.pause()
         self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
 
@@ -139,14 +148,20 @@ class Comparison(QObject):
         if self.playing:
             self.pause()
             return
-        self._ticked = time.perf_counter()
-        self._timer.start()
         self.go_to(0 if self.epochs >= self.length else self.epochs)
+        self.play_to(math.inf)
+
+    def play_to(self, epochs: float) -> None:
+        self._ticked, self._goal = time.perf_counter(), epochs
+        self._timer.start()
+        self.moved.emit()
 
     def _tick(self) -> None:
         if not any(run.busy for run in self.runs):
             now = time.perf_counter()
             elapsed, self._ticked = min(now - self._ticked, 0.25), now
-            self.go_to(self.epochs + elapsed * max(self.length / PLAY_SECONDS, 1 / EPOCH_SECONDS))
-            if self.epochs >= self.length:
+            goal = min(self._goal, self.length)
+            speed = max(goal / PLAY_SECONDS, 1 / EPOCH_SECONDS)
+            self.go_to(min(self.epochs + elapsed * speed, goal))
+            if self.epochs >= goal:
                 self.pause()

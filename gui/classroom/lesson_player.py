@@ -5,29 +5,36 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from gui.classroom.comparison import Comparison
+from gui.classroom.quiz import Quiz
 from gui.open_tabs import OpenTabs
+from models.disk import stamp
 from models.language import _
 from models.run.clock import Position, Stride
 from models.storage.history import Work
-from models.storage.lesson import Lesson, Stage
+from models.storage.lesson import STRIDES, Advance, Lesson, Stage, Words
 
-MOST_PRESSES = 26  # a stage that runs further than this many phases is played, not stepped
+MOST_PRESSES = 26  # unless it says otherwise, a stage of more phases than this is played
 PLAY_SECONDS = 8
 
 
 class LessonPlayer(QObject):
     changed = Signal()
     moved = Signal()
+    started = Signal()  # another lesson has come up, or none
 
-    def __init__(self, tabs: OpenTabs) -> None:
+    def __init__(self, tabs: OpenTabs, quiz: Quiz, comparison: Comparison) -> None:
         super().__init__(tabs)
         self.lesson: Lesson | None = None
         self.kept: Lesson | None = None  # the version that is in a file
         self.path: Path | None = None
+        self.stamp: object = None  # of that file, when it was read or written here
         self.index = 0
+        self.ended = False  # past the last stage
         self.clicking = False  # Next and Back lead through the stages too
-        self._tabs = tabs
+        self._tabs, self._quiz, self._comparison = tabs, quiz, comparison
         self._front = tabs.model
+        self._covered: object = None  # the document that a page of text lies over
         tabs.redrawn.connect(self.moved)
         tabs.changed.connect(self.changed)
 
@@ -41,11 +48,29 @@ class LessonPlayer(QObject):
         return self.lesson is not None and self.lesson is not self.kept
 
     @property
+    def words_only(self) -> bool:
+        """Whether a page of text stands in for the tabs. Opening anything puts it aside."""
+        page = self.lesson is not None and (self.ended or self.stage.snapshot is None)
+        return page and self._covered is self._tabs.session.document
+
+    @property
     def on_path(self) -> bool:
-        return bool(self.lesson) and self._tabs.session.experiment == self.stage.snapshot.experiment
+        """Whether the tab in front has the stage's experiment."""
+        if not self.lesson or self.ended or not (snapshot := self.stage.snapshot):
+            return False
+        wanted = self._tabs.session.wanted
+        return (wanted.experiment, wanted.pinned) == (snapshot.experiment, snapshot.pinned)
+
+    @property
+    def here(self) -> Position:
+        if self._comparison.runs:
+            return self._comparison.position(self._tabs.session.experiment)
+        return self._tabs.session.position
 
     def start(self, lesson: Lesson, path: Path | None = None, kept: bool = True) -> None:
-        self.lesson, self.kept, self.path = lesson, lesson if kept else None, path
+        self.lesson, self.kept, self.path, self.index = lesson, lesson if kept else None, path, 0
+        self.stamp = path and stamp(path)
+        self.started.emit()
         self.go(0)
 
     def work_done(self) -> list[Work]:
@@ -55,34 +80,70 @@ class LessonPlayer(QObject):
 
     def end(self) -> None:
         """Each tab gets back its earlier work, with its undo history."""
+        if self.lesson and self.stage.quiz and self._quiz.on:
+            self._quiz.toggle()
         sessions = [player.session for player in self._tabs.players.values()]
         if taken := [session for session in sessions if session.history.in_lesson]:
             for session in taken:
                 session.end_lesson()
             self._tabs.switch(self._front)
-        self.lesson, self.index = None, 0
+        self.lesson, self.index, self.ended = None, 0, False
+        self.started.emit()
         self.changed.emit()
 
     def go(self, index: int, at_end: bool = False) -> None:
-        if self.lesson and 0 <= index < len(self.lesson.stages):
-            if not any(history.in_lesson for history in self._tabs.histories()):
-                self._front = self._tabs.model
-            self.index, snapshot = index, self.lesson.stages[index].snapshot
-            if at_end:
-                snapshot = replace(snapshot, position=self.stage.until)
+        if not (self.lesson and 0 <= index < len(self.lesson.stages)):
+            return
+        if not any(history.in_lesson for history in self._tabs.histories()):
+            self._front = self._tabs.model
+        self.index, self.ended = index, False
+        self._pause()
+        stage = self.stage
+        if snapshot := stage.ending if at_end else stage.snapshot:
             self._tabs.switch(snapshot.experiment.model.name)
             self._tabs.session.open_stage(snapshot)
-            self.changed.emit()
+        if stage.quiz != self._quiz.on:
+            self._quiz.toggle()
+        self._covered = self._tabs.session.document
+        self.changed.emit()
 
-    def turn(self, count: int) -> None:
-        self.go(self.index + count)
+    def turn(self, count: int, at_end: bool = False) -> None:
+        if self.ended and count <= 0:
+            self.go(self.index, at_end)
+        elif self.lesson and self.index + count == len(self.lesson.stages):
+            self._pause()
+            self.ended, self._covered = True, self._tabs.session.document
+            self.changed.emit()
+        else:
+            self.go(self.index + count, at_end)
+
+    def uncover(self, covered: bool = False) -> None:
+        """Puts a page of text aside, or with `covered` brings it back."""
+        self._covered = self._tabs.session.document if covered else None
+        self.changed.emit()
+
+    def _pause(self) -> None:
+        self._tabs.player.pause()
+        self._comparison.pause()
 
     def _span(self) -> tuple[Position, Position, Position]:
         """Where the stage begins and ends, and where the run is."""
-        session, last = self._tabs.session, self.stage.until
-        if session.scene and not session.scene.stale:
+        session, last, snapshot = self._tabs.session, self.stage.until, self.stage.snapshot
+        assert snapshot
+        clock, first = snapshot.experiment.clock, snapshot.position
+        if self._comparison.runs:
+            last = min(last, clock.after(self._comparison.length * clock.per_epoch))
+            first, last = clock.after(first.step), clock.after(last.step)
+        elif session.scene and not session.scene.stale:
             last = min(last, session.scene.summary.end)
-        return self.stage.snapshot.position, last, session.position
+        return min(first, last), last, self.here
+
+    def _is_played(self, first: Position, last: Position) -> bool:
+        if self._quiz.on or self.stage.advance != "auto":
+            return not self._quiz.on and self.stage.advance == "play"
+        clock = self._tabs.session.experiment.clock
+        far = clock.phases_done(last) - clock.phases_done(first) > MOST_PRESSES
+        return far or bool(self._comparison.runs)
 
     @property
     def can_run(self) -> bool:
@@ -90,76 +151,66 @@ class LessonPlayer(QObject):
         if not self.on_path:
             return False
         first, last, here = self._span()
-        return first <= here < last and self._is_far(first, last)
+        return first <= here < last and self._is_played(first, last)
 
     def run(self) -> None:
         first, last, _here = self._span()
-        self._tabs.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
+        if self._comparison.runs:
+            self._comparison.play_to(last.step / self._tabs.session.experiment.clock.per_epoch)
+        else:
+            self._tabs.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
 
     def next_words(self) -> str | None:
         if not (self.clicking and self.on_path and self.lesson):
             return None
         _first, last, here = self._span()
-        if here == last and self.index + 1 < len(self.lesson.stages):
-            return _("Next stage") + " ▶"
-        return _("Run") + " ▶" if self.can_run else None
+        if here == last:
+            more = self.index + 1 < len(self.lesson.stages)
+            return (_("Next stage") if more else _("End of the lesson")) + " ▶"
+        if self.can_run:
+            return _("Run") + " ▶"
+        words = {"sample": _("Next sample ▶"), "epoch": _("Next epoch ▶")}
+        return None if self._quiz.on else words.get(self.stage.advance)
 
     def click(self, count: int) -> bool:
+        if self.words_only:
+            self.turn(count, at_end=count < 0)
+            return True
         if not (self.clicking and self.on_path):
             return False
-        session, player = self._tabs.session, self._tabs.player
         first, last, here = self._span()
         if here == (last if count > 0 else first):
-            self.go(self.index + count, at_end=count < 0)
-        elif not first <= here <= last:
+            self.turn(count, at_end=count < 0)
+        elif not first <= here <= last or (self._quiz.on and count > 0):
             return False
-        elif not self._is_far(first, last):
-            player.go_to(session.experiment.clock.moved(here, Stride.PHASE, count))
-        elif count > 0 and not player.playing:
+        elif not self._is_played(first, last):
+            self._go_to(min(max(self._one_on(here, count), first), last))
+        elif count > 0 and not (self._tabs.player.playing or self._comparison.playing):
             self.run()
         else:
-            player.go_to(last if count > 0 else first)
+            self._go_to(last if count > 0 else first)
         return True
 
-    def _is_far(self, first: Position, last: Position) -> bool:
-        clock = self.stage.snapshot.experiment.clock
-        return clock.phases_done(last) - clock.phases_done(first) > MOST_PRESSES
+    def _one_on(self, here: Position, count: int) -> Position:
+        clock, stride = self._tabs.session.experiment.clock, STRIDES.get(self.stage.advance)
+        if self._comparison.runs and stride is not Stride.EPOCH:
+            return clock.after(here.step + count)  # a comparison shows no phases
+        return clock.moved(here, stride or Stride.PHASE, count)
 
-    # Making a lesson
+    def _go_to(self, position: Position) -> None:
+        if self._comparison.runs:
+            self._comparison.pause()
+            self._comparison.go_to(position.step / self._tabs.session.experiment.clock.per_epoch)
+        else:
+            self._tabs.player.go_to(position)
 
-    def _rearrange(self, stages: list[Stage], index: int) -> None:
-        assert self.lesson
-        self.lesson, self.index = replace(self.lesson, stages=tuple(stages)), index
-        self.changed.emit()
-
-    def add_stage(self, title: str, text: str) -> None:
-        """After the current one; the first stage also names a new lesson."""
-        snapshot = self._tabs.session.snapshot
-        if not self.lesson:
-            self.lesson, self.kept, self.path, self.index = Lesson(title, ()), None, None, -1
-        stages = list(self.lesson.stages)
-        stages.insert(self.index + 1, Stage(title, text, snapshot, snapshot.position))
-        self._rearrange(stages, self.index + 1)
-
-    def replace_stage(self, stage: Stage) -> None:
-        assert self.lesson
-        stages = list(self.lesson.stages)
-        stages[self.index] = stage
-        self._rearrange(stages, self.index)
-
-    def run_on_to_here(self) -> None:
-        until = max(self._tabs.session.position, self.stage.snapshot.position)
-        self.replace_stage(replace(self.stage, until=until))
-
-    def move_stage_earlier(self) -> None:
-        assert self.lesson
-        stages = list(self.lesson.stages)
-        stages.insert(self.index - 1, stages.pop(self.index))
-        self._rearrange(stages, self.index - 1)
-
-    def remove_stage(self) -> None:
-        assert self.lesson
-        stages = list(self.lesson.stages)
-        del stages[self.index]
-        self._rearrange(stages, max(self.index - 1, 0))
-        self.go(self.index)
+    def on_screen(self, title: Words, text: Words) -> Stage:
+        """A stage with all that is shown now. A quiz runs to the end of its step."""
+        snapshot = replace(self._tabs.session.snapshot, position=self.here)
+        until, unit = snapshot.position, self._tabs.player.unit
+        if self._quiz.on:
+            until = snapshot.experiment.clock.moved(until, Stride.STEP, 1)
+        advance: Advance = "auto"
+        if unit is not Stride.PHASE:
+            advance = "sample" if unit is Stride.STEP else "epoch"
+        return Stage(title, text, snapshot, until, advance, self._quiz.on)

@@ -1,22 +1,45 @@
 """The part of `neurochalk export` that needs Qt, though no display."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from gui.export.figure import figure, film, gif_of, png_of, scenes_of, svg_of
+from gui.export.figure import (
+    Figure,
+    compared_scenes,
+    comparison_figure,
+    film,
+    gif_of,
+    png_of,
+    scenes_of,
+    svg_of,
+)
+from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import key_path, worksheets
 from gui.open_tabs import TABS
 from gui.widgets.theme import apply_look, make_application
 from models.errors import InputError, quoted
 from models.language import _
 from models.run.snapshot import Snapshot
+from models.storage.lesson import Lesson
 
 
-def render(snapshot: Snapshot, out: Path, view: str | None, versions: int) -> dict[Path, bytes]:
+def _start_qt() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")
     make_application()
     apply_look()
+
+
+def render_slides(lesson: Lesson) -> bytes:
+    _start_qt()
+    return pdf_of(lesson, slides_of(lesson))
+
+
+def render(
+    snapshot: Snapshot, out: Path, view: str | None, versions: int, for_slide: bool
+) -> dict[Path, bytes]:
+    _start_qt()
     tab, kind = TABS[snapshot.experiment.model.name], out.suffix.lower()
     if kind == ".pdf":
         sheets, key = worksheets(tab, snapshot.experiment, versions)
@@ -25,8 +48,14 @@ def render(snapshot: Snapshot, out: Path, view: str | None, versions: int) -> di
     if view not in (None, *keys):
         message = _("There is no view {name}. The views are: {names}.")
         raise InputError(message.format(name=quoted(view), names=", ".join(keys)))
+    picture = svg_of if kind == ".svg" else png_of
+    if snapshot.pinned and kind != ".gif" and view != "board":
+        compared = replace(snapshot.view, compared=view or snapshot.view.compared)
+        scenes = compared_scenes(replace(snapshot, view=compared))
+        with comparison_figure(tab, scenes, for_slide) as sheet:
+            return {out: picture(sheet)}
     scenes = scenes_of(snapshot, animated=kind == ".gif")
-    with figure(tab, view or keys[0], scenes[-1]) as made:
+    with Figure(tab, view or keys[0], scenes[-1], for_slide) as made:
         if kind == ".gif":
             return {out: gif_of(film(made, scenes))}
-        return {out: svg_of(made) if kind == ".svg" else png_of(made)}
+        return {out: picture(made)}

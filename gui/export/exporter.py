@@ -1,14 +1,25 @@
 """The actions of the Export menu. A file is written whole, or not at all."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
-from gui.export.figure import figure, film, gif_of, image_of, png_of, scenes_of, svg_of
+from gui.classroom.comparison import Comparison
+from gui.export.figure import (
+    Figure,
+    Sheet,
+    comparison_figure,
+    film,
+    gif_of,
+    image_of,
+    png_of,
+    scenes_of,
+    svg_of,
+)
+from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
 from gui.open_tabs import TABS, OpenTabs
 from gui.widgets.chooser import FileChooser, confirm_replacing, file_stem
@@ -21,11 +32,18 @@ from models.language import _
 from models.progress import Cancelled
 from models.run.clock import END
 from models.run.experiment import Experiment
+from models.storage.lesson import Lesson, spoken
+
+COMPARISON = "comparison"  # in place of a view's key
 
 
 class Exporter:
-    def __init__(self, window: QWidget, tabs: OpenTabs, chooser: FileChooser) -> None:
+    def __init__(
+        self, window: QWidget, tabs: OpenTabs, comparison: Comparison, chooser: FileChooser
+    ) -> None:
         self._window, self._tabs, self._chooser = window, tabs, chooser
+        self._comparison = comparison
+        self.for_slides = False  # pictures are 16:9, with large labels and no status line
 
     def _ask(self, filters: dict[str, str], suffix: str = "") -> Path:
         self._tabs.player.pause()
@@ -39,25 +57,32 @@ class Exporter:
         names = ", ".join(readable(path.name) for path in files)
         self._tabs.session.noticed.emit(f"{_('Exported {name}.').format(name=names)} {remark}")
 
-    @contextmanager
-    def _pictured(self, subject: str | QWidget) -> Iterator[QWidget]:
-        """`subject` is a widget as it is on the screen, or the key of a view."""
-        if isinstance(subject, QWidget):
-            yield subject
-        elif scene := self._tabs.session.scene:
-            with figure(
-                TABS[self._tabs.model], subject, replace(scene, pointed=None, dimmed=False)
-            ) as made:
-                yield made
-        else:
-            raise Cancelled
+    def toggle_slide_size(self) -> None:
+        self.for_slides = not self.for_slides
 
-    def save_picture(self, subject: str | QWidget) -> None:
+    def _pictured(self, subject: str) -> Sheet:
+        tab, scene = TABS[self._tabs.model], self._tabs.session.scene
+        if subject == COMPARISON and (scenes := self._comparison.scenes):
+            return comparison_figure(tab, scenes, self.for_slides)
+        if scenes := self._comparison.scenes:
+            scene = scenes[-1]
+        if not scene:
+            raise Cancelled
+        return Figure(tab, subject, replace(scene, pointed=None, dimmed=False), self.for_slides)
+
+    def save_slides(self, lesson: Lesson) -> None:
+        self._tabs.player.pause()
+        path = self._chooser.to_save(_("Export"), {"PDF": ".pdf"}, spoken(lesson.title))
+        window, text = self._window, _("Exporting…")
+        slides = in_background(window, text, partial(slides_of, lesson))
+        self._write({path: in_foreground(window, text, partial(pdf_of, lesson, slides))})
+
+    def save_picture(self, subject: str) -> None:
         path = self._ask({"PNG": ".png", "SVG": ".svg"})
         with self._pictured(subject) as widget:
             self._write({path: (svg_of if path.suffix.lower() == ".svg" else png_of)(widget)})
 
-    def copy_picture(self, subject: str | QWidget) -> None:
+    def copy_picture(self, subject: str) -> None:
         with self._pictured(subject) as widget:
             QApplication.clipboard().setImage(image_of(widget))
         self._tabs.session.noticed.emit(_("The picture is on the clipboard."))
@@ -66,7 +91,7 @@ class Exporter:
         path, text = self._ask({"GIF": ".gif"}), _("Exporting…")
         whole = replace(self._tabs.session.snapshot, position=END)
         scenes = in_background(self._window, text, partial(scenes_of, whole, animated=True))
-        with figure(TABS[self._tabs.model], view, scenes[0]) as made:
+        with Figure(TABS[self._tabs.model], view, scenes[0], self.for_slides) as made:
             images = in_foreground(self._window, text, partial(film, made, scenes))
         self._write({path: in_background(self._window, text, partial(gif_of, images))})
 

@@ -2,20 +2,23 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QBuffer, QEvent, QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QSizePolicy, QWidget
 
+from gui.classroom.compared_runs import ComparedRuns
 from gui.plots.canvas import Plot
 from gui.plots.curves import lively_steps
-from gui.widgets.controls import SteadyLabel, boxed, column
+from gui.widgets.controls import Part, SteadyLabel, boxed, column
 from gui.widgets.theme import look
-from gui.widgets.view import Scene
+from gui.widgets.view import Scene, View
 from gui.workbench.blackboard import Blackboard
+from gui.workbench.pen import Glass
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.transport import place_in_run
@@ -25,7 +28,11 @@ from models.run.snapshot import Snapshot
 from models.run.timeline import AnyFrame, Timeline
 
 SIZE = QSize(720, 640)
+WIDE = QSize(1080, 640)  # for a comparison
+SLIDE = QSize(640, 360)  # laid out small and then enlarged, so that its labels are large
+SLIDE_PIXELS = 1920
 SHARPNESS = 2  # pixels of a PNG for each on the screen
+MARGIN = 12
 MOST_FRAMES = 60
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -37,7 +44,7 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
         report_progress(passed.step / min(snapshot.position.step, clock.last_step))
     last = timeline.seek(snapshot.position).position
-    timeline.run_ahead(0.5)  # so that the curves of a short run are whole
+    timeline.run_ahead(0.05)  # to learn whether the run ends here
     summary, positions = timeline.summary(), list[Position]()
     if animated and clock.phases_done(last) <= MOST_FRAMES:
         positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
@@ -61,50 +68,115 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame
     return scenes
 
 
-class Figure(QWidget):
-    """A view under the status sentence, laid out but never on the screen."""
+def compared_scenes(snapshot: Snapshot) -> list[Scene[AnyFrame]]:
+    """Those of any pinned runs at the same epoch, and then the snapshot's own."""
+    epochs = snapshot.position.step / snapshot.experiment.clock.per_epoch
+    pinned = [
+        replace(snapshot, experiment=each, position=each.clock.after_epochs(epochs))
+        for each in snapshot.pinned
+    ]
+    return [scenes_of(each)[-1] for each in (*pinned, snapshot)]
 
-    def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame]) -> None:
+
+class Sheet(QWidget):
+    """Laid out but never on the screen. It is gone at the end of its `with` block."""
+
+    def __init__(self, size: QSize, for_slide: bool = False) -> None:
         super().__init__()
-        kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
-        self.view = Blackboard() if key == "board" else kinds.get(key, tab.views[0])()
-        self.view.interactive = False
-        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._tab, self._status, self._place = tab, SteadyLabel("status"), SteadyLabel("muted")
-        layout = column(self._place, self._status, self.view, spacing=4, margin=12)
-        layout.setStretch(2, 1)
-        self.setLayout(column(boxed(layout, "sheet")))
+        self.sharpness = SLIDE_PIXELS / look.px(size.width()) if for_slide else SHARPNESS
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setWindowFlag(Qt.WindowType.Tool)
-        self.resize(SIZE * look.scale)
+        self.setFixedSize(size * look.scale)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.hide()
+        self.deleteLater()
+
+    def area(self) -> QRect:
+        """The part that goes into a picture."""
+        return self.rect()
+
+    def lay_out(self, above: Sequence[Part], body: QWidget, below: Sequence[Part] = ()) -> None:
+        layout = column(*above, body, *below, spacing=4, margin=MARGIN)
+        layout.setStretch(len(above), 1)
+        self.setLayout(column(boxed(layout, "sheet")))
         self.show()
+
+    @staticmethod
+    def view_of(tab: Tab, key: str, scene: Scene[AnyFrame]) -> View[Any]:
+        kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
+        view = Blackboard() if key == "board" else kinds.get(key, tab.views[0])()
+        view.interactive = False
+        view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        return view
+
+    def settle(self, views: Sequence[View[Any]], scene: Scene[AnyFrame]) -> None:
+        scene = scene.unspoiled()
+        for _round in range(3):  # labels take their room, and the views follow
+            for view in views:
+                view.present(scene)
+                Glass.over(view).show_marks(scene.view.marks)
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    def compare(self, runs: ComparedRuns, scenes: Sequence[Scene[AnyFrame]]) -> None:
+        for _round in range(3):
+            runs.present([scene.unspoiled() for scene in scenes])
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for card in runs.cards:
+            Glass.over(card.view).show_marks(scenes[-1].view.marks)
+
+
+class Figure(Sheet):
+    """A view under the status sentence, or alone for a slide."""
+
+    def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame], for_slide: bool = False) -> None:
+        super().__init__(SLIDE if for_slide else SIZE, for_slide)
+        self.view = self.view_of(tab, key, scene)
+        self._tab, self._status, self._place = tab, SteadyLabel("status"), SteadyLabel("muted")
+        self.lay_out([] if for_slide else [self._place, self._status], self.view)
         self.present(scene)
         if overflow := self.view.overflow():
-            self.resize(self.size() + QSize(overflow, 0))
+            wider = self.size() + QSize(overflow, 0)
+            self.setFixedSize(self.size() * (wider.width() / self.width()) if for_slide else wider)
+            self.sharpness = SLIDE_PIXELS / self.width() if for_slide else SHARPNESS
             self.present(scene)
 
     def present(self, scene: Scene[AnyFrame]) -> None:
-        names = ["", *phase_titles(scene.experiment)]
+        names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()
         self._place.say(
-            " · ".join(filter(None, (place_in_run(scene), names[scene.frame.position.phase])))
+            " · ".join(filter(None, (place_in_run(told), names[scene.frame.position.phase])))
         )
-        self._status.say(status_html(self._tab, scene))
-        for _round in range(3):  # labels take their room, and the view follows
-            self.view.present(scene)
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self._status.say(status_html(self._tab, told))
+        self.settle([self.view], scene)
+
+    def area(self) -> QRect:
+        """The blackboard is cropped to what is written on it."""
+        if not isinstance(self.view, Blackboard):
+            return self.rect()
+        image = _image(self, self.rect(), 1)
+        pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+        rows, columns = np.nonzero(pixels != pixels[0, 0])
+        corner = QPoint(int(columns.max(initial=0)), int(rows.max(initial=0)))
+        return (QRect(QPoint(), corner) + QMargins(0, 0, MARGIN, MARGIN)) & self.rect()
 
 
-@contextmanager
-def figure(tab: Tab, key: str, scene: Scene[AnyFrame]) -> Iterator[Figure]:
-    made = Figure(tab, key, scene)
-    try:
-        yield made
-    finally:
-        made.hide()
-        made.deleteLater()
+def comparison_figure(
+    tab: Tab, scenes: Sequence[Scene[AnyFrame]], for_slide: bool = False
+) -> Sheet:
+    sheet = Sheet(SLIDE * 1.4 if for_slide else WIDE, for_slide)
+    runs = ComparedRuns(tab, live=False, chart_height=90 if for_slide else 120)
+    sheet.lay_out([], runs)
+    sheet.compare(runs, scenes)
+    for card in runs.cards if for_slide else ():
+        card.status.hide()
+    sheet.compare(runs, scenes)
+    return sheet
 
 
-def _paint(widget: QWidget, painter: QPainter) -> None:
+def paint(widget: QWidget, painter: QPainter) -> None:
     layers = [layer for plot in widget.findChildren(Plot) for layer in (plot.grid, plot.steady)]
     for layer in layers:  # a cached layer would come out as a blurred bitmap
         layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
@@ -113,31 +185,37 @@ def _paint(widget: QWidget, painter: QPainter) -> None:
         layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
 
-def image_of(widget: QWidget, sharpness: int = SHARPNESS) -> QImage:
-    image = QImage(widget.size() * sharpness, QImage.Format.Format_RGB32)
+def _image(sheet: Sheet, area: QRect, sharpness: float) -> QImage:
+    image = QImage(area.size() * sharpness, QImage.Format.Format_RGB32)
+    image.fill(look.colours.card)
     image.setDevicePixelRatio(sharpness)
     with QPainter(image) as painter:
-        _paint(widget, painter)
+        paint(sheet, painter)
     return image
 
 
-def png_of(widget: QWidget) -> bytes:
+def image_of(sheet: Sheet) -> QImage:
+    return _image(sheet, sheet.area(), sheet.sharpness)
+
+
+def png_of(sheet: Sheet) -> bytes:
     buffer = QBuffer()
-    image_of(widget).save(buffer, "PNG")  # type: ignore[call-overload]
+    image_of(sheet).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg_of(widget: QWidget) -> bytes:
+def svg_of(sheet: Sheet) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     buffer, generator = QBuffer(), QSvgGenerator()
+    area = sheet.area()
     generator.setOutputDevice(buffer)
-    generator.setSize(widget.size())
-    generator.setViewBox(QRect(QPoint(), widget.size()))
-    generator.setResolution(widget.logicalDpiX())
+    generator.setSize(area.size())
+    generator.setViewBox(area)
+    generator.setResolution(sheet.logicalDpiX())
     generator.setTitle("Neurochalk")
     with QPainter(generator) as painter:
-        _paint(widget, painter)
+        paint(sheet, painter)
     return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 
@@ -148,7 +226,7 @@ def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[QImage]:
     for scene in scenes:
         report_progress(len(images) / len(scenes))
         made.present(scene)
-        images.append(image_of(made, 1))
+        images.append(_image(made, made.rect(), made.sharpness / SHARPNESS))
     return images
 
 

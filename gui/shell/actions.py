@@ -10,19 +10,22 @@ from typing import Any, Protocol
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui.classroom.comparison import Comparison
-from gui.classroom.lesson_bar import ask_caption
+from gui.classroom.curtain import Curtain
+from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
 from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.lesson_writer import LessonWriter
 from gui.classroom.quiz import Quiz
-from gui.export.exporter import Exporter
+from gui.export.exporter import COMPARISON, Exporter
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.documents import Documents
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
 from gui.shell.preferences import TEXT_SCALES, Preferences
-from gui.widgets.controls import ask, message_box
+from gui.widgets.controls import message_box
 from gui.widgets.view import View
 from gui.workbench.blackboard import Blackboard
+from gui.workbench.pen import Nib
 from gui.workbench.player import Player
 from gui.workbench.workbench import Workbench
 from models.disk import readable
@@ -31,7 +34,7 @@ from models.export.tables import results_table, steps_table, weights_table
 from models.homework.checking import can_check
 from models.language import LANGUAGES, _
 from models.run.clock import Stride
-from models.storage.lesson import BUILT_IN, reworded, spoken
+from models.storage.lesson import BUILT_IN, title_of
 
 
 class Shell(Protocol):
@@ -41,6 +44,8 @@ class Shell(Protocol):
     documents: Documents
     exporter: Exporter
     lessons: LessonPlayer
+    writer: LessonWriter
+    curtain: Curtain
     quiz: Quiz
     comparison: Comparison
     preferences: Preferences
@@ -50,6 +55,8 @@ class Shell(Protocol):
     def bench(self) -> Workbench: ...
     @property
     def mover(self) -> Player | Comparison: ...
+    @property
+    def nib(self) -> Nib | None: ...
     def window(self) -> QWidget: ...
     def close(self) -> bool: ...
     def edit_table(self) -> None: ...
@@ -82,8 +89,8 @@ def _file(shell: Shell) -> list[Item]:
             partial(_recent, shell),
             enabled=lambda: bool(shell.preferences.recent),
         ),
-        Action(_("Save"), documents.save, ["Ctrl+S"]),
-        Action(_("Save as…"), partial(documents.save, elsewhere=True), ["Ctrl+Shift+S"]),
+        Action(_("Save"), partial(_save, shell), ["Ctrl+S"]),
+        Action(_("Save as…"), partial(_save, shell, elsewhere=True), ["Ctrl+Shift+S"]),
         Menu(_("Export"), _export(shell), name="export"),
         SEPARATOR,
     ]
@@ -95,6 +102,11 @@ def _file(shell: Shell) -> list[Item]:
 def _new_exercise(shell: Shell) -> None:
     shell.tabs.player.pause()
     NewExercise(shell.window(), shell.tabs).open()
+
+
+def _save(shell: Shell, elsewhere: bool = False) -> None:
+    documents = shell.documents
+    (documents.save_lesson if shell.writer.writing else documents.save)(elsewhere)
 
 
 def _recent(shell: Shell) -> list[Item]:
@@ -120,6 +132,12 @@ def _export(shell: Shell) -> list[Item]:
         Menu(_("Picture as PNG or SVG"), partial(_pages, shell, exporter.save_picture)),
         Menu(_("Picture to the clipboard"), partial(_pages, shell, exporter.copy_picture)),
         Menu(_("Animation as GIF"), partial(_views, shell, exporter.save_animation)),
+        Action(
+            _("Pictures at slide size"),
+            exporter.toggle_slide_size,
+            ticked=lambda: exporter.for_slides,
+        ),
+        _slides(shell),
         SEPARATOR,
         Action(_("Steps as CSV…"), partial(table, steps_table, _("steps"), whole=True)),
         Action(_("Steps as LaTeX…"), exporter.save_latex),
@@ -134,21 +152,30 @@ def _export(shell: Shell) -> list[Item]:
     ]
 
 
+def _slides(shell: Shell) -> Action:
+    lessons = shell.lessons
+    return Action(
+        _("The lesson as slides…"),
+        lambda: shell.exporter.save_slides(lessons.lesson) if lessons.lesson else None,
+        enabled=lambda: lessons.lesson is not None,
+    )
+
+
 def _views(shell: Shell, act: Callable[[str], None]) -> list[Item]:
     experiment = shell.tabs.session.experiment
     kinds: list[type[View[Any]]] = [*shell.bench.tab.views, Blackboard]
     return [Action(_(k.title), partial(act, k.key)) for k in kinds if k.suits(experiment)]
 
 
-def _pages(shell: Shell, act: Callable[[str | QWidget], None]) -> list[Item]:
+def _pages(shell: Shell, act: Callable[[str], None]) -> list[Item]:
     """The views, and a comparison if there is one."""
-    if guest := shell.bench.guest:
-        return [Action(_("Comparison"), partial(act, guest)), *_views(shell, act)]
+    if shell.comparison.runs:
+        return [Action(_("Comparison"), partial(act, COMPARISON)), *_views(shell, act)]
     return _views(shell, act)
 
 
 def _edit(shell: Shell) -> list[Item]:
-    tabs = shell.tabs
+    tabs, writer = shell.tabs, shell.writer
 
     def sending(model: str) -> Action:
         title = _(TABS[model].title)
@@ -157,15 +184,15 @@ def _edit(shell: Shell) -> list[Item]:
     return [
         Action(
             _("Undo"),
-            lambda: tabs.session.undo(),
+            lambda: (writer if writer.takes_undo else tabs.session).undo(),
             ["Ctrl+Z"],
-            enabled=lambda: tabs.session.history.can_undo,
+            enabled=lambda: writer.takes_undo or tabs.session.history.can_undo,
         ),
         Action(
             _("Redo"),
-            lambda: tabs.session.redo(),
+            lambda: (tabs.session if tabs.session.history.can_redo else writer).redo(),
             ["Ctrl+Shift+Z", "Ctrl+Y"],
-            enabled=lambda: tabs.session.history.can_redo,
+            enabled=lambda: tabs.session.history.can_redo or (writer.open and bool(writer.future)),
         ),
         SEPARATOR,
         Action(_("Table…"), shell.edit_table, ["Ctrl+T"]),
@@ -224,26 +251,12 @@ def _examples(tabs: OpenTabs) -> list[Item]:
 def _lessons(shell: Shell) -> list[Item]:
     lessons, documents, window = shell.lessons, shell.documents, shell.window()
     during = partial(Action, enabled=lambda: lessons.lesson is not None)
-    perceptron, som = BUILT_IN
-
-    def add_stage() -> None:
-        lessons.add_stage(*ask_caption(window))
-
-    def edit_caption() -> None:
-        stage = lessons.stage
-        title, text = ask_caption(window, spoken(stage.title), spoken(stage.text))
-        lessons.replace_stage(
-            replace(stage, title=reworded(stage.title, title), text=reworded(stage.text, text))
-        )
-
-    def remove_stage() -> None:
-        text = _("The stage “{title}” cannot be brought back.")
-        ask(window, text.format(title=spoken(lessons.stage.title)), _("Remove the stage"))
-        lessons.remove_stage()
-
+    writer = shell.writer
     return [
-        Action(_("The perceptron"), partial(documents.open, perceptron)),
-        Action(_("The self-organizing map"), partial(documents.open, som)),
+        *(
+            Action(title_of(path).replace("&", "&&"), partial(documents.open, path))
+            for path in BUILT_IN
+        ),
         Action(_("Open a lesson…"), documents.choose_and_open),
         SEPARATOR,
         during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
@@ -251,25 +264,75 @@ def _lessons(shell: Shell) -> list[Item]:
         during(_("Back to the stage"), partial(lessons.turn, 0), ["Alt+Home"]),
         during(_("End the lesson"), documents.end_lesson),
         SEPARATOR,
-        Action(_("Add this state as a stage…"), add_stage, ["Ctrl+L"]),
+        Action(
+            _("Edit the lesson"),
+            writer.toggle,
+            ["Ctrl+E"],
+            enabled=lambda: lessons.lesson is not None,
+            ticked=lambda: writer.open,
+        ),
+        Action(
+            _("Add this state as a stage…"),
+            partial(add_screen, writer, window),
+            ["Ctrl+L"],
+            enabled=lambda: not lessons.words_only,
+        ),
+        Action(_("Add a stage of text…"), partial(add_words, writer, window)),
         Action(
             _("Let the stage run on to here"),
-            lessons.run_on_to_here,
+            writer.run_on_to_here,
             enabled=lambda: lessons.on_path,
         ),
-        during(_("Edit the caption…"), edit_caption),
+        during(_("Edit the caption…"), partial(edit_caption, writer, window)),
         Action(
             _("Move the stage earlier"),
-            lessons.move_stage_earlier,
+            lambda: writer.move(lessons.index, lessons.index - 1),
             enabled=lambda: lessons.index > 0,
         ),
         Action(
             _("Remove the stage"),
-            remove_stage,
+            writer.remove,
             enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]),
         ),
-        during(_("Save the lesson…"), documents.save_lesson),
+        during(_("Save the lesson…"), partial(documents.save_lesson, elsewhere=True)),
+        _slides(shell),
     ]
+
+
+def _marking(shell: Shell) -> list[Item]:
+    """Single letters are keys only while presenting, where no table is typed in."""
+
+    def picking(nib: Nib) -> Action:
+        title, _help, key = nib.value
+        return Action(
+            _(title),
+            lambda: shell.bench.pen.pick(nib),
+            [key] if shell.presenting else [],
+            ticked=lambda: shell.nib is nib,
+        )
+
+    items: list[Item] = [
+        *map(picking, Nib),
+        Action(
+            _("Erase all marks"),
+            lambda: shell.bench.pen.clear(),
+            ["Shift+E"] if shell.presenting else [],
+        ),
+    ]
+    if shell.presenting:
+        items += [
+            Action(_("Blank the screen"), shell.curtain.drop, ["B", "."]),
+            Action(_("Try"), lambda: shell.bench.tools.toggle_trying(), ["T"]),
+        ]
+    return items
+
+
+def _escape(shell: Shell) -> None:
+    """The pen is put down first."""
+    if shell.nib:
+        shell.bench.pen.pick(None)
+    elif shell.presenting:
+        shell.toggle_presenting()
 
 
 def _view(shell: Shell) -> list[Item]:
@@ -296,8 +359,13 @@ def _view(shell: Shell) -> list[Item]:
             ticked=lambda: shell.tabs.session.wanted.view.matrix,
         ),
         SEPARATOR,
+        Action(_("Present"), shell.toggle_presenting, ["F5"]),
+        Menu(_("Pen and spotlight"), _marking(shell)),
         Action(
-            _("Present"), shell.toggle_presenting, ["F5", "Esc"] if shell.presenting else ["F5"]
+            _("Put the pen down, or stop presenting"),
+            partial(_escape, shell),
+            ["Esc"],
+            enabled=lambda: shell.presenting or shell.nib is not None,
         ),
         Action(
             _("Dark theme"),

@@ -19,7 +19,7 @@ from gui.widgets.chooser import FileChooser, file_stem
 from gui.widgets.controls import ask, complain
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
-from models.disk import readable
+from models.disk import readable, stamp
 from models.errors import InputError
 from models.language import _, ngettext
 from models.progress import Cancelled
@@ -165,18 +165,25 @@ class Documents:
     def _save(self, work: Work, elsewhere: bool = False) -> None:
         self._remember(saving.save(work, self, self._tabs.histories(), elsewhere))
 
-    def save_lesson(self) -> None:
+    def save_lesson(self, elsewhere: bool = False) -> None:
         lessons = self._lessons
-        if draft := lessons.lesson:
-            title, kinds = _("Save the lesson"), {_("Lessons"): lesson.SUFFIX}
-            if lessons.path:
-                stem = readable(str(lessons.path.with_suffix("")))
-                path = self._chooser.to_save(title, kinds, stem, free=False)
-            else:
-                path = self._chooser.to_save(title, kinds, lesson.spoken(draft.title))
-            lesson.save(path, draft, partial(self.wait_for, path))
-            lessons.kept, lessons.path = draft, path
-            self._remember(path)
+        if not (draft := lessons.lesson):
+            return
+        path, title, kinds = lessons.path, _("Save the lesson"), {_("Lessons"): lesson.SUFFIX}
+        if not path:
+            path = self._chooser.to_save(title, kinds, lesson.spoken(draft.title))
+        elif elsewhere or (
+            stamp(path) not in (None, lessons.stamp) and not self.replaces_changed(path)
+        ):
+            path = self._chooser.to_save(
+                title, kinds, readable(str(path.with_suffix(""))), free=False
+            )
+        lesson.save(path, draft, partial(self.wait_for, path))
+        lessons.kept, lessons.path, lessons.stamp = draft, path, stamp(path)
+        self._remember(path)
+        self._tabs.session.noticed.emit(
+            _("The lesson is saved as {name}.").format(name=readable(path.name))
+        )
 
     def _draft(self) -> list[Piece]:
         """The lesson, if it has changes that are not saved."""
@@ -189,7 +196,7 @@ class Documents:
             if isinstance(piece, Work):
                 self._save(piece)
             else:
-                self.save_lesson()
+                self.save_lesson(elsewhere=True)
 
     def end_lesson(self) -> None:
         with self.reporting():

@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from gui.classroom.compare_page import ComparePage
 from gui.classroom.comparison import Comparison
+from gui.classroom.curtain import Curtain
 from gui.classroom.lesson_bar import LessonBar
+from gui.classroom.lesson_editor import LessonEditor
 from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.lesson_writer import LessonWriter
 from gui.classroom.quiz import Quiz, QuizPanel
 from gui.data.editor import TableEditor
 from gui.data.section import DataSection
@@ -27,6 +30,7 @@ from gui.widgets.chooser import FileChooser, document_title, local_path
 from gui.widgets.controls import boxed, button, column, complain, row
 from gui.widgets.grid import Grid
 from gui.widgets.theme import look
+from gui.workbench.pen import Nib
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
@@ -46,16 +50,19 @@ class Window(QMainWindow):
         super().__init__()
         self.preferences = Preferences.load()
         self.tabs = tabs = OpenTabs(self)
-        self.lessons, self.quiz, self.comparison = LessonPlayer(tabs), Quiz(tabs), Comparison(tabs)
+        self.quiz, self.comparison = Quiz(tabs), Comparison(tabs)
+        self.lessons = LessonPlayer(tabs, self.quiz, self.comparison)
+        self.writer = LessonWriter(self.lessons)
         self.recovery = Recovery(tabs, self.lessons)
         self.chooser = FileChooser(self, self.preferences.folder)
         self.documents = Documents(self, tabs, self.lessons, self.preferences, self.chooser)
-        self.exporter = Exporter(self, tabs, self.chooser)
+        self.exporter = Exporter(self, tabs, self.comparison, self.chooser)
+        self.curtain = Curtain(self)
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
         self._windowed = self.windowState()
-        tabs.guides += [self.quiz, self.lessons]
+        tabs.guides += [self.lessons, self.quiz]
         KeyKeeper(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends typing
@@ -96,6 +103,10 @@ class Window(QMainWindow):
         """What the transport's keys drive."""
         return self.comparison if self.comparison.runs else self.tabs.player
 
+    @property
+    def nib(self) -> Nib | None:
+        return self.bench.pen.nib if self.tabs.model in self._benches else None
+
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
         self.preferences.apply(magnified if self.presenting else 1)
@@ -122,17 +133,24 @@ class Window(QMainWindow):
         header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
+        self._stack.setMinimumHeight(
+            look.px(320)
+        )  # or text not yet laid out would stretch the window
         self.lesson_bar = LessonBar(self.lessons, partial(self.perform, self.documents.end_lesson))
-        layout = column(self.header, self.lesson_bar, self._stack, spacing=0)
-        layout.setStretch(2, 1)
+        self.lesson_editor = LessonEditor(self.writer, self.perform)
+        middle = row(self.lesson_editor, column(self.lesson_bar, self._stack, spacing=0), spacing=0)
+        layout = column(self.header, middle, spacing=0)
+        layout.setStretch(1, 1)
         self.setCentralWidget(boxed(layout))
         self.header.setVisible(not self.presenting)
         self.menuBar().setVisible(not self.presenting)
         self.lesson_bar.refresh()
+        self.lesson_editor.refresh()
         self._show_tab()
 
     def _rebuild(self) -> None:
         self._close_editor()
+        self.curtain.hide()
         self.menus.remove()
         old = self.takeCentralWidget()
         assert old
@@ -163,8 +181,6 @@ class Window(QMainWindow):
         self.quiz.toggle()
 
     def pin(self) -> None:
-        if self.quiz.on:
-            self.quiz.toggle()
         self.comparison.pin()
 
     def _choose_tab(self, index: int) -> None:
@@ -192,10 +208,12 @@ class Window(QMainWindow):
             self.setFocus()
 
     def _show_comparison(self) -> None:
+        if self.comparison.runs and self.quiz.on:
+            self.quiz.toggle()
         for model, bench in self._benches.items():
             wanted = bool(self.comparison.runs) and model == self.tabs.model
             if wanted != (bench.guest is not None):
-                bench.host(ComparePage(bench.tab, self.comparison) if wanted else None)
+                bench.host(ComparePage(bench, self.comparison) if wanted else None)
         self._show_document()
 
     def _send_data(self, model: str) -> None:
@@ -207,6 +225,7 @@ class Window(QMainWindow):
         star = "*" if session.history.current.unsaved else ""
         self.setWindowTitle(f"{title}{star} – Neurochalk")
         self._quiz.setChecked(self.quiz.on)
+        self._stack.setVisible(not self.lessons.words_only)
         self.menus.refresh()
 
     def perform(self, act: Callable[[], object], *_checked: object) -> None:
@@ -268,6 +287,6 @@ class Window(QMainWindow):
             self._remember_layout()
             self.preferences.save()
             self._close_editor()
-            self.comparison.end()
+            self.comparison.close()
             self.recovery.close()
             self.tabs.close()

@@ -15,6 +15,7 @@ from models.run.timeline import AnyFrame, Outcome, Summary
 from models.working.focus import Focus, Kind
 
 FrameT = TypeVar("FrameT", bound=AnyFrame)
+FIRST_HORIZON = 5  # epochs
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,26 @@ class Scene(Generic[FrameT]):
             return None
         with np.errstate(all="ignore"):
             return np.clip(experiment.scaled.from_raw(np.array(probe)), -1e150, 1e150)
+
+    def unspoiled(self) -> "Scene[FrameT]":
+        """With nothing of the run beyond the frame. Its `end` is a horizon that doubles."""
+        if self.outcome:
+            return self
+        summary, clock, step = self.summary, self.frame.learner.clock, self.frame.state.step
+        epochs, past = FIRST_HORIZON, summary.steps <= step
+        while epochs < self.frame.epoch:
+            epochs *= 2
+        so_far = replace(
+            summary,
+            computed=step,
+            end=clock.after_epochs(epochs),
+            outcome=None,
+            steps=summary.steps[past],
+            curves={name: values[past] for name, values in summary.curves.items()},
+            checkpoints=tuple(state for state in summary.checkpoints if state.step <= step),
+            still_from=None,
+        )
+        return replace(self, summary=so_far)
 
     def focused(self, kind: Kind, count: int) -> int | None:
         """Which of `count` samples, nodes or weights is pointed at, or else chosen."""

@@ -68,7 +68,8 @@ class Session(QObject):
 
     @property
     def snapshot(self) -> Snapshot:
-        return replace(self.wanted, position=self.position)
+        """A comparison may be further on than this run goes."""
+        return self.wanted if self.wanted.pinned else replace(self.wanted, position=self.position)
 
     @property
     def at_end(self) -> bool:
@@ -80,8 +81,8 @@ class Session(QObject):
         self._ask(hurried)
 
     def open(self, snapshot: Snapshot) -> None:
-        """Something ready-made, such as an example."""
-        self.resume(Version.ready_made(snapshot))
+        """Something ready-made, such as an example. A comparison goes on with it."""
+        self.resume(Version.ready_made(replace(snapshot, pinned=self.wanted.pinned)))
 
     def resume(self, version: Version) -> None:
         self._travel(partial(self.history.open, version))
@@ -118,6 +119,17 @@ class Session(QObject):
         """Follows another session's edit, and keeps no history of it."""
         self.history.amend(replace(self.wanted, experiment=experiment, position=position))
         self._switched()
+
+    def pin(self, pinned: tuple[Experiment, ...]) -> None:
+        if pinned != self.wanted.pinned:
+            snapshot = replace(self.snapshot, pinned=pinned)
+            self.history.begin_edit()
+            self.history.amend(snapshot)
+            self._switched()
+
+    def note_position(self, position: Position) -> None:
+        """Without having it worked out, as while a comparison stands in for the views."""
+        self.history.amend(replace(self.wanted, position=position))
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
@@ -177,7 +189,7 @@ class Session(QObject):
 
     def _leave(self) -> None:
         """A run that had ended is remembered as ended, wherever an edit puts the end."""
-        if self.at_end and self.position != START:
+        if self.at_end and self.position != START and not self.wanted.pinned:
             self.history.amend(replace(self.wanted, position=END))
 
     def _switched(self, gesture: object = None) -> None:
@@ -193,7 +205,8 @@ class Session(QObject):
     def _receive(self, delivery: Delivery) -> None:
         if self._request and delivery.answers is self._request and delivery.frame:
             self._request = None
-            self.history.amend(replace(self.wanted, position=delivery.frame.position))
+            if not self.wanted.pinned:
+                self.note_position(delivery.frame.position)
         if delivery.frame:
             self._dimmer.stop()
             pointed = self.scene.pointed if self.scene else None

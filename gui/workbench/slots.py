@@ -139,7 +139,9 @@ class Slots(QWidget):
         self.upper = Slot()
         pages = row(boxed(FlowLayout(*self.pages.values(), gap=0)), column(self.enlarge, None))
         pages.setStretch(0, 1)
-        self.side = Slot(pages)
+        paging = boxed(pages)
+        self.side = Slot(row(paging))
+        paging.setVisible(not presenting)
         self.board.corner.insertWidget(0, self.enlarge_board)
         self.to_results = button(_("Results"), partial(self._keep_board, False), style="tool")
         self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="tool")
@@ -177,6 +179,9 @@ class Slots(QWidget):
 
     def present(self, scene: Scene[AnyFrame]) -> None:
         self._arrange(scene)
+        if self._presenting:
+            self.upper.setVisible(scene.view.with_board)
+            self.side.setVisible(scene.view.paired and not scene.quiz)
         self.centre.present(scene)
         if not scene.frame.hurried or time.perf_counter() > self._read_until:
             self._read_until = time.perf_counter() + READING_TIME
@@ -230,7 +235,7 @@ class Slots(QWidget):
         for slot, _view in moves:
             slot.release()
         for slot, view in moves:
-            slot.hold(view, roomy=slot is self.centre)
+            slot.hold(view, roomy=slot is self.centre or self._presenting)
 
     def tell(self, text: str) -> None:
         self.notice.setText(text)

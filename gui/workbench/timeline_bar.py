@@ -22,8 +22,10 @@ FEW_PHASES = 150  # up to here, scrubbing stops at every phase, and not only at 
 class TimelineBar(Canvas):
     scrubbed = Signal(object)  # a Position
 
-    def __init__(self) -> None:
+    def __init__(self, to_limit: bool) -> None:
+        """With `to_limit` its length is that of all the epochs, whenever the run ends."""
         super().__init__()
+        self._to_limit = to_limit
         self._scene: Scene[AnyFrame] | None = None
         self._pointer = 0.0
         self.setMinimumHeight(look.px(26))
@@ -41,6 +43,8 @@ class TimelineBar(Canvas):
         """Counts of phases, and the places on the bar where they lie."""
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
+        if self._to_limit:
+            return [0, max(clock.phases_done(clock.after(clock.last_step)), 1)], [MARGIN, right]
         lively = clock.phases_done(clock.after(lively_steps(summary)))
         if lively >= last:
             return [0, last], [MARGIN, right]

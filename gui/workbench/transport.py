@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
 from gui.widgets.theme import look
@@ -32,10 +32,12 @@ def place_in_run(scene: Scene[AnyFrame]) -> str:
 
 
 class Transport(QFrame):
-    def __init__(self, tab: Tab, player: Player, presenting: bool) -> None:
+    def __init__(self, tab: Tab, player: Player, tools: QWidget | None) -> None:
+        """A presenter's `tools` take the place of the unit and the speed."""
         super().__init__()
         self.setObjectName("card")
         self._tab, self._player, self._session = tab, player, player.session
+        self._presenting = tools is not None
         self.start = button("|◀", player.to_start, _("Go to the start (Home)"), name=_("Start"))
         self.back = button("◀", player.back, _("Go back (←)"), name=_("Back"))
         self.next = button("", player.step, _("Go on (→)"), "primary", _("Next"))
@@ -43,7 +45,7 @@ class Transport(QFrame):
         self.end = button("▶|", player.to_end, _("Run to the end (End)"), name=_("End"))
         buttons = self.start, self.back, self.next, self.play, self.end
         for each, width in zip(buttons, (38, 38, 196, 74, 38), strict=True):
-            each.setFixedSize(look.px(width), look.px(32))
+            each.setFixedSize(look.px(width), look.px(26 if tools else 32))
         self.unit = Combo(_("Step by"), player.set_unit, _("How far Next and Back go."), 5)
         self.unit.setObjectName("tool")
         self.speed = Slider(_("Speed"), len(SPEEDS), _("How fast Play goes."))
@@ -52,7 +54,7 @@ class Transport(QFrame):
         self._speed_label.setFixedWidth(look.px(66))
         self.place = label(rich=True)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.bar = TimelineBar()
+        self.bar = TimelineBar(to_limit=tools is not None)
         self.bar.scrubbed.connect(self._scrub)
         choices = row(
             label(_("Step by"), "muted"), self.unit, label(_("Speed"), "muted"), self.speed,
@@ -62,14 +64,14 @@ class Transport(QFrame):
         heading = row(self.place, label(_(tab.error), "muted"))
         heading.setStretch(0, 1)
         layout = row(
-            column(row(*buttons), options, spacing=5),
+            column(row(*buttons), options, *filter(None, [tools]), spacing=3 if tools else 5),
             column(heading, self.bar, spacing=2),
             spacing=18,
-            margin=8,
+            margin=5 if tools else 8,
         )
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        options.setVisible(not presenting)
+        options.setVisible(tools is None)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         player.changed.connect(self._show_player)
         self._session.changed.connect(self._show_player)
@@ -92,6 +94,8 @@ class Transport(QFrame):
         self.end.setEnabled(not ended)
         for each in (self.start, self.back):
             each.setEnabled(scene.frame.position != START)
+        if self._presenting:  # it may lead to the stage before
+            self.back.setEnabled(True)
 
     def _next_text(self, frame: AnyFrame) -> str:
         unit, online = self._player.unit, frame.experiment.settings.online

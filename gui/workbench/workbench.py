@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from gui.widgets.controls import boxed, column
 from gui.widgets.theme import look
 from gui.workbench.panel import SettingsPanel
+from gui.workbench.pen import Pen
 from gui.workbench.player import Player
+from gui.workbench.presenter import PresenterTools
 from gui.workbench.slots import Slots
 from gui.workbench.tab import Tab
 from gui.workbench.transport import Transport
@@ -33,18 +35,26 @@ class Workbench(QWidget):
     ) -> None:
         super().__init__()
         self.tab, self.player, self.session = tab, player, player.session
-        self.data, self.quiz, self._presenting = data, quiz, presenting
+        self.data, self.quiz, self.presenting = data, quiz, presenting
         self._guest: QWidget | None = None
         self.panel = SettingsPanel(self.session, data)
         self.slots = slots = Slots(tab, self.session, presenting, self)
-        self.transport = Transport(tab, player, presenting)
         self.settings = boxed(column(self.panel, margin=3), "card")
+        self.pen = Pen(self.session, self)
+        self.tools = PresenterTools(tab, self.session, slots, self.pen, self.settings)
+        self.tools.setParent(self)
+        self.tools.setVisible(presenting)
+        self.transport = Transport(tab, player, self.tools if presenting else None)
         for slot in (slots.centre, slots.upper, slots.side):
             slot.setMinimumSize(280, 130)
         right = _splitter(
             Qt.Orientation.Vertical, {slots.upper: 3600, slots.side: 2300, quiz: 2300}
         )
         self._views = _splitter(Qt.Orientation.Horizontal, {slots.centre: 5450, right: 4550})
+        if presenting:
+            self._views.insertWidget(1, slots.side)
+            data.hide()
+        self._shape: object = None
         self._middle = boxed(column(self._views))
         across = _splitter(
             Qt.Orientation.Horizontal, {self.settings: look.px(236), self._middle: 1100}
@@ -58,6 +68,7 @@ class Workbench(QWidget):
         self.settings.setVisible(not presenting)
         quiz.hide()
         self.session.redrawn.connect(self._draw)
+        self.pen.changed.connect(self._draw)
 
     @property
     def guest(self) -> QWidget | None:
@@ -77,11 +88,37 @@ class Workbench(QWidget):
 
     def _draw(self) -> None:
         if (scene := self.session.scene) and self._views.isVisible():
-            self.slots.side.setVisible(not scene.quiz and not self._presenting)
+            slots = self.slots
             self.quiz.setVisible(scene.quiz)
-            self.slots.present(scene)
-            self._turn(bool(self.slots.centre.view and self.slots.centre.view.wide))
+            if self.presenting:
+                scene = scene.unspoiled()
+            else:
+                slots.side.setVisible(not scene.quiz)
+            slots.present(scene)
+            wide = bool(slots.centre.view and slots.centre.view.wide)
+            if self.presenting:
+                self._share(wide, scene.quiz)
+            else:
+                self._turn(wide)
+            for slot in (slots.centre, slots.upper, slots.side):
+                if slot.view:
+                    self.pen.cover(slot.view)
             self.transport.present(scene)
+
+    def _share(self, wide: bool, quiz: bool) -> None:
+        """Presented views lie side by side, but a wide one lies above a single other."""
+        paired, board = not self.slots.side.isHidden(), not self.slots.upper.isHidden()
+        if (shape := (wide, paired, board, quiz)) == self._shape:
+            return
+        self._shape = shape
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        _outer, others, views = self.splitters
+        stacked = wide and not (paired and board)
+        others.setVisible(board or quiz)
+        views.setOrientation(down if stacked else across)
+        others.setOrientation(across if stacked else down)
+        views.setSizes([5000, 5000, 5500] if paired else [5450, 0, 4550])
+        others.setSizes([3000, 2600])
 
     def _turn(self, wide: bool) -> None:
         """A wide view lies above the other two."""

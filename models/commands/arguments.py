@@ -11,6 +11,7 @@ from models.errors import InputError
 from models.export.exercise import MOST_VERSIONS
 from models.export.tables import TABLES
 from models.language import LANGUAGES, _, set_language
+from models.storage import lesson
 
 EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".tex", ".py"
 
@@ -33,11 +34,13 @@ def for_run() -> ArgumentParser:
 
 def for_export() -> ArgumentParser:
     parser = _command(
-        "export", _("Writes a picture, an animation, a worksheet, a table or a script.")
+        "export",
+        _("Writes a picture, an animation, a worksheet, a table, a script or a lesson's slides."),
     )
     add = parser.add_argument
     add("out", type=Path, help=" ".join(EXPORTS))
     add("--view", help=_("the view to draw, in place of the data plane"))
+    add("--slide", action="store_true", help=_("a picture of 16:9 with large labels"))
     add("--table", choices=TABLES, default="steps", help=_("what a CSV file holds"))
     add("--versions", type=_count, default=0, metavar="N", help=_("make N easy worksheets"))
     return parser
@@ -50,6 +53,17 @@ def opened(given: Namespace) -> Opened:
         **{each.name: getattr(given, each.name) for each in fields(TableOptions)}
     )
     return open_file(given.file, options, dict(given.set), given.test)
+
+
+def opened_lesson(given: Namespace) -> lesson.Lesson:
+    if given.language:
+        set_language(given.language)
+    check_ending(given.out, (".pdf",))
+    defaults = for_export().parse_args(["file", "out"])
+    for option, value in vars(given).items():
+        if option not in ("file", "out", "language") and value != getattr(defaults, option):
+            raise InputError(_("{option} is not for lessons.").format(option=f"--{option}"))
+    return lesson.load(given.file)
 
 
 def check_output(given: Namespace) -> None:

@@ -1,5 +1,6 @@
 """Time in a run: epochs, steps and phases."""
 
+import math
 import sys
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -44,6 +45,10 @@ class Clock:
     def after(self, step: int) -> Position:
         """The last phase of a step."""
         return Position(step, self.phases + self.ends_epoch(step)) if step > 0 else START
+
+    def after_epochs(self, epochs: float) -> Position:
+        """The last whole step in that many epochs, within the run."""
+        return self.after(min(math.floor(epochs * self.per_epoch + 1e-6), self.last_step))
 
     def steps_done(self, position: Position) -> int:
         return position.step - (0 < position.phase < self.phases)

@@ -8,10 +8,12 @@ from msgspec import Meta
 
 from models.run.clock import START, Position
 from models.run.experiment import Experiment
+from models.run.marks import Mark
 from models.working.digits import DIGITS, FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Index
 
 Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
+MOST_PINNED = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class ViewState:
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
     results: str = ""  # the table that the Results view shows
     cell: tuple[int, int] | None = None  # of its confusion matrix: a true and a predicted class
+    layout: Literal["alone", "board", "pair", "pair-board"] = "board"  # when it is presented
+    marks: tuple[Mark, ...] = ()
+    compared: str = ""  # the view in which pinned runs are compared
+
+    @property
+    def paired(self) -> bool:
+        return self.layout in ("pair", "pair-board")
+
+    @property
+    def with_board(self) -> bool:
+        return self.layout in ("board", "pair-board")
 
     @property
     def chose_axes(self) -> bool:
@@ -42,7 +55,15 @@ class ViewState:
 
     def for_other_data(self) -> "ViewState":
         return replace(
-            self, axes=None, pca=False, chosen=None, probe=None, pair=None, cell=None, checking=""
+            self,
+            marks=(),
+            axes=None,
+            pca=False,
+            chosen=None,
+            probe=None,
+            pair=None,
+            cell=None,
+            checking="",
         )
 
 
@@ -52,3 +73,4 @@ class Snapshot:
     position: Position = START
     view: ViewState = field(default_factory=ViewState)
     answers: Answers = field(default_factory=dict)
+    pinned: tuple[Experiment, ...] = ()  # the runs that it is compared with

@@ -17,7 +17,7 @@ from models.numeric import Floats
 from models.registry import model_named
 from models.run.clock import START, Clock, Position
 from models.run.experiment import Experiment
-from models.run.snapshot import Snapshot, ViewState
+from models.run.snapshot import MOST_PINNED, Snapshot, ViewState
 from models.text import read_text
 
 FORMAT = 2
@@ -63,6 +63,16 @@ class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tr
     phase: int | None = None
 
 
+class _Pinned(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Without data of its own, it is the experiment with these settings changed."""
+
+    settings: dict[str, Any] = {}
+    data: _Data | None = None
+
+
+PinnedRuns = Annotated[list[_Pinned], msgspec.Meta(max_length=MOST_PINNED)]
+
+
 class ExperimentFile(Versioned, forbid_unknown_fields=True):
     model: str
     data: _Data
@@ -70,6 +80,7 @@ class ExperimentFile(Versioned, forbid_unknown_fields=True):
     position: SavedPosition | None = None
     view: dict[str, Any] = {}
     answers: dict[Count, dict[str, str]] = {}  # a student's, by step and column
+    pinned: PinnedRuns = []
 
 
 def load(path: Path, otherwise: Position = START) -> Snapshot:
@@ -107,34 +118,56 @@ def unpack(file: ExperimentFile) -> Snapshot:
     experiment = Experiment.of(model_named(file.model), _dataset(file.data), file.settings)
     position = unpack_position(file.position, experiment.clock)
     answers = {(step, key): text for step, row in file.answers.items() for key, text in row.items()}
-    return Snapshot(experiment, position, unpack_view(file.view), answers)
+    pinned = unpack_pinned(file.pinned, experiment)
+    return Snapshot(experiment, position, unpack_view(file.view), answers, pinned)
 
 
 def pack(snapshot: Snapshot) -> ExperimentFile:
-    experiment, data = snapshot.experiment, snapshot.experiment.source
+    experiment = snapshot.experiment
     position = experiment.clock.clamped(snapshot.position)
-    classes = [class_label(name) for name in data.classes]
-    targets = None if data.targets is None else data.targets.tolist()
     answers: dict[int, dict[str, str]] = {}
     for (step, column), text in sorted(snapshot.answers.items()):
         answers.setdefault(step, {})[column] = text
     return ExperimentFile(
         FORMAT,
         experiment.model.name,
-        _Data(
-            x=data.x.tolist(),
-            y=targets if data.y is None else [classes[i] for i in data.y.tolist()],
-            features=list(data.features),
-            label=data.label,
-            classes=classes,
-            names=None if data.names is None else list(data.names),
-            test=_pack_test(data.test) if data.test else None,
-            **{key: getattr(data, key) for key in _ABOUT},
-        ),
+        _pack_data(experiment.source),
         experiment.settings.written(),
         pack_position(position),
         pack_view(snapshot.view),
         answers,
+        [_pack_pinned(run, experiment) for run in snapshot.pinned],
+    )
+
+
+def _pack_data(data: Dataset) -> _Data:
+    classes = [class_label(name) for name in data.classes]
+    targets = None if data.targets is None else data.targets.tolist()
+    return _Data(
+        x=data.x.tolist(),
+        y=targets if data.y is None else [classes[i] for i in data.y.tolist()],
+        features=list(data.features),
+        label=data.label,
+        classes=classes,
+        names=None if data.names is None else list(data.names),
+        test=_pack_test(data.test) if data.test else None,
+        **{key: getattr(data, key) for key in _ABOUT},
+    )
+
+
+def _pack_pinned(run: Experiment, current: Experiment) -> _Pinned:
+    data = None if run.source is current.source else _pack_data(run.source)
+    return _Pinned(run.settings.written(), data)
+
+
+def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, ...]:
+    return tuple(
+        Experiment.of(
+            current.model,
+            _dataset(run.data) if run.data else current.source,
+            run.settings if run.data else current.settings.written() | run.settings,
+        )
+        for run in saved
     )
 
 

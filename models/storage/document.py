@@ -17,7 +17,7 @@ def content(snapshot: Snapshot) -> Snapshot:
 def made_by_hand(before: Snapshot, after: Snapshot) -> bool:
     """Whether a change typed or drew something, rather than only trying other settings."""
     old, new = before.experiment, after.experiment
-    if content(replace(before, experiment=new)) != content(after):  # any other field of Snapshot
+    if content(replace(before, experiment=new, pinned=after.pinned)) != content(after):
         return True
     if new.data is not old.data and (new.data.edited or not new.data.recipe):
         return True

@@ -1,9 +1,11 @@
 """A lesson: a series of stages, each a few sentences and an experiment to look at."""
 
 import operator
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -12,7 +14,7 @@ from models.disk import Waiter, write_slowly
 from models.errors import InputError, quoted
 from models.examples import EXAMPLES
 from models.language import _, current_language
-from models.run.clock import Position
+from models.run.clock import START, Position, Stride
 from models.run.snapshot import Snapshot
 from models.storage import chalk
 from models.text import read_text
@@ -21,6 +23,8 @@ SUFFIX = ".lesson"
 BUILT_IN = [RESOURCES / "lessons" / f"{name}{SUFFIX}" for name in ("perceptron", "som")]
 
 Words = str | dict[str, str]  # plain text, or one for each language
+Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # what one press of a clicker does
+STRIDES = {"phase": Stride.PHASE, "sample": Stride.STEP, "epoch": Stride.EPOCH}
 
 
 def spoken(words: Words) -> str:
@@ -36,9 +40,15 @@ def reworded(words: Words, text: str) -> Words:
 @dataclass(frozen=True)
 class Stage:
     title: Words
-    text: Words
-    snapshot: Snapshot
-    until: Position  # how far a clicker runs it before the next stage
+    text: Words  # with **bold** and $formulas$
+    snapshot: Snapshot | None = None  # None where it is words alone
+    until: Position = START  # how far a clicker runs it before the next stage
+    advance: Advance = "auto"
+    quiz: bool = False
+
+    @property
+    def ending(self) -> Snapshot | None:
+        return self.snapshot and replace(self.snapshot, position=self.until)
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,7 @@ class Lesson:
 
 
 class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """With an `experiment`, or with the name of an `example` and any changes to it."""
+    """With an `experiment`, or with the name of an `example` and any changes to it, or neither."""
 
     title: Words
     text: Words
@@ -58,6 +68,13 @@ class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     position: chalk.SavedPosition | None = None
     view: dict[str, Any] | None = None
     until: chalk.SavedPosition | None = None
+    pinned: chalk.PinnedRuns | None = None
+    advance: Advance = "auto"
+    quiz: bool = False
+
+
+class _Titled(msgspec.Struct):
+    title: Words
 
 
 class LessonFile(chalk.Versioned, forbid_unknown_fields=True):
@@ -69,6 +86,11 @@ def load(path: Path) -> Lesson:
     return unpack(chalk.decode(read_text(path), LessonFile))
 
 
+def title_of(path: Path) -> str:
+    """Without the work of making its experiments."""
+    return spoken(msgspec.json.decode(read_text(path), type=_Titled).title)
+
+
 def save(path: Path, lesson: Lesson, wait: Waiter = operator.call) -> None:
     write_slowly(path, lambda: chalk.encode(pack(lesson)), wait)
 
@@ -78,8 +100,10 @@ def pack(lesson: Lesson) -> LessonFile:
         _Stage(
             stage.title,
             stage.text,
-            chalk.pack(stage.snapshot),
-            until=chalk.pack_position(stage.until),
+            chalk.pack(stage.snapshot) if stage.snapshot else None,
+            until=chalk.pack_position(stage.until) if stage.snapshot else None,
+            advance=stage.advance,
+            quiz=stage.quiz,
         )
         for stage in lesson.stages
     ]
@@ -89,6 +113,8 @@ def pack(lesson: Lesson) -> LessonFile:
 def unpack(file: LessonFile) -> Lesson:
     stages = []
     for number, stage in enumerate(file.stages, 1):
+        if file.format == 1:
+            stage.text = _literal(stage.text)
         try:
             stages.append(_stage(stage))
         except InputError as error:
@@ -98,7 +124,17 @@ def unpack(file: LessonFile) -> Lesson:
     return Lesson(file.title, tuple(stages))
 
 
+def _literal(words: Words) -> Words:
+    """Plain text as a caption in which nothing is bold or a formula."""
+    escaped = partial(re.sub, r"[*$]|\\(?=[\\*$])", r"\\\g<0>")
+    if isinstance(words, str):
+        return escaped(words)
+    return {language: escaped(text) for language, text in words.items()}
+
+
 def _stage(stage: _Stage) -> Stage:
+    if stage == _Stage(stage.title, stage.text):
+        return Stage(stage.title, stage.text)
     if stage.experiment:
         base = chalk.unpack(stage.experiment)
     elif stage.example in EXAMPLES:
@@ -115,4 +151,8 @@ def _stage(stage: _Stage) -> Stage:
     )
     until = max(position, chalk.unpack_position(stage.until, clock))
     view = base.view if stage.view is None else chalk.unpack_view(stage.view)
-    return Stage(stage.title, stage.text, Snapshot(experiment, position, view, base.answers), until)
+    pinned = base.pinned if stage.pinned is None else chalk.unpack_pinned(stage.pinned, experiment)
+    if pinned and stage.quiz:
+        raise InputError(_("It cannot be both a quiz and a comparison."))
+    snapshot = replace(base, experiment=experiment, position=position, view=view, pinned=pinned)
+    return Stage(stage.title, stage.text, snapshot, until, stage.advance, stage.quiz)

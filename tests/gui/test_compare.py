@@ -1,7 +1,9 @@
 import pytest
+from PySide6.QtWidgets import QAbstractButton
 
-from tests.gui.driver import plain, wait_until
-from tests.gui.inspection import clipped
+from gui.export.figure import comparison_figure
+from tests.gui.driver import choosing, plain, wait_until
+from tests.gui.inspection import clipped, visible
 
 
 def settle_runs(app):
@@ -17,20 +19,20 @@ def test_runs_play_side_by_side_aligned_by_epoch(app):
     frames = settle_runs(app)
     assert [frame.position.step for frame in frames] == [2, 8, 8]
     assert frames[0].state.weights == pytest.approx([-0.025, -0.1, 0.75])
-    assert [plain(card.title.text()) for card in page.cards.values()] == [
+    assert [plain(card.title.text()) for card in page.runs.cards] == [
         "A · pinned Rule: Batch, Learning rate ρ: 0.4",
         "B · pinned Rule: Online, Learning rate ρ: 0.4",
         "C · current Rule: Online, Learning rate ρ: 0.1",
     ]
-    assert len(app.drawn("curve", page.chart)) == 3
+    assert len(app.drawn("curve", page.runs.chart)) == 3
     app.click(page.pin).set("decay", 0.99).press("End")
     assert len(settle_runs(app)) == 4
     assert not page.pin.isEnabled()
     assert not clipped(app.settle().window)
     app.press("Home", "Space")
     wait_until(lambda: app.window.comparison.epochs > 0.1)
-    app.click(next(iter(page.cards.values())).remove)
-    assert len(page.cards) == 3
+    app.click(page.runs.cards[0].remove)
+    assert len(page.runs.cards) == 3
     app.click(app.button("Stop comparing"))
     assert app.plane.isVisible()
     assert app.settings.decay == 0.99
@@ -53,10 +55,34 @@ def test_every_run_that_converges_says_so_at_the_end(app):
     app.press("Ctrl+P").set("learning_rate", 0.1)
     wait_until(lambda: app.window.comparison.length == 12)
     settle_runs(app.press("End"))
-    assert all("Converged" in card.status.text() for card in app.bench.guest.cards.values())
+    assert all("Converged" in card.status.text() for card in app.bench.guest.runs.cards)
 
 
 def test_each_tab_keeps_a_comparison_of_its_own(app):
     app.press("Ctrl+P", "Ctrl+2", "Ctrl+P", "Ctrl+1")
     assert [frame.learner.name for frame in settle_runs(app)] == ["perceptron"] * 2
     assert [frame.learner.name for frame in settle_runs(app.press("Ctrl+2"))] == ["som"] * 2
+
+
+def test_plots_are_equal_and_a_picture_has_no_buttons(app):
+    app.press("Ctrl+P").set("learning_rate", 0.1).press("Ctrl+P").set("decay", 0.123456789)
+    settle_runs(app.press("End"))
+    sizes = [card.view.plot.size() for card in app.settle().bench.guest.runs.cards]
+    assert len({size.height() for size in sizes}) == 1
+    assert max(size.width() for size in sizes) - min(size.width() for size in sizes) <= 1
+    with comparison_figure(app.bench.tab, app.window.comparison.scenes) as sheet:
+        assert not visible(sheet, QAbstractButton)
+
+
+def test_a_comparison_is_saved_with_the_file_and_can_be_undone(launch, tmp_path):
+    app = launch().set("learning_rate", 0.1).press("Ctrl+P").set("learning_rate", 0.4)
+    wait_until(lambda: app.window.comparison.length == 12)
+    app.pick(app.bench.guest.views, "Network").press("End")
+    app.answering(choosing(tmp_path / "two")).press("Ctrl+S")
+    app = launch()
+    app.window.open(tmp_path / "two.chalk")
+    frames = settle_runs(app)
+    assert [(f.learner.settings.learning_rate, f.epoch) for f in frames] == [(0.1, 12), (0.4, 5)]
+    assert app.bench.guest.runs.cards[0].view.key == "network"
+    assert app.menu("Stop comparing").session.history.current.unsaved
+    assert len(settle_runs(app.press("Ctrl+Z"))) == 2

@@ -11,7 +11,7 @@ from PySide6.QtGui import QDropEvent, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListWidget, QMenu
 
-from gui.export.figure import figure, svg_of
+from gui.export.figure import Figure, svg_of
 from gui.widgets import progress
 from models.data import editing
 from models.storage import chalk
@@ -296,7 +296,7 @@ def test_the_window_fits_a_small_screen_with_its_title_bar(launch, monkeypatch, 
 def test_a_control_character_leaves_the_svg_valid(app):
     plain = experiment("perceptron", GATE, OR)
     app.open(plain.edited({}, editing.renamed(plain.data, 0, "a\x01b\x1b\uffff")))
-    with figure(app.bench.tab, "plane", app.scene) as made:
+    with Figure(app.bench.tab, "plane", app.scene) as made:
         assert "a b" in "".join(ElementTree.fromstring(svg_of(made)).itertext())
 
 

@@ -133,7 +133,8 @@ def test_a_teacher_makes_a_lesson_and_hands_it_out(launch, tmp_path):
     app.activate(app.window)
     app.press("Right", "Right").menu("Let the stage run on to here")
     app.example("som-lesson").answering(captioning("둘", "지도")).menu("Add this state as a stage…")
-    assert app.answering(clicking("Cancel")).menu("Remove the stage").window.lessons.index == 1
+    app.activate(app.window)
+    assert app.menu("Remove the stage").press("Ctrl+Z").window.lessons.index == 1
     app.answering(clicking("Cancel"))
     assert not app.window.close()
     app.answering(choosing(tmp_path / "mine")).menu("Save the lesson…")

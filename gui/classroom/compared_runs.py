@@ -1,0 +1,132 @@
+"""Runs side by side at equal sizes, with their curves overlaid."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from gui.plots.curves import Chart, Curve, lively_steps
+from gui.widgets.controls import SteadyLabel, boxed, button, column, row
+from gui.widgets.names import data_title, setting_text
+from gui.widgets.theme import look
+from gui.widgets.view import Scene, View
+from gui.workbench.slots import status_html
+from gui.workbench.tab import Tab
+from models.language import _
+from models.run.experiment import Experiment
+from models.run.timeline import AnyFrame
+
+LETTERS = "ABCD"
+
+
+def differences(experiments: Sequence[Experiment]) -> list[str]:
+    """For each run, the data and the settings in which the runs differ."""
+    declared = experiments[0].settings.declared()
+    keys = [k for k in declared if len({getattr(e.settings, k) for e in experiments}) > 1]
+    other_data = any(e.source is not experiments[0].source for e in experiments)
+    names = []
+    for each in experiments:
+        parts = [f"{_('Data')}: {data_title(each.data)}"] if other_data else []
+        parts += [f"{declared[k].title(each.settings)}: {setting_text(each, k)}" for k in keys]
+        names.append(", ".join(parts))
+    return names
+
+
+def views_for(tab: Tab, experiments: Sequence[Experiment]) -> dict[str, type[View[Any]]]:
+    return {kind.key: kind for kind in tab.views if all(map(kind.suits, experiments))}
+
+
+class RunsChart(Chart):
+    @staticmethod
+    def colour(place: int) -> str:
+        """Far from each other, and from those of the first two classes."""
+        c = look.colours
+        return (c.accent, c.trail, c.classes[3], c.ink)[place]
+
+
+class RunCard(QFrame):
+    def __init__(self, view: View[Any]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.view, self.title, self.status = view, SteadyLabel("status"), SteadyLabel("muted")
+        self.remove = button("✕", None, style="flat", name=_("Remove this run"))
+        policy = self.remove.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.remove.setSizePolicy(policy)
+        view.interactive = view.roomy = False
+        view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        heading = row(self.title, column(self.remove, None))
+        heading.setStretch(0, 1)
+        layout = column(heading, view, self.status, spacing=3, margin=8)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+class ComparedRuns(QWidget):
+    removed = Signal(int)
+
+    def __init__(self, tab: Tab, live: bool, chart_height: int = 120) -> None:
+        """If it is not `live` it is for a picture, and has no buttons."""
+        super().__init__()
+        self._tab, self._live = tab, live
+        self.cards: list[RunCard] = []
+        self.chart, self._row = RunsChart(), row(spacing=8)
+        self.chart.plot.setFixedHeight(look.px(chart_height))
+        layout = column(self._row, boxed(column(self.chart.layout, margin=8), "card"), spacing=8)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def present(self, scenes: Sequence[Scene[AnyFrame]]) -> None:
+        """The last scene is the current run's, and its view state says which view is compared."""
+        experiments = [scene.experiment for scene in scenes]
+        kind = views_for(self._tab, experiments).get(scenes[-1].view.compared, self._tab.views[0])
+        if [type(card.view) for card in self.cards] != [kind] * len(scenes):
+            self._make_cards(kind, len(scenes))
+        names, curves, last = differences(experiments), [], 0.0
+        for place, (card, scene, name) in enumerate(zip(self.cards, scenes, names, strict=True)):
+            heading = LETTERS[place]
+            if self._live:
+                heading += " · " + (_("current") if scene is scenes[-1] else _("pinned"))
+            card.title.say(
+                f'<b style="color:{self.chart.colour(place)}">{heading}</b> {escape(name)}'
+            )
+            card.status.say(status_html(self._tab, scene))
+            card.view.present(scene)
+            curves.append(self._curve(LETTERS[place], scene))
+            last = max(last, scene.frame.learner.clock.epoch(lively_steps(scene.summary)))
+        self.chart.show(curves, last, roomy=False)
+        self._level()
+
+    def _make_cards(self, kind: type[View[Any]], count: int) -> None:
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.cards = [RunCard(kind()) for _run in range(count)]
+        for place, card in enumerate(self.cards):
+            self._row.addWidget(card, 1)
+            card.remove.setVisible(self._live and place < count - 1)
+            card.remove.clicked.connect(lambda _checked=False, at=place: self.removed.emit(at))
+            card.show()
+        if layout := self.layout():
+            layout.activate()
+
+    def _curve(self, letter: str, scene: Scene[AnyFrame]) -> Curve:
+        learner, summary = scene.frame.learner, scene.summary
+        name, now = next(iter(learner.measures(scene.frame.survey).items()))
+        epochs = summary.steps / learner.clock.per_epoch
+        epoch = scene.frame.state.step / learner.clock.per_epoch
+        return Curve(f"{letter}: {_(self._tab.error)}", epochs, summary.curves[name], epoch, now)
+
+    def _level(self) -> None:
+        """Each label takes as much room as its fellows, so that the plots are equal."""
+        for fellows in zip(*(card.findChildren(SteadyLabel) for card in self.cards), strict=False):
+            height = max(each.height() for each in fellows)
+            for each in fellows:
+                each.setFixedHeight(height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._level()

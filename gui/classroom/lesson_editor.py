@@ -1,0 +1,156 @@
+"""The list of a lesson's stages, and the dialog in which a teacher writes their words."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+
+from gui.classroom.caption import caption_html
+from gui.classroom.lesson_writer import LessonWriter
+from gui.widgets.controls import Combo, Entry, button, column, describe, label, row
+from gui.widgets.theme import look
+from models.language import N_, _
+from models.progress import Cancelled
+from models.storage.lesson import Stage, spoken
+
+ADVANCES = {
+    "auto": N_("as it suits"),
+    "phase": N_("phase"),
+    "sample": N_("sample"),
+    "epoch": N_("epoch"),
+    "play": N_("all at once"),
+}
+
+
+def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, str]:
+    """Raises Cancelled."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(_("Caption"))
+    heading, body = QLineEdit(title), QPlainTextEdit()
+    body.setTabChangesFocus(True)
+    describe(heading, _("Title"))
+    describe(body, _("Caption"))
+    hint = label(_("Write **bold**, and formulas in LaTeX as $w_1 x_1$."), "muted")
+    preview = label(style="status", rich=True, wrap=True)
+    body.textChanged.connect(
+        lambda: preview.setText(caption_html(body.toPlainText(), look.px(14), look.px(480)))
+    )
+    body.setPlainText(text)
+    ok = button(_("OK"), dialog.accept)
+    ok.setDefault(True)
+    buttons = row(None, button(_("Cancel"), dialog.reject), ok)
+    parts = label(_("Title")), heading, label(_("Caption")), body, hint, preview, buttons
+    dialog.setLayout(column(*parts, margin=12))
+    dialog.resize(look.px(520), look.px(380))
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        raise Cancelled
+    return heading.text().strip(), body.toPlainText().strip()
+
+
+def add_screen(writer: LessonWriter, parent: QWidget) -> None:
+    writer.add(writer.lessons.on_screen(*ask_caption(parent)))
+
+
+def add_words(writer: LessonWriter, parent: QWidget) -> None:
+    writer.add(Stage(*ask_caption(parent)))
+
+
+def edit_caption(writer: LessonWriter, parent: QWidget) -> None:
+    stage = writer.lessons.stage
+    writer.reword(*ask_caption(parent, spoken(stage.title), spoken(stage.text)))
+
+
+class LessonEditor(QFrame):
+    """`perform` runs what a button does, as a menu would."""
+
+    def __init__(self, writer: LessonWriter, perform: Callable[[Callable[[], object]], None]):
+        super().__init__()
+        self.setObjectName("editor")
+        self._writer, self._lessons = writer, writer.lessons
+
+        def doing(text: str, act: Callable[[], object], help: str = "") -> QWidget:
+            return button(text, partial(perform, act), help)
+
+        self.title = Entry(_("The lesson's title"), writer.rename)
+        self.list = QListWidget()
+        describe(self.list, _("Stages"), _("Click to go to a stage, and drag to move it."))
+        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.clicked.connect(self._jump)
+        self.list.activated.connect(self._jump)
+        self.list.doubleClicked.connect(partial(self._edit, perform))
+        self.list.model().rowsMoved.connect(self._dropped)
+        self.advance = Combo(_("Step by"), writer.set_advance, _("How far one press goes."))
+        self.add = doing(
+            _("+ Screen"), partial(add_screen, writer, self), _("Add this state as a stage…")
+        )
+        self.replace = doing(
+            _("Replace"), writer.replace_with_screen, _("Replace the stage with this state")
+        )
+        self.run_on = doing(
+            _("Up to here"), writer.run_on_to_here, _("Let the stage run on to here")
+        )
+        self.delete = doing(_("Delete"), writer.remove, _("Remove the stage"))
+        self.undo, self.redo = doing(_("Undo"), writer.undo), doing(_("Redo"), writer.redo)
+        words = doing(_("+ Text"), partial(add_words, writer, self), _("Add a stage of text…"))
+        close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))
+        advancing = row(label(_("Step by"), "muted"), self.advance)
+        advancing.setStretch(1, 1)
+        self.setLayout(
+            column(
+                row(self.title, close),
+                self.list,
+                row(self.add, words),
+                row(doing(_("Caption") + "…", partial(edit_caption, writer, self)), self.replace),
+                row(doing(_("Duplicate"), writer.duplicate), self.delete),
+                row(self.undo, self.redo),
+                advancing,
+                self.run_on,
+                margin=8,
+            )
+        )
+        self.setFixedWidth(look.px(204))
+        self._listed: object = None
+        self.hide()
+        self._lessons.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        writer, lessons = self._writer, self._lessons
+        self.setVisible(bool(lessons.lesson) and writer.open and not lessons.clicking)
+        if not (lesson := lessons.lesson) or self.isHidden():
+            return
+        self.title.show_text(spoken(lesson.title))
+        if lesson is not self._listed:
+            self._listed = lesson
+            self.list.clear()
+            self.list.addItems(
+                [
+                    f"{n}  {spoken(s.title) or spoken(s.text)[:40]}"
+                    for n, s in enumerate(lesson.stages, 1)
+                ]
+            )
+        self.list.setCurrentRow(lessons.index)
+        self.advance.offer(
+            [(key, _(text)) for key, text in ADVANCES.items()], lessons.stage.advance
+        )
+        for each in (self.add, self.replace, self.advance):
+            each.setEnabled(not lessons.words_only)
+        self.run_on.setEnabled(lessons.on_path)
+        self.delete.setEnabled(len(lesson.stages) > 1)
+        self.undo.setEnabled(bool(writer.past))
+        self.redo.setEnabled(bool(writer.future))
+
+    def _jump(self, index: QModelIndex) -> None:
+        self._lessons.go(index.row())
+
+    def _edit(self, perform: Callable[[Callable[[], object]], None], _index: QModelIndex) -> None:
+        perform(partial(edit_caption, self._writer, self))
+
+    def _dropped(self, _parent: object, source: int, _end: int, _to: object, before: int) -> None:
+        """The list is filled anew only after Qt has finished with the drop."""
+        target = before - 1 if before > source else before
+        QTimer.singleShot(0, self, partial(self._writer.move, source, target))

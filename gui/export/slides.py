@@ -1,0 +1,120 @@
+"""A lesson as slides of 16:9, to hand out."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtWidgets import QWidget
+
+from gui.classroom.caption import strip_html
+from gui.classroom.compared_runs import ComparedRuns
+from gui.classroom.lesson_bar import WordsPage
+from gui.classroom.quiz import question_html
+from gui.export.figure import Sheet, compared_scenes, paint, scenes_of
+from gui.open_tabs import TABS
+from gui.widgets.controls import SteadyLabel, boxed, column, label, row
+from gui.widgets.view import Scene
+from gui.workbench.slots import status_html
+from gui.workbench.tab import Tab
+from gui.workbench.transport import place_in_run
+from models.homework.questions import questions
+from models.progress import report_progress
+from models.run.clock import Stride
+from models.run.snapshot import Snapshot
+from models.run.timeline import AnyFrame
+from models.storage.lesson import Lesson, Stage, spoken
+
+PAGE = QSizeF(960, 540)  # points, and pixels at the normal text size
+Slide = tuple[int, Stage, list[Scene[AnyFrame]], str]  # with its stage's number, and a question
+
+
+def _question(snapshot: Snapshot) -> str:
+    following = snapshot.experiment.clock.moved(snapshot.position, Stride.PHASE, 1)
+    asked = questions(scenes_of(replace(snapshot, position=following))[-1].frame)
+    return question_html(asked[0]) if asked else ""
+
+
+def slides_of(lesson: Lesson) -> list[Slide]:
+    """One for each stage, and one more for the end of a stage that runs on. It needs no widgets."""
+    slides: list[Slide] = []
+    for number, stage in enumerate(lesson.stages, 1):
+        if not stage.snapshot:
+            slides.append((number, stage, [], ""))
+        elif stage.quiz:
+            scene = replace(scenes_of(stage.snapshot)[-1], quiz=True)
+            slides.append((number, stage, [scene], _question(stage.snapshot)))
+        else:
+            slides.append((number, stage, compared_scenes(stage.snapshot), ""))
+        if stage.snapshot and stage.ending and stage.until > stage.snapshot.position:
+            slides.append((number, stage, compared_scenes(stage.ending), ""))
+    return slides
+
+
+def _shown(tab: Tab, scene: Scene[AnyFrame]) -> list[str]:
+    """The keys of the views in the stage's layout, from left to right."""
+    view, home = scene.view, tab.views[0].key
+    keys = [
+        k.key for k in tab.views if k.suits(scene.experiment) and (k.discreet or not scene.quiz)
+    ]
+    first = view.central if view.central in (*keys, "board") else home
+    last = home if first == "board" else "board"
+    others = [key for key in keys if key not in (first, last)]
+    shown = [first]
+    if view.paired and not scene.quiz:
+        shown.append(view.side if view.side in others else others[0])
+    return [*shown, last] if view.with_board else shown
+
+
+def _sheet(slide: Slide, lesson: Lesson) -> Sheet:
+    number, stage, scenes, question = slide
+    place = label(style="muted", rich=True)
+    source = label(f"{spoken(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
+    sheet, foot = Sheet(PAGE.toSize()), row(place, None, source)
+    if not scenes:
+        page = WordsPage()
+        sheet.lay_out([], page, [foot])
+        page.say(spoken(stage.title), spoken(stage.text))
+        return sheet
+    scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
+    tab = TABS[scene.experiment.model.name]
+    body: QWidget
+    if len(scenes) > 1:
+        body = runs = ComparedRuns(tab, live=False, chart_height=80)
+        sheet.lay_out([caption], body, [foot])
+        caption.say(strip_html(stage))
+        sheet.compare(runs, scenes)
+        return sheet
+    views = [sheet.view_of(tab, key, scene) for key in _shown(tab, scene)]
+    parts = (column if views[0].wide and len(views) == 2 else row)(spacing=16)
+    for view in views:
+        parts.addWidget(view, 1)
+    sheet.lay_out([caption], boxed(parts), [status, foot])
+    caption.say(strip_html(stage))
+    status.say(question or status_html(tab, scene))
+    place.setText(place_in_run(scene.unspoiled()))
+    sheet.settle(views, scene)
+    return sheet
+
+
+def pdf_of(lesson: Lesson, slides: list[Slide]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(spoken(lesson.title))
+    writer.setCreator("Neurochalk")
+    writer.setResolution(96)
+    writer.setPageSize(
+        QPageSize(PAGE, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for done, slide in enumerate(slides):
+            report_progress(done / len(slides))
+            if done:
+                writer.newPage()
+            with _sheet(slide, lesson) as sheet:
+                painter.save()
+                painter.scale(writer.width() / sheet.width(), writer.height() / sheet.height())
+                paint(sheet, painter)
+                painter.restore()
+    return bytes(buffer.data().data())

@@ -1,0 +1,219 @@
+"""The pen, the spotlight and the eraser, on a sheet of glass over any view."""
+
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPainterPathStroker,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+)
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets.theme import faded, look
+from gui.widgets.view import View
+from gui.workbench.anchors import anchor_of, anchored
+from gui.workbench.session import Session
+from models.language import N_
+from models.numeric import Floats
+from models.run.marks import Mark
+from models.storage.lesson import spoken
+
+WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # pixels at the normal text size
+
+
+class Nib(Enum):
+    PEN = N_("Pen"), N_("Draw on any view (P)."), "P"
+    SPOTLIGHT = N_("Spotlight"), N_("Point to light a place; click or drag to keep it (S)."), "S"
+    ERASER = N_("Eraser"), N_("Click or drag over marks to remove them (E)."), "E"
+
+
+def _bounds(pixels: Floats, radius: float) -> QRectF:
+    """Of several points, or the square around a single one."""
+    reach = look.px(radius) if len(pixels) == 1 else 0
+    return QRectF(QPointF(*pixels.min(axis=0) - reach), QPointF(*pixels.max(axis=0) + reach))
+
+
+def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
+    path = QPainterPath()
+    if mark.kind in ("ring", "spotlight"):
+        path.addEllipse(_bounds(pixels, RING if mark.kind == "ring" else SPOT))
+    elif mark.kind == "box":
+        path.addRoundedRect(_bounds(pixels, RING), 6, 6)
+    elif mark.kind != "label":
+        line = [*pixels, pixels[-1] + 0.1]  # so that a tap leaves a dot
+        path.addPolygon(QPolygonF([QPointF(*pixel) for pixel in line]))
+    if mark.kind == "arrow" and len(pixels) > 1:
+        angle = np.arctan2(*(pixels[-2] - pixels[-1])[::-1])
+        for turn in (angle - 0.45, angle + 0.45):
+            path.moveTo(*pixels[-1])
+            path.lineTo(*pixels[-1] + look.px(HEAD) * np.array([np.cos(turn), np.sin(turn)]))
+    return path
+
+
+class Glass(QWidget):
+    """Shows a view's marks. With a nib it takes the mouse, so that the view is not disturbed."""
+
+    marked = Signal(object)  # all the marks
+
+    def __init__(self, view: View[Any]) -> None:
+        super().__init__(view)
+        self._view = view
+        self._marks: tuple[Mark, ...] = ()
+        self._nib: Nib | None = None
+        self._stroke: list[tuple[float, float]] = []  # under way, in pixels
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        view.installEventFilter(self)
+
+    @classmethod
+    def over(cls, view: View[Any]) -> "Glass":
+        return view.findChild(cls) or cls(view)
+
+    def show_marks(self, marks: tuple[Mark, ...], nib: Nib | None = None) -> None:
+        if (marks, nib) != (self._marks, self._nib):
+            self._marks, self._nib, self._stroke = marks, nib, []
+            self.update()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, nib is None)
+        self.setGeometry(self._view.rect())
+        self.setVisible(bool(nib) or any(mark.view == self._view.key for mark in marks))
+        self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
+
+    def _placed(self) -> list[tuple[Mark, Floats, QRectF]]:
+        """The marks that are in sight, with their pixels and the area that they are cut to."""
+        return [
+            (mark, anchor.to_pixels(np.array(mark.points)), anchor.clip)
+            for mark in self._marks
+            if mark.view == self._view.key and (anchor := anchor_of(mark, self._view))
+        ]
+
+    def _drawn(self) -> Mark:
+        kind = "spotlight" if self._nib is Nib.SPOTLIGHT else "line"
+        return Mark(self._view.key, tuple(self._stroke), kind)  # type: ignore[arg-type]
+
+    def _label_box(self, mark: Mark, pixels: Floats, outline: QPainterPath) -> QRectF:
+        """At a label's point, behind an arrow's tail, or above anything else."""
+        size = QFontMetricsF(look.font(15, bold=True)).size(0, spoken(mark.text))
+        box, centre = QRectF(0, 0, size.width() + 8, size.height() + 2), QPointF(*pixels[0])
+        if mark.kind == "arrow" and len(pixels) > 1:
+            away, half = pixels[0] - pixels[1], np.array(box.size().toTuple()) / 2 + 3
+            centre += QPointF(*away / max((np.abs(away) / half).max(), 1e-9))
+        elif mark.kind != "label":
+            around = outline.boundingRect()
+            centre = QPointF(around.center().x(), around.top() - box.height() / 2 - 3)
+        box.moveCenter(centre)
+        box.moveLeft(max(min(box.left(), self.width() - box.width()), 0))
+        box.moveTop(max(min(box.top(), self.height() - box.height()), 0))
+        return box
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        placed, whole = self._placed(), QRectF(self.rect())
+        if self._stroke:
+            placed.append((self._drawn(), np.array(self._stroke), whole))
+        pen = QPen(QColor(look.colours.error), look.px(WIDTH), c=Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if lights := [_outline(m, pixels) for m, pixels, _ in placed if m.kind == "spotlight"]:
+                shade = QPainterPath()
+                shade.addRect(whole)
+                for light in lights:
+                    shade = shade.subtracted(light)
+                painter.fillPath(shade, faded("black", 0.5))
+            painter.setPen(pen)
+            painter.setFont(look.font(15, bold=True))
+            for mark, pixels, clip in placed:
+                outline = _outline(mark, pixels)
+                if mark.kind != "spotlight":
+                    painter.setClipRect(clip)
+                    painter.drawPath(outline)
+                    painter.setClipping(False)
+                if words := spoken(mark.text):
+                    box = self._label_box(mark, pixels, outline)
+                    painter.fillRect(box, faded(look.colours.card, 0.9))
+                    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
+
+    def _erase(self, point: QPointF) -> None:
+        rubber, hit = QPainterPathStroker(), []
+        rubber.setWidth(look.px(RUBBER))
+        for mark, pixels, _clip in self._placed():
+            outline = _outline(mark, pixels)
+            on_words = mark.text and self._label_box(mark, pixels, outline).contains(point)
+            lit = mark.kind == "spotlight" and outline.contains(point)
+            if on_words or lit or rubber.createStroke(outline).contains(point):
+                hit.append(mark)
+        if hit:
+            self.marked.emit(tuple(mark for mark in self._marks if mark not in hit))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._stroke = []
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, held = (event.position().x(), event.position().y()), bool(event.buttons())
+        if self._nib is Nib.SPOTLIGHT:
+            start = self._stroke[:1] if held else []
+            far = start and np.hypot(*np.subtract(point, start[0])) > look.px(RING)
+            self._stroke = [*start, point] if far else start or [point]
+        elif held and self._nib is Nib.PEN:
+            self._stroke.append(point)
+        elif held:
+            self._erase(event.position())
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._stroke:
+            new, self._stroke = anchored(self._drawn(), self._view), []
+            kept = (  # a view has one spotlight, which moves
+                mark
+                for mark in self._marks
+                if not (mark.view == new.view and mark.kind == new.kind == "spotlight")
+            )
+            self.marked.emit((*kept, new))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._nib is Nib.SPOTLIGHT:
+            self._stroke = []
+            self.update()
+
+
+class Pen(QObject):
+    """Keeps the marks of a tab's views in its view state."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.nib: Nib | None = None
+
+    def pick(self, nib: Nib | None) -> None:
+        """Picking the one in hand puts it down."""
+        self.nib = None if nib is self.nib else nib
+        self.changed.emit()
+
+    def cover(self, view: View[Any]) -> None:
+        if not view.findChild(Glass):
+            Glass(view).marked.connect(self._keep)
+        Glass.over(view).show_marks(self._session.wanted.view.marks, self.nib)
+
+    def clear(self) -> None:
+        self._keep(())
+
+    def _keep(self, marks: tuple[Mark, ...]) -> None:
+        self._session.adjust(replace(self._session.wanted.view, marks=marks))
+        self.changed.emit()

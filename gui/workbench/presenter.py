@@ -1,0 +1,110 @@
+"""What a teacher needs at hand while presenting: the layout, the pen, Try and the settings."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gui.plots.plane import DataPlane
+from gui.plots.tools import Tool
+from gui.widgets.controls import button, row
+from gui.workbench.pen import Nib, Pen
+from gui.workbench.session import Session
+from gui.workbench.slots import Slots
+from gui.workbench.tab import Tab
+from models.language import N_, _
+
+LAYOUTS = {
+    "alone": N_("One view"),
+    "board": N_("One view and the blackboard"),
+    "pair": N_("Two views"),
+    "pair-board": N_("Two views and the blackboard"),
+}
+
+
+class PresenterTools(QWidget):
+    def __init__(
+        self, tab: Tab, session: Session, slots: Slots, pen: Pen, settings: QWidget
+    ) -> None:
+        super().__init__()
+        self._tab, self._session, self._slots, self._pen = tab, session, slots, pen
+        self._settings = settings
+        self.nibs = {
+            nib: button(_(nib.value[0]), partial(pen.pick, nib), _(nib.value[1]), "tool")
+            for nib in Nib
+        }
+        self.trying = button(_("Try"), self.toggle_trying, _(Tool.TRY.value[1]), "tool")
+        self.sliders = button(_("Settings"), self.toggle_settings, style="tool")
+        self.layouts = button(_("Layout") + " ▾", None, style="tool", name=_("Layout"))
+        self.layouts.setMenu(QMenu(self))
+        self.layouts.menu().aboutToShow.connect(self._offer_layouts)
+        switches = *self.nibs.values(), self.trying, self.sliders
+        for each in switches:
+            each.setCheckable(True)
+        self.setLayout(row(*switches, self.layouts, None, spacing=0))
+        pen.changed.connect(self.refresh)
+        session.redrawn.connect(self.refresh)
+
+    @property
+    def _plane(self) -> DataPlane:  # type: ignore[type-arg]
+        plane = self._slots.view("plane")
+        assert isinstance(plane, DataPlane)
+        return plane
+
+    def refresh(self) -> None:
+        scene = self._session.scene
+        for nib, each in self.nibs.items():
+            each.setChecked(nib is self._pen.nib)
+        self.trying.setChecked(self._session.wanted.view.probe is not None)
+        self.trying.setEnabled(bool(scene and not scene.quiz))
+        self.sliders.setChecked(not self._settings.isHidden())
+        if self.isVisible() and self._plane.interactive and not self.trying.isChecked():
+            self._plane.interactive = False
+            self._plane.redraw()
+
+    def toggle_trying(self) -> None:
+        """The data plane comes up, with its tools."""
+        view, scene = self._session.wanted.view, self._session.scene
+        if view.probe is not None or not scene or scene.quiz:
+            self._adjust(probe=None)
+            return
+        self._pen.pick(None)
+        if not self._plane.isVisible():
+            self._adjust(central="plane", side=view.central)
+        side = self._session.wanted.view.side
+        self._plane.tools.pick(Tool.TRY)
+        self._plane.interactive = True
+        self._adjust(side=side)
+
+    def toggle_settings(self) -> None:
+        self._settings.setVisible(self._settings.isHidden())
+        self.refresh()
+
+    def _adjust(self, **changes: object) -> None:
+        self._session.adjust(replace(self._session.wanted.view, **changes))  # type: ignore[arg-type]
+
+    def _offer_layouts(self) -> None:
+        menu, view = self.layouts.menu(), self._session.wanted.view
+        first, second = (
+            s.view.key if s.view else "" for s in (self._slots.centre, self._slots.side)
+        )
+        titles = {k.key: _(k.title) for k in self._tab.views if k.suits(self._session.experiment)}
+
+        def offer(within: QMenu, text: str, ticked: bool, **changes: object) -> None:
+            action = within.addAction(text, partial(self._adjust, **changes))
+            action.setCheckable(True)
+            action.setChecked(ticked)
+
+        menu.clear()
+        for layout, text in LAYOUTS.items():
+            offer(menu, _(text), layout == view.layout, layout=layout)
+        menu.addSeparator()
+        left, right = menu.addMenu(_("First view")), menu.addMenu(_("Second view"))
+        paired = {"alone": "pair", "board": "pair-board"}.get(view.layout, view.layout)
+        for key, title in titles.items():
+            offer(left, title, key == first, central=key, side=first if key == second else second)
+            if key != first:
+                offer(
+                    right, title, key == second and paired == view.layout, side=key, layout=paired
+                )
+        offer(left, _("Blackboard"), first == "board", central="board")
