@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gui.plots import samples
+from gui.plots.diagram import unseen_input
 from gui.widgets.view import Scene
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
@@ -34,7 +35,7 @@ def watched_output(scene: Scene[MlpFrame]) -> Unit:
 class Passing:
     """One input on its way: each layer's numbers, and from the backward phase on its δ."""
 
-    sample: int | None  # None for a tried input
+    sample: int | None  # None for a tried input or a test row
     sums: list[Floats]
     values: list[Floats]  # the inputs come first
     deltas: list[Floats]
@@ -48,8 +49,8 @@ def passing(scene: Scene[MlpFrame]) -> Passing | None:
         step = learner.trial(frame.state, features)
         return Passing(sample, [a[0] for a in step.sums], [o[0] for o in step.outputs], [])
 
-    if (probe := scene.probe) is not None:
-        return tried(None, probe)
+    if (unseen := unseen_input(scene)) is not None:
+        return tried(None, unseen)
     if taken and not frame.ends_epoch:
         place = (k or 0) if not learner.settings.online else 0
         sign = 1 if learner.settings.symbols.delta == "o-t" else -1

@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 
 from gui.perceptron.words import letter, output_symbol, output_text
-from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.diagram import Diagram, link, shown_units, spread, unit, unseen_input, weight_label
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.names import class_title, shortened
@@ -43,8 +43,8 @@ class Network(Diagram[PerceptronFrame]):
         """The input on its way, and how far it has got: 1 the inputs, 2 the sum, 3 the output."""
         scene, frame = self.scene, self.scene.frame
         learner, k = frame.learner, scene.focused("sample", len(frame.learner.x))
-        if (probe := scene.probe) is not None:
-            return learner.respond(frame.state, probe), 3
+        if (unseen := unseen_input(scene)) is not None:
+            return learner.respond(frame.state, unseen), 3
         if k is not None:
             return learner.respond(frame.state, learner.x[k]), 3
         if frame.sample is not None and not frame.updated:

@@ -7,7 +7,7 @@ from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Segments, Shape, Text, at
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import FrameT, View
+from gui.widgets.view import FrameT, Scene, View
 from models.language import _
 from models.numeric import Floats
 from models.working.digits import DIGITS, change, marked
@@ -55,6 +55,15 @@ class Diagram(View[FrameT]):
     def _click(self, point: Floats) -> None:
         if hasattr(self, "scene"):
             self.choose(self.focus_at(point))
+
+
+def unseen_input(scene: Scene[FrameT]) -> Floats | None:
+    """The input that is being tried, or else the test row that is pointed at or chosen."""
+    learner = scene.frame.learner
+    if scene.probe is not None or not learner.data.test:
+        return scene.probe
+    k = scene.focused("sample", len(learner.x) + len(learner.test_x))
+    return None if k is None or k < len(learner.x) else learner.test_x[k - len(learner.x)]
 
 
 def spread(count: int, x: float, top: float, bottom: float, most_apart: float = 110) -> Floats:

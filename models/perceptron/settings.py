@@ -75,6 +75,14 @@ DEAD_ZONE = Number(
     symbol=lambda settings: settings.zone_symbol,
     applies=lambda settings: settings.unit == "step" and settings.at_zero == "wrong",
 )
+LEARNING_RATE = replace(
+    common.LEARNING_RATE,
+    help=N_(
+        "How far each update moves the weights. It hardly matters to a step unit, whose output "
+        "depends only on the sign of the sum: from zero weights, and with no dead zone, every rate "
+        "gives the same boundaries. Adaline and the sigmoid unit overshoot if it is too large."
+    ),
+)
 HALVED = replace(common.HALVED, applies=lambda settings: settings.activation == "linear")
 
 # The step unit's conventions, where a book departs from the defaults
@@ -93,7 +101,7 @@ class PerceptronSettings(Settings):
 
     notation: str | Notation = setting("lesson", common.NOTATION)
     rule: str = setting("batch", common.RULE)
-    learning_rate: float = setting(0.4, common.LEARNING_RATE)
+    learning_rate: float = setting(0.4, LEARNING_RATE)
     decay: float = setting(1.0, common.DECAY)
     half_life: float = setting(1.0, common.HALF_LIFE)
     epochs: int = setting(100, common.EPOCHS)

@@ -9,6 +9,7 @@ from gui.open_tabs import TABS
 from models.data.dataset import Dataset
 from models.registry import MODELS
 from models.run.experiment import Experiment
+from models.working.focus import Focus
 from tests.gui.driver import plain
 from tests.helpers import GATE, OR, XOR, experiment
 
@@ -174,3 +175,11 @@ def test_the_hidden_layers_network_shows_sums_and_a_linear_outputs_line_is_at_a_
     network = app.view("network", central=True)
     assert texts(app.press("Right"), "sum", network) == ["net = 0", "net = 0.25", "net = 0"]
     assert app.points("boundary", app.view("hidden"))[:, 0] == pytest.approx([0.5, 0.5])
+
+
+def test_a_chosen_test_row_passes_through_the_network(app):
+    x = [[1], [2], [3], [4]]
+    app.open(perceptron(x, [1, 1, 1, 1], hold_out=0.25, initial_weights=[0, 10]))
+    (held_out,) = {1, 2, 3, 4} - {*app.data.x[:, 0]}
+    app.adjust(chosen=Focus("sample", 3))
+    assert texts(app, "a", app.slots.view("network")) == [f"a = {10 * held_out}"]
