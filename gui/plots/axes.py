@@ -18,6 +18,7 @@ from models.language import _
 from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.run.snapshot import ViewState
+from models.working.markup import indexed, to_plain
 
 SURVEYED = 10_000  # samples that settle the direction of the widest spread
 PCA = -1
@@ -103,11 +104,17 @@ def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> Outlook:
     centre, components = _spread(experiment.data, experiment.settings.scaling)
     projection = Projection.through(centre, components.edge_on(normal, dimensions))
     places = projection.project(experiment.scaled.x)
-    return Outlook(projection, places, edge_on_names()[:dimensions], follows_model=True)
+    names = edge_on_names(experiment.settings.symbols.weight)
+    return Outlook(projection, places, names[:dimensions], follows_model=True)
 
 
-def edge_on_names() -> tuple[str, ...]:
-    return _("∥w (along w)"), _("⊥w (widest spread across w)"), _("⊥w (next widest spread)")
+def edge_on_names(weight: str = "w") -> tuple[str, ...]:
+    names = (
+        _("∥{w} (along {w})"),
+        _("⊥{w} (widest spread across {w})"),
+        _("⊥{w} (next widest spread)"),
+    )
+    return tuple(name.format(w=to_plain(indexed(weight))) for name in names)
 
 
 def by_answer(

@@ -13,7 +13,7 @@ from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
-from models.working.digits import stated
+from models.working.digits import DIGITS, stated
 
 ERRORS = {"wrong", "quantization_error"}  # with test rows, their chart shows the two errors
 
@@ -45,7 +45,7 @@ class Chart:
     def colour(place: int) -> str:
         return look.colours.of_class(place) if place else look.colours.accent
 
-    def show(self, curves: list[Curve], last: float, roomy: bool) -> None:
+    def show(self, curves: list[Curve], last: float, roomy: bool, digits: int = DIGITS) -> None:
         self.plot.setVisible(bool(curves))
         self.legend.setVisible(bool(curves))
         if not curves:
@@ -63,7 +63,7 @@ class Chart:
                 Segments(joined(at(past, now)), colour, 1.8),
                 Dots(now, 7, colour, tag="now"),
             ]
-            keys.append(key("━", colour, stated(curve.label, curve.now)))
+            keys.append(key("━", colour, stated(curve.label, curve.now, digits)))
             bounds.append(points)
         self.plot.frame_points(at(*bounds), 0.05, equal=False)
         self.plot.name_axes(_("epochs") if roomy else "", "", roomy)
@@ -123,4 +123,4 @@ class Curves(View[FrameT]):
         last = lively_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []
-            chart.show(curves, last, self.roomy)
+            chart.show(curves, last, self.roomy, self.scene.view.digits)
