@@ -44,7 +44,8 @@ def test_held_out_rows_are_hollow_and_keep_their_numbers(app):
     assert results.caption.toPlainText().endswith(": " + ", ".join(missed))
     assert f"Test rows: {6 - len(missed)} of 6 right" in app.status
     legend = plain(app.view("curves").charts[0].legend.text())
-    assert "training, % wrong" in legend and "test, % wrong" in legend
+    assert "training, % wrong" in legend
+    assert "test, % wrong" in legend
 
 
 def test_the_tools_edit_the_row_under_the_pointer(app):

@@ -153,7 +153,8 @@ def test_a_second_table_is_matched_to_the_first(command, tmp_path, text, wrong):
 )
 def test_a_table_that_does_not_match_is_told_why(command, tmp_path, text, words):
     status, _report, message = opened(command, tmp_path, text)
-    assert status and all(word in message for word in words)
+    assert status
+    assert all(word in message for word in words)
 
 
 def test_test_rows_are_saved_and_follow_their_features(tmp_path):
