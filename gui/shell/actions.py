@@ -30,7 +30,7 @@ from gui.workbench.player import Player
 from gui.workbench.workbench import Workbench
 from models.disk import readable
 from models.examples import Example, examples_of
-from models.export.tables import results_table, steps_table, weights_table
+from models.export.tables import results_table, steps_table, unseen_table, weights_table
 from models.homework.checking import can_check
 from models.language import LANGUAGES, _
 from models.run.clock import Stride
@@ -89,6 +89,7 @@ def _file(shell: Shell) -> list[Item]:
             partial(_recent, shell),
             enabled=lambda: bool(shell.preferences.recent),
         ),
+        Action(_("Open test rows…"), documents.open_test_rows),
         Action(_("Save"), partial(_save, shell), ["Ctrl+S"]),
         Action(_("Save as…"), partial(_save, shell, elsewhere=True), ["Ctrl+Shift+S"]),
         Menu(_("Export"), _export(shell), name="export"),
@@ -143,6 +144,11 @@ def _export(shell: Shell) -> list[Item]:
         Action(_("Steps as LaTeX…"), exporter.save_latex),
         Action(_("Weights as CSV…"), partial(table, weights_table, _("weights"))),
         Action(_("Data and results as CSV…"), partial(table, results_table, _("results"))),
+        Action(
+            _("Test rows and results as CSV…"),
+            partial(table, unseen_table, _("test")),
+            enabled=lambda: bool(shell.tabs.session.experiment.data.test),
+        ),
         Action(_("Python script…"), exporter.save_script),
         SEPARATOR,
         Action(_("Worksheet and key…"), exporter.save_worksheet),
@@ -197,7 +203,18 @@ def _edit(shell: Shell) -> list[Item]:
         SEPARATOR,
         Action(_("Table…"), shell.edit_table, ["Ctrl+T"]),
         Menu(_("Send the data to"), [sending(model) for model in TABS]),
+        Action(
+            _("Remove the test rows"),
+            partial(_remove_test_rows, tabs),
+            enabled=lambda: bool(tabs.session.experiment.data.test),
+        ),
     ]
+
+
+def _remove_test_rows(tabs: OpenTabs) -> None:
+    """Those that were held out go back to the training rows."""
+    experiment = tabs.session.experiment
+    tabs.session.edit(experiment.edited({"hold_out": 0}, replace(experiment.source, test=None)))
 
 
 def _run(shell: Shell) -> list[Item]:
