@@ -53,6 +53,7 @@ class Workbench(QWidget):
         self._views = _splitter(Qt.Orientation.Horizontal, {slots.centre: 5450, right: 4550})
         if presenting:
             self._views.insertWidget(1, slots.side)
+            slots.side.hide()
             data.hide()
         self._shape: object = None
         self._middle = boxed(column(self._views))
