@@ -6,7 +6,36 @@ from gui.plots.diagram import Diagram
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.theme import look
 from models.language import N_, _
-from models.som.learner import SomFrame
+from models.som.learner import Som, SomFrame
+from gui.som.status import rate_symbol
+
+
+def _lines(som: Som) -> list[str]:
+    settings = som.settings
+    if settings.match == "dot":
+        scores = _("Take an input; find its dot products") if settings.online else _("Find all dot products")
+        winner = _("The largest dot product wins")
+    else:
+        scores = _("Take an input; find each node's distance") if settings.online else _("Find all distances")
+        winner = _("The nearest node wins")
+    neighbours, update = _("Find the winner's neighbours"), _("Move them towards the input")
+    if not settings.has_neighbours:
+        neighbours, update = _("The winner has no neighbours"), _("Move it towards the input")
+    if settings.is_k_means:
+        update = _("Move each node to its samples' mean (k-means)")
+    elif not settings.online:
+        update = _("Move each node to its samples' mean")
+    symbols = {"rate": rate_symbol(settings)} if settings.online else {}
+    falling = ", ".join(
+        symbol for name, symbol in (symbols | {"radius": "σ"}).items()
+        if not som.schedules[name].is_constant
+    )
+    end = _("Stop after the last epoch")
+    if falling and settings.online and settings.decay_each == "step":
+        update = _("{move}; lower {paces}").format(move=update, paces=falling)
+    elif falling:
+        end = _("Lower {paces}; stop after the last epoch").format(paces=falling)
+    return [_("Give each node its initial weights"), scores, winner, neighbours, update, end]
 
 
 class FlowChart(Diagram[SomFrame]):
@@ -15,22 +44,12 @@ class FlowChart(Diagram[SomFrame]):
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c = self.scene.frame, look.colours
-        online = frame.learner.settings.online
-        lines = (
-            _("Give each node its initial weights"),
-            _("Take an input; find each node's distance") if online else _("Find all distances"),
-            _("The nearest node wins"),
-            _("Find the winner's neighbours"),
-            _("Move them towards the input")
-            if online
-            else _("Move each node to its samples' mean"),
-            _("Lower α and σ; stop after the last epoch"),
-        )
+        online, lines = frame.learner.settings.online, _lines(frame.learner)
         keys = "start", "scores", "winner", "neighbours", "update", "end"
-        pitch = min(height / len(lines), 78)
-        half, reach = pitch * 0.36, min(width / 2 - 26, 230)
+        pitch = min(height / len(lines), 96)
+        half, reach = pitch * 0.36, min(width / 2 - 26, 330)
         left, right = width / 2 - reach, width / 2 + reach
-        size = min(pitch * 0.45, (right - left) / 26, 17)
+        size = min(pitch * 0.45, (right - left) / max(26, 0.64 * max(map(len, lines))), 22)
         rows = (height - pitch * len(lines)) / 2 + pitch * (np.arange(len(lines)) + 0.5)
         middle, shapes = (left + right) / 2, list[Shape]()
         for phase, (y, text) in enumerate(zip(rows, lines, strict=True)):

@@ -8,14 +8,25 @@ from PySide6.QtWidgets import QBoxLayout
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
-from gui.som.map_styles import STYLES, Placement, styles_for
-from gui.som.spotlight import about_node, focused_node, spotlight
-from gui.widgets.controls import Combo, boxed, column
+from gui.som.grouping import Grouping
+from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
+from gui.som.map_styles import STYLES, styles_for
+from gui.som.sheet import MapDrawing, Placement, Sheet
+from gui.som.spotlight import about_node, focused_node, node_tip, spotlight
+from gui.widgets.names import feature_name, shortened
+from gui.som.clusters import MOST_OFFERED
+from gui.som.grouping import cluster_name
+from gui.widgets.controls import Combo, FlowLayout, boxed, column
 from gui.widgets.theme import look
-from models.language import N_, _
+from models.language import N_, _, ngettext
 from models.numeric import Floats
 from models.som.learner import SomFrame
 from models.working.focus import Focus
+
+
+def _count_text(count: int) -> str:
+    text = ngettext("{count:,} cluster", "{count:,} clusters", count)
+    return text.format(count=count) if count else _("No clusters")
 
 
 class MapView(Diagram[SomFrame]):
@@ -24,10 +35,15 @@ class MapView(Diagram[SomFrame]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.grouping = Grouping(self)
         self.styles = Combo(_("What the map shows"), self._show_style, letters=13)
-        self.styles.setObjectName("tool")
-        self.styles.setMaximumWidth(look.px(190))
-        self._aside = boxed(column(self.styles, self.caption, None, spacing=4))
+        self.features = Combo(_("Which component plane"), self._show_style, letters=13)
+        self.counts = Combo(_("Number of clusters"), self._group, letters=11)
+        combos = self.styles, self.features, self.counts
+        for combo in combos:
+            combo.setObjectName("tool")
+        self._bar = boxed(FlowLayout(*combos))
+        self._aside = boxed(column(self._bar, self.caption, None, spacing=4))
         self.box.addWidget(self._aside)
         self.box.setStretch(0, 1)
         self._placements: list[Placement] = []
@@ -38,16 +54,15 @@ class MapView(Diagram[SomFrame]):
         self.box.setDirection(direction.TopToBottom if self.roomy else direction.LeftToRight)
         self._aside.setMaximumWidth(2**20 if self.roomy else look.px(170))
         self._aside.setMinimumWidth(0 if self.roomy else min(look.px(170), self.width() // 2))
-        offered = styles_for(scene.frame.experiment.data)
-        chosen = scene.view.map if scene.view.map in offered else offered[0]
-        self.styles.setVisible(self.interactive)
-        self.styles.offer([(name, _(STYLES[name][0])) for name in offered], chosen)
-        drawing = STYLES[chosen][1](scene, width, height)
-        self._placements, shapes, caption = (
-            drawing.placements,
-            list(drawing.shapes),
-            drawing.caption,
-        )
+        self.grouping.update()
+        clusters = self.grouping.clusters
+        drawing = self._face(Sheet(scene, width, height, clusters))
+        self._placements, shapes = drawing.placements, list(drawing.shapes)
+        caption = " ".join([drawing.caption, *self.grouping.remarks])
+        if clusters is not None:
+            shapes += [line for each in self._placements for line in each.borders(clusters)]
+            shapes += self._placements[0].badges(clusters) if len(self._placements) == 1 else []
+        self.setToolTip(node_tip(scene, clusters))
         node = focused_node(scene)
         for marked, colour, tag in (
             (spotlight(scene).winner, c.accent, "winner"),
@@ -65,6 +80,30 @@ class MapView(Diagram[SomFrame]):
             caption = f"{caption}<br>{listed}" if self.roomy else listed
         self.caption.say(caption)
         return shapes
+
+    def _face(self, sheet: Sheet) -> MapDrawing:
+        """Draws the chosen face, and offers the others."""
+        data, settings = sheet.frame.experiment.data, sheet.frame.learner.settings
+        offered, face = styles_for(sheet.frame), self.scene.view.map
+        feature = chosen_feature(face, len(data.features))
+        style = "planes" if face.startswith(ONE_PLANE) else face
+        style = style if style in offered else offered[0]
+        self._bar.setVisible(self.interactive)
+        self.styles.offer([(name, _(STYLES[name][0])) for name in offered], style)
+        self.features.setVisible(style == "planes")
+        if style == "planes":
+            each = [
+                (f"{ONE_PLANE}{i + 1}", shortened(feature_name(data, i), 40))
+                for i in range(len(data.features))
+            ]
+            self.features.offer([(style, _("All features")), *each], style if feature is None else face)
+        counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
+        self.counts.setVisible(self.roomy and len(counts) > 1)
+        self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
+        return STYLES[style][1](sheet) if feature is None else one_plane(sheet, feature)
+
+    def _group(self, count: int) -> None:
+        self.edited.emit(self.scene.experiment.edited({"clusters": count}), None)
 
     def focus_at(self, point: Floats) -> Focus | None:
         for placement in self._placements:

@@ -10,24 +10,29 @@ from gui.plots.axes import outlook
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
 from gui.plots.shapes import Dots, Polygon, Segments, Text, at, joined, key, marker
-from gui.som.spotlight import about_node, focused_node, spotlight
+from gui.som.grouping import Grouping, cluster_name
+from gui.som.spotlight import Spotlight, about_node, focused_node, node_tip, spotlight
+from gui.som.trails import draw_trails
 from gui.widgets.theme import faded, look
 from models.language import N_, _
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.som import measures
 from models.som.learner import SomFrame
 from models.som.settings import node_name
 from models.working.digits import stated
 from models.working.focus import Focus
+from models.working.markup import indexed, to_plain
 
 MOST_CELLS = 400
 MOST_SPOKES = 3000
-MOST_NUMBERED = 12
+MOST_NUMBERED = 36
+MOST_NUMBERED_ASIDE = 12  # in the small view
+USUAL_SIDE = 400  # marks grow with a plot that is larger than this
 
 
 def node_size(nodes: int) -> float:
-    return float(np.interp(np.log10(nodes), [1, 1.1, 2, 3], [20, 11, 7, 3]))
+    return float(np.interp(np.log10(nodes), [1.1, 1.56, 1.57, 2, 3], [20, 16, 10, 7, 3]))
 
 
 class SomPlane(DataPlane[SomFrame]):
@@ -41,35 +46,57 @@ class SomPlane(DataPlane[SomFrame]):
         "pull": Switchable(N_("Input, winner and pull"), True),
         "classes": Switchable(N_("Samples coloured by their class"), True),
         "winners": Switchable(N_("Samples coloured by their winner"), False),
+        "clusters": Switchable(N_("Samples and nodes coloured by their cluster"), True),
         "spokes": Switchable(N_("Spokes to the winner"), False),
         "cells": Switchable(N_("Voronoi cells"), False),
         "tour": Switchable(N_("Tour along a ring"), True),
     }
 
-    telling = "classes", "winners", "spokes", "cells", "tour"
+    telling = "classes", "winners", "clusters", "spokes", "cells", "tour"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grouping = Grouping(self)
+
+    def allows(self, layer: str) -> bool:
+        grouped = self.scene.frame.learner.settings.clusters > 0
+        return super().allows(layer) and (layer != "clusters" or grouped)
+
+    def draw(self) -> None:
+        self.grouping.update()
+        super().draw()
+        self.setToolTip(node_tip(self.scene, self.grouping.clusters))
+
+    @property
+    def _clusters(self) -> Ints | None:
+        return self.grouping.clusters if self.shows("clusters") else None
+
+    def _sample_shades(self) -> Ints | None:
+        """None where the samples are not coloured by what the map makes of them."""
+        if self.scene.stale or not (self.shows("winners") or self._clusters is not None):
+            return None
+        return self._shades()[self.scene.frame.survey.winners]
 
     def colouring(self) -> object:
-        coloured = self.shows("winners") and not self.scene.stale
-        return self.scene.frame.survey.winners.tobytes() if coloured else self.shows("classes")
+        shades = self._sample_shades()
+        return self.shows("classes") if shades is None else (shades.tobytes(), self.shows("winners"))
 
     def groups(self) -> list[samples.Group]:
-        if isinstance(by_class := self.colouring(), bool):
-            data = self.scene.experiment.data
-            return samples.by_class(data) if by_class else samples.alike(data)
-        frame, count = self.scene.frame, len(look.colours.classes)
-        shades, named = self._shades()[frame.survey.winners], len(frame.survey.hits) <= count
+        data, c = self.scene.experiment.data, look.colours
+        if (shades := self._sample_shades()) is None:
+            return samples.by_class(data) if self.shows("classes") else samples.alike(data)
+        by_node = self.shows("winners")
+        named = not by_node or len(self.scene.frame.survey.hits) <= len(c.classes)
+        name = node_name if by_node else cluster_name
         return [
-            samples.Group(
-                np.flatnonzero(shades == i),
-                node_name(i) if named else "",
-                look.colours.of_class(i),
-                marker(i),
-            )
-            for i in range(count)
+            samples.Group(np.flatnonzero(shades == i), name(i) if named else "", c.of_class(i), marker(i))
+            for i in np.unique(shades).tolist()
         ]
 
     def _shades(self) -> np.ndarray:
-        """A colour for each node, such that adjacent nodes differ."""
+        """A colour for each node: its cluster's, or else one such that adjacent nodes differ."""
+        if self._clusters is not None and not self.shows("winners"):
+            return self._clusters
         lattice, count = self.scene.frame.learner.lattice, len(look.colours.classes)
         row, column = np.divmod(np.arange(len(lattice)), lattice.columns)
         return np.arange(len(lattice)) if len(lattice) <= count else (column + 3 * row) % count
@@ -82,13 +109,14 @@ class SomPlane(DataPlane[SomFrame]):
         project, count = self.outlook.projection.project, len(frame.state.weights)
         nodes, size, chosen = (
             project(frame.state.weights),
-            node_size(count),
+            self._node_size(count),
             focused_node(self.scene),
         )
         if self.shows("cells"):
             self._draw_cells(drawing)
         self._draw_winners(drawing, nodes, chosen)
-        self._draw_trails(drawing, chosen)
+        alone = chosen if self.shows("trail") else None
+        draw_trails(drawing, self.scene, project, self.shows("trails"), alone)
         if self.shows("mesh") and frame.learner.settings.has_neighbours:
             mesh = nodes[frame.learner.lattice.edges.ravel()]
             drawing.over.append(
@@ -97,39 +125,40 @@ class SomPlane(DataPlane[SomFrame]):
         if chosen is not None:
             drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
             drawing.remarks.append(about_node(frame, chosen, 8))
+        lit = spotlight(self.scene) if self.shows("pull") else Spotlight()
         drawing.over.append(Dots(nodes, size, c.card, c.ink, min(size / 7, 1.6), tag="nodes"))
         drawing.keys.append(key("○", c.ink, _("node")))
-        winner = self._draw_step(drawing, nodes, size) if self.shows("pull") else None
-        for j in range(count if count <= MOST_NUMBERED else 0):
-            colour = c.on_accent if j == winner else c.ink
-            drawing.over.append(Text(at(nodes[j]), str(j + 1), colour, size * 0.58, bold=True))
+        if (clusters := self._clusters) is not None:
+            drawing.over += [
+                Dots(nodes[clusters == k], size, faded(c.of_class(k), 0.7), tag="cluster")
+                for k in range(clusters.max() + 1)
+            ]
+        self._draw_step(drawing, lit, nodes, size)
+        self._draw_numbers(drawing, lit, nodes, size)
+        drawing.remarks += self.grouping.remarks
+        if frame.learner.settings.match == "dot":
+            drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
         return drawing
 
-    def _draw_trails(self, drawing: Drawing, chosen: int | None) -> None:
-        frame, colour = self.scene.frame, look.colours.trail
-        alone = chosen is not None and self.shows("trail")
-        if not (self.shows("trails") or alone):
-            return
-        trails = np.array([self.outlook.projection.project(weights) for weights in frame.trail])
-        count = trails.shape[1]
-        if self.shows("trails"):
-            opacity = float(np.interp(np.log10(count), [0.5, 1.4, 2.6], [0.9, 0.45, 0.25]))
-            width = 1.8 if count <= 6 else 1
-            older = len(trails) * 2 // 3  # the early, wild part is fainter
-            drawing.over += [
-                Segments(
-                    joined(trails[: older + 1]), faded(colour, opacity**1.8), width, tag="trails"
-                ),
-                Segments(joined(trails[older:]), faded(colour, opacity), width, tag="trails"),
-                Dots(trails[0], node_size(count) * 0.45, faded(colour, opacity), tag="starts"),
-            ]
-        if alone:
-            drawing.over.append(Segments(joined(trails[:, chosen]), colour, 2.5, tag="trail"))
-            drawing.over.append(Dots(at(trails[0, chosen]), 8, colour))
-        drawing.keys.append(key("•━", colour, _("trajectory from the start")))
+    def _node_size(self, count: int) -> float:
+        if not self.roomy and count > MOST_NUMBERED_ASIDE:
+            return min(node_size(count), 9)
+        side = min(self.plot.width(), self.plot.height()) / look.scale
+        return node_size(count) * float(np.clip(side / USUAL_SIDE, 1, 1.5))
 
-    def _draw_step(self, drawing: Drawing, nodes: Floats, size: float) -> int | None:
-        lit, c = spotlight(self.scene), look.colours
+    def _draw_numbers(self, drawing: Drawing, lit: Spotlight, nodes: Floats, size: float) -> None:
+        """Of nodes that cover each other, only the one on top is numbered."""
+        c, pixels, hidden = look.colours, nodes / self.plot.pixel, np.zeros(len(nodes), dtype=bool)
+        most = MOST_NUMBERED if self.roomy else MOST_NUMBERED_ASIDE
+        for j in [lit.winner, *reversed(range(len(nodes)))] if len(nodes) <= most else []:
+            if j is not None and not hidden[j]:
+                dark = j == lit.winner or (lit.h is not None and lit.h[j] > 0.6)
+                ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
+                drawing.over.append(Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number"))
+                hidden |= np.hypot(*(pixels - pixels[j]).T) < size * 0.75
+
+    def _draw_step(self, drawing: Drawing, lit: Spotlight, nodes: Floats, size: float) -> None:
+        c, large = look.colours, max(size, 15)
         if lit.h is not None and np.count_nonzero(lit.h) > 1:
             strength = np.ceil(lit.h * 8 - 0.1)
             drawing.over += [
@@ -138,15 +167,20 @@ class SomPlane(DataPlane[SomFrame]):
             ]
             drawing.keys.append(key("◐", c.accent, _("pull h")))
         x = at([] if lit.x is None else self.outlook.projection.project(lit.x))
-        if lit.winner is not None:
-            place = at(nodes[lit.winner])
-            drawing.over.append(Segments(joined(at(x, place)), c.accent, 2, dashed=True))
-            drawing.over.append(Dots(place, max(size, 15), c.accent, c.card, 1, tag="winner"))
-            drawing.keys.append(key("●", c.accent, _("winner")))
+        winner = at([] if lit.winner is None else nodes[lit.winner])
+        drawing.over.append(Segments(joined(at(x, winner)), c.accent, 2, dashed=True))
         if len(x) and self.scene.probe is None:
-            drawing.over.append(Dots(x, 16, c.ink, c.card, 1, "star", tag="input"))
-            drawing.keys.append(key("★", c.ink, _("input x")))
-        return lit.winner
+            # Close to the winner, the star grows so that its points show from behind it.
+            close = (np.hypot(*((winner - x) / self.plot.pixel).T) < large * 0.75).any()
+            star = large * (2.4 if close else 1.2)
+            drawing.over.append(Dots(x, star, c.ink, c.card, 1, "star", tag="input"))
+            drawing.keys.append(key("★", c.ink, _("input {x}").format(x=self._input_symbol())))
+        if len(winner):
+            drawing.over.append(Dots(winner, large, c.accent, c.card, 1, tag="winner"))
+            drawing.keys.append(key("●", c.accent, _("winner")))
+
+    def _input_symbol(self) -> str:
+        return to_plain(indexed(self.scene.frame.learner.settings.symbols.input))
 
     def _draw_winners(self, drawing: Drawing, nodes: Floats, chosen: int | None) -> None:
         frame, c = self.scene.frame, look.colours
@@ -168,7 +202,7 @@ class SomPlane(DataPlane[SomFrame]):
             length = measures.tour_length(frame.experiment.data.x, order)
             colour = c.negative
             drawing.under.append(Polygon(places[order], None, faded(colour, 0.6), 4, tag="tour"))
-            drawing.keys.append(key("━", colour, stated(_("tour length"), length)))
+            drawing.keys.append(key("━", colour, stated(_("tour length"), length, self.scene.view.digits)))
 
     def _draw_cells(self, drawing: Drawing) -> None:
         weights, projection = self.scene.frame.state.weights, self.outlook.projection
@@ -178,7 +212,7 @@ class SomPlane(DataPlane[SomFrame]):
             return
         box, c = rectangle(self.plot.corners), look.colours
         for j, shade in enumerate(self._shades().tolist()):
-            offsets, normals = measures.cell_borders(weights, j)
+            offsets, normals = measures.cell_borders(weights, j, self.scene.frame.learner.rule.match)
             cell = common_part(
                 box, offsets + normals @ projection.anchor, projection.project(normals)
             )

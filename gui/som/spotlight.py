@@ -1,14 +1,19 @@
 """Which input, winner and node the map's views all mark."""
 
 from dataclasses import dataclass
+from html import escape
 
 import numpy as np
 
+from gui.som.grouping import cluster_name
+from gui.widgets.names import feature_name, shortened
 from gui.widgets.view import Scene
 from models.language import _, ngettext
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.som.learner import SomFrame
+from models.som.settings import node_name
 from models.som.telling import told_sample
+from models.working.digits import marked
 
 MOST_LISTED = 24
 
@@ -44,12 +49,15 @@ def spotlight(scene: Scene[SomFrame]) -> Spotlight:
 
 def focused_node(scene: Scene[SomFrame]) -> int | None:
     """The node that is pointed at or chosen, or else the winner of such a sample."""
-    survey = scene.frame.survey
+    survey, test = scene.frame.survey, scene.frame.test
     for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
         if focus.kind == "node" and focus.index < len(survey.hits):
             return focus.index
         if focus.kind == "sample" and focus.index < len(survey.winners):
             return int(survey.winners[focus.index])
+        if focus.kind == "sample" and test and test.predicted.winners is not None:
+            if (row := focus.index - len(survey.winners)) < len(test):
+                return int(test.predicted.winners[row])
     return None
 
 
@@ -66,3 +74,25 @@ def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     text = ngettext("Node {node} wins {count:,} sample: {names}",
                     "Node {node} wins {count:,} samples: {names}", hits)  # fmt: skip
     return text.format(node=node + 1, count=hits, names=members(frame, node, most))
+
+
+def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
+    """The weights of the node that is pointed at, in the data's own units, as rich text."""
+    frame, data = scene.frame, scene.frame.experiment.data
+    node = focused_node(scene)
+    if node is None or not scene.pointed or scene.pointed.kind != "node":
+        return ""
+    title = node_name(node) if clusters is None else f"{node_name(node)}, {cluster_name(clusters[node])}"
+    weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
+    rows = [
+        (shortened(feature_name(data, i), 30), marked(weight, scene.view.digits))
+        for i, weight in enumerate(weights[:MOST_LISTED])
+    ]
+    if len(weights) > MOST_LISTED:
+        rows.append(("…", ""))
+    rows.append((_("samples"), f"{frame.survey.hits[node]:,}"))
+    cells = "".join(
+        f'<tr><td><nobr>{escape(name)}&nbsp;</nobr></td><td align="right">{value}</td></tr>'
+        for name, value in rows
+    )
+    return f"<nobr><b>{escape(title)}</b></nobr><table>{cells}</table>"

@@ -8,11 +8,12 @@ from gui.plots.curves import Curve, Curves
 from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
 from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
+from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
 from gui.som.spotlight import focused_node, spotlight
-from gui.som.status import status
+from gui.som.status import rate_symbol, status
 from gui.som.weights import WeightTable
 from gui.widgets.theme import faded, look
 from gui.workbench.steps import Steps
@@ -37,17 +38,19 @@ class SomCurves(Curves[SomFrame]):
         frame, node = self.scene.frame, focused_node(self.scene)
         error, (rate, radius), topographic = super().curves()
         settings = frame.learner.settings
-        pace = [rate] if settings.online else []
-        if settings.has_neighbours:
+        pace = [rate._replace(label=rate_symbol(settings))] if settings.online else []
+        if settings.first_radius:
             pace.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
         steps = np.array([state.step for state in kept])
         weights = [
-            self.curve(symbol("w", i + 1), steps, values, frame.state.weights[j, i])
+            self.curve(symbol(settings.symbols.weight, i + 1), steps, values, frame.state.weights[j, i])
             for i, values in enumerate(history.T)
         ]
-        weights[0] = weights[0]._replace(label=f"{node_name(j)}: {weights[0].label}")
+        name = node_name(j)
+        name = name if settings.scaling == "none" else _("{axis}, scaled").format(axis=name)
+        weights[0] = weights[0]._replace(label=f"{name}: {weights[0].label}")
         if node is not None and not self.roomy:
             return [error, weights]
         return [error, pace, topographic if settings.nodes > 1 else [], weights]
@@ -79,9 +82,11 @@ class Network(Diagram[SomFrame]):
         frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
         weights, focus = frame.state.weights, focused_node(self.scene)
         nodes, features = weights.shape
+        settings, digits = frame.learner.settings, self.scene.view.digits
         room = int((height - 18) // (46 if self.roomy else 27))
         inputs, outputs = shown_units(features, room), shown_units(nodes, room, focus, lit.winner)
-        size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 50 if self.roomy else 34)
+        size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 64 if self.roomy else 34)
+        letters = float(np.clip(min(size * 0.3, width / 36), 12, 19))
         left = spread(len(inputs), width * 0.2, 18, height)
         right = spread(len(outputs), width * 0.8, 18, height)
         told = next(j for j in (focus, lit.winner, outputs[0]) if j is not None)
@@ -96,21 +101,23 @@ class Network(Diagram[SomFrame]):
         for i, start in zip(inputs, left, strict=True):
             shapes += link(start, end, weights[told, i], largest)
         for i, start in zip(inputs, left, strict=True):
-            shapes += unit(start, size, symbol("x", i + 1))
+            shapes += unit(start, size, symbol(settings.symbols.input, i + 1))
             place = start + (end - start) * 0.27
-            shapes.append(weight_label(place, frame.before.weights[told, i], weights[told, i]))
+            shapes.append(weight_label(place, frame.before.weights[told, i], weights[told, i], letters, digits))
             if lit.x is not None:
                 shapes.append(
-                    Text(at(start), marked(lit.x[i]), c.accent, 12, (1, 0.5), (-size / 2 - 4, 0))
+                    Text(at(start), marked(lit.x[i], digits), c.accent, letters, (1, 0.5), (-size / 2 - 4, 0))
                 )
         for j, place in zip(outputs, right, strict=True):
             shapes += unit(place, size, str(j + 1), j == lit.winner)
             self.target(place, Focus("node", j))
             if j == lit.winner:
                 shapes.append(
-                    Text(at(place), _("winner"), c.accent, 12, (0, 0.5), (size / 2 + 4, 0))
+                    Text(at(place), _("winner"), c.accent, letters, (0, 0.5), (size / 2 + 4, 0))
                 )
         caption = _("The weights of node {number}.").format(number=told + 1)
+        if settings.scaling != "none":
+            caption += " " + _("The numbers are scaled, as the rule sees them.")
         if len(outputs) < nodes or len(inputs) < features:
             caption += " " + _("In all there are {inputs:,} inputs and {nodes:,} nodes.").format(
                 inputs=features, nodes=nodes
@@ -123,6 +130,6 @@ TAB = Tab(
     model="som",
     title=N_("SOM"),
     error=N_("quantization error"),
-    views=(SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace),
+    views=(SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace, ClusterTable),
     status=status,
 )

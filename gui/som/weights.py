@@ -1,11 +1,12 @@
 """The weight table, as in the lesson: a row for each feature and a column for each node."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 
 from gui.som.spotlight import about_node, focused_node, members, spotlight
-from gui.widgets.controls import column
+from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import weighted_feature
+from gui.widgets.names import feature_with_symbol
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
@@ -35,26 +36,28 @@ class WeightTable(View[SomFrame]):
         self.samples.entered.connect(lambda index: self.pointed.emit(Focus("sample", index.row())))
         self.samples.clicked.connect(lambda index: self.choose(Focus("sample", index.row())))
         self.samples.share_width(64)
-        self._box = column(self.grid, self.samples, spacing=12)
+        self.caption = SteadyLabel("muted")
+        self._box = column(self.grid, self.samples, self.caption, spacing=8)
         self.setLayout(self._box)
         self._followed: int | None = None
 
     def draw(self) -> None:
         features, nodes = self.scene.frame.state.weights.T.shape
         few = nodes <= FEW_NODES
-        self.grid.share_width(120 if few else 98)
+        letters = max(self.scene.view.digits, 5) + 3  # of a number
+        letters = 2 * letters + 1 if few else letters + 1
+        self.grid.share_width(max(120 if few else 98, 7 * letters))
+        self.caption.setVisible(self.roomy and self.scene.frame.learner.settings.scaling != "none")
+        self.caption.say(_("In the data's own units. The rule itself works on scaled numbers."))
         self.grid.show_content(self._weights(few))
         self.samples.setVisible(self.roomy)
         if self.roomy:
             self.samples.show_content(self._samples())
         rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
-        tall = (
-            min(max((self.height() - 30) // rows, look.px(24)), look.px(44))
-            if self.roomy
-            else look.px(22)
-        )
+        tall = float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
+        across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
         for grid in (self.grid, self.samples):
-            grid.set_type(tall, 16 if few and tall >= look.px(30) else 13)
+            grid.set_type(look.px(tall), max(min(tall * 0.56, across / 0.64), 13))
         self._box.setStretch(0, min(features + 3, 14))
         self._box.setStretch(1, rows - features - 3)
         node = None if self.underMouse() else focused_node(self.scene)
@@ -70,7 +73,10 @@ class WeightTable(View[SomFrame]):
         nodes, features = now.shape
         scores = frame.taken.scores if frame.taken and frame.sample is not None else None
         digits = self.scene.view.digits
-        names = [*(weighted_feature(frame.experiment, i) for i in range(features)), "D"]
+        settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
+        score = "D" if settings.match == "distance" else "S"
+        score = score if settings.scaling == "none" else _("{axis}, scaled").format(axis=score)
+        names = [*self._features(features), score]
         if not self.scene.quiz:
             names.append(_("samples"))
 
@@ -84,10 +90,11 @@ class WeightTable(View[SomFrame]):
                 text = "" if scores is None else marked(scores[j], digits)
                 won = j == lit.winner and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
+            old, new = raw(before[j])[i], raw(now[j])[i]
             if before[j, i] == now[j, i]:
-                return Cell(marked(now[j, i], digits), fill=fill)
-            moved = change(before[j, i], now[j, i], digits)
-            text = moved if few else marked(now[j, i], digits, before[j, i])
+                return Cell(marked(new, digits), fill=fill)
+            moved = change(old, new, digits)
+            text = moved if few else marked(new, digits, old)
             return Cell(
                 text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
             )
@@ -97,18 +104,22 @@ class WeightTable(View[SomFrame]):
 
     def _samples(self) -> Content:
         frame, c = self.scene.frame, look.colours
-        data, x, current = frame.experiment.data, frame.learner.x, self.scene.sample
+        data, x, current = frame.experiment.data, frame.experiment.data.x, self.scene.sample
         focus = self.scene.focused("sample", len(x))
 
         def cell(k: int, column: int) -> Cell:
             fill = c.line if k == focus else c.accent_soft if k == current else None
             node = "?" if self.scene.quiz else str(frame.survey.winners[k] + 1)
-            text = marked(x[k, column - 1]) if column else node
+            text = marked(x[k, column - 1], self.scene.view.digits) if column else node
             return Cell(text, fill=fill, bold=not column)
 
-        features = range(min(x.shape[1], MOST_COLUMNS))
-        columns = [_("its node"), *(weighted_feature(frame.experiment, i) for i in features)]
+        columns = [_("its node"), *self._features(min(x.shape[1], MOST_COLUMNS))]
         return Content(len(x), columns, lambda k: data.sample_name(k), cell)
+
+    def _features(self, count: int) -> list[str]:
+        experiment = self.scene.frame.experiment
+        letter = experiment.settings.symbols.input
+        return [feature_with_symbol(experiment.data, i, letter) for i in range(count)]
 
     def _node(self, index: QModelIndex) -> Focus:
         return Focus("node", index.column())

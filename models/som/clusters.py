@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models.data.dataset import Dataset
+from models.data.scaling import scaled
 from models.numeric import Floats, Ints
 from models.progress import report_progress
 
@@ -12,21 +14,28 @@ from models.progress import report_progress
 class Tree:
     """The joins that lead from single nodes to one cluster, the cheapest first."""
 
-    pairs: Ints  # a node from each of the two clusters that are joined
+    pairs: Ints  # a node of each of the two clusters; the second stands for both from then on
     costs: Floats  # what each join adds to the squares within clusters, as a share of them all
 
     def cut(self, count: int) -> Ints:
         """Each node's cluster, numbered from 0 in the order of their first nodes."""
-        nodes = len(self.pairs) + 1
-        first = np.arange(nodes)  # of each node's cluster
-        for pair in self.pairs[: max(nodes - count, 0)]:
-            low, high = sorted(first[pair])
-            first[first == high] = low
-        return np.unique(first, return_inverse=True)[1]
+        heads = np.arange(len(self.pairs) + 1)
+        gone, kept = self.pairs[: max(len(heads) - count, 0)].T
+        heads[gone] = kept
+        while (heads[heads] != heads).any():
+            heads = heads[heads]
+        _heads, firsts, clusters = np.unique(heads, return_index=True, return_inverse=True)
+        return np.unique(firsts[clusters], return_inverse=True)[1]
 
     def explained(self) -> Floats:
         """The share of the nodes' spread that lies between 1, 2, 3, … clusters."""
         return np.cumsum([0.0, *self.costs[::-1]])
+
+    def elbow(self, most: int) -> int | None:
+        """The number of clusters, from 2, after which one more gains least beside the last."""
+        gains = self.costs[::-1][:most]
+        gains = gains[: np.count_nonzero(gains) + 1]
+        return int((gains[1:] / gains[:-1]).argmin()) + 2 if len(gains) > 1 else None
 
 
 def ward(weights: Floats) -> Tree:
@@ -66,3 +75,32 @@ def ward(weights: Floats) -> Tree:
 def node_clusters(weights: Floats, count: int) -> Ints:
     """Each node's cluster, from 0. There are never more clusters than nodes."""
     return ward(weights).cut(count)
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """A row for each cluster, and a last one for all together."""
+
+    nodes: Ints
+    samples: Ints
+    classes: Ints  # the samples of each class
+    means: Floats  # of each feature, in the data's own units
+    standing: Floats  # how many deviations such a mean lies above that of all samples
+
+
+def profiles(data: Dataset, winners: Ints, clusters: Ints) -> Profiles:
+    of_samples, count, kinds = clusters[winners], clusters.max() + 1, len(data.classes)
+    nodes, samples = np.bincount(clusters), np.bincount(of_samples, minlength=count)
+    classes = np.zeros((count, kinds), dtype=np.intp)
+    if data.y is not None:
+        classes = np.bincount(of_samples * kinds + data.y, minlength=classes.size).reshape(count, -1)
+    sizes = samples[of_samples]
+    means = np.transpose([np.bincount(of_samples, values / sizes, count) for values in data.x.T])
+    means, standard = np.vstack([means, data.means()]), scaled(data, "standard")
+    return Profiles(
+        np.append(nodes, len(clusters)),
+        np.append(samples, len(data)),
+        np.vstack([classes, classes.sum(axis=0)]),
+        means,
+        standard.from_raw(means),
+    )

@@ -57,6 +57,8 @@ def idle_nodes(frame: SomFrame) -> int:
 def _rate_died_early(frame: SomFrame) -> bool:
     learner, survey, settings = frame.learner, frame.survey, frame.learner.settings
     to_come = learner.schedules["rate"].remaining(frame.position.step)
+    if settings.schedule == "inverse":  # its sum has no end, so a run as long again is judged
+        to_come = frame.pace["rate"] * settings.epochs
     if not settings.online or to_come * len(learner.x) / settings.nodes > SPENT_PULL:
         return False
     settled = batch_step(

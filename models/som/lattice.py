@@ -81,6 +81,18 @@ class Lattice:
             pairs.append(np.column_stack([node, other])[adjacent])
         return np.unique(np.sort(np.concatenate(pairs)), axis=0)
 
+    def borders(self, groups: Ints) -> Floats:
+        """The two ends of each line that parts adjacent nodes of different groups."""
+        parted = self.edges[groups[self.edges[:, 0]] != groups[self.edges[:, 1]]]
+        first, second = self.places[parted[:, 0]], self.places[parted[:, 1]]
+        way, period = second - first, np.array([self.columns, self.rows * self._row_height])
+        joined = np.hypot(*way.T) > 1.1  # across the join, so that it shows at both rims
+        way[joined] -= period * (way[joined] / period).round()
+        middles = np.vstack([first + way / 2, (second - way / 2)[joined]])
+        half = np.vstack([way, way[joined]])[:, ::-1] * (0.5, -0.5)
+        half /= math.sqrt(3) if self.hexagonal else 1
+        return np.stack([middles - half, middles + half], axis=1)
+
     @property
     def _shift(self) -> float:
         return 0.5 if self.hexagonal else 0.0

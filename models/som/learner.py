@@ -8,24 +8,25 @@ import numpy as np
 
 from models.data.dataset import Dataset
 from models.data.projection import principal_components
+from models.data.scaling import scaled
 from models.language import _
 from models.numeric import Floats
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.timeline import Frame
-from models.som import fast, measures, rule
+from models.som import fast, measures, prediction, rule
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Survey
 from models.som.rule import Rule, Step
 from models.som.settings import SomSettings, node_names
 
-TRAIL_POINTS = 600  # shared among the nodes, so that a large map's trails stay readable
 GLANCE = 2**20  # distances that a hurried frame may take
 
 
 class Som(Learner[SomSettings, State, Step, Survey]):
     name = "som"
     defaults = SomSettings()
+    predict = prediction.predict
 
     def __init__(self, data: Dataset, settings: SomSettings) -> None:
         super().__init__(data, settings)
@@ -36,7 +37,6 @@ class Som(Learner[SomSettings, State, Step, Survey]):
             settings.match, settings.neighbourhood, settings.pulls, self.exact,
         )  # fmt: skip
         self._pulls = lru_cache(maxsize=1)(partial(fast.pulls, self.lattice, self.rule, len(data)))
-        self.trail_points = max(TRAIL_POINTS // settings.nodes, 10)
 
     @cached_property
     def _x_lengths(self) -> Floats:
@@ -144,18 +144,30 @@ class Som(Learner[SomSettings, State, Step, Survey]):
         return results
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
-        rows = zip(node_names(self.settings.nodes), weights.tolist(), strict=True)
-        return [["", *features], *([node, *values] for node, values in rows)]
+        """Beside scaled weights stand the same in the data's own units."""
+        settings, header, values = self.settings, ["", *features], weights
+        if settings.scaling != "none":
+            header += map(self.data.word, self.data.features)
+            values = np.hstack([weights, scaled(self.data, settings.scaling).to_raw(weights)])
+        if settings.clusters:
+            header.append(_("cluster"))
+            values = np.column_stack([values, node_clusters(weights, settings.clusters) + 1])
+        rows = zip(node_names(settings.nodes), values.tolist(), strict=True)
+        return [[*header], *([node, *numbers] for node, numbers in rows)]
 
     def sample_results(self, state: State) -> Columns:
         winners = self.survey(state).winners
         rows, columns = np.divmod(winners, self.settings.columns)
-        return [
+        found: Columns = [
             (_("winner"), winners + 1),
             (_("map row"), rows + 1),
             (_("map column"), columns + 1),
             (_("distance"), measures.lengths(self.x - state.weights[winners])),
         ]
+        if self.settings.clusters:
+            clusters = node_clusters(state.weights, self.settings.clusters)
+            found.append((_("cluster"), clusters[winners] + 1))
+        return found
 
     def script(self) -> Script:
         setup = [f"rule = {self.rule!r}", f"w = {literal(self.start().weights)}.T.copy()"]

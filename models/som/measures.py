@@ -75,7 +75,19 @@ def tour_length(x: Floats, order: Ints) -> float:
     return float(lengths(x[order] - x[np.roll(order, 1)]).sum())
 
 
-def cell_borders(weights: Floats, node: int) -> tuple[Floats, Floats]:
+def cell_borders(weights: Floats, node: int, match: str) -> tuple[Floats, Floats]:
     """Where a node wins: at the x for which every offset + normal·x ≥ 0."""
-    normals = weights[node] - weights
-    return -(normals * (weights[node] + weights)).sum(axis=1) / 2, normals
+    normals, offsets = weights[node] - weights, np.zeros(len(weights))
+    if match == "distance":
+        offsets = -(normals * (weights[node] + weights)).sum(axis=1) / 2
+    offsets[:node][~normals[:node].any(axis=1)] = -1  # an earlier twin wins every tie
+    return offsets, normals
+
+
+def usual_range(values: Floats) -> tuple[float, float]:
+    """From the least to the greatest, short of a few that lie far beyond all the others."""
+    low, high = np.percentile(values, [5, 95])
+    margin = (high - low) / 2
+    if margin <= np.ptp(values) * 1e-6:  # those few are all that there is to see
+        return float(values.min()), float(values.max())
+    return float(max(values.min(), low - margin)), float(min(values.max(), high + margin))

@@ -1,0 +1,135 @@
+"""What each cluster holds, and how many clusters to ask for."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor
+
+from gui.plots.canvas import Canvas
+from gui.plots.colour_scale import ColourScale, blend
+from gui.plots.geometry import rectangle
+from gui.plots.shapes import Polygon, Shape, Text, at
+from gui.som.grouping import Grouping, cluster_name
+from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.names import class_title, feature_name, shortened
+from gui.widgets.theme import faded, look
+from gui.widgets.view import View
+from models.language import N_, _
+from models.numeric import Floats, Ints
+from models.run.experiment import Experiment
+from models.som.clusters import Tree, profiles
+from models.som.learner import SomFrame
+from models.som.settings import SomSettings
+from models.working.digits import marked
+
+MOST_OFFERED = 10  # numbers of clusters
+MOST_CLASSES = 12
+STRIKING = 1.5  # deviations from the mean, at which a cell has its full colour
+
+
+class ClusterTable(View[SomFrame]):
+    key = "clusters"
+    title = N_("Clusters")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grouping = Grouping(self)
+        self.grid, self.canvas = Grid(_("Clusters")), Canvas()
+        self.caption, self.advice = SteadyLabel("muted"), SteadyLabel("muted")
+        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.canvas.setAccessibleName(_("Number of clusters"))
+        self.canvas.setFixedHeight(look.px(62))
+        self.canvas.resized.connect(self.redraw)
+        self.canvas.clicked.connect(self._choose_count)
+        self.setLayout(column(self.grid, self.caption, self.canvas, self.advice, spacing=3))
+
+    @classmethod
+    def suits(cls, experiment: Experiment) -> bool:
+        return experiment.settings_as(SomSettings).clusters > 0
+
+    def draw(self) -> None:
+        self.grouping.update()
+        tree, clusters = self.grouping.tree, self.grouping.clusters
+        for part in (self.canvas, self.advice, self.caption):
+            part.setVisible(self.roomy)
+        self.grid.share_width(64)
+        self.grid.show_content(Content() if clusters is None else self._content(clusters))
+        tall = (self.height() / look.scale - 175) / max(self.grid.content.rows, 1)
+        tall = float(np.clip(tall, 18, 44 if self.roomy else 20))
+        across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
+        self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
+        self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))
+        self.canvas.show_shapes(self._bars(tree) if tree else [])
+        caption = _("Features: the samples' mean, orange above that of all and blue below.")
+        self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
+        self.advice.say(escape(self._advice(tree)) if tree else "")
+
+    def _content(self, clusters: Ints) -> Content:
+        frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
+        data = frame.experiment.data
+        found = profiles(data, frame.survey.winners, clusters)
+        common = np.argsort(-found.classes[-1], kind="stable")[:MOST_CLASSES].tolist()
+        shown = {data.classes[i]: i for i in common if found.classes[-1, i]}
+        classes = [name for name in data.listed_classes() if name in shown]
+        kind = shortened(data.word(data.label), 12) if data.label else _("class")
+        names = [
+            _("nodes"),
+            _("samples"),
+            *(feature_name(data, i) for i in range(len(data.features))),
+            *(f"{kind}: {class_title(data, name)}" for name in classes),
+        ]
+        shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.positive, c.card, c.negative))
+
+        def cell(row: int, k: int) -> Cell:
+            if row < 2:
+                fill = faded(c.of_class(k), 0.35).name(QColor.NameFormat.HexArgb)
+                count = (found.samples if row else found.nodes)[k]
+                return Cell(f"{count:,}", fill=fill if k <= clusters.max() else None, bold=True)
+            if not found.samples[k]:
+                return Cell("—", colour=c.muted)
+            if (i := row - 2) < len(data.features):
+                shade = shades.of(found.standing[k, i].clip(-STRIKING, STRIKING))
+                return Cell(marked(found.means[k, i], digits), fill=QColor(*shade.tolist()).name())
+            count = found.classes[k, shown[classes[i - len(data.features)]]]
+            share, most = f"{count / found.samples[k]:.0%}", count == found.classes[k].max()
+            return Cell(f"{count:,}", colour=None if count else c.muted, tip=share, bold=bool(most))
+
+        columns = [*map(cluster_name, range(clusters.max() + 1)), _("all")]
+        return Content(len(names), columns, lambda row: shortened(names[row], 24), cell)
+
+    def _offered(self) -> range:
+        return range(1, min(self.scene.frame.learner.settings.nodes, MOST_OFFERED) + 1)
+
+    def _bars(self, tree: Tree) -> list[Shape]:
+        (width, height), c, shapes = self.canvas.room, look.colours, list[Shape]()
+        pitch, foot = width / len(self._offered()), height - 15
+        for count, share in zip(self._offered(), tree.explained(), strict=False):
+            chosen = count == self.scene.frame.learner.settings.clusters
+            middle, top = pitch * (count - 0.5), foot - 1 - share * (foot - 15)
+            bar = rectangle(at((middle - pitch * 0.3, foot), (middle + pitch * 0.3, top)))
+            ink = c.accent if chosen else c.muted
+            shapes += [
+                Polygon(bar, c.accent if chosen else faded(c.neutral, 0.6), tag="bar"),
+                Text(at((middle, top)), f"{share:.0%}", ink, 11, (0.5, 1), tag="share"),
+                Text(at((middle, foot + 1)), f"k = {count}", ink, 11, (0.5, 0), bold=chosen),
+            ]
+        return shapes
+
+    def _advice(self, tree: Tree) -> str:
+        parts = [_("The share of the nodes' spread that k clusters explain.")]
+        if count := tree.elbow(MOST_OFFERED):
+            parts.append(_("The gain drops most after k = {count}.").format(count=count))
+        if self.interactive:
+            parts.append(_("Click a bar to choose."))
+        return " ".join(parts)
+
+    def _choose_count(self, point: Floats) -> None:
+        offered = self._offered()
+        count = offered[min(int(point[0] / self.canvas.room[0] * len(offered)), len(offered) - 1)]
+        self.edited.emit(self.scene.experiment.edited({"clusters": count}), None)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self.redraw()

@@ -1,0 +1,68 @@
+"""The clusters of a frame's nodes, found off the GUI thread."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from gui.widgets.job import Job
+from gui.widgets.view import View
+from models.language import N_, _
+from models.numeric import Floats, Ints
+from models.progress import Cancelled, watching
+from models.som.clusters import Tree, ward
+from models.som.learner import SomFrame
+
+MOST_LIVE = 400  # nodes that are grouped even in fast play
+WAITING = N_("Finding the clusters…")
+
+
+def cluster_name(cluster: int) -> str:
+    return _("cluster {number}").format(number=cluster + 1)
+
+
+@lru_cache(maxsize=2)
+def _tree(weights: bytes, nodes: int) -> Tree:
+    """Several views ask about the same weights."""
+    return ward(np.frombuffer(weights).reshape(nodes, -1))
+
+
+class Grouping:
+    """A view calls `update` as it draws, and is redrawn when a slow answer has come."""
+
+    def __init__(self, view: View[SomFrame]) -> None:
+        self.tree: Tree | None = None
+        self.clusters: Ints | None = None  # of each node; None where they are off, or not known yet
+        self._view, self._job = view, Job[Tree | None](view, view.redraw)
+        self._weights: Floats | None = None
+        self._question = 0
+
+    @property
+    def remarks(self) -> list[str]:
+        wanted = self._view.scene.frame.learner.settings.clusters
+        return [_(WAITING)] if wanted and self.clusters is None else []
+
+    def update(self) -> None:
+        frame = self._view.scene.frame
+        count, weights = frame.learner.settings.clusters, frame.state.weights
+        wanted = count and not (frame.hurried and len(weights) > MOST_LIVE)
+        if not wanted or self._weights is None or not np.array_equal(weights, self._weights):
+            self._weights, self._question = weights if wanted else None, self._question + 1
+        self.tree = None
+        if wanted:
+            work = partial(self._find, weights, self._question)
+            self.tree = self._job.answer(self._question, work, self._view.exported)
+            latest = self._job.latest  # stands in for a moment, so that the colours do not flicker
+            if not self.tree and latest and len(latest.pairs) + 1 == len(weights) <= MOST_LIVE:
+                self.tree = latest
+        self.clusters = self.tree.cut(count) if self.tree else None
+
+    def _find(self, weights: Floats, question: int) -> Tree | None:
+        def watch(share: float) -> None:
+            if question != self._question and len(weights) > MOST_LIVE:
+                raise Cancelled
+
+        try:
+            with watching(watch):
+                return _tree(weights.tobytes(), len(weights))
+        except Cancelled:
+            return None

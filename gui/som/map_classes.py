@@ -1,0 +1,152 @@
+"""The faces of the map that show what its nodes hold: samples, classes and clusters."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+
+from gui.plots import samples
+from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend, rgba
+from gui.plots.geometry import bounds
+from gui.plots.shapes import (
+    Dots,
+    Picture,
+    Polygon,
+    Segments,
+    Shape,
+    Text,
+    Tiles,
+    at,
+    joined,
+    key,
+    legend,
+)
+from gui.som.spotlight import focused_node, spotlight
+from gui.widgets.names import class_title, feature_name, shortened
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene
+from models.data.dataset import Dataset
+from models.language import N_, _
+from models.numeric import Floats
+from models.som import measures
+from models.som.lattice import Lattice
+from models.som.learner import SomFrame
+from models.working.digits import brief
+
+from gui.som.grouping import cluster_name
+from gui.som.sheet import MOST_DETAILED, MapDrawing, Sheet
+from gui.plots.shapes import Colour
+from models.numeric import Ints
+from models.som.prediction import node_classes
+
+MOST_KEYS = 12
+
+
+def classes(sheet: Sheet) -> MapDrawing:
+    survey, placement = sheet.frame.survey, sheet.placement(bar=False)
+    groups = samples.by_class(sheet.frame.experiment.data)
+    radii = placement.size * (0.2 + 0.26 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+    shapes: list[Shape] = [placement.blank()]
+    done = np.zeros(len(survey.hits))
+    for group in groups[:100]:
+        shares = np.bincount(survey.winners[group.members], minlength=len(done)) / survey.hits.clip(
+            1
+        )
+        for j in np.flatnonzero(shares).tolist():
+            turns = 2 * np.pi * (done[j] + np.linspace(0, shares[j], 2 + int(shares[j] * 24)))
+            rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
+            shapes.append(Polygon(placement.places[j] + at((0, 0), rim), group.colour, tag="pie"))
+        done += shares
+    caption = _("The classes of the samples that each node wins.")
+    return MapDrawing(shapes, [placement], _keyed(sheet.frame.experiment.data, caption))
+
+
+def names(sheet: Sheet) -> MapDrawing:
+    survey, data = sheet.frame.survey, sheet.frame.experiment.data
+    placement = sheet.placement(bar=False)
+    shapes: list[Shape] = [placement.tinted(_commonest(sheet.frame))]
+    size = float(np.clip(placement.size / 5.2, 8, 22))
+    lines, letters = (
+        max(int(placement.size * 0.9 / (size * 1.25)), 1),
+        int(placement.size / (size * 0.54)),
+    )
+    order = np.argsort(survey.winners.astype(np.min_scalar_type(len(survey.hits))), kind="stable")
+    for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
+        if data.names or data.y is None:
+            words = [data.sample_name(k) for k in won[: lines + 1].tolist()]
+        else:
+            counts = np.bincount(data.y[won])
+            commonest = np.argsort(-counts, kind="stable")[
+                : min(np.count_nonzero(counts), lines + 1)
+            ]
+            words = [class_title(data, data.classes[i]) for i in commonest.tolist()]
+        if len(words) > lines:
+            words = [*words[: lines - 1], words[lines - 1] + "…"]
+        if words and letters >= 1:
+            text = "\n".join(shortened(word, max(letters, 2)) for word in words)
+            shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="names"))
+    caption = _("The samples that each node wins.")
+    return MapDrawing(shapes, [placement], _keyed(data, caption))
+
+
+def labels(sheet: Sheet) -> MapDrawing:
+    data, placement = sheet.frame.experiment.data, sheet.placement(bar=False)
+    commonest = _commonest(sheet.frame)
+    shapes: list[Shape] = [placement.tinted(commonest, 0.45)]
+    for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
+        title = class_title(data, data.classes[commonest[j]])
+        size = min(max(placement.size * 1.5 / max(len(title), 1), 9), placement.size * 0.5, 26)
+        letters = int(placement.size / (size * 0.6))
+        text = title if len(title) <= letters else title[: letters - 1] + "."
+        if size >= 6.5:
+            shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="label"))
+    caption = _("The commonest class among the samples that each node wins.")
+    return MapDrawing(shapes, [placement], _keyed(data, caption))
+
+
+def test_rows(sheet: Sheet) -> MapDrawing:
+    frame, placement, c = sheet.frame, sheet.placement(bar=False), look.colours
+    assert frame.test and frame.test.predicted.winners is not None
+    winners, nodes = frame.test.predicted.winners, np.arange(len(placement.lattice))
+    counts, wrong = np.bincount(winners, minlength=len(nodes)), np.isin(nodes, winners[frame.test.wrong])
+    size, width = placement.size * 0.74, min(placement.size / 14, 2)
+    shapes: list[Shape] = [
+        placement.tinted(_commonest(frame)),
+        Dots(placement.places[(counts > 0) & ~wrong], size, c.card, c.ink, width, tag="test"),
+        Dots(placement.places[wrong], size, c.card, c.error, width * 1.3, "s", tag="test wrong"),
+        *placement.counts(counts, [c.ink] * len(nodes), 0.38),
+    ]
+    keys = [key("○", c.ink, _("test rows that land here"))]
+    if wrong.any():
+        keys.append(key("□", c.error, _("some are classed wrongly")))
+    return MapDrawing(shapes, [placement], _keyed(frame.experiment.data, legend(keys)))
+
+
+def clusters(sheet: Sheet) -> MapDrawing:
+    placement, c = sheet.placement(bar=False), look.colours
+    if sheet.clusters is None:
+        return MapDrawing([placement.blank()], [placement], "")
+    sizes = np.bincount(sheet.clusters, sheet.frame.survey.hits).astype(int).tolist()
+    keys = [
+        key("■", c.of_class(k), f"{cluster_name(k)} ({size:,})")
+        for k, size in enumerate(sizes[:MOST_KEYS])
+    ]
+    caption = _("Similar nodes, grouped. In brackets: the number of samples.")
+    tiles = placement.tinted(sheet.clusters, 0.6)
+    return MapDrawing([tiles], [placement], f"{legend(keys)}<br>{caption}")
+
+
+def _commonest(frame: SomFrame) -> Ints:
+    y, nodes = frame.experiment.data.y, len(frame.survey.hits)
+    return np.full(nodes, -1) if y is None else node_classes(frame.survey.winners, y, nodes)
+
+
+def _keyed(data: Dataset, caption: str) -> str:
+    """The caption, under the legend of the classes if there are any."""
+    if data.y is None:
+        return caption
+    groups = [group for group in samples.by_class(data) if len(group.members)]
+    keys = [key("■", group.colour, shortened(group.title, 20)) for group in groups[:MOST_KEYS]]
+    return f"{legend(keys)}<br>{caption}"

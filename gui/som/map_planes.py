@@ -1,0 +1,108 @@
+"""Component planes: one feature's weight at every node, in the data's own units."""
+
+import math
+from decimal import Decimal
+from dataclasses import replace
+from html import escape
+
+import numpy as np
+
+from gui.plots.colour_scale import BAR_ROOM, ColourScale
+from gui.plots.shapes import Picture, Shape, Text, at
+from gui.som.sheet import MapDrawing, Placement, Sheet
+from gui.widgets.names import feature_name, shortened
+from gui.widgets.theme import look
+from models.language import _
+from models.som.measures import usual_range
+from models.working.digits import DIGITS, TRUSTED_DIGITS, spell
+
+LEAST_AREA = 6000  # of a plane with its title and scale
+ONE_PLANE = "plane-"  # and the feature's number, in the view state
+
+
+def chosen_feature(face: str, features: int) -> int | None:
+    faces = [f"{ONE_PLANE}{i + 1}" for i in range(features)] if face.startswith(ONE_PLANE) else []
+    return faces.index(face) if face in faces else None
+
+
+def _ends(low: float, high: float) -> tuple[str, str]:
+    """With enough digits to tell how far apart they are."""
+    size = np.nan_to_num(np.log10(max(abs(low), abs(high)) / (high - low)), posinf=0)
+    digits = int(np.clip(size + DIGITS - 0.3, DIGITS, TRUSTED_DIGITS))
+    return spell(Decimal(f"{low:.{digits}g}")), spell(Decimal(f"{high:.{digits}g}"))
+
+
+def _coloured(sheet: Sheet, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
+    """The nodes' colours, their scale, and the numbers at its ends."""
+    frame = sheet.frame
+    weights, units = frame.state.weights[:, feature], frame.experiment.scaled
+    low, high = usual_range(weights)
+    least, most = _ends(*np.array([low, high]) * units.unit[feature] + units.offset[feature])
+    scale = ColourScale.between(low, high)
+    if scale.high != high:  # all are alike, and so have one colour
+        scale, most = replace(scale, table=scale.table[[0] * 256]), least
+    else:
+        least = f"≤{least}" if weights.min() < low else least
+        most = f"≥{most}" if weights.max() > high else most
+    return scale.of(weights), scale, (least, most)
+
+
+def _fitted(place: tuple[float, float], text: str, size: float, width: float) -> Text:
+    """A title, made smaller and then shorter until it fits."""
+    title = Text(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
+    while title.box(np.zeros(2)).width() > width * look.scale and len(title.text) > 3:
+        if title.size > 10:
+            title.size -= 1
+        else:
+            title.text = shortened(text, min(len(title.text) - 1, int(width / 4)) or 1)
+    return title
+
+
+def one_plane(sheet: Sheet, feature: int) -> MapDrawing:
+    colours, scale, ends = _coloured(sheet, feature)
+    size = float(np.clip(sheet.height / 26, 11, 20))
+    width = sheet.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
+    placement = Placement.within(
+        sheet.frame.learner.lattice, 0, size * 1.5, width, sheet.height - size * 1.5 - 2
+    )
+    name = feature_name(sheet.frame.experiment.data, feature)
+    title = _fitted((width / 2, placement.box[0, 1] - 3), name, size, width)
+    shapes = [placement.tiles(colours), title, *placement.bar(scale, ends)]
+    return MapDrawing(shapes, [placement], _("Each node's weight, in the data's own units."))
+
+
+def planes(sheet: Sheet) -> MapDrawing:
+    frame, lattice, c = sheet.frame, sheet.frame.learner.lattice, look.colours
+    features, room = frame.state.weights.shape[1], np.array([sheet.width, sheet.height])
+    count = min(features, max(40_000 // len(lattice), 1), max(int(room.prod() / LEAST_AREA), 2))
+    size = float(np.clip(math.sqrt(room.prod() / count) / 12, 9.5, 15))  # of the text
+    span, margins = np.ptp(lattice.places, axis=0) + 1, (10, size * 2.6 + 14)
+
+    def cell(across: int) -> np.ndarray:
+        return room / (across, math.ceil(count / across))
+
+    def merit(across: int) -> tuple[bool, float]:
+        return cell(across)[0] >= 9 * size, ((cell(across) - margins) / span).min()
+
+    across = max(range(1, count + 1), key=merit)
+    shapes: list[Shape] = []
+    placements = []
+    for i in range(count):
+        (left, top), (width, height) = cell(across) * divmod(i, across)[::-1], cell(across) - margins
+        placement = Placement.within(lattice, left + 5, top + size * 1.3 + 2, width, height)
+        (start, above), (end, below) = placement.box
+        middle, half = (start + end) / 2, max(end - start, min(width, 9 * size)) / 2
+        colours, scale, (low, high) = _coloured(sheet, i)
+        start, end, figures = middle - half, middle + half, min(size, 3 * half / len(low + high))
+        shapes += [
+            placement.tiles(colours),
+            _fitted((middle, above - 1), feature_name(frame.experiment.data, i), size, width),
+            Picture(at((start, below + 3), (end, below + 8)), scale.table[None], True, tag="bar"),
+            Text(at((start, below + 8)), low, c.muted, figures, (0, 0), tag="low"),
+            Text(at((end, below + 8)), high, c.muted, figures, (1, 0), tag="high"),
+        ]
+        placements.append(placement)
+    caption = _("Each feature's weight, in the data's own units.")
+    if count < features:
+        caption += " " + _("The first {count} features.").format(count=count)
+    return MapDrawing(shapes, placements, escape(caption))

@@ -1,0 +1,121 @@
+"""What all faces of the map share: the room, the lattice's place in it, and the borders."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gui.plots.colour_scale import BAR_ROOM, ColourScale, rgba
+from gui.plots.shapes import Colour, Dots, Segments, Shape, Text, Tiles, at
+from gui.widgets.theme import faded, look
+from gui.widgets.view import Scene
+from models.numeric import Floats, Ints
+from models.som.lattice import Lattice
+from models.som.learner import SomFrame
+
+MOST_DETAILED = 900  # nodes that each get a drawing of their own
+MOST_BADGES = 30
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The lattice fitted into a box."""
+
+    lattice: Lattice
+    corner: Floats  # the first node's centre
+    size: float  # from one node to the next
+
+    @classmethod
+    def within(
+        cls, lattice: Lattice, left: float, top: float, width: float, height: float
+    ) -> "Placement":
+        span = np.ptp(lattice.places, axis=0)
+        room = np.array([width, height]) / (span + np.array([1, 1.16 if lattice.hexagonal else 1]))
+        size = float(np.clip(room.min(), 0.1, 150))
+        return cls(lattice, np.array([left + width / 2, top + height / 2]) - span * size / 2, size)
+
+    @property
+    def places(self) -> Floats:
+        return self.corner + self.lattice.places * self.size
+
+    @property
+    def box(self) -> Floats:
+        """The top left and the bottom right corner."""
+        reach = self.size * np.array([0.5, 0.58 if self.lattice.hexagonal else 0.5])
+        return at(self.places.min(axis=0) - reach, self.places.max(axis=0) + reach)
+
+    def tiles(self, colours: np.ndarray) -> Tiles:
+        colours = np.broadcast_to(colours, (len(self.lattice), 4))
+        return Tiles(self.places, self.size, colours, self.lattice.hexagonal, tag="tiles")
+
+    def blank(self) -> Tiles:
+        return self.tiles(rgba(look.colours.window))
+
+    def tinted(self, kinds: Ints, opacity: float = 0.3) -> Tiles:
+        """In the colour of each node's class or cluster; −1 stands for none."""
+        c = look.colours
+        tints = np.array([rgba(faded(colour, opacity)) for colour in c.classes])
+        return self.tiles(np.where(kinds[:, None] < 0, rgba(c.window), tints[kinds % len(tints)]))
+
+    def bar(self, scale: ColourScale, ends: tuple[str, str] | None = None) -> list[Shape]:
+        (_left, top), (right, bottom) = self.box
+        more = max(24 - (bottom - top) / 2, 0)
+        return scale.bar(right + 8, top - more, bottom + more, ends)
+
+    def counts(self, counts: Ints, colours: list[Colour], share: float = 0.5) -> list[Shape]:
+        """Each node's number on it, unless it is 0 or there is no room."""
+        size = min(self.size * share, self.size * 1.3 / len(str(counts.max())), 26)
+        return [
+            Text(at(place), str(count), colour, size, tag="count")
+            for place, count, colour in zip(self.places, counts.tolist(), colours, strict=True)
+            if count and size >= 6.5
+        ]
+
+    def borders(self, clusters: Ints) -> list[Shape]:
+        lines = self.corner + self.lattice.borders(clusters).reshape(-1, 2) * self.size
+        width = float(np.clip(self.size / 12, 1, 3.5))
+        return [
+            Segments(lines, look.colours.card, width * 2.2),
+            Segments(lines, look.colours.ink, width, tag="borders"),
+        ]
+
+    def badges(self, clusters: Ints) -> list[Shape]:
+        """Each cluster's number, at a corner of its middle node, where it hides least."""
+        c, shapes = look.colours, list[Shape]()
+        size = float(np.clip(self.size * 0.45, 14, 26))
+        corner = (0, -0.58) if self.lattice.hexagonal else (-0.5, -0.5)
+        for cluster in range(min(clusters.max() + 1, MOST_BADGES)):
+            own = self.places[clusters == cluster]
+            middle = own[np.hypot(*(own - own.mean(axis=0)).T).argmin()]
+            place = middle + np.multiply(corner, self.size)
+            if np.count_nonzero(np.hypot(*(own - place).T) < 0.75 * self.size) < 3:
+                place = middle + np.multiply(corner, max(self.size - size * 1.2, 0))  # on a border
+            shapes += [
+                Dots(at(place), size, c.card, c.of_class(cluster), 2.5),
+                Text(at(place), str(cluster + 1), c.ink, size * 0.6, bold=True, tag="badge"),
+            ]
+        return shapes
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a face is drawn from, and on."""
+
+    scene: Scene[SomFrame]
+    width: float
+    height: float
+    clusters: Ints | None
+
+    @property
+    def frame(self) -> SomFrame:
+        return self.scene.frame
+
+    def placement(self, bar: bool = True) -> Placement:
+        room = self.width - BAR_ROOM if bar else self.width
+        return Placement.within(self.frame.learner.lattice, 0, 2, room, self.height - 4)
+
+
+@dataclass(frozen=True)
+class MapDrawing:
+    shapes: list[Shape]
+    placements: list[Placement]
+    caption: str  # rich text
