@@ -63,7 +63,7 @@ class ClusterTable(View[SomFrame]):
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
         self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))
         self.canvas.show_shapes(self._bars(tree) if tree else [])
-        caption = _("Features: the samples' mean, orange above that of all and blue below.")
+        caption = _("Features: the samples' mean, purple above that of all and green below.")
         self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
         self.advice.say(escape(self._advice(tree)) if tree else "")
 
@@ -81,7 +81,7 @@ class ClusterTable(View[SomFrame]):
             *(feature_name(data, i) for i in range(len(data.features))),
             *(f"{kind}: {class_title(data, name)}" for name in classes),
         ]
-        shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.positive, c.card, c.negative))
+        shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.trail, c.card, c.accent))
 
         def cell(row: int, k: int) -> Cell:
             if row < 2:

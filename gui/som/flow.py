@@ -4,19 +4,27 @@ import numpy as np
 
 from gui.plots.diagram import Diagram
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
+from gui.som.status import rate_symbol
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.som.learner import Som, SomFrame
-from gui.som.status import rate_symbol
 
 
 def _lines(som: Som) -> list[str]:
     settings = som.settings
     if settings.match == "dot":
-        scores = _("Take an input; find its dot products") if settings.online else _("Find all dot products")
+        scores = (
+            _("Take an input; find its dot products")
+            if settings.online
+            else _("Find all dot products")
+        )
         winner = _("The largest dot product wins")
     else:
-        scores = _("Take an input; find each node's distance") if settings.online else _("Find all distances")
+        scores = (
+            _("Take an input; find each node's distance")
+            if settings.online
+            else _("Find all distances")
+        )
         winner = _("The nearest node wins")
     neighbours, update = _("Find the winner's neighbours"), _("Move them towards the input")
     if not settings.has_neighbours:
@@ -27,7 +35,8 @@ def _lines(som: Som) -> list[str]:
         update = _("Move each node to its samples' mean")
     symbols = {"rate": rate_symbol(settings)} if settings.online else {}
     falling = ", ".join(
-        symbol for name, symbol in (symbols | {"radius": "σ"}).items()
+        symbol
+        for name, symbol in (symbols | {"radius": "σ"}).items()
         if not som.schedules[name].is_constant
     )
     end = _("Stop after the last epoch")

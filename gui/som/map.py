@@ -8,15 +8,14 @@ from PySide6.QtWidgets import QBoxLayout
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
+from gui.som.clusters import MOST_OFFERED
 from gui.som.grouping import Grouping
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
 from gui.som.sheet import MapDrawing, Placement, Sheet
 from gui.som.spotlight import about_node, focused_node, node_tip, spotlight
-from gui.widgets.names import feature_name, shortened
-from gui.som.clusters import MOST_OFFERED
-from gui.som.grouping import cluster_name
 from gui.widgets.controls import Combo, FlowLayout, boxed, column
+from gui.widgets.names import feature_name, shortened
 from gui.widgets.theme import look
 from models.language import N_, _, ngettext
 from models.numeric import Floats
@@ -96,7 +95,9 @@ class MapView(Diagram[SomFrame]):
                 (f"{ONE_PLANE}{i + 1}", shortened(feature_name(data, i), 40))
                 for i in range(len(data.features))
             ]
-            self.features.offer([(style, _("All features")), *each], style if feature is None else face)
+            self.features.offer(
+                [(style, _("All features")), *each], style if feature is None else face
+            )
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
         self.counts.setVisible(self.roomy and len(counts) > 1)
         self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)

@@ -1,44 +1,25 @@
 """The faces of the map that show what its nodes hold: samples, classes and clusters."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from html import escape
-
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend, rgba
-from gui.plots.geometry import bounds
 from gui.plots.shapes import (
     Dots,
-    Picture,
     Polygon,
-    Segments,
     Shape,
     Text,
-    Tiles,
     at,
-    joined,
     key,
     legend,
 )
-from gui.som.spotlight import focused_node, spotlight
-from gui.widgets.names import class_title, feature_name, shortened
-from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene
-from models.data.dataset import Dataset
-from models.language import N_, _
-from models.numeric import Floats
-from models.som import measures
-from models.som.lattice import Lattice
-from models.som.learner import SomFrame
-from models.working.digits import brief
-
 from gui.som.grouping import cluster_name
 from gui.som.sheet import MOST_DETAILED, MapDrawing, Sheet
-from gui.plots.shapes import Colour
+from gui.widgets.names import class_title, shortened
+from gui.widgets.theme import look
+from models.data.dataset import Dataset
+from models.language import _
 from models.numeric import Ints
+from models.som.learner import SomFrame
 from models.som.prediction import node_classes
 
 MOST_KEYS = 12
@@ -108,9 +89,13 @@ def labels(sheet: Sheet) -> MapDrawing:
 
 def test_rows(sheet: Sheet) -> MapDrawing:
     frame, placement, c = sheet.frame, sheet.placement(bar=False), look.colours
-    assert frame.test and frame.test.predicted.winners is not None
+    assert frame.test
+    assert frame.test.predicted.winners is not None
     winners, nodes = frame.test.predicted.winners, np.arange(len(placement.lattice))
-    counts, wrong = np.bincount(winners, minlength=len(nodes)), np.isin(nodes, winners[frame.test.wrong])
+    counts, wrong = (
+        np.bincount(winners, minlength=len(nodes)),
+        np.isin(nodes, winners[frame.test.wrong]),
+    )
     size, width = placement.size * 0.74, min(placement.size / 14, 2)
     shapes: list[Shape] = [
         placement.tinted(_commonest(frame)),

@@ -1,8 +1,8 @@
 """Component planes: one feature's weight at every node, in the data's own units."""
 
 import math
-from decimal import Decimal
 from dataclasses import replace
+from decimal import Decimal
 from html import escape
 
 import numpy as np
@@ -76,10 +76,10 @@ def planes(sheet: Sheet) -> MapDrawing:
     features, room = frame.state.weights.shape[1], np.array([sheet.width, sheet.height])
     count = min(features, max(40_000 // len(lattice), 1), max(int(room.prod() / LEAST_AREA), 2))
     size = float(np.clip(math.sqrt(room.prod() / count) / 12, 9.5, 15))  # of the text
-    span, margins = np.ptp(lattice.places, axis=0) + 1, (10, size * 2.6 + 14)
+    span, margins = np.ptp(lattice.places, axis=0) + 1, (10, size * 2.8 + 16)
 
     def cell(across: int) -> np.ndarray:
-        return room / (across, math.ceil(count / across))
+        return np.array([sheet.width / across, sheet.height / math.ceil(count / across)])
 
     def merit(across: int) -> tuple[bool, float]:
         return cell(across)[0] >= 9 * size, ((cell(across) - margins) / span).min()
@@ -88,7 +88,10 @@ def planes(sheet: Sheet) -> MapDrawing:
     shapes: list[Shape] = []
     placements = []
     for i in range(count):
-        (left, top), (width, height) = cell(across) * divmod(i, across)[::-1], cell(across) - margins
+        (left, top), (width, height) = (
+            cell(across) * divmod(i, across)[::-1],
+            cell(across) - margins,
+        )
         placement = Placement.within(lattice, left + 5, top + size * 1.3 + 2, width, height)
         (start, above), (end, below) = placement.box
         middle, half = (start + end) / 2, max(end - start, min(width, 9 * size)) / 2

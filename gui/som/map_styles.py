@@ -1,44 +1,34 @@
 """The ways to paint the lattice. Each gives shapes and the words that explain them."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import escape
 
 import numpy as np
 
-from gui.plots import samples
-from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend, rgba
+from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import (
+    Colour,
     Dots,
     Picture,
-    Polygon,
     Segments,
     Shape,
-    Text,
     Tiles,
     at,
     joined,
     key,
     legend,
 )
-from gui.som.spotlight import focused_node, spotlight
-from gui.widgets.names import class_title, feature_name, shortened
-from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene
-from models.data.dataset import Dataset
-from models.language import N_, _
-from models.numeric import Floats
-from models.som import measures
-from models.som.lattice import Lattice
-from models.som.learner import SomFrame
-from models.working.digits import brief
-
 from gui.som import map_classes
 from gui.som.map_planes import planes
 from gui.som.sheet import MapDrawing, Placement, Sheet
-from gui.plots.shapes import Colour
+from gui.som.spotlight import focused_node, spotlight
+from gui.widgets.names import feature_name, shortened
+from gui.widgets.theme import faded, look
+from models.language import N_, _
+from models.numeric import Floats
+from models.som import measures
+from models.som.learner import SomFrame
 
 MOST_BARS = 16
 
@@ -146,7 +136,9 @@ def neighbourhood(sheet: Sheet) -> MapDrawing:
         placement.lattice.rows // 2 * placement.lattice.columns + placement.lattice.columns // 2
     )
     centre = next(
-        j for j in (spotlight(sheet.scene).winner, focused_node(sheet.scene), middle) if j is not None
+        j
+        for j in (spotlight(sheet.scene).winner, focused_node(sheet.scene), middle)
+        if j is not None
     )
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
     shapes = [

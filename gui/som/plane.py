@@ -79,7 +79,9 @@ class SomPlane(DataPlane[SomFrame]):
 
     def colouring(self) -> object:
         shades = self._sample_shades()
-        return self.shows("classes") if shades is None else (shades.tobytes(), self.shows("winners"))
+        return (
+            self.shows("classes") if shades is None else (shades.tobytes(), self.shows("winners"))
+        )
 
     def groups(self) -> list[samples.Group]:
         data, c = self.scene.experiment.data, look.colours
@@ -89,7 +91,9 @@ class SomPlane(DataPlane[SomFrame]):
         named = not by_node or len(self.scene.frame.survey.hits) <= len(c.classes)
         name = node_name if by_node else cluster_name
         return [
-            samples.Group(np.flatnonzero(shades == i), name(i) if named else "", c.of_class(i), marker(i))
+            samples.Group(
+                np.flatnonzero(shades == i), name(i) if named else "", c.of_class(i), marker(i)
+            )
             for i in np.unique(shades).tolist()
         ]
 
@@ -154,7 +158,9 @@ class SomPlane(DataPlane[SomFrame]):
             if j is not None and not hidden[j]:
                 dark = j == lit.winner or (lit.h is not None and lit.h[j] > 0.6)
                 ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
-                drawing.over.append(Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number"))
+                drawing.over.append(
+                    Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number")
+                )
                 hidden |= np.hypot(*(pixels - pixels[j]).T) < size * 0.75
 
     def _draw_step(self, drawing: Drawing, lit: Spotlight, nodes: Floats, size: float) -> None:
@@ -202,7 +208,9 @@ class SomPlane(DataPlane[SomFrame]):
             length = measures.tour_length(frame.experiment.data.x, order)
             colour = c.negative
             drawing.under.append(Polygon(places[order], None, faded(colour, 0.6), 4, tag="tour"))
-            drawing.keys.append(key("━", colour, stated(_("tour length"), length, self.scene.view.digits)))
+            drawing.keys.append(
+                key("━", colour, stated(_("tour length"), length, self.scene.view.digits))
+            )
 
     def _draw_cells(self, drawing: Drawing) -> None:
         weights, projection = self.scene.frame.state.weights, self.outlook.projection
@@ -212,7 +220,9 @@ class SomPlane(DataPlane[SomFrame]):
             return
         box, c = rectangle(self.plot.corners), look.colours
         for j, shade in enumerate(self._shades().tolist()):
-            offsets, normals = measures.cell_borders(weights, j, self.scene.frame.learner.rule.match)
+            offsets, normals = measures.cell_borders(
+                weights, j, self.scene.frame.learner.rule.match
+            )
             cell = common_part(
                 box, offsets + normals @ projection.anchor, projection.project(normals)
             )

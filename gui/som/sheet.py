@@ -72,9 +72,9 @@ class Placement:
 
     def borders(self, clusters: Ints) -> list[Shape]:
         lines = self.corner + self.lattice.borders(clusters).reshape(-1, 2) * self.size
-        width = float(np.clip(self.size / 12, 1, 3.5))
+        width = float(np.clip(self.size / 12, 1.4, 3.5))
         return [
-            Segments(lines, look.colours.card, width * 2.2),
+            Segments(lines, look.colours.card, width * 2),
             Segments(lines, look.colours.ink, width, tag="borders"),
         ]
 
@@ -90,8 +90,8 @@ class Placement:
             if np.count_nonzero(np.hypot(*(own - place).T) < 0.75 * self.size) < 3:
                 place = middle + np.multiply(corner, max(self.size - size * 1.2, 0))  # on a border
             shapes += [
-                Dots(at(place), size, c.card, c.of_class(cluster), 2.5),
-                Text(at(place), str(cluster + 1), c.ink, size * 0.6, bold=True, tag="badge"),
+                Dots(at(place), size, c.ink, c.of_class(cluster), 2.5),
+                Text(at(place), str(cluster + 1), c.card, size * 0.6, bold=True, tag="badge"),
             ]
         return shapes
 

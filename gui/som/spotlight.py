@@ -50,14 +50,14 @@ def spotlight(scene: Scene[SomFrame]) -> Spotlight:
 def focused_node(scene: Scene[SomFrame]) -> int | None:
     """The node that is pointed at or chosen, or else the winner of such a sample."""
     survey, test = scene.frame.survey, scene.frame.test
+    tested = np.zeros(0) if not test or test.predicted.winners is None else test.predicted.winners
     for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
         if focus.kind == "node" and focus.index < len(survey.hits):
             return focus.index
         if focus.kind == "sample" and focus.index < len(survey.winners):
             return int(survey.winners[focus.index])
-        if focus.kind == "sample" and test and test.predicted.winners is not None:
-            if (row := focus.index - len(survey.winners)) < len(test):
-                return int(test.predicted.winners[row])
+        if focus.kind == "sample" and focus.index - len(survey.winners) < len(tested):
+            return int(tested[focus.index - len(survey.winners)])
     return None
 
 
@@ -82,7 +82,11 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     node = focused_node(scene)
     if node is None or not scene.pointed or scene.pointed.kind != "node":
         return ""
-    title = node_name(node) if clusters is None else f"{node_name(node)}, {cluster_name(clusters[node])}"
+    title = (
+        node_name(node)
+        if clusters is None
+        else f"{node_name(node)}, {cluster_name(clusters[node])}"
+    )
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
     rows = [
         (shortened(feature_name(data, i), 30), marked(weight, scene.view.digits))

@@ -45,7 +45,9 @@ class SomCurves(Curves[SomFrame]):
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
         steps = np.array([state.step for state in kept])
         weights = [
-            self.curve(symbol(settings.symbols.weight, i + 1), steps, values, frame.state.weights[j, i])
+            self.curve(
+                symbol(settings.symbols.weight, i + 1), steps, values, frame.state.weights[j, i]
+            )
             for i, values in enumerate(history.T)
         ]
         name = node_name(j)
@@ -103,10 +105,21 @@ class Network(Diagram[SomFrame]):
         for i, start in zip(inputs, left, strict=True):
             shapes += unit(start, size, symbol(settings.symbols.input, i + 1))
             place = start + (end - start) * 0.27
-            shapes.append(weight_label(place, frame.before.weights[told, i], weights[told, i], letters, digits))
+            shapes.append(
+                weight_label(
+                    place, frame.before.weights[told, i], weights[told, i], letters, digits
+                )
+            )
             if lit.x is not None:
                 shapes.append(
-                    Text(at(start), marked(lit.x[i], digits), c.accent, letters, (1, 0.5), (-size / 2 - 4, 0))
+                    Text(
+                        at(start),
+                        marked(lit.x[i], digits),
+                        c.accent,
+                        letters,
+                        (1, 0.5),
+                        (-size / 2 - 4, 0),
+                    )
                 )
         for j, place in zip(outputs, right, strict=True):
             shapes += unit(place, size, str(j + 1), j == lit.winner)
@@ -130,6 +143,16 @@ TAB = Tab(
     model="som",
     title=N_("SOM"),
     error=N_("quantization error"),
-    views=(SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace, ClusterTable),
+    views=(
+        SomPlane,
+        MapView,
+        Steps,
+        WeightTable,
+        SomCurves,
+        Network,
+        FlowChart,
+        SomSpace,
+        ClusterTable,
+    ),
     status=status,
 )

@@ -64,8 +64,8 @@ def _draw_means(drawing: Drawing, scene: Scene[SomFrame], project: Project) -> N
     faintest = min(3 / nodes, 0.25)
     for part in np.array_split(np.arange(len(paths) - 1), min(SHADES, len(paths) - 1)):
         recent = (part[-1] + 1) / (len(paths) - 1)
-        shade = faded(colour, faintest + (strongest - faintest) * recent**2.5)
-        width = 1.7 if recent > 0.5 and nodes <= 150 else 1
+        shade = faded(colour, faintest + (strongest - faintest) * recent**2)
+        width = 1.7 if recent > 0.4 and nodes <= 150 else 1
         lines = joined(paths[part[0] : part[-1] + 2])
         drawing.over.append(Segments(lines, shade, width, tag="trails"))
     drawing.keys.append(key("━", colour, _("mean path, fainter when older")))

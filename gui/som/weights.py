@@ -54,7 +54,9 @@ class WeightTable(View[SomFrame]):
         if self.roomy:
             self.samples.show_content(self._samples())
         rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
-        tall = float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
+        tall = (
+            float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
+        )
         across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
         for grid in (self.grid, self.samples):
             grid.set_type(look.px(tall), max(min(tall * 0.56, across / 0.64), 13))

@@ -93,10 +93,15 @@ def profiles(data: Dataset, winners: Ints, clusters: Ints) -> Profiles:
     nodes, samples = np.bincount(clusters), np.bincount(of_samples, minlength=count)
     classes = np.zeros((count, kinds), dtype=np.intp)
     if data.y is not None:
-        classes = np.bincount(of_samples * kinds + data.y, minlength=classes.size).reshape(count, -1)
+        classes = np.bincount(of_samples * kinds + data.y, minlength=classes.size).reshape(
+            count, -1
+        )
     sizes = samples[of_samples]
-    means = np.transpose([np.bincount(of_samples, values / sizes, count) for values in data.x.T])
-    means, standard = np.vstack([means, data.means()]), scaled(data, "standard")
+    each = [np.bincount(of_samples, values / sizes, count) for values in data.x.T]
+    means, standard = (
+        np.vstack([np.array(each, dtype=float).T, data.means()]),
+        scaled(data, "standard"),
+    )
     return Profiles(
         np.append(nodes, len(clusters)),
         np.append(samples, len(data)),

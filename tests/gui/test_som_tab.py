@@ -47,6 +47,9 @@ def test_the_plane_shows_the_step_and_each_trail_from_its_start(app):
     assert sum(len(shape.points) > 0 for shape in pulls) > 3
     assert len(app.points("mesh")) == 2 * 40
     trails = app.points("trails").reshape(-1, 25, 2, 2)
+    opacities = [shape.colour.alpha() for shape in app.drawn("trails")]
+    assert opacities == sorted(set(opacities))
+    assert "mean path, fainter when older" in app.legend
     assert (trails[0, :, 0] == start).all()
     assert (trails[-1, :, 1] == nodes).all()
     assert (trails[1:, :, 0] == trails[:-1, :, 1]).all()

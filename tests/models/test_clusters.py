@@ -7,8 +7,11 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from models.data.dataset import Dataset
 from models.progress import Cancelled, watching
 from models.run.experiment import Experiment
-from models.som.clusters import node_clusters, ward
+from models.run.learner import State
+from models.som.clusters import node_clusters, profiles, ward
+from models.som.lattice import Lattice
 from models.som.learner import Som
+from models.som.paths import mean_paths
 
 
 def by_scipy(weights, count):
@@ -66,3 +69,39 @@ def test_clusters_add_to_the_results_and_leave_the_run_alone():
     nearest = ((data.x[:, None] - state.weights) ** 2).sum(axis=2).argmin(axis=1)
     assert results["node_clusters"].tolist() == expected.tolist()
     assert results["clusters"].tolist() == expected[nearest].tolist()
+
+
+@pytest.mark.parametrize("count", [3, 4, 6])
+def test_the_elbow_is_at_the_number_of_separate_groups(count):
+    weights = np.eye(count).repeat(9, axis=0)
+    weights += np.random.RandomState(0).normal(0, 0.05, weights.shape)
+    assert ward(weights).elbow(10) == count
+    assert ward(np.zeros((5, 2))).elbow(10) is None
+
+
+def test_profiles_count_and_average_each_clusters_samples():
+    data = Dataset.of([[1, 10], [3, 10], [8, 10]], ["a", "b", "b"])
+    found = profiles(data, winners=np.array([0, 1, 3]), clusters=np.array([0, 0, 1, 2]))
+    assert (found.nodes.tolist(), found.samples.tolist()) == ([2, 1, 1, 4], [2, 0, 1, 3])
+    assert found.classes.tolist() == [[1, 1], [0, 0], [0, 1], [1, 2]]
+    assert found.means[[0, 2, 3]].tolist() == [[2, 10], [8, 10], [4, 10]]
+    assert found.standing[2] == pytest.approx([4 / np.std([1, 3, 8]), 0])
+
+
+def test_borders_run_between_groups_and_along_both_rims_of_a_ring():
+    lines = Lattice(1, 3, wrap=True).borders(np.array([0, 0, 1]))
+    assert sorted(sorted(line) for line in lines.tolist()) == [
+        [[x, -0.5], [x, 0.5]] for x in (-0.5, 1.5, 2.5)
+    ]
+    hexagons = Lattice(3, 3, hexagonal=True)
+    corners = hexagons.borders(1 * (np.arange(9) == 4)).reshape(-1, 2)
+    assert np.hypot(*(corners - hexagons.places[4]).T) == pytest.approx([3**-0.5] * 12)
+
+
+def test_a_mean_path_keeps_its_ends_and_the_drift_and_loses_the_jitter():
+    jitter = np.random.RandomState(0).normal(0, 1, 401)
+    states = [State(weights=np.array([[t, jitter[t]]]), step=t) for t in range(401)]
+    path = mean_paths(states, states[200], 10, lambda weights: weights)[:, 0]
+    assert path[[0, -1]].tolist() == [[0, jitter[0]], [200, jitter[200]]]
+    assert (np.diff(path[:, 0]) > 0).all()
+    assert path[1:-1, 1].std() < 0.5
