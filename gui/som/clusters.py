@@ -11,6 +11,7 @@ from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Polygon, Shape, Text, at
 from gui.som.grouping import Grouping, cluster_name
+from gui.som.spotlight import feature_digits
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import class_title, feature_name, shortened
@@ -57,7 +58,7 @@ class ClusterTable(View[SomFrame]):
             part.setVisible(self.roomy)
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
-        tall = (self.height() / look.scale - 175) / max(self.grid.content.rows, 1)
+        tall = (self.height() / look.scale - 160) / max(self.grid.content.rows, 1)
         tall = float(np.clip(tall, 18, 44 if self.roomy else 20))
         across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
@@ -68,7 +69,7 @@ class ClusterTable(View[SomFrame]):
         self.advice.say(escape(self._advice(tree)) if tree else "")
 
     def _content(self, clusters: Ints) -> Content:
-        frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
+        frame, c, digits = self.scene.frame, look.colours, feature_digits(self.scene)
         data = frame.experiment.data
         found = profiles(data, frame.survey.winners, clusters)
         common = np.argsort(-found.classes[-1], kind="stable")[:MOST_CLASSES].tolist()
@@ -92,7 +93,9 @@ class ClusterTable(View[SomFrame]):
                 return Cell("—", colour=c.muted)
             if (i := row - 2) < len(data.features):
                 shade = shades.of(found.standing[k, i].clip(-STRIKING, STRIKING))
-                return Cell(marked(found.means[k, i], digits), fill=QColor(*shade.tolist()).name())
+                return Cell(
+                    marked(found.means[k, i], digits[i]), fill=QColor(*shade.tolist()).name()
+                )
             count = found.classes[k, shown[classes[i - len(data.features)]]]
             share, most = f"{count / found.samples[k]:.0%}", count == found.classes[k].max()
             return Cell(f"{count:,}", colour=None if count else c.muted, tip=share, bold=bool(most))

@@ -134,7 +134,7 @@ class SomPlane(DataPlane[SomFrame]):
         drawing.keys.append(key("○", c.ink, _("node")))
         if (clusters := self._clusters) is not None:
             drawing.over += [
-                Dots(nodes[clusters == k], size, faded(c.of_class(k), 0.7), tag="cluster")
+                Dots(nodes[clusters == k], size, faded(c.of_class(k), 0.7), c.ink, 1, tag="cluster")
                 for k in range(clusters.max() + 1)
             ]
         self._draw_step(drawing, lit, nodes, size)

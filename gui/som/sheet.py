@@ -72,9 +72,9 @@ class Placement:
 
     def borders(self, clusters: Ints) -> list[Shape]:
         lines = self.corner + self.lattice.borders(clusters).reshape(-1, 2) * self.size
-        width = float(np.clip(self.size / 12, 1.4, 3.5))
+        width = float(np.clip(self.size / 12, 2, 3.5))
         return [
-            Segments(lines, look.colours.card, width * 2),
+            Segments(lines, look.colours.card, width * 1.8),
             Segments(lines, look.colours.ink, width, tag="borders"),
         ]
 
@@ -82,13 +82,15 @@ class Placement:
         """Each cluster's number, at a corner of its middle node, where it hides least."""
         c, shapes = look.colours, list[Shape]()
         size = float(np.clip(self.size * 0.45, 14, 26))
-        corner = (0, -0.58) if self.lattice.hexagonal else (-0.5, -0.5)
+        corner = np.array((0, -0.58) if self.lattice.hexagonal else (-0.5, -0.5))
         for cluster in range(min(clusters.max() + 1, MOST_BADGES)):
             own = self.places[clusters == cluster]
             middle = own[np.hypot(*(own - own.mean(axis=0)).T).argmin()]
-            place = middle + np.multiply(corner, self.size)
-            if np.count_nonzero(np.hypot(*(own - place).T) < 0.75 * self.size) < 3:
-                place = middle + np.multiply(corner, max(self.size - size * 1.2, 0))  # on a border
+            corners = middle + np.outer([1, -1], corner) * self.size
+            around = (np.linalg.norm(own - corners[:, None], axis=2) < 0.75 * self.size).sum(axis=1)
+            place = corners[around.argmax()]
+            if around.max() < 3:  # it would sit on a border
+                place = middle + corner * max(self.size - size, 0)
             shapes += [
                 Dots(at(place), size, c.ink, c.of_class(cluster), 2.5),
                 Text(at(place), str(cluster + 1), c.card, size * 0.6, bold=True, tag="badge"),

@@ -8,12 +8,13 @@ import numpy as np
 from gui.som.grouping import cluster_name
 from gui.widgets.names import feature_name, shortened
 from gui.widgets.view import Scene
+from models.data.scaling import scaled
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
 from models.som.learner import SomFrame
 from models.som.settings import node_name
 from models.som.telling import told_sample
-from models.working.digits import marked
+from models.working.digits import MOST_DIGITS, marked
 
 MOST_LISTED = 24
 
@@ -76,6 +77,13 @@ def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     return text.format(node=node + 1, count=hits, names=members(frame, node, most))
 
 
+def feature_digits(scene: Scene[SomFrame]) -> list[int]:
+    """The user's digits, or more for a feature that varies only further down, as a density does."""
+    standard = scaled(scene.frame.experiment.data, "standard")
+    needed = np.nan_to_num(np.log10(np.abs(standard.offset) / standard.unit + 1) + 2)
+    return list(needed.clip(scene.view.digits, MOST_DIGITS).astype(int).tolist())
+
+
 def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     """The weights of the node that is pointed at, in the data's own units, as rich text."""
     frame, data = scene.frame, scene.frame.experiment.data
@@ -88,8 +96,9 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
         else f"{node_name(node)}, {cluster_name(clusters[node])}"
     )
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
+    digits = feature_digits(scene)
     rows = [
-        (shortened(feature_name(data, i), 30), marked(weight, scene.view.digits))
+        (shortened(feature_name(data, i), 30), marked(weight, digits[i]))
         for i, weight in enumerate(weights[:MOST_LISTED])
     ]
     if len(weights) > MOST_LISTED:

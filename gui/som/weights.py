@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 
-from gui.som.spotlight import about_node, focused_node, members, spotlight
+from gui.som.spotlight import about_node, feature_digits, focused_node, members, spotlight
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import feature_with_symbol
@@ -74,7 +74,7 @@ class WeightTable(View[SomFrame]):
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
         nodes, features = now.shape
         scores = frame.taken.scores if frame.taken and frame.sample is not None else None
-        digits = self.scene.view.digits
+        digits = feature_digits(self.scene)
         settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
         score = "D" if settings.match == "distance" else "S"
         score = score if settings.scaling == "none" else _("{axis}, scaled").format(axis=score)
@@ -89,14 +89,14 @@ class WeightTable(View[SomFrame]):
                     members(frame, j, 6), colour=c.muted, fill=fill, tip=about_node(frame, j)
                 )
             if i == features:
-                text = "" if scores is None else marked(scores[j], digits)
+                text = "" if scores is None else marked(scores[j], self.scene.view.digits)
                 won = j == lit.winner and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
             old, new = raw(before[j])[i], raw(now[j])[i]
             if before[j, i] == now[j, i]:
-                return Cell(marked(new, digits), fill=fill)
-            moved = change(old, new, digits)
-            text = moved if few else marked(new, digits, old)
+                return Cell(marked(new, digits[i]), fill=fill)
+            moved = change(old, new, digits[i])
+            text = moved if few else marked(new, digits[i], old)
             return Cell(
                 text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
             )

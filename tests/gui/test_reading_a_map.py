@@ -100,7 +100,7 @@ def test_planes_tooltip_table_and_csv_are_in_the_datas_own_units(app):
     app.pick(lattice.features, "x₂")
     assert texts(app, "title", lattice) == ["x₂"]
     app.hover(app.points("tiles", lattice)[6], on=lattice.canvas)
-    assert plain(lattice.toolTip()).startswith(f"node 7 x₁ ≈{raw[6, 0]:.0f} x₂ ≈{raw[6, 1]:.3f}")
+    assert plain(lattice.toolTip()).startswith(f"node 7 x₁ ≈{raw[6, 0]:.0f} x₂ ≈{raw[6, 1]:.4f}")
     table = cells(app.view("weights").grid)
     assert [value(text) for text in table[0]] == pytest.approx(raw[:, 0], abs=0.51)
     rows = list(csv.reader(weights_table(small_map(), 240).decode("utf-8-sig").splitlines()))
