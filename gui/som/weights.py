@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import QFontMetrics
 
 from gui.som.spotlight import about_node, feature_digits, focused_node, members, spotlight
 from gui.widgets.controls import SteadyLabel, column
@@ -39,6 +40,7 @@ class WeightTable(View[SomFrame]):
         self.caption = SteadyLabel("muted")
         self._box = column(self.grid, self.samples, self.caption, spacing=8)
         self.setLayout(self._box)
+        self._size = 13.0  # of the type
         self._followed: int | None = None
 
     def draw(self) -> None:
@@ -58,8 +60,9 @@ class WeightTable(View[SomFrame]):
             float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
         )
         across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
+        self._size = max(min(tall * 0.56, across / 0.64), 13)
         for grid in (self.grid, self.samples):
-            grid.set_type(look.px(tall), max(min(tall * 0.56, across / 0.64), 13))
+            grid.set_type(look.px(tall), self._size)
         self._box.setStretch(0, min(features + 3, 14))
         self._box.setStretch(1, rows - features - 3)
         node = None if self.underMouse() else focused_node(self.scene)
@@ -96,7 +99,7 @@ class WeightTable(View[SomFrame]):
             if before[j, i] == now[j, i]:
                 return Cell(marked(new, digits[i]), fill=fill)
             moved = change(old, new, digits[i])
-            text = moved if few else marked(new, digits[i], old)
+            text = moved if few and self._fits(moved) else marked(new, digits[i], old)
             return Cell(
                 text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
             )
@@ -117,6 +120,10 @@ class WeightTable(View[SomFrame]):
 
         columns = [_("its node"), *self._features(min(x.shape[1], MOST_COLUMNS))]
         return Content(len(x), columns, lambda k: data.sample_name(k), cell)
+
+    def _fits(self, text: str) -> bool:
+        metrics = QFontMetrics(look.font(self._size, bold=True))
+        return metrics.horizontalAdvance(text) < self.grid.columnWidth(0) - 8
 
     def _features(self, count: int) -> list[str]:
         experiment = self.scene.frame.experiment
