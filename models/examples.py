@@ -1,8 +1,9 @@
 """The Examples menu. Each tab opens on its first."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from models.data.dataset import Dataset
 from models.data.ready import READY
 from models.language import N_
 from models.registry import MODELS
@@ -14,19 +15,25 @@ from models.run.snapshot import Snapshot, ViewState
 class Example:
     title: str
     model: str
-    data: str
+    data: str | Dataset  # a ready-made set, or an exercise's own few rows
     settings: Mapping[str, object] = field(default_factory=dict)
     view: ViewState = field(default_factory=ViewState)
     speed: float = 1.5  # of Play, in phases a second
 
     def open(self) -> Snapshot:
-        experiment = Experiment.of(MODELS[self.model], READY[self.data].load(), self.settings)
+        if isinstance(self.data, str):
+            data = READY[self.data].load()
+        else:
+            data = replace(self.data, title=self.title, builtin=True)
+        experiment = Experiment.of(MODELS[self.model], data, self.settings)
         return Snapshot(experiment, view=self.view)
 
 
 PETALS = ViewState(axes=(2, 3, 0))
 NO_TRAILS = ViewState(layers={"trails": False})
 TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
+IN_TURN: dict[str, object] = {"rows": 1, "order": "fixed", "radius": 0}
+K_MEANS: dict[str, object] = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 40}
 
 EXAMPLES = {
     "or-learned": Example(
@@ -99,6 +106,64 @@ EXAMPLES = {
         },
         ViewState(side="weights", layers={"winners": True}),
         speed=120,
+    ),
+    "k-means": Example(
+        N_("k-means with six means"),
+        "som",
+        "square",
+        K_MEANS,
+        ViewState(side="curves", layers={"winners": True, "cells": True}),
+    ),
+    "k-means-map": Example(
+        N_("k-means with neighbours is a map"),
+        "som",
+        "square",
+        K_MEANS | {"radius": 1.5, "radius_decay": 0.85},
+        ViewState(layers={"winners": True, "cells": True}),
+    ),
+    "som-fausett": Example(
+        N_("Fausett's exercise: two nodes"),
+        "som",
+        Dataset.of([[1, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 1]]),
+        IN_TURN
+        | {"columns": 2, "learning_rate": 0.6, "decay": 0.5, "epochs": 100, "notation": "fausett"}
+        | {"initial_weights": [[0.2, 0.6, 0.5, 0.9], [0.8, 0.4, 0.7, 0.3]]},
+        ViewState(central="weights", side="network"),
+    ),
+    "dot-product": Example(
+        N_("The winner by dot product"),
+        "som",
+        Dataset.of([[0.8, 0.6], [0, 1], [-0.8, -0.6], [1, 0], [-0.6, 0.8], [-0.6, -0.8]]),
+        IN_TURN
+        | {"columns": 3, "match": "dot", "decay": 0.8, "epochs": 10}
+        | {"initial_weights": [[0.6, -0.8], [0.6, 0.8], [-1, 0]]},
+        ViewState(side="weights", layers={"cells": True}),
+    ),
+    "square-neighbours": Example(
+        N_("A square neighbourhood"),
+        "som",
+        "square",
+        {"rows": 6, "columns": 6, "neighbourhood": "square", "radius": 3, "radius_decay": 0.92}
+        | {"learning_rate": 0.3, "decay": 0.88, "epochs": 20},
+        ViewState(map="neighbourhood"),
+    ),
+    "listed-pulls": Example(
+        N_("Pulls typed by hand"),
+        "som",
+        Dataset.of([[0.2, 0.4], [0.9, 0.1], [0.1, 0.8], [0.6, 0.3]]),
+        IN_TURN
+        | {"columns": 4, "neighbourhood": "listed", "pulls": [1, 0.5], "learning_rate": 0.4}
+        | {"decay": 0.9, "epochs": 10}
+        | {"initial_weights": [[0.1, 0.9], [0.3, 0.5], [0.6, 0.6], [0.8, 0.2]]},
+        ViewState(map="neighbourhood"),
+    ),
+    "wine-clusters": Example(
+        N_("Clusters on a map of wines"),
+        "som",
+        "wine",
+        {"scaling": "standard", "lattice": "hexagonal", "clusters": 3},
+        ViewState(central="clusters", side="map", map="classes", pca=True),
+        speed=2000,
     ),
     "square": Example(N_("A grid unfolds over a square"), "som", "square", speed=5000),
     "iris-map": Example(

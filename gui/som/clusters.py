@@ -11,10 +11,10 @@ from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Polygon, Shape, Text, at
 from gui.som.grouping import Grouping, cluster_name
-from gui.som.spotlight import feature_digits
+from gui.som.spotlight import feature_digits, feature_of
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import class_title, feature_name, shortened
+from gui.widgets.names import class_title, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import View
 from models.language import N_, _
@@ -79,7 +79,7 @@ class ClusterTable(View[SomFrame]):
         names = [
             _("nodes"),
             _("samples"),
-            *(feature_name(data, i) for i in range(len(data.features))),
+            *(feature_of(frame, i) for i in range(len(data.features))),
             *(f"{kind}: {class_title(data, name)}" for name in classes),
         ]
         shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.trail, c.card, c.accent))

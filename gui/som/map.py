@@ -13,9 +13,9 @@ from gui.som.grouping import Grouping
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
 from gui.som.sheet import MapDrawing, Placement, Sheet
-from gui.som.spotlight import about_node, focused_node, node_tip, spotlight
+from gui.som.spotlight import about_node, feature_of, focused_node, node_tip, spotlight
 from gui.widgets.controls import Combo, FlowLayout, boxed, column
-from gui.widgets.names import feature_name, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import N_, _, ngettext
 from models.numeric import Floats
@@ -92,7 +92,7 @@ class MapView(Diagram[SomFrame]):
         self.features.setVisible(style == "planes")
         if style == "planes":
             each = [
-                (f"{ONE_PLANE}{i + 1}", shortened(feature_name(data, i), 40))
+                (f"{ONE_PLANE}{i + 1}", shortened(feature_of(sheet.frame, i), 40))
                 for i in range(len(data.features))
             ]
             self.features.offer(

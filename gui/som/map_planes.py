@@ -10,7 +10,8 @@ import numpy as np
 from gui.plots.colour_scale import BAR_ROOM, ColourScale
 from gui.plots.shapes import Picture, Shape, Text, at
 from gui.som.sheet import MapDrawing, Placement, Sheet
-from gui.widgets.names import feature_name, shortened
+from gui.som.spotlight import feature_of
+from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import _
 from models.som.measures import usual_range
@@ -65,7 +66,7 @@ def one_plane(sheet: Sheet, feature: int) -> MapDrawing:
     placement = Placement.within(
         sheet.frame.learner.lattice, 0, size * 1.5, width, sheet.height - size * 1.5 - 2
     )
-    name = feature_name(sheet.frame.experiment.data, feature)
+    name = feature_of(sheet.frame, feature)
     title = _fitted((width / 2, placement.box[0, 1] - 3), name, size, width)
     shapes = [placement.tiles(colours), title, *placement.bar(scale, ends)]
     return MapDrawing(shapes, [placement], _("Each node's weight, in the data's own units."))
@@ -99,7 +100,7 @@ def planes(sheet: Sheet) -> MapDrawing:
         start, end, figures = middle - half, middle + half, min(size, 3 * half / len(low + high))
         shapes += [
             placement.tiles(colours),
-            _fitted((middle, above - 1), feature_name(frame.experiment.data, i), size, width),
+            _fitted((middle, above - 1), feature_of(frame, i), size, width),
             Picture(at((start, below + 3), (end, below + 8)), scale.table[None], True, tag="bar"),
             Text(at((start, below + 8)), low, c.muted, figures, (0, 0), tag="low"),
             Text(at((end, below + 8)), high, c.muted, figures, (1, 0), tag="high"),

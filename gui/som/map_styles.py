@@ -22,8 +22,8 @@ from gui.plots.shapes import (
 from gui.som import map_classes
 from gui.som.map_planes import planes
 from gui.som.sheet import MapDrawing, Placement, Sheet
-from gui.som.spotlight import focused_node, spotlight
-from gui.widgets.names import feature_name, shortened
+from gui.som.spotlight import feature_of, focused_node, spotlight
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
@@ -126,7 +126,7 @@ def portraits(sheet: Sheet) -> MapDrawing:
         feet = placement.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
         bars = joined(np.array([feet, feet - np.outer(share, (0, 1.8 * half))]))
         shapes.append(Segments(bars, c.of_class(i), thickness * 0.85, tag="bars"))
-        keys.append(key("▮", c.of_class(i), shortened(feature_name(data, i), 16)))
+        keys.append(key("▮", c.of_class(i), shortened(feature_of(frame, i), 16)))
     return MapDrawing(shapes, [placement], legend(keys))
 
 

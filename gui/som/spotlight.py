@@ -77,6 +77,10 @@ def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     return text.format(node=node + 1, count=hits, names=members(frame, node, most))
 
 
+def feature_of(frame: SomFrame, index: int) -> str:
+    return feature_name(frame.experiment.data, index, frame.learner.settings.symbols.input)
+
+
 def feature_digits(scene: Scene[SomFrame]) -> list[int]:
     """The user's digits, or more for a feature that varies only further down, as a density does."""
     standard = scaled(scene.frame.experiment.data, "standard")
@@ -86,8 +90,7 @@ def feature_digits(scene: Scene[SomFrame]) -> list[int]:
 
 def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     """The weights of the node that is pointed at, in the data's own units, as rich text."""
-    frame, data = scene.frame, scene.frame.experiment.data
-    node = focused_node(scene)
+    frame, node = scene.frame, focused_node(scene)
     if node is None or not scene.pointed or scene.pointed.kind != "node":
         return ""
     title = (
@@ -98,7 +101,7 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
     digits = feature_digits(scene)
     rows = [
-        (shortened(feature_name(data, i), 30), marked(weight, digits[i]))
+        (shortened(feature_of(frame, i), 30), marked(weight, digits[i]))
         for i, weight in enumerate(weights[:MOST_LISTED])
     ]
     if len(weights) > MOST_LISTED:

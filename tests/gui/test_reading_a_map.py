@@ -133,11 +133,14 @@ def test_the_views_follow_the_dot_product(app):
 
 def test_the_views_use_the_notation_and_show_a_tiny_change(app):
     start = [[0.123456789], [5]]
-    run = experiment("som", [[1]], initial_weights=start, learning_rate=1e-5, **LINE | {"columns": 2})
+    run = experiment(
+        "som", [[1]], initial_weights=start, learning_rate=1e-5, **LINE | {"columns": 2}
+    )
     app.open(run.edited({"notation": {"rate": "η", "input": "p"}})).session.seek(Position(1, 4))
     assert "input p" in app.settle().legend
     grid = app.view("weights", central=True).grid
-    assert (grid.content.row_name(0), cells(grid)[0][0]) == ("p₁", "≈0.12346 → ≈0.12347")
+    assert (grid.content.row_name(0), grid.content.cell(0, 0).tip) == ("p₁", "≈0.12346 → ≈0.12347")
+    assert cells(grid)[0][0].endswith("≈0.12347")
     assert "≈0.12346 → ≈0.12347" in texts(app, "weight", app.view("network"))
     assert "Lower η; stop after the last epoch" in texts(app, "", app.view("flow"))
     assert "η = 0.00001" in app.status
