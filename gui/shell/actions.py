@@ -284,7 +284,7 @@ def _lessons(shell: Shell) -> list[Item]:
         Action(
             _("Edit the lesson"),
             writer.toggle,
-            ["Ctrl+E"],
+            ["Ctrl+Shift+L"],
             enabled=lambda: lessons.lesson is not None,
             ticked=lambda: writer.open,
         ),
