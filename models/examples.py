@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from models.data.dataset import Dataset
 from models.data.ready import READY
 from models.language import N_
@@ -34,6 +36,7 @@ NO_TRAILS = ViewState(layers={"trails": False})
 TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
 IN_TURN: dict[str, object] = {"rows": 1, "order": "fixed", "radius": 0}
 K_MEANS: dict[str, object] = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 40}
+ALONG = np.linspace(-3, 3, 25)[:, None]
 
 EXAMPLES = {
     "or-learned": Example(
@@ -61,6 +64,65 @@ EXAMPLES = {
         "perceptron",
         "xor",
         {"initial_weights": [-0.5, 1, 1], "epochs": 30},
+        speed=8,
+    ),
+    "fixed-threshold": Example(
+        N_("Negnevitsky's AND: a fixed threshold"),
+        "perceptron",
+        Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]),
+        {
+            "notation": "negnevitsky",
+            "rule": "online",
+            "coding": "binary",
+            "train_bias": False,
+            "learning_rate": 0.1,
+            "initial_weights": [-0.2, 0.3, -0.1],
+        },
+    ),
+    "dead-zone": Example(
+        N_("Fausett's AND: a dead zone"),
+        "perceptron",
+        Dataset.of([[1, 1], [1, 0], [0, 1], [0, 0]], [1, -1, -1, -1]),
+        {
+            "notation": "fausett",
+            "rule": "online",
+            "at_zero": "wrong",
+            "dead_zone": 0.2,
+            "learning_rate": 1,
+            "initial_weights": "zeros",
+        },
+    ),
+    "three-classes": Example(
+        N_("Three classes: a unit for each"),
+        "perceptron",
+        "clusters",
+        {"multiclass": True, "rule": "online", "order": "shuffled", "learning_rate": 0.1},
+        speed=120,
+    ),
+    "adaline": Example(
+        N_("Adaline: down a bowl"),
+        "perceptron",
+        "overlap",
+        {
+            "activation": "linear",
+            "learning_rate": 0.005,
+            "epochs": 30,
+            "initial_weights": [0, -0.8, 0.9],
+        },
+        ViewState(side="cost", layers={"proof": False}),
+        speed=8,
+    ),
+    "sigmoid-unit": Example(
+        N_("A sigmoid unit: logistic regression"),
+        "perceptron",
+        "overlap",
+        {
+            "activation": "sigmoid",
+            "learning_rate": 0.05,
+            "epochs": 60,
+            "initial_weights": [0, -2, 2],
+        },
+        ViewState(layers={"proof": False}),
         speed=8,
     ),
     "clusters": Example(
@@ -257,6 +319,44 @@ EXAMPLES = {
             "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]],
         },
         ViewState(central="hidden", side="plane"),
+        speed=500,
+    ),
+    "mazur": Example(
+        N_("Mazur's network, step by step"),
+        "mlp",
+        replace(Dataset.of([[0.05, 0.1]]), targets=np.array([[0.01, 0.99]])),
+        {
+            "hidden": [2],
+            "activation": "sigmoid",
+            "train_bias": False,
+            "epochs": 10_000,
+            "initial_weights": [
+                [[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]],
+                [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]],
+            ],
+        },
+        ViewState(central="network", side="weights"),
+    ),
+    "regression": Example(
+        N_("A linear output fits a curve"),
+        "mlp",
+        replace(Dataset.of(ALONG), targets=np.sin(ALONG).round(2)),
+        {"output": "linear", "learning_rate": 0.05, "epochs": 600, "order": "shuffled"},
+        ViewState(central="regression", side="network"),
+        speed=500,
+    ),
+    "softmax": Example(
+        N_("Softmax over three clusters"),
+        "mlp",
+        "clusters",
+        {
+            "hidden": [2],
+            "output": "softmax",
+            "learning_rate": 0.05,
+            "epochs": 10,
+            "order": "shuffled",
+        },
+        ViewState(side="hidden"),
         speed=500,
     ),
     "moons": Example(

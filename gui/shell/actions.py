@@ -258,11 +258,10 @@ def _examples(tabs: OpenTabs) -> list[Item]:
         tabs.player.set_unit(Stride.PHASE)
         tabs.player.set_speed(example.speed)
 
-    items: list[Item] = []
-    for model, tab in TABS.items():
-        items += [SEPARATOR, Action(_(tab.title), None)]
-        items += [Action("    " + _(e.title), partial(show, e)) for e in examples_of(model)]
-    return items
+    return [
+        Menu(_(tab.title), [Action(_(e.title), partial(show, e)) for e in examples_of(model)])
+        for model, tab in TABS.items()
+    ]
 
 
 def _lessons(shell: Shell) -> list[Item]:

@@ -82,6 +82,13 @@ def test_binary_outputs_and_a_threshold_are_written_as_the_book_has_them(app):
     assert texts(app, "weight", network)[0] == "0.3 → 0.29999"
 
 
+@pytest.mark.parametrize(
+    ("name", "printed"), [("fixed-threshold", [-0.2, 0.1, 0.1]), ("dead-zone", [-4, 2, 3])]
+)
+def test_the_books_examples_end_as_printed(app, name, printed):
+    assert app.example(name).press("End").weights == printed
+
+
 def test_the_handles_keep_a_fixed_threshold(app):
     app.open(perceptron(train_bias=False, initial_weights=[-0.5, 1, 1]))
     app.drag(app.points("handles")[-1], (0.9, 0.6))
