@@ -68,6 +68,9 @@ class ClusterTable(View[SomFrame]):
         self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
         self.advice.say(escape(self._advice(tree)) if tree else "")
 
+    def overflow(self) -> int:
+        return max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
+
     def _content(self, clusters: Ints) -> Content:
         frame, c, digits = self.scene.frame, look.colours, feature_digits(self.scene)
         data = frame.experiment.data

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from gui.plots.shapes import Text
 from gui.som import grouping
 from models.export.tables import weights_table
 from models.run.clock import Position
@@ -24,7 +25,7 @@ def small_map(**settings):
 
 
 def texts(app, tag, view):
-    return [shape.text for shape in app.drawn(tag, view)]
+    return [shape.text for shape in app.drawn(tag, view) if isinstance(shape, Text)]
 
 
 def value(text):
