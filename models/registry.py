@@ -8,15 +8,19 @@ from models.errors import InputError, quoted
 from models.language import _
 from models.mlp.learner import Mlp
 from models.mlp.telling import MlpWorking
+from models.mlp.wording import MlpWording
 from models.numeric import Floats
 from models.perceptron.learner import Perceptron
 from models.perceptron.telling import PerceptronWorking
+from models.perceptron.wording import PerceptronWording
 from models.run.learner import AnyLearner
 from models.run.timeline import AnyFrame
+from models.run.wording import AnyWording
 from models.run.working import AnyWorking
 from models.som import prediction
 from models.som.learner import Som
 from models.som.telling import SomWorking
+from models.som.wording import SomWording
 from models.working.board import Board, Room, Statement
 
 Som.predict = prediction.predict  # type: ignore[assignment]
@@ -26,6 +30,11 @@ WORKINGS: dict[str, type[AnyWorking]] = {
     Perceptron.name: PerceptronWorking,
     Som.name: SomWorking,
     Mlp.name: MlpWorking,
+}
+WORDINGS: dict[str, type[AnyWording]] = {
+    Perceptron.name: PerceptronWording,
+    Som.name: SomWording,
+    Mlp.name: MlpWording,
 }
 
 

@@ -15,10 +15,11 @@ from gui.export.figure import (
     svg_of,
 )
 from gui.export.slides import pdf_of, slides_of
-from gui.export.worksheet import key_path, worksheets
+from gui.export.worksheet import worksheets
 from gui.open_tabs import TABS
 from gui.widgets.theme import apply_look, make_application
 from models.errors import InputError, quoted
+from models.export.assignment import Assignment
 from models.language import _
 from models.run.snapshot import Snapshot
 from models.storage.lesson import Lesson
@@ -42,8 +43,8 @@ def render(
     _start_qt()
     tab, kind = TABS[snapshot.experiment.model.name], out.suffix.lower()
     if kind == ".pdf":
-        sheets, key = worksheets(tab, snapshot.experiment, versions)
-        return {out: sheets, key_path(out): key}
+        assignment = Assignment.usual(snapshot.experiment, _(tab.title), versions)
+        return worksheets(assignment, assignment.problems(), out)
     keys = [each.key for each in tab.views if each.suits(snapshot.experiment)] + ["board"]
     if view not in (None, *keys):
         message = _("There is no view {name}. The views are: {names}.")

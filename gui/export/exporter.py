@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.classroom.comparison import Comparison
 from gui.export.figure import (
@@ -20,12 +20,13 @@ from gui.export.figure import (
     svg_of,
 )
 from gui.export.slides import pdf_of, slides_of
-from gui.export.worksheet import SIMPLIFIED, key_path, worksheets
+from gui.export.worksheet import key_path, practice_files, worksheets
+from gui.export.worksheet_dialog import USUAL_VERSIONS, WorksheetDialog
 from gui.open_tabs import TABS, OpenTabs
 from gui.widgets.chooser import FileChooser, confirm_replacing, file_stem
 from gui.widgets.progress import in_background, in_foreground
 from models.disk import readable, write_atomically
-from models.export.exercise import MOST_VERSIONS, is_simplified
+from models.export.assignment import Assignment
 from models.export.latex import write_latex
 from models.export.script import write_script
 from models.language import _
@@ -121,16 +122,19 @@ class Exporter:
         self._write({path: in_background(self._window, _("Exporting…"), work)})
 
     def save_worksheet(self, several: bool = False) -> None:
-        count = 0
-        if several:
-            count, accepted = QInputDialog.getInt(
-                self._window, _("Worksheets"), _("Number of versions"), 4, 1, MOST_VERSIONS
-            )
-            if not accepted:
-                raise Cancelled
-        path = self._ask({"PDF": ".pdf"})
-        confirm_replacing(self._window, key_path(path))
-        work = partial(worksheets, TABS[self._tabs.model], self._tabs.session.experiment, count)
-        sheets, key = in_foreground(self._window, _("Exporting…"), work)
-        simplified = is_simplified(self._tabs.session.experiment)
-        self._write({path: sheets, key_path(path): key}, _(SIMPLIFIED) if simplified else "")
+        self._tabs.player.pause()
+        title, count = _(TABS[self._tabs.model].title), USUAL_VERSIONS if several else 0
+        assignment = Assignment.usual(self._tabs.session.experiment, title, count)
+        WorksheetDialog(self._window, assignment, self._write_worksheets).open()
+
+    def _write_worksheets(self, dialog: WorksheetDialog) -> None:
+        path, problems = self._ask({"PDF": ".pdf"}), dialog.problems
+        practice = practice_files(problems, path) if dialog.practice.isChecked() else {}
+        for other in (key_path(path), *practice):
+            confirm_replacing(dialog, other)
+        work = partial(worksheets, dialog.assignment, problems, path)
+        files = in_foreground(dialog, _("Exporting…"), work)
+        for other, content in practice.items():
+            write_atomically(other, content)
+        remark = _("The practice files are beside them.") if practice else ""
+        self._write(files, remark)

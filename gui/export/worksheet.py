@@ -1,167 +1,226 @@
-"""A worksheet with blank tables, and its answer key, as PDF."""
+"""A worksheet and its answer key. They read the working, and know no model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from itertools import chain, groupby
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
-
-from gui.widgets.names import feature_symbols, feature_with_symbol, setting_text
-from gui.widgets.theme import SANS
-from gui.workbench.tab import Tab
-from models.export.exercise import by_hand, is_simplified, steps_asked, versions
-from models.homework.table import Layout, cell_text, place, place_names, workings
-from models.language import N_, _
+from gui.export.graph_paper import graph_paper
+from gui.export.pages import WIDTH, Header, Page, paginated, pdf_of, side_by_side, table, width_of
+from gui.widgets.names import class_title, shortened
+from gui.widgets.typeset import formula_html
+from models.export import solution
+from models.export.assignment import Assignment, Problem, family
+from models.homework.table import place, place_names
+from models.language import N_, _, ngettext
 from models.progress import report_progress
-from models.run.experiment import Experiment
-from models.working.digits import marked
-from models.working.markup import to_html, to_plain
+from models.run.wording import given
+from models.run.working import AnyWorking, Column
+from models.storage import chalk
+from models.working.markup import indexed, to_html, to_plain
 
-STEPS_ACROSS = 4
-UNSAID = "initial_weights", "seed", "scaling", "order", "positive", "epochs"
 SIMPLIFIED = N_("The experiment was cut down or rounded so that it can be worked by hand.")
-STYLE = """
-    table { border-collapse: collapse; margin-bottom: 8px; }
-    td, th { border: 1px solid #888; padding: 4px 8px; }
-    th { background: #eee; font-weight: normal; }
-    h3 { margin-bottom: 4px; }
-"""
+MOST_ROWS = 25  # of one table
+MOST_LINES = 24  # of working, kept together
+PLACE_WIDTH, LEAST_WIDTH, MOST_WIDTH = 44, 52, 96  # of the columns, in pixels
 
 
 def key_path(sheets: Path) -> Path:
     return sheets.with_stem(sheets.stem + "-key")
 
 
-def worksheets(tab: Tab, experiment: Experiment, count: int = 0) -> tuple[bytes, bytes]:
-    """The sheets and their key: for the exercise as it is, or for `count` easy versions."""
-    exercises = versions(experiment, count) if count else [by_hand(experiment)]
-    simplified = not count and is_simplified(experiment)
-    documents = []
-    for key in (False, True):
-        pages = [
-            _page(tab, exercise, number * bool(count), key, simplified)
-            for number, exercise in enumerate(exercises, 1)
-        ]
-        documents.append(_pdf(pages))
-    return documents[0], documents[1]
+def practice_files(problems: Sequence[Problem], sheets: Path) -> dict[Path, bytes]:
+    """The exercises as files that open with the table blanked."""
+    return {
+        sheets.with_name(f"{sheets.stem}-{each.version or 'practice'}{chalk.SUFFIX}"): chalk.encode(
+            chalk.pack(each.for_practice())
+        )
+        for each in problems
+    }
 
 
-def _table(rows: Sequence[Sequence[str]], width: str = "") -> str:
-    """The first row and the first column are headings. Cells are plain text."""
+def worksheets(assignment: Assignment, problems: Sequence[Problem], out: Path) -> dict[Path, bytes]:
+    def pages(of: Callable[[Assignment, Problem], list[Page]], half: int) -> Iterator[Page]:
+        for number, problem in enumerate(problems):
+            report_progress((half + number / len(problems)) / 2)
+            yield from of(assignment, problem)
 
-    def cell(text: str, heading: bool, share: str) -> str:
-        tag = "th" if heading else "td"
-        return f'<{tag} align="center" {share}>{escape(text) or "&nbsp;"}</{tag}>'
-
-    share = f'width="{100 // len(rows[0])}%"' * bool(width)
-    lines = (
-        "<tr>" + "".join(cell(text, not r or not c, share) for c, text in enumerate(row)) + "</tr>"
-        for r, row in enumerate(rows)
-    )
-    return f"<table {width}>{''.join(lines)}</table>"
+    keys = chain(summary_pages(assignment, problems), pages(key_pages, 1))
+    return {
+        out: pdf_of(assignment.title, pages(sheet_pages, 0)),
+        key_path(out): pdf_of(f"{assignment.title} · {_('Answer key')}", keys),
+    }
 
 
-def _text(value: object) -> str:
-    return marked(value) if isinstance(value, int | float) else str(value)
-
-
-def _page(tab: Tab, exercise: Experiment, version: int, key: bool, simplified: bool) -> list[str]:
-    title = [_(tab.title), _("Answer key") if key else _("Worksheet")]
-    title += [_("Version {number}").format(number=version)] * bool(version)
-    parts = [f"<h2>{' · '.join(title)}</h2>"]
-    if not key:
-        parts += [f"<p>{_('Name')}: {'_' * 36}</p>", *_problem(tab, exercise)]
-    elif simplified:
-        parts.append(f"<p>{_(SIMPLIFIED)}</p>")
-    learner = exercise.learner()
-    layout, columns = Layout.of(learner), []
-    asked = [column for column in layout.columns if not column.given]
-    labels = [*place_names(learner), *(to_plain(column.title) for column in asked)]
-    for working in workings(learner, learner.start(), steps_asked(exercise)):
-        cells = [cell_text(working.item(column), 3) if key else "" for column in asked]
-        columns.append([*map(str, place(working)), *cells])
-    remark = _("The weights are those after each step. Round to three significant digits.")
-    heading = f"<h3>{_('Steps')}</h3><p>{remark}</p>"
-    for first in range(0, len(columns), STEPS_ACROSS):
-        rows = list(zip(labels, *columns[first : first + STEPS_ACROSS], strict=True))
-        parts.append(heading * (not first) + _table(rows, 'width="100%"'))
-    return parts
-
-
-def _problem(tab: Tab, exercise: Experiment) -> list[str]:
-    learner, data, settings = exercise.learner(), exercise.data, exercise.settings
-    facts = [
-        f"{setting.title(settings)}: {setting_text(exercise, key)}"
-        for key, setting in settings.declared().items()
-        if key not in UNSAID and setting.applies(settings)
+def sheet_pages(assignment: Assignment, problem: Problem) -> list[Page]:
+    header = Header(assignment.title, _version(problem), (_("Name"), _("Student number")))
+    task = assignment.task_for(problem).strip()
+    if points := assignment.points:
+        worth = ngettext("({count} point)", "({count} points)", points).format(count=points)
+        task = f"{task} {worth}"
+    opening, *paragraphs = (f"<p>{escape(line)}</p>" for line in task.split("\n"))
+    blocks = [
+        _headed(_("Task"), opening),
+        *paragraphs,
+        _headed(_("Rule"), f"<p>{to_html(' '.join(problem.wording.rule()))}</p>"),
+        _formulas(problem),
+        *_given(assignment, problem, filled=False),
+        *_steps(assignment, problem, filled=False),
     ]
-    features = [feature_with_symbol(data, i) for i in range(len(data.features))]
-    wanted = (
+    return paginated(header, blocks)
+
+
+def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
+    header = Header(
+        assignment.title, " · ".join(filter(None, [_("Answer key"), _version(problem)]))
+    )
+    blocks = [f"<p>{_(SIMPLIFIED)}</p>"] if assignment.is_cut_down else []
+    blocks += [*_given(assignment, problem, filled=True), *_steps(assignment, problem, filled=True)]
+    working = [block for each in problem.workings for block in _working(assignment, problem, each)]
+    remark = _("Numbers within a line have more places where its result needs them.")
+    return paginated(
+        header, [*blocks, _headed(_("Working"), f"<p>{remark}</p>{working[0]}"), *working[1:]]
+    )
+
+
+def summary_pages(assignment: Assignment, problems: Sequence[Problem]) -> list[Page]:
+    """Every version's final answer, where there are versions."""
+    if not assignment.versions:
+        return []
+    rows = [(str(each.version), *each.final_answer(assignment.places)) for each in problems]
+    first, *others = _tables([_("Version")], problems[0].final_columns, rows, filled=True)
+    header = Header(assignment.title, _("Answer key"))
+    return paginated(header, [_headed(_("Final answers"), first), *others])
+
+
+def _version(problem: Problem) -> str:
+    return _("Version {number}").format(number=problem.version) if problem.version else ""
+
+
+def _headed(heading: str, html: str) -> str:
+    return f"<h3>{escape(heading)}</h3>{html}"
+
+
+def _formulas(problem: Problem) -> str:
+    pictures = (
+        formula_html(each.latex, to_plain(each.markup()), 15, "black", 4, WIDTH - 20)
+        for each in problem.layout.first.formulas()
+    )
+    return f'<p align="center">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'
+
+
+def _given(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
+    """The samples and the weights, with the grid beside them."""
+    samples = _headed(_("Samples"), _samples(problem))
+    weights = _headed(_("Initial weights"), _weights(problem))
+    if not assignment.draws(problem):
+        return side_by_side(samples, weights)
+    drawing = _headed(_("Drawing"), graph_paper(problem, filled))
+    blocks = side_by_side(samples, weights, drawing)
+    return blocks if len(blocks) == 1 else side_by_side(f"{samples}<p>&nbsp;</p>{weights}", drawing)
+
+
+def _samples(problem: Problem) -> str:
+    data, letter = problem.experiment.data, problem.experiment.settings.symbols.input
+    columns = [[_("sample"), *(str(k + 1) for k in range(len(data)))]]
+    for i, (name, values) in enumerate(zip(data.features, data.x.T, strict=True), 1):
+        words = (
+            ""
+            if name == f"x{i}"
+            else f"<br><small>{escape(shortened(data.word(name), 14))}</small>"
+        )
+        columns.append([to_html(indexed(letter, i)) + words, *map(given, values)])
+    targets = problem.wording.targets()
+    if targets and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:
+        names = (escape(shortened(class_title(data, data.classes[i]), 16)) for i in data.y)
+        columns.append([_("class"), *names])
+    columns += [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
+    return table(list(zip(*columns, strict=True)))
+
+
+def _weights(problem: Problem) -> str:
+    layout = problem.experiment.settings.weight_grid(problem.experiment.data)
+    weights = layout.shown(problem.learner.start().weights)
+    rows = [["", *map(escape, layout.columns)]]
+    for name, values, cells in zip(layout.rows, weights, layout.cells, strict=True):
+        numbers = (given(w) if cell >= 0 else "" for w, cell in zip(values, cells, strict=True))
+        rows.append([escape(shortened(name, 16)), *numbers])
+    return table(rows)
+
+
+def _steps(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
+    columns = assignment.asked(problem)
+    if not columns:
+        return [f"<p>{assignment.rounding}</p>"]
+    rows = [
         [
-            (settings.symbols.target, t)
-            for t in np.atleast_2d(getattr(learner, "targets", np.zeros(0)).T)
+            *map(str, place(each)),
+            *(solution.answer(each.item(c), assignment.places) for c in columns),
         ]
-        if settings.needs_labels
-        else []
+        for each in problem.workings
+    ]
+    first, *others = _tables(place_names(problem.learner), columns, rows, filled)
+    remark = assignment.rounding
+    if any(family(column) == "new weight" for column in columns):
+        remark = f"{_('The weights are those after each step.')} {remark}"
+    return [_headed(_("Steps"), f'<p style="margin-bottom: 4px">{remark}</p>{first}'), *others]
+
+
+def _tables(
+    places: Sequence[str], columns: Sequence[Column], rows: Sequence[Sequence[str]], filled: bool
+) -> list[str]:
+    """Each row starts with its place. What is too wide or too long goes on in another table."""
+    count, titles = len(places), [to_html(column.title) for column in columns]
+    longest = (max((row[count + c] for row in rows), key=len) for c in range(len(columns)))
+    needs = [
+        max(width_of(a) + 6, width_of(b) + 6, LEAST_WIDTH)
+        for a, b in zip(titles, longest, strict=True)
+    ]
+    room, tables = WIDTH - 16 - count * PLACE_WIDTH, []
+    for band in _bands(columns, needs, room):
+        spare = (room - sum(needs[c] for c in band)) / len(band)
+        widths = [PLACE_WIDTH] * count + [
+            int(min(needs[c] + spare, max(needs[c], MOST_WIDTH))) for c in band
+        ]
+        lines = [[*row[:count], *(row[count + c] if filled else "" for c in band)] for row in rows]
+        head = [*places, *(titles[c] for c in band)]
+        for top in range(0, len(lines), MOST_ROWS):
+            tables.append(table([head, *lines[top : top + MOST_ROWS]], count, widths))
+    return tables
+
+
+def _bands(columns: Sequence[Column], needs: Sequence[float], room: float) -> list[list[int]]:
+    """Columns that fit side by side. Those of one phase stay together if they can."""
+    bands: list[list[int]] = [[]]
+    for _phase, run in groupby(range(len(columns)), lambda c: columns[c].phase):
+        group = list(run)
+        if bands[-1] and sum(needs[c] for c in bands[-1] + group) > room:
+            bands.append([])
+        for c in group:
+            if bands[-1] and sum(needs[each] for each in [*bands[-1], c]) > room:
+                bands.append([])
+            bands[-1].append(c)
+    return bands
+
+
+def _working(assignment: Assignment, problem: Problem, working: AnyWorking) -> list[str]:
+    asked = assignment.asked(problem)
+    columns = [c for c in problem.columns if c in asked or family(c) != "change"]
+    lines = [to_html(line) for line in solution.lines(working, columns, assignment.places)]
+    if problem.has_stayed(working):
+        lines.append(_("The weights stay as they are."))
+    names = zip(place_names(problem.learner), place(working), strict=False)
+    heading = f"<p><b>{', '.join(f'{name} {number}' for name, number in names)}</b></p>"
+    first, *others = (
+        _in_columns(lines[top : top + MOST_LINES]) for top in range(0, len(lines), MOST_LINES)
     )
-    samples = [[_("sample"), *features, *(name for name, _values in wanted)]]
-    samples += [
-        [str(k + 1), *map(marked, x), *(marked(values[k]) for _name, values in wanted)]
-        for k, x in enumerate(data.x)
-    ]
-    symbols = feature_symbols(data)
-    rules = "<br>".join(to_html(each.markup()) for each in Layout.of(learner).first.formulas())
-    weights = [
-        list(map(_text, row)) for row in learner.weight_table(learner.start().weights, symbols)
-    ]
-    return [
-        f"<p>{escape(' · '.join(facts))}</p><p>{rules}</p>",
-        f"<h3>{_('Data')}</h3>{_table(samples)}",
-        f"<h3>{_('Initial weights')}</h3>{_table(weights)}",
-    ]
+    return [heading + first, *others]
 
 
-def _document(html: str, size: QSizeF) -> QTextDocument:
-    font, document = QFont(SANS), QTextDocument()
-    font.setPixelSize(12)
-    document.setDefaultFont(font)
-    document.setDefaultStyleSheet(STYLE)
-    document.setHtml(f'<body style="color: black">{html}</body>')
-    document.setPageSize(size)
-    return document
-
-
-def _paginated(blocks: list[str], size: QSizeF) -> list[QTextDocument]:
-    """A block that would be cut by the end of a sheet starts the next."""
-    sheets = [""]
-    for block in blocks:
-        if sheets[-1] and _document(sheets[-1] + block, size).pageCount() > 1:
-            sheets.append("")
-        sheets[-1] += block
-    return [_document(html, size) for html in sheets]
-
-
-def _pdf(exercises: list[list[str]]) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setTitle("Neurochalk")
-    writer.setResolution(96)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
-    size, sheets = QSizeF(writer.width(), writer.height()), []
-    for number, blocks in enumerate(exercises):
-        report_progress(number / len(exercises))
-        sheets += [
-            (each, page) for each in _paginated(blocks, size) for page in range(each.pageCount())
-        ]
-    with QPainter(writer) as painter:
-        for number, (document, page) in enumerate(sheets):
-            if number:
-                writer.newPage()
-            painter.resetTransform()
-            painter.translate(0, -page * size.height())
-            document.drawContents(painter, QRectF(QPointF(0, page * size.height()), size))
-    return bytes(buffer.data().data())
+def _in_columns(lines: Sequence[str]) -> str:
+    """Two, if the lines are short."""
+    if len(lines) < 2 or width_of("<br>".join(lines)) > WIDTH / 2 - 16:
+        return f"<p>{'<br>'.join(lines)}</p>"
+    half = (len(lines) + 1) // 2
+    parts = (f'<td width="50%">{"<br>".join(part)}</td>' for part in (lines[:half], lines[half:]))
+    return f'<table width="100%" cellspacing="0"><tr>{"".join(parts)}</tr></table>'

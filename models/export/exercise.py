@@ -1,6 +1,6 @@
 """Exercises that can be worked by hand, from any experiment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 
@@ -10,12 +10,16 @@ from numpy.random import RandomState
 from models.data import editing
 from models.data.dataset import Dataset
 from models.errors import InputError
+from models.homework.checking import can_check
 from models.language import _
+from models.progress import report_progress
 from models.run.experiment import Experiment
 
 MOST_SAMPLES, MOST_FEATURES, MOST_CLASSES = 6, 4, 3
 MOST_STEPS = {"online": 8, "batch": 4}
 MOST_VERSIONS = 100
+MOST_TYPED = 12  # samples of a typed exercise that is set as it is
+LARGEST = 100  # of the weights that a version reaches
 
 
 def steps_asked(experiment: Experiment) -> int:
@@ -24,9 +28,19 @@ def steps_asked(experiment: Experiment) -> int:
     return min(MOST_STEPS[experiment.settings.rule], 8 if weights <= 8 else 2)
 
 
+def steps_run(experiment: Experiment, most: int) -> int:
+    """Fewer than `most` where the run ends before."""
+    learner = experiment.learner()
+    return int(learner.advance(learner.start(), min(most, learner.clock.last_step)).step)
+
+
 def by_hand(experiment: Experiment) -> Experiment:
     """The experiment itself if it is small and typed; else an excerpt, rounded to two decimals."""
     experiment.data.require_samples()
+    settings, data = experiment.settings, experiment.data
+    typed = not isinstance(settings.initial_weights, str) and settings.scaling == "none"
+    if typed and not data.test and len(data) <= MOST_TYPED and can_check(experiment):
+        return experiment
     small = experiment.edited(
         experiment.settings.small() | {"scaling": "none", "hold_out": 0}, _excerpt(experiment)
     )
@@ -45,8 +59,9 @@ def _excerpt(experiment: Experiment) -> Dataset:
     data = experiment.data
     if experiment.settings.scaling != "none":
         data = replace(data, x=experiment.scaled.x.round(2) + 0.0)
+    if data.test:
+        data = replace(data, test=None, places=None)
     if len(data) > MOST_SAMPLES + 2:
-        data = replace(data, places=None)  # an excerpt is numbered anew
         kept = np.linspace(0, len(data) - 1, MOST_SAMPLES).astype(int)
         if data.y is not None:  # some of each class, the positive one included
             positive = experiment.settings.positive
@@ -62,16 +77,20 @@ def _excerpt(experiment: Experiment) -> Dataset:
     return data
 
 
-def versions(experiment: Experiment, number: int) -> list[Experiment]:
-    """Different exercises of the same shape, with short numbers, in which the weights do move."""
-    distinct = {}
-    for each in filter(_moves, islice(_candidates(by_hand(experiment)), 50 * number)):
-        distinct[each.settings, each.data.x.tobytes()] = each
-        if len(distinct) == number:
-            return list(distinct.values())
-    raise InputError(
-        _("This exercise does not allow {count} different versions.").format(count=number)
-    )
+def versions(
+    experiment: Experiment, number: int, steps: int, answer: Callable[[Experiment], Hashable]
+) -> list[Experiment]:
+    """Exercises with short numbers, different answers, and the same number of updates."""
+    by_updates: dict[int, dict[Hashable, Experiment]] = {}
+    for each in islice(_candidates(by_hand(experiment)), 200 + 30 * number):
+        if (updates := _updates(each, steps)) is not None:
+            alike = by_updates.setdefault(updates, {})
+            alike.setdefault(answer(each), each)
+            if len(alike) == number:
+                return list(alike.values())
+        report_progress(max(map(len, by_updates.values()), default=0) / number)
+    message = _("This exercise does not allow {count} different versions of {steps} steps.")
+    raise InputError(message.format(count=number, steps=steps))
 
 
 def _candidates(base: Experiment) -> Iterator[Experiment]:
@@ -89,9 +108,17 @@ def _candidates(base: Experiment) -> Iterator[Experiment]:
         )
 
 
-def _moves(experiment: Experiment) -> bool:
+def _updates(experiment: Experiment, steps: int) -> int | None:
+    """How many of the steps move the weights; None if the exercise is not worth setting."""
     learner = experiment.learner()
-    start, last = learner.start(), min(steps_asked(experiment), learner.clock.last_step)
-    return learner.is_frozen(start) or not np.allclose(
-        learner.advance(start, last).weights, start.weights
-    )
+    states = [learner.start()]
+    if learner.is_frozen(states[0]):
+        return 0
+    for step in range(1, steps + 1):
+        states.append(learner.advance(states[-1], step))
+    weights = np.array([state.weights.ravel() for state in states])
+    if states[-1].step < steps or np.abs(weights).max() > LARGEST:
+        return None
+    if np.abs(weights[-1] - weights[0]).max() < 0.001:
+        return None
+    return int(np.diff(weights, axis=0).any(axis=1).sum())

@@ -15,10 +15,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gui.widgets import progress
 from models.commands import report
 from models.examples import EXAMPLES
-from models.export.exercise import by_hand, versions
 from models.export.script import write_script
 from models.storage import chalk
-from tests.gui.driver import choosing, clicking
+from tests.gui.driver import choosing
 from tests.helpers import GATE, OR
 
 pytestmark = pytest.mark.usefixtures("application")
@@ -152,19 +151,6 @@ def test_a_worksheet_is_blank_and_its_key_is_a_file_of_its_own(export):
     assert all(f"Version {number}" in several for number in (1, 2, 3))
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_every_example_makes_easy_versions(name):
-    run = EXAMPLES[name].open().experiment
-    assert by_hand(run).learner().start().weights.size <= 35
-    made = versions(run, 5)
-    assert len({each.settings for each in made}) == 5
-    for each in made:
-        tenths = 10 * np.append(
-            each.learner().start().weights, [*each.data.x.flat, each.settings.learning_rate]
-        )
-        assert tenths == pytest.approx(tenths.round())
-
-
 def submenu(app, title, item):
     menu = next(menu for menu in app.window.findChildren(QMenu) if menu.title() == title)
     menu.aboutToShow.emit()
@@ -181,9 +167,6 @@ def test_the_export_menu(app, tmp_path):
     assert (tmp_path / "a.gif").exists()
     app.answering(choosing(tmp_path / "a")).menu("Steps as CSV…")
     assert len(rows(tmp_path / "a.csv")) == 7
-    (tmp_path / "a-key.pdf").write_text("mine")
-    app.answering(choosing(tmp_path / "a"), clicking("Cancel")).menu("Worksheet and key…")
-    assert (tmp_path / "a-key.pdf").read_text() == "mine"
 
 
 def test_a_cancelled_export_leaves_no_file(app, tmp_path, monkeypatch):

@@ -1,0 +1,130 @@
+"""What a teacher asks of an exercise, and each version with its answers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.errors import InputError
+from models.export import solution
+from models.export.exercise import by_hand, is_simplified, steps_asked, steps_run, versions
+from models.homework.table import Layout, workings
+from models.language import _, ngettext
+from models.numeric import Floats
+from models.registry import WORDINGS
+from models.run.experiment import Experiment
+from models.run.snapshot import Snapshot, ViewState
+from models.run.working import AnyWorking, Column
+
+FEW_CHANGES = 4  # weights, up to which their changes are asked for too
+
+
+def family(column: Column) -> str:
+    return column.key[0]
+
+
+class Problem:
+    """One exercise, worked for some steps. Version 0 is the only one."""
+
+    def __init__(self, experiment: Experiment, steps: int, version: int = 0) -> None:
+        self.experiment, self.version = experiment, version
+        self.learner = experiment.learner()
+        self.layout = Layout.of(self.learner)
+        self.wording = WORDINGS[self.learner.name](self.layout.first)
+        self.columns = [column for column in self.layout.columns if not column.given]
+        self.workings = list(workings(self.learner, self.learner.start(), steps))
+        if not self.workings:
+            raise InputError(_("The numbers overflow in the first step."))
+
+    def _weights_after(self, working: AnyWorking) -> Floats:
+        weights: Floats = self.learner.advance(working.before, working.step).weights
+        return weights
+
+    @property
+    def final_weights(self) -> Floats:
+        return self._weights_after(self.workings[-1])
+
+    def has_stayed(self, working: AnyWorking) -> bool:
+        """Whether a step that could have moved the weights left them."""
+        same = np.array_equal(self._weights_after(working), working.before.weights)
+        return same and not self.learner.is_frozen(working.before)
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return len(self.experiment.data.features) == 2
+
+    @property
+    def final_columns(self) -> list[Column]:
+        """The weights, or where nothing is learned, all that is found."""
+        return [c for c in self.columns if family(c) == "new weight"] or self.columns
+
+    def final_answer(self, places: int) -> tuple[str, ...]:
+        last = self.workings[-1]
+        return tuple(solution.answer(last.item(column), places) for column in self.final_columns)
+
+    def for_practice(self) -> Snapshot:
+        return Snapshot(self.experiment, view=ViewState(central="steps", checking="all"))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    experiment: Experiment
+    title: str
+    steps: int
+    task: str | None = None  # None for the usual sentences
+    unasked: frozenset[str] = frozenset()  # families of quantities
+    points: int = 0
+    places: int = 4  # decimal
+    versions: int = 0  # 0 for the exercise as it is
+    grid: bool = True  # where there are two features
+
+    @classmethod
+    def usual(cls, experiment: Experiment, model_title: str, versions: int = 0) -> "Assignment":
+        exercise = by_hand(experiment)
+        many = exercise.settings.weight_count(exercise.data) > FEW_CHANGES
+        return cls(
+            experiment,
+            f"{model_title} · {_('Worksheet')}",
+            steps_run(exercise, steps_asked(exercise)) or 1,
+            unasked=frozenset(["change"] if many else []),
+            versions=versions,
+        )
+
+    @property
+    def is_cut_down(self) -> bool:
+        return not self.versions and is_simplified(self.experiment)
+
+    def problems(self) -> list[Problem]:
+        """Raises InputError if there are not that many versions."""
+        if not self.versions:
+            return [Problem(by_hand(self.experiment), self.steps)]
+
+        def answer(exercise: Experiment) -> tuple[str, ...]:
+            return Problem(exercise, self.steps).final_answer(self.places)
+
+        made = versions(self.experiment, self.versions, self.steps, answer)
+        return [Problem(each, self.steps, number) for number, each in enumerate(made, 1)]
+
+    def asked(self, problem: Problem) -> list[Column]:
+        return [column for column in problem.columns if family(column) not in self.unasked]
+
+    def draws(self, problem: Problem) -> bool:
+        return self.grid and problem.can_be_drawn
+
+    def task_for(self, problem: Problem) -> str:
+        if self.task is not None:
+            return self.task
+        steps = len(problem.workings)
+        work = ngettext(
+            "Work {count} step of the rule below by hand, and fill in the table.",
+            "Work {count} steps of the rule below by hand, and fill in the table.",
+            steps,
+        ).format(count=steps)
+        return f"{work} {problem.wording.drawing_task()}" if self.draws(problem) else work
+
+    @property
+    def rounding(self) -> str:
+        return ngettext(
+            "Round each answer to {count} decimal place, but calculate with more.",
+            "Round each answer to {count} decimal places, but calculate with more.",
+            self.places,
+        ).format(count=self.places)

@@ -1,0 +1,58 @@
+"""Backpropagation in words, and the hidden units' lines."""
+
+from models.language import _
+from models.mlp.working import MlpStep
+from models.numeric import Floats
+from models.run.wording import Edge, Sketch, Wording
+from models.working.markup import indexed
+
+
+class MlpWording(Wording[MlpStep]):
+    def step(self) -> list[str]:
+        settings, units = self.learner.settings, self.working.units
+        layers = [units[0].sources[1:]]
+        layers += [[u.symbol for u in units if u.layer == n] for n in range(self.working.last + 1)]
+        chain = " → ".join(f"({', '.join(layer)})" for layer in layers)
+        if settings.has_threshold:
+            forward = _("Each unit takes its threshold from the weighted sum of the layer before.")
+        else:
+            forward = _("Each unit adds its bias to the weighted sum of the layer before.")
+        sentences = [_("The layers are {chain}.").format(chain=chain), forward]
+        if self.learner.by_hand:
+            return [*sentences, _("Its output is +1 if that is 0 or more, and else −1.")]
+        return [*sentences, self._functions(), *self._update()]
+
+    def _functions(self) -> str:
+        names = {
+            "tanh": "tanh",
+            "sigmoid": _("the sigmoid"),
+            "relu": "ReLU",
+            "linear": _("the identity"),
+            "softmax": _("softmax"),
+        }
+        settings = self.learner.settings
+        text = _("The hidden units then apply {hidden}, and the output units {output}.")
+        return text.format(hidden=names[settings.activation], output=names[settings.output])
+
+    def _update(self) -> list[str]:
+        sentences = [
+            _("Find δ for the output units, and then backwards, all with the old weights."),
+            _("Then each weight moves to lower the error E, by the rate times δ times its input."),
+        ]
+        if not self.working.single:
+            sentences.append(_("The samples' moves are added up, and made at once."))
+        if not self.learner.settings.train_bias:
+            fixed = _("The thresholds stay fixed."), _("The biases stay fixed.")
+            sentences.append(fixed[0] if self.learner.settings.has_threshold else fixed[1])
+        return sentences
+
+    def targets(self) -> dict[str, Floats]:
+        symbol, columns = self.working.symbols.target, self.learner.targets.T
+        return {indexed(symbol, j if len(columns) > 1 else ""): t for j, t in enumerate(columns, 1)}
+
+    def drawing_task(self) -> str:
+        return _("For each unit that the inputs feed, draw where its sum is 0 after the last step.")
+
+    def sketch(self, weights: Floats) -> Sketch:
+        first = zip(self.working.units, self.learner.layers(weights)[0], strict=False)
+        return Sketch([Edge(unit.symbol, plane) for unit, plane in first])

@@ -1,0 +1,93 @@
+"""A model's rule in words, and what there is to draw of it. Sentences are markup."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from models.language import _
+from models.numeric import Floats
+from models.run.working import AnyWorking
+from models.working.digits import TRUSTED_DIGITS, number
+
+WorkingT = TypeVar("WorkingT", bound=AnyWorking)
+
+
+class Edge(NamedTuple):
+    """The line on which plane · (1, x₁, x₂) = 0, as far as it is on the plus side of `within`."""
+
+    name: str
+    plane: Floats
+    within: Sequence[Floats] = ()
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """What some weights look like among samples of two features."""
+
+    edges: Sequence[Edge] = ()
+    nodes: Sequence[Floats] = ()
+
+
+def given(value: float) -> str:
+    """A number that the problem states is not rounded."""
+    return number(value, TRUSTED_DIGITS)
+
+
+class Wording(ABC, Generic[WorkingT]):
+    def __init__(self, working: WorkingT) -> None:
+        self.working, self.learner = working, working.learner
+
+    @abstractmethod
+    def step(self) -> list[str]:
+        """What one step does."""
+
+    @abstractmethod
+    def drawing_task(self) -> str: ...
+
+    @abstractmethod
+    def sketch(self, weights: Floats) -> Sketch: ...
+
+    def targets(self) -> dict[str, Floats]:
+        """For each symbol, every sample's value."""
+        return {}
+
+    def rule(self) -> list[str]:
+        if not self.learner.settings.online:
+            order = _(
+                "In one step, go through all samples with the same weights. That is an epoch."
+            )
+        else:
+            order = _("Take one sample in each step. One pass through all of them is an epoch.")
+        return [order, *self.step(), *self._paces()]
+
+    def _paces(self) -> list[str]:
+        if self.learner.is_frozen(self.learner.start()):
+            return []
+        openings = {
+            "rate": _("The learning rate is {value}."),
+            "radius": _("The radius is {value}."),
+        }
+        sentences = []
+        for name in self.working.learning_paces():
+            symbol, schedule = self.working.paces[name]().symbol, self.learner.schedules[name]
+            first, constant = given(schedule.first), given(schedule.constant)
+            sentences.append(
+                openings[name].format(value="\N{NO-BREAK SPACE}".join([symbol, "=", first]))
+            )
+            if schedule.is_constant:
+                continue
+            if schedule.each_step:
+                text = _("After {count} steps it is {value}.")
+            else:
+                text = _("After {count} epochs it is {value}.")
+            value = {
+                "geometric": f"{first} × {constant}^{{m}}",
+                "linear": f"{first} × (1 − m/{constant})",
+                "inverse": f"{first} / (1 + m/{constant})",
+            }
+            sentences.append(text.format(count="m", value=value[schedule.kind]))
+        return sentences
+
+
+AnyWording = Wording[Any]
