@@ -10,6 +10,7 @@ from models.run.scores import Score
 from models.run.timeline import AnyFrame
 from models.working.digits import marked, stated
 
+FEWEST_TELLING = 10  # test rows; with fewer, a rise in their error may be luck
 REGRESSION = {"rmse": N_("RMS error"), "mae": N_("mean absolute error"), "r2": "R²"}
 
 
@@ -33,7 +34,7 @@ def measures(score: Score) -> list[str]:
 def overfitting(scene: Scene[AnyFrame]) -> str:
     """Why the model is said to overfit, if it does."""
     frame, summary, test = scene.frame, scene.summary, scene.frame.test
-    if test is None or math.isnan(test.error):
+    if test is None or (test.labelled if test.counts_mistakes else len(test)) < FEWEST_TELLING:
         return ""
     chance = max(1.5 / test.labelled, 0.02) if test.counts_mistakes else 0
     if (step := summary.overfit_since(frame.state.step, chance)) is None:

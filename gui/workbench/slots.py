@@ -39,7 +39,7 @@ def _status(tab: Tab, scene: Scene[AnyFrame]) -> Status:
         return Status(_("It overfits."), reason)
     status = tab.status(scene)
     if scene.frame.test and (said := measures(scene.frame.test)):
-        return replace(status, detail=f"{_('Test rows')}: {said[0]}. {status.detail}")
+        return replace(status, detail=f"{status.detail} {_('Test rows')}: {said[0]}.".lstrip())
     return status
 
 
