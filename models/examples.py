@@ -35,7 +35,7 @@ PETALS = ViewState(axes=(2, 3, 0))
 NO_TRAILS = ViewState(layers={"trails": False})
 TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
 IN_TURN: dict[str, object] = {"rows": 1, "order": "fixed", "radius": 0}
-K_MEANS: dict[str, object] = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 40}
+K_MEANS = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 30, "seed": 1}
 ALONG = np.linspace(-3, 3, 25)[:, None]
 
 EXAMPLES = {

@@ -144,7 +144,7 @@ def test_the_views_use_the_notation_and_show_a_tiny_change(app):
     assert cells(grid)[0][0].endswith("≈0.12347")
     assert "≈0.12346 → ≈0.12347" in texts(app, "weight", app.view("network"))
     assert "Lower η; stop after the last epoch" in texts(app, "", app.view("flow"))
-    assert "η = 0.00001" in app.status
+    assert "η = 0.00001" in app.press("Home").status
 
 
 @pytest.mark.parametrize(
