@@ -147,8 +147,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         different = [a for a, b in pairwise(frame.trail) if not np.array_equal(a, b)]
         most = MOST_EARLIER // 2 if frame.learner.multiclass else MOST_EARLIER
         earlier = [self._boundary(weights) for weights in different[::-1][skipped - 1 :][:most]]
+        newest = 0.22 if frame.learner.multiclass else 0.5  # two classes draw each border
         for age, ends in enumerate(earlier):
-            colour = faded(muted, 0.5 * (1 - age / most))
+            colour = faded(muted, newest * (1 - age / most))
             drawing.under.append(Segments(ends, colour, 1.3, tag="trail"))
         if any(len(ends) for ends in earlier):
             text = _("earlier; the older, the fainter") if self.roomy else _("earlier")
