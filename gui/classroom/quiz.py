@@ -97,10 +97,14 @@ def question_html(question: Question) -> str:
     if question.members:
         prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
         prompt = escape(prompt.format(last=question.members.count))
-        rule = question.working.quantity(("output", ("k",)))
+        ruled = [question.working.quantity(("output", ("k",)))]
     else:
         symbols = ", ".join(to_html(each.symbol) for each in question.asked)
-        prompt, rule = escape(_("Work out {symbols}.")).format(symbols=symbols), first
+        prompt, ruled = escape(_("Work out {symbols}.")).format(symbols=symbols), [first]
+        if first.key[0] in ("new weight", "gradient") and question.working.is_bias(first):
+            # its input is not written
+            ruled += question.asked[1:2]
+    rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
     hints = [first.meaning] if len(question.asked) == 1 and not question.members else []
     if question.answer_digits > DIGITS:
         hints.append(_("give {count} digits").format(count=question.answer_digits))
@@ -111,9 +115,7 @@ def question_html(question: Question) -> str:
             f"{g.symbol} {relation(g.value, digits=digits)} {number(g.value, digits)}" for g in kind
         )
         kinds.append(", ".join(f"<nobr>{to_html(fact)}</nobr>" for fact in facts))
-    return (
-        f"<b>{prompt}</b>{hint}<br>{to_html(Formula.of(rule).markup())}<br>{'; &nbsp;'.join(kinds)}"
-    )
+    return f"<b>{prompt}</b>{hint}<br>{rules}<br>{'; &nbsp;'.join(kinds)}"
 
 
 def answer_html(answered: Answered) -> str:

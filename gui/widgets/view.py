@@ -85,6 +85,7 @@ class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
     discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
+    alone = False  # for now, it wants the room of the other views too
     wide: ClassVar[bool] = False  # in the centre, it wants the whole width
 
     pointed = Signal(object)  # a Focus, or None

@@ -90,6 +90,7 @@ class Blackboard(View[AnyFrame]):
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self._position: Position | None = None
 
     def draw(self) -> None:
         scene, frame = self.scene, self.scene.frame
@@ -106,6 +107,10 @@ class Blackboard(View[AnyFrame]):
         self.matrix.setChecked(scene.view.matrix)
         for each in (self.matrix, self.more):
             each.setVisible(not self.exported)
+        if self._pointed and frame.position != self._position:
+            self._pointed = None
+            QToolTip.hideText()
+        self._position = frame.position
         self._fit(board_in(scene, not self._pointing))
 
     def _fit(self, board: Board) -> None:

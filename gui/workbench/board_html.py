@@ -123,18 +123,35 @@ class BoardHtml:
         return f'<a href="{target}" style="{style}">{html}</a>'
 
     def _matrices(self, line: Matrices) -> str:
-        parts = []
+        """A row that is too wide breaks before an equals sign, or between two equations."""
+        sides: list[list[Piece]] = []
         for shown in line.shown:
+            sides.append([Piece("\N{EM SPACE}")] if sides else [])
             for piece in matrix_pieces(shown, self.digits):
+                if piece.markup in (" = ", " ≈ ") and len(sides[-1]) > 2:
+                    sides.append([])
+                sides[-1].append(piece)
+        rows, used = [""], 0.0
+        for side in sides:
+            width = sum(map(self._width, side))
+            if used and used + width > self.width:
+                rows, used = [*rows, ""], 0
+            used += width
+            for piece in side:
                 own = piece.source
-                parts.append(self._matrix(own) if isinstance(own, Matrix) else self._piece(piece))
-            parts.append("&nbsp; &nbsp;")
-        across = "".join(
-            f'<td valign="middle" style="white-space:nowrap">{part}</td>'
-            for part in parts[:-1]
-            if part
+                html = self._matrix(own) if isinstance(own, Matrix) else self._piece(piece)
+                rows[-1] += f'<td valign="middle" style="white-space:nowrap">{html}</td>'
+        table = '<table align="center" cellspacing="0" cellpadding="1"><tr>{}</tr></table>'
+        return "".join(map(table.format, rows))
+
+    def _width(self, piece: Piece) -> float:
+        """Roughly, in pixels."""
+        if not isinstance(piece.source, Matrix):
+            return len(to_plain(piece.markup)) * self.size * 0.55
+        columns = zip(*cells(piece.source, self.digits), strict=True)
+        return self.size + sum(
+            max(self._width(p) for p, _active in each) + self.size / 2 for each in columns
         )
-        return f'<table align="center" cellspacing="0" cellpadding="1"><tr>{across}</tr></table>'
 
     def _matrix(self, matrix: Matrix) -> str:
         rows, stroke, lines = cells(matrix, self.digits), f"1px solid {self.colours.ink}", []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QTextBrowser, QWidget
 
@@ -17,7 +17,15 @@ from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from gui.workbench.board_html import BoardHtml
-from models.homework.checking import MOST_ROWS, Mark, Marking, all_workings, check, other_textbook
+from models.homework.checking import (
+    MOST_ROWS,
+    Mark,
+    Marking,
+    Place,
+    all_workings,
+    check,
+    other_textbook,
+)
 from models.homework.table import Layout, Row, cell_text, place, place_names
 from models.language import _
 from models.run.experiment import Experiment
@@ -27,7 +35,8 @@ from models.run.timeline import AnyFrame
 from models.run.working import Column
 from models.tables.numbers import typed_number
 from models.working.board import equation
-from models.working.markup import to_plain
+from models.working.digits import digits_to_tell
+from models.working.markup import to_heading
 
 SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
 SPARE_ROWS = 4
@@ -36,10 +45,10 @@ SPARE_ROWS = 4
 def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
     """As wide as their texts, in the largest type with which all fit."""
     titles, room = grid.content.columns, grid.width() - look.px(14)
-    texts = [[title, *(row[i] for row in rows if i < len(row))] for i, title in enumerate(titles)]
+    texts = [{title, *(row[i] for row in rows if i < len(row))} for i, title in enumerate(titles)]
     for size in (18, 16, 14, 13, 12) if roomy else (12,):
         metrics = QFontMetrics(look.font(size, bold=True))
-        widths = [metrics.horizontalAdvance(max(each, key=len)) + look.px(13) for each in texts]
+        widths = [max(map(metrics.horizontalAdvance, each)) + look.px(13) for each in texts]
         if sum(widths) <= room:
             break
     grid.set_type(look.px(size * 1.8), size)
@@ -74,11 +83,24 @@ class Marked:
         )
 
 
+class AnswerGrid(Grid):
+    def moveCursor(self, action: Grid.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab passes over what is given."""
+        if action not in (action.MoveNext, action.MovePrevious):
+            return super().moveCursor(action, modifiers)
+        here, width = self.currentIndex(), len(self.content.columns)
+        number = here.row() * width + here.column()
+        before, after = range(number - 1, -1, -1), range(number + 1, self.content.rows * width)
+        places = (divmod(each, width) for each in (after if action == action.MoveNext else before))
+        blanks = (place for place in places if self.content.cell(*place).full is not None)
+        return self.model().index(*next(blanks, (here.row(), here.column())))
+
+
 class CheckSheet(QWidget):
     def __init__(self, owner: View[AnyFrame]) -> None:
         super().__init__()
         self._owner = owner
-        self.grid = Grid(_("Your numbers"), self._type)
+        self.grid = AnswerGrid(_("Your numbers"), self._type)
         self.grid.setTabKeyNavigation(True)
         self.grid.verticalHeader().hide()
         self.weights_only = QCheckBox(_("Only the weights"))
@@ -97,6 +119,7 @@ class CheckSheet(QWidget):
                 act
             )
         self._job = Job[Marked](self, owner.redraw)
+        self._first: Place | None = None  # of the mistake that was last scrolled to
         self._shown: list[Column | None] = []  # None for the step, the epoch and the sample
 
     def draw(self) -> None:
@@ -144,15 +167,20 @@ class CheckSheet(QWidget):
                 is_first,
             )
 
-        titles = [*names, *(to_plain(marked.columns[i].title) for i in kept)]
+        titles = [*names, *(to_heading(marked.columns[i].title) for i in kept)]
         self.grid.show_content(Content(len(marked.givens), titles, cell=cell))
-        steps = {0, *(step for step, _label in scene.answers if step < len(marked.givens))}
-        texts = [[cell(step, i).text for i in range(len(titles))] for step in steps]
+        texts = [
+            [cell(step, i).text for i in range(len(titles))] for step in range(len(marked.givens))
+        ]
         blanks = ["0.00 ✓" if own and not own.given else "" for own in self._shown]
         fit_columns(self.grid, [*texts, blanks], self._owner.roomy)
         if not self.grid.currentIndex().isValid():
             start = next(i for i, blank in enumerate(blanks) if blank)
             self.grid.setCurrentIndex(self.grid.model().index(1, start))
+        if fresh and first != self._first:
+            self._first, labels = first, [own and own.label for own in self._shown]
+            if first and first[1] in labels and self.grid.state() != Grid.State.EditingState:
+                self.grid.scrollTo(self.grid.model().index(first[0], labels.index(first[1])))
         if fresh:
             self.verdict.setHtml(self._verdict(fresh))
             wanted = self.verdict.document().size().height() + 4
@@ -176,15 +204,15 @@ class CheckSheet(QWidget):
             link = _("Switch to it")
             return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{summary}'
         mistake = marking.mistakes[0]
-        writer = BoardHtml(
-            look.colours, scene.view.digits, look.px(15), sharpness=self.devicePixelRatioF()
-        )
+        yours = typed_number(scene.answers[mistake.place]) or 0
+        digits = max(digits_to_tell(mistake.quantity.value, yours, 1) + 1, scene.view.digits)
+        writer = BoardHtml(look.colours, digits, look.px(15), sharpness=self.devicePixelRatioF())
         heading = _("The first mistake is in step {step}: you have {yours}.").format(
             step=mistake.place[0], yours=scene.answers[mistake.place]
         )
         slip = escape(_(marking.slip.value)) if marking.slip else ""
         line = writer.statement(equation(mistake.quantity, marked=True))
-        theirs = escape(_("On your own earlier numbers:"))
+        theirs = escape(_("Working on from your earlier numbers:"))
         return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"
 
     def _write(self, cells: Mapping[tuple[int, int], str]) -> None:

@@ -25,7 +25,7 @@ from models.progress import Cancelled
 from models.run.clock import START
 from models.run.experiment import Experiment
 from models.run.timeline import AnyFrame
-from models.working.markup import to_plain
+from models.working.markup import to_heading
 
 MOST_ROWS = 2**21  # of a longer run, the latest steps are listed
 MOST_COPIED = 100_000  # rows
@@ -75,6 +75,7 @@ class Steps(View[AnyFrame]):
         scene, frame = self.scene, self.scene.frame
         checkable = can_check(frame.experiment) and not scene.quiz
         checking = bool(scene.view.checking) and checkable
+        self.alone = checking  # the other views would give the answers away
         self._bar.setVisible(self.roomy and self.interactive)
         self.check.setVisible(checkable)
         self.check.setChecked(checking)
@@ -116,7 +117,7 @@ class Steps(View[AnyFrame]):
             if made is None and frame.hurried and rows.get(self._row_job.latest or 0):
                 last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
         self._first = max(last + 1 - MOST_ROWS, 0)
-        titles = [*place_names(frame.learner), *(to_plain(c.title) for c in rows.layout.columns)]
+        titles = [*place_names(frame.learner), *(to_heading(c.title) for c in rows.layout.columns)]
         self.grid.show_content(
             Content(last + 1 - self._first, titles, cell=partial(self._cell, rows, frame))
         )

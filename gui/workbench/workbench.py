@@ -101,6 +101,7 @@ class Workbench(QWidget):
                 self._share(wide, scene.quiz)
             else:
                 self._turn(wide)
+                self.splitters[1].setVisible(not (slots.centre.view and slots.centre.view.alone))
             for slot in (slots.centre, slots.upper, slots.side):
                 if slot.view:
                     self.pen.cover(slot.view)

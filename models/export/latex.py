@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import product
+from itertools import pairwise, product
 
 from models.errors import Limit
 from models.homework.table import Layout, cell_text, place, place_names, workings
@@ -25,7 +25,7 @@ from models.working.printing import Formula, joined
 from models.working.terms import Matrix
 
 ROWS = Limit(10_000, N_("A table in LaTeX can have at most {most:,} steps. Export fewer steps."))
-COLUMNS_ACROSS, ROWS_DOWN = 12, 32  # a larger table is continued in another
+SIGNS_ACROSS, ROWS_DOWN = 130, 32  # a larger table is continued in another
 _SPECIAL = {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}",
@@ -96,14 +96,26 @@ def table_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> str
             (list(map(str, place(working))), values, learner.clock.ends_epoch(working.step))
         )
     titles, tables = [f"${to_latex(column.title)}$" for column in layout.columns], []
-    for top, left in product(range(0, len(rows), ROWS_DOWN), range(0, len(titles), COLUMNS_ACROSS)):
-        part = slice(left, left + COLUMNS_ACROSS)
+    parts = _across([titles, *(values for _where, values, _ruled in rows)])
+    for top, part in product(range(0, len(rows), ROWS_DOWN), parts):
         lines = [rf"\begin{{tabular}}{{{'r' * len(names)}|{'r' * len(titles[part])}}}"]
         lines.append(" & ".join(names + titles[part]) + r" \\ \hline")
         for where, values, ruled in rows[top : top + ROWS_DOWN]:
             lines.append(" & ".join(where + values[part]) + (r" \\ \hline" if ruled else r" \\"))
         tables.append("\n".join([*lines, r"\end{tabular}"]))
     return "\n\n\\bigskip\n".join(tables) + "\n"
+
+
+def _across(rows: list[list[str]]) -> list[slice]:
+    """The columns, in runs that fit the page."""
+    starts, used = [0], 0
+    for i, column in enumerate(zip(*rows, strict=True)):
+        signs = (re.sub(r"[$_^{} ]", "", re.sub(r"\\[a-zA-Z]+", "##", cell)) for cell in column)
+        width = max(map(len, signs)) + 3
+        if used + width > SIGNS_ACROSS:
+            starts, used = [*starts, i], 0
+        used += width
+    return [slice(*ends) for ends in pairwise([*starts, len(rows[0])])]
 
 
 def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> bytes:

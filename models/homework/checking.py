@@ -24,6 +24,7 @@ from models.working.notation import NOTATIONS
 from models.working.terms import Key, Quantity, substituted
 
 MOST_ROWS = 200
+MOST_NAMED = 20  # later mistakes only help to choose among the slips that fit the first
 Place = tuple[int, str]  # a step, and a column's `label`
 
 
@@ -49,12 +50,16 @@ class Marking:
     @property
     def slip(self) -> Slip | None:
         """Behind the first mistake. Of several that fit, the one that explains most."""
-        counts = Counter(slip for mistake in self.mistakes for slip in mistake.slips)
-        return (
-            max(self.mistakes[0].slips, key=counts.__getitem__, default=None)
-            if self.mistakes
-            else None
-        )
+        if not self.mistakes:
+            return None
+        first, counts = self.mistakes[0], Counter(s for each in self.mistakes for s in each.slips)
+        slip = max(first.slips, key=counts.__getitem__, default=None)
+        alike = [
+            slip in each.slips
+            for each in self.mistakes[:4]
+            if (each.place[0], each.quantity.key[0]) == (first.place[0], first.quantity.key[0])
+        ]
+        return slip if 2 * sum(alike) >= len(alike) else None  # else it fits by chance
 
 
 def can_check(experiment: Experiment) -> bool:
@@ -100,19 +105,20 @@ def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Mark
     }
     carried: dict[Key, Estimate] = {}
     stale: Mapping[Key, Estimate] = {}
-    opening = stale
+    opening, typed_steps = stale, {step for step, _label in answers}
+    skipped: list[Row] = []
     for working in all_workings(
         learner, min(max((step for step, _label in answers), default=0), MOST_ROWS)
     ):
         olds = [old for new in working.new_weights() if (old := new.old)]
         carried = {old.key: Estimate(float(old.value)) for old in olds} | carried
         opening = carried if learner.clock.turn(working.step) == 1 else opening
-        row = Row(working, Hand(dict(carried), overall), stale or carried, opening)
+        row = Row(working, Hand(dict(carried), overall), stale or carried, opening, skipped)
         for column in columns:
             if text := answers.get(place := (working.step, column.label), "").strip():
                 _mark(marking, place, row, column, text, precisions[column.key[0]], naming)
-        renewed = [*working.new_weights(), *(pace() for pace in working.paces.values())]
-        following = {new.old.key: row.hand.read(new) for new in renewed if new.old}
+        skipped = [] if working.step in typed_steps else [*skipped, row]
+        following = row.handed_on()
         if any(following[old.key].value != carried[old.key].value for old in olds):
             stale = carried
         carried = following
@@ -139,9 +145,8 @@ def _mark(
             marks.append(Mark.FOLLOWS if expected.tainted else Mark.RIGHT)
         else:
             marks.append(Mark.WRONG)
-            slips = (
-                row.slips(quantity, typed, unit) if naming and len(marking.mistakes) < 20 else []
-            )
+            named = naming and len(marking.mistakes) * (len(row.skipped) + 1) < MOST_NAMED
+            slips = row.slips(quantity, typed, unit) if named else []
             marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.hand), slips))
         slack = 0 if Estimate(expected.value).allows(typed.value, 0) else unit / 2
         row.hand.write(quantity, Estimate(typed.value, slack, marks[-1] is not Mark.RIGHT))

@@ -57,10 +57,10 @@ class Precision(NamedTuple):
         return 0 if typed.decimals is None else min(self.unit(typed.value), 10.0**-typed.decimals)
 
     def loss(self, value: float) -> float:
-        """The most that rounding could have changed `value` by."""
+        """The most that rounding or cutting off could change `value` by."""
         unit = self.unit(value)
         short = not math.isfinite(value) or abs(math.remainder(value, unit)) <= NOISE * unit
-        return 0 if short else unit / 2
+        return 0 if short else max(abs(math.fmod(value, unit)), min(abs(value), unit / 2))
 
 
 class Estimate(NamedTuple):
@@ -110,21 +110,32 @@ class Hand:
         if (term := quantity.term) is None:
             return Estimate(float(quantity.value))
         operands: dict[Key, Estimate] = {}
+        jotted: list[float] = []
 
-        def value(nudged: Key | None = None) -> float:
+        def value(nudged: Key | int | None = None) -> float:
+            """With one operand, or the nth jotted number, as far off as rounding could take it."""
+            jotted.clear()
+
             def read(operand: Quantity) -> float:
                 if operand.key not in operands:
                     operands[operand.key] = self.read(operand, quantity)
                 value, slack, _tainted = operands[operand.key]
                 return value + slack if operand.key == nudged else value
 
-            return float(evaluate(term, read))
+            def jot(value: float) -> float:
+                jotted.append(value)
+                return value + self.precision.loss(value) if len(jotted) - 1 == nudged else value
 
-        middle = value()
-        used = dict(operands)
-        slack = sum(abs(value(key) - middle) for key, each in used.items() if each.slack)
-        slack += self.precision.loss(middle) * (len(used) // 2)  # each product may be rounded too
-        slack = (
-            0 if quantity.family.spelled else min(slack, MOST_DRIFT * self.precision.unit(middle))
+            return float(evaluate(term, read, jot))
+
+        middle, tainted = value(), any(each.tainted for each in operands.values())
+        if quantity.family.spelled:
+            return Estimate(middle, 0, tainted)
+        sources: list[Key | int] = [key for key, each in operands.items() if each.slack]
+        sources += [
+            n for n, each in enumerate(jotted) if each != middle and self.precision.loss(each)
+        ]
+        most = MOST_DRIFT * self.precision.unit(max(map(abs, [middle, *jotted])))
+        return Estimate(
+            middle, min(sum(abs(value(each) - middle) for each in sources), most), tainted
         )
-        return Estimate(middle, slack, any(each.tainted for each in used.values()))

@@ -2,8 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from models.homework.hand import Estimate, Hand, Misreading, Typed
@@ -27,6 +27,9 @@ class Slip(Enum):
     BATCH = N_("This is the batch rule. The online rule updates after every sample.")
 
 
+HABITS = Slip.SIGN, Slip.BIAS, Slip.RATE, Slip.OLD_RATE  # can be told without the steps between
+
+
 @dataclass(frozen=True)
 class Row:
     """A step as the student has worked it so far."""
@@ -35,9 +38,17 @@ class Row:
     hand: Hand
     stale: Mapping[Key, Estimate]  # the weights before their last change
     opening: Mapping[Key, Estimate]  # and at the start of the epoch
+    skipped: Sequence["Row"] = ()  # the steps just before, of which nothing is typed
+
+    def handed_on(self) -> dict[Key, Estimate]:
+        """The weights and the rates that the next step starts from."""
+        renewed = [*self.working.new_weights(), *(pace() for pace in self.working.paces.values())]
+        return {new.old.key: self.hand.read(new) for new in renewed if new.old}
 
     def slips(self, quantity: Quantity, typed: Typed, unit: float) -> list[Slip]:
         """Those that give exactly the typed number."""
+        if self.skipped:
+            return [s for s in HABITS if self._habit(s, quantity).allows(typed.value, unit)]
         found = []
         for slip, misread in self._misreadings(quantity):
             hand = Hand(dict(self.hand.known), self.hand.precision, misread)
@@ -48,6 +59,16 @@ class Row:
             if changed and slip not in found and estimate.allows(typed.value, unit):
                 found.append(slip)
         return found
+
+    def _habit(self, slip: Slip, quantity: Quantity) -> Estimate:
+        """What comes of making the slip in each of the skipped steps, and in this one."""
+        known = dict(self.skipped[0].hand.known)
+        for row in (*self.skipped, self):
+            row = replace(row, hand=Hand(known, row.hand.precision))
+            misread = next(way for each, way in row._misreadings(quantity) if each is slip)
+            row = replace(row, hand=Hand(known, row.hand.precision, misread))
+            known = row.handed_on()
+        return row.hand.expected(quantity)
 
     def _misreadings(self, quantity: Quantity) -> Iterator[tuple[Slip, Misreading]]:
         working, hand = self.working, self.hand
@@ -81,7 +102,7 @@ class Row:
         yield Slip.RATE, taking("rate", 1)
         yield Slip.ROOT, changing("score", lambda d: math.sqrt(abs(d)))
         rates = working.learner.schedules["rate"]
-        for step in {1, working.step - rates.stride}:
+        for step in (1, working.step - rates.stride):
             yield Slip.OLD_RATE, taking("rate", rates.at(step))
         if (
             working.has("wrong")

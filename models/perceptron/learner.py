@@ -13,7 +13,7 @@ from models.perceptron.rule import Rule, Step
 from models.perceptron.separability import Separable
 from models.perceptron.settings import PerceptronSettings
 from models.perceptron.verdict import Findings, findings
-from models.run.learner import Columns, Learner, Script, State, literal
+from models.run.learner import BY_HAND, Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
@@ -151,7 +151,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
             k, height = fast.next_doubtful(signed, k, state.weights, zone + doubt)
             if k == len(signed):
                 return self.learn(replace(state, step=stop - 1), stop)
-            if height < -zone - doubt and not self._small:  # plainly wrong
+            if height < -zone - doubt and len(self.x) > BY_HAND:  # plainly wrong
                 step, direction = before + k + 1, mistake * signed[k]
                 moved = rule.update(state.weights, state.peak, direction, rates.at(step), self.rule)
                 state = self._updated(state, step, *moved[1:])

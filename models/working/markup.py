@@ -48,6 +48,11 @@ def to_plain(markup: str) -> str:
     return re.sub(r"_\{(.*?)\}", lowered, markup).translate(_SET_BRACES)
 
 
+def to_heading(markup: str) -> str:
+    """For a table's header, which has no lowered letters: Y_d reads as Yd."""
+    return to_plain(markup).replace("_", "")
+
+
 def to_html(markup: str) -> str:
     html = re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", escape(markup))
     return re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", html).translate(_SET_BRACES)

@@ -265,9 +265,16 @@ ONLY = Operator("# = # ≠ #", Rank.RELATION, (Rank.SUM,) * 3, lambda a, b, c: a
 OTHERWISE = Operator("otherwise", Rank.RELATION, (), lambda: True)
 
 
-def evaluate(term: Term, read: Callable[[Quantity], Any] | None = None) -> Any:
-    """`read` gives each quantity's value, in place of the model's own."""
-    value_of = partial(evaluate, read=read)
+def evaluate(
+    term: Term,
+    read: Callable[[Quantity], Any] | None = None,
+    jot: Callable[[Any], Any] = lambda value: value,
+) -> Any:
+    """`read` gives each quantity's value, in place of the model's own.
+
+    Each product, power and function value passes through `jot`, as one jots it down by hand.
+    """
+    value_of = partial(evaluate, read=read, jot=jot)
     with np.errstate(all="ignore"):
         match term:
             case Constant(value):
@@ -277,7 +284,8 @@ def evaluate(term: Term, read: Callable[[Quantity], Any] | None = None) -> Any:
             case Inline(quantity):
                 return value_of(quantity)
             case Operation(how, parts):
-                return how.compute(*map(value_of, parts))
+                result = how.compute(*map(value_of, parts))
+                return jot(result) if how.rank > Rank.SUM and how is not NEGATIVE else result
             case When(condition, then, otherwise):
                 return value_of(then if value_of(condition) else as_term(otherwise))
             case Cases():

@@ -56,7 +56,7 @@ def test_a_million_steps_are_made_only_where_they_are_looked_at(app):
 def test_a_large_map_shows_the_winners_columns(app):
     app.press("Ctrl+2", *["Right"] * 4).view("steps", central=True)
     titles, _start, row = table(app)
-    assert titles[-6:] == ["c", "D_c", "Δw_1c", "Δw_2c", "w_1c", "w_2c"]
+    assert titles[-6:] == ["c", "Dc", "Δw1c", "Δw2c", "w1c", "w2c"]
     weights = app.frame.state.weights[int(row[-6]) - 1]
     assert [float(text.strip("≈")) for text in row[-2:]] == pytest.approx(weights, abs=1e-3)
 
@@ -141,6 +141,15 @@ def test_checking_my_work_finds_the_mistake_and_keeps_my_numbers(app, tmp_path):
     app.answering(choosing(tmp_path / "mine.chalk")).press("Ctrl+S")
     saved = chalk.load(tmp_path / "mine.chalk")
     assert (saved.answers[1, "change:0:0"], saved.view.checking) == ("0.4", "all")
+
+
+def test_tab_goes_on_to_the_next_rows_first_blank(app):
+    sheet = app.open(ONLINE).press("Ctrl+K").slots.view("steps").sheet
+    assert not app.slots.upper.isVisible()
+    type_cells(app, "0.375", "1", "-1", "-0.4", "0", "0", "-0.025", "-0.5", "0.75", "-0.525")
+    assert [row[6] for row in cells(sheet.grid)[1:3]] == ["0.375 ✓", "-0.525 ✓"]
+    app.press("Escape").click(app.button("Check my work"))
+    assert app.settle().slots.upper.isVisible()
 
 
 def test_pasted_weights_of_another_book_are_recognised(app):

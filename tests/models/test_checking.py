@@ -179,3 +179,24 @@ def test_a_table_in_another_books_convention_is_recognised():
     assert check(PERCEPTRON, answers).mistakes
     assert other_textbook(PERCEPTRON, answers)["update"] == "error"
     assert other_textbook(PERCEPTRON, typed(perceptron_table(factor=3))) is None
+
+
+@pytest.mark.parametrize("slip", [Slip.SIGN, Slip.RATE, Slip.OLD_RATE])
+def test_a_habit_is_named_from_the_ends_of_the_epochs(slip):
+    table = {place: value for place, value in som_table(slip, 4).items() if place[0] % 3 == 0}
+    assert check(SOM, typed(table, "new weight")).slip is slip
+
+
+@pytest.mark.parametrize(
+    ("weights", "x", "theirs", "mark"),
+    [
+        ([0.78, 0.395, 0.835], [0.1, 0.5], "1.238", Mark.RIGHT),  # 0.78 + 0.040 + 0.418
+        ([0.78, 0.395, 0.835], [0.1, 0.5], "1.236", Mark.RIGHT),  # 0.78 + 0.039 + 0.417
+        ([0.78, 0.395, 0.835], [0.1, 0.5], "1.239", Mark.WRONG),
+        ([0.254, -0.835, 1], [1.8, 1], "-0.246", Mark.RIGHT),  # 0.254 - 1.50 + 1
+        ([0.254, -0.835, 1], [1.8, 1], "-0.236", Mark.WRONG),
+    ],
+)
+def test_each_product_may_be_rounded_though_the_sum_is_short(weights, x, theirs, mark):
+    run = experiment("perceptron", [x], [1], rule="online", initial_weights=weights)
+    assert check(run, {(1, "sum:0:0"): theirs}).marks == {(1, "sum:0:0"): mark}
