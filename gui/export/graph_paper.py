@@ -41,6 +41,7 @@ class _Paper:
     def __init__(self, painter: QPainter, points: Floats) -> None:
         self._painter = painter
         self._corners, self._tick = _window(points)
+        self._taken = [self._at(point) for point in points]  # places that a tag keeps away from
 
     def _at(self, point: Floats) -> QPointF:
         across, up = (point - self._corners[0]) / np.ptp(self._corners, axis=0)
@@ -80,14 +81,14 @@ class _Paper:
 
     def sketch(self, sketch: Sketch, letter: str) -> None:
         ink = QPen(Qt.GlobalColor.black, 1.8)
-        for number, edge in enumerate(sketch.edges):
+        for edge in sketch.edges:
             region = rectangle(self._corners)
             for plane in edge.within:
                 region = half_plane(region, plane[0], plane[1:])
             if len(ends := line_within(region, edge.plane[0], edge.plane[1:])) == 2:
                 self._painter.setPen(ink)
                 self._painter.drawLine(line := QLineF(*map(self._at, ends)))
-                self._tag(line.pointAt(0.18 + 0.64 * (number % 2)), to_plain(edge.name))
+                self._tag(line, to_plain(edge.name))
         for number, node in enumerate(sketch.nodes, 1):
             at = self._at(node)
             self._painter.setPen(ink)
@@ -95,7 +96,12 @@ class _Paper:
                 self._painter.drawLine(at - arm, at + arm)
             self._write(at + QPointF(-11, 9), symbol(letter, number))
 
-    def _tag(self, middle: QPointF, text: str) -> None:
+    def _tag(self, line: QLineF, text: str) -> None:
+        middle = max(
+            (line.pointAt(share) for share in (0.15, 0.3, 0.5, 0.7, 0.85)),
+            key=lambda place: min(QLineF(place, each).length() for each in self._taken),
+        )
+        self._taken.append(middle)
         box = QRectF(0, 0, self._painter.fontMetrics().horizontalAdvance(text) + 4, 12)
         box.moveCenter(middle)
         self._painter.fillRect(box, Qt.GlobalColor.white)
@@ -125,7 +131,7 @@ def graph_paper(problem: Problem, finished: bool) -> str:
             paper.sketch(sketch, symbols.weight)
         for point in np.unique(data.x, axis=0):
             rows = np.flatnonzero((data.x == point).all(axis=1))
-            kind = 0 if data.y is None else int(data.y[rows[0]])
+            kind = int(data.y[rows[0]]) if data.y is not None and problem.wording.targets() else 0
             paper.sample(point, kind, ",".join(map(str, rows + 1)))
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]

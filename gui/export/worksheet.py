@@ -106,7 +106,9 @@ def _formulas(problem: Problem) -> str:
         formula_html(each.latex, to_plain(each.markup()), 15, "black", 4, WIDTH - 20)
         for each in problem.layout.first.formulas()
     )
-    return f'<p align="center">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'
+    return (
+        f'<p align="center" style="line-height: 115%">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'
+    )
 
 
 def _given(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
@@ -161,6 +163,8 @@ def _steps(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
     ]
     first, *others = _tables(place_names(problem.learner), columns, rows, filled)
     remark = assignment.rounding
+    if any(family(column) == "change" for column in columns):
+        remark = f"{_('Δ is the change in a weight.')} {remark}"
     if any(family(column) == "new weight" for column in columns):
         remark = f"{_('The weights are those after each step.')} {remark}"
     return [_headed(_("Steps"), f'<p style="margin-bottom: 4px">{remark}</p>{first}'), *others]
@@ -206,7 +210,8 @@ def _bands(columns: Sequence[Column], needs: Sequence[float], room: float) -> li
 def _working(assignment: Assignment, problem: Problem, working: AnyWorking) -> list[str]:
     asked = assignment.asked(problem)
     columns = [c for c in problem.columns if c in asked or family(c) != "change"]
-    lines = [to_html(line) for line in solution.lines(working, columns, assignment.places)]
+    untold = problem.wording.self_evident
+    lines = [to_html(line) for line in solution.lines(working, columns, assignment.places, untold)]
     if problem.has_stayed(working):
         lines.append(_("The weights stay as they are."))
     names = zip(place_names(problem.learner), place(working), strict=False)

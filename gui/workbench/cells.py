@@ -39,6 +39,7 @@ class TypingGrid(Grid):
         super().__init__(name, commit)
         self.of_samples = False  # then a last row adds a sample, and a last column has names
         self.refused = False  # the text just typed: the cursor stays
+        self.filled_to: tuple[int, int] | None = None  # the last cell of a matrix just typed
         self._by_rows = False  # the last row was typed across, with Tab
         self.setItemDelegate(delegate := _Delegate(self))
         delegate.pasted.connect(self.pasted)
@@ -84,8 +85,12 @@ class TypingGrid(Grid):
         start = column if self._row_start is None else self._row_start
         self._row_start = start if hint == Hint.EditNextItem else None
         QTableView.closeEditor(self, editor, hint)
+        filled_to, self.filled_to = self.filled_to, None
         if hint != Hint.SubmitModelCache:
             return
+        if filled_to:
+            row, column = filled_to
+            start = column
         self._by_rows = start != column
         if start == column or self._is_stop(row + 1, start):
             self.move_on(row, start)
@@ -126,6 +131,10 @@ class Pasted(NamedTuple):
     top: int
     left: int
     block: Block
+
+    @property
+    def last_cell(self) -> tuple[int, int]:
+        return self.top + len(self.block) - 1, self.left + len(self.block[0]) - 1
 
 
 class Cells(QWidget):
@@ -191,6 +200,7 @@ class Cells(QWidget):
         def write() -> None:
             if self.takes_matrix(left) and has_brackets(text) and printed(text):
                 self.paste_text(top, left, text)
+                self.grid.filled_to = self._pasted[0].last_cell if self._pasted else None
             else:
                 self.session.edit(self.with_text(top, left, text))
 

@@ -1,6 +1,6 @@
 """The arithmetic of an answer key, with every result rounded to the same decimal places."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 
 from models.homework.table import set_text
@@ -95,12 +95,16 @@ def _has_stayed(quantity: Quantity) -> bool:
     return quantity.family.name == "change" and not quantity.value
 
 
-def lines(working: AnyWorking, columns: Iterable[Column], places: int) -> list[str]:
+def lines(
+    working: AnyWorking, columns: Iterable[Column], places: int, untold: Container[str] = ()
+) -> list[str]:
     """The working of these columns, each after whatever it needs. Unmoved weights are left out."""
     told: set[Key] = set()
 
     def tell(quantity: Quantity, wanted: bool) -> Iterator[str]:
         if quantity.key in told or quantity.term is None or _has_stayed(quantity):
+            return
+        if quantity.family.name in untold:
             return
         told.add(quantity.key)
         term = written_out(quantity.term, MOST_TERMS)

@@ -41,8 +41,12 @@ class PerceptronWording(Wording[PerceptronStep]):
             return _("The output is the sigmoid of the sum.")
         if self.learner.settings.at_zero == "wrong":
             text = _("The output is +1 if {above}, −1 if {below}, and else 0, which is wrong.")
-            zone = rule.dead_zone
-            return text.format(above=f"{a} > {given(zone)}", below=f"{a} < {given(-zone)}")
+            if not rule.dead_zone:
+                return text.format(above=f"{a} > 0", below=f"{a} < 0")
+            zone = self.learner.settings.zone_symbol
+            output = text.format(above=f"{a} > {zone}", below=f"{a} < −{zone}")
+            width = _("The dead zone is {value}.").format(value=f"{zone} = {given(rule.dead_zone)}")
+            return f"{output} {width}"
         condition = f"{a} {'≥' if rule.at_zero == 1 else '>'} 0"
         text = _("The output is {high} if {condition}, and else {low}.")
         return text.format(high="+1" if rule.low else "1", condition=condition, low=given(rule.low))
@@ -63,9 +67,11 @@ class PerceptronWording(Wording[PerceptronStep]):
             )
         else:
             update = _(
-                "Each weight moves by the rate times the error (target − output) times its input."
+                "Each weight moves by the rate times the error e (target − output) times its input."
             )
         sentences.append(update)
+        if self.working.single and rule.by_label:
+            sentences.append(_("The error e is the target of a wrong sample, and else 0."))
         if rule.gain == 2:
             sentences.append(_("The squared error has no ½, so each move is doubled."))
         if not self.working.single:

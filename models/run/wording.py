@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from models.language import _
 from models.numeric import Floats
-from models.run.working import AnyWorking
+from models.run.working import AnyWorking, Column
 from models.working.digits import TRUSTED_DIGITS, number
 
 WorkingT = TypeVar("WorkingT", bound=AnyWorking)
@@ -35,6 +35,8 @@ def given(value: float) -> str:
 
 
 class Wording(ABC, Generic[WorkingT]):
+    self_evident: tuple[str, ...] = ()  # families that need no line of working
+
     def __init__(self, working: WorkingT) -> None:
         self.working, self.learner = working, working.learner
 
@@ -51,6 +53,10 @@ class Wording(ABC, Generic[WorkingT]):
     def targets(self) -> dict[str, Floats]:
         """For each symbol, every sample's value."""
         return {}
+
+    def title(self, column: Column) -> str:
+        """It must hold for every step, and give no answer away."""
+        return column.title
 
     def rule(self) -> list[str]:
         if not self.learner.settings.online:

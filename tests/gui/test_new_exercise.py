@@ -70,7 +70,7 @@ def test_fausetts_som(app):
     begin(app, "Ctrl+2")
     keys(app, "f↵↵↵↵0.6↵0.5↵↵↵")
     paste(app, "(1, 1, 0, 0); (0, 0, 0, 1); (1, 0, 0, 0); (0, 0, 1, 1)")
-    keys(app, "→→→→[.2 .6 .5 .9; .8 .4 .7 .3]↵").press("Ctrl+Return")
+    keys(app, "→→→→[.2 .6 .5 .9; .8 .4 .7 .3]↵" + "↵")
     weights = numbers(list(last_row(app).values())[-8:])
     assert weights == pytest.approx(np.ravel(EXPECTED["som-fausett"]["weights"]))
 

@@ -102,3 +102,9 @@ def test_every_example_makes_easy_versions(name):
         assert weights.size <= 40
         tenths = 10 * np.append(weights, [*run.data.x.flat, run.settings.learning_rate])
         assert tenths == pytest.approx(tenths.round())
+
+
+def test_no_heading_gives_the_winner_away():
+    (problem,) = usual(EXERCISES["listed"]).problems()
+    titles = [column.title for column in problem.columns if column.title.startswith("h")]
+    assert titles == ["h(c, 1)", "h(c, 2)", "h(c, 3)"]
