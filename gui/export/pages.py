@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QSize
 from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from gui.widgets.theme import SANS
+from models.language import _
 
 PAPER = QSize(794, 1123)  # A4, at 96 pixels to the inch
 MARGIN = 58
@@ -45,7 +46,9 @@ class Header:
     blanks: Sequence[str] = ()  # for the student to fill in
 
     def html(self, page: int, pages: int) -> str:
-        corner = " · ".join(filter(None, [self.corner, f"{page} / {pages}"]))
+        corner = " · ".join(
+            filter(None, [self.corner, _("page {page} of {pages}").format(page=page, pages=pages)])
+        )
         rule = "border-bottom: 1px solid black"
         blanks = "".join(
             f'<td style="white-space: nowrap; padding: 14px 6px 0 0">{escape(name)}</td>'

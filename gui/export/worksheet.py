@@ -104,7 +104,7 @@ def _headed(heading: str, html: str) -> str:
 def _formulas(problem: Problem) -> str:
     pictures = (
         formula_html(each.latex, to_plain(each.markup()), 15, "black", 4, WIDTH - 20)
-        for each in problem.layout.first.formulas()
+        for each in problem.wording.formulas()
     )
     return (
         f'<p align="center" style="line-height: 115%">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'

@@ -142,6 +142,7 @@ class WorksheetDialog(QDialog):
         ):
             self.numbers[key] = box = QSpinBox(minimum=low, maximum=high)
             box.setSpecialValueText(for_zero)
+            box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.setValue(getattr(self.assignment, key))
             box.valueChanged.connect(partial(self._set, key))
             box.setAccessibleName(title)

@@ -78,7 +78,7 @@ class InitialWeights(Cells):
             Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
         )
         if self._narrow:
-            self.grid.setFixedHeight(look.px(24) * (min(len(layout.rows), MOST_ROWS) + 1) + 12)
+            self.grid.setFixedHeight(look.px(24) * (min(len(layout.rows), MOST_ROWS) + 1) + 18)
         self.error.hide()
 
     def _choose(self, kind: str) -> None:

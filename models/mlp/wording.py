@@ -5,6 +5,7 @@ from models.mlp.working import MlpStep
 from models.numeric import Floats
 from models.run.wording import Edge, Sketch, Wording
 from models.working.markup import indexed
+from models.working.printing import Formula
 
 
 class MlpWording(Wording[MlpStep]):
@@ -21,6 +22,11 @@ class MlpWording(Wording[MlpStep]):
         if self.learner.by_hand:
             return [*sentences, _("Its output is +1 if that is 0 or more, and else −1.")]
         return [*sentences, self._functions(), *self._update()]
+
+    def formulas(self) -> list[Formula]:
+        """Weights that are set by hand have no phase for the error, but the table asks for it."""
+        error = [Formula.of(self.working.cost())] if self.learner.by_hand else []
+        return super().formulas() + error
 
     def _functions(self) -> str:
         names = {

@@ -9,6 +9,7 @@ from models.language import _
 from models.numeric import Floats
 from models.run.working import AnyWorking, Column
 from models.working.digits import TRUSTED_DIGITS, number
+from models.working.printing import Formula
 
 WorkingT = TypeVar("WorkingT", bound=AnyWorking)
 
@@ -57,6 +58,9 @@ class Wording(ABC, Generic[WorkingT]):
     def title(self, column: Column) -> str:
         """It must hold for every step, and give no answer away."""
         return column.title
+
+    def formulas(self) -> list[Formula]:
+        return self.working.formulas()
 
     def rule(self) -> list[str]:
         if not self.learner.settings.online:
