@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 
 from gui.mlp.regression import Shading
-from gui.mlp.units import groups, passing, units
+from gui.mlp.units import drawn_outputs, groups, passing, units
 from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.canvas import Plot
@@ -27,6 +27,7 @@ from models.working.markup import indexed, to_plain
 class HiddenSpace(View[MlpFrame]):
     key = "hidden"
     title = N_("Hidden space")
+    glides = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,10 +46,10 @@ class HiddenSpace(View[MlpFrame]):
 
     def draw(self) -> None:
         frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
-        hidden, marks = frame.survey.outputs[1:-1], groups(frame.experiment)
+        marks = groups(frame.experiment)
 
         def values(chosen: Ints | list[int]) -> Floats:
-            return np.nan_to_num(np.hstack([layer.take(chosen, axis=0) for layer in hidden]))
+            return np.nan_to_num(np.hstack(drawn_outputs(self.scene, chosen)[1:-1]))
 
         drawn = samples.thinned(marks, len(data))
         self._drawn = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
@@ -86,7 +87,7 @@ class HiddenSpace(View[MlpFrame]):
         if learner.data.targets is not None:
             return []
         layer, earlier = (
-            learner.layers(self.scene.frame.state.weights)[-1],
+            learner.layers(self.scene.drawn.state.weights)[-1],
             learner.settings.hidden[:-1],
         )
         border = (
@@ -106,7 +107,7 @@ class HiddenSpace(View[MlpFrame]):
         if not (output and true_view) or chosen:
             self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
             return Projection.on_features(values, pair), False
-        across, up, _depth = edge_on_names()
+        across, up, _depth = edge_on_names(frame.learner.settings.symbols.weight)
         self.plot.name_axes(across, up, self.roomy)
         components = principal_components(values[:: len(values) // SURVEYED + 1], 3)
         return Projection.through_mean(values, components.edge_on(output[1], 2)), True

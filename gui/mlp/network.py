@@ -1,15 +1,24 @@
 """The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from gui.mlp.units import passing, units
-from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.diagram import (
+    NetworkDiagram,
+    every_link,
+    link,
+    shown_units,
+    spread,
+    unit,
+    weight_label,
+)
 from gui.plots.shapes import Shape, Text, at
 from gui.widgets.theme import look
-from models.language import N_, _
+from models.language import _
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats
@@ -31,9 +40,8 @@ def clearest(choices: list[Text], others: list[Shape]) -> Text:
     return min(choices, key=lambda text: sum(map(box(text).intersects, taken)))
 
 
-class Network(Diagram[MlpFrame]):
-    key = "network"
-    title = N_("Network")
+class Network(NetworkDiagram[MlpFrame]):
+    signalling = "forward", "backward"
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, through = self.scene.frame, look.colours, passing(self.scene)
@@ -115,8 +123,9 @@ class Network(Diagram[MlpFrame]):
         """The links under the units' shapes, and their labels over them."""
         frame, digits = self.scene.frame, self.scene.view.digits
         before, now = frame.before.weights, frame.state.weights
-        focus, largest = self.scene.focused("weight", len(now)), float(np.abs(now).max())
+        gliding, focus = self.scene.drawn.state.weights, self.scene.focused("weight", len(now))
         count = sum(len(places[u.layer]) for u in drawn)
+        largest = float(np.abs(gliding).max()) * (1 + count / 40)
         few = node is None and self.roomy and count <= FEW_LINKS
         told = [u for u in drawn if few or u.number == node]
         links: list[Shape] = []
@@ -127,12 +136,15 @@ class Network(Diagram[MlpFrame]):
             end, both = places[u.layer + 1][u.row], u.number == node and self.roomy
             for i, start in places[u.layer].items():
                 place = u.first_weight + 1 + i
-                links += link(start, end, now[place], largest * (1 + count / 40), place == focus)
+                links += link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
                     label = weight_label(start, before[place], now[place], 11, digits, both)
                     choices = [replace(label, points=at(start + (end - start) * s)) for s in SPOTS]
                     labels.append(clearest(choices, shapes + labels))
-        return links + shapes + labels
+        layers = [every_link(a.values(), b.values()) for a, b in pairwise(places)]
+        forward = [("forward", ends) for ends in layers]
+        backward = [("backward", ends[::-1]) for ends in reversed(layers[1:])]  # inputs have no δ
+        return links + self.signal(*forward, *backward) + shapes + labels
 
     def _bias(self, u: Unit, place: Floats) -> Text:
         frame, c = self.scene.frame, look.colours

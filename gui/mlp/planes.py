@@ -20,9 +20,11 @@ from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
 CELLS = 120  # along each side of the picture of the regions
+PALEST, DEEPEST = 14, 54  # its opacity, of 255
 
 
 class MlpPlane(DataPlane[MlpFrame]):
+    glides = True
     flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Decision regions"), True),
@@ -55,7 +57,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         def answer(x: Floats) -> Floats:
             return across(learner.respond(state, x)[-1])
 
-        seen = experiment.scaled.x is learner.x
+        seen = experiment.scaled.x is learner.x and frame is self.scene.frame
         name = (
             _("{output} (the output)")
             if outputs.shape[1] == 1
@@ -97,7 +99,7 @@ class MlpPlane(DataPlane[MlpFrame]):
 
     def _outputs_in_view(self) -> Floats:
         """Rows × columns × output units."""
-        frame = self.scene.frame
+        frame = self.scene.drawn
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
         points = self.outlook.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
         return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
@@ -108,7 +110,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         count = len(outputs)
         classes, clearness = self.scene.frame.learner.decide(outputs.reshape(count * count, -1))
         image = np.array([rgba(colour) for colour in colours])[classes % len(colours)]
-        image[:, 3] = 14 + 40 * np.nan_to_num(clearness)
+        image[:, 3] = PALEST + (DEEPEST - PALEST) * np.nan_to_num(clearness)
         return Picture(
             self.plot.corners, image.reshape(count, count, 4), smooth=True, tag="regions"
         )
@@ -118,7 +120,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         shading, count = Shading(self.scene), len(self.scene.frame.learner.x)
         if self.shows("regions"):
             image = shading.scale.of(self._outputs_in_view()[..., shading.unit.row])
-            image[..., 3] = 150
+            image[..., 3] = DEEPEST
             drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="shading"))
             drawing.remarks.append(_("The ground shows the output, and each dot its target."))
         chosen, size = drawn_samples(count), samples.dot_size(count) * (1 if self.roomy else 0.65)
@@ -126,7 +128,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         drawing.keys += shading.keys()
 
     def _draw_lines(self, drawing: Drawing) -> None:
-        frame, c, box = self.scene.frame, look.colours, rectangle(self.plot.corners)
+        frame, c, box = self.scene.drawn, look.colours, rectangle(self.plot.corners)
         each = units(frame.experiment)
         focus = self.scene.focused("node", len(each))
         for unit, weights in zip(each, frame.learner.layers(frame.state.weights)[0], strict=False):

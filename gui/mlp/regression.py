@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 
-from gui.mlp.units import watched_output
+from gui.mlp.units import drawn_outputs, watched_output
 from gui.plots import samples
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
@@ -60,6 +60,7 @@ class Regression(View[MlpFrame]):
 
     key = "regression"
     title = N_("Regression")
+    glides = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -85,6 +86,8 @@ class Regression(View[MlpFrame]):
         wanted, given = np.column_stack([across, targets]), np.column_stack([across, outputs])
         places = wanted if along_feature else given
         self._drawn = drawn = drawn_samples(len(data))
+        framed = bounds(at(wanted, given)) if len(data) else at((0, 0), (1, 1))
+        given[drawn, 1] = drawn_outputs(self.scene, drawn)[-1][:, unit.row]
         self._places = places[drawn]
         if along_feature:
             name = data.word(data.features[0])
@@ -92,13 +95,12 @@ class Regression(View[MlpFrame]):
             self.plot.name_axes(name, f"{target}, {unit.name}", self.roomy)
         else:
             self.plot.name_axes(target, unit.name, self.roomy)
-        framed = bounds(at(wanted, given)) if len(data) else at((0, 0), (1, 1))
         self.plot.frame_points(framed, 0.1, equal=False)
         left, right = self.plot.corners[:, 0]
         steps = np.linspace(left, right, 200)
         if along_feature:
             inputs = frame.experiment.scaled.from_raw(steps[:, None])
-            heights = frame.learner.respond(frame.state, inputs)[-1][:, unit.row]
+            heights = frame.learner.respond(self.scene.drawn.state, inputs)[-1][:, unit.row]
             names = _("target"), _("output")
         else:
             heights, names = steps, (_("sample"), f"{unit.name} = {target}")

@@ -8,12 +8,20 @@ from gui.widgets.view import Scene
 from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 
 
 def units(experiment: Experiment) -> list[Unit]:
     return experiment.settings_as(MlpSettings).units(experiment.data)
+
+
+def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floats]:
+    """For the places of some samples: their inputs, and then each layer's outputs."""
+    frame = scene.drawn
+    if frame is scene.frame:
+        return [layer.take(chosen, axis=0) for layer in frame.survey.outputs]
+    return frame.learner.respond(frame.state, frame.learner.x[chosen])
 
 
 def groups(experiment: Experiment) -> list[samples.Group]:

@@ -5,7 +5,16 @@ import textwrap
 import numpy as np
 
 from gui.perceptron.words import letter, output_symbol, output_text
-from gui.plots.diagram import Diagram, link, shown_units, spread, unit, unseen_input, weight_label
+from gui.plots.diagram import (
+    NetworkDiagram,
+    every_link,
+    link,
+    shown_units,
+    spread,
+    unit,
+    unseen_input,
+    weight_label,
+)
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.names import class_title, shortened
@@ -35,9 +44,8 @@ def graph(rule: Rule) -> Floats:
     return at((-1, 1), (-zone, 1), (-zone, 0), (zone, 0), (zone, -1), (1, -1))
 
 
-class Network(Diagram[PerceptronFrame]):
-    key = "network"
-    title = N_("Network")
+class Network(NetworkDiagram[PerceptronFrame]):
+    signalling = "sums", "outputs"
 
     def passing(self) -> tuple[Response | None, int]:
         """The input on its way, and how far it has got: 1 the inputs, 2 the sum, 3 the output."""
@@ -116,12 +124,13 @@ class Network(Diagram[PerceptronFrame]):
         frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
         settings, signs = frame.learner.settings, self.inputs.signs
         before, now = frame.before.weights * signs, frame.state.weights * signs
+        drawn = self.scene.drawn.state.weights * signs
         text, big = (15, 62) if self.roomy else (12, 46)
         total, function = np.array([width * 0.62, end[1]]), np.array([width * 0.77, end[1]])
         links: list[Shape] = []
         labels: list[Shape] = []
         for i, place in places.items():
-            links += link(place, total, now[i], np.abs(now).max(), i == self.focus)
+            links += link(place, total, drawn[i], np.abs(drawn).max(), i == self.focus)
             on_link = place + (total - place) * (0.28 if crowded else 0.44)
             on_link += (0, 9 if crowded else 0)
             label = weight_label(on_link, before[i], now[i], text, digits, not crowded)
@@ -136,9 +145,12 @@ class Network(Diagram[PerceptronFrame]):
             *links,
             *labels,
             Arrow(at(total, end), c.muted, 1.5),
-            *unit(total, big, "∑", self.reached == 2),
             Polygon(square, c.accent_soft if self.reached == 3 else c.card, c.ink),
             Segments(joined(curve), c.ink, 2, tag="function"),
+            *self.signal(
+                ("sums", every_link(places.values(), [total])), ("outputs", at(total, end))
+            ),
+            *unit(total, big, "∑", self.reached == 2),
         ]
         if settings.unit == "step" and not settings.symbols.output:
             shapes.append(Text(at(function), "τ", c.ink, 15, (0.5, 0), (0, big / 2), serif=True))
@@ -160,7 +172,7 @@ class Network(Diagram[PerceptronFrame]):
         self, places: dict[int, Floats], end: Floats, top: float, height: float
     ) -> list[Shape]:
         frame, c, digits = self.scene.frame, look.colours, self.scene.view.digits
-        data, now = frame.experiment.data, frame.state.weights * self.inputs.signs
+        data, now = frame.experiment.data, self.scene.drawn.state.weights * self.inputs.signs
         winner = int(self.response.output) if self.response and self.reached >= 3 else None
         focused = None if self.focus is None else self.focus // len(self.inputs)
         changed = np.flatnonzero((frame.before.weights != frame.state.weights).any(axis=1)).tolist()
@@ -199,8 +211,10 @@ class Network(Diagram[PerceptronFrame]):
                 ),
             ]
         box = rectangle(at((bar[0], totals[0, 1] - 16), (bar[1], totals[-1, 1] + 16)))
+        onwards = at([(total, (bar[0], total[1])) for total in totals])
         return [
             *links,
+            *self.signal(("sums", every_link(places.values(), totals)), ("outputs", onwards)),
             *shapes,
             Polygon(box, c.accent_soft if self.reached == 3 else c.card, c.ink),
             Text(at((sum(bar) / 2, end[1])), "max", c.ink, 12, serif=True),

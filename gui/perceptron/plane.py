@@ -29,6 +29,7 @@ EDGE_ON = N_("Edge-on")
 
 
 class PerceptronPlane(DataPlane[PerceptronFrame]):
+    glides = True
     flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Decision regions"), True),
@@ -76,7 +77,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def landmarks(self) -> Floats:
         """Seen edge-on, the boundary stays in view unless the samples would shrink to a dot."""
-        frame, view = self.scene.frame, self.outlook
+        frame, view = self.scene.drawn, self.outlook
         if not view.follows_model or not len(view.places):
             return at([])
         if view.answer:
@@ -156,7 +157,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             drawing.keys.append(key("─", muted, text))
 
     def _draw_regions(self, drawing: Drawing) -> None:
-        parts = self._winning_parts(self.scene.frame.state.weights)
+        parts = self._winning_parts(self.scene.drawn.state.weights)
         if self.shows("regions"):
             drawing.under[:0] = regions.tinted(parts)
         drawing.over.append(Segments(regions.borders(parts), look.colours.ink, 2.2, tag="boundary"))
@@ -188,18 +189,17 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def _draw_boundary(self, drawing: Drawing) -> None:
         frame, c, learner = self.scene.frame, look.colours, self.scene.frame.learner
-        whole_bias, slopes = learner.split(frame.state.weights)
-        bias, normal = self.outlook.projection.cut(whole_bias, slopes)
+        bias, normal = self.outlook.projection.cut(*learner.split(self.scene.drawn.state.weights))
         ends = line_within(rectangle(self.plot.corners), bias, normal)
         box = self.outlook.projection.lift(rectangle(self.plot.corners))
         responses = [learner.respond(frame.state, corner) for corner in box]
         answers = {learner.decide(r.activations, np.array([r.output])).item() for r in responses}
         self._draw_sides(drawing, bias, normal, min(answers))
         drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
-        if not len(ends):
-            if len(answers) == 1 and not self.scene.quiz:
-                drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
-        elif self.shows("arrow"):
+        if len(answers) == 1 and not (len(self.line(frame.state.weights)) or self.scene.quiz):
+            slopes = learner.split(frame.state.weights)[1]
+            drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
+        if len(ends) and self.shows("arrow"):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
             foot, length = ends.mean(axis=0), ARROW if self.roomy else ARROW / 2

@@ -20,6 +20,8 @@ MOST_CLASSES = 12  # whose borders are drawn
 
 
 class PerceptronSpace(Space[PerceptronFrame]):
+    glides = True
+
     def groups(self) -> list[samples.Group]:
         return groups(self.scene.frame.experiment)
 
@@ -28,7 +30,7 @@ class PerceptronSpace(Space[PerceptronFrame]):
         return _(EDGE_ON) if len(learner.data.features) > 3 and not learner.multiclass else ""
 
     def true_outlook(self) -> Outlook:
-        frame = self.scene.frame
+        frame = self.scene.drawn
         return edge_on(frame.experiment, frame.learner.split(frame.state.weights)[1], 3)
 
     def _plane(self, weights: Floats) -> tuple[float, Floats]:
@@ -54,13 +56,13 @@ class PerceptronSpace(Space[PerceptronFrame]):
     def in_front(self, places: Floats) -> Mask:
         if self.scene.frame.learner.multiclass:
             return np.ones(len(places), dtype=bool)
-        bias, normal = self._plane(self.scene.frame.state.weights)
+        bias, normal = self._plane(self.scene.drawn.state.weights)
         towards_us = -(normal * self.half) @ self.camera[2]
         return np.asarray((bias + places @ normal) * towards_us >= 0)
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         frame, c = self.scene.frame, look.colours
-        weights, keys = frame.state.weights, [key("○", c.accent, _("wrong now"))]
+        weights, keys = self.scene.drawn.state.weights, [key("○", c.accent, _("wrong now"))]
         shapes: list[Shape] = []
         if not frame.learner.multiclass:
             faces, fill = [self._face(weights)], faded(c.neutral, 0.5)

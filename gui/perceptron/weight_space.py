@@ -37,6 +37,7 @@ def contours(points: Floats, heights: Floats, levels: Floats) -> Floats:
 class WeightSpace(View[PerceptronFrame]):
     key = "cost"
     title = N_("Weight space")
+    glides = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,8 +72,11 @@ class WeightSpace(View[PerceptronFrame]):
         learner, weights = frame.learner, frame.state.weights
         self._pair = pair = self._choose_pair()
         self._signs = learner.settings.inputs(data).signs[pair]
-        path = np.array([each[pair] for each in frame.trail]) * self._signs
-        self._frame(path, (data.title, not len(data), pair, self._signs.tolist(), self.roomy))
+        whole, path = (
+            np.array([weights[pair] for weights in each.trail]) * self._signs
+            for each in (frame, self.scene.drawn)
+        )
+        self._frame(whole, (data.title, not len(data), pair, self._signs.tolist(), self.roomy))
         landscape, corners = Landscape.of(learner, weights, pair), self.plot.corners
         box, grid = rectangle(corners), self.plot.grid_points(CELLS)
         cost, count = np.nan_to_num(landscape.cost(grid)), len(landscape.offsets)

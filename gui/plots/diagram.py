@@ -1,17 +1,24 @@
 """Views that are laid out in pixels, and the parts that network diagrams share."""
 
+from collections.abc import Iterable
+from itertools import product
+from typing import ClassVar
+
 import numpy as np
 
 from gui.plots.canvas import Canvas
 from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Segments, Shape, Text, at
 from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.motion import Motion
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, Scene, View
-from models.language import _
+from models.language import N_, _
 from models.numeric import Floats
 from models.working.digits import DIGITS, change, marked
 from models.working.focus import Focus
+
+FEW_SIGNALS = 24  # more are drawn smaller
 
 
 class Diagram(View[FrameT]):
@@ -55,6 +62,37 @@ class Diagram(View[FrameT]):
     def _click(self, point: Floats) -> None:
         if hasattr(self, "scene"):
             self.choose(self.focus_at(point))
+
+
+class NetworkDiagram(Diagram[FrameT]):
+    """A signal runs along its links as a step passes through certain phases."""
+
+    key = "network"
+    title = N_("Network")
+    glides = True
+    signalling: ClassVar[tuple[str, ...]]  # those phases
+
+    def shows_motion(self, motion: Motion) -> bool:
+        return motion.moves_weights or any(map(motion.crosses, self.signalling))
+
+    def signal(self, *legs: tuple[str, Floats]) -> list[Shape]:
+        """The legs run in turn. Each is a phase, and the start and the end of each of its links."""
+        motion, c = self.scene.motion, look.colours
+        crossed = [links for phase, links in legs if motion and motion.crosses(phase)]
+        if not (motion and crossed) or unseen_input(self.scene) is not None:
+            return []
+        index, done = motion.leg(len(crossed))
+        starts, ends = crossed[index][::2], crossed[index][1::2]
+        places = starts + (ends - starts) * done
+        size = (13 if self.roomy else 9) * (1 if len(places) <= FEW_SIGNALS else 0.55)
+        return [
+            Dots(places, size * 2, faded(c.accent, 0.25)),
+            Dots(places, size, c.accent, c.card, 1, tag="signal"),
+        ]
+
+
+def every_link(starts: Iterable[Floats], ends: Iterable[Floats]) -> Floats:
+    return at(list(product(starts, ends)))
 
 
 def unseen_input(scene: Scene[FrameT]) -> Floats | None:

@@ -390,6 +390,11 @@ def _view(shell: Shell) -> list[Item]:
             ticked=lambda: chosen.dark,
         ),
         Action(
+            _("Smooth motion"),
+            partial(prefer, motion=not chosen.motion),
+            ticked=lambda: chosen.motion,
+        ),
+        Action(
             _("Larger text"),
             lambda: prefer(text_scale=larger[0]),
             ["Ctrl++", "Ctrl+="],

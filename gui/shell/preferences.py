@@ -36,6 +36,7 @@ def _qt_words() -> QTranslator:
 class Preferences(msgspec.Struct):
     language: str = ""  # the system's
     dark: bool = False
+    motion: bool = True
     text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[-1])] = 1.0
     folder: str = ""
     recent: list[bytes] = []  # as bytes, since a path need not be text
@@ -58,6 +59,7 @@ class Preferences(msgspec.Struct):
         if current_language() != "en" and _qt_words().load(f"qtbase_{current_language()}", folder):
             QCoreApplication.installTranslator(_qt_words())
         look.colours = DARK if self.dark else LIGHT
+        look.moving = self.motion
         look.scale = magnification * self.text_scale ** (1 if magnification == 1 else 0.4)
         apply_look()
 

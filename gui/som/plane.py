@@ -36,6 +36,7 @@ def node_size(nodes: int) -> float:
 
 
 class SomPlane(DataPlane[SomFrame]):
+    glides = True
     sample_opacity = 0.75
     probe_view = "map"
     flattened = N_("A projection: a sample's winner may not look nearest in it.")
@@ -112,7 +113,7 @@ class SomPlane(DataPlane[SomFrame]):
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
         project, count = self.outlook.projection.project, len(frame.state.weights)
         nodes, size, chosen = (
-            project(frame.state.weights),
+            project(self.scene.drawn.state.weights),
             self._node_size(count),
             focused_node(self.scene),
         )
@@ -213,7 +214,7 @@ class SomPlane(DataPlane[SomFrame]):
             )
 
     def _draw_cells(self, drawing: Drawing) -> None:
-        weights, projection = self.scene.frame.state.weights, self.outlook.projection
+        weights, projection = self.scene.drawn.state.weights, self.outlook.projection
         if len(weights) > MOST_CELLS:
             remark = _("Voronoi cells are drawn for up to {count} nodes.")
             drawing.remarks.append(remark.format(count=MOST_CELLS))

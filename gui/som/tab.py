@@ -5,7 +5,15 @@ from typing import ClassVar
 import numpy as np
 
 from gui.plots.curves import Curve, Curves
-from gui.plots.diagram import Diagram, link, shown_units, spread, unit, weight_label
+from gui.plots.diagram import (
+    NetworkDiagram,
+    every_link,
+    link,
+    shown_units,
+    spread,
+    unit,
+    weight_label,
+)
 from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som.clusters import ClusterTable
@@ -59,8 +67,10 @@ class SomCurves(Curves[SomFrame]):
 
 
 class SomSpace(Space[SomFrame]):
+    glides = True
+
     def solids(self) -> tuple[list[Shape], list[str]]:
-        frame, c = self.scene.frame, look.colours
+        frame, c = self.scene.drawn, look.colours
         nodes = self.to_canvas(self.outlook.projection.project(frame.state.weights))
         size = node_size(len(nodes)) * 0.6
         shapes: list[Shape] = [
@@ -76,9 +86,8 @@ class SomSpace(Space[SomFrame]):
         return shapes, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
 
 
-class Network(Diagram[SomFrame]):
-    key = "network"
-    title = N_("Network")
+class Network(NetworkDiagram[SomFrame]):
+    signalling = ("scores",)
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
@@ -99,9 +108,10 @@ class Network(Diagram[SomFrame]):
         for j, end in zip(outputs, right, strict=True):
             if j != told:
                 shapes.append(Segments(at([(start, end) for start in left]), faded(c.neutral, 0.5)))
-        end, largest = right[outputs.index(told)], np.abs(weights).max()
+        end, drawn = right[outputs.index(told)], self.scene.drawn.state.weights
         for i, start in zip(inputs, left, strict=True):
-            shapes += link(start, end, weights[told, i], largest)
+            shapes += link(start, end, drawn[told, i], np.abs(drawn).max())
+        shapes += self.signal(("scores", every_link(left, right)))
         for i, start in zip(inputs, left, strict=True):
             shapes += unit(start, size, symbol(settings.symbols.input, i + 1))
             place = start + (end - start) * 0.27

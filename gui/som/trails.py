@@ -26,10 +26,10 @@ Project = Callable[[Floats], Floats]
 def draw_trails(
     drawing: Drawing, scene: Scene[SomFrame], project: Project, of_all: bool, chosen: int | None
 ) -> None:
-    frame, colour = scene.frame, look.colours.trail
+    frame, colour = scene.drawn, look.colours.trail
     settings = frame.learner.settings
     few = settings.nodes <= (FEW_NODES if settings.online else 3 * FEW_NODES)
-    if of_all and (few or settings.nodes * (len(frame.trail) - 1) <= FEW_SEGMENTS):
+    if of_all and (few or settings.nodes * (len(scene.frame.trail) - 1) <= FEW_SEGMENTS):
         _draw_exact(drawing, np.array([project(weights) for weights in frame.trail]))
     elif of_all:
         _draw_means(drawing, scene, project)
@@ -54,7 +54,7 @@ def _draw_exact(drawing: Drawing, paths: Floats) -> None:
 
 
 def _draw_means(drawing: Drawing, scene: Scene[SomFrame], project: Project) -> None:
-    now, colour = scene.frame.state, look.colours.trail
+    now, colour = scene.drawn.state, look.colours.trail
     if (still := scene.summary.still_from) is not None and still < now.step:
         now = replace(now, step=still)  # or the whole path would fade away in a long, still tail
     nodes = len(now.weights)

@@ -62,6 +62,7 @@ DARK = Colours(
 class Look:
     colours: Colours = LIGHT
     scale: float = 1.0
+    moving: bool = True  # pictures glide from one frame to the next
 
     def px(self, size: float) -> int:
         return round(size * self.scale)

@@ -1,13 +1,14 @@
 """What a view is given, and what it can ask for. Views need no main window."""
 
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gui.widgets.motion import Animator, Motion
 from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.run.snapshot import Answers, ViewState
@@ -29,6 +30,12 @@ class Scene(Generic[FrameT]):
     quiz: bool = False  # nothing on screen may give away a phase that is still to come
     asked: int | None = None  # the sample that a question is about, before its step has begun
     answers: Answers = field(default_factory=dict)
+    motion: Motion | None = None  # the picture is still on its way to the frame
+
+    @property
+    def drawn(self) -> FrameT:
+        """The frame to take places from. In motion its weights are in between: never write them."""
+        return cast(FrameT, self.motion.placed(self.frame)) if self.motion else self.frame
 
     @property
     def sample(self) -> int | None:
@@ -87,6 +94,7 @@ class View(QWidget, Generic[FrameT]):
     discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
     alone = False  # for now, it wants the room of the other views too
     wide: ClassVar[bool] = False  # in the centre, it wants the whole width
+    glides: ClassVar[bool] = False  # it takes its places from `scene.drawn`
 
     pointed = Signal(object)  # a Focus, or None
     adjusted = Signal(object)  # a ViewState
@@ -102,6 +110,7 @@ class View(QWidget, Generic[FrameT]):
         self.roomy = True  # False in the small side slot
         self.interactive = True  # False where it is only looked at
         self._due = self._drawing = False
+        self._animator = Animator(self.redraw, self)
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -114,7 +123,8 @@ class View(QWidget, Generic[FrameT]):
 
     def present(self, scene: Scene[FrameT]) -> None:
         """A hidden view waits with drawing until it is shown."""
-        self.scene, self._due = scene, not self.isVisible()
+        self._due = not self.isVisible()
+        self.scene = self._timed(scene) if self.glides and not self.exported else scene
         if not self._due and not self._drawing:
             self._drawing = True
             try:
@@ -122,6 +132,17 @@ class View(QWidget, Generic[FrameT]):
                     self.draw()
             finally:
                 self._drawing = False
+
+    def _timed(self, scene: Scene[FrameT]) -> Scene[FrameT]:
+        motion = None if self._due else self._animator.motion_to(scene.frame)
+        if motion and self.shows_motion(motion):
+            self._animator.timer.start()
+            return replace(scene, motion=motion)
+        self._animator.timer.stop()
+        return replace(scene, motion=None) if scene.motion else scene
+
+    def shows_motion(self, motion: Motion) -> bool:
+        return self.glides and motion.moves_weights
 
     def redraw(self) -> None:
         if hasattr(self, "scene"):
@@ -137,6 +158,9 @@ class View(QWidget, Generic[FrameT]):
     def choose(self, focus: Focus | None) -> None:
         view = self.scene.view
         self.adjusted.emit(replace(view, chosen=None if focus == view.chosen else focus))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._animator.forget()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._due:

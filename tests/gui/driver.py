@@ -1,5 +1,6 @@
 """Uses the real window as a person does: by keys, mouse and menus."""
 
+import itertools
 import time
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
 
 from gui.plots.canvas import Plot
+from gui.widgets import motion
 from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.session import Session
@@ -26,6 +28,7 @@ def _receive(session, delivery, receive=Session._receive):
 
 
 Session.studied, Session._receive = False, _receive
+motion.now = itertools.count().__next__  # a second at each reading: every motion is over at once
 
 
 def plain(html):
