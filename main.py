@@ -1,5 +1,6 @@
 """Neurochalk: opens the window, or runs a command."""
 
+import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,9 @@ def main(arguments: list[str] | None = None) -> int:
     from models.language import set_language, system_language
 
     set_language(system_language())
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # not Windows's code page
     arguments = sys.argv[1:] if arguments is None else arguments
     commands = {"run": _run, "export": _export}
     try:
@@ -22,10 +26,19 @@ def main(arguments: list[str] | None = None) -> int:
             return commands[arguments[0]](arguments[1:])
         return _open_window(arguments)
     except InputError as error:
-        print(f"neurochalk: {error}", file=sys.stderr)
+        _complain(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _complain(message: str) -> None:
+    if sys.platform == "win32" and not sys.stderr:  # the windowed program
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Neurochalk", 0)
+    else:
+        print(f"neurochalk: {message}", file=sys.stderr)
 
 
 def _open_window(arguments: list[str]) -> int:
@@ -42,7 +55,13 @@ def _open_window(arguments: list[str]) -> int:
 def _run(arguments: list[str]) -> int:
     from models.commands import arguments as parsers
     from models.commands import report
+    from models.errors import InputError
+    from models.language import _
 
+    if not sys.stdout:
+        program = "neurochalk-cli.exe" if getattr(sys, "frozen", False) else "neurochalk"
+        message = _("This program has no console to print to. Use “{program} run”.")
+        raise InputError(message.format(program=program))
     given = parsers.for_run().parse_args(arguments)
     opened = parsers.opened(given)
     result = report.run(opened.snapshot.experiment, given.steps, given.trace, _show_progress)

@@ -1,19 +1,38 @@
 """Reading and writing whole files, with failures put into words."""
 
+import errno
 import operator
 import os
 import re
 import shutil
+import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError
-from models.language import _
+from models.language import N_, _
 from models.progress import report_progress
 
 Waiter = Callable[[Callable[[], None]], None]  # runs a job, in any thread; may raise Cancelled
+
+SHARING_VIOLATION = 32  # Windows's number for a file that another program holds
+REASONS = {
+    errno.EACCES: N_("Permission denied"),
+    errno.EPERM: N_("Permission denied"),
+    errno.ENOENT: N_("No such file or folder"),
+    errno.ENOTDIR: N_("No such file or folder"),
+    errno.EISDIR: N_("It is a folder"),
+    errno.ENOSPC: N_("No space left on the disk"),
+    errno.EDQUOT: N_("No space left on the disk"),
+    errno.EROFS: N_("The disk is read-only"),
+    errno.EFBIG: N_("It is too large for the disk"),
+    errno.ENAMETOOLONG: N_("Its name is too long"),
+    errno.EINVAL: N_("The disk does not accept this name"),
+    errno.EIO: N_("The disk failed, or was removed"),
+    errno.ENODEV: N_("The disk failed, or was removed"),
+}
 
 
 def readable(text: str) -> str:
@@ -26,7 +45,28 @@ def _explained(message: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(message.format(name=readable(path.name), reason=error.strerror)) from None
+        reason = _reason(error, path)
+        raise InputError(message.format(name=readable(path.name), reason=reason)) from None
+
+
+def _reason(error: OSError, path: Path) -> str:
+    code = error.errno or 0
+    if code == errno.EACCES:  # on Windows this has several meanings
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
+            code = errno.EISDIR
+        elif _is_held(path):
+            return _("Another program, such as Excel, has it open. Close it there and try again")
+    return _(REASONS[code]) if code in REASONS else error.strerror or str(error)
+
+
+def _is_held(path: Path) -> bool:
+    """Renaming a file to its own name changes nothing, but Windows says why it cannot be done."""
+    if sys.platform == "win32":
+        try:
+            path.rename(path)
+        except OSError as error:
+            return error.winerror == SHARING_VIOLATION
+    return False
 
 
 def check_ending(path: Path, endings: Sequence[str]) -> None:

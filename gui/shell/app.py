@@ -17,6 +17,7 @@ from gui.shell.preferences import home
 from gui.shell.window import Window
 from gui.widgets.controls import complain
 from gui.widgets.theme import make_application
+from models.disk import same_file
 from models.language import _
 
 
@@ -51,15 +52,17 @@ class Guard(QObject):
 
 
 class Finder(QObject):
-    """macOS hands over a double-clicked file as an event, not as an argument."""
+    """macOS hands over a double-clicked file as an event, and repeats an argument as one."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, argument: Path | None) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._argument = window, argument
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._window.open(Path(event.file()))
+            file, argument, self._argument = Path(event.file()), self._argument, None
+            if not (argument and same_file(file, argument)):
+                self._window.open(file)
         return False
 
 
@@ -78,7 +81,7 @@ def start(file: Path | None) -> int:
     window.appear()
     QTimer.singleShot(0, window, partial(_open_work, window, file))
     if sys.platform == "darwin":
-        app.installEventFilter(Finder(window))
+        app.installEventFilter(Finder(window, file))
     status = app.exec()
     window.tabs.close()
     collector.timer.stop()

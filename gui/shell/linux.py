@@ -1,8 +1,6 @@
 """What Linux needs: system libraries, and a launcher. This module does not import Qt."""
 
 import contextlib
-import ctypes
-import importlib.util
 import os
 import re
 import shutil
@@ -10,17 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from gui.shell.libraries import missing_libraries
 from models import RESOURCES
 from models.disk import write_atomically
 from models.errors import InputError
 from models.language import _
-
-# Libraries whose Debian package is not simply named after them
-PACKAGES = {
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libgthread-2.0.so.0": "libglib2.0-0",
-    "libz.so.1": "zlib1g",
-}
 
 MIME = """<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
@@ -44,25 +36,9 @@ MimeType=application/x-neurochalk;
 """
 
 
-def missing_library(error: str) -> InputError | None:
-    """The loader's complaint, with the package that cures it."""
-    found = re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open shared object", error)
-    if not found:
-        return None
-    stem, version = found.groups()
-    library, joint = f"{stem}.so.{version}", "-" * stem[-1].isdigit()
-    package = PACKAGES.get(library, f"{stem}{joint}{version}".lower())
-    message = _(
-        "The system library {library} is missing. On Debian or Ubuntu: sudo apt install {package}\n"
-        "On Fedora: sudo dnf install '{library}()(64bit)'"
-    )
-    return InputError(message.format(library=library, package=package))
-
-
 def check_libraries(for_screen: bool) -> None:
     """Qt's own message for a missing library misleads, and then it aborts."""
-    qt = importlib.util.find_spec("PySide6")
-    if sys.platform != "linux" or not qt or not qt.origin:
+    if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if for_screen and not (
@@ -72,12 +48,14 @@ def check_libraries(for_screen: bool) -> None:
     needs_x = for_screen and (
         platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
     )
-    for library in ["lib/libQt6Gui.so.6", *["lib/libQt6XcbQpa.so.6"] * needs_x]:
-        try:
-            ctypes.CDLL(str(Path(qt.origin).parent / "Qt" / library))
-        except OSError as error:
-            if explained := missing_library(str(error)):
-                raise explained from None
+    if missing := missing_libraries(needs_x):
+        message = _(
+            "Some system libraries are missing.\n"
+            "On Debian or Ubuntu: sudo apt install {packages}\n"
+            "On Fedora: sudo dnf install {libraries}"
+        )
+        libraries = " ".join(f"'{library}()(64bit)'" for library in missing)
+        raise InputError(message.format(packages=" ".join(missing.values()), libraries=libraries))
 
 
 def _desktop_quoted(argument: str) -> str:

@@ -1,8 +1,10 @@
-"""PyInstaller's recipe for the double-click app: one folder, and no console."""
+"""PyInstaller's recipe for the double-click app: one folder."""
 
+import platform
 import re
 import subprocess
 import sys
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
@@ -13,7 +15,8 @@ from PyInstaller.building.osx import BUNDLE
 from PyInstaller.utils.hooks import collect_data_files
 
 ROOT = Path(globals()["SPECPATH"]).parent.parent
-ICON = str(ROOT / "resources/icons/neurochalk.png")
+WORK = Path(globals()["workpath"])
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 UNUSED_MODULES = [
     *("PySide6." + name for name in ("QtDBus", "QtDesigner", "QtNetwork", "QtQml", "QtQuick")),
@@ -46,23 +49,41 @@ UNUSED_FILES = re.compile(
 )
 
 
+def packages(requirements):
+    """The installed packages that meet `requirements`, and all that those need, by name."""
+    found = {}
+    for need in map(Requirement, requirements):
+        if not need.marker or need.marker.evaluate({"extra": ""}):
+            package = metadata.distribution(need.name)
+            found |= {package.name.lower(): package, **packages(package.requires or [])}
+    return found
+
+
+PACKAGES = packages(PROJECT["dependencies"])
+
+
+def versions():
+    """A file that says what went in."""
+    lines = [
+        f"Neurochalk {PROJECT['version']}",
+        f"built on {platform.platform()}",
+        f"Python {platform.python_version()}",
+        f"PyInstaller {metadata.version('pyinstaller')}",
+        *(f"{name} {package.version}" for name, package in sorted(PACKAGES.items())),
+    ]
+    file = WORK / "versions.txt"
+    file.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return str(file), "."
+
+
 def licences():
     """The licence files of Python and of every package that the app needs."""
-    names, found = ["neurochalk"], []
-    for name in names:
-        package = metadata.distribution(name)
-        needs = map(Requirement, package.requires or [])
-        names += [
-            n.name
-            for n in needs
-            if n.name not in names and (not n.marker or n.marker.evaluate({"extra": ""}))
-        ]
-        files = [f for f in package.files or [] if re.search("LICEN[CS]E|COPYING|METADATA", f.name)]
-        found += [
-            (str(f.locate()), f"licences/{name}/{f.parent.name}")
-            for f in files
-            if name != "neurochalk"
-        ]
+    found = [
+        (str(file.locate()), f"licences/{name}/{file.parent.name}")
+        for name, package in PACKAGES.items()
+        for file in package.files or []
+        if re.search("LICEN[CS]E|COPYING|METADATA", file.name)
+    ]
     python = (Path(sys.base_prefix, "LICENSE.txt"), Path(re.__file__).parent.parent / "LICENSE.txt")
     found += [(str(file), "licences/Python") for file in python if file.exists()]
     return [*found, (str(ROOT / "resources/packaging/licences"), "licences")]
@@ -73,14 +94,14 @@ def is_pythons(name):
 
 
 def stripped(source):
-    copy = Path(globals()["workpath"], Path(source).name)
+    copy = WORK / Path(source).name
     subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
     return str(copy)
 
 
 folders = "data", "fonts", "icons", "lessons", "translations"
 datas = [(str(ROOT / "resources" / name), f"resources/{name}") for name in folders]
-datas += [(str(ROOT / "resources/style.qss"), "resources"), *licences()]
+datas += [(str(ROOT / "resources/style.qss"), "resources"), versions(), *licences()]
 datas += [*collect_data_files("ziamath"), *collect_data_files("ziafont")]
 datas += collect_data_files("latex2mathml")
 # An exported script is made of the rule's own source.
@@ -106,17 +127,35 @@ if sys.platform == "linux":  # a Python built from source carries 30 MB of debug
         (name, stripped(source) if is_pythons(name) else source, kind)
         for name, source, kind in binaries
     ]
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="Neurochalk",
-    console=False,
-    icon=None if sys.platform == "linux" else ICON,
-)
-folder = COLLECT(program, binaries, files, name="Neurochalk")
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    icon = str(ROOT / "resources/packaging/neurochalk.ico") if sys.platform == "win32" else None
+    return EXE(
+        archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon
+    )
+
+
+programs = [program("Neurochalk", console=False)]
+if sys.platform == "win32":  # where a windowed program cannot print
+    programs.append(program("neurochalk-cli", console=True))
+folder = COLLECT(*programs, binaries, files, name="Neurochalk")
 if sys.platform == "darwin":
-    documents = {"CFBundleTypeExtensions": ["chalk", "lesson"], "CFBundleTypeRole": "Editor"}
+    documents = {
+        "CFBundleTypeName": "Neurochalk",
+        "CFBundleTypeExtensions": ["chalk", "lesson"],
+        "CFBundleTypeRole": "Editor",
+    }
     BUNDLE(
-        folder, name="Neurochalk.app", icon=ICON, info_plist={"CFBundleDocumentTypes": [documents]}
+        folder,
+        name="Neurochalk.app",
+        icon=str(ROOT / "resources/icons/neurochalk.png"),
+        bundle_identifier="org.neurochalk.Neurochalk",
+        version=PROJECT["version"],
+        info_plist={
+            "CFBundleVersion": PROJECT["version"],
+            "CFBundleDocumentTypes": [documents],
+            "LSMinimumSystemVersion": "14.0",
+        },
     )

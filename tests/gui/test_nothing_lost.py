@@ -87,6 +87,7 @@ def test_a_recovery_copy_that_fails_is_reported_once_and_stops_nothing(launch, t
     assert app.window.close()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the launcher is Linux's")
 def test_the_launcher(app, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr(sys, "executable", "/my apps/100%/python")
@@ -94,13 +95,3 @@ def test_the_launcher(app, tmp_path, monkeypatch):
     launcher = (tmp_path / "applications/neurochalk.desktop").read_text()
     assert f'Exec="/my apps/100%%/python" "{ROOT / "main.py"}" %f' in launcher
     assert "*.chalk" in (tmp_path / "mime/packages/neurochalk.xml").read_text()
-
-
-@pytest.mark.parametrize(
-    ("library", "package"),
-    [("libxcb-cursor.so.0", "libxcb-cursor0"), ("libEGL.so.1", "libegl1"),
-     ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"), ("libglib-2.0.so.0", "libglib2.0-0")],
-)  # fmt: skip
-def test_a_missing_library_is_named_with_its_package(library, package):
-    error = linux.missing_library(f"{library}: cannot open shared object file: No such file")
-    assert f"apt install {package}\n" in str(error)

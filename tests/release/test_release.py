@@ -6,31 +6,43 @@ import shutil
 import subprocess
 import sys
 import time
+import tomllib
 import zipfile
+from base64 import b64decode
 from pathlib import Path
 
 import openpyxl
+import pypdf
+import PySide6
 import pytest
 
 from models.examples import EXAMPLES
 from models.storage import chalk
 
 ROOT = Path(__file__).parent.parent.parent
+WINDOWS, LINUX = sys.platform == "win32", sys.platform == "linux"
+# The bundle's folder, and within it the windowed program, the console program and the data
+BUNDLE, WINDOWED, CONSOLE, DATA = {
+    "linux": ("Neurochalk", "Neurochalk", "Neurochalk", "_internal"),
+    "win32": ("Neurochalk", "Neurochalk.exe", "neurochalk-cli.exe", "_internal"),
+    "darwin": ("Neurochalk.app", *["Contents/MacOS/Neurochalk"] * 2, "Contents/Resources"),
+}[sys.platform]
 
 
 @pytest.fixture(scope="module", params=["bundle", "wheel"])
-def program(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
+def programs(request, tmp_path_factory):
+    """The windowed one and the console one."""
+    folder = tmp_path_factory.mktemp("설치한 곳")
     if request.param == "bundle":
-        return (
-            shutil.copytree(ROOT / "dist/Neurochalk", folder / "app", symlinks=True) / "Neurochalk"
-        )
+        copy = shutil.copytree(ROOT / "dist" / BUNDLE, folder / BUNDLE, symlinks=True)
+        return copy / WINDOWED, copy / CONSOLE
     (wheel,) = ROOT.glob("dist/*.whl")
     uv = os.environ.get("UV", "uv")
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder], check=True)
     subprocess.run([uv, "pip", "install", "-q", "--python", folder, wheel], check=True)
-    assert not list(folder.glob("lib/*/site-packages/models"))
-    return folder / "bin/neurochalk"
+    assert not list(folder.glob("**/site-packages/models"))
+    scripts = folder / ("Scripts" if WINDOWS else "bin")
+    return scripts / "neurochalk-gui", scripts / "neurochalk"
 
 
 @pytest.fixture
@@ -55,10 +67,29 @@ def window_titled(words):
 
 
 @pytest.mark.usefixtures("environment")
-def test_it_starts_and_opens_an_example_in_korean(program, monkeypatch, tmp_path):
+def test_its_window_opens_a_file_with_a_korean_name(programs, tmp_path):
+    file = Path("or.chalk").rename("논리합 숙제.chalk")
+    preferences = tmp_path / "home/preferences.json"  # written once a file is open
+    with subprocess.Popen([programs[0], file]) as app:
+        try:
+            deadline = time.monotonic() + 120
+            while not preferences.exists() and app.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.2)
+            time.sleep(2)  # for it to draw
+            assert app.poll() is None
+        finally:
+            app.kill()
+    (recent,) = json.loads(preferences.read_bytes())["recent"]
+    assert b64decode(recent).decode().endswith("논리합 숙제.chalk")
+    assert not (tmp_path / "home/neurochalk.log").exists()
+
+
+@pytest.mark.skipif(not LINUX, reason="xdotool presses the keys")
+@pytest.mark.usefixtures("environment")
+def test_it_starts_and_opens_an_example_in_korean(programs, monkeypatch, tmp_path):
     monkeypatch.setenv("LANGUAGE", "ko")
     monkeypatch.setenv("LANG", "C.UTF-8")
-    with subprocess.Popen([program]) as app:
+    with subprocess.Popen([programs[0]]) as app:
         try:
             xdotool("windowfocus", "--sync", window_titled("OR 게이트"))
             xdotool("key", "--delay", "600", "Home", "alt+x", "Up", "Return")
@@ -71,31 +102,37 @@ def test_it_starts_and_opens_an_example_in_korean(program, monkeypatch, tmp_path
 
 
 @pytest.mark.usefixtures("environment")
-def test_the_parts_that_load_late_are_there(program, tmp_path, monkeypatch):
-    monkeypatch.delenv("DISPLAY")
+def test_the_parts_that_load_late_are_there(programs, tmp_path, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    program = programs[1]
     book = openpyxl.Workbook()
     for row in [["a", "kind"], [1.5, "p"], [2.5, "p"], [3.5, "q"]]:
         book.active.append(row)
     book.save("book.xlsx")
     assert json.loads(subprocess.check_output([program, "run", "book.xlsx"]))["separable"]
+    Path("old.csv").write_bytes("몸무게,종류\n1.5,고양이\n2.5,고양이\n9,강아지\n".encode("cp949"))
+    assert "몸무게" in subprocess.check_output([program, "run", "old.csv"], encoding="utf-8")
     for name in ("a.png", "a.svg", "a.gif", "a.pdf"):
-        subprocess.run(
-            [
-                program,
-                "export",
-                "book.xlsx",
-                name,
-                "--model",
-                "som",
-                "--view",
-                "map",
-                "--steps",
-                "2",
-            ],
-            check=True,
-        )
+        options = ["--model", "som", "--view", "map", "--steps", "2"]
+        subprocess.run([program, "export", "book.xlsx", name, *options], check=True)
         assert (tmp_path / name).stat().st_size > 2000
-    subprocess.run([program, "export", "or.chalk", "a.py"], check=True)
+
+
+@pytest.mark.usefixtures("environment")
+def test_a_worksheet_has_typeset_formulas(programs):
+    subprocess.run([programs[1], "export", "or.chalk", "a.pdf"], check=True)
+    pictures = [each.image for each in pypdf.PdfReader("a.pdf").pages[0].images]
+    formulas = [each for each in pictures if each.width > 2 * each.height]
+    assert any(each.getchannel("A").getbbox() for each in formulas)
+
+
+@pytest.mark.usefixtures("environment")
+@pytest.mark.parametrize("model", ["perceptron", "som", "mlp"])
+def test_an_exported_script_runs(programs, model):
+    Path("t.csv").write_text("a,b,kind\n0,0,p\n0,1,q\n1,0,q\n1,1,q\n")
+    options = ["--model", model, "--steps", "3"]
+    subprocess.run([programs[1], "export", "t.csv", "a.py", *options], check=True)
+    assert json.loads(subprocess.check_output([sys.executable, "a.py"]))
 
 
 def test_the_wheel_holds_every_source_file_and_resource():
@@ -109,8 +146,12 @@ def test_the_wheel_holds_every_source_file_and_resource():
     assert tracked <= {name.removeprefix("neurochalk/") for name in packed}
 
 
-def test_the_bundle_is_small_and_carries_its_licences():
-    bundle = ROOT / "dist/Neurochalk"
-    assert sum(path.lstat().st_size for path in bundle.rglob("*")) < 200_000_000
-    licences = {path.name.lower() for path in (bundle / "_internal/licences").iterdir()}
-    assert {"lgpl-3", "python", "numpy", "pyqtgraph", "highspy", "pillow"} <= licences
+def test_the_bundle_is_small_and_says_what_is_in_it():
+    bundle = ROOT / "dist" / BUNDLE
+    if LINUX:
+        assert sum(path.lstat().st_size for path in bundle.rglob("*")) < 200_000_000
+    licences = {path.name.lower() for path in (bundle / DATA / "licences").iterdir()}
+    assert {"lgpl-3", "python", "numpy", "pyqtgraph", "highspy", "pillow", "ziafont"} <= licences
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    versions = (bundle / DATA / "versions.txt").read_text("utf-8").splitlines()
+    assert {f"Neurochalk {version}", f"pyside6_essentials {PySide6.__version__}"} <= set(versions)
