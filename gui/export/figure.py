@@ -4,7 +4,8 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QEvent, QMargins, QPoint, QRect, QSize, Qt
@@ -15,6 +16,7 @@ from gui.classroom.compared_runs import ComparedRuns
 from gui.plots.canvas import Plot
 from gui.plots.curves import lively_steps
 from gui.widgets.controls import Part, SteadyLabel, boxed, column
+from gui.widgets.motion import SECONDS, Motion
 from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
 from gui.workbench.blackboard import Blackboard
@@ -34,6 +36,8 @@ SLIDE_PIXELS = 1920
 SHARPNESS = 2  # pixels of a PNG for each on the screen
 MARGIN = 12
 MOST_FRAMES = 60
+MOST_BETWEEN = 120  # further frames, which show the motion between those
+BETWEEN_MS = 40
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -219,29 +223,54 @@ def svg_of(sheet: Sheet) -> bytes:
     return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 
-def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[QImage]:
+class Still(NamedTuple):
+    image: QImage
+    milliseconds: int
+
+
+def _with_motion(
+    view: View[Any], scenes: list[Scene[AnyFrame]]
+) -> list[tuple[Scene[AnyFrame], int]]:
+    """Each scene after those on the way to it, with its time. It rests on the first and last."""
+    moves = [
+        look.moving
+        and reached.frame.position.step <= left.frame.position.step + 1  # else it is a time-lapse
+        and view.shows_motion(Motion(left.frame, reached.frame, 0))
+        for left, reached in pairwise(scenes)
+    ]
+    count = min(int(1000 * SECONDS / BETWEEN_MS), MOST_BETWEEN // max(sum(moves), 1))
+    usual = min(max(8000 // len(scenes), 100), 700)
+    timed = [(scenes[0], 900)]
+    for (left, reached), moving in zip(pairwise(scenes), moves, strict=True):
+        times = np.linspace(0, 1, count + 2)[1:-1].tolist() if moving else []
+        for elapsed in times:
+            motion = Motion.between(left.frame, reached.frame, elapsed)
+            timed.append((replace(reached, motion=motion), BETWEEN_MS))
+        timed.append((reached, usual))
+    return [*timed[:-1], (scenes[-1], 2200)]
+
+
+def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[Still]:
     for scene in scenes:  # labels grow to their full size first, so that the plot stands still
         made.present(scene)
-    images: list[QImage] = []
-    for scene in scenes:
-        report_progress(len(images) / len(scenes))
+    timed, stills = _with_motion(made.view, scenes), list[Still]()
+    for scene, milliseconds in timed:
+        report_progress(len(stills) / len(timed))
         made.present(scene)
-        images.append(_image(made, made.rect(), made.sharpness / SHARPNESS))
-    return images
+        stills.append(Still(_image(made, made.rect(), made.sharpness / SHARPNESS), milliseconds))
+    return stills
 
 
-def gif_of(images: list[QImage]) -> bytes:
-    """It loops, and rests on the first and the last frame."""
+def gif_of(stills: list[Still]) -> bytes:
+    """It loops."""
     from PIL import Image
 
     frames: list[Image.Image] = []
-    for image in images:
-        report_progress(len(frames) / len(images))
+    for image, _milliseconds in stills:
+        report_progress(len(frames) / len(stills))
         size = image.width(), image.height()
         rgb = Image.frombuffer("RGB", size, bytes(image.constBits()), "raw", "BGRX", 0, 1)
         frames.append(rgb.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
-    durations = [min(max(8000 // len(frames), 100), 700)] * len(frames)
-    durations[0], durations[-1] = 900, 2200
-    file = io.BytesIO()
+    file, durations = io.BytesIO(), [still.milliseconds for still in stills]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 
 from gui.widgets.theme import look
 from models.numeric import Floats
-from models.run.timeline import RECENT_STEPS, AnyFrame
+from models.run.timeline import AnyFrame
 
 SECONDS = 1 / 3
 SHORTEST = 0.1  # seconds; frames that come any quicker are a film already
@@ -52,14 +52,12 @@ class Motion:
 
     @cached_property
     def trail(self) -> tuple[Floats, ...]:
-        """It ends where the weights are drawn: a few updates go one by one, and more at once."""
+        """It ends where the weights are drawn. They follow the true path, if all of it is kept."""
         steps = self.later.state.step - self.earlier.state.step
-        stops = self.later.trail[-steps if steps < RECENT_STEPS else -1 :]
-        legs = [
-            (start, end)
-            for start, end in pairwise([self.earlier.state.weights, *stops])
-            if not np.array_equal(start, end)
-        ]
+        stops = self.later.trail[-steps - 1 :]
+        if len(stops) <= steps or not np.array_equal(stops[0], self.earlier.state.weights):
+            stops = self.earlier.state.weights, self.later.state.weights
+        legs = [(start, end) for start, end in pairwise(stops) if not np.array_equal(start, end)]
         index, done = self.leg(len(legs))
         start, end = legs[index]
         passed = (stop for _start, stop in legs[:index])
