@@ -1,7 +1,11 @@
 """Learning speed beside MiniSom, XPySom and scikit-learn. Above 1, Neurochalk is faster."""
 
+from sklearn.neural_network import MLPRegressor
+from models.examples import EXAMPLES
 import time
 import tracemalloc
+import warnings
+from statistics import median
 
 import numpy as np
 from minisom import MiniSom
@@ -12,13 +16,15 @@ from models.run.timeline import Timeline
 from tests.helpers import experiment, final_state
 
 
-def seconds(work, repeats=3):
-    times = []
-    for _repeat in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return min(times)
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def ratio(one, other):
+    """Of their times. They take turns, so that both meet the same load."""
+    return median(seconds(one) / seconds(other) for _repeat in range(5))
 
 
 def uniform(rows, features):
@@ -28,8 +34,7 @@ def uniform(rows, features):
 def online_map(side, features):
     x = uniform(2000, features)
     run = experiment("som", x, rows=side, columns=side, epochs=10)
-    peer = seconds(lambda: MiniSom(side, side, features, sigma=side / 2).train(x, 20_000, True))
-    return peer / seconds(lambda: Timeline(run).seek(END))
+    return ratio(lambda: MiniSom(side, side, features, sigma=side / 2).train(x, 20_000, True), lambda: Timeline(run).seek(END))
 
 
 def batch_map():
@@ -37,8 +42,7 @@ def batch_map():
 
     x = uniform(20_000, 4)
     run = experiment("som", x, rows=20, columns=20, epochs=10, rule="batch")
-    peer = seconds(lambda: XPySom(20, 20, 4, xp=np).train(x, 10))
-    return peer / seconds(lambda: final_state(run))
+    return ratio(lambda: XPySom(20, 20, 4, xp=np).train(x, 10), lambda: final_state(run))
 
 
 def online_perceptron(flipped):
@@ -58,14 +62,26 @@ def online_perceptron(flipped):
     )
     epochs = final_state(run).step // len(y)
     peer = Perceptron(eta0=0.4, shuffle=False, max_iter=epochs, tol=None)
-    return seconds(lambda: peer.fit(x, y)) / seconds(lambda: final_state(run))
+    return ratio(lambda: peer.fit(x, y), lambda: final_state(run))
+
+
+def hidden_layer():
+    run = EXAMPLES["moons"].open().experiment.edited({"epochs": 20})
+    settings, x = run.settings, run.learner().x
+    peer = MLPRegressor(
+        hidden_layer_sizes=settings.hidden, activation="tanh", solver="sgd", batch_size=1,
+        momentum=0, alpha=0, learning_rate_init=settings.learning_rate, max_iter=20,
+        n_iter_no_change=20,
+    )  # fmt: skip
+    with warnings.catch_warnings(action="ignore"):  # that it has not converged
+        return ratio(lambda: peer.fit(x, run.data.y), lambda: final_state(run))
 
 
 def jump_back():
     timeline = Timeline(experiment("som", uniform(2000, 4), rows=20, columns=20, epochs=500))
-    whole = seconds(lambda: timeline.seek(END), 1)
+    whole = seconds(lambda: timeline.seek(END))
     steps = np.random.RandomState(0).randint(1, 10**6, 200).tolist()
-    return max(seconds(lambda s=step: timeline.seek(Position(s, 4)), 1) for step in steps) / whole
+    return max(seconds(lambda s=step: timeline.seek(Position(s, 4))) for step in steps) / whole
 
 
 def peak_megabytes(work):
@@ -84,9 +100,9 @@ def history(side, features, epochs):
 
 def ten_times_the_rows():
     runs = [experiment("som", uniform(n, 4), rows=20, columns=20, epochs=1) for n in (10**4, 10**5)]
-    times = [seconds(lambda run=run: Timeline(run).seek(END)) for run in runs]
-    peaks = [peak_megabytes(lambda run=run: Timeline(run).seek(END)) for run in runs]
-    return f"{times[1] / times[0]:.1f}× the time, {peaks[1] / peaks[0]:.1f}× the memory"
+    few, many = (lambda run=run: Timeline(run).seek(END) for run in runs)
+    memory = peak_megabytes(many) / peak_megabytes(few)
+    return f"{ratio(many, few):.1f}× the time, {memory:.1f}× the memory"
 
 
 if __name__ == "__main__":
@@ -95,6 +111,7 @@ if __name__ == "__main__":
     print(f"batch SOM, 20×20×4: {batch_map():.2f}× XPySom")
     print(f"online perceptron, separable: {online_perceptron(0):.2f}× scikit-learn")
     print(f"online perceptron, 10% flipped: {online_perceptron(0.1):.3f}× scikit-learn")
+    print(f"hidden layer on Moons: {hidden_layer():.1f}× scikit-learn at batch size 1")
     print(f"slowest jump back: {jump_back():.2%} of the run")
     print(f"peak memory, 30×30×64 for 20,000 steps: {history(30, 64, 1000):.0f} MB")
     print(f"peak memory, 100×100×200 for 200 steps: {history(100, 200, 10):.0f} MB")

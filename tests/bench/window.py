@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
+from statistics import median
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QTimer
@@ -17,7 +19,7 @@ from gui.widgets.theme import make_application
 from models.commands import report
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
-from tests.bench.peers import seconds, uniform
+from tests.bench.peers import ratio, seconds, uniform
 from tests.helpers import experiment
 
 FRAMES = 150
@@ -60,7 +62,7 @@ def bare_frame(window):
             nodes.setData(pos=weights)
             QApplication.processEvents()
 
-    taken = seconds(frames) / FRAMES
+    taken = median(seconds(frames) for _repeat in range(5)) / FRAMES
     plot.close()
     return taken
 
@@ -83,24 +85,27 @@ def our_frame(window, points):
     return busy / len(shown), len(shown) / taken
 
 
-def flat_out(window):
-    run = experiment("som", uniform(2000, 2), rows=20, columns=20, epochs=100)
-    session = window.tabs.session
+def flat_out(window, points):
+    """The speed beside `run`, and the pictures shown in a second."""
+    run = experiment("som", uniform(points, 2), rows=20, columns=20, epochs=200_000 // points)
+    session, rates = window.tabs.session, []
 
     def in_window():
         session.open(Snapshot(run.edited({})))
+        run_until(lambda: not session.busy)
+        shown, began = set(), time.perf_counter()
+        session.redrawn.connect(count := lambda: shown.add(session.scene.frame.position))
         window.tabs.player.to_end()
         run_until(lambda: session.at_end)
+        session.redrawn.disconnect(count)
+        rates.append(len(shown) / (time.perf_counter() - began))
 
-    return seconds(lambda: report.run(run)) / seconds(in_window)
+    return ratio(lambda: report.run(run), in_window), median(rates)
 
 
 def launch():
-    ours, bare = (
-        seconds(lambda c=code: subprocess.run([sys.executable, "-c", c], check=True), 7)
-        for code in (OUR_LAUNCH, BARE_LAUNCH)
-    )
-    return ours / bare
+    ours, bare = ([sys.executable, "-c", code] for code in (OUR_LAUNCH, BARE_LAUNCH))
+    return ratio(partial(subprocess.check_call, ours), partial(subprocess.check_call, bare))
 
 
 def main():
@@ -116,7 +121,9 @@ def main():
     print(f"({small * 1000:.1f} ms against {bare * 1000:.1f} ms; {small_rate:.0f} frames a second)")
     large, large_rate = our_frame(window, 100_000)
     print(f"a frame, 100,000 points: {large / small:.2f}× that ({large_rate:.0f} frames a second)")
-    print(f"flat out: {flat_out(window):.2f}× the speed of run")
+    for points in (2000, 100_000):
+        speed, pictures = flat_out(window, points)
+        print(f"flat out, {points:,} rows: {speed:.2f}× run, {pictures:.0f} pictures a second")
     window.close()
     print(f"launch: {launch():.2f}× a bare window")
 
