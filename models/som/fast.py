@@ -9,7 +9,7 @@ import numpy as np
 from models.numeric import TIE, Floats, Ints
 from models.progress import report_progress
 from models.som.lattice import Lattice
-from models.som.rule import Rule, compete, distances, nearest, neighbourhood
+from models.som.rule import Rule, compete, nearest, neighbourhood
 
 BLOCK = 2**16  # scores held at once
 PRODUCT_ERROR = 1e-11  # generous for the rounding in a matrix product
@@ -28,14 +28,17 @@ def pulls(lattice: Lattice, rule: Rule, samples: int, rate: float, sigma: float)
 
 def learn(w: Floats, x: Floats, lengths: Floats, pull: Pulls) -> Floats:
     """A step on each row of x, in place. As in the rule, w has a column for each node."""
-    gap = np.empty_like(w)
-    for sample, length in zip(x[:, :, None], lengths.tolist(), strict=True):
-        d = distances(np.subtract(sample, w, out=gap))
-        c = nearest(d, length)
-        if d.item(c) == math.inf:  # einsum overflows without a word
-            raise FloatingPointError
-        gap *= pull(c)
-        w += gap
+    gap, squares, ones = np.empty_like(w), np.empty_like(w), np.ones(len(w))
+    with np.errstate():
+        np.setbufsize(16)  # or numpy copies each sample across the nodes before it subtracts
+        for sample, length in zip(x[:, :, None], lengths.tolist(), strict=True):
+            np.subtract(sample, w, gap)
+            d = ones.dot(np.multiply(gap, gap, squares))
+            c = nearest(d, length)
+            if d.item(c) == math.inf:  # a dot product may overflow without a word
+                raise FloatingPointError
+            gap *= pull(c)
+            w += gap
     return w
 
 
@@ -56,10 +59,11 @@ def best_nodes(x: Floats, weights: Floats, rule: Rule, count: int = 1) -> Ints:
         report_progress(first / len(x))
         block = slice(first, first + rows)
         scores = centred[block] @ scoring
-        each = np.arange(len(scores))
+        flat, starts = scores.ravel(), np.arange(0, scores.size, len(w))
         for rank in range(count + 1):
             nodes = scores.argmin(axis=1)  # quicker than min
-            gaps[rank, block], scores[each, nodes] = scores[each, nodes], np.inf
+            places = starts + nodes
+            gaps[rank, block], flat[places] = flat[places], np.inf
             best[block, rank : rank + 1] = nodes[:, None]
     reach = np.sqrt(np.einsum("ij,ij->i", centred[:, :-1], centred[:, :-1])) + math.sqrt(
         w_squared.max()

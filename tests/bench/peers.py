@@ -1,7 +1,5 @@
 """Learning speed beside MiniSom, XPySom and scikit-learn. Above 1, Neurochalk is faster."""
 
-from sklearn.neural_network import MLPRegressor
-from models.examples import EXAMPLES
 import time
 import tracemalloc
 import warnings
@@ -10,7 +8,9 @@ from statistics import median
 import numpy as np
 from minisom import MiniSom
 from sklearn.linear_model import Perceptron
+from sklearn.neural_network import MLPRegressor
 
+from models.examples import EXAMPLES
 from models.run.clock import END, Position
 from models.run.timeline import Timeline
 from tests.helpers import experiment, final_state
@@ -34,7 +34,10 @@ def uniform(rows, features):
 def online_map(side, features):
     x = uniform(2000, features)
     run = experiment("som", x, rows=side, columns=side, epochs=10)
-    return ratio(lambda: MiniSom(side, side, features, sigma=side / 2).train(x, 20_000, True), lambda: Timeline(run).seek(END))
+    return ratio(
+        lambda: MiniSom(side, side, features, sigma=side / 2).train(x, 20_000, True),
+        lambda: Timeline(run).seek(END),
+    )
 
 
 def batch_map():
