@@ -1,5 +1,6 @@
 """Neurochalk: opens the window, or runs a command."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -47,6 +48,7 @@ def _open_window(arguments: list[str]) -> int:
 
     file = parsers.for_window().parse_args(arguments).file
     check_libraries(for_screen=True)
+    gc.disable()  # it would slow the start; the window then collects on its own timer
     from gui.shell.app import start
 
     return start(file)

@@ -17,13 +17,10 @@ from models.run.learner import AnyLearner
 from models.run.timeline import AnyFrame
 from models.run.wording import AnyWording
 from models.run.working import AnyWorking
-from models.som import prediction
 from models.som.learner import Som
 from models.som.telling import SomWorking
 from models.som.wording import SomWording
 from models.working.board import Board, Room, Statement
-
-Som.predict = prediction.predict  # type: ignore[assignment]
 
 MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: Som, Mlp.name: Mlp}
 WORKINGS: dict[str, type[AnyWorking]] = {

@@ -96,7 +96,7 @@ def question_html(question: Question) -> str:
     first = question.asked[0]
     if question.members:
         prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
-        prompt = escape(prompt.format(last=question.members.count))
+        prompt = escape(prompt.format(last=question.members.among[-1]))
         ruled = [question.working.quantity(("output", ("k",)))]
     else:
         symbols = ", ".join(to_html(each.symbol) for each in question.asked)

@@ -96,4 +96,7 @@ class DataSection(QWidget):
         assert experiment.data.recipe
         recipe = replace(experiment.data.recipe, **{key: RECIPE[key].checked(key, value)})
         if recipe != experiment.data.recipe:
-            self._session.edit(experiment.edited({}, generate(recipe)), gesture)
+            self._session.edit(
+                experiment.edited({}, replace(generate(recipe), test=experiment.source.test)),
+                gesture,
+            )

@@ -124,7 +124,7 @@ def _given(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
 
 def _samples(problem: Problem) -> str:
     data, letter = problem.experiment.data, problem.experiment.settings.symbols.input
-    columns = [[_("sample"), *(str(k + 1) for k in range(len(data)))]]
+    columns = [[_("sample"), *map(str, data.numbers)]]
     for i, (name, values) in enumerate(zip(data.features, data.x.T, strict=True), 1):
         words = (
             ""

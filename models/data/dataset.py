@@ -129,6 +129,11 @@ class Dataset:
         except ValueError:
             return list(self.classes)
 
+    @property
+    def numbers(self) -> Ints:
+        """Each sample's `sample_number`."""
+        return 1 + (np.arange(len(self)) if self.places is None else self.places)
+
     def sample_number(self, index: int) -> int:
         """The sample's row in the table, from 1."""
         return 1 + (index if self.places is None else int(self.places[index]))

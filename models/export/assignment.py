@@ -1,6 +1,6 @@
 """What a teacher asks of an exercise, and each version with its answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,9 +30,7 @@ class Problem:
         self.learner = experiment.learner()
         self.layout = Layout.of(self.learner)
         self.wording = WORDINGS[self.learner.name](self.layout.first)
-        self.columns = [
-            replace(c, title=self.wording.title(c)) for c in self.layout.columns if not c.given
-        ]
+        self.columns = [column for column in self.layout.columns if not column.given]
         self.workings = list(workings(self.learner, self.learner.start(), steps))
         if not self.workings:
             raise InputError(_("The numbers overflow in the first step."))

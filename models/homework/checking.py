@@ -159,9 +159,9 @@ def _entries(
     if isinstance(item, Quantity):
         typed = Typed.read(text, working.label_values() if item.family.name == "output" else None)
         return None if typed is None else [(item, typed)]
-    if (members := typed_set(text)) is None or not members <= set(range(1, item.count + 1)):
+    if (members := typed_set(text)) is None or not members <= set(item.among.tolist()):
         return None
-    return [(item.member(k), Typed(float(k + 1 in members))) for k in range(item.count)]
+    return [(item.member(k), Typed(float(n in members))) for k, n in enumerate(item.among)]
 
 
 def _on_their_numbers(quantity: Quantity, hand: Hand) -> Quantity:

@@ -86,7 +86,7 @@ class Question:
 
     def _read(self, text: str) -> list[float] | None:
         if self.members:
-            numbers = range(1, self.members.count + 1)
+            numbers = self.members.among.tolist()
             typed = typed_set(text)
             return (
                 None

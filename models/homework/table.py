@@ -38,7 +38,7 @@ def place_names(learner: AnyLearner) -> list[str]:
 def place(working: AnyWorking) -> list[int]:
     numbers = [working.step, working.learner.clock.epoch(working.step)]
     if working.samples is not None and working.single:
-        numbers.append(int(working.samples[0]) + 1)
+        numbers.append(working.learner.data.sample_number(int(working.samples[0])))
     return numbers
 
 

@@ -234,7 +234,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         return self.units[int(self._first_unit[n]) + j]
 
     def _of(self, k: Index) -> str:
-        return "" if self.single else f"[{label(k)}]"
+        return "" if self.single else f"[{self.sample_label(k)}]"
 
     def _output_label(self, j: Index) -> str | int:
         return label(j) if self.sizes[-1] > 1 else ""

@@ -96,7 +96,6 @@ class PerceptronWorking(PerceptronStep):
         return equation(self.sum(k, j), *remarks, marked=not remarks)
 
     def _outputs(self, room: Room) -> Board:
-        smooth, count = self.learner.smooth, len(self.x)
         ranked = np.argsort(self.wrong.values == 0, kind="stable")
         lines = room.fit(ranked, self._judged, "sample", self.pointed_sample(room))
         formulas = [Formula.of(self.output(self.k))]
@@ -118,7 +117,7 @@ class PerceptronWorking(PerceptronStep):
                 [self.error(0, 0) if smooth else self.output(0)] if self.single else [self.cost()]
             )
             return Board(caption, formulas, lines, asked)
-        some = replace(self.wrong_set, count=min(count, MOST_ASKED))
+        some = replace(self.wrong_set, among=self.wrong_set.among[:MOST_ASKED])
         return Board(caption.format(set=self.set_symbol), formulas, lines, some, [self.cost()])
 
     def _judged(self, k: int) -> Line:

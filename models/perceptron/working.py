@@ -326,7 +326,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
 
     @property
     def wrong_set(self) -> Members:
-        return Members(self.set_symbol, self.wrong, len(self.x))
+        return Members(self.set_symbol, self.wrong, self.learner.data.numbers)
 
     def new_weights(self) -> list[Quantity]:
         return [self.new_weight(j, i) for j in self.units for i in self.inputs.order]

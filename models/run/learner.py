@@ -109,9 +109,9 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
     @abstractmethod
     def script(self) -> Script: ...
 
+    @abstractmethod
     def predict(self, state: StateT, survey: SurveyT, x: Floats) -> Prediction:
         """For any rows in the model's units. `survey` is that of `state`."""
-        raise NotImplementedError
 
     @cached_property
     def categories(self) -> Categories:

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from models.language import _
 from models.numeric import Floats
-from models.run.working import AnyWorking, Column
+from models.run.working import AnyWorking
 from models.working.digits import TRUSTED_DIGITS, number
 from models.working.printing import Formula
 
@@ -54,10 +54,6 @@ class Wording(ABC, Generic[WorkingT]):
     def targets(self) -> dict[str, Floats]:
         """For each symbol, every sample's value."""
         return {}
-
-    def title(self, column: Column) -> str:
-        """It must hold for every step, and give no answer away."""
-        return column.title
 
     def formulas(self) -> list[Formula]:
         return self.working.formulas()

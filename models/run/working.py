@@ -16,7 +16,7 @@ from models.working.board import Board, Line, Members, Note, Room, Statement, eq
 from models.working.focus import Focus
 from models.working.markup import Label, indexed, to_plain
 from models.working.printing import Formula
-from models.working.terms import Family, Index, Key, Quantity, label
+from models.working.terms import Family, Index, Key, Quantity
 
 FEW_SAMPLES = 12  # up to here, a table of batch steps has columns for each sample
 FEW_WEIGHTS = 40  # up to here, a table on screen has all columns
@@ -128,7 +128,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     def item(self, column: Column) -> Quantity | Members:
         if column.members:
-            return Members(column.title, self._families[column.key[0]], column.members)
+            return Members(column.title, self._families[column.key[0]], self.learner.data.numbers)
         return self.quantity(column.key)
 
     # What all models have
@@ -197,7 +197,9 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     def sample_label(self, k: Index) -> Label:
         """A subscript, where a step has several samples."""
-        return "" if self.single else label(k)
+        if self.single:
+            return ""
+        return k if isinstance(k, str) else self.learner.data.sample_number(int(k))
 
     def sample_focus(self, k: int, *_index: Any) -> Focus | None:
         return None if self.samples is None else Focus("sample", int(self.samples[k]))

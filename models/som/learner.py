@@ -13,7 +13,7 @@ from models.language import _
 from models.numeric import Floats
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.timeline import Frame
-from models.som import fast, measures, rule
+from models.som import fast, measures, prediction, rule
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Survey
@@ -26,6 +26,7 @@ GLANCE = 2**20  # distances that a hurried frame may take
 class Som(Learner[SomSettings, State, Step, Survey]):
     name = "som"
     defaults = SomSettings()
+    predict = prediction.predict
 
     def __init__(self, data: Dataset, settings: SomSettings) -> None:
         super().__init__(data, settings)

@@ -3,16 +3,11 @@
 from models.language import _
 from models.numeric import Floats
 from models.run.wording import Sketch, Wording
-from models.run.working import Column
 from models.som.working import SomStep
 
 
 class SomWording(Wording[SomStep]):
     self_evident = ("apart",)
-
-    def title(self, column: Column) -> str:
-        name, index = column.key
-        return f"h(c, {index[-1] + 1})" if name == "pull" else column.title
 
     def step(self) -> list[str]:
         if self.working.by_distance:

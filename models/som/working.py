@@ -1,6 +1,7 @@
 """The map's step as quantities: k is a sample, j a node and i a feature."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -91,7 +92,9 @@ class SomStep(Working[Som, rule.Step]):
             lambda k: Best(not self.by_distance, "j", len(self.nodes), lambda j: self.score(k, j)),
             focus=lambda k: Focus("node", int(winners[k])),
             spelled=number,
-            heading=lambda k: _("winner") if self.single else f"{_('winner')} #{k + 1}",
+            heading=lambda k: (
+                _("winner") if self.single else f"{_('winner')} #{self.sample_label(k)}"
+            ),
         )
         self.apart = Family(
             "apart",
@@ -268,7 +271,8 @@ class SomStep(Working[Som, rule.Step]):
                 moved = [*map(self.best_change, features), *map(self.best_weight, features)]
                 return columns + Column.each(moved, "update")
             if self.learner.settings.has_neighbours:
-                columns += Column.each((self.pull(0, j) for j in self.nodes), "neighbours")
+                pulls = Column.each((self.pull(0, j) for j in self.nodes), "neighbours")
+                columns += [replace(each, title=f"h(c, {j})") for j, each in enumerate(pulls, 1)]
         elif len(self.x) <= FEW_SAMPLES:
             columns += Column.each(map(self.winner, range(len(self.x))), "winner")
         places = [(i, j) for j in (self.nodes if full else self.nodes[:3]) for i in features]

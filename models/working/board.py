@@ -32,11 +32,15 @@ class Members:
 
     symbol: str  # markup
     member: Callable[..., Quantity]
-    count: int
+    among: Ints  # each sample's number in the table
+
+    @property
+    def count(self) -> int:
+        return len(self.among)
 
     @property
     def numbers(self) -> Ints:
-        return np.flatnonzero(self.member(np.arange(self.count)).value) + 1
+        return self.among[np.flatnonzero(self.member(np.arange(self.count)).value)]
 
 
 @dataclass(frozen=True)

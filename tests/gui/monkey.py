@@ -1,15 +1,31 @@
 """Random use of the real window. For a long run: pytest tests/gui/test_monkey.py --actions 20000"""
 
 import random
+from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QProgressDialog
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QMessageBox,
+    QProgressDialog,
+)
 
+from gui.shell.actions import menus_of
+from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
 from gui.widgets.controls import Combo, Entry
+from gui.widgets.grid import Grid
+from gui.workbench.pen import Glass, Nib
+from models.errors import InputError
 from models.examples import EXAMPLES
+from models.language import _
 from models.run.timeline import Timeline
 from models.storage import chalk, lesson
+from tests.gui.driver import choosing
 from tests.gui.inspection import visible
 from tests.helpers import frame_bits
 
@@ -37,7 +53,13 @@ RARE_KEYS = [
     "Ctrl+P",
 ]
 TYPED = ["0", "1", "2", "3", "7", "0.5", "1/3", "-1", "1e300", "1e-300", "", "x", "2, 3", "auto"]
-OPEN_DIALOGS = "Open…|열기…|Table|표|Present|발표"
+AVOIDED = [
+    "Quit",
+    "Add to the applications menu",
+    "Animation as GIF",
+    "The lesson as slides…",
+    "Digits",
+]
 QUICK = [name for name in EXAMPLES if name not in ("digits", "som-lesson", "colours")]
 
 
@@ -48,25 +70,51 @@ class Monkey:
             self.key: 30, self.rare_key: 5, self.button: 16, self.combo: 7, self.entry: 9,
             self.draw: 12, self.hover: 4, self.scrub: 6, self.layer: 2, self.example: 4,
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
+            self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
         }  # fmt: skip
-        self._surprises, self._closing = [], False
+        self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
         self._watch.start()
 
     def _answer(self):
-        """No move gives cause for a message, or for any question but about unsaved work."""
+        """Only a move that is `_asking` gives cause for a message or a dialog."""
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, UnsavedDialog):
             dialog.done(0 if self._closing else DISCARD)
-        elif dialog and not isinstance(dialog, QProgressDialog):
+        elif not dialog or isinstance(dialog, QProgressDialog) or dialog in self._filling:
+            return
+        elif not self._asking:
             self._surprises.append(dialog.text() if isinstance(dialog, QMessageBox) else dialog)
             dialog.close()
+        elif isinstance(dialog, QFileDialog):
+            self._choose(dialog)
+        else:
+            self._filling.append(dialog)
+            QTimer.singleShot(0, dialog, partial(self._fill_in, dialog))
+
+    def _choose(self, dialog):
+        for old in self.folder.glob("out*"):
+            old.unlink()
+        if dialog.acceptMode() == dialog.AcceptMode.AcceptSave:
+            choosing(self.folder / "out")(dialog)
+        else:
+            dialog.reject()
+
+    def _fill_in(self, dialog):
+        for _move in range(0 if isinstance(dialog, QMessageBox) else 5):
+            if dialog.isVisible():
+                self.random.choice([self.combo, self.entry, self.cell, self.button])(dialog)
+        self._filling.remove(dialog)
+        dialog.close()
 
     def act(self):
         (move,) = self.random.choices(list(self.moves), self.moves.values())
+        self._asking = move in (self.menu, self.button, self.combo, self.table, self.cell)
         move()
         QApplication.processEvents()
-        self._answer()
+        while QApplication.activeModalWidget():
+            self._answer()
+            QApplication.processEvents()
         assert not self._surprises, f"an unexpected dialog: {self._surprises}"
         self.app.activate(self.app.window)
 
@@ -79,8 +127,10 @@ class Monkey:
         if not self.app.bench.guest:
             assert self.app.slots.centre.view.scene.frame is frame
 
-    def _any(self, kind):
-        widgets = [w for w in visible(self.app.window.centralWidget(), kind) if w.isEnabled()]
+    def _any(self, kind, within=None):
+        widgets = [
+            w for w in visible(within or self.app.window.centralWidget(), kind) if w.isEnabled()
+        ]
         return self.random.choice(widgets) if widgets else None
 
     def key(self):
@@ -89,28 +139,59 @@ class Monkey:
     def rare_key(self):
         self.app.press(self.random.choice(RARE_KEYS), settle=False)
 
-    def button(self):
-        button = self._any(QAbstractButton)
-        if button.text() not in OPEN_DIALOGS.split("|") and not getattr(button, "menu", bool)():
+    def menu(self):
+        """Any action of the menu bar, so a new one needs no teaching."""
+        items = menus_of(self.app.window)
+        while items:
+            item = self.random.choice(items() if callable(items) else items)
+            if not item or (item.enabled and not item.enabled()) or item.text in map(_, AVOIDED):
+                return
+            items = item.items if isinstance(item, Menu) else None
+        if isinstance(item, Action) and item.act:
+            item.act()
+
+    def cell(self, within=None):
+        if (grid := self._any(Grid, within)) and grid.content.rows and grid.content.columns:
+            sizes = min(grid.content.rows, 9), len(grid.content.columns)
+            index = grid.model().index(*map(self.random.randrange, sizes))
+            if index.flags() & Qt.ItemFlag.ItemIsEditable:
+                grid.model().setData(index, self.random.choice(TYPED))
+
+    def pen(self):
+        self.app.bench.pen.pick(self.random.choice([None, None, *Nib]))
+        if glass := self._any(Glass):
+            places = [
+                (self.random.random() * 200, self.random.random() * 200) for _place in range(3)
+            ]
+            self.app.drag(*places, on=glass, settle=False)
+
+    def hold_out(self):
+        with suppress(InputError):
+            share = self.random.choice([0, 0.25, 0.5])
+            self.app.session.edit(self.app.session.experiment.edited({"hold_out": share}))
+
+    def button(self, within=None):
+        if (button := self._any(QAbstractButton, within)) and not getattr(button, "menu", bool)():
             button.click()
 
-    def combo(self):
-        if (combo := self._any(Combo)) and combo.count():
+    def combo(self, within=None):
+        if (combo := self._any(Combo, within)) and combo.count():
             index = self.random.randrange(combo.count())
             if combo.itemText(index) not in ("Digits", "손글씨 숫자"):
                 combo.activated.emit(index)
 
-    def entry(self):
-        if entry := self._any(Entry):
+    def entry(self, within=None):
+        if entry := self._any(Entry, within):
             entry.setFocus()
             entry.selectAll()
             entry.insert(self.random.choice(TYPED))
-            self.app.press("Return", settle=False)
+            QTest.keyClick(entry, Qt.Key.Key_Return)
 
     def _places(self, count):
         low, high = self.app.plane.plot.corners
         return [
-            low + (high - low) * (self.random.random(), self.random.random()) for _ in range(count)
+            low + (high - low) * (self.random.random(), self.random.random())
+            for _each in range(count)
         ]
 
     def draw(self):
@@ -127,7 +208,9 @@ class Monkey:
         bar = self.app.bench.transport.bar
         if bar.isVisible():
             self.app.drag(
-                *[(self.random.random() * bar.room[0], 9) for _ in range(2)], on=bar, settle=False
+                *[(self.random.random() * bar.room[0], 9) for _each in range(2)],
+                on=bar,
+                settle=False,
             )
 
     def layer(self):
@@ -147,7 +230,7 @@ class Monkey:
     def table(self):
         self.app.window.edit_table()
         editor = self.app.window.editor
-        self.random.choice(editor.buttons[:4]).click()
+        self.random.choice([self.button, self.cell])(editor)
         editor.close()
 
     def restyle(self):
