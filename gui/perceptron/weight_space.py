@@ -9,7 +9,7 @@ from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rounded
-from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
+from gui.plots.shapes import Arrow, Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import View
@@ -109,6 +109,9 @@ class WeightSpace(View[PerceptronFrame]):
             Dots(path[:1], 10, c.card, c.accent, 2),
             Dots(path[-1:], 12, c.accent, c.card, tag="now"),
         ]
+        if (motion := self.scene.motion) and motion.later.before.step == motion.earlier.state.step:
+            ends = at(motion.earlier.state.weights[pair], motion.later.state.weights[pair])
+            shapes.append(Arrow(ends * self._signs, c.ink, tag="change"))
         if (k := self.scene.focused("sample", count)) is not None:
             shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
         self.plot.over.show_shapes(shapes)
