@@ -1,6 +1,7 @@
 """Surfaces that show shapes: a plain one in pixels, and a plot with axes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 
 import numpy as np
@@ -14,14 +15,36 @@ from gui.plots.shapes import Segments, Shape, Text, at, paint_shapes
 from gui.widgets.controls import SteadyLabel
 from gui.widgets.names import axis_symbol
 from gui.widgets.theme import faded, look
+from gui.widgets.view import View
 from models.numeric import Floats
 
 Drag = Callable[[Floats], None]
 REACH = 14  # pixels within which the pointer is on something
+USUAL_ROOM = 460, 290  # what the sizes of shapes were chosen for
 
 
 def _place(event: QMouseEvent) -> Floats:
     return np.array([event.position().x(), event.position().y()])
+
+
+def _scale_of(surface: QWidget) -> float:
+    """The text size, but shapes in a view that is only looked at follow their room."""
+    view = surface.parentWidget()
+    if not isinstance(view, View) or view.interactive or not view.roomy:
+        return look.scale
+    across, down = surface.width() / USUAL_ROOM[0], surface.height() / USUAL_ROOM[1]
+    if isinstance(surface, Canvas):  # a diagram has to fit, and so may shrink too
+        return min(max(min(across, down), 0.65 * look.scale), 1.6 * look.scale)
+    return float(np.clip(np.sqrt(across * down), look.scale, 1.6 * look.scale))
+
+
+@contextmanager
+def _scaled(scale: float) -> Iterator[None]:
+    usual, look.scale = look.scale, scale
+    try:
+        yield
+    finally:
+        look.scale = usual
 
 
 class Canvas(QWidget):
@@ -41,26 +64,30 @@ class Canvas(QWidget):
         self.setMinimumSize(60, 60)
 
     @property
+    def _zoom(self) -> float:
+        return _scale_of(self)
+
+    @property
     def room(self) -> tuple[float, float]:
-        return self.width() / look.scale, self.height() / look.scale
+        return self.width() / self._zoom, self.height() / self._zoom
 
     def show_shapes(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, _scaled(self._zoom):
             paint_shapes(painter, self.shapes, lambda points: points * look.scale)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._last = _place(event) / look.scale
+        self._last = _place(event) / self._zoom
         self.clicked.emit(self._last)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = _place(event) / look.scale
+        point = _place(event) / self._zoom
         if event.buttons():
             self.dragged.emit(point - self._last)
         else:
@@ -77,7 +104,7 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, plot: "Plot", depth: int, cached: bool = False) -> None:
         super().__init__()
         self.shapes: Sequence[Shape] = []
-        self._box = plot.getViewBox()
+        self._plot, self._box = plot, plot.getViewBox()
         self.setParentItem(self._box)
         self.setZValue(depth)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -96,7 +123,8 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
         return QRectF(self._box.rect())
 
     def paint(self, painter: QPainter, *_options: object) -> None:
-        paint_shapes(painter, self.shapes, lambda points: _in_box(self._box, points))
+        with _scaled(_scale_of(self._plot)):
+            paint_shapes(painter, self.shapes, lambda points: _in_box(self._box, points))
 
 
 def _in_box(box: pg.ViewBox, points: Floats) -> Floats:
@@ -172,7 +200,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """The size of a pixel at the normal text size, along each axis."""
         box = self.getViewBox()
         size: Floats = np.ptp(self.corners, axis=0) / (max(box.width(), 1), max(box.height(), 1))
-        return size * look.scale
+        return size * _scale_of(self)
 
     def nearest(self, places: Floats, point: Floats, reach: float = REACH) -> int | None:
         return nearest(places, point, self.pixel, reach)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, Q
 from gui.plots.canvas import Canvas, Plot
 from gui.plots.shapes import Text
 from gui.widgets.grid import Grid
+from gui.widgets.theme import look
 from models import RESOURCES
 from tests.gui.driver import plain
 
@@ -69,8 +70,9 @@ def clipped(window):
         if area.widget().width() > area.viewport().width():
             faults.append(type(area).__name__)
     for canvas in visible(window, Canvas):
-        room = QRect(canvas.rect()).adjusted(-2, -3, 2, 3)
-        scale = canvas.width() / canvas.room[0]
-        shapes = (shape for shape in canvas.shapes if isinstance(shape, Text))
-        faults += [s.text for s in shapes if not room.contains(s.box(s.points[0] * scale).toRect())]
+        room = QRect(0, 0, *map(look.px, canvas.room)).adjusted(-2, -3, 2, 3)
+        boxes = (
+            (s.text, s.box(s.points[0] * look.scale)) for s in canvas.shapes if isinstance(s, Text)
+        )
+        faults += [text for text, box in boxes if not room.contains(box.toRect())]
     return faults
