@@ -98,7 +98,7 @@ class ComparedRuns(QWidget):
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
             last = max(last, scene.frame.learner.clock.epoch(lively_steps(scene.summary)))
-        self.chart.show(curves, last, roomy=False)
+        self.chart.show(curves, last, roomy=False, digits=scenes[-1].view.digits)
         self._level()
 
     def _make_cards(self, kind: type[View[Any]], count: int) -> None:

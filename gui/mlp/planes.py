@@ -24,7 +24,6 @@ PALEST, DEEPEST = 14, 54  # its opacity, of 255
 
 
 class MlpPlane(DataPlane[MlpFrame]):
-    glides = True
     flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Decision regions"), True),
@@ -45,7 +44,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         return _("By output") if has_sides and not self.scene.quiz else ""
 
     def true_outlook(self) -> Outlook:
-        frame, experiment = self.scene.frame, self.scene.experiment
+        frame, experiment = self.scene.drawn, self.scene.experiment
         learner, state, outputs = frame.learner, frame.state, frame.survey.outputs[-1]
 
         def across(outputs: Floats) -> Floats:

@@ -25,8 +25,7 @@ from models.working.markup import indexed, to_plain
 
 
 class MlpCurves(Curves[MlpFrame]):
-    @property
-    def measures(self) -> tuple[dict[str, str], ...]:  # type: ignore[override]
+    def measures(self) -> tuple[dict[str, str], ...]:
         learner = self.scene.frame.learner
         charts = [{"cost": N_("error E")}]
         if not learner.by_hand:

@@ -29,7 +29,6 @@ EDGE_ON = N_("Edge-on")
 
 
 class PerceptronPlane(DataPlane[PerceptronFrame]):
-    glides = True
     flattened = SLICE
     layers: ClassVar = {
         "regions": Switchable(N_("Decision regions"), True),
@@ -61,7 +60,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return _(EDGE_ON)
 
     def true_outlook(self) -> Outlook:
-        frame, experiment = self.scene.frame, self.scene.experiment
+        frame, experiment = self.scene.drawn, self.scene.experiment
         learner = frame.learner
         if not learner.multiclass:
             return edge_on(experiment, learner.split(frame.state.weights)[1], 2)

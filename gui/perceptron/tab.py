@@ -15,8 +15,7 @@ from models.perceptron.learner import PerceptronFrame
 
 
 class PerceptronCurves(Curves[PerceptronFrame]):
-    @property
-    def measures(self) -> tuple[dict[str, str], ...]:  # type: ignore[override]
+    def measures(self) -> tuple[dict[str, str], ...]:
         settings = self.scene.frame.learner.settings
         wrong, cost = {"wrong": N_("wrong")}, {"cost": cost_name(settings)}
         rate = {"rate": letter(settings.symbols.rate)}

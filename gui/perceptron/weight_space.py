@@ -12,7 +12,7 @@ from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rou
 from gui.plots.shapes import Arrow, Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import View
+from gui.widgets.view import Handling, View
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron.landscape import Landscape
@@ -54,6 +54,12 @@ class WeightSpace(View[PerceptronFrame]):
         settings = experiment.settings_as(PerceptronSettings)
         learning = len(experiment.data.features) + (settings.bias and settings.train_bias)
         return learning >= 2 and settings.unit != "largest"
+
+    def handling(self) -> Handling:
+        return Handling(self.scene.experiment, self.plot.corners)
+
+    def resume(self, handling: Handling) -> None:
+        self.plot.resumed = handling.corners
 
     def _choose_pair(self) -> list[int]:
         """The places of the two weights on the axes. A fixed bias is not on offer."""

@@ -108,7 +108,7 @@ def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> Outlook:
     return Outlook(projection, places, names[:dimensions], follows_model=True)
 
 
-def edge_on_names(weight: str = "w") -> tuple[str, ...]:
+def edge_on_names(weight: str) -> tuple[str, ...]:
     names = (
         _("∥{w} (along {w})"),
         _("⊥{w} (widest spread across {w})"),

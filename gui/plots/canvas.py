@@ -164,6 +164,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         axes = {side: Axis(side) for side in ("left", "bottom")}
         super().__init__(background=look.colours.card, enableMenu=False, axisItems=axes)
         self.grab_at: Callable[[Floats], Drag | None] = lambda point: None
+        self.resumed: Floats | None = None  # corners that take the place of the first framing
         self._drag: Drag | None = None
         self._pressed: Floats | None = None
         self._titles = "", "", True
@@ -241,6 +242,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         span = np.maximum(span, 1e-9 * np.abs(high) + 1e-150)
         self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
         across, up = ((low + high) / 2 + np.outer([-1, 1], span) * (0.5 + padding)).T.tolist()
+        if self.resumed is not None:
+            (across, up), self.resumed = self.resumed.T.tolist(), None
         self.setRange(xRange=across, yRange=up, padding=0)
 
     def _to_data(self, event: QMouseEvent) -> Floats:

@@ -1,7 +1,7 @@
 """The run's measures over time."""
 
 import math
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gui.widgets.view import FrameT, View
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
-from models.working.digits import DIGITS, stated
+from models.working.digits import stated
 
 ERRORS = {"wrong", "quantization_error"}  # with test rows, their chart shows the two errors
 
@@ -45,7 +45,7 @@ class Chart:
     def colour(place: int) -> str:
         return look.colours.of_class(place) if place else look.colours.accent
 
-    def show(self, curves: list[Curve], last: float, roomy: bool, digits: int = DIGITS) -> None:
+    def show(self, curves: list[Curve], last: float, roomy: bool, digits: int) -> None:
         self.plot.setVisible(bool(curves))
         self.legend.setVisible(bool(curves))
         if not curves:
@@ -74,13 +74,16 @@ class Chart:
 class Curves(View[FrameT]):
     key = "curves"
     title = N_("Curves")
-    measures: ClassVar[tuple[dict[str, str], ...]]  # for each chart, its curves' labels
 
     def __init__(self) -> None:
         super().__init__()
         self.charts = [Chart() for _each in range(4)]
         pairs = (row(a.layout, b.layout) for a, b in (self.charts[:2], self.charts[2:]))
         self.setLayout(column(*pairs))
+
+    def measures(self) -> tuple[dict[str, str], ...]:
+        """For each chart, the names of its measures with their labels."""
+        raise NotImplementedError
 
     def curve(self, label: str, steps: Ints, values: Floats, now: float) -> Curve:
         frame = self.scene.frame
@@ -98,7 +101,7 @@ class Curves(View[FrameT]):
                 self.curve(_(label), summary.steps, summary.curves[name], now[name])
                 for name, label in chart.items()
             ]
-            for chart in self.measures
+            for chart in self.measures()
         ]
 
     def _errors(self) -> list[Curve]:

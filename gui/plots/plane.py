@@ -19,7 +19,7 @@ from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
 from gui.widgets.theme import look
-from gui.widgets.view import FrameT, View
+from gui.widgets.view import FrameT, Handling, View
 from models.language import N_, _
 from models.numeric import Floats, Ints, Mask
 from models.run.experiment import Experiment
@@ -64,6 +64,7 @@ class DataPlane(View[FrameT]):
     title = N_("Data")
     layers: ClassVar[dict[str, Switchable]] = {}
     discreet = True
+    glides = True
     telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
     sliced: ClassVar[tuple[str, ...]] = ()  # layers that only chosen axes can show
     sample_opacity = 1.0
@@ -99,6 +100,12 @@ class DataPlane(View[FrameT]):
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
+    def handling(self) -> Handling:
+        return Handling(self.scene.experiment, self.plot.corners, self.tools.in_hand)
+
+    def resume(self, handling: Handling) -> None:
+        self.plot.resumed, self.tools.in_hand = handling.corners, handling.tool
+
     # What a model's plane provides
 
     def groups(self) -> list[samples.Group]:
@@ -113,7 +120,7 @@ class DataPlane(View[FrameT]):
         return ""
 
     def true_outlook(self) -> Outlook:
-        """That view of the scene's experiment, under the frame's weights."""
+        """That view of the scene's experiment, under the weights as they are drawn."""
         raise NotImplementedError
 
     def overlay(self) -> Drawing:
@@ -130,7 +137,7 @@ class DataPlane(View[FrameT]):
 
     @property
     def outlook(self) -> Outlook:
-        experiment, weights = self.scene.experiment, self.scene.frame.state.weights
+        experiment, weights = self.scene.experiment, self.scene.drawn.state.weights
         if self.scene.view.chose_axes or not self._true_view_on_offer():
             return outlook(experiment, self.scene.view, 2)
         known = self._true

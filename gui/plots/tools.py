@@ -90,6 +90,15 @@ class Toolbox:
     def can_draw(self) -> bool:
         return len(self._data.features) <= 2
 
+    @property
+    def in_hand(self) -> tuple[Tool, str | None, bool]:
+        """The tool, the class that it draws, and whether it draws test rows."""
+        return self.tool, self._class, self._testing
+
+    @in_hand.setter
+    def in_hand(self, choice: tuple[Tool, str | None, bool]) -> None:
+        self.tool, self._class, self._testing = choice
+
     def made(self, data: Dataset) -> bool:
         return data is self._made
 

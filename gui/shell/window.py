@@ -30,6 +30,7 @@ from gui.widgets.chooser import FileChooser, document_title, local_path
 from gui.widgets.controls import boxed, button, column, complain, row
 from gui.widgets.grid import Grid
 from gui.widgets.theme import look
+from gui.widgets.view import Handling
 from gui.workbench.pen import Nib
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
@@ -61,6 +62,7 @@ class Window(QMainWindow):
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
+        self._handlings: dict[str, dict[str, Handling]] = {}  # for benches yet to be built anew
         self._windowed = self.windowState()
         tabs.guides += [self.lessons, self.quiz]
         KeyKeeper(self)
@@ -161,8 +163,9 @@ class Window(QMainWindow):
         self._build()
 
     def prefer(self, **changes: object) -> None:
-        """Changes the language, the theme or the text size."""
+        """Changes the language, the theme, the text size or the motion."""
         self._remember_layout()
+        self._handlings |= {model: each.slots.handlings() for model, each in self._benches.items()}
         for key, value in changes.items():
             setattr(self.preferences, key, value)
         self.preferences.save()
@@ -197,6 +200,7 @@ class Window(QMainWindow):
             states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
+            bench.slots.resume(self._handlings.pop(model, {}))
             bench.slots.status.linkActivated.connect(self._send_data)
             self._benches[model] = bench
             self._stack.addWidget(bench)

@@ -36,7 +36,6 @@ def node_size(nodes: int) -> float:
 
 
 class SomPlane(DataPlane[SomFrame]):
-    glides = True
     sample_opacity = 0.75
     probe_view = "map"
     flattened = N_("A projection: a sample's winner may not look nearest in it.")

@@ -1,7 +1,5 @@
 """The SOM tab, and its smaller views."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from gui.plots.curves import Curve, Curves
@@ -36,17 +34,18 @@ MOST_WEIGHT_CURVES = 8
 
 
 class SomCurves(Curves[SomFrame]):
-    measures: ClassVar = (
-        {"quantization_error": N_("quantization error")},
-        {"rate": "α", "radius": "σ"},
-        {"topographic_error": N_("topographic error")},
-    )
+    def measures(self) -> tuple[dict[str, str], ...]:
+        return (
+            {"quantization_error": N_("quantization error")},
+            {"rate": rate_symbol(self.scene.frame.learner.settings), "radius": "σ"},
+            {"topographic_error": N_("topographic error")},
+        )
 
     def curves(self) -> list[list[Curve]]:
         frame, node = self.scene.frame, focused_node(self.scene)
         error, (rate, radius), topographic = super().curves()
         settings = frame.learner.settings
-        pace = [rate._replace(label=rate_symbol(settings))] if settings.online else []
+        pace = [rate] if settings.online else []
         if settings.first_radius:
             pace.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0

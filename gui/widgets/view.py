@@ -1,7 +1,7 @@
 """What a view is given, and what it can ask for. Views need no main window."""
 
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -88,6 +88,14 @@ class Scene(Generic[FrameT]):
         return next((f.index for f in marks if f.kind == kind and f.index < count), None)
 
 
+class Handling(NamedTuple):
+    """How the user has left a plot. It is not saved, but outlasts a change of language or theme."""
+
+    experiment: Experiment  # that it showed
+    corners: Floats
+    tool: Any = None
+
+
 class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
@@ -149,6 +157,13 @@ class View(QWidget, Generic[FrameT]):
             self.present(self.scene)
 
     def draw(self) -> None:
+        raise NotImplementedError
+
+    def handling(self) -> Handling | None:
+        return None
+
+    def resume(self, handling: Handling) -> None:
+        """Before its first drawing, takes up the `handling` of the view that it replaces."""
         raise NotImplementedError
 
     def overflow(self) -> int:

@@ -14,7 +14,7 @@ from gui.results.view import Results
 from gui.results.words import measures, overfitting
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene, View
+from gui.widgets.view import Handling, Scene, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.session import Session
 from gui.workbench.tab import Status, Tab
@@ -165,6 +165,15 @@ class Slots(QWidget):
         if key not in self._views:
             self._views[key] = self._connected(self._kinds[key]())
         return self._views[key]
+
+    def handlings(self) -> dict[str, Handling]:
+        held = (slot.view for slot in (self.centre, self.upper, self.side) if slot.view)
+        return {view.key: handling for view in held if (handling := view.handling())}
+
+    def resume(self, handlings: dict[str, Handling]) -> None:
+        for key, handling in handlings.items():
+            if handling.experiment is self._session.experiment:
+                self.view(key).resume(handling)
 
     def _connected(self, view: View[Any]) -> View[Any]:
         view.setParent(self)

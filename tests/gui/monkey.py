@@ -238,7 +238,8 @@ class Monkey:
         if window.presenting or self.random.random() < 0.15:
             window.toggle_presenting()
         else:
-            window.prefer(language=choice(["en", "ko"]), dark=choice([False, True]))
+            dark, motion = choice([False, True]), choice([False, True])
+            window.prefer(language=choice(["en", "ko"]), dark=dark, motion=motion)
 
     def close(self):
         if self.app.window.tabs.unsaved():
