@@ -96,6 +96,7 @@ class PerceptronWorking(PerceptronStep):
         return equation(self.sum(k, j), *remarks, marked=not remarks)
 
     def _outputs(self, room: Room) -> Board:
+        smooth = self.learner.smooth
         ranked = np.argsort(self.wrong.values == 0, kind="stable")
         lines = room.fit(ranked, self._judged, "sample", self.pointed_sample(room))
         formulas = [Formula.of(self.output(self.k))]

@@ -148,7 +148,7 @@ class Monkey:
                 return
             items = item.items if isinstance(item, Menu) else None
         if isinstance(item, Action) and item.act:
-            item.act()
+            self.app.window.perform(item.act)
 
     def cell(self, within=None):
         if (grid := self._any(Grid, within)) and grid.content.rows and grid.content.columns:
