@@ -56,6 +56,7 @@ class TableEditor(QDialog):
             (keys.Delete, samples.delete),
             (keys.Undo, session.undo),
             ("Ctrl+Shift+Z", session.redo),
+            ("Ctrl+Y", session.redo),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
         session.changed.connect(self._show)

@@ -155,6 +155,7 @@ class NewExercise(QDialog):
             ("Ctrl+Enter", self._start),
             (keys.Undo, lambda: self.page.draft.undo()),
             ("Ctrl+Shift+Z", lambda: self.page.draft.redo()),
+            ("Ctrl+Y", lambda: self.page.draft.redo()),
             (keys.Delete, lambda: self.page.samples.delete()),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)

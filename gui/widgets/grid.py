@@ -11,8 +11,8 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QFocusEvent, QFont
-from PySide6.QtWidgets import QAbstractItemDelegate, QTableView, QWidget
+from PySide6.QtGui import QColor, QFocusEvent, QFont, QInputMethodEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableView, QWidget
 
 from gui.widgets.controls import describe, tooltip
 from gui.widgets.theme import look
@@ -147,6 +147,14 @@ class Grid(QTableView):
         if event.reason() != reason.OtherFocusReason:  # not merely back from a cell's editor
             self.tabbed_into = event.reason() in (reason.TabFocusReason, reason.BacktabFocusReason)
         super().focusInEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """Qt opens an editor for a syllable that arrives finished, but does not pass it on."""
+        was_open = self.indexWidget(self.currentIndex())
+        super().inputMethodEvent(event)
+        editor = self.indexWidget(self.currentIndex())
+        if editor and not was_open and not event.preeditString():
+            QApplication.sendEvent(editor, event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """As in a spreadsheet, Enter goes down, and back to where the Tabs began."""

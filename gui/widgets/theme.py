@@ -112,12 +112,14 @@ def apply_look() -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.neutral))
     app.setPalette(palette)
-    app.setFont(look.font())
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     values = vars(c) | {"icons": (RESOURCES / "icons").as_posix()}
+    values["sans"] = ", ".join(f'"{family}"' for family in SANS)
     values |= {f"px{size}": f"{look.px(size)}px" for size in range(1, 40)}
     if (sheet := Template(sheet).substitute(values)) != app.styleSheet():
+        app.setStyleSheet("")  # replacing a sheet restyles each widget once for every ancestor
         app.setStyleSheet(sheet)
+    app.setFont(look.font())  # last, as a new style gives menus and tables the system's font
 
 
 def make_application() -> QApplication:
