@@ -107,6 +107,7 @@ def test_a_format_1_file_opens_whole_with_the_weights_it_had(path):
     written, kept = (
         json.loads(text) for text in (chalk.encode(chalk.pack(saved)), path.read_bytes())
     )
+    assert (kept.pop("format"), written["format"]) == (1, 2)
     for key, value in kept.items():
         assert (
             written[key] == value

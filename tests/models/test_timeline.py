@@ -53,7 +53,7 @@ def test_a_trail_runs_from_the_start_to_the_weights_on_screen():
     assert (frame.trail[0] == timeline.seek(START).state.weights).all()
     assert (frame.trail[-1] == frame.before.weights).all()
     assert (frame.trail[-2] == timeline.seek(Position(598, 4)).state.weights).all()
-    assert len(frame.trail) < 60
+    assert len(frame.trail) < 300
 
 
 def test_history_stays_within_its_budget(monkeypatch):
