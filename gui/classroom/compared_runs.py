@@ -119,7 +119,8 @@ class ComparedRuns(QWidget):
         name, now = next(iter(learner.measures(scene.frame.survey).items()))
         epochs = summary.steps / learner.clock.per_epoch
         epoch = scene.frame.state.step / learner.clock.per_epoch
-        return Curve(f"{letter}: {_(self._tab.error)}", epochs, summary.curves[name], epoch, now)
+        title = f"{letter}: {self._tab.error_name(scene)}"
+        return Curve(title, epochs, summary.curves[name], epoch, now)
 
     def _level(self) -> None:
         """Each label takes as much room as its fellows, so that the plots are equal."""

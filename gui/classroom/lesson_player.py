@@ -35,6 +35,8 @@ class LessonPlayer(QObject):
         self._tabs, self._quiz, self._comparison = tabs, quiz, comparison
         self._front = tabs.model
         self._covered: object = None  # the document that a page of text lies over
+        self._asking = False  # a quiz stage opens with its first question, once it is drawn
+        tabs.redrawn.connect(self._ask)
         tabs.redrawn.connect(self.moved)
         tabs.changed.connect(self.changed)
 
@@ -96,7 +98,7 @@ class LessonPlayer(QObject):
             return
         if not any(history.in_lesson for history in self._tabs.histories()):
             self._front = self._tabs.model
-        self.index, self.ended = index, False
+        self.index, self.ended, self._asking = index, False, False
         self._pause()
         stage = self.stage
         if snapshot := stage.ending if at_end else stage.snapshot:
@@ -105,7 +107,15 @@ class LessonPlayer(QObject):
         if stage.quiz != self._quiz.on:
             self._quiz.toggle()
         self._covered = self._tabs.session.document
+        self._asking = stage.quiz and not at_end
+        self._ask()
         self.changed.emit()
+
+    def _ask(self) -> None:
+        if self._asking and not self._tabs.session.busy:
+            self._asking = False
+            if self.on_path and not self._quiz.question:
+                self._quiz.click(1)
 
     def turn(self, count: int, at_end: bool = False) -> None:
         if self.ended and count <= 0:

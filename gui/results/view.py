@@ -6,6 +6,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from gui.results import tables
@@ -89,6 +90,8 @@ class Results(View[AnyFrame]):
         self.scores.say("<br>".join(self._lines()))
         self._table = table = self._make(page) if page else None
         self.grid.show_content(table.content if table else Content())
+        if table and self.roomy and not self.interactive:
+            self._fill_room(table)
         header = self.grid.horizontalHeader()
         if table and table.lists:
             header.setSectionResizeMode(header.ResizeMode.Fixed)
@@ -100,6 +103,18 @@ class Results(View[AnyFrame]):
         caption = table.caption if table else _("Working…") if page else ""
         if caption != self.caption.toPlainText():
             self.caption.setPlainText(caption)
+
+    def _fill_room(self, table: tables.Table) -> None:
+        """A small table that is only looked at grows, for the back row."""
+        rows, columns = table.content.rows + 1, len(table.content.columns) + 1
+        tall = min(
+            (self.height() / look.scale - 110) / rows, self.width() / look.scale / columns / 2
+        )
+        tall = 24 if table.lists else min(max(tall, 24), 72)
+        self.grid.set_type(look.px(tall), max(tall * 0.42, 13))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
 
     def _lines(self) -> list[str]:
         frame = self.scene.frame

@@ -9,11 +9,11 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTableView, QTextBrowser, QWidget
 
 from gui.plots.canvas import Canvas, Plot
-from gui.plots.shapes import Dots
+from gui.plots.shapes import Dots, Tiles
 from models.numeric import Floats
 from models.run.marks import Mark
 
-NEAR = 1.5  # diameters within which a mark belongs to a diagram's dot
+NEAR = 1.5  # diameters within which a mark belongs to a diagram's dot or a map's tile
 
 
 class Anchor(NamedTuple):
@@ -54,7 +54,7 @@ def _on_dots(view: QWidget) -> dict[str, list[Anchor]]:
     for canvas in view.findChildren(Canvas):
         scale, corner = canvas.width() / canvas.room[0], _corner(canvas, view)
         for dots in canvas.shapes:
-            if isinstance(dots, Dots) and dots.tag:
+            if isinstance(dots, Dots | Tiles) and dots.tag:
                 unit = np.full(2, max(dots.size * scale, 1))
                 found.setdefault(dots.tag, []).extend(
                     Anchor(corner + point * scale, unit, QRectF(view.rect()))

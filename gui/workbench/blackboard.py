@@ -6,7 +6,7 @@ from html import escape
 from typing import get_args
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtGui import QCursor, QResizeEvent, QTextOption
 from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser, QToolTip
 
 from gui.widgets.controls import FlowLayout, boxed, button, column, row
@@ -28,6 +28,7 @@ from models.working.terms import Quantity
 
 SIZES = 32, 28, 25, 22, 20, 18, 17, 16, 15, 14, 13, 12  # the largest that fits is taken
 UNBROKEN = 16  # down to this size, the type shrinks rather than break a line
+WRAP = QTextOption.WrapMode
 LETTER = 0.56  # the mean width of a letter, in sizes
 
 
@@ -119,12 +120,16 @@ class Blackboard(View[AnyFrame]):
         place = self._sizes.get(kind)
         place = self._first_size(board) if place is None else place
         while True:
+            smallest = place == len(SIZES) - 1  # until then, no line breaks within a number
+            self.text.setWordWrapMode(
+                WRAP.WrapAtWordBoundaryOrAnywhere if smallest else WRAP.WordWrap
+            )
             self._write(board, SIZES[place])
             size = self.text.document().size()
             fits = (
                 view.unfolded or size.height() <= room.height()
             ) and size.width() <= room.width()
-            if fits or place == len(SIZES) - 1:
+            if fits or smallest:
                 break
             place += 1
         self._sizes[kind] = place

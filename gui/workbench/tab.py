@@ -30,6 +30,11 @@ class Tab:
     def __post_init__(self) -> None:
         object.__setattr__(self, "views", (*self.views, Results))  # every tab has it
 
+    def error_name(self, scene: Scene[Any]) -> str:
+        """A smooth unit's timeline follows its error, where a step unit's counts the mistakes."""
+        measure = next(iter(scene.frame.learner.measures(scene.frame.survey)))
+        return _("error E") if measure == "cost" else _(self.error)
+
 
 def phase_titles(experiment: Experiment) -> list[str]:
     """Those of every step, and the one that ends an epoch."""

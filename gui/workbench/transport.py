@@ -61,7 +61,8 @@ class Transport(QFrame):
             self._speed_label,
         )  # fmt: skip
         options = boxed(choices)
-        heading = row(self.place, label(_(tab.error), "muted"))
+        self._tab, self.measure = tab, label(_(tab.error), "muted")
+        heading = row(self.place, self.measure)
         heading.setStretch(0, 1)
         layout = row(
             column(row(*buttons), options, *filter(None, [tools]), spacing=3 if tools else 5),
@@ -79,6 +80,7 @@ class Transport(QFrame):
 
     def present(self, scene: Scene[AnyFrame]) -> None:
         self.place.setText(place_in_run(scene))
+        self.measure.setText(self._tab.error_name(scene))
         self.bar.present(scene)
         for each in (self.play, self.unit, self.speed):
             each.setEnabled(not scene.quiz)

@@ -20,7 +20,10 @@ from models.storage import chalk
 from models.text import read_text
 
 SUFFIX = ".lesson"
-BUILT_IN = [RESOURCES / "lessons" / f"{name}{SUFFIX}" for name in ("perceptron", "som")]
+BUILT_IN = [
+    RESOURCES / "lessons" / f"{name}{SUFFIX}"
+    for name in ("perceptron", "som", "adaline", "unseen", "k-means", "backpropagation")
+]
 
 Words = str | dict[str, str]  # plain text, or one for each language
 Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # what one press of a clicker does

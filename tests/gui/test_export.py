@@ -144,7 +144,7 @@ def test_pictures_and_a_looping_animation(export, name):
 
 def test_a_worksheet_is_blank_and_its_key_is_a_file_of_its_own(export):
     sheet = export("som-lesson", "sheet.pdf", "--language", "ko")
-    assert "학습지" in pdf_text(sheet)
+    assert "연습 문제" in pdf_text(sheet)
     assert "0.7472" not in pdf_text(sheet)
     assert "0.7472" in pdf_text(sheet.with_name("sheet-key.pdf"))
     several = pdf_text(export("xor-learned", "v.pdf", "--versions", 3))

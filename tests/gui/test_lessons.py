@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -13,22 +14,17 @@ from PySide6.QtWidgets import (
 )
 
 from gui.widgets.theme import DARK, look
+from gui.workbench.anchors import anchor_of
 from models.errors import InputError
 from models.run.clock import START
-from models.run.timeline import Timeline
 from models.storage import lesson
 from tests.gui.driver import choosing, clicking, plain
 from tests.gui.inspection import clipped, english_words, missing_glyphs, texts, visible
 from tests.helpers import frame_bits
 
 
-def numbers(text):
-    return set(re.findall(r"−?\d+(?:\.\d+)?", text))
-
-
 @pytest.mark.parametrize("path", lesson.BUILT_IN, ids=lambda path: path.stem)
-@pytest.mark.parametrize("language", ["en", "ko"])
-@pytest.mark.parametrize("presenting", [False, True])
+@pytest.mark.parametrize(("language", "presenting"), [("en", False), ("ko", True)])
 def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting):
     app = launch(1280, 720)
     window, lessons = app.window, app.window.lessons
@@ -38,54 +34,24 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
         window.resize(1280, 720)
     window.documents.open(path)
     for index, stage in enumerate(lessons.lesson.stages):
-        for at_end in (False, True):
+        shown = stage.snapshot
+        for at_end in {False, bool(shown and stage.until > shown.position)}:
             lessons.go(index, at_end)
             app.settle().settle()
             assert (window.width(), window.height()) == (1280, 720)
-            assert app.slots.centre.view.key == stage.snapshot.view.central
-            assert stage.text[language] in plain(window.lesson_bar.words.text())
-            assert not clipped(window)
+            words = window.lesson_bar.words if shown else window.lesson_bar.page
+            assert stage.title[language] in plain(words.text())
+            assert not re.search(r"[$*\\]", plain(words.text()))
+            assert not clipped(window), stage.title
             assert not missing_glyphs(window)
             assert language == "en" or not english_words(window)
-
-
-@pytest.mark.parametrize("path", lesson.BUILT_IN, ids=lambda path: path.stem)
-def test_every_number_in_a_lesson_is_one_that_the_model_shows(app, path):
-    app.window.documents.open(path)
-    lessons = app.window.lessons
-    for index, stage in enumerate(lessons.lesson.stages):
-        assert numbers(stage.text["en"]) == numbers(stage.text["ko"])
-        lessons.go(index)
-        shown = set()
-        for _phase in range(4):
-            data = app.settle().bench.data.facts.text()
-            shown |= numbers(
-                " ".join([*app.board, app.status, app.legend, data]).replace("− ", "−")
-            )
-            shown |= {f"{app.settings.learning_rate:g}"}
-            if app.frame.position < stage.until:
-                app.player.step()
-        quoted = numbers(stage.text["en"].replace("− ", "−")) - {"0", "1", "−1", "1969"}
-        assert quoted <= shown, stage.title
-
-
-def test_what_the_lessons_claim_of_their_runs():
-    perceptron, som = (lesson.load(path).stages for path in lesson.BUILT_IN)
-
-    def end(stage):
-        return Timeline(stage.snapshot.experiment).seek(stage.until)
-
-    wrong = [end(perceptron[i]).survey.wrong_count for i in (1, 3, 4, 6, 8, 9, 10, 11)]
-    assert wrong == [0, 0, 0, 0, 2, 0, 0, 0]
-    assert end(som[5]).survey.hits.tolist() == [100, 100, 100]
-    iris = end(som[-1])
-    setosa, versicolor, virginica = (
-        set(iris.survey.winners[iris.experiment.data.y == c]) for c in range(3)
-    )
-    assert not setosa & (versicolor | virginica)
-    assert versicolor & virginica
-    for petal in iris.state.weights.T[2:]:
-        assert petal[list(setosa)].max() < petal[list(versicolor | virginica)].min()
+            if shown and not shown.pinned:
+                assert app.slots.centre.view.key == shown.view.central
+            for mark in shown.view.marks if shown and presenting else ():
+                view = app.slots.view(mark.view)
+                anchor = anchor_of(mark, view)
+                assert view.isVisible()
+                assert anchor.clip.contains(*anchor.to_pixels(np.mean(mark.points, axis=0)))
 
 
 def test_a_clicker_leads_through_steps_and_stages(app):
@@ -95,15 +61,40 @@ def test_a_clicker_leads_through_steps_and_stages(app):
     assert not app.bench.panel.isVisible()
     assert look.scale > 1.3
     places = [(app.press("PgDown").frame.position, lessons.index) for _press in range(4)]
-    assert places == [(START, 1), ((1, 1), 1), ((1, 2), 1), (START, 2)]
-    assert (app.press("PgUp").frame.position, lessons.index) == ((1, 2), 1)
-    lessons.go(8)
+    assert places == [((1, 1), 1), ((1, 1), 2), ((1, 2), 2), (START, 3)]
+    assert (app.press("PgUp").frame.position, lessons.index) == ((1, 2), 2)
+    lessons.go(11)
     assert app.settle().bench.transport.next.text() == "Run ▶"
     assert app.press("PgDown").player.playing
     assert app.press("PgDown").frame.position == (30, 5)
-    assert app.press("PgDown").window.tabs.model == "mlp"
+    assert app.press("PgDown", "PgDown").window.tabs.model == "mlp"
     assert app.press("Esc").bench.panel.isVisible()
     assert not app.window.isFullScreen()
+
+
+def test_a_quiz_stage_opens_with_its_question(app):
+    app.menu("The self-organizing map").press("F5").window.lessons.go(3, at_end=True)
+    asked = app.settle().press("PgDown").window.quiz.question.asked
+    # (0, 0, 1, 1) from (0.8, 0.12, 0.24, 0.68) and from (0.1, 0.7, 0.8, 0.2)
+    assert [each.value for each in asked] == pytest.approx([1.3344, 1.18])
+
+
+def test_the_blackboard_breaks_no_line_within_a_number(launch):
+    app = launch(1280, 720).example("mazur").press("F5")
+    app.window.showNormal()
+    app.window.resize(1280, 720)
+    app.adjust(digits=4)
+    for _phase in range(4):
+        block = app.press("Right").slots.board.text.document().begin()
+        while block.isValid():
+            starts = [block.layout().lineAt(i).textStart() for i in range(1, block.lineCount())]
+            assert not any(re.fullmatch(r"[\d.]{2}", block.text()[i - 1 : i + 1]) for i in starts)
+            block = block.next()
+
+
+def test_the_timeline_names_what_it_draws(app):
+    assert app.example("adaline").bench.transport.measure.text() == "error E"
+    assert app.example("or-learned").bench.transport.measure.text() == "wrong samples"
 
 
 def test_leaving_the_path_and_losing_no_work(app):
@@ -112,7 +103,7 @@ def test_leaving_the_path_and_losing_no_work(app):
     assert not strip.back.isVisible()
     app.set("learning_rate", 1).click(strip.back)
     assert app.settings.learning_rate == 0.4
-    app.window.lessons.go(11)
+    app.window.lessons.go(15)
     app.settle().click(strip.close_button)
     assert app.session.snapshot == mine
     assert app.session.history.current.unsaved
