@@ -195,7 +195,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         answers = {learner.decide(r.activations, np.array([r.output])).item() for r in responses}
         self._draw_sides(drawing, bias, normal, min(answers))
         drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
-        if len(answers) == 1 and not (len(self.line(frame.state.weights)) or self.scene.quiz):
+        # A view that turns with the weights can only tell of the boundary as it is drawn.
+        seen = ends if self.outlook.follows_model else self.line(frame.state.weights)
+        if len(answers) == 1 and not (len(seen) or self.scene.quiz):
             slopes = learner.split(frame.state.weights)[1]
             drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
         if len(ends) and self.shows("arrow"):

@@ -125,7 +125,9 @@ def test_the_lines_of_hidden_units_move(app, watch):
 def test_the_edge_on_view_turns_and_ends_where_it_would_without_motion(app, watch):
     app.example("iris-setosa")
     app.player.set_unit(Stride.EPOCH)
-    watch.press("Right", "Right").at(0.5)
+    watch.press("Right").at(0.02)
+    assert "out of view" not in app.legend
+    watch.press("Right").at(0.5)
     midway = app.plane.places
     watch.at(1.01)
     w = app.frame.state.weights[1:]
