@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import GATE, OR
 
 ROOT = Path(__file__).parent.parent
-CASES = json.loads((ROOT / "tests/fixtures/worked-examples.json").read_text())
+CASES = json.loads((ROOT / "tests/fixtures/worked-examples.json").read_text("utf-8"))
 OR_FILE = {"format": 1, "model": "perceptron", "data": {"x": GATE, "y": OR}}
 
 

@@ -162,7 +162,7 @@ def test_the_export_menu(app, tmp_path):
     submenu(app, "Picture to the clipboard", "Network")
     assert QApplication.clipboard().image().width() == 1440
     submenu(app.answering(choosing(tmp_path / "a.svg")), "Picture as PNG or SVG", "Blackboard")
-    assert "0.375" in (tmp_path / "a.svg").read_text()
+    assert "0.375" in (tmp_path / "a.svg").read_text("utf-8")
     submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Weight space")
     assert (tmp_path / "a.gif").exists()
     app.answering(choosing(tmp_path / "a")).menu("Steps as CSV…")

@@ -270,7 +270,7 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monke
         app.press("Ctrl+2", settle=False)
         wait_until(lambda: QApplication.activeModalWidget())
     assert "ZeroDivisionError" in app.message()
-    assert "ZeroDivisionError" in (tmp_path / "home" / "neurochalk.log").read_text()
+    assert "ZeroDivisionError" in (tmp_path / "home" / "neurochalk.log").read_text("utf-8")
     assert app.press("Right").frame.position == (1, 1)
 
 

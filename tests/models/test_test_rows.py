@@ -122,8 +122,8 @@ def test_a_map_asks_the_nearest_node_that_won_a_row():
 
 
 def opened(command, tmp_path, test, training=TRAINING):
-    (tmp_path / "a.csv").write_text(training)
-    (tmp_path / "b.csv").write_text(test)
+    (tmp_path / "a.csv").write_text(training, "utf-8")
+    (tmp_path / "b.csv").write_text(test, "utf-8")
     features = "--features", "1,2"
     return command("run", tmp_path / "a.csv", *features, "--test", tmp_path / "b.csv")
 
@@ -163,7 +163,7 @@ def test_test_rows_are_saved_and_follow_their_features(tmp_path):
     tested = Experiment.of(MODELS["som"], data, {"hold_out": 0.5})
     tested = tested.edited({}, editing.without_features(data, [1]))
     chalk.save(tmp_path / "a.chalk", Snapshot(tested))
-    saved = json.loads((tmp_path / "a.chalk").read_text())["data"]
+    saved = json.loads((tmp_path / "a.chalk").read_text("utf-8"))["data"]
     assert len(saved["x"]) == 12
     assert saved["test"] == {"x": (x[:2, ::2] + 1).tolist(), "y": ["b", None], "names": ["p", ""]}
     assert chalk.load(tmp_path / "a.chalk").experiment.data.test.labels[6:] == ("b", None)

@@ -195,7 +195,7 @@ def test_names_stay_text_in_latex(command, write, tmp_path):
     file = {"format": 1, "model": "perceptron", "data": data}
     file["settings"] = {"initial_weights": [0.375, -0.5, 0.75]}
     assert command("export", write(file), tmp_path / "out.tex")[0] == 0
-    latex = (tmp_path / "out.tex").read_text()
+    latex = (tmp_path / "out.tex").read_text("utf-8")
     assert r"\textbackslash{}input\{x\} 50\%" in latex
     assert r"a\_b \& \$c\textasciicircum{}\#\textasciitilde{}" in latex
     assert re.search(r"1 & 1 & \$0.375\$ & \$\{-\}0.125\$ & \$1.125\$", latex)
