@@ -19,20 +19,10 @@ def feature_name(data: Dataset, index: int, letter: str = "x") -> str:
     return symbol(letter, index + 1) if name == f"x{index + 1}" else data.word(name)
 
 
-def feature_symbols(data: Dataset, letter: str = "x") -> list[str]:
-    return [symbol(letter, i + 1) for i in range(len(data.features))]
-
-
 def feature_with_symbol(data: Dataset, index: int, letter: str = "x") -> str:
     """The symbol that the blackboard uses, and the column's name if it has one."""
     short, name = symbol(letter, index + 1), shortened(feature_name(data, index, letter), 24)
     return short if name == short else f"{short} {name}"
-
-
-def weighted_feature(experiment: Experiment, index: int) -> str:
-    """The feature as the model sees it."""
-    name = feature_with_symbol(experiment.data, index, experiment.settings.symbols.input)
-    return name if experiment.settings.scaling == "none" else _("{axis}, scaled").format(axis=name)
 
 
 def axis_symbol(name: str) -> str:

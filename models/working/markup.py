@@ -5,6 +5,7 @@ Users' names never go into it: they are plain text.
 
 import re
 import unicodedata
+from functools import lru_cache
 from html import escape
 
 Label = str | int  # a letter, or a number as it is printed
@@ -40,6 +41,7 @@ def indexed(symbol: str, *labels: Label) -> str:
     return f"{base}_{{{comma.join(parts)}}}" if parts else base
 
 
+@lru_cache(maxsize=1024)
 def to_plain(markup: str) -> str:
     def lowered(found: re.Match[str]) -> str:
         return found[1].translate(LOWERED) if re.fullmatch(r"[\d,]+", found[1]) else f"_{found[1]}"
@@ -53,6 +55,7 @@ def to_heading(markup: str) -> str:
     return to_plain(markup).replace("_", "")
 
 
+@lru_cache(maxsize=1024)
 def to_html(markup: str) -> str:
     html = re.sub(r"_\{(.*?)\}", r"<sub>\1</sub>", escape(markup))
     return re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", html).translate(_SET_BRACES)

@@ -237,10 +237,6 @@ class WorkedOut:
     reason: list[Piece]  # the condition that chose the branch
     digits: int  # that the operands need
 
-    @property
-    def is_folded(self) -> bool:
-        return any(piece.markup.endswith("[") for piece in self.expression)
-
 
 def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS) -> WorkedOut:
     term, reason = _definition(quantity), []
