@@ -5,65 +5,27 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox
 
-from gui.classroom.comparison import Comparison
-from gui.classroom.curtain import Curtain
-from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
-from gui.classroom.lesson_player import LessonPlayer
-from gui.classroom.lesson_writer import LessonWriter
-from gui.classroom.quiz import Quiz
-from gui.export.exporter import COMPARISON, Exporter
+from gui.export.exporter import COMPARISON
 from gui.open_tabs import TABS, OpenTabs
-from gui.shell.documents import Documents
+from gui.shell.lecture_actions import lesson_items, marking_items, slides_action
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
-from gui.shell.preferences import TEXT_SCALES, Preferences
+from gui.shell.preferences import TEXT_SCALES
+from gui.shell.shell import Shell
 from gui.widgets.controls import message_box
 from gui.widgets.view import View
 from gui.workbench.blackboard import Blackboard
-from gui.workbench.pen import Nib
-from gui.workbench.player import Player
-from gui.workbench.workbench import Workbench
 from models.disk import readable
 from models.examples import Example, examples_of
 from models.export.tables import results_table, steps_table, unseen_table, weights_table
 from models.homework.checking import can_check
 from models.language import LANGUAGES, _
 from models.run.clock import Stride
-from models.storage.lesson import BUILT_IN, title_of
-
-
-class Shell(Protocol):
-    """What the actions need of the main window."""
-
-    tabs: OpenTabs
-    documents: Documents
-    exporter: Exporter
-    lessons: LessonPlayer
-    writer: LessonWriter
-    curtain: Curtain
-    quiz: Quiz
-    comparison: Comparison
-    preferences: Preferences
-    presenting: bool
-
-    @property
-    def bench(self) -> Workbench: ...
-    @property
-    def mover(self) -> Player | Comparison: ...
-    @property
-    def nib(self) -> Nib | None: ...
-    def window(self) -> QWidget: ...
-    def close(self) -> bool: ...
-    def edit_table(self) -> None: ...
-    def toggle_quiz(self) -> None: ...
-    def toggle_presenting(self) -> None: ...
-    def pin(self) -> None: ...
-    def prefer(self, **changes: object) -> None: ...
 
 
 def menus_of(shell: Shell) -> list[Menu]:
@@ -72,7 +34,7 @@ def menus_of(shell: Shell) -> list[Menu]:
         Menu(_("&Edit"), _edit(shell)),
         Menu(_("&Run"), _run(shell)),
         Menu(_("E&xamples"), _examples(shell.tabs)),
-        Menu(_("&Lessons"), _lessons(shell), name="lessons"),
+        Menu(_("&Lessons"), lesson_items(shell), name="lessons"),
         Menu(_("&View"), _view(shell)),
         Menu(_("&Help"), [Action(_("About Neurochalk"), partial(_about, shell))]),
     ]
@@ -138,7 +100,7 @@ def _export(shell: Shell) -> list[Item]:
             exporter.toggle_slide_size,
             ticked=lambda: exporter.for_slides,
         ),
-        _slides(shell),
+        slides_action(shell),
         SEPARATOR,
         Action(_("Steps as CSV…"), partial(table, steps_table, _("steps"), whole=True)),
         Action(_("Steps as LaTeX…"), exporter.save_latex),
@@ -156,15 +118,6 @@ def _export(shell: Shell) -> list[Item]:
             _("Worksheets in several versions…"), partial(exporter.save_worksheet, several=True)
         ),
     ]
-
-
-def _slides(shell: Shell) -> Action:
-    lessons = shell.lessons
-    return Action(
-        _("The lesson as slides…"),
-        lambda: shell.exporter.save_slides(lessons.lesson) if lessons.lesson else None,
-        enabled=lambda: lessons.lesson is not None,
-    )
 
 
 def _views(shell: Shell, act: Callable[[str], None]) -> list[Item]:
@@ -264,85 +217,6 @@ def _examples(tabs: OpenTabs) -> list[Item]:
     ]
 
 
-def _lessons(shell: Shell) -> list[Item]:
-    lessons, documents, window = shell.lessons, shell.documents, shell.window()
-    during = partial(Action, enabled=lambda: lessons.lesson is not None)
-    writer = shell.writer
-    return [
-        *(
-            Action(title_of(path).replace("&", "&&"), partial(documents.open, path))
-            for path in BUILT_IN
-        ),
-        Action(_("Open a lesson…"), documents.choose_and_open),
-        SEPARATOR,
-        during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
-        during(_("Previous stage"), partial(lessons.turn, -1), ["Alt+Left"]),
-        during(_("Back to the stage"), partial(lessons.turn, 0), ["Alt+Home"]),
-        during(_("End the lesson"), documents.end_lesson),
-        SEPARATOR,
-        Action(
-            _("Edit the lesson"),
-            writer.toggle,
-            ["Ctrl+Shift+L"],
-            enabled=lambda: lessons.lesson is not None,
-            ticked=lambda: writer.open,
-        ),
-        Action(
-            _("Add this state as a stage…"),
-            partial(add_screen, writer, window),
-            ["Ctrl+L"],
-            enabled=lambda: not lessons.words_only,
-        ),
-        Action(_("Add a stage of text…"), partial(add_words, writer, window)),
-        Action(
-            _("Let the stage run on to here"),
-            writer.run_on_to_here,
-            enabled=lambda: lessons.on_path,
-        ),
-        during(_("Edit the caption…"), partial(edit_caption, writer, window)),
-        Action(
-            _("Move the stage earlier"),
-            lambda: writer.move(lessons.index, lessons.index - 1),
-            enabled=lambda: lessons.index > 0,
-        ),
-        Action(
-            _("Remove the stage"),
-            writer.remove,
-            enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]),
-        ),
-        during(_("Save the lesson…"), partial(documents.save_lesson, elsewhere=True)),
-        _slides(shell),
-    ]
-
-
-def _marking(shell: Shell) -> list[Item]:
-    """Single letters are keys only while presenting, where no table is typed in."""
-
-    def picking(nib: Nib) -> Action:
-        title, _help, key = nib.value
-        return Action(
-            _(title),
-            lambda: shell.bench.pen.pick(nib),
-            [key] if shell.presenting else [],
-            ticked=lambda: shell.nib is nib,
-        )
-
-    items: list[Item] = [
-        *map(picking, Nib),
-        Action(
-            _("Erase all marks"),
-            lambda: shell.bench.pen.clear(),
-            ["Shift+E"] if shell.presenting else [],
-        ),
-    ]
-    if shell.presenting:
-        items += [
-            Action(_("Blank the screen"), shell.curtain.drop, ["B", "."]),
-            Action(_("Try"), lambda: shell.bench.tools.toggle_trying(), ["T"]),
-        ]
-    return items
-
-
 def _escape(shell: Shell) -> None:
     """The pen is put down first."""
     if shell.nib:
@@ -376,7 +250,7 @@ def _view(shell: Shell) -> list[Item]:
         ),
         SEPARATOR,
         Action(_("Present"), shell.toggle_presenting, ["F5"]),
-        Menu(_("Pen and spotlight"), _marking(shell)),
+        Menu(_("Pen and spotlight"), marking_items(shell)),
         Action(
             _("Put the pen down, or stop presenting"),
             partial(_escape, shell),

@@ -1,6 +1,5 @@
 """The pen, the spotlight and the eraser, on a sheet of glass over any view."""
 
-from dataclasses import replace
 from enum import Enum
 from typing import Any
 
@@ -215,5 +214,5 @@ class Pen(QObject):
         self._keep(())
 
     def _keep(self, marks: tuple[Mark, ...]) -> None:
-        self._session.adjust(replace(self._session.wanted.view, marks=marks))
+        self._session.mark(marks)
         self.changed.emit()

@@ -12,6 +12,7 @@ from gui.workbench.worker import Client, Delivery, Request, Worker
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
+from models.run.marks import Mark
 from models.run.snapshot import Answers, Snapshot, ViewState
 from models.run.timeline import AnyFrame
 from models.storage.document import Document, Version
@@ -141,10 +142,17 @@ class Session(QObject):
         self._show(asked=sample)
 
     def answer(self, answers: Answers) -> None:
-        if answers != self.wanted.answers:
+        self._annotate(replace(self.wanted, answers=answers))
+
+    def mark(self, marks: tuple[Mark, ...]) -> None:
+        self._annotate(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
+
+    def _annotate(self, snapshot: Snapshot) -> None:
+        """An undo step that leaves the run as it is."""
+        if snapshot != self.wanted:
             self._gesture = None
             self.history.begin_edit()
-            self.history.amend(replace(self.wanted, answers=answers))
+            self.history.amend(snapshot)
             self.changed.emit()
             self._show()
 

@@ -19,7 +19,7 @@ def made_by_hand(before: Snapshot, after: Snapshot) -> bool:
     old, new = before.experiment, after.experiment
     if content(replace(before, experiment=new, pinned=after.pinned)) != content(after):
         return True
-    if new.data is not old.data and (new.data.edited or not new.data.recipe):
+    if new.source is not old.source and (new.source.edited or not new.source.recipe):
         return True
     weights = new.settings.initial_weights
     if isinstance(weights, str) or weights == old.settings.initial_weights:

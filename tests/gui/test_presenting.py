@@ -58,6 +58,8 @@ def test_the_pen_stays_on_its_place_is_saved_exported_and_erased(app, tmp_path):
     assert app.scene.view.marks
     stroke(app, plane, pixel(plane, (0.5, 0.5)))
     assert not app.scene.view.marks
+    assert app.press("Ctrl+Z").scene.view.marks == (mark,)
+    assert not app.press("Ctrl+Z").scene.view.marks
 
 
 @pytest.mark.parametrize("example", ["or-learned", "animals", "iris-classes"])

@@ -218,3 +218,9 @@ def test_a_later_field_of_a_snapshot_is_work():
     version = Version.ready_made(Answered(EXAMPLE.experiment))
     assert not version.amended(replace(version.snapshot, position=(1, 1))).unsaved
     assert version.amended(replace(version.snapshot, answers=(0.4,))).unsaved
+
+
+def test_holding_rows_out_of_an_example_is_only_trying_a_setting():
+    iris = EXAMPLES["iris-classes"].open()
+    tried = replace(iris, experiment=iris.experiment.edited({"hold_out": 0.25}))
+    assert not Version.ready_made(iris).amended(tried).unsaved
