@@ -4,11 +4,13 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
+from gui.widgets.theme import look
 from models.homework.questions import Question, Verdict, questions
 from models.language import _, ngettext
 from models.run.clock import Stride
@@ -16,6 +18,8 @@ from models.working.board import pieces
 from models.working.digits import DIGITS, number, relation
 from models.working.markup import to_html
 from models.working.printing import Formula, joined
+
+SIZES = 22, 19, 16, 14
 
 
 class Answered(NamedTuple):
@@ -144,7 +148,7 @@ class QuizPanel(QFrame):
         self.words = label(style="status", rich=True, wrap=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setAccessibleName(_("Question"))
-        scroller = QScrollArea(widgetResizable=True)
+        self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(self.words)
         self.entry = Entry(
@@ -171,8 +175,21 @@ class QuizPanel(QFrame):
         parts += [question_html(question)] if question else []
         hint = _("Press Next. You will be asked before each result is shown.")
         self.words.setText("<br>".join(parts) or hint)
+        QTimer.singleShot(0, self, self._fit)  # once the parts have their places
         if self.isVisible():
             (self.entry if question else self.window()).setFocus()
+
+    def _fit(self) -> None:
+        """The largest type that needs no scrolling."""
+        room = self._scroller.maximumViewportSize()
+        for size in SIZES:
+            self.words.setStyleSheet(f"font-size: {look.px(size)}px")
+            wide = self.words.minimumSizeHint().width() > room.width()
+            if not wide and self.words.heightForWidth(room.width()) <= room.height():
+                break
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._fit)
 
     def _answer(self, text: str) -> None:
         question = self._quiz.question
