@@ -27,6 +27,20 @@ def _from_zeros(experiment: Experiment) -> Experiment:
     return fresh.started_from(np.zeros_like(fresh.learner().start().weights))
 
 
+def has_typed_weights(experiment: Experiment) -> bool:
+    return not isinstance(experiment.settings.initial_weights, str) and bool(
+        experiment.learner().start().weights.any()
+    )
+
+
+def with_units_for_classes(new: Experiment, old: Experiment) -> Experiment:
+    """A third class brings a unit for each, and takes them away as it goes. Typed weights stay."""
+    several, were_several = (len(each.source.counts()) > 2 for each in (new, old))
+    if several == were_several or "multiclass" not in new.settings.declared():
+        return new
+    return new if has_typed_weights(old) else new.edited({"multiclass": several})
+
+
 def with_zeros_for_new_weights(new: Experiment, old: Experiment) -> Experiment:
     """Where an edit has added weights, they are 0 until they are typed, and not random."""
     if isinstance(old.settings.initial_weights, str) or not new.outgrew(old):

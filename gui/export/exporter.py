@@ -129,7 +129,8 @@ class Exporter:
 
     def _write_worksheets(self, dialog: WorksheetDialog) -> None:
         path, problems = self._ask({"PDF": ".pdf"}), dialog.problems
-        practice = practice_files(problems, path) if dialog.practice.isChecked() else {}
+        wanted = problems if dialog.practice.isChecked() else []
+        practice = practice_files(dialog.assignment, wanted, path)
         for other in (key_path(path), *practice):
             confirm_replacing(dialog, other)
         work = partial(worksheets, dialog.assignment, problems, path)

@@ -29,11 +29,13 @@ def key_path(sheets: Path) -> Path:
     return sheets.with_stem(sheets.stem + "-key")
 
 
-def practice_files(problems: Sequence[Problem], sheets: Path) -> dict[Path, bytes]:
+def practice_files(
+    assignment: Assignment, problems: Sequence[Problem], sheets: Path
+) -> dict[Path, bytes]:
     """The exercises as files that open with the table blanked."""
     return {
         sheets.with_name(f"{sheets.stem}-{each.version or 'practice'}{chalk.SUFFIX}"): chalk.encode(
-            chalk.pack(each.for_practice())
+            chalk.pack(assignment.for_practice(each))
         )
         for each in problems
     }
@@ -79,7 +81,12 @@ def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
     working = [block for each in problem.workings for block in _working(assignment, problem, each)]
     remark = _("Numbers within a line have more places where its result needs them.")
     return paginated(
-        header, [*blocks, _headed(_("Working"), f"<p>{remark}</p>{working[0]}"), *working[1:]]
+        header,
+        [
+            *blocks,
+            _headed(_("Working"), f'<p style="margin-bottom: 6px">{remark}</p>{working[0]}'),
+            *working[1:],
+        ],
     )
 
 
@@ -133,11 +140,12 @@ def _samples(problem: Problem) -> str:
         )
         columns.append([to_html(indexed(letter, i)) + words, *map(given, values)])
     targets = problem.wording.targets()
-    if targets and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:
-        names = (escape(shortened(class_title(data, data.classes[i]), 16)) for i in data.y)
-        columns.append([_("class"), *names])
-    columns += [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
-    return table(list(zip(*columns, strict=True)))
+    wanted = [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
+    if wanted and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:
+        names = [escape(shortened(class_title(data, data.classes[i]), 16)) for i in data.y]
+        if names != wanted[0][1:]:
+            columns.append([_("class"), *names])
+    return table(list(zip(*columns, *wanted, strict=True)))
 
 
 def _weights(problem: Problem) -> str:

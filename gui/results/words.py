@@ -31,12 +31,17 @@ def measures(score: Score) -> list[str]:
     return found + [stated(_(REGRESSION[key]), value) for key, value in errors.items()]
 
 
+def _luck(test: Score) -> float:
+    """How far the share of wrong rows may be off by chance: two standard errors."""
+    return max(2 * math.sqrt(test.error * test.accuracy / test.labelled), 0.02)
+
+
 def overfitting(scene: Scene[AnyFrame]) -> str:
     """Why the model is said to overfit, if it does."""
     frame, summary, test = scene.frame, scene.summary, scene.frame.test
     if test is None or (test.labelled if test.counts_mistakes else len(test)) < FEWEST_TELLING:
         return ""
-    chance = max(1.5 / test.labelled, 0.02) if test.counts_mistakes else 0
+    chance = _luck(test) if test.counts_mistakes else 0
     if (step := summary.overfit_since(frame.state.step, chance)) is None:
         return ""
     errors = summary.curves["test_error"][summary.steps == step][0], test.error

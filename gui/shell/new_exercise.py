@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
@@ -16,7 +15,12 @@ from gui.workbench.fields import NumberField
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.panel import Foldable, Form, Panel
 from gui.workbench.session import Session
-from models.blank import blank_exercise, with_zeros_for_new_weights
+from models.blank import (
+    blank_exercise,
+    has_typed_weights,
+    with_units_for_classes,
+    with_zeros_for_new_weights,
+)
 from models.data import editing
 from models.errors import COLUMNS
 from models.language import N_, _
@@ -30,6 +34,12 @@ from models.storage.document import Document, Version
 FEATURES = Number(
     N_("Features"), N_("How many numbers each sample has."), low=1, high=COLUMNS.most, whole=True
 )
+# Besides the basic settings: those that problems in books often state
+IN_SIGHT = {
+    "perceptron": ["multiclass", "dead_zone"],
+    "som": ["neighbourhood"],
+    "mlp": ["train_bias"],
+}
 
 
 class Draft(Session):
@@ -37,6 +47,7 @@ class Draft(Session):
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         experiment = experiment.edited({}, editing.in_listed_order(experiment.source))
+        experiment = with_units_for_classes(experiment, self.experiment)
         super().edit(with_zeros_for_new_weights(experiment, self.experiment), gesture)
 
 
@@ -52,10 +63,9 @@ class Page(QWidget):
         self.fields, self.features = form.fields, NumberField(FEATURES, self._set_features)
         self.samples = samples = Samples(draft)
         self.weights = weights = InitialWeights(draft, label(_("Initial weights"), "heading"))
-        self.more = Foldable(
-            draft, "more", _("More settings"), boxed(column(*form.lines(form.others)))
-        )
-        textbook, *basic = form.lines(form.basic)
+        others = [key for key in form.others if key not in IN_SIGHT[model]]
+        self.more = Foldable(draft, "more", _("More settings"), boxed(column(*form.lines(others))))
+        textbook, *basic = form.lines(form.basic + IN_SIGHT[model])
         targets = boxed(row(label(_("Targets")), None, samples.targets))
         panel.fill(textbook, self.features, targets, divider(), *basic, divider(), self.more)
         targets.setVisible(draft.experiment.settings.takes_targets)
@@ -125,9 +135,8 @@ class Page(QWidget):
 
     @property
     def is_begun(self) -> bool:
-        weights = self.draft.experiment.settings.initial_weights
-        typed = not isinstance(weights, str) and any(map(np.any, weights))
-        return typed or bool(self.samples.data.x.any()) or len(self.samples.data) > 1
+        data = self.samples.data
+        return has_typed_weights(self.draft.experiment) or bool(data.x.any()) or len(data) > 1
 
 
 class NewExercise(QDialog):

@@ -131,10 +131,10 @@ class CheckSheet(QWidget):
         only = scene.view.checking == "weights"
         self.weights_only.setChecked(only)
         names = place_names(scene.frame.learner)
+        families = {c.key[0] for c in marked.columns if not c.given}
+        asked = families & {"new weight"} if only else families - set(scene.view.unasked)
         kept = [
-            i
-            for i, c in enumerate(marked.columns)
-            if not only or c.given or c.key[0] == "new weight"
+            i for i, c in enumerate(marked.columns) if c.given or c.key[0] in (asked or families)
         ]
         self._shown = [*[None] * len(names), *(marked.columns[i] for i in kept)]
         marks, c = marked.marking.marks if fresh else {}, look.colours
@@ -258,7 +258,7 @@ class CheckSheet(QWidget):
 
     def _choose_columns(self, only: bool) -> None:
         self._owner.adjusted.emit(
-            replace(self._owner.scene.view, checking="weights" if only else "all")
+            replace(self._owner.scene.view, checking="weights" if only else "all", unasked=())
         )
 
     def _switch_book(self, _link: QUrl) -> None:

@@ -61,9 +61,6 @@ class Problem:
         last = self.workings[-1]
         return tuple(solution.answer(last.item(column), places) for column in self.final_columns)
 
-    def for_practice(self) -> Snapshot:
-        return Snapshot(self.experiment, view=ViewState(central="steps", checking="all"))
-
 
 @dataclass(frozen=True)
 class Assignment:
@@ -106,6 +103,11 @@ class Assignment:
 
     def asked(self, problem: Problem) -> list[Column]:
         return [column for column in problem.columns if family(column) not in self.unasked]
+
+    def for_practice(self, problem: Problem) -> Snapshot:
+        """With blanks for what the sheet asks."""
+        view = ViewState(central="steps", checking="all", unasked=tuple(sorted(self.unasked)))
+        return Snapshot(problem.experiment, view=view)
 
     def draws(self, problem: Problem) -> bool:
         return self.grid and problem.can_be_drawn

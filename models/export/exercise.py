@@ -24,8 +24,10 @@ LARGEST = 100  # of the weights that a version reaches
 
 def steps_asked(experiment: Experiment) -> int:
     """Fewer, where each has many weights."""
-    weights = experiment.learner().start().weights.size
-    return min(MOST_STEPS[experiment.settings.rule], 8 if weights <= 8 else 2)
+    settings, weights = experiment.settings, experiment.learner().start().weights.size
+    if weights <= 8:
+        return MOST_STEPS[settings.rule]
+    return 4 if weights <= 12 and settings.online and not settings.has_deltas else 2
 
 
 def steps_run(experiment: Experiment, most: int) -> int:
@@ -82,7 +84,10 @@ def versions(
 ) -> list[Experiment]:
     """Exercises with short numbers, different answers, and the same number of updates."""
     by_updates: dict[int, dict[Hashable, Experiment]] = {}
-    for each in islice(_candidates(by_hand(experiment)), 200 + 30 * number):
+    base = by_hand(experiment)
+    if base is not experiment:  # a teacher's own exercise keeps its rule and its size
+        base = base.edited(base.settings.easy() | {"decay": 1 if base.settings.decay == 1 else 0.5})
+    for each in islice(_candidates(base), 200 + 30 * number):
         if (updates := _updates(each, steps)) is not None:
             alike = by_updates.setdefault(updates, {})
             alike.setdefault(answer(each), each)
@@ -94,14 +99,12 @@ def versions(
 
 
 def _candidates(base: Experiment) -> Iterator[Experiment]:
-    base = base.edited(base.settings.easy())
     data, shape = base.data, base.learner().start().weights.shape
     whole = bool((data.x == data.x.round()).all() and np.abs(data.x).max() < 10)
     for seed in count():
         random = RandomState([base.settings.seed, seed])
         x = data.x if whole else random.randint(-2, 4, data.x.shape).astype(float)
         easy = {"learning_rate": float(random.choice([0.1, 0.2, 0.5])), "order": "fixed"}
-        easy |= {"decay": 1 if base.settings.decay == 1 else 0.5}
         low = -9 if x.min() < 0 or base.settings.needs_labels else 1
         yield base.edited(easy, replace(data, x=x)).started_from(
             random.randint(low, 10, shape) / 10

@@ -30,6 +30,7 @@ class ViewState:
     matrix: bool = False  # and writes the step with vectors and matrices
     digits: Annotated[int, Meta(ge=FEWEST_DIGITS, le=MOST_DIGITS)] = DIGITS
     checking: Literal["", "all", "weights"] = ""  # what the Steps view has blanked
+    unasked: tuple[str, ...] = ()  # families of quantities that it then leaves out
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
@@ -64,6 +65,7 @@ class ViewState:
             pair=None,
             cell=None,
             checking="",
+            unasked=(),
         )
 
 

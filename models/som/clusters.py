@@ -1,6 +1,7 @@
 """Groups a map's nodes by Ward's method. Weights here have one row for each node."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -72,9 +73,19 @@ def ward(weights: Floats) -> Tree:
     return Tree(np.array(pairs, dtype=np.intp).reshape(-1, 2)[order], shares[order])
 
 
+def tree_of(weights: Floats) -> Tree:
+    """Several views and exports ask about the same weights."""
+    return _remembered(np.asarray(weights, float).tobytes(), len(weights))
+
+
+@lru_cache(maxsize=2)
+def _remembered(weights: bytes, nodes: int) -> Tree:
+    return ward(np.frombuffer(weights).reshape(nodes, -1))
+
+
 def node_clusters(weights: Floats, count: int) -> Ints:
     """Each node's cluster, from 0. There are never more clusters than nodes."""
-    return ward(weights).cut(count)
+    return tree_of(weights).cut(count)
 
 
 @dataclass(frozen=True)

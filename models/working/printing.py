@@ -69,7 +69,8 @@ def _pieces(
         parts = (term.body(term.letter),)
     elif isinstance(term, Best):
         name = "argmax" if term.greatest else "argmin"
-        pattern, rank, ranks = f"{name}_{{{term.letter}}} #", Rank.SUM, (Rank.PRODUCT,)
+        pattern = f"{name}_{{{term.letter}}}\N{THIN SPACE}#"
+        rank, ranks = Rank.SUM, (Rank.PRODUCT,)
         parts = (term.body(term.letter),)
     elif isinstance(term, Cases):
         parts = tuple(as_term(part) for branch in term.branches for part in reversed(branch))

@@ -68,7 +68,7 @@ def test_negnevitskys_and(app):
 
 def test_fausetts_som(app):
     begin(app, "Ctrl+2")
-    keys(app, "f↵↵↵↵0.6↵0.5↵↵↵")
+    keys(app, "f↵↵↵↵0.6↵0.5↵↵↵↵")
     paste(app, "(1, 1, 0, 0); (0, 0, 0, 1); (1, 0, 0, 0); (0, 0, 1, 1)")
     keys(app, "→→→→[.2 .6 .5 .9; .8 .4 .7 .3]↵" + "↵")
     weights = numbers(list(last_row(app).values())[-8:])
@@ -77,17 +77,35 @@ def test_fausetts_som(app):
 
 def test_mazurs_network(app):
     begin(app, "Ctrl+3")
-    keys(app, "↵↵2↵↵↵↵↵→ ")  # two targets, and More settings
-    while QApplication.focusWidget().accessibleName() != "Train the biases":
-        keys(app, "→")
-    keys(app, " ")
-    while QApplication.focusWidget().accessibleName() != "Table":
-        keys(app, "↵")
+    keys(app, "↵↵2↵↵↵↵↵→ ↵")  # two targets, and fixed biases
     keys(app, ".05→.1→.01→.99↵↵" + ".35↵.35↵.6↵.6↵" + ".15↵.25↵.4↵.5↵" + ".2↵.3↵.45↵.55↵" + "↵")
     row = last_row(app)
     wanted = np.reshape(EXPECTED["mlp-mazur-update"]["weights"], (4, 3))
     assert numbers(list(row.values())[-12:]) == pytest.approx(wanted.ravel(), abs=5e-4)
     assert app.weights == pytest.approx(wanted.ravel(), abs=1e-8)
+
+
+def test_three_classes_get_a_unit_each(app):
+    page = begin(app, "Ctrl+1").page
+    keys(app, "↵↵↓↵1↵↵1↵")
+    paste(app, "[1 2 1; 2 -1 2; -1 -1 3]")
+    assert cells(page.weights.grid) == [["0"] * 3] * 3
+    app.press("Ctrl+Return")
+    # Class 1 wins sample 2 on a tie; sample 3 then has the sums 0, 0, 0, and class 1 wins again.
+    assert np.ravel(app.weights).tolist() == [-2, -1, 2, 1, 2, -1, 1, -1, -1]
+
+
+@pytest.mark.parametrize("weight", ["0", "7"])
+def test_a_third_class_that_passes_while_labels_are_typed_changes_nothing(app, weight):
+    page = begin(app, "Ctrl+1").page
+    page.weights.grid.setFocus()
+    paste(app, f"[0; {weight}; 0]")
+    page.samples.grid.setFocus()
+    paste(app, "[0 0; 0 1; 1 0]")
+    page.samples.go_to(0, 2)
+    keys(app, "a↵b↵b↵")
+    assert cells(page.weights.grid) == [["0"], [weight], ["0"]]
+    app.press("Ctrl+Return")
 
 
 def test_samples_printed_as_columns_are_transposed(app):

@@ -41,6 +41,9 @@ def test_the_dialog_sets_the_sheets_their_key_and_practice_files(app, tmp_path):
     app.activate(app.window)
     app.window.open(tmp_path / "a-2.chalk")
     assert app.settle().slots.centre.view.sheet.isVisible()
+    titles = app.slots.centre.view.sheet.grid.content.columns
+    assert "w₁" in titles
+    assert not any("Δ" in title for title in titles)
     w, x = np.array(app.settings.initial_weights), np.column_stack([np.ones(4), app.data.x])
     y = np.array([-1, 1, 1, 1])
     for _step in range(2):

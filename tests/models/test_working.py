@@ -159,7 +159,7 @@ def test_an_exported_script_prints_the_very_numbers_of_the_app(model, data):
         ]),
         ("som", {}, [
             r"D_{j} = \sum_{i=1}^{2} (w_{ij} - x_{i})^{2}",
-            r"c = \operatorname*{argmin}_{j} D_{j}",
+            r"c = \operatorname*{argmin}_{j}\, D_{j}",
             r"h(c, j) = \exp (\frac{{-}d^{2}}{2\, \sigma^{2}})",
             r"w_{ij} \leftarrow w_{ij} + \alpha \, h(c, j)\, (x_{i} - w_{ij})",
         ]),

@@ -1,0 +1,72 @@
+"""A teacher's own exercise stays theirs, and a student's results are not overread."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gui.export.worksheet import worksheets
+from gui.results.words import overfitting
+from models.export.assignment import Assignment
+from models.progress import watching
+from models.run.scores import Prediction, Score
+from models.som.clusters import node_clusters
+from tests.gui.test_worksheet import pages
+from tests.helpers import GATE, experiment
+
+
+def typed(*arguments, **settings):
+    made = experiment(*arguments, scaling="none", **settings)
+    return made.started_from(made.learner().start().weights.round(1))
+
+
+@pytest.mark.parametrize(
+    ("model", "own"),
+    [
+        ("mlp", {"hidden": (3,), "decay": 0.9}),
+        ("som", {"rows": 1, "columns": 3, "neighbourhood": "gaussian", "radius": 2}),
+    ],
+)
+def test_versions_keep_the_rule_of_a_typed_exercise(model, own):
+    exercise = typed(model, GATE, [-1, 1, 1, -1], **own)
+    for problem in Assignment(exercise, "", 2, versions=2).problems():
+        assert {key: getattr(problem.experiment.settings, key) for key in own} == own
+
+
+@pytest.mark.parametrize(("labels", "head"), [("1231", "x2 y"), ("abca", "x2 class y")])
+def test_three_classes_are_named_once_and_every_sample_has_its_step(app, tmp_path, labels, head):
+    exercise = typed("perceptron", GATE, list(labels), multiclass=True, rule="online")
+    assignment = Assignment.usual(exercise, "")
+    assert assignment.steps == 4
+    path = tmp_path / "a.pdf"
+    path.write_bytes(worksheets(assignment, assignment.problems(), path)[path])
+    assert head.replace(" ", "") in pages(path)[0].replace(" ", "")
+
+
+def test_another_number_of_clusters_needs_no_second_search():
+    weights, reports = np.random.RandomState(64).rand(20, 3), []
+    node_clusters(weights, 2)
+    with watching(reports.append):
+        assert len(set(node_clusters(weights.copy(), 5))) == 5
+    assert not reports
+
+
+@pytest.mark.parametrize(("wrong", "overfits"), [(4, False), (12, True)])
+def test_a_few_more_wrong_test_rows_are_not_overfitting(app, wrong, overfits):
+    """Of 86 test rows, one was wrong in the first epoch."""
+    scene = (
+        app.open(experiment("perceptron", GATE, [-1, 1, 1, -1], epochs=12))
+        .press("End")
+        .session.scene
+    )
+    truth = np.zeros(86, int)
+    test = Score(Prediction(classes=(np.arange(86) < wrong).astype(int)), truth, None)
+    early = scene.summary.steps <= 1
+    curves = {
+        "test_error": np.where(early, 1 / 86, wrong / 86),
+        "training_error": np.where(early, 0.1, 0),
+    }
+    seen = replace(
+        scene, frame=replace(scene.frame, test=test), summary=replace(scene.summary, curves=curves)
+    )
+    assert bool(overfitting(seen)) == overfits
