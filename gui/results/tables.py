@@ -29,6 +29,7 @@ MOST_LISTED = 2000
 class Table:
     content: Content
     caption: str
+    hint: str  # what a click does, which a picture does not say
     clicked: Callable[[int, int], ViewState]
     lists: bool = False  # its last column holds names, and takes the room that is left
 
@@ -63,7 +64,7 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
         pair = true[row], predicted[column]
         return replace(view, results=rows, cell=None if pair == chosen else pair)
 
-    caption = _("A row for each true class, a column for each predicted one. Click a cell.")
+    caption = _("A row for each true class, a column for each predicted one.")
     if chosen and chosen[0] in true and chosen[1] in predicted:
         names = listed(frame.learner.data, marked_samples(scene).tolist(), MOST_LISTED)
         caption = _("{true}, predicted as {predicted}: {names}").format(
@@ -71,7 +72,7 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
         )
     short = [shortened(title, 18) for title in titles]
     content = Content(len(true), [short[p] for p in predicted], lambda i: short[true[i]], cell)
-    return Table(content, caption, clicked)
+    return Table(content, caption, "" if chosen else _("Click a cell."), clicked)
 
 
 def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
@@ -104,14 +105,14 @@ def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
         node = groups[row] if clusters is None else int((clusters == groups[row]).argmax())
         return _choosing(view, Focus("node", node))
 
-    caption = _("Click a row to list all its samples.")
+    caption, hint = "", _("Click a row to list all its samples.")
     if chosen is not None:
-        caption = f"{pattern.format(number=chosen + 1)}: {names(chosen, MOST_LISTED)}"
+        caption, hint = f"{pattern.format(number=chosen + 1)}: {names(chosen, MOST_LISTED)}", ""
     counts = [_("training"), _("test")] if frame.test else [_("count")]
     content = Content(
         len(groups), [*counts, _("samples")], lambda i: pattern.format(number=groups[i] + 1), cell
     )
-    return Table(content, caption, clicked, lists=True)
+    return Table(content, caption, hint, clicked, lists=True)
 
 
 def each_row(scene: Scene[AnyFrame]) -> Table:
@@ -127,6 +128,7 @@ def each_row(scene: Scene[AnyFrame]) -> Table:
 
     return Table(
         Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell),
+        "",
         _("Click a row to mark its sample."),
         lambda row, column: _choosing(scene.view, Focus("sample", first + row)),
     )

@@ -101,6 +101,8 @@ class Results(View[AnyFrame]):
             self.grid.share_width(40)
         header.setStretchLastSection(bool(table and table.lists))
         caption = table.caption if table else _("Working…") if page else ""
+        if table and not self.exported:
+            caption = f"{caption} {table.hint}".strip()
         if caption != self.caption.toPlainText():
             self.caption.setPlainText(caption)
 

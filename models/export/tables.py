@@ -16,6 +16,7 @@ from models.language import N_, _
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner
 from models.run.scores import Score
+from models.som.learner import Som
 
 Columns = list[tuple[str, Sequence[object]]]
 
@@ -119,9 +120,9 @@ def unseen_table(experiment: Experiment, steps: int) -> bytes:
     for letter, values in (("t", score.targets), ("o", found.values)):
         if values is not None:
             columns += [(f"{letter}{i + 1}", each) for i, each in enumerate(values.T.tolist())]
-    if found.winners is not None and found.distances is not None:
-        columns.append((_("winner"), (found.winners + 1).tolist()))
-        columns.append((_("distance"), found.distances.tolist()))
+    if isinstance(learner, Som) and found.winners is not None and found.distances is not None:
+        places = learner.places_on_map(state, found.winners, found.distances)
+        columns += [(name, values.tolist()) for name, values in places]
     return _by_columns(columns + _predicted(learner, score))
 
 

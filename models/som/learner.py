@@ -10,7 +10,7 @@ from models.data.dataset import Dataset
 from models.data.projection import principal_components
 from models.data.scaling import scaled
 from models.language import _
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.timeline import Frame
 from models.som import fast, measures, prediction, rule
@@ -157,12 +157,16 @@ class Som(Learner[SomSettings, State, Step, Survey]):
 
     def sample_results(self, state: State) -> Columns:
         winners = self.survey(state).winners
+        distances = measures.lengths(self.x - state.weights[winners])
+        return self.places_on_map(state, winners, distances)
+
+    def places_on_map(self, state: State, winners: Ints, distances: Floats) -> Columns:
         rows, columns = np.divmod(winners, self.settings.columns)
         found: Columns = [
             (_("winner"), winners + 1),
             (_("map row"), rows + 1),
             (_("map column"), columns + 1),
-            (_("distance"), measures.lengths(self.x - state.weights[winners])),
+            (_("distance"), distances),
         ]
         if self.settings.clusters:
             clusters = node_clusters(state.weights, self.settings.clusters)

@@ -1,13 +1,17 @@
 """A teacher's own exercise stays theirs, and a student's results are not overread."""
 
+import csv
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from gui.export.figure import Figure
 from gui.export.worksheet import worksheets
+from gui.open_tabs import TABS
 from gui.results.words import overfitting
 from models.export.assignment import Assignment
+from models.export.tables import unseen_table
 from models.progress import watching
 from models.run.scores import Prediction, Score
 from models.som.clusters import node_clusters
@@ -70,3 +74,19 @@ def test_a_few_more_wrong_test_rows_are_not_overfitting(app, wrong, overfits):
         scene, frame=replace(scene.frame, test=test), summary=replace(scene.summary, curves=curves)
     )
     assert bool(overfitting(seen)) == overfits
+
+
+def test_a_test_row_is_exported_with_its_cluster(app):
+    rows = [[0, 0], [0, 1], [9, 9], [9, 8]] * 2
+    start = [[0, 0], [0, 1], [9, 9]]
+    made = typed("som", rows, rows=1, columns=3, radius=0, clusters=2, hold_out=0.5)
+    table = unseen_table(made.edited({"initial_weights": start}), 0).decode("utf-8-sig")
+    found = [(row["x1"], row["cluster"]) for row in csv.DictReader(table.splitlines())]
+    assert set(found) == {("0", "1"), ("9", "2")}
+
+
+def test_a_picture_of_the_results_asks_for_no_click(app):
+    shown = app.press("End").slots.upper.view
+    assert shown.caption.toPlainText().endswith("predicted one. Click a cell.")
+    with Figure(TABS["perceptron"], "results", app.session.scene) as figure:
+        assert figure.view.caption.toPlainText().endswith("predicted one.")
