@@ -58,6 +58,7 @@ def test_the_pen_stays_on_its_place_is_saved_exported_and_erased(app, tmp_path):
     assert app.scene.view.marks
     stroke(app, plane, pixel(plane, (0.5, 0.5)))
     assert not app.scene.view.marks
+    app.activate(app.window)
     assert app.press("Ctrl+Z").scene.view.marks == (mark,)
     assert not app.press("Ctrl+Z").scene.view.marks
 
