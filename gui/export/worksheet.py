@@ -20,6 +20,7 @@ from models.storage import chalk
 from models.working.markup import indexed, to_html, to_plain
 
 SIMPLIFIED = N_("The experiment was cut down or rounded so that it can be worked by hand.")
+NO_LINE = N_("After the last step the output does not depend on the input, so there is no line.")
 MOST_ROWS = 25  # of one table
 MOST_LINES = 24  # of working, kept together
 PLACE_WIDTH, LEAST_WIDTH, MOST_WIDTH = 44, 52, 96  # of the columns, in pixels
@@ -77,7 +78,10 @@ def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
         assignment.title, " · ".join(filter(None, [_("Answer key"), _version(problem)]))
     )
     blocks = [f"<p>{_(SIMPLIFIED)}</p>"] if assignment.is_cut_down else []
-    blocks += [*_given(assignment, problem, filled=True), *_steps(assignment, problem, filled=True)]
+    blocks += _given(assignment, problem, filled=True)
+    if assignment.draws(problem) and problem.has_no_line:
+        blocks.append(f"<p>{_(NO_LINE)}</p>")
+    blocks += _steps(assignment, problem, filled=True)
     working = [block for each in problem.workings for block in _working(assignment, problem, each)]
     remark = _("Numbers within a line have more places where its result needs them.")
     return paginated(

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.export.pages import PAPER, Page
-from gui.export.worksheet import SIMPLIFIED, key_pages, sheet_pages, summary_pages
+from gui.export.worksheet import NO_LINE, SIMPLIFIED, key_pages, sheet_pages, summary_pages
 from gui.widgets.controls import (
     Combo,
     boxed,
@@ -216,6 +216,8 @@ class WorksheetDialog(QDialog):
             return _(
                 "Versions have other numbers and answers, and as many updates. The first is shown."
             )
+        if any(self.assignment.draws(each) and each.has_no_line for each in self.problems):
+            return _(NO_LINE)
         return _(SIMPLIFIED) if self.assignment.is_cut_down else ""
 
     def _pages(self) -> list[Page]:

@@ -19,6 +19,7 @@ from gui.widgets.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+MEASURED_ROWS = 30  # whose names are watched, so that their column follows them
 ROOT = QModelIndex()
 
 
@@ -115,7 +116,7 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 class Grid(QTableView):
     def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
         super().__init__()
-        self._least = 0
+        self._least = self._name_length = 0
         self._row_start: int | None = None  # the column where a run of Tabs began
         self.tabbed_into = False
         self._model = _Model(self, commit)
@@ -139,6 +140,11 @@ class Grid(QTableView):
         wanted = min(self.fontMetrics().horizontalAdvance(longest) + look.px(18), look.px(180))
         self.horizontalHeader().setMinimumSectionSize(max(self._least, wanted))
         self._model.show_content(content)
+        names = [content.row_name(row) for row in range(min(content.rows, MEASURED_ROWS))]
+        if self._name_length != (length := max(map(len, names), default=0)):
+            self._name_length = length
+            self.verticalHeader().headerDataChanged(Qt.Orientation.Vertical, 0, 0)
+            self.updateGeometries()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
 

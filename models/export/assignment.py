@@ -53,6 +53,12 @@ class Problem:
         return len(self.experiment.data.features) == 2
 
     @property
+    def has_no_line(self) -> bool:
+        """Whether a drawing of lines would stay empty, since no input has any weight."""
+        edges = self.wording.sketch(self.final_weights).edges
+        return bool(edges) and not any(edge.plane[1:].any() for edge in edges)
+
+    @property
     def final_columns(self) -> list[Column]:
         """The weights, or where nothing is learned, all that is found."""
         return [c for c in self.columns if family(c) == "new weight"] or self.columns

@@ -45,7 +45,8 @@ class PerceptronWording(Wording[PerceptronStep]):
                 return text.format(above=f"{a} > 0", below=f"{a} < 0")
             zone = self.learner.settings.zone_symbol
             output = text.format(above=f"{a} > {zone}", below=f"{a} < −{zone}")
-            width = _("The dead zone is {value}.").format(value=f"{zone} = {given(rule.dead_zone)}")
+            value = "\N{NO-BREAK SPACE}".join([zone, "=", given(rule.dead_zone)])
+            width = _("The dead zone is {value}.").format(value=value)
             return f"{output} {width}"
         condition = f"{a} {'≥' if rule.at_zero == 1 else '>'} 0"
         text = _("The output is {high} if {condition}, and else {low}.")

@@ -90,3 +90,20 @@ def test_a_picture_of_the_results_asks_for_no_click(app):
     assert shown.caption.toPlainText().endswith("predicted one. Click a cell.")
     with Figure(TABS["perceptron"], "results", app.session.scene) as figure:
         assert figure.view.caption.toPlainText().endswith("predicted one.")
+
+
+def test_longer_class_names_get_their_room(app):
+    app.press("End").open(experiment("perceptron", GATE, ["Chinstrap", "Adelie"] * 2)).press("End")
+    header = app.slots.upper.view.grid.verticalHeader()
+    assert header.width() > header.fontMetrics().horizontalAdvance("Chinstrap")
+
+
+@pytest.mark.parametrize(("steps", "said"), [(6, False), (8, True)])
+def test_the_key_says_when_there_is_no_line(app, tmp_path, steps, said):
+    """Fausett's AND has the weights (0, 1) after step 6, and (0, 0) after step 8."""
+    book = {"rule": "online", "at_zero": "wrong", "dead_zone": 0.2, "learning_rate": 1}
+    rows = [[1, 1], [1, 0], [0, 1], [0, 0]]
+    exercise = experiment("perceptron", rows, [1, -1, -1, -1], initial_weights=[0, 0, 0], **book)
+    assignment, key = Assignment(exercise, "", steps), tmp_path / "a-key.pdf"
+    key.write_bytes(worksheets(assignment, assignment.problems(), tmp_path / "a.pdf")[key])
+    assert ("there is no line" in pages(key)[0]) == said
