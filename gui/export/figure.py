@@ -16,6 +16,7 @@ from gui.classroom.compared_runs import ComparedRuns
 from gui.plots.canvas import Plot
 from gui.plots.curves import lively_steps
 from gui.widgets.controls import Part, SteadyLabel, boxed, column
+from gui.widgets.grid import Grid
 from gui.widgets.motion import SECONDS, Motion
 from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
@@ -31,6 +32,7 @@ from models.run.timeline import AnyFrame, Timeline
 
 SIZE = QSize(720, 640)
 WIDE = QSize(1080, 640)  # for a comparison
+TALLEST = 4000  # to which a picture grows for a long table
 SLIDE = QSize(640, 360)  # laid out small and then enlarged, so that its labels are large
 SLIDE_PIXELS = 1920
 SHARPNESS = 2  # pixels of a PNG for each on the screen
@@ -147,6 +149,12 @@ class Figure(Sheet):
             self.setFixedSize(self.size() * (wider.width() / self.width()) if for_slide else wider)
             self.sharpness = SLIDE_PIXELS / self.width() if for_slide else SHARPNESS
             self.present(scene)
+        spare = 0 if for_slide else self.view.spare_height()
+        if spare < 0 or (spare and scene.frame.state.step):  # an animation may need the room later
+            self.setFixedHeight(min(self.height() - spare, look.px(TALLEST)))
+            self.present(scene)
+            for grid in self.view.findChildren(Grid):
+                QApplication.sendPostedEvents(grid)  # its scroll bar goes
 
     def present(self, scene: Scene[AnyFrame]) -> None:
         names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()

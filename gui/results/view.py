@@ -118,6 +118,9 @@ class Results(View[AnyFrame]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
+    def spare_height(self) -> int:
+        return self.grid.spare_height()
+
     def _lines(self) -> list[str]:
         frame = self.scene.frame
         if not len(frame.training):

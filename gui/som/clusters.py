@@ -58,7 +58,8 @@ class ClusterTable(View[SomFrame]):
             part.setVisible(self.roomy)
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
-        tall = (self.height() / look.scale - 160) / max(self.grid.content.rows, 1)
+        room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
+        tall = (room - 160) / max(self.grid.content.rows, 1)
         tall = float(np.clip(tall, 18, 44 if self.roomy else 20))
         across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
@@ -70,6 +71,9 @@ class ClusterTable(View[SomFrame]):
 
     def overflow(self) -> int:
         return max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
+
+    def spare_height(self) -> int:
+        return min(self.grid.spare_height(), 0)
 
     def _content(self, clusters: Ints) -> Content:
         frame, c, digits = self.scene.frame, look.colours, feature_digits(self.scene)

@@ -1,6 +1,6 @@
 """The clusters of a frame's nodes, found off the GUI thread."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from gui.widgets.view import View
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.progress import Cancelled, watching
-from models.som.clusters import Tree, ward
+from models.som.clusters import Tree, tree_of
 from models.som.learner import SomFrame
 
 MOST_LIVE = 400  # nodes that are grouped even in fast play
@@ -18,12 +18,6 @@ WAITING = N_("Finding the clusters…")
 
 def cluster_name(cluster: int) -> str:
     return _("cluster {number}").format(number=cluster + 1)
-
-
-@lru_cache(maxsize=2)
-def _tree(weights: bytes, nodes: int) -> Tree:
-    """Several views ask about the same weights."""
-    return ward(np.frombuffer(weights).reshape(nodes, -1))
 
 
 class Grouping:
@@ -63,6 +57,6 @@ class Grouping:
 
         try:
             with watching(watch):
-                return _tree(weights.tobytes(), len(weights))
+                return tree_of(weights)
         except Cancelled:
             return None

@@ -182,6 +182,10 @@ class Grid(QTableView):
         if (sheet := f"* {{ font-size: {look.px(size)}px; }}") != self.styleSheet():
             self.setStyleSheet(sheet)
 
+    def spare_height(self) -> int:
+        self.updateGeometries()
+        return self.viewport().height() - self.verticalHeader().length()
+
     def share_width(self, least: float) -> None:
         """Equal columns that fill the width, or scroll if they would be narrower than `least`."""
         self._least = look.px(least)

@@ -170,6 +170,10 @@ class View(QWidget, Generic[FrameT]):
         """How many more pixels across would show all of it."""
         return 0
 
+    def spare_height(self) -> int:
+        """Pixels that a table leaves empty; negative if it needs more to show every row."""
+        return 0
+
     def choose(self, focus: Focus | None) -> None:
         view = self.scene.view
         self.adjusted.emit(replace(view, chosen=None if focus == view.chosen else focus))
