@@ -83,11 +83,12 @@ def test_the_blackboard_breaks_no_line_within_a_number(launch):
     app = launch(1280, 720).example("mazur").press("F5")
     app.window.showNormal()
     app.window.resize(1280, 720)
-    app.adjust(digits=4)
+    app.adjust(digits=6)
     for _phase in range(4):
         block = app.press("Right").slots.board.text.document().begin()
         while block.isValid():
-            starts = [block.layout().lineAt(i).textStart() for i in range(1, block.lineCount())]
+            lines = block.layout()
+            starts = [lines.lineAt(i).textStart() for i in range(1, lines.lineCount())]
             assert not any(re.fullmatch(r"[\d.]{2}", block.text()[i - 1 : i + 1]) for i in starts)
             block = block.next()
 
