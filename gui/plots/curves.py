@@ -1,9 +1,11 @@
 """The run's measures over time."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QEvent, QObject
 
 from gui.plots.canvas import Plot
 from gui.plots.shapes import Dots, Segments, Shape, at, joined, key, legend
@@ -80,6 +82,17 @@ class Curves(View[FrameT]):
         self.charts = [Chart() for _each in range(4)]
         pairs = (row(a.layout, b.layout) for a, b in (self.charts[:2], self.charts[2:]))
         self.setLayout(column(*pairs))
+        for chart in self.charts:
+            chart.plot.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A double click enlarges a chart, or brings the others back."""
+        if event.type() != QEvent.Type.MouseButtonDblClick:
+            return False
+        place = [chart.plot.viewport() for chart in self.charts].index(watched)
+        view = self.scene.view
+        self.adjusted.emit(replace(view, chart=place if view.chart is None else None))
+        return True
 
     def measures(self) -> tuple[dict[str, str], ...]:
         """For each chart, the names of its measures with their labels."""
@@ -122,6 +135,9 @@ class Curves(View[FrameT]):
         frame, charts = self.scene.frame, self.curves()
         if errors := self._errors():
             charts = [errors, *(c for c in charts if not c or c[0].label != errors[0].label)]
+        alone = self.scene.view.chart
+        if alone is not None and alone < len(charts) and charts[alone]:
+            charts = [charts[alone]]
         charts = charts[: 4 if self.roomy else 2]
         last = lively_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):

@@ -37,6 +37,7 @@ class ViewState:
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
     results: str = ""  # the table that the Results view shows
     cell: tuple[int, int] | None = None  # of its confusion matrix: a true and a predicted class
+    chart: Index | None = None  # the one of the curves that has their whole view
     layout: Literal["alone", "board", "pair", "pair-board"] = "board"  # when it is presented
     marks: tuple[Mark, ...] = ()
     compared: str = ""  # the view in which pinned runs are compared

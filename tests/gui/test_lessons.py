@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -189,3 +190,14 @@ def test_a_control_reached_by_tab_gets_its_keys(app):
     assert app.press("Right").settings.learning_rate == 0.45
     app.bench.transport.end.setFocus(Qt.FocusReason.TabFocusReason)
     assert app.press("Space").scene.outcome
+
+
+def test_a_double_click_gives_one_chart_the_whole_view(app):
+    app.example("som-lesson").adjust(central="curves")
+    charts = app.slots.centre.view.charts
+    for shown in (1, 4):
+        place = 1 if shown == 1 else 0
+        QTest.mouseDClick(charts[place].plot.viewport(), Qt.MouseButton.LeftButton)
+        app.settle()
+        assert sum(chart.plot.isVisible() for chart in charts) == shown
+        assert ("α" in charts[0].legend.text()) == (shown == 1)
