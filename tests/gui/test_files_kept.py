@@ -214,7 +214,7 @@ def test_the_final_name_is_confirmed_whatever_the_desktops_dialog_does(
     app.answering(as_gtk, enter).menu(action)
     assert path.read_text() == "theirs"
     app.answering(as_gtk, clicking("Replace")).menu(action)
-    assert path.read_text() != "theirs"
+    assert path.read_bytes() != b"theirs"
 
 
 def test_the_kind_that_is_chosen_overrules_the_ending_that_was_proposed(app, tmp_path):

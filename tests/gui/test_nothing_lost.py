@@ -70,6 +70,7 @@ def test_damaged_files_do_not_stop_the_start(launch, tmp_path, junk):
     assert app.press("Right").frame.position == (1, 1)
 
 
+@pytest.mark.qt_log_ignore("Got unexpected locking error", extend=True)  # on Windows
 def test_a_recovery_copy_that_fails_is_reported_once_and_stops_nothing(launch, tmp_path):
     (tmp_path / "home").write_text("a file in the way")
     app = launch()
@@ -78,7 +79,7 @@ def test_a_recovery_copy_that_fails_is_reported_once_and_stops_nothing(launch, t
     assert not QApplication.activeModalWidget()  # there is nothing to copy yet
     app.add_row()
     wait_until(lambda: keep() or QApplication.activeModalWidget())
-    assert "Not a directory" in app.message()
+    assert "No such file or folder" in app.message()
     for _again in range(3):
         time.sleep(0.01)
         keep()
