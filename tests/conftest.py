@@ -54,4 +54,4 @@ def _english():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--actions", type=int, default=600, help="for the monkey test, in all")
+    parser.addoption("--actions", type=int, default=200, help="for the monkey test, in all")

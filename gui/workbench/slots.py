@@ -22,7 +22,7 @@ from models.language import _
 from models.run.timeline import AnyFrame, Outcome
 
 NOTICE_MS = 7000
-READING_TIME = 0.12  # seconds; in fast play, text and the small view change no oftener
+READING_TIME = 0.2  # seconds; in fast play, text and the small view change no oftener
 
 
 def _status(tab: Tab, scene: Scene[AnyFrame]) -> Status:

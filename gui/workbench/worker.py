@@ -15,7 +15,8 @@ from models.run.timeline import AnyFrame, Summary, Timeline
 
 SLICE = 0.02  # seconds
 PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up
-DUTY = 3  # times as long for learning as for a passing frame
+DUTY = 2  # times as long for learning as for a passing frame
+DRAWING = 0.05  # the longest that learning waits for a passing frame to be drawn
 NEWS_INTERVAL = 0.15  # between summaries while running ahead
 
 
@@ -49,10 +50,12 @@ class Client(QObject):
         super().__init__()
         self.latest: Request | None = None
         self.shown_at = 0.0  # when a delivery last reached the screen
+        self.shown = threading.Event()  # which the worker clears as it delivers
         self.delivered.connect(self._note_news)
 
     def note_shown(self) -> None:
         self.shown_at = time.perf_counter()
+        self.shown.set()
 
     def _note_news(self, delivery: Delivery) -> None:
         if not delivery.frame:
@@ -117,7 +120,7 @@ class _Job:
             self._run_ahead(self.timeline)
 
     def _seek(self, timeline: Timeline, request: Request) -> None:
-        position = timeline.approach(request.position, SLICE)
+        position = timeline.approach(request.position, SLICE / 2)
         arrived, began = position == request.position, time.perf_counter()
         if arrived or self.may_interrupt:
             frame = timeline.seek(position, request.hurried or not arrived)
@@ -125,6 +128,8 @@ class _Job:
             self.sent_at, self.quiet_until = began, 0.0
             self.serving = None if arrived else request
             self._deliver(timeline, frame, request if arrived else None)
+            if not arrived:  # to learn meanwhile would slow the drawing many times over
+                self.client.shown.wait(DRAWING)
 
     def _run_ahead(self, timeline: Timeline) -> None:
         timeline.run_ahead(SLICE / 2)
@@ -138,6 +143,7 @@ class _Job:
     def _deliver(
         self, timeline: Timeline, frame: AnyFrame | None = None, answers: Request | None = None
     ) -> None:
+        self.client.shown.clear()
         self.client.delivered.emit(
             Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, answers)
         )

@@ -24,16 +24,17 @@ from tests.helpers import experiment
 
 FRAMES = 150
 BARE_LAUNCH = """
-import pyqtgraph as pg
+import time, pyqtgraph as pg
 app = pg.mkQApp(); plot = pg.PlotWidget(); plot.resize(1366, 768); plot.show(); plot.plot([0, 1])
-while not plot.windowHandle().isExposed(): app.processEvents()
+while not plot.windowHandle().isExposed(): app.processEvents(); time.sleep(0.001)
 plot.repaint(); import os; os._exit(0)
 """
 OUR_LAUNCH = """
-import gc; gc.disable()
+import gc, time; gc.disable()
 from gui.shell.app import Window, make_application
 app = make_application(); window = Window(); window.show()
-while not (window.tabs.session.scene and window.windowHandle().isExposed()): app.processEvents()
+while not (window.tabs.session.scene and window.windowHandle().isExposed()):
+    app.processEvents(); time.sleep(0.001)
 window.repaint(); import os; os._exit(0)
 """
 

@@ -67,8 +67,8 @@ def test_the_table_has_each_clusters_size_profile_and_classes(app):
 
 
 def test_the_window_does_not_wait_for_the_clusters(app, monkeypatch):
-    release, tree = threading.Event(), grouping._tree
-    monkeypatch.setattr(grouping, "_tree", lambda *given: release.wait(20) and tree(*given))
+    release, tree = threading.Event(), grouping.tree_of
+    monkeypatch.setattr(grouping, "tree_of", lambda *given: release.wait(20) and tree(*given))
     app.open(small_map()).session.set({"clusters": 2})
     try:
         wait_until(lambda: "Finding the clusters" in app.legend)

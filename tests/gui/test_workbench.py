@@ -183,9 +183,9 @@ def test_typed_initial_weights_go_to_the_start(app):
 def test_the_node_count_can_be_changed_on_every_example(app, example):
     app.window.tabs.open(example.open())
     app.settle(wholly=False).press("Right", settle=False)
-    app.set("columns", 4)
+    app.set("columns", 6)
     assert app.frame.position == (1, 1)
-    assert len(app.weights) == 4 * app.settings.rows
+    assert len(app.weights) == 6 * app.settings.rows
     assert app.slots.notice.isVisible() == ("initial_weights" in example.settings)
 
 
