@@ -46,7 +46,8 @@ class BoardHtml:
     def board(self, board: Board) -> str:
         rows = [_row(self.aside(board.caption))]
         if board.formulas:
-            rows.append(_row(self.formulas(board.formulas), 'align="center"'))
+            spaced = f'<div style="line-height:112%">{self.formulas(board.formulas)}</div>'
+            rows.append(_row(spaced, 'align="center"'))
         rows += map(self.line, board.lines)
         if self._folded:
             rows.append(
@@ -140,7 +141,7 @@ class BoardHtml:
             for piece in side:
                 own = piece.source
                 html = self._matrix(own) if isinstance(own, Matrix) else self._piece(piece)
-                rows[-1] += f'<td valign="middle" style="white-space:nowrap">{html}</td>'
+                rows[-1] += f'<td valign="middle" style="white-space:pre">{html}</td>'
         table = '<table align="center" cellspacing="0" cellpadding="1"><tr>{}</tr></table>'
         return "".join(map(table.format, rows))
 

@@ -16,7 +16,7 @@ from models.storage import chalk, lesson
 from tests.models.test_tables import SAME_AS_CLEAN
 
 ROOT = Path(__file__).parent.parent.parent
-SAVED = sorted((ROOT / "tests/fixtures/format-1").glob("*.chalk"))
+SAVED = sorted((ROOT / "tests/fixtures").glob("format-*/*.chalk"))
 ODD = [
     None,
     True,
@@ -101,13 +101,13 @@ def test_a_mutated_table(source, changes, command, write):
     assert_result_or_refusal(command("run", write(bytes(content), "t.csv"), "--steps", 2))
 
 
-@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
-def test_a_format_1_file_opens_whole_with_the_weights_it_had(path):
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_saved_file_opens_whole_with_the_weights_it_had(path):
     saved = chalk.load(path)
     written, kept = (
         json.loads(text) for text in (chalk.encode(chalk.pack(saved)), path.read_bytes())
     )
-    assert (kept.pop("format"), written["format"]) == (1, 2)
+    assert path.parent.name == f"format-{kept.pop('format')}"
     for key, value in kept.items():
         assert (
             written[key] == value
