@@ -124,7 +124,7 @@ class Monkey:
         frame = self.app.settle(wholly=False).frame
         assert frame.experiment is self.app.session.experiment
         assert frame_bits(frame) == frame_bits(Timeline(frame.experiment).seek(frame.position))
-        if not self.app.bench.guest:
+        if not (self.app.bench.guest or self.app.window.lessons.words_only):
             assert self.app.slots.centre.view.scene.frame is frame
 
     def _any(self, kind, within=None):

@@ -17,7 +17,7 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request):
             monkey.check()
         if action % 100 == 0:
             gc.collect()
-        if action % 1000 == 0:
+        if action % 500 == 0:
             print(f"seed {seed}, {action} actions: {resident_megabytes()} MB")
 
 
