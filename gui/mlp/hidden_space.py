@@ -5,40 +5,30 @@ from html import escape
 import numpy as np
 
 from gui.mlp.regression import Shading
+from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, groups, passing, units
 from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
-from gui.plots.canvas import Plot
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
-from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import View
 from models.data.projection import Projection, principal_components
 from models.language import N_, _
-from models.mlp.learner import MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
-from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
 
-class HiddenSpace(View[MlpFrame]):
+class HiddenSpace(SamplePlot):
     key = "hidden"
     title = N_("Hidden space")
-    glides = True
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_("Hidden space")), SteadyLabel("muted")
         self.axes = PairChooser(self)
         self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
-        self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])
-        self.plot.setMouseEnabled(False, False)
-        self.plot.moved.connect(self.redraw)
-        self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
-        self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -142,7 +132,3 @@ class HiddenSpace(View[MlpFrame]):
             Segments(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
         ]
         return shapes, [key("━", c.ink, _("the output's line"))], remarks
-
-    def _sample_at(self, point: Floats | None) -> Focus | None:
-        found = None if point is None else self.plot.nearest(self._places, point)
-        return None if found is None else Focus("sample", int(self._drawn[found]))

@@ -4,21 +4,20 @@ from html import escape
 
 import numpy as np
 
+from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, watched_output
 from gui.plots import samples
-from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene, View
+from gui.widgets.view import Scene
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.digits import brief
-from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
 SHADES = 16
@@ -55,22 +54,15 @@ class Shading:
         return [key("■", colour, f"{self.unit.name} = {brief(end)}") for end, colour in ends]
 
 
-class Regression(View[MlpFrame]):
+class Regression(SamplePlot):
     """With one feature the output along it, and with more each output against its target."""
 
     key = "regression"
     title = N_("Regression")
-    glides = True
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_("Regression")), SteadyLabel("muted")
         self.setLayout(column(self.plot, self.legend, spacing=2))
-        self._drawn, self._places = drawn_samples(0), at([])
-        self.plot.setMouseEnabled(False, False)
-        self.plot.moved.connect(self.redraw)
-        self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
-        self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -127,7 +119,3 @@ class Regression(View[MlpFrame]):
             remarks.append(_("Only some of the samples are drawn."))
         lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]
         self.legend.say("<br>".join(filter(None, lines)))
-
-    def _sample_at(self, point: Floats | None) -> Focus | None:
-        found = None if point is None else self.plot.nearest(self._places, point)
-        return None if found is None else Focus("sample", int(self._drawn[found]))
