@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QMenu, QWidget
 from gui.data.preview_parts import Doubts, columns_in_roles, raw_rows, summary
 from gui.widgets.controls import Combo, button, column, label, row
 from gui.widgets.grid import Grid
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from models.commands.opening import models_for
@@ -197,7 +197,7 @@ class Preview(QDialog):
             usable = [(m, t) for m, t in self._tabs.items() if m in models_for(data)]
             self.models.offer(usable, experiment.model.name)
             self.positives.offer(
-                [(c, class_title(data, c)) for c in data.listed_classes()[:200]], positive
+                [(c, data.class_title(c)) for c in data.listed_classes()[:200]], positive
             )
             scalings = [(key, _(text)) for key, text in SCALING.options.items()]
             self.scalings.offer(scalings, experiment.settings.scaling)

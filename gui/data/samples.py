@@ -7,7 +7,6 @@ import numpy as np
 
 from gui.widgets.controls import Combo, column
 from gui.widgets.grid import Cell, Content
-from gui.widgets.names import class_title
 from gui.widgets.theme import look
 from gui.workbench.cells import Cells, Pasted
 from gui.workbench.session import Session
@@ -54,7 +53,7 @@ class Samples(Cells):
             if i < values.shape[1]:
                 return Cell(number(values[k, i], 12), f"{values[k, i]:.15g}")
             if i == features and data.y is not None:
-                title = class_title(data, data.classes[data.y[k]])
+                title = data.class_title(data.classes[data.y[k]])
                 return Cell(title, title, bold=True)
             name = data.word(data.names[k]) if data.names else ""
             return Cell(name, name, look.colours.muted)

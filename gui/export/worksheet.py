@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gui.export.graph_paper import graph_paper
 from gui.export.pages import WIDTH, Header, Page, paginated, pdf_of, side_by_side, table, width_of
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.typeset import formula_html
 from models.export import solution
 from models.export.assignment import Assignment, Problem, family
@@ -146,7 +146,7 @@ def _samples(problem: Problem) -> str:
     targets = problem.wording.targets()
     wanted = [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
     if wanted and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:
-        names = [escape(shortened(class_title(data, data.classes[i]), 16)) for i in data.y]
+        names = [escape(shortened(data.class_title(data.classes[i]), 16)) for i in data.y]
         if names != wanted[0][1:]:
             columns.append([_("class"), *names])
     return table(list(zip(*columns, *wanted, strict=True)))

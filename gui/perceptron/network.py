@@ -17,7 +17,7 @@ from gui.plots.diagram import (
 )
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.numeric import Floats, sigmoid
@@ -190,7 +190,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
             for i, place in places.items():
                 lit = j * len(self.inputs) + i == self.focus
                 links += link(place, total, now[j, i], np.abs(now).max() * 1.6, lit)
-            title = shortened(class_title(data, data.classes[j]), 12)
+            title = shortened(data.class_title(data.classes[j]), 12)
             if self.response and self.reached >= 2:
                 name = letter(frame.learner.settings.symbols.sum, j + 1)
                 title += f":  {stated(name, self.response.activations[j], digits)}"

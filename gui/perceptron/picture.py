@@ -8,7 +8,7 @@ from gui.perceptron.words import letter, output_text, targets
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend
 from gui.plots.diagram import Diagram
 from gui.plots.shapes import Picture, Shape, Text, at
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.numeric import Floats
@@ -32,7 +32,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
         learner = frame.learner
         rows = np.atleast_2d(frame.state.weights)[:MOST_PICTURES, int(learner.settings.bias) :]
         if learner.multiclass:
-            titles = [class_title(data, name) for name in data.classes[:MOST_PICTURES]]
+            titles = [data.class_title(name) for name in data.classes[:MOST_PICTURES]]
             caption = _("Ink on a blue pixel speaks for that class, and on an orange one against.")
         else:
             titles, (yes, no) = [_("weights")], targets(learner.settings)
@@ -77,7 +77,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
             x, name = scene.probe, letter(learner.settings.symbols.input)
         output = learner.respond(frame.state, x).output
         if learner.multiclass:
-            answer = shortened(class_title(data, data.classes[int(output)]), 10)
+            answer = shortened(data.class_title(data.classes[int(output)]), 10)
         else:
             answer = output_text(learner, output, scene.view.digits)
         ink = ColourScale.between(data.x.min(), data.x.max(), blend(c.window, c.ink))

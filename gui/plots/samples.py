@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gui.plots.shapes import MARKERS, Cloud, Dots, Shape, Text, at, key, marker
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
 from models.language import _
@@ -49,7 +49,7 @@ def _named_groups(data: Dataset) -> dict[str, Group]:
     places = {name: i for i, name in enumerate(data.classes)}
     return {
         name: Group(
-            _members(data)[i], class_title(data, name), look.colours.of_class(i), marker(i), name
+            _members(data)[i], data.class_title(name), look.colours.of_class(i), marker(i), name
         )
         for name in data.listed_classes()
         for i in [places[name]]

@@ -13,7 +13,6 @@ from gui.plots.axes import Outlook
 from gui.plots.canvas import Drag, Plot
 from gui.plots.geometry import rounded
 from gui.widgets.controls import Combo, Entry, button
-from gui.widgets.names import class_title
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.data import editing, pointing
@@ -40,7 +39,7 @@ def _kinds_to_draw(data: Dataset, classes: list[str]) -> list[tuple[object, str]
     """A class, and whether it makes test rows."""
     if not classes:
         return [((None, False), _("training")), ((None, True), _("test"))]
-    titles = {name: class_title(data, name) for name in classes}
+    titles = {name: data.class_title(name) for name in classes}
     return [
         ((name, testing), _("{name}, test").format(name=title) if testing else title)
         for testing in (False, True)

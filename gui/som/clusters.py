@@ -14,7 +14,7 @@ from gui.som.grouping import Grouping, cluster_name
 from gui.som.spotlight import feature_digits, feature_of
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import View
 from models.language import N_, _
@@ -87,7 +87,7 @@ class ClusterTable(View[SomFrame]):
             _("nodes"),
             _("samples"),
             *(feature_of(frame, i) for i in range(len(data.features))),
-            *(f"{kind}: {class_title(data, name)}" for name in classes),
+            *(f"{kind}: {data.class_title(name)}" for name in classes),
         ]
         shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.trail, c.card, c.accent))
 

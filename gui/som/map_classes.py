@@ -14,7 +14,7 @@ from gui.plots.shapes import (
 )
 from gui.som.grouping import cluster_name
 from gui.som.sheet import MOST_DETAILED, MapDrawing, Sheet
-from gui.widgets.names import class_title, shortened
+from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.data.dataset import Dataset
 from models.language import _
@@ -62,7 +62,7 @@ def names(sheet: Sheet) -> MapDrawing:
             commonest = np.argsort(-counts, kind="stable")[
                 : min(np.count_nonzero(counts), lines + 1)
             ]
-            words = [class_title(data, data.classes[i]) for i in commonest.tolist()]
+            words = [data.class_title(data.classes[i]) for i in commonest.tolist()]
         if len(words) > lines:
             words = [*words[: lines - 1], words[lines - 1] + "…"]
         if words and letters >= 1:
@@ -77,7 +77,7 @@ def labels(sheet: Sheet) -> MapDrawing:
     commonest = _commonest(sheet.frame)
     shapes: list[Shape] = [placement.tinted(commonest, 0.45)]
     for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
-        title = class_title(data, data.classes[commonest[j]])
+        title = data.class_title(data.classes[commonest[j]])
         size = min(max(placement.size * 1.5 / max(len(title), 1), 9), placement.size * 0.5, 26)
         letters = int(placement.size / (size * 0.6))
         text = title if len(title) <= letters else title[: letters - 1] + "."

@@ -29,10 +29,6 @@ def axis_symbol(name: str) -> str:
     return re.split("[ ,]", name)[0]
 
 
-def class_title(data: Dataset, name: str) -> str:
-    return data.class_title(name)
-
-
 def data_title(data: Dataset) -> str:
     title = data.word(data.title)
     return (
@@ -66,7 +62,7 @@ def setting_text(experiment: Experiment, key: str) -> str:
             return _("Own symbols")
         return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
     if isinstance(setting, ClassName):
-        return class_title(experiment.data, value) if value else "—"
+        return experiment.data.class_title(value) if value else "—"
     if isinstance(value, bool):
         return _("on") if value else _("off")
     if isinstance(value, tuple):

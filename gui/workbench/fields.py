@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.widgets.controls import Combo, Entry, Slider, column, describe, label, row, tooltip
-from gui.widgets.names import class_title
 from gui.widgets.theme import look
 from gui.workbench.own_symbols import SymbolsDialog
 from models.errors import InputError
@@ -157,7 +156,7 @@ class ClassField(Field):
     def show_value(self, value: str | None, experiment: Experiment) -> None:
         data = experiment.data
         names = dict.fromkeys([*data.listed_classes()[:200], value])
-        options = [(name, class_title(data, name)) for name in names if name is not None]
+        options = [(name, data.class_title(name)) for name in names if name is not None]
         self.combo.offer(options, value)
 
 
