@@ -1,7 +1,5 @@
 """A comparison in place of a tab's views, with a transport of its own."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
 from gui.classroom.compared_runs import ComparedRuns, views_for
@@ -57,8 +55,7 @@ class ComparePage(QWidget):
         self._draw()
 
     def _choose_view(self, key: str) -> None:
-        session = self._bench.session
-        session.adjust(replace(session.wanted.view, compared=key))
+        self._bench.session.adjust(compared=key)
 
     def _draw(self) -> None:
         comparison, bench = self._comparison, self._bench

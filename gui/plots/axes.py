@@ -1,7 +1,7 @@
 """What lies along the axes: features, principal components, or the model's own view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
@@ -158,13 +158,11 @@ class AxisChooser:
             combo.setVisible(len(data.features) > 2 and (chosen != TRUE_SIDES or place == 0))
 
     def _choose(self, place: int, choice: int) -> None:
-        view = replace(self._owner.scene.view, pca=choice == PCA)
-        if choice == TRUE_SIDES:
-            view = replace(view, axes=None)
-        elif choice != PCA:
-            across, up, depth = _with_axis(self._axes, place, choice)
-            view = replace(view, axes=(across, up, depth))
-        self._owner.adjusted.emit(view)
+        if choice == PCA:
+            self._owner.adjust(pca=True)
+        else:
+            axes = None if choice == TRUE_SIDES else _with_axis(self._axes, place, choice)
+            self._owner.adjust(pca=False, axes=axes)
 
 
 class PairChooser(QWidget):
@@ -199,9 +197,8 @@ class PairChooser(QWidget):
         return self.pair
 
     def _choose(self, place: int, choice: int) -> None:
-        across, up = _with_axis(self.pair, place, choice)
-        pair = None if choice == TRUE_SIDES else (across, up)
-        self._owner.adjusted.emit(replace(self._owner.scene.view, pair=pair))
+        pair = None if choice == TRUE_SIDES else _with_axis(self.pair, place, choice)
+        self._owner.adjust(pair=pair)
 
 
 def _with_axis(axes: list[int], place: int, choice: int) -> tuple[int, ...]:

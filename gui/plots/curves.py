@@ -1,7 +1,6 @@
 """The run's measures over time."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -90,8 +89,7 @@ class Curves(View[FrameT]):
         if event.type() != QEvent.Type.MouseButtonDblClick:
             return False
         place = [chart.plot.viewport() for chart in self.charts].index(watched)
-        view = self.scene.view
-        self.adjusted.emit(replace(view, chart=place if view.chart is None else None))
+        self.adjust(chart=place if self.scene.view.chart is None else None)
         return True
 
     def measures(self) -> tuple[dict[str, str], ...]:

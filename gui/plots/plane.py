@@ -1,7 +1,7 @@
 """The data plane: the samples on two axes, with whatever a model draws over them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from html import escape
 from typing import ClassVar, NamedTuple
@@ -272,8 +272,7 @@ class DataPlane(View[FrameT]):
 
     def _settle(self) -> None:
         """Everything is drawn again, now that it may move."""
-        if hasattr(self, "scene"):
-            self.adjusted.emit(self.scene.view)
+        self.adjust()
 
     def _tick_layers(self) -> None:
         for action, name in zip(self._layers.actions(), self.layers, strict=True):
@@ -281,9 +280,7 @@ class DataPlane(View[FrameT]):
             action.setEnabled(hasattr(self, "scene") and self.allows(name))
 
     def _switch(self, name: str) -> None:
-        self.adjusted.emit(
-            replace(self.scene.view, layers=self.scene.view.layers | {name: not self.shows(name)})
-        )
+        self.adjust(layers=self.scene.view.layers | {name: not self.shows(name)})
 
     # The mouse
 

@@ -167,8 +167,7 @@ class Space(Diagram[FrameT]):
 
     def _drag(self, by: Floats) -> None:
         turn, tilt = self.turn.value() + round(by[0] * 0.7), self.tilt.value() + round(by[1] * 0.7)
-        self.adjusted.emit(replace(self.scene.view, angles=(turn % 360, min(max(tilt, 0), 180))))
+        self.adjust(angles=(turn % 360, min(max(tilt, 0), 180)))
 
     def _slid(self) -> None:
-        angles = self.turn.sliderPosition(), self.tilt.sliderPosition()
-        self.adjusted.emit(replace(self.scene.view, angles=angles))
+        self.adjust(angles=(self.turn.sliderPosition(), self.tilt.sliderPosition()))

@@ -47,6 +47,12 @@ def _kinds_to_draw(data: Dataset, classes: list[str]) -> list[tuple[object, str]
     ]
 
 
+def probe_at(data: Dataset, features: Floats) -> tuple[float, ...]:
+    """Returns an input to try, rounded to suit the range of each feature."""
+    steps = np.ptp(data.x / 500, axis=0) if len(data) else np.zeros(len(features))
+    return tuple(rounded(features, np.where(steps > 0, steps, 0.01)).tolist())
+
+
 class Toolbox:
     def __init__(
         self,
@@ -104,9 +110,11 @@ class Toolbox:
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
         if tool is Tool.TRY:
-            self._try(self._data.means(), self._probe_view)
+            self._plane.adjust(
+                probe=probe_at(self._data, self._data.means()), side=self._probe_view
+            )
         else:
-            self._plane.adjusted.emit(replace(self._plane.scene.view, probe=None))
+            self._plane.adjust(probe=None)
 
     def _pick_class(self, choice: tuple[str | None, bool]) -> None:
         self._class, self._testing = choice
@@ -155,13 +163,8 @@ class Toolbox:
                 # Many inputs share a place, so take a sample's.
                 self._try(self._plane.scene.experiment.data.x[k])
 
-    def _try(self, raw: Floats, side: str = "") -> None:
-        steps = np.ptp(self._data.x / 500, axis=0) if len(self._data) else np.zeros(len(raw))
-        probe = rounded(raw, np.where(steps > 0, steps, 0.01))
-        view = self._plane.scene.view
-        self._plane.adjusted.emit(
-            replace(view, probe=tuple(probe.tolist()), side=side or view.side)
-        )
+    def _try(self, raw: Floats) -> None:
+        self._plane.adjust(probe=probe_at(self._data, raw))
 
     def _typed(self, text: str) -> None:
         values, count = typed_numbers(text), len(self._data.features)
@@ -170,7 +173,7 @@ class Toolbox:
             self._plane.refused.emit(message.format(count=count))
         else:
             self._pinned = True
-            self._plane.adjusted.emit(replace(self._plane.scene.view, probe=tuple(values)))
+            self._plane.adjust(probe=tuple(values))
 
     def snapped(self, places: Floats) -> Floats:
         return rounded(places, self._plot.pixel)

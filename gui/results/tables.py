@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Table:
     content: Content
     caption: str
     hint: str  # what a click does, which a picture does not say
-    clicked: Callable[[int, int], ViewState]
+    clicked: Callable[[int, int], dict[str, object]]  # gives the changes to the view state
     lists: bool = False  # its last column holds names, and takes the room that is left
 
 
@@ -39,8 +39,8 @@ def _titles(frame: AnyFrame) -> list[str]:
     return learner.categories.titles(learner.data)
 
 
-def _choosing(view: ViewState, focus: Focus) -> ViewState:
-    return replace(view, chosen=None if focus == view.chosen else focus)
+def _choosing(view: ViewState, focus: Focus) -> dict[str, object]:
+    return {"chosen": None if focus == view.chosen else focus}
 
 
 def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
@@ -60,9 +60,9 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
             return Cell(f"{count:,}", fill=c.accent_soft, bold=True)
         return Cell(f"{count:,}", colour=c.error if count else c.muted, bold=bool(count))
 
-    def clicked(row: int, column: int) -> ViewState:
+    def clicked(row: int, column: int) -> dict[str, object]:
         pair = true[row], predicted[column]
-        return replace(view, results=rows, cell=None if pair == chosen else pair)
+        return {"results": rows, "cell": None if pair == chosen else pair}
 
     caption = _("A row for each true class, a column for each predicted one.")
     if chosen and chosen[0] in true and chosen[1] in predicted:
@@ -101,7 +101,7 @@ def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
             return Cell(f"{np.count_nonzero(owners[column] == groups[row]):,}", fill=fill)
         return Cell(names(groups[row], MOST_IN_A_CELL), fill=fill)
 
-    def clicked(row: int, column: int) -> ViewState:
+    def clicked(row: int, column: int) -> dict[str, object]:
         node = groups[row] if clusters is None else int((clusters == groups[row]).argmax())
         return _choosing(view, Focus("node", node))
 

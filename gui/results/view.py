@@ -1,7 +1,6 @@
 """How well the model does, on the training rows and on the test rows."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -148,8 +147,8 @@ class Results(View[AnyFrame]):
         )
 
     def _turn_to(self, page: str) -> None:
-        self.adjusted.emit(replace(self.scene.view, results=page, cell=None))
+        self.adjust(results=page, cell=None)
 
     def _click(self, index: QModelIndex) -> None:
         if self._table:
-            self.adjusted.emit(self._table.clicked(index.row(), index.column()))
+            self.adjust(**self._table.clicked(index.row(), index.column()))

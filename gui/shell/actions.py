@@ -200,8 +200,7 @@ def _check_my_work(shell: Shell) -> None:
     if shell.quiz.on:
         shell.toggle_quiz()
     session = shell.tabs.session
-    view = session.wanted.view
-    session.adjust(replace(view, central="steps", checking=view.checking or "all"))
+    session.adjust(central="steps", checking=session.wanted.view.checking or "all")
     shell.bench.slots.view("steps").setFocus()
 
 
@@ -244,7 +243,7 @@ def _view(shell: Shell) -> list[Item]:
         SEPARATOR,
         Action(
             _("Matrix form"),
-            lambda: shell.bench.slots.board.matrix.click(),
+            lambda: shell.tabs.session.adjust(matrix=not shell.tabs.session.wanted.view.matrix),
             ["Ctrl+M"],
             ticked=lambda: shell.tabs.session.wanted.view.matrix,
         ),

@@ -87,6 +87,11 @@ def marking_items(shell: Shell) -> list[Item]:
     if shell.presenting:
         items += [
             Action(_("Blank the screen"), shell.curtain.drop, ["B", "."]),
-            Action(_("Try"), lambda: shell.bench.tools.toggle_trying(), ["T"]),
+            Action(
+                _("Try"),
+                lambda: shell.bench.tools.toggle_trying(),
+                ["T"],
+                enabled=lambda: not (shell.comparison.runs or shell.lessons.words_only),
+            ),
         ]
     return items

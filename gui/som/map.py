@@ -1,6 +1,5 @@
 """The lattice itself, with the winner and the chosen node marked on it."""
 
-from dataclasses import replace
 from html import escape
 
 from PySide6.QtWidgets import QBoxLayout
@@ -115,4 +114,4 @@ class MapView(Diagram[SomFrame]):
         return None
 
     def _show_style(self, name: str) -> None:
-        self.adjusted.emit(replace(self.scene.view, map=name))
+        self.adjust(map=name)

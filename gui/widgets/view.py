@@ -106,7 +106,7 @@ class View(QWidget, Generic[FrameT]):
     glides: ClassVar[bool] = False  # it takes its places from `scene.drawn`
 
     pointed = Signal(object)  # a Focus, or None
-    adjusted = Signal(object)  # a ViewState
+    adjusted = Signal(object)  # the fields of the ViewState that should change
     edited = Signal(object, object)  # an Experiment, and the gesture that it is part of
     answered = Signal(object)  # the student's Answers
     sought = Signal(object)  # a Position
@@ -175,9 +175,12 @@ class View(QWidget, Generic[FrameT]):
         """Pixels that a table leaves empty; negative if it needs more to show every row."""
         return 0
 
+    def adjust(self, **changes: object) -> None:
+        """Asks for these changes alone, since the rest of this view's scene may be out of date."""
+        self.adjusted.emit(changes)
+
     def choose(self, focus: Focus | None) -> None:
-        view = self.scene.view
-        self.adjusted.emit(replace(view, chosen=None if focus == view.chosen else focus))
+        self.adjust(chosen=None if focus == self.scene.view.chosen else focus)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._animator.forget()

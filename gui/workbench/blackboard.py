@@ -1,6 +1,5 @@
 """The phases, then formula, numbers and result. The numbers can be selected and read aloud."""
 
-from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import get_args
@@ -42,8 +41,7 @@ def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
 def add_digits(menu: QMenu, view: View[AnyFrame]) -> None:
     digits = menu.addMenu(_("Digits shown"))
     for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
-        chosen = replace(view.scene.view, digits=count)
-        action = digits.addAction(str(count), partial(view.adjusted.emit, chosen))
+        action = digits.addAction(str(count), partial(view.adjust, digits=count))
         action.setCheckable(True)
         action.setChecked(count == view.scene.view.digits)
 
@@ -198,10 +196,10 @@ class Blackboard(View[AnyFrame]):
         menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _unfold(self) -> None:
-        self.adjusted.emit(replace(self.scene.view, unfolded=not self.scene.view.unfolded))
+        self.adjust(unfolded=not self.scene.view.unfolded)
 
     def _switch(self) -> None:
-        self.adjusted.emit(replace(self.scene.view, matrix=not self.scene.view.matrix))
+        self.adjust(matrix=not self.scene.view.matrix)
 
     def _seek(self, phase: int) -> None:
         self.sought.emit(Position(max(self.scene.frame.position.step, 1), phase))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from html import escape
 
@@ -262,9 +262,7 @@ class CheckSheet(QWidget):
         )
 
     def _choose_columns(self, only: bool) -> None:
-        self._owner.adjusted.emit(
-            replace(self._owner.scene.view, checking="weights" if only else "all", unasked=())
-        )
+        self._owner.adjust(checking="weights" if only else "all", unasked=())
 
     def _switch_book(self, _link: QUrl) -> None:
         if self._job.latest and (book := self._job.latest.book):

@@ -1,12 +1,10 @@
 """What a teacher needs at hand while presenting: the layout, the pen, Try and the settings."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gui.plots.plane import DataPlane
-from gui.plots.tools import Tool
+from gui.plots.tools import Tool, probe_at
 from gui.widgets.controls import button, row
 from gui.workbench.pen import Nib, Pen
 from gui.workbench.session import Session
@@ -45,12 +43,6 @@ class PresenterTools(QWidget):
         pen.changed.connect(self.refresh)
         session.redrawn.connect(self.refresh)
 
-    @property
-    def _plane(self) -> DataPlane:  # type: ignore[type-arg]
-        plane = self._slots.view("plane")
-        assert isinstance(plane, DataPlane)
-        return plane
-
     def refresh(self) -> None:
         scene = self._session.scene
         for nib, each in self.nibs.items():
@@ -58,30 +50,22 @@ class PresenterTools(QWidget):
         self.trying.setChecked(self._session.wanted.view.probe is not None)
         self.trying.setEnabled(bool(scene and not scene.quiz))
         self.sliders.setChecked(not self._settings.isHidden())
-        if self.isVisible() and self._plane.interactive and not self.trying.isChecked():
-            self._plane.interactive = False
-            self._plane.redraw()
 
     def toggle_trying(self) -> None:
-        """The data plane comes up, with its tools."""
-        view, scene = self._session.wanted.view, self._session.scene
-        if view.probe is not None or not scene or scene.quiz:
-            self._adjust(probe=None)
+        """Starts trying an input, and brings the data plane up if it is hidden; or stops."""
+        session = self._session
+        view, data = session.wanted.view, session.experiment.source
+        if view.probe is not None or not session.scene or session.scene.quiz:
+            session.adjust(probe=None)
             return
         self._pen.pick(None)
-        if not self._plane.isVisible():
-            self._adjust(central="plane", side=view.central)
-        side = self._session.wanted.view.side
-        self._plane.tools.pick(Tool.TRY)
-        self._plane.interactive = True
-        self._adjust(side=side)
+        if not self._slots.view("plane").isVisible():
+            session.adjust(central="plane", side=view.central)
+        session.adjust(probe=probe_at(data, data.means()))
 
     def toggle_settings(self) -> None:
         self._settings.setVisible(self._settings.isHidden())
         self.refresh()
-
-    def _adjust(self, **changes: object) -> None:
-        self._session.adjust(replace(self._session.wanted.view, **changes))  # type: ignore[arg-type]
 
     def _offer_layouts(self) -> None:
         menu, view = self.layouts.menu(), self._session.wanted.view
@@ -91,7 +75,7 @@ class PresenterTools(QWidget):
         titles = {k.key: _(k.title) for k in self._tab.views if k.suits(self._session.experiment)}
 
         def offer(within: QMenu, text: str, ticked: bool, **changes: object) -> None:
-            action = within.addAction(text, partial(self._adjust, **changes))
+            action = within.addAction(text, partial(self._session.adjust, **changes))
             action.setCheckable(True)
             action.setChecked(ticked)
 

@@ -13,7 +13,7 @@ from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
 from models.run.marks import Mark
-from models.run.snapshot import Answers, Snapshot, ViewState
+from models.run.snapshot import Answers, Snapshot
 from models.run.timeline import AnyFrame
 from models.storage.document import Document, Version
 from models.storage.history import History
@@ -135,9 +135,8 @@ class Session(QObject):
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
-        view = self.wanted.view
         self._ask()
-        self.adjust(replace(view, probe=None, chosen=None) if on else view)
+        self.adjust(**{"probe": None, "chosen": None} if on else {})
 
     def show_asked(self, sample: int | None) -> None:
         self._show(asked=sample)
@@ -183,8 +182,9 @@ class Session(QObject):
         if self.document is not document:
             self.opened.emit()
 
-    def adjust(self, view: ViewState) -> None:
-        self.history.amend(replace(self.wanted, view=view))
+    def adjust(self, **changes: Any) -> None:
+        """Changes these fields of the view state, and redraws."""
+        self.history.amend(replace(self.wanted, view=replace(self.wanted.view, **changes)))
         self._show()
 
     def point(self, focus: Focus | None) -> None:

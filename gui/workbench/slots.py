@@ -176,12 +176,15 @@ class Slots(QWidget):
         view.setParent(self)
         view.interactive = not self._presenting
         view.pointed.connect(self._session.point)
-        view.adjusted.connect(self._session.adjust)
+        view.adjusted.connect(self._adjust)
         view.edited.connect(self._session.edit)
         view.sought.connect(self._session.seek)
         view.answered.connect(self._session.answer)
         view.refused.connect(self.tell)
         return view
+
+    def _adjust(self, changes: dict[str, object]) -> None:
+        self._session.adjust(**changes)
 
     def present(self, scene: Scene[AnyFrame], legible: bool) -> None:
         """Text and the small view follow only the frames that are `legible`."""
@@ -189,6 +192,7 @@ class Slots(QWidget):
         if self._presenting:
             self.upper.setVisible(scene.view.with_board)
             self.side.setVisible(scene.view.paired and not scene.quiz)
+            self.view(self._home).interactive = scene.probe is not None  # for the tools of Try
         self.centre.present(scene)
         if legible or moved:
             self.status.say(status_html(self._tab, scene, linked=True))
@@ -260,16 +264,16 @@ class Slots(QWidget):
 
     def _keep_board(self, kept: bool) -> None:
         self._board_kept = kept
-        self._session.adjust(self._session.wanted.view)
+        self._session.adjust()
 
     def _turn_to(self, key: str) -> None:
-        self._session.adjust(replace(self._session.wanted.view, side=key))
+        self._session.adjust(side=key)
 
     def _enlarge(self, key: str) -> None:
         leaving = self.centre.view.key if self.centre.view else ""
         view = self._session.wanted.view
         side = view.side if {"board", Results.key} & {key, leaving} else leaving
-        self._session.adjust(replace(view, central=key, side=side))
+        self._session.adjust(central=key, side=side)
 
     def _enlarge_side(self) -> None:
         if self.side.view:

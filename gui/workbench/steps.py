@@ -1,7 +1,6 @@
 """The Steps view: the table that homework asks for, filled in as far as the run has come."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
@@ -243,6 +242,5 @@ class Steps(View[AnyFrame]):
         menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _toggle_checking(self) -> None:
-        view = self.scene.view
-        self.adjusted.emit(replace(view, checking="" if view.checking else "all"))
+        self.adjust(checking="" if self.scene.view.checking else "all")
         self.sheet.grid.setFocus()

@@ -59,6 +59,7 @@ class Workbench(QWidget):
             slots.side.hide()
             data.hide()
         self._shape: object = None
+        self._state: object = None
         self._read_until = 0.0
         self._middle = boxed(column(self._views))
         across = _splitter(
@@ -94,8 +95,9 @@ class Workbench(QWidget):
     def _draw(self) -> None:
         if (scene := self.session.scene) and self._views.isVisible():
             slots, now = self.slots, time.perf_counter()
-            if legible := not scene.frame.hurried or now > self._read_until:
-                self._read_until = now + READING_TIME
+            state = scene.experiment, scene.view, scene.answers  # no view may miss a change in it
+            if legible := not scene.frame.hurried or now > self._read_until or state != self._state:
+                self._read_until, self._state = now + READING_TIME, state
             self.quiz.setVisible(scene.quiz)
             if self.presenting:
                 scene = scene.unspoiled()

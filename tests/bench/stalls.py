@@ -9,7 +9,6 @@ import os
 import sys
 import tempfile
 import time
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
@@ -55,8 +54,7 @@ def stalls(window, model, rows, wanted):
         name = f"{model}/{view.key}"
         if view.suits(run) and (not wanted or name in wanted):
             window.bench.slots.view(view.key)  # making it costs the same at any size
-            shown = replace(session.wanted.view, central=view.key, side="network")
-            QTimer.singleShot(0, lambda shown=shown: session.adjust(shown))
+            QTimer.singleShot(0, lambda key=view.key: session.adjust(central=key, side="network"))
             paused = longest_stall(for_a_while())
             player.set_speed(500)
             player.toggle()

@@ -2,7 +2,6 @@
 
 import itertools
 import time
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
@@ -144,7 +143,7 @@ class Driver:
         return self.slots.view(key)
 
     def adjust(self, **changes):
-        self.session.adjust(replace(self.session.wanted.view, **changes))
+        self.session.adjust(**changes)
 
     def layer(self, text):
         next(a for a in self.plane.findChildren(QAction) if a.text() == text).trigger()
