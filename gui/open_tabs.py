@@ -15,7 +15,7 @@ from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage.document import Version
-from models.storage.history import History, Work
+from models.storage.history import History, Whereabouts, Work
 
 TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
@@ -24,6 +24,7 @@ class OpenTabs(QObject):
     switched = Signal()
     changed = Signal()  # the front experiment, or what is saved of it
     redrawn = Signal()
+    stepped = Signal()  # a tab has taken an undo step
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,14 +34,17 @@ class OpenTabs(QObject):
         self.players: dict[str, Player] = {}
         self.quiz = False
         self.guides: list[Guide] = []
+        self._own: dict[str, History] = {}  # what a tab had before a lesson took it over
+        self._left: list[History] = []  # stages in which something was changed
 
     def player_of(self, model: str) -> Player:
         if model not in self.players:
             session = Session(self.worker, examples_of(model)[0].open(), self)
+            session.set_quiz(self.quiz)
             session.changed.connect(self.changed)
             session.redrawn.connect(self.redrawn)
+            session.stepped.connect(self.stepped)
             self.players[model] = Player(session, self.guides)
-            session.set_quiz(self.quiz)
         return self.players[model]
 
     @property
@@ -53,7 +57,7 @@ class OpenTabs(QObject):
 
     def set_quiz(self, on: bool) -> None:
         self.quiz = on
-        for player in self.players.values():
+        for player in list(self.players.values()):
             player.pause()
             player.session.set_quiz(on)
 
@@ -90,11 +94,37 @@ class OpenTabs(QObject):
             data = data.labelled([], (1, -1))
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 
-    def histories(self) -> list[History]:
-        return [player.session.history for player in self.players.values()]
+    def show_stage(self, history: History) -> None:
+        """Shows a stage of a lesson in its tab. The tab's own work waits until the lesson ends."""
+        self.switch(history.current.snapshot.experiment.model.name)
+        leaving = self.session.history
+        own = self._own.setdefault(self.model, leaving)
+        if leaving is not own and (leaving.can_undo or leaving.can_redo):
+            self._left.append(leaving)
+        self._left = [each for each in self._left if each is not history]
+        self.session.use(history)
 
-    def unsaved(self) -> list[Work]:
-        return [work for history in self.histories() for work in history.unsaved()]
+    @property
+    def in_lesson(self) -> bool:
+        return bool(self._own)
+
+    def end_lesson(self) -> None:
+        """Each tab gets its own work back, with its undo history."""
+        own, self._own, self._left = self._own, {}, []
+        for model, history in own.items():
+            self.players[model].session.use(history)
+
+    def histories(self) -> dict[History, Whereabouts]:
+        found = {player.session.history: Whereabouts.SHOWN for player in self.players.values()}
+        found |= dict.fromkeys(self._left, Whereabouts.OPENED_OVER)
+        return found | {h: Whereabouts.SET_ASIDE for h in self._own.values() if h not in found}
+
+    def unsaved(self, of_lesson: bool = False) -> list[Work]:
+        """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
+        histories = self.histories()
+        for model, player in self.players.items() if of_lesson else ():
+            del histories[self._own.get(model, player.session.history)]
+        return [work for history, where in histories.items() for work in history.unsaved(where)]
 
     def close(self) -> None:
         for player in self.players.values():

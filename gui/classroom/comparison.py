@@ -88,7 +88,7 @@ class Comparison(QObject):
     def _follow(self) -> None:
         session, before = self._tabs.session, [run.experiment for run in self.runs]
         wanted = session.wanted
-        experiments = [*wanted.pinned, wanted.experiment] if wanted.pinned else []
+        experiments = [*wanted.pinned, wanted.experiment] if session.comparing else []
         opened, self._document = session.document is not self._document, session.document
         if not (before or experiments) or (before == experiments and not opened):
             return

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from gui.classroom.caption import page_html, strip_html
-from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.lesson_writer import LessonWriter
 from gui.widgets.controls import SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import look
 from models.language import _
@@ -33,17 +33,17 @@ class WordsPage(QLabel):
 
 
 class LessonBar(QFrame):
-    def __init__(self, lessons: LessonPlayer, end: Callable[[], None]) -> None:
+    def __init__(self, writer: LessonWriter, end: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("lesson")
-        self._lessons = lessons
+        self._writer, self._lessons = writer, (lessons := writer.lessons)
         self.words, self.page = SteadyLabel("status"), WordsPage()
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.count = label(style="muted")
         self.earlier = button("◀", partial(lessons.turn, -1), name=_("Previous stage"))
         self.later = button("▶", partial(lessons.turn, 1), name=_("Next stage"))
-        self.back = button(_("Back to the stage"), partial(lessons.turn, 0), style="primary")
+        self.back = button(_("Back to the stage"), writer.back_to_stage, style="primary")
         self.run = button(_("Run") + " ▶", lessons.run, style="primary", name=_("Run"))
         self.close_button = button("✕", end, style="flat", name=_("End the lesson"))
         self.aside = button(_("Show the experiment"), lessons.uncover)
@@ -76,7 +76,8 @@ class LessonBar(QFrame):
         self.count.setText(f"{lessons.index + 1} / {len(lessons.lesson.stages)}")
         self.earlier.setEnabled(lessons.index > 0 or lessons.ended)
         self.later.setEnabled(not lessons.ended)
-        self.back.setVisible(not (lessons.on_path or alone))
+        changed = self._writer.open and stage.original and not lessons.clicking
+        self.back.setVisible(not alone and bool(changed or not lessons.on_path))
         self.aside.setVisible(alone and not (lessons.clicking or lessons.ended))
         self._offer_run()
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from gui.classroom.caption import caption_html
 from gui.classroom.lesson_writer import LessonWriter
-from gui.widgets.controls import Combo, Entry, button, column, describe, label, row
+from gui.widgets.controls import Combo, Entry, TypingDialog, button, column, describe, label, row
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.progress import Cancelled
@@ -25,7 +25,7 @@ ADVANCES = {
 
 def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, str]:
     """Raises Cancelled."""
-    dialog = QDialog(parent)
+    dialog = TypingDialog(parent, lambda: (heading.text(), body.toPlainText()) != (title, text))
     dialog.setWindowTitle(_("Caption"))
     heading, body = QLineEdit(title), QPlainTextEdit()
     body.setTabChangesFocus(True)
@@ -96,7 +96,8 @@ class LessonEditor(QFrame):
             _("Up to here"), writer.run_on_to_here, _("Let the stage run on to here")
         )
         self.delete = doing(_("Delete"), writer.remove, _("Remove the stage"))
-        self.undo, self.redo = doing(_("Undo"), writer.undo), doing(_("Redo"), writer.redo)
+        self.undo = doing(_("Undo"), writer.undo.undo)
+        self.redo = doing(_("Redo"), writer.undo.redo)
         words = doing(_("+ Text"), partial(add_words, writer, self), _("Add a stage of text…"))
         close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))
         advancing = row(label(_("Step by"), "muted"), self.advance)
@@ -130,7 +131,7 @@ class LessonEditor(QFrame):
             self.list.clear()
             self.list.addItems(
                 [
-                    f"{n}  {spoken(s.title) or spoken(s.text)[:40]}"
+                    f"{n}{'*' if s.original else ''}  {spoken(s.title) or spoken(s.text)[:40]}"
                     for n, s in enumerate(lesson.stages, 1)
                 ]
             )
@@ -142,8 +143,8 @@ class LessonEditor(QFrame):
             each.setEnabled(not lessons.words_only)
         self.run_on.setEnabled(lessons.on_path)
         self.delete.setEnabled(len(lesson.stages) > 1)
-        self.undo.setEnabled(bool(writer.past))
-        self.redo.setEnabled(bool(writer.future))
+        self.undo.setEnabled(writer.undo.can_undo)
+        self.redo.setEnabled(writer.undo.can_redo)
 
     def _jump(self, index: QModelIndex) -> None:
         self._lessons.go(index.row())

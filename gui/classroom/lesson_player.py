@@ -1,21 +1,31 @@
 """The lesson that is being followed or made, and the way from stage to stage."""
 
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
 from gui.classroom.comparison import Comparison
 from gui.classroom.quiz import Quiz
 from gui.open_tabs import OpenTabs
-from models.disk import stamp
 from models.language import _
 from models.run.clock import Position, Stride
-from models.storage.history import Work
+from models.storage.document import Document, Version
+from models.storage.history import History
 from models.storage.lesson import STRIDES, Advance, Lesson, Stage, Words
 
 MOST_PRESSES = 26  # unless it says otherwise, a stage of more phases than this is played
 PLAY_SECONDS = 8
+
+
+@dataclass(frozen=True)
+class Place:
+    """A moment in a lesson that Undo can return to."""
+
+    lesson: Lesson
+    index: int
+    history: History  # of the tab in front
+    stage_document: Document | None
+    quiz: bool
 
 
 class LessonPlayer(QObject):
@@ -26,15 +36,15 @@ class LessonPlayer(QObject):
     def __init__(self, tabs: OpenTabs, quiz: Quiz, comparison: Comparison) -> None:
         super().__init__(tabs)
         self.lesson: Lesson | None = None
-        self.kept: Lesson | None = None  # the version that is in a file
-        self.path: Path | None = None
-        self.stamp: object = None  # of that file, when it was read or written here
+        self.document = Document(None)
         self.index = 0
         self.ended = False  # past the last stage
         self.clicking = False  # Next and Back lead through the stages too
+        # This document shows the stage's experiment, or lies under its page of text.
+        self.stage_document: Document | None = None
+        self.arrived_at: Stage | None = None  # the stage as it was when it came up
         self._tabs, self._quiz, self._comparison = tabs, quiz, comparison
         self._front = tabs.model
-        self._covered: object = None  # the document that a page of text lies over
         self._asking = False  # a quiz stage opens with its first question, once it is drawn
         tabs.redrawn.connect(self._ask)
         tabs.redrawn.connect(self.moved)
@@ -47,13 +57,18 @@ class LessonPlayer(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.lesson is not None and self.lesson is not self.kept
+        return self.lesson is not None and not self.document.holds(self.lesson)
+
+    @property
+    def shows_stage(self) -> bool:
+        """Whether the stage is in front, changed or not, and nothing has been opened over it."""
+        return self.stage_document is self._tabs.session.document
 
     @property
     def words_only(self) -> bool:
-        """Whether a page of text stands in for the tabs. Opening anything puts it aside."""
+        """Whether a page of text stands in for the tabs."""
         page = self.lesson is not None and (self.ended or self.stage.snapshot is None)
-        return page and self._covered is self._tabs.session.document
+        return page and self.shows_stage
 
     @property
     def on_path(self) -> bool:
@@ -69,49 +84,65 @@ class LessonPlayer(QObject):
             return self._comparison.position(self._tabs.session.experiment)
         return self._tabs.session.position
 
-    def start(self, lesson: Lesson, path: Path | None = None, kept: bool = True) -> None:
-        self.lesson, self.kept, self.path, self.index = lesson, lesson if kept else None, path, 0
-        self.stamp = path and stamp(path)
+    @property
+    def place(self) -> Place:
+        assert self.lesson
+        history = self._tabs.session.history
+        return Place(self.lesson, self.index, history, self.stage_document, self._quiz.on)
+
+    def start(self, lesson: Lesson, document: Document) -> None:
+        """Under an opening page of text lies the lesson's first experiment."""
+        self.end()
+        self.lesson, self.document = lesson, document
         self.started.emit()
+        first = next((stage.snapshot for stage in lesson.stages if stage.snapshot), None)
+        if first and not self.stage.snapshot:
+            self._show(History(Version.ready_made(first)))
         self.go(0)
 
-    def work_done(self) -> list[Work]:
-        """What was typed or drawn during the lesson, and would go with it."""
-        histories = [history for history in self._tabs.histories() if history.in_lesson]
-        return [work for history in histories for work in history.unsaved_here()]
-
     def end(self) -> None:
-        """Each tab gets back its earlier work, with its undo history."""
         if self.lesson and self.stage.quiz and self._quiz.on:
             self._quiz.toggle()
-        sessions = [player.session for player in self._tabs.players.values()]
-        if taken := [session for session in sessions if session.history.in_lesson]:
-            for session in taken:
-                session.narrated = None
-                session.end_lesson()
-            self._tabs.switch(self._front)
-        self.lesson, self.index, self.ended = None, 0, False
+        self.lesson, self.index, self.ended, self.stage_document = None, 0, False, None
         self.started.emit()
+        if self._tabs.in_lesson:
+            for player in self._tabs.players.values():
+                player.session.narrated = None
+            self._tabs.end_lesson()
+            self._tabs.switch(self._front)
         self.changed.emit()
 
     def go(self, index: int, at_end: bool = False) -> None:
-        if not (self.lesson and 0 <= index < len(self.lesson.stages)):
-            return
-        if not any(history.in_lesson for history in self._tabs.histories()):
-            self._front = self._tabs.model
-        self.index, self.ended, self._asking = index, False, False
-        self._pause()
-        stage = self.stage
+        if self.lesson and 0 <= index < len(self.lesson.stages):
+            self.open_stage(self.lesson, index, at_end)
+
+    def open_stage(self, lesson: Lesson, index: int, at_end: bool = False) -> None:
+        self.arrived_at = stage = lesson.stages[index]
+        history = self._tabs.session.history
         if snapshot := stage.ending if at_end else stage.snapshot:
-            self._tabs.switch(snapshot.experiment.model.name)
-            self._tabs.session.narrated = snapshot.experiment
-            self._tabs.session.open_stage(snapshot)
-        if stage.quiz != self._quiz.on:
-            self._quiz.toggle()
-        self._covered = self._tabs.session.document
+            history = History(Version.ready_made(snapshot))
+        self.return_to(Place(lesson, index, history, history.current.document, stage.quiz))
         self._asking = stage.quiz and not at_end
         self._ask()
+
+    def return_to(self, place: Place) -> None:
+        self.lesson, self.index, self.stage_document = place.lesson, place.index, None
+        self.ended = self._asking = False
+        self._pause()
+        if place.history is not self._tabs.session.history:
+            self._show(place.history)
+        if place.quiz != self._quiz.on:
+            self._quiz.toggle()
+        self.stage_document = place.stage_document
         self.changed.emit()
+
+    def _show(self, history: History) -> None:
+        if not self._tabs.in_lesson:
+            self._front = self._tabs.model
+        if snapshot := self.stage.snapshot:
+            session = self._tabs.player_of(snapshot.experiment.model.name).session
+            session.narrated = snapshot.experiment
+        self._tabs.show_stage(history)
 
     def _ask(self) -> None:
         if self._asking and not self._tabs.session.busy:
@@ -124,14 +155,14 @@ class LessonPlayer(QObject):
             self.go(self.index, at_end)
         elif self.lesson and self.index + count == len(self.lesson.stages):
             self._pause()
-            self.ended, self._covered = True, self._tabs.session.document
+            self.ended, self.stage_document = True, self._tabs.session.document
             self.changed.emit()
         else:
             self.go(self.index + count, at_end)
 
-    def uncover(self, covered: bool = False) -> None:
-        """Puts a page of text aside, or with `covered` brings it back."""
-        self._covered = self._tabs.session.document if covered else None
+    def uncover(self) -> None:
+        """Puts a page of text aside."""
+        self.stage_document = None
         self.changed.emit()
 
     def _pause(self) -> None:

@@ -5,32 +5,33 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 
 from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.undo import Undo
+from gui.open_tabs import OpenTabs
+from models.run.snapshot import Snapshot
+from models.storage.document import Document, content
+from models.storage.history import Whereabouts, Work
 from models.storage.lesson import Advance, Lesson, Stage, reworded
-
-Draft = tuple[Lesson, int]  # with the stage that was chosen
 
 
 class LessonWriter(QObject):
-    def __init__(self, lessons: LessonPlayer) -> None:
+    """In the editor, a stage follows the changes that are made to it on screen.
+
+    They stay provisional until the lesson is saved, since they may be meant for the next stage.
+    """
+
+    def __init__(self, tabs: OpenTabs, lessons: LessonPlayer, undo: Undo) -> None:
         super().__init__(lessons)
-        self.lessons = lessons
+        self.lessons, self.undo, self._tabs = lessons, undo, tabs
         self.open = False  # the editor is up
-        self.past: list[Draft] = []
-        self.future: list[Draft] = []
-        lessons.started.connect(self._forget)
+        lessons.started.connect(self._close)
+        lessons.changed.connect(self._follow_screen)
 
     @property
     def writing(self) -> bool:
         return self.open or self.lessons.unsaved
 
     @property
-    def takes_undo(self) -> bool:
-        """Undo is for the lesson, unless the stage's experiment has been changed since."""
-        lessons = self.lessons
-        return self.open and bool(self.past) and (lessons.on_path or lessons.words_only)
-
-    @property
-    def _lesson(self) -> Lesson:
+    def lesson(self) -> Lesson:
         assert self.lessons.lesson
         return self.lessons.lesson
 
@@ -38,52 +39,115 @@ class LessonWriter(QObject):
         self.open = not self.open
         self.lessons.changed.emit()
 
-    def _forget(self) -> None:
-        self.open, self.past, self.future = False, [], []
+    def _close(self) -> None:
+        self.open = False
 
-    def _write(self, lesson: Lesson, index: int) -> None:
+    # Changes on screen
+
+    def with_screen(self, views_too: bool) -> Lesson:
+        """Returns the lesson with the stage as it is on screen.
+
+        The choice of views and of the quiz is no work, so it counts only with `views_too`.
+        """
+        lessons, screen, quiz = self.lessons, self._tabs.session.wanted, self._tabs.quiz
+
+        def is_shown(stage: Stage) -> bool:
+            assert stage.snapshot
+            same_views = (stage.snapshot.view, stage.quiz) == (screen.view, quiz)
+            return content(stage.snapshot) == content(screen) and (same_views or not views_too)
+
+        if not (self.open and lessons.shows_stage) or lessons.words_only or is_shown(lessons.stage):
+            return self.lesson
+        if not is_shown(stage := lessons.stage.reverted()):
+            stage = replace(lessons.stage.changed_to(screen), quiz=quiz)
+        return self.lesson.with_stage(lessons.index, stage)
+
+    def _follow_screen(self) -> None:
+        if self.open and (lesson := self.with_screen(views_too=False)) is not self.lesson:
+            self.lessons.lesson = lesson
+            self.lessons.changed.emit()
+
+    def accept_changes(self) -> None:
+        """Makes the changes on screen a lasting part of their stages."""
+        stages = (replace(each, original=None) for each in self.with_screen(views_too=True).stages)
+        self._write(self.lesson.with_stages(stages), self.lessons.index)
+
+    def back_to_stage(self) -> None:
+        if self.open and self.lessons.stage.original:
+            self._put(self.lessons.stage.reverted(), show=True)
+        else:
+            self.lessons.turn(0)
+
+    def _has_stage(self, snapshot: Snapshot | Lesson) -> bool:
+        return any(
+            s.snapshot and content(s.snapshot) == content(snapshot) for s in self.lesson.stages
+        )
+
+    def holds_screen(self) -> bool:
+        """Whether what is on screen is in the lesson."""
+        return self.lessons.words_only or self._has_stage(self._tabs.session.wanted)
+
+    def unsaved(self, of_lesson: bool = False) -> list[Work]:
+        """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
+        lessons, found = self.lessons, self._tabs.unsaved(of_lesson)
+        if not lessons.lesson:
+            return found
+        found = [w for w in found if not (w.document.ready_made and self._has_stage(w.snapshot))]
+        if lessons.unsaved:
+            found.append(Work(self.lesson, lessons.document))
+        if (undone := self.undo.undone_lesson) and not lessons.document.holds(undone):
+            captions = [(stage.title, stage.text) for stage in self.lesson.stages]
+            if any((stage.title, stage.text) not in captions for stage in undone.stages):
+                found.append(Work(undone, lessons.document, Whereabouts.UNDONE))
+        return [work for work in found if not work.is_copied]
+
+    # The editor's commands
+
+    def _write(self, lesson: Lesson, index: int, show: bool = False, adopt: bool = False) -> None:
+        """With `show` the stage at `index` comes up. With `adopt` the screen becomes that stage."""
         lessons = self.lessons
-        if lessons.lesson:
-            self.past.append((lessons.lesson, lessons.index))
-        self.open, self.future = True, []
-        lessons.lesson, lessons.index, lessons.ended = lesson, index, False
+        before = lessons.place if lessons.lesson else None
+        self.open = True
+        if show:
+            lessons.open_stage(lesson, index)
+        else:
+            if adopt or lessons.ended:
+                lessons.stage_document = self._tabs.session.document if adopt else None
+            lessons.lesson, lessons.index, lessons.ended = lesson, index, False
+        if before:
+            self.undo.note_lesson_step(before)
         lessons.changed.emit()
 
-    def _rearrange(self, stages: list[Stage], index: int) -> None:
-        self._write(replace(self._lesson, stages=tuple(stages)), index)
+    def _put(self, stage: Stage, show: bool = False, adopt: bool = False) -> None:
+        if stage != self.lessons.stage:
+            index = self.lessons.index
+            self._write(self.lesson.with_stage(index, stage), index, show, adopt)
 
-    def _travel(self, source: list[Draft], target: list[Draft]) -> None:
-        if source:
-            target.append((self._lesson, self.lessons.index))
-            self.lessons.lesson, index = source.pop()
-            self.lessons.go(index)
-
-    def undo(self) -> None:
-        self._travel(self.past, self.future)
-
-    def redo(self) -> None:
-        self._travel(self.future, self.past)
+    def _insert(self, lesson: Lesson, stage: Stage, show: bool = False) -> None:
+        index = self.lessons.index + 1
+        stages = *lesson.stages[:index], stage, *lesson.stages[index:]
+        self._write(lesson.with_stages(stages), index, show, adopt=True)
 
     def add(self, stage: Stage) -> None:
-        """After the current one. The first stage names a new lesson, until it is renamed."""
+        """Adds the screen, or a page of text, after the current stage or as a new lesson."""
         lessons = self.lessons
-        if lessons.lesson:
-            stages = list(lessons.lesson.stages)
-            stages.insert(lessons.index + 1, stage)
-            self._rearrange(stages, lessons.index + 1)
+        if not lessons.lesson:
+            lessons.document = Document(None)
+            self._write(Lesson(stage.title, (stage,)), 0, adopt=True)
+        elif stage.snapshot and lessons.shows_stage:
+            self._insert(self.lesson.with_stage(lessons.index, self._as_it_came_up()), stage)
         else:
-            lessons.kept = lessons.path = None
-            self._write(Lesson(stage.title, (stage,)), 0)
-        lessons.uncover(covered=True)
+            self._insert(self.lesson, stage)
+
+    def _as_it_came_up(self) -> Stage:
+        """Returns the current stage without the latest changes, which were meant for a new one."""
+        now, then = self.lessons.stage, self.lessons.arrived_at
+        if now.original and then and then.snapshot and then.original is now.original:
+            return now.changed_to(then.snapshot)
+        return now.reverted()
 
     def duplicate(self) -> None:
-        self.add(self.lessons.stage)
-
-    def _put(self, stage: Stage) -> None:
-        if stage != self.lessons.stage:
-            stages = list(self._lesson.stages)
-            stages[self.lessons.index] = stage
-            self._rearrange(stages, self.lessons.index)
+        self._insert(self.lesson, replace(self.lessons.stage, original=None), show=True)
 
     def replace_with_screen(self) -> None:
         """The words stay, and so does the way onwards if the experiment is the same."""
@@ -91,7 +155,7 @@ class LessonWriter(QObject):
         new = self.lessons.on_screen(old.title, old.text)
         if self.lessons.on_path:
             new = replace(new, until=max(new.until, old.until), advance=old.advance)
-        self._put(new)
+        self._put(new, adopt=True)
 
     def reword(self, title: str, text: str) -> None:
         stage = self.lessons.stage
@@ -108,20 +172,18 @@ class LessonWriter(QObject):
             self._put(replace(stage, until=max(self.lessons.here, stage.snapshot.position)))
 
     def rename(self, title: str) -> None:
-        lesson = self._lesson
+        lesson = self.lesson
         self._write(replace(lesson, title=reworded(lesson.title, title)), self.lessons.index)
 
     def move(self, source: int, target: int) -> None:
-        stages, chosen = list(self._lesson.stages), self.lessons.index
+        stages = list(self.lesson.stages)
         if source != target and 0 <= target < len(stages):
             stages.insert(target, stages.pop(source))
-            self._rearrange(stages, target)
-            if source != chosen:
-                self.lessons.go(target)
+            show = source != self.lessons.index
+            self._write(self.lesson.with_stages(stages), target, show)
 
     def remove(self) -> None:
-        stages, index = list(self._lesson.stages), self.lessons.index
+        stages, index = list(self.lesson.stages), self.lessons.index
         if len(stages) > 1:
             del stages[index]
-            self._rearrange(stages, min(index, len(stages) - 1))
-            self.lessons.go(self.lessons.index)
+            self._write(self.lesson.with_stages(stages), min(index, len(stages) - 1), True)

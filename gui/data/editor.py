@@ -54,9 +54,6 @@ class TableEditor(QDialog):
             (keys.Paste, samples.paste),
             (keys.Copy, self.copy),
             (keys.Delete, samples.delete),
-            (keys.Undo, session.undo),
-            ("Ctrl+Shift+Z", session.redo),
-            ("Ctrl+Y", session.redo),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
         session.changed.connect(self._show)

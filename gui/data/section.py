@@ -88,7 +88,8 @@ class DataSection(QWidget):
                 self._show()
                 return
             earlier = session.experiment
-            session.open(Snapshot(experiment, view=session.wanted.view.for_other_data()))
+            view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
+            session.open(Snapshot(experiment, view=view, pinned=pinned))
             session.notice_reset(earlier)
 
     def _vary(self, key: str, value: object, gesture: object) -> None:

@@ -42,13 +42,16 @@ def slides_of(lesson: Lesson) -> list[Slide]:
     for number, stage in enumerate(lesson.stages, 1):
         if not stage.snapshot:
             slides.append((number, stage, [], ""))
-        elif stage.quiz:
-            scene = replace(scenes_of(stage.snapshot)[-1], quiz=True)
-            slides.append((number, stage, [scene], _question(stage.snapshot)))
+            continue
+        first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
+        if stage.quiz:
+            scene = replace(scenes_of(first)[-1], quiz=True)
+            slides.append((number, stage, [scene], _question(first)))
         else:
-            slides.append((number, stage, compared_scenes(stage.snapshot), ""))
-        if stage.snapshot and stage.ending and stage.until > stage.snapshot.position:
-            slides.append((number, stage, compared_scenes(stage.ending), ""))
+            slides.append((number, stage, compared_scenes(first), ""))
+        if stage.until > first.position:
+            last = replace(first, position=stage.until)
+            slides.append((number, stage, compared_scenes(last), ""))
     return slides
 
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -22,6 +21,7 @@ from gui.export.pages import PAPER, Page
 from gui.export.worksheet import NO_LINE, SIMPLIFIED, key_pages, sheet_pages, summary_pages
 from gui.widgets.controls import (
     Combo,
+    TypingDialog,
     boxed,
     button,
     column,
@@ -78,7 +78,7 @@ class Preview(QWidget):
                 painter.translate(0, PAPER.height() + BETWEEN)
 
 
-class WorksheetDialog(QDialog):
+class WorksheetDialog(TypingDialog):
     """`export` writes the files. If it raises InputError or Cancelled, the dialog stays."""
 
     def __init__(
@@ -88,7 +88,7 @@ class WorksheetDialog(QDialog):
         export: Callable[["WorksheetDialog"], None],
     ) -> None:
         self._plain = Problem(by_hand(assignment.experiment), 1)  # may raise InputError
-        super().__init__(parent)
+        super().__init__(parent, lambda: self.title.isModified() or bool(self.assignment.task))
         self.setWindowTitle(_("Worksheets"))
         self.finished.connect(self.deleteLater)
         self.assignment, self._export, self._shows_key = assignment, export, False

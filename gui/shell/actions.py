@@ -52,8 +52,8 @@ def _file(shell: Shell) -> list[Item]:
             enabled=lambda: bool(shell.preferences.recent),
         ),
         Action(_("Open test rows…"), documents.open_test_rows),
-        Action(_("Save"), partial(_save, shell), ["Ctrl+S"]),
-        Action(_("Save as…"), partial(_save, shell, elsewhere=True), ["Ctrl+Shift+S"]),
+        Action(_("Save"), documents.save, ["Ctrl+S"], in_table=True),
+        Action(_("Save as…"), partial(documents.save, True), ["Ctrl+Shift+S"], in_table=True),
         Menu(_("Export"), _export(shell), name="export"),
         SEPARATOR,
     ]
@@ -65,11 +65,6 @@ def _file(shell: Shell) -> list[Item]:
 def _new_exercise(shell: Shell) -> None:
     shell.tabs.player.pause()
     NewExercise(shell.window(), shell.tabs).open()
-
-
-def _save(shell: Shell, elsewhere: bool = False) -> None:
-    documents = shell.documents
-    (documents.save_lesson if shell.writer.writing else documents.save)(elsewhere)
 
 
 def _recent(shell: Shell) -> list[Item]:
@@ -134,24 +129,16 @@ def _pages(shell: Shell, act: Callable[[str], None]) -> list[Item]:
 
 
 def _edit(shell: Shell) -> list[Item]:
-    tabs, writer = shell.tabs, shell.writer
+    tabs, undo = shell.tabs, shell.writer.undo
 
     def sending(model: str) -> Action:
         title = _(TABS[model].title)
         return Action(title, partial(tabs.send_data, model), enabled=lambda: tabs.model != model)
 
     return [
+        Action(_("Undo"), undo.undo, ["Ctrl+Z"], lambda: undo.can_undo, in_table=True),
         Action(
-            _("Undo"),
-            lambda: (writer if writer.takes_undo else tabs.session).undo(),
-            ["Ctrl+Z"],
-            enabled=lambda: writer.takes_undo or tabs.session.history.can_undo,
-        ),
-        Action(
-            _("Redo"),
-            lambda: (tabs.session if tabs.session.history.can_redo else writer).redo(),
-            ["Ctrl+Shift+Z", "Ctrl+Y"],
-            enabled=lambda: tabs.session.history.can_redo or (writer.open and bool(writer.future)),
+            _("Redo"), undo.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], lambda: undo.can_redo, in_table=True
         ),
         SEPARATOR,
         Action(_("Table…"), shell.edit_table, ["Ctrl+T"]),
@@ -190,13 +177,19 @@ def _run(shell: Shell) -> list[Item]:
             ["Ctrl+K"],
             enabled=lambda: can_check(shell.tabs.session.experiment),
         ),
-        Action(_("Pin this run and compare"), shell.pin, ["Ctrl+P"], enabled=lambda: runs.can_pin),
-        Action(_("Stop comparing"), runs.end, enabled=lambda: bool(runs.runs)),
+        Action(
+            _("Pin this run and compare"),
+            shell.pin,
+            ["Ctrl+P"],
+            enabled=lambda: runs.can_pin or not runs.runs,
+        ),
+        Action(
+            _("Stop comparing"), runs.end, enabled=lambda: bool(shell.tabs.session.wanted.pinned)
+        ),
     ]
 
 
 def _check_my_work(shell: Shell) -> None:
-    shell.comparison.end()
     if shell.quiz.on:
         shell.toggle_quiz()
     session = shell.tabs.session

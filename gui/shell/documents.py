@@ -9,24 +9,24 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.lesson_writer import LessonWriter
 from gui.data.preview import Preview
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
-from gui.shell.unsaved import Piece, ask_which_to_save, piece_name
+from gui.shell.unsaved import ask_which_to_save, work_name
 from gui.widgets.chooser import FileChooser, file_stem
 from gui.widgets.controls import ask, complain
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
-from models.disk import readable, stamp
+from models.disk import readable
 from models.errors import InputError
 from models.language import _, ngettext
 from models.progress import Cancelled
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson, saving
 from models.storage.document import Document, Version
-from models.storage.history import Work
+from models.storage.history import Whereabouts, Work
 from models.tables.matching import read_test_rows
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
 
@@ -40,11 +40,11 @@ class Documents:
         self,
         window: QWidget,
         tabs: OpenTabs,
-        lessons: LessonPlayer,
+        writer: LessonWriter,
         preferences: Preferences,
         chooser: FileChooser,
     ) -> None:
-        self._window, self._tabs, self._lessons = window, tabs, lessons
+        self._window, self._tabs, self._writer, self._lessons = window, tabs, writer, writer.lessons
         self._preferences, self._chooser = preferences, chooser
 
     @contextmanager
@@ -88,9 +88,12 @@ class Documents:
             snapshot = in_background(self._window, text, partial(chalk.load, path))
             self._tabs.resume(Version.of_file(snapshot, path))
         elif path.suffix.lower() == lesson.SUFFIX:
+            self._settle(self._writer.unsaved(of_lesson=True))  # first, as it may write this file
             opened = in_background(self._window, text, partial(lesson.load, path))
-            self._settle(self._draft())
-            self._lessons.start(opened, None if path in lesson.BUILT_IN else path.absolute())
+            built_in = path in lesson.BUILT_IN
+            self._lessons.start(
+                opened, Document(opened) if built_in else Document.of_file(opened, path)
+            )
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
@@ -126,14 +129,18 @@ class Documents:
     def offer_recovered(self, recovery: Recovery) -> None:
         """Work that the user neither restores nor discards is offered again next time."""
         for found in recovery.orphans():
-            pieces: list[Piece] = [*found.entries, found.draft] if found.draft else [*found.entries]
-            lines = [_("Neurochalk was not closed properly. This work had not been saved:"), ""]
-            lines += [f"• {piece_name(piece)}" for piece in pieces[:MOST_LISTED]]
-            if len(pieces) > MOST_LISTED:
+            if found.host:
+                heading = _("This work was left unsaved on {host}, where it may still be open:")
+            else:
+                heading = _("Neurochalk was not closed properly. This work had not been saved:")
+            lines = [heading.format(host=found.host), ""]
+            lines += [f"• {work_name(work)}" for work in found.works[:MOST_LISTED]]
+            if len(found.works) > MOST_LISTED:
                 lines.append("…")
             with self.reporting():
                 if ask(self._window, "\n".join(lines), _("Restore"), _("Discard"), _("Later")):
-                    self._settle(self._draft() if found.draft else [])
+                    self._settle(self._writer.unsaved(of_lesson=True))
+                    self._lessons.end()
                     recovery.restore(found)
                 else:
                     found.discard()
@@ -142,7 +149,10 @@ class Documents:
     # The questions of `saving.User`
 
     def choose_file(self, work: Work) -> Path:
-        title = _("Save “{name}”").format(name=piece_name(work))
+        title = _("Save “{name}”").format(name=work_name(work))
+        if isinstance(work.snapshot, lesson.Lesson):
+            stem = Path(work.document.name).stem or lesson.spoken(work.snapshot.title)
+            return self._chooser.to_save(title, {_("Lessons"): lesson.SUFFIX}, stem)
         stem = file_stem(work.document, work.snapshot.experiment.data)
         return self._chooser.to_save(title, {_("Experiments"): chalk.SUFFIX}, stem)
 
@@ -157,52 +167,51 @@ class Documents:
     # Saving
 
     def save(self, elsewhere: bool = False) -> None:
+        """Saves the lesson while one is being written, and otherwise the experiment in front."""
         session = self._tabs.session
-        self._save(Work(session.snapshot, session.document), elsewhere)
+        if self._writer.writing:
+            self.save_lesson(elsewhere)
+        else:
+            self._save(Work(session.snapshot, session.document), elsewhere)
 
     def _save(self, work: Work, elsewhere: bool = False) -> None:
         self._remember(saving.save(work, self, self._tabs.histories(), elsewhere))
 
     def save_lesson(self, elsewhere: bool = False) -> None:
-        lessons = self._lessons
-        if not (draft := lessons.lesson):
-            return
-        path, title, kinds = lessons.path, _("Save the lesson"), {_("Lessons"): lesson.SUFFIX}
-        if not path:
-            path = self._chooser.to_save(title, kinds, lesson.spoken(draft.title))
-        elif elsewhere or (
-            stamp(path) not in (None, lessons.stamp) and not self.replaces_changed(path)
-        ):
-            path = self._chooser.to_save(
-                title, kinds, readable(str(path.with_suffix(""))), free=False
-            )
-        lesson.save(path, draft, partial(self.wait_for, path))
-        lessons.kept, lessons.path, lessons.stamp = draft, path, stamp(path)
-        self._remember(path)
-        self._tabs.session.noticed.emit(
-            _("The lesson is saved as {name}.").format(name=readable(path.name))
-        )
-
-    def _draft(self) -> list[Piece]:
-        """The lesson, if it has changes that are not saved."""
-        lessons = self._lessons
-        return [lessons.lesson] if lessons.lesson and lessons.unsaved else []
-
-    def _settle(self, pieces: Sequence[Piece]) -> None:
-        """Has each piece of unsaved work saved, or expressly discarded."""
-        for piece in ask_which_to_save(self._window, pieces) if pieces else ():
-            if isinstance(piece, Work):
-                self._save(piece)
+        writer, lessons = self._writer, self._lessons
+        draft, text = writer.with_screen(views_too=True), _("The lesson is saved as {name}.")
+        if not writer.holds_screen():
+            text = _("The lesson is saved as {name}. What is on screen is not one of its stages.")
+        if changed := [str(n) for n, stage in enumerate(draft.stages, 1) if stage.original]:
+            question = ngettext(
+                "Stage {numbers} has been changed on screen. Save it with the changes?",
+                "Stages {numbers} have been changed on screen. Save them with the changes?",
+                len(changed),
+            ).format(numbers=", ".join(changed))
+            if ask(self._window, question, _("With the changes"), _("Without them")):
+                writer.accept_changes()
+                draft = writer.lesson
             else:
-                self.save_lesson(elsewhere=True)
+                draft = draft.with_stages(stage.reverted() for stage in draft.stages)
+                text = _("The lesson is saved as {name}, without the changes on screen.")
+        self._save(Work(draft, lessons.document), elsewhere)
+        self._tabs.session.noticed.emit(text.format(name=lessons.document.name))
+
+    def _settle(self, works: Sequence[Work]) -> None:
+        """Has each piece of unsaved work saved, or expressly discarded."""
+        for work in ask_which_to_save(self._window, works) if works else ():
+            if isinstance(work.snapshot, lesson.Lesson) and work.whereabouts is Whereabouts.SHOWN:
+                self.save_lesson()
+            else:
+                self._save(work)
 
     def end_lesson(self) -> None:
         with self.reporting():
-            self._settle([*self._lessons.work_done(), *self._draft()])
+            self._settle(self._writer.unsaved(of_lesson=True))
             self._lessons.end()
 
     def may_close(self) -> bool:
         with self.reporting():
-            self._settle([*self._tabs.unsaved(), *self._draft()])
+            self._settle(self._writer.unsaved())
             return True
         return False

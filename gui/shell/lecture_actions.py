@@ -23,7 +23,7 @@ def lesson_items(shell: Shell) -> list[Item]:
         SEPARATOR,
         during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
         during(_("Previous stage"), partial(lessons.turn, -1), ["Alt+Left"]),
-        during(_("Back to the stage"), partial(lessons.turn, 0), ["Alt+Home"]),
+        during(_("Back to the stage"), writer.back_to_stage, ["Alt+Home"]),
         during(_("End the lesson"), documents.end_lesson),
         SEPARATOR,
         during(_("Edit the lesson"), writer.toggle, ["Ctrl+Shift+L"], ticked=lambda: writer.open),

@@ -18,6 +18,7 @@ class Action:
     keys: Sequence[str] = ()
     enabled: Rule | None = None
     ticked: Rule | None = None
+    in_table: bool = False  # its keys work in the Table window too
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class MenuBar:
         self._enabled: dict[QAction, Rule] = {}
         self._ticked: dict[QAction, Rule] = {}
         self.named: dict[str, QMenu] = {}
+        self.table_actions: list[QAction] = []
         bar = QMenuBar()  # a new one, as PySide keeps every menu that a bar has ever had
         window.setMenuBar(bar)
         for each in menus:
@@ -91,6 +93,8 @@ class MenuBar:
         if item.keys:
             action.setShortcuts([QKeySequence(key) for key in item.keys])
             self._window.addAction(action)  # so that the keys work while the menu bar is hidden
+        if item.in_table:
+            self.table_actions.append(action)
         if item.enabled:
             self._enabled[action] = item.enabled
         if item.ticked:

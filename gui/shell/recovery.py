@@ -1,15 +1,17 @@
 """Keeps a copy of all unsaved work, and offers it again after a crash."""
 
 import contextlib
+import os
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
 
-from gui.classroom.lesson_player import LessonPlayer
+from gui.classroom.lesson_writer import LessonWriter
 from gui.open_tabs import OpenTabs
 from gui.shell.preferences import home
 from models.disk import write_atomically
@@ -19,7 +21,6 @@ from models.storage.document import Document, Version, content
 from models.storage.history import Work
 
 DELAY_MS = 1500
-NOTHING: object = [], None
 
 
 class _Experiment(msgspec.Struct):
@@ -34,23 +35,33 @@ class _File(chalk.Versioned):
 
 @dataclass(frozen=True)
 class Found:
-    """What a copy of the app that is no longer running has left."""
+    """Work left by a copy of the app that has stopped, or that runs on another computer."""
 
     file: Path
     lock: QLockFile
-    entries: list[Work]
-    draft: lesson.Lesson | None
+    host: str  # the name of that other computer
+    works: list[Work]
 
     def discard(self) -> None:
         with contextlib.suppress(OSError):
             self.file.unlink()
+        if self.host:
+            self.lock.removeStaleLockFile()
         self.lock.unlock()
 
 
-def _lock(file: Path) -> QLockFile | None:
+def _lock(file: Path) -> QLockFile:
+    """Tries to lock the file, and returns the lock whether or not it is held."""
     lock = QLockFile(str(file.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # it is stale only once its process has gone
-    return lock if lock.tryLock(0) else None
+    lock.tryLock(0)
+    return lock
+
+
+def _other_host(lock: QLockFile) -> str:
+    """Names the computer that holds a lock, unless it is this one. Qt cannot tell if it runs."""
+    _process, host, _program = lock.getLockInfo()
+    return "" if host == QSysInfo.machineHostName() else host
 
 
 class Recovery(QObject):
@@ -58,39 +69,41 @@ class Recovery(QObject):
 
     failed = Signal(str)  # once, until a copy has been written again
 
-    def __init__(self, tabs: OpenTabs, lessons: LessonPlayer) -> None:
+    def __init__(self, tabs: OpenTabs, writer: LessonWriter) -> None:
         super().__init__(tabs)
-        self._tabs, self._lessons = tabs, lessons
+        self._tabs, self._writer = tabs, writer
         self.file = home() / f"unsaved-{uuid.uuid4().hex}.json"
         self._lock = _lock(self.file)
-        self._writer = ThreadPoolExecutor(1)
-        self._kept: object = NOTHING
+        self._thread = ThreadPoolExecutor(1)
+        self._kept: list[object] = []
         self._failing = False
         self._timer = QTimer(self, interval=DELAY_MS)
         self._timer.timeout.connect(self.keep)
         self._timer.start()
-        self._writing = self._writer.submit(_write, self.file, [], None)
+        self._writing = self._thread.submit(_write, self.file, [])
 
     def keep(self) -> None:
         if not self._writing.done():
             return
-        error = self._writing.exception() if self._kept != NOTHING else None
+        error = self._writing.exception() if self._kept else None
         if error and not self._failing:
             self.failed.emit(str(error))
         self._failing = error is not None
-        entries = self._tabs.unsaved()
-        draft = self._lessons.lesson if self._lessons.unsaved else None
-        work = [content(entry.snapshot) for entry in entries], draft
-        if error or work != self._kept:
-            self._kept = work
-            self._writing = self._writer.submit(_write, self.file, entries, draft)
+        works = self._writer.unsaved()
+        contents: list[object] = [content(work.snapshot) for work in works]
+        taken = works and not os.path.lexists(self.file)  # by a copy on another computer
+        if error or taken or contents != self._kept:
+            self._kept = contents
+            self._writing = self._thread.submit(_write, self.file, works)
 
     def orphans(self) -> list[Found]:
         found = []
-        for file in sorted(home().glob("unsaved-*.json")):
-            if file != self.file and (lock := _lock(file)):
+        for file in sorted(set(home().glob("unsaved-*.json")) - {self.file}):
+            lock = _lock(file)
+            host = "" if lock.isLocked() else _other_host(lock)
+            if lock.isLocked() or host:
                 try:
-                    found.append(_read(file, lock))
+                    found.append(Found(file, lock, host, _read(file)))
                 except (OSError, ValueError, InputError):
                     with contextlib.suppress(OSError):
                         file.rename(file.with_suffix(".damaged"))
@@ -99,10 +112,11 @@ class Recovery(QObject):
 
     def restore(self, found: Found) -> None:
         """The old copy goes only once the work is in ours."""
-        for entry in reversed(found.entries):
-            self._tabs.resume(Version(entry.snapshot, entry.document))
-        if found.draft:
-            self._lessons.start(found.draft, kept=False)
+        for work in found.works:
+            if isinstance(work.snapshot, lesson.Lesson):
+                self._writer.lessons.start(work.snapshot, work.document)
+            else:
+                self._tabs.resume(Version(work.snapshot, work.document))
         self._writing.exception()
         self.keep()
         if not self._writing.exception():
@@ -111,32 +125,31 @@ class Recovery(QObject):
     def close(self) -> None:
         """The user has saved, or has chosen not to."""
         self._timer.stop()
-        self._writer.shutdown()
+        self._thread.shutdown()
         with contextlib.suppress(OSError):
             self.file.unlink()
-        if self._lock:
-            self._lock.unlock()
+        self._lock.unlock()
 
 
-def _write(file: Path, entries: list[Work], draft: lesson.Lesson | None) -> None:
-    if not entries and not draft:
+def _write(file: Path, works: list[Work]) -> None:
+    experiments, draft = [], None
+    for work in works:
+        if not isinstance(work.snapshot, lesson.Lesson):
+            experiments.append(_Experiment(chalk.pack(work.snapshot), work.document.name))
+        elif draft is None:  # a stage that was changed on screen is kept both ways
+            stages = ([s.reverted(), s] if s.original else [s] for s in work.snapshot.stages)
+            draft = lesson.pack(work.snapshot.with_stages(chain.from_iterable(stages)))
+    if works:
+        write_atomically(file, msgspec.json.encode(_File(chalk.FORMAT, experiments, draft)))
+    else:
         file.unlink(missing_ok=True)
-        return
-    experiments = [
-        _Experiment(chalk.pack(entry.snapshot), entry.document.name) for entry in entries
-    ]
-    write_atomically(
-        file,
-        msgspec.json.encode(
-            _File(chalk.FORMAT, experiments, lesson.pack(draft) if draft else None)
-        ),
-    )
 
 
-def _read(file: Path, lock: QLockFile) -> Found:
+def _read(file: Path) -> list[Work]:
+    """Returns the work in the order in which to open it, so that what was shown comes up last."""
     saved = chalk.decode(file.read_text(encoding="utf-8"), _File)
-    entries = [
+    works = [
         Work(chalk.unpack(each.file), Document(None, name=Path(each.path).name))
-        for each in saved.experiments
+        for each in reversed(saved.experiments)
     ]
-    return Found(file, lock, entries, lesson.unpack(saved.draft) if saved.draft else None)
+    return [*works, Work(lesson.unpack(saved.draft), Document(None))] if saved.draft else works

@@ -10,13 +10,11 @@ from gui.open_tabs import TABS
 from gui.widgets.controls import button, column, describe, label, row
 from gui.widgets.names import data_facts, data_title
 from gui.widgets.theme import look
-from models.language import N_, _
+from models.language import N_, _, ngettext
 from models.progress import Cancelled
-from models.storage import lesson
 from models.storage.history import Whereabouts, Work
+from models.storage.lesson import Lesson, spoken
 from models.storage.saving import own_file
-
-Piece = Work | lesson.Lesson
 
 WHEREABOUTS = {
     Whereabouts.OPENED_OVER: N_("opened over"),
@@ -27,28 +25,30 @@ MOST_IN_SIGHT = 6
 DISCARD = 2  # a dialog's result, beside Rejected and Accepted
 
 
-def piece_name(piece: Piece) -> str:
-    if isinstance(piece, lesson.Lesson):
-        return f"{_('Lesson')}: {lesson.spoken(piece.title)}"
-    experiment = piece.snapshot.experiment
-    name = piece.document.name or data_title(experiment.data)
-    text = f"{_(TABS[experiment.model.name].title)}: {name}"
-    if piece.whereabouts in WHEREABOUTS:
-        text += f" ({_(WHEREABOUTS[piece.whereabouts])})"
-    return text
+def work_name(work: Work) -> str:
+    if isinstance(saved := work.snapshot, Lesson):
+        kind, title = _("Lesson"), spoken(saved.title)
+    else:
+        kind, title = _(TABS[saved.experiment.model.name].title), data_title(saved.experiment.data)
+    where = f" ({_(WHEREABOUTS[work.whereabouts])})" if work.whereabouts in WHEREABOUTS else ""
+    return f"{kind}: {work.document.name or title}{where}"
 
 
-def _details(piece: Piece) -> str:
-    if isinstance(piece, lesson.Lesson):
-        return _("you choose the file")
-    where = (
-        _("to be saved to its own file") if own_file(piece) else _("to be saved under a new name")
-    )
-    return f"{data_facts(piece.snapshot.experiment.data)[0]} · {where}"
+def _details(work: Work) -> str:
+    if isinstance(saved := work.snapshot, Lesson):
+        count = len(saved.stages)
+        size = ngettext("{count:,} stage", "{count:,} stages", count).format(count=count)
+    else:
+        size = data_facts(saved.experiment.data)[0]
+    if not own_file(work):
+        return f"{size} · {_('to be saved under a new name')}"
+    if work.document.lost_its_file:
+        return f"{size} · {_('its file was deleted or changed elsewhere')}"
+    return f"{size} · {_('to be saved to its own file')}"
 
 
 class UnsavedDialog(QDialog):
-    def __init__(self, parent: QWidget, pieces: Sequence[Piece]) -> None:
+    def __init__(self, parent: QWidget, pieces: Sequence[Work]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Neurochalk")
         self._pieces, several = pieces, len(pieces) > 1
@@ -59,7 +59,7 @@ class UnsavedDialog(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
         for piece in pieces:
-            item = QListWidgetItem(f"{piece_name(piece)}\n{_details(piece)}", self.list)
+            item = QListWidgetItem(f"{work_name(piece)}\n{_details(piece)}", self.list)
             if several:
                 item.setCheckState(Qt.CheckState.Checked)
         rows = min(len(pieces), MOST_IN_SIGHT)
@@ -78,7 +78,7 @@ class UnsavedDialog(QDialog):
         self.setLayout(column(label(text, wrap=True), self.list, buttons, spacing=10, margin=14))
         self._save.setFocus()
 
-    def ticked(self) -> list[Piece]:
+    def ticked(self) -> list[Work]:
         if len(self._pieces) == 1:
             return list(self._pieces)
         states = (self.list.item(i).checkState() for i in range(self.list.count()))
@@ -89,7 +89,7 @@ class UnsavedDialog(QDialog):
         self._save.setEnabled(bool(self.ticked()))
 
 
-def ask_which_to_save(parent: QWidget, pieces: Sequence[Piece]) -> list[Piece]:
+def ask_which_to_save(parent: QWidget, pieces: Sequence[Work]) -> list[Work]:
     """The others may be discarded. Raises Cancelled."""
     dialog = UnsavedDialog(parent, pieces)
     answer = dialog.exec()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
@@ -16,6 +16,7 @@ from gui.classroom.lesson_editor import LessonEditor
 from gui.classroom.lesson_player import LessonPlayer
 from gui.classroom.lesson_writer import LessonWriter
 from gui.classroom.quiz import Quiz, QuizPanel
+from gui.classroom.undo import Undo
 from gui.data.editor import TableEditor
 from gui.data.section import DataSection
 from gui.export.exporter import Exporter
@@ -35,6 +36,7 @@ from gui.workbench.pen import Nib
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
+from models.storage.lesson import spoken
 
 PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
 FIRST_SIZE = QSize(1366, 768)
@@ -53,10 +55,10 @@ class Window(QMainWindow):
         self.tabs = tabs = OpenTabs(self)
         self.quiz, self.comparison = Quiz(tabs), Comparison(tabs)
         self.lessons = LessonPlayer(tabs, self.quiz, self.comparison)
-        self.writer = LessonWriter(self.lessons)
-        self.recovery = Recovery(tabs, self.lessons)
+        self.writer = LessonWriter(tabs, self.lessons, Undo(tabs, self.lessons))
+        self.recovery = Recovery(tabs, self.writer)
         self.chooser = FileChooser(self, self.preferences.folder)
-        self.documents = Documents(self, tabs, self.lessons, self.preferences, self.chooser)
+        self.documents = Documents(self, tabs, self.writer, self.preferences, self.chooser)
         self.exporter = Exporter(self, tabs, self.comparison, self.chooser)
         self.curtain = Curtain(self)
         self.editor: TableEditor | None = None
@@ -139,7 +141,7 @@ class Window(QMainWindow):
         self._stack.setMinimumHeight(
             look.px(320)
         )  # or text not yet laid out would stretch the window
-        self.lesson_bar = LessonBar(self.lessons, partial(self.perform, self.documents.end_lesson))
+        self.lesson_bar = LessonBar(self.writer, partial(self.perform, self.documents.end_lesson))
         self.lesson_editor = LessonEditor(self.writer, self.perform)
         middle = row(self.lesson_editor, column(self.lesson_bar, self._stack, spacing=0), spacing=0)
         layout = column(self.header, middle, spacing=0)
@@ -181,11 +183,17 @@ class Window(QMainWindow):
         self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._windowed)
 
     def toggle_quiz(self) -> None:
-        self.comparison.end()
         self.quiz.toggle()
 
     def pin(self) -> None:
-        self.comparison.pin()
+        """Pinned runs that have been waiting for a quiz or a check come back instead."""
+        session = self.tabs.session
+        waiting = session.wanted.pinned and not session.comparing
+        if self.quiz.on:
+            self.quiz.toggle()
+        session.adjust(checking="")
+        if not waiting:
+            self.comparison.pin()
 
     def _choose_tab(self, index: int) -> None:
         self.tabs.switch(list(TABS)[index])
@@ -213,8 +221,6 @@ class Window(QMainWindow):
             self.setFocus()
 
     def _show_comparison(self) -> None:
-        if self.comparison.runs and self.quiz.on:
-            self.quiz.toggle()
         for model, bench in self._benches.items():
             wanted = bool(self.comparison.runs) and model == self.tabs.model
             if wanted != (bench.guest is not None):
@@ -225,10 +231,14 @@ class Window(QMainWindow):
         self.perform(partial(self.tabs.send_data, model))
 
     def _show_document(self) -> None:
-        session = self.tabs.session
-        title = document_title(session.document, session.experiment.data)
-        star = "*" if session.history.current.unsaved else ""
-        self.setWindowTitle(f"{title}{star} – Neurochalk")
+        """The title names what Save would save."""
+        session, lessons = self.tabs.session, self.lessons
+        if lessons.lesson and self.writer.writing:
+            title, unsaved = lessons.document.name or spoken(lessons.lesson.title), lessons.unsaved
+        else:
+            title = document_title(session.document, session.experiment.data)
+            unsaved = session.history.current.unsaved
+        self.setWindowTitle(f"{title}{'*' if unsaved else ''} – Neurochalk")
         self._quiz.setChecked(self.quiz.on)
         self._stack.setVisible(not self.lessons.words_only)
         self.menus.refresh()
@@ -255,6 +265,7 @@ class Window(QMainWindow):
     def edit_table(self) -> None:
         if self.editor is None:
             self.editor = TableEditor(self.tabs.session, self)
+            self.editor.addActions(self.menus.table_actions)
             self.editor.table_pasted.connect(self._paste_table, Qt.ConnectionType.QueuedConnection)
         self.editor.show()
         self.editor.activateWindow()
@@ -267,6 +278,10 @@ class Window(QMainWindow):
             self.editor.close()
             self.editor.deleteLater()
             self.editor = None
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._show_document()  # its file may have been deleted meanwhile
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

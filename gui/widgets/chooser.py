@@ -67,15 +67,15 @@ class FileChooser:
         dialog.setFileMode(dialog.FileMode.ExistingFile)
         return self._run(dialog)[0]
 
-    def to_save(self, title: str, kinds: Mapping[str, str], stem: str, free: bool = True) -> Path:
+    def to_save(self, title: str, kinds: Mapping[str, str], stem: str) -> Path:
         """A new file, or one that the user agrees to replace. `kinds` are labels with endings.
 
         The ending and the question are ours, since a desktop's dialog may ask before it adds the
-        ending. With `free`, the name proposed is one that no file has.
+        ending. The name proposed is one that no file has.
         """
         filters = {f"{text} (*{ending})": ending for text, ending in kinds.items()}
         endings = list(kinds.values())
-        stem = self._free_stem(stem, endings) if free else stem
+        stem = self._free_stem(stem, endings)
         dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
         dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
         dialog.setOption(dialog.Option.DontConfirmOverwrite)

@@ -1,6 +1,7 @@
 """Small widgets. A click leaves the keys with the transport; only Tab hands them to a control."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from html import escape
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -118,6 +120,20 @@ def complain(parent: QWidget | None, text: str, details: str = "") -> None:
     box = message_box(parent, text, details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+class TypingDialog(QDialog):
+    """A dialog that asks before Esc or Cancel throws away what was typed in it."""
+
+    def __init__(self, parent: QWidget, has_typing: Callable[[], bool]) -> None:
+        super().__init__(parent)
+        self._has_typing = has_typing
+
+    def reject(self) -> None:
+        question = _("Discard what you have typed?")
+        with suppress(Cancelled):
+            if not (self._has_typing() and ask(self, question, _("Keep typing"), _("Discard"))):
+                super().reject()
 
 
 class Combo(QComboBox):

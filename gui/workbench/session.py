@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.widgets.view import Scene
 from gui.workbench.worker import Client, Delivery, Request, Worker
+from models.homework.checking import can_check
 from models.language import _
 from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
@@ -26,6 +27,7 @@ class Session(QObject):
     changed = Signal()  # the experiment, or what is saved of it
     redrawn = Signal()  # the scene
     opened = Signal()  # another document has come up
+    stepped = Signal()  # an undo step has been taken
     noticed = Signal(str)
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
@@ -69,9 +71,16 @@ class Session(QObject):
         return self.experiment.clock.clamped(position)
 
     @property
+    def comparing(self) -> bool:
+        """Whether pinned runs are on screen. They wait while a quiz or a check needs the room."""
+        view = self.wanted.view
+        checking = view.checking and view.central == "steps" and can_check(self.experiment)
+        return bool(self.wanted.pinned) and not (self._quiz or checking)
+
+    @property
     def snapshot(self) -> Snapshot:
         """A comparison may be further on than this run goes."""
-        return self.wanted if self.wanted.pinned else replace(self.wanted, position=self.position)
+        return self.wanted if self.comparing else replace(self.wanted, position=self.position)
 
     @property
     def at_end(self) -> bool:
@@ -83,35 +92,39 @@ class Session(QObject):
         self._ask(hurried)
 
     def open(self, snapshot: Snapshot) -> None:
-        """Something ready-made, such as an example. A comparison goes on with it."""
-        self.resume(Version.ready_made(replace(snapshot, pinned=self.wanted.pinned)))
+        """Opens something ready-made, such as an example."""
+        self.resume(Version.ready_made(snapshot))
 
     def resume(self, version: Version) -> None:
         self._travel(partial(self.history.open, version))
+        self._notice_waiting_runs()
+        self.stepped.emit()
 
-    def open_stage(self, snapshot: Snapshot) -> None:
-        self._travel(partial(self.history.open_stage, Version.ready_made(snapshot)))
-
-    def end_lesson(self) -> None:
-        self._travel(self.history.end_lesson)
+    def use(self, history: History) -> None:
+        """Shows another history in place of this one, as each stage of a lesson has its own."""
+        self._travel(partial(setattr, self, "history", history))
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         """Edits that share a `gesture`, such as the movements of one drag, are one undo step."""
         if experiment == self.experiment:
             return
-        if gesture is None or gesture is not self._gesture:
+        if is_new := gesture is None or gesture is not self._gesture:
             self._leave()
-            self.history.begin_edit()
-        source = self.history.previous.snapshot
+        source = self.wanted if is_new else self.history.previous.snapshot
         position = experiment.clock.carried(source.position, source.experiment.clock)
         restarted = (
             experiment.settings.initial_weights != source.experiment.settings.initial_weights
         )
         if restarted and not experiment.outgrew(source.experiment):
             position = START
-        self.history.amend(replace(self.wanted, experiment=experiment, position=position))
+        snapshot = replace(self.wanted, experiment=experiment, position=position)
+        (self._step if is_new else self.history.amend)(snapshot)
         self._switched(gesture)
         self.notice_reset(source.experiment)
+
+    def _step(self, snapshot: Snapshot) -> None:
+        self.history.edit(snapshot)
+        self.stepped.emit()
 
     def notice_reset(self, earlier: Experiment) -> None:
         if self.experiment.outgrew(earlier):
@@ -124,9 +137,7 @@ class Session(QObject):
 
     def pin(self, pinned: tuple[Experiment, ...]) -> None:
         if pinned != self.wanted.pinned:
-            snapshot = replace(self.snapshot, pinned=pinned)
-            self.history.begin_edit()
-            self.history.amend(snapshot)
+            self._step(replace(self.snapshot, pinned=pinned))
             self._switched()
 
     def note_position(self, position: Position) -> None:
@@ -135,8 +146,14 @@ class Session(QObject):
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
-        self._ask()
-        self.adjust(**{"probe": None, "chosen": None} if on else {})
+        if on:
+            self._amend_view(probe=None, chosen=None)
+        self._switched()
+        self._notice_waiting_runs()
+
+    def _notice_waiting_runs(self) -> None:
+        if self.wanted.pinned and not self.comparing:
+            self.noticed.emit(_("The pinned runs are kept. Compare brings them back."))
 
     def show_asked(self, sample: int | None) -> None:
         self._show(asked=sample)
@@ -148,13 +165,15 @@ class Session(QObject):
         self._annotate(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
 
     def _annotate(self, snapshot: Snapshot) -> None:
-        """An undo step that leaves the run as it is."""
         if snapshot != self.wanted:
-            self._gesture = None
-            self.history.begin_edit()
-            self.history.amend(snapshot)
-            self.changed.emit()
-            self._show()
+            self.take_step(snapshot)
+
+    def take_step(self, snapshot: Snapshot) -> None:
+        """Takes an undo step that leaves the run as it is."""
+        self._gesture = None
+        self._step(snapshot)
+        self.changed.emit()
+        self._show()
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
         """Raises InputError, and changes nothing, if a value is not allowed."""
@@ -184,8 +203,16 @@ class Session(QObject):
 
     def adjust(self, **changes: Any) -> None:
         """Changes these fields of the view state, and redraws."""
+        was_comparing = self.comparing
+        self._amend_view(**changes)
+        if self.comparing == was_comparing:
+            self._show()
+        else:
+            self._switched()
+            self._notice_waiting_runs()
+
+    def _amend_view(self, **changes: Any) -> None:
         self.history.amend(replace(self.wanted, view=replace(self.wanted.view, **changes)))
-        self._show()
 
     def point(self, focus: Focus | None) -> None:
         if self.scene and focus != self.scene.pointed:
@@ -198,7 +225,7 @@ class Session(QObject):
 
     def _leave(self) -> None:
         """A run that had ended is remembered as ended, wherever an edit puts the end."""
-        if self.at_end and self.position != START and not self.wanted.pinned:
+        if self.at_end and self.position != START and not self.comparing:
             self.history.amend(replace(self.wanted, position=END))
 
     def _switched(self, gesture: object = None) -> None:
@@ -214,7 +241,7 @@ class Session(QObject):
     def _receive(self, delivery: Delivery) -> None:
         if self._request and delivery.answers is self._request and delivery.frame:
             self._request = None
-            if not self.wanted.pinned:
+            if not self.comparing:
                 self.note_position(delivery.frame.position)
         if delivery.frame:
             self._dimmer.stop()

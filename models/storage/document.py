@@ -7,42 +7,66 @@ from typing import Self
 from models.disk import readable, stamp
 from models.run.clock import START
 from models.run.snapshot import Snapshot, ViewState
+from models.storage.lesson import Lesson
 
 
-def content(snapshot: Snapshot) -> Snapshot:
-    """All that can be work: not where the run is, and of the view only the pen's marks."""
-    return replace(snapshot, position=START, view=ViewState(marks=snapshot.view.marks))
+def content(saved: Snapshot | Lesson) -> Snapshot | Lesson:
+    """Returns the part that counts as work, which leaves out the position and most of the view."""
+    if isinstance(saved, Lesson):
+        return saved
+    return replace(saved, position=START, view=ViewState(marks=saved.view.marks))
 
 
-def made_by_hand(before: Snapshot, after: Snapshot) -> bool:
-    """Whether a change typed or drew something, rather than only trying or pointing things out."""
+def typed_parts(before: Snapshot, after: Snapshot) -> set[str]:
+    """Names what a change typed or drew. Trying a setting or using the pen types nothing."""
     old, new = before.experiment, after.experiment
     tried = replace(before, experiment=new, pinned=after.pinned, view=after.view)
-    if content(tried) != content(after) or new.source.test is not old.source.test:
-        return True
-    if new.source is not old.source and (new.source.edited or not new.source.recipe):
-        return True
+    own_data = new.source is not old.source and (new.source.edited or not new.source.recipe)
     weights = new.settings.initial_weights
-    if isinstance(weights, str) or weights == old.settings.initial_weights:
-        return False
-    return not new.outgrew(old)
+    own_weights = not isinstance(weights, str) and weights != old.settings.initial_weights
+    parts = {
+        "answers": content(tried) != content(after),
+        "samples": own_data or new.source.test is not old.source.test,
+        "weights": own_weights and not new.outgrew(old),
+    }
+    return {name for name, typed in parts.items() if typed}
 
 
 @dataclass(eq=False)
 class Document:
-    """Something that was opened. Its edits belong to it, even after another is opened over it."""
+    """An experiment or a lesson that was opened. It keeps its edits when another is opened."""
 
-    kept: Snapshot | None  # the version that can be had again, from a file or a menu
+    kept: Snapshot | Lesson | None  # the version that can be had again, from a file or a menu
     ready_made: bool = False  # an example, a stage or a blank table: there to be tried out
     name: str = ""  # of the file that it was read from or saved to
     path: Path | None = None  # where Save writes; None once it is only a copy of that file
     stamp: object = None  # of the file, when it was last read or written here
-    copies: list[Snapshot] = field(default_factory=list)  # saved while out of sight
+    copies: list[Snapshot | Lesson] = field(default_factory=list)  # saved while out of sight
 
-    def bind(self, path: Path, snapshot: Snapshot) -> None:
-        """From now on it is the file at `path`, which holds `snapshot`."""
-        self.kept, self.ready_made = snapshot, False
+    @classmethod
+    def of_file(cls, saved: Snapshot | Lesson, path: Path) -> Self:
+        document = cls(saved)
+        document.bind(path, saved)
+        return document
+
+    def bind(self, path: Path, saved: Snapshot | Lesson) -> None:
+        """From now on it is the file at `path`, which holds `saved`."""
+        self.kept, self.ready_made = saved, False
         self.name, self.path, self.stamp = readable(path.name), path.absolute(), stamp(path)
+
+    def unbind(self) -> None:
+        """From now on it is only a copy of its file, and Save asks for a new name."""
+        self.kept, self.path = None if self.lost_its_file else self.kept, None
+
+    @property
+    def lost_its_file(self) -> bool:
+        """Whether something else has deleted or replaced the file."""
+        return self.path is not None and stamp(self.path) != self.stamp
+
+    def holds(self, work: Snapshot | Lesson) -> bool:
+        """Whether this work could be opened again if the app closed now."""
+        same = self.kept is not None and content(work) == content(self.kept)
+        return same and not self.lost_its_file
 
 
 @dataclass(frozen=True)
@@ -57,9 +81,7 @@ class Version:
 
     @classmethod
     def of_file(cls, snapshot: Snapshot, path: Path) -> Self:
-        document = Document(snapshot)
-        document.bind(path, snapshot)
-        return cls(snapshot, document)
+        return cls(snapshot, Document.of_file(snapshot, path))
 
     def derived(self, snapshot: Snapshot) -> Self:
         """A new document with this one's data, which are as much the user's own as they were."""
@@ -67,12 +89,10 @@ class Version:
         return replace(self, snapshot=snapshot, document=Document(kept, self.document.ready_made))
 
     def amended(self, snapshot: Snapshot) -> Self:
-        by_hand = self.by_hand or made_by_hand(self.snapshot, snapshot)
+        by_hand = self.by_hand or bool(typed_parts(self.snapshot, snapshot))
         return replace(self, snapshot=snapshot, by_hand=by_hand)
 
     @property
     def unsaved(self) -> bool:
-        kept = self.document.kept
-        if self.document.ready_made and not self.by_hand:
-            return False
-        return kept is None or content(self.snapshot) != content(kept)
+        only_tried = self.document.ready_made and not self.by_hand
+        return not (only_tried or self.document.holds(self.snapshot))

@@ -1,14 +1,16 @@
 """One tab's undo history, which never drops unsaved work of its own accord."""
 
-import copy
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
+from typing import NamedTuple
 
-from models.errors import MEGABYTE
+from models.errors import MEGABYTE, InputError
 from models.run.snapshot import Snapshot
-from models.storage.document import Document, Version, content, made_by_hand
+from models.storage.document import Document, Version, content, typed_parts
+from models.storage.lesson import Lesson
 
 MOST_ENTRIES = 500
 MOST_BYTES = 512 * MEGABYTE
@@ -23,19 +25,29 @@ class Whereabouts(Enum):
 
 @dataclass(frozen=True)
 class Work:
-    """A version that could be saved, and where it is."""
+    """A version of an experiment or a lesson that could be saved, and where it is."""
 
-    snapshot: Snapshot
+    snapshot: Snapshot | Lesson
     document: Document
     whereabouts: Whereabouts = Whereabouts.SHOWN
+
+    @property
+    def is_copied(self) -> bool:
+        """Whether it is out of sight, and has been saved under a new name as it is."""
+        hidden = self.whereabouts is not Whereabouts.SHOWN
+        return hidden and content(self.snapshot) in map(content, self.document.copies)
+
+
+class _Step(NamedTuple):
+    before: Version
+    after: Version
 
 
 class History:
     def __init__(self, first: Version) -> None:
         self.current = first
         self._past: list[Version] = []
-        self._future: list[Version] = []  # the next to be redone is last
-        self._before_lesson: History | None = None
+        self._future: list[_Step] = []  # the next to be redone is last
 
     @property
     def can_undo(self) -> bool:
@@ -49,66 +61,55 @@ class History:
     def previous(self) -> Version:
         return self._past[-1]
 
-    @property
-    def in_lesson(self) -> bool:
-        return self._before_lesson is not None
-
     def amend(self, snapshot: Snapshot) -> None:
+        """Changes the current version without starting an undo step."""
         self.current = self.current.amended(snapshot)
 
-    def begin_edit(self) -> None:
-        """Starts an undo step, which `amend` then fills."""
-        self._push(self.current)
+    def edit(self, snapshot: Snapshot) -> None:
+        """Takes an undo step. Undone typing can still be redone, unless this types over it."""
+        undone = {
+            part
+            for before, after in self._future
+            if before.document is after.document is self.current.document
+            for part in typed_parts(before.snapshot, after.snapshot)
+        }
+        keeps_future = bool(undone - typed_parts(self.current.snapshot, snapshot))
+        self._push(self.current.amended(snapshot), keeps_future)
 
     def open(self, version: Version) -> None:
         """What it is opened over stays in the history, but only as a copy of its file."""
-        self.current.document.path = None
+        covered = self.current.document
+        if covered.stamp == version.document.stamp:  # the same file, perhaps under a new name
+            covered.path = None
+        covered.unbind()
         self._push(version)
 
     def undo(self) -> None:
-        self._future.append(self.current)
+        self._future.append(_Step(self._past[-1], self.current))
         self.current = self._past.pop()
 
     def redo(self) -> None:
-        self._past.append(self.current)
-        self.current = self._future.pop()
-
-    def open_stage(self, version: Version) -> None:
-        """A lesson's first stage in this tab sets the whole history aside, and starts another."""
-        if self.in_lesson:
-            self.open(version)
-        else:
-            self._before_lesson = copy.copy(self)
-            self.current, self._past, self._future = version, [], []
-
-    def end_lesson(self) -> None:
-        if earlier := self._before_lesson:
-            self.current, self._past, self._future = earlier.current, earlier._past, earlier._future
-            self._before_lesson = None
+        """The step is taken on top of any edits that were made since it was undone."""
+        now, (before, after) = self.current, self._future.pop()
+        edited_since = content(now.snapshot) != content(before.snapshot)
+        if edited_since and now.document is after.document:
+            with suppress(InputError):  # a step that no longer fits comes back whole
+                after = now.amended(_repeated(now.snapshot, before.snapshot, after.snapshot))
+        self._past.append(now)
+        self.current = after
 
     def documents(self) -> set[Document]:
-        own = {version.document for version in (*self._past, self.current, *self._future)}
-        return own | self._before_lesson.documents() if self._before_lesson else own
+        versions = *self._past, self.current, *(step.after for step in self._future)
+        return {version.document for version in versions}
 
-    def unsaved(self) -> list[Work]:
-        """All that closing would lose, what the tab shows first."""
-        found = self.unsaved_here()
-        for work in self._before_lesson.unsaved_here() if self._before_lesson else ():
-            if work.whereabouts is not Whereabouts.SHOWN:
-                found.append(work)
-            elif not _copied(work):
-                found.append(replace(work, whereabouts=Whereabouts.SET_ASIDE))
-        return found
-
-    def unsaved_here(self) -> list[Work]:
-        """Without what a lesson has set aside."""
-        shown, *covered = reversed(self._latest().values())
-        hidden = [
-            Work(v.snapshot, v.document, Whereabouts.OPENED_OVER) for v in covered if v.unsaved
-        ]
-        hidden += [Work(v.snapshot, v.document, Whereabouts.UNDONE) for v in self._undone()]
-        found = [Work(shown.snapshot, shown.document)] if shown.unsaved else []
-        return found + [work for work in hidden if not _copied(work)]
+    def unsaved(self, current: Whereabouts = Whereabouts.SHOWN) -> list[Work]:
+        """Lists all that closing would lose. The current version, if unsaved, comes first."""
+        *covered, _shown = self._latest().values()
+        versions = [(self.current, current)]
+        versions += [(each, Whereabouts.OPENED_OVER) for each in reversed(covered)]
+        versions += [(each, Whereabouts.UNDONE) for each in self._undone()]
+        found = (Work(v.snapshot, v.document, where) for v, where in versions if v.unsaved)
+        return [work for work in found if not work.is_copied]
 
     def _latest(self) -> dict[Document, Version]:
         """Each document's last version that has not been undone."""
@@ -117,20 +118,21 @@ class History:
     def _undone(self) -> Iterator[Version]:
         """Each document's last version on the redo side, if it holds work found nowhere else."""
         latest = self._latest()
-        for document, last in {v.document: v for v in reversed(self._future)}.items():
+        for document, last in {v.document: v for _before, v in reversed(self._future)}.items():
             rest = latest.get(document)
-            if last.unsaved and (rest is None or made_by_hand(rest.snapshot, last.snapshot)):
+            if last.unsaved and (rest is None or typed_parts(rest.snapshot, last.snapshot)):
                 yield last
 
-    def _push(self, version: Version) -> None:
-        """Only an edit of the same document replaces undone work. The rest goes to the far past."""
-        rescued = [
-            replace(each, document=replace(each.document, path=None))
-            for each in self._undone()
-            if each.document is not version.document
-        ]
-        self._past = [*rescued, *self._past, self.current]
-        self.current, self._future = version, []
+    def _push(self, version: Version, keeps_future: bool = False) -> None:
+        """If the redo side goes, other documents' work on it moves to the far past."""
+        if not keeps_future:
+            rescued = [each for each in self._undone() if each.document is not version.document]
+            for each in rescued:
+                self._past.insert(0, replace(each, document=replace(each.document)))
+                self._past[0].document.unbind()
+            self._future = []
+        self._past.append(self.current)
+        self.current = version
         self._forget()
 
     def _forget(self) -> None:
@@ -143,5 +145,19 @@ class History:
                     break
 
 
-def _copied(work: Work) -> bool:
-    return content(work.snapshot) in map(content, work.document.copies)
+def _repeated(now: Snapshot, before: Snapshot, after: Snapshot) -> Snapshot:
+    """Returns `now` with the change that led from `before` to `after`. Raises InputError."""
+    old, new = before.experiment, after.experiment
+    settings = old.settings.written()
+    experiment = now.experiment.edited(
+        {key: value for key, value in new.settings.written().items() if value != settings[key]},
+        None if new.source is old.source else new.source,
+    )
+    marks = (now if after.view.marks == before.view.marks else after).view.marks
+    return Snapshot(
+        experiment,
+        experiment.clock.carried(now.position, now.experiment.clock),
+        replace(now.view, marks=marks),
+        (now if after.answers == before.answers else after).answers,
+        (now if after.pinned == before.pinned else after).pinned,
+    )

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -48,16 +49,40 @@ class Stage:
     until: Position = START  # how far a clicker runs it before the next stage
     advance: Advance = "auto"
     quiz: bool = False
+    original: "Stage | None" = None  # how it was before changes on screen that are not yet saved
 
     @property
     def ending(self) -> Snapshot | None:
         return self.snapshot and replace(self.snapshot, position=self.until)
+
+    def changed_to(self, screen: Snapshot) -> "Stage":
+        """Takes up what the screen shows, but still begins and ends at the same places."""
+        assert self.snapshot
+        old, new = self.snapshot.experiment.clock, screen.experiment.clock
+        return replace(
+            self,
+            snapshot=replace(screen, position=new.carried(self.snapshot.position, old)),
+            until=new.carried(self.until, old),
+            original=self.original or self,
+        )
+
+    def reverted(self) -> "Stage":
+        """Returns the stage without the changes that were made on screen."""
+        return replace(
+            self.original or self, title=self.title, text=self.text, advance=self.advance
+        )
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: Words
     stages: tuple[Stage, ...]
+
+    def with_stages(self, stages: Iterable[Stage]) -> "Lesson":
+        return replace(self, stages=tuple(stages))
+
+    def with_stage(self, index: int, stage: Stage) -> "Lesson":
+        return self.with_stages([*self.stages[:index], stage, *self.stages[index + 1 :]])
 
 
 class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -157,7 +182,5 @@ def _stage(stage: _Stage) -> Stage:
     until = max(position, chalk.unpack_position(stage.until, clock))
     view = base.view if stage.view is None else chalk.unpack_view(stage.view)
     pinned = base.pinned if stage.pinned is None else chalk.unpack_pinned(stage.pinned, experiment)
-    if pinned and stage.quiz:
-        raise InputError(_("It cannot be both a quiz and a comparison."))
     snapshot = replace(base, experiment=experiment, position=position, view=view, pinned=pinned)
     return Stage(stage.title, stage.text, snapshot, until, stage.advance, stage.quiz)

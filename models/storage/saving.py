@@ -1,7 +1,7 @@
 """Saving, by one rule.
 
-A file changes only when the user saves to it what its tab is showing, or confirms replacing it by
-its final name.
+A file changes only when the user saves to it what the window is showing, or confirms replacing
+it by its final name.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from models.disk import same_file, stamp
-from models.storage import chalk
+from models.storage import chalk, lesson
 from models.storage.history import History, Whereabouts, Work
 
 
@@ -37,7 +37,10 @@ def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool =
     if path and stamp(path) not in (None, document.stamp) and not user.replaces_changed(path):
         path = None
     path = path or user.choose_file(work)
-    chalk.save(path, work.snapshot, partial(user.wait_for, path))
+    if isinstance(work.snapshot, lesson.Lesson):
+        lesson.save(path, work.snapshot, partial(user.wait_for, path))
+    else:
+        chalk.save(path, work.snapshot, partial(user.wait_for, path))
     for history in histories:
         for other in history.documents():
             if other.path and same_file(other.path, path):  # what it was read from is gone

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
@@ -95,3 +97,37 @@ def test_a_long_comparison_counts_its_epochs_in_full(app):
     app.window.comparison.moved.emit()
     assert plain(place.text()).startswith("After 12,345.5 of ")
     assert place.width() >= place.sizeHint().width()
+
+
+@pytest.mark.parametrize(("key", "way_back"), [("Ctrl+K", "Ctrl+P"), ("Ctrl+R", "Ctrl+R")])
+def test_pinned_runs_wait_for_a_check_or_a_quiz_and_are_saved(app, tmp_path, key, way_back):
+    app.press("Ctrl+P").set("learning_rate", 0.1).press(key)
+    assert not app.bench.guest
+    assert app.slots.notice.text() == "The pinned runs are kept. Compare brings them back."
+    assert (app.slots.centre.view.key == "steps") == (key == "Ctrl+K")
+    app.answering(choosing(tmp_path / "two")).press("Ctrl+S").activate(app.window)
+    (pinned,) = json.loads((tmp_path / "two.chalk").read_bytes())["pinned"]
+    assert pinned["settings"]["learning_rate"] == 0.4
+    frames = settle_runs(app.press(way_back))
+    assert [frame.learner.settings.learning_rate for frame in frames] == [0.4, 0.1]
+
+
+@pytest.mark.parametrize("item", ["XOR: no line will do", "New", "The perceptron", "Unseen data"])
+def test_a_comparison_does_not_carry_over_into_what_is_opened_next(app, item):
+    app.press("Ctrl+P").set("learning_rate", 0.1).menu(item)
+    assert not app.window.comparison.runs
+    assert not app.session.wanted.pinned
+
+
+def test_a_comparison_does_not_lie_under_a_lessons_first_page(app, tmp_path):
+    stages = [{"title": "", "text": ""} | each for each in ({}, {"example": "xor-fails"})]
+    path = tmp_path / "words.lesson"
+    path.write_text(json.dumps({"format": 2, "title": "", "stages": stages}))
+    app.press("Ctrl+P").window.open(path)
+    assert not app.click(app.button("Show the experiment")).window.comparison.runs
+    assert len(app.menu("End the lesson").window.comparison.runs) == 2
+
+
+def test_a_comparison_goes_on_with_other_data(app):
+    app.press("Ctrl+P").pick(app.bench.data.sets, "AND gate")
+    assert [frame.learner.data.title for frame in settle_runs(app)] == ["OR gate", "AND gate"]

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListWidget,
 from gui.export.figure import Figure, svg_of
 from gui.widgets import progress
 from models.data import editing
+from models.run.marks import Mark
 from models.storage import chalk
 from tests.gui.driver import LEFT, choosing, clicking, wait_until
 from tests.helpers import GATE, OR, experiment
@@ -309,3 +310,45 @@ def test_a_blank_tables_classes_give_way_to_those_typed(app, label):
     app.type_in_cell(app.window.editor.grid, 1, 2, "1")
     assert sorted(app.data.classes) == sorted([label, "1"])
     assert app.frame.learner.targets.shape == (2, 1)
+
+
+@pytest.mark.parametrize("change", ["pen", "pin", "rate", "weights"])
+def test_typed_samples_can_be_redone_after_another_kind_of_change(app, file, change):
+    app.add_row(7).add_row(8).press("Ctrl+Z", "Ctrl+Z")
+    {
+        "pen": lambda: app.session.mark((Mark("plane", ((0, 0),)),)),
+        "pin": lambda: app.press("Ctrl+P"),
+        "rate": lambda: app.set("learning_rate", 0.7),
+        "weights": lambda: app.session.set({"initial_weights": [3, 2, 1]}),
+    }[change]()
+    before = app.settle().session.wanted
+    assert [len(work.snapshot.experiment.data) for work in app.window.tabs.unsaved()] == [4, 6]
+    after = app.press("Ctrl+Y", "Ctrl+Y").session.wanted
+    assert after.experiment.data.x[4:, 0].tolist() == [7, 8]
+    assert after.experiment.settings == before.experiment.settings
+    assert (after.view.marks, after.pinned) == (before.view.marks, before.pinned)
+
+
+def test_typing_a_sample_again_replaces_the_one_that_was_undone(app, file):
+    app.add_row(7).press("Ctrl+Z").add_row(8).press("Ctrl+S")
+    assert not app.session.history.can_redo
+    assert close(app)
+
+
+def test_ctrl_s_saves_from_the_table_with_the_cell_that_is_being_typed(app, file):
+    app.press("Ctrl+T").activate(app.window.editor)
+    QTest.keyClicks(app.window.editor.grid, "4")
+    app.press("Ctrl+S")
+    assert chalk.load(file).experiment.data.x[0, 0] == 4
+
+
+@pytest.mark.parametrize("then", ["shown", "opened over", "set aside"])
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_file_that_was_deleted_or_replaced_is_unsaved(app, file, replaced, then):
+    file.write_text("theirs") if replaced else file.unlink()
+    if then != "shown":
+        app.menu("XOR: no line will do" if then == "opened over" else "The perceptron")
+    asked = []
+    assert not close(app, lambda dialog: (asked.extend(listed(dialog)), dialog.reject()))
+    assert asked[0].startswith("Perceptron: mine.chalk")
+    assert asked[0].endswith("its file was deleted or changed elsewhere") == (then == "shown")

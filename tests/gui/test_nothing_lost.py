@@ -41,6 +41,28 @@ def test_work_comes_back_after_a_kill(launch, tmp_path):
     assert list((tmp_path / "home").glob("unsaved-*.json")) == [app.window.recovery.file]
 
 
+@pytest.mark.parametrize("answer", ["Restore", "Discard"])
+def test_work_that_another_computer_has_locked_is_offered(launch, tmp_path, answer):
+    recovery = launch().add_row().window.recovery
+    wait_until(recovery.file.exists)
+    (file := tmp_path / "home/unsaved-0.json").write_bytes(recovery.file.read_bytes())
+    file.with_suffix(".lock").write_text("1\nneurochalk\nlab-17\nabcdef\nabcdef\n")
+    app, asked = launch(), []
+    app.answering(lambda box: (asked.append(box.text()), clicking(answer)(box)))
+    app.window.documents.offer_recovered(app.window.recovery)
+    assert asked[0].startswith("This work was left unsaved on lab-17, where it may still be open")
+    assert len(app.data) == (5 if answer == "Restore" else 4)
+    assert not list(file.parent.glob("unsaved-0.*"))
+
+
+def test_a_copy_that_another_computer_took_away_is_written_again(app):
+    recovery = app.add_row().window.recovery
+    wait_until(recovery.file.exists)
+    recovery.file.unlink()
+    wait_until(recovery.file.exists, seconds=20)
+    assert b"[9.0,0.0]" in recovery.file.read_bytes()
+
+
 def test_two_copies_keep_their_work_apart(launch):
     first, second = (launch().set("epochs", epochs).add_row().window for epochs in (11, 22))
     wait_until(lambda: first.recovery.file.exists() and second.recovery.file.exists())

@@ -1,4 +1,4 @@
-"""Any series of opening, editing, undoing, lessons, saving and closing keeps to the rule."""
+"""Any series of opening, editing, undoing, saving and closing keeps to the rule."""
 
 import json
 import tempfile
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from models.data import editing, pointing
 from models.errors import InputError
@@ -65,7 +65,6 @@ class Documents(RuleBasedStateMachine):
         self.histories = [History(Version.ready_made(EXAMPLE)) for _tab in range(2)]
         self.owners = {}  # for each file, the documents that may be saved to it unasked
         self.owed = {}  # typed rows that are in no file, each with its document
-        self.before_lesson = {}
         self.count = 1
 
     def teardown(self):
@@ -80,14 +79,9 @@ class Documents(RuleBasedStateMachine):
             self.owners[path] = [each for each in documents if each is not covered]
         self.histories[tab].open(version)
 
-    def _edit(self, tab, values, data=None):
+    def _edit(self, tab, **changes):
         history = self.histories[tab]
-        snapshot, document = history.current.snapshot, history.current.document
-        # As in any editor, an edit replaces what was undone in the same document.
-        shown = typed(snapshot)
-        self.owed = {x: d for x, d in self.owed.items() if d is not document or x in shown}
-        history.begin_edit()
-        history.amend(replace(snapshot, experiment=snapshot.experiment.edited(values, data)))
+        history.edit(replace(history.current.snapshot, **changes))
 
     @rule(tab=TABS, name=NAMES)
     def open_file(self, tab, name):
@@ -111,12 +105,27 @@ class Documents(RuleBasedStateMachine):
         self.count += 1
         current = self.histories[tab].current
         data = editing.added(current.snapshot.experiment.data, np.array([[self.count, 0.0]]), "1")
-        self._edit(tab, {}, data)
-        self.owed[self.count] = current.document
+        # As in any editor, typing replaces the typing that was undone in the same document.
+        shown, document = typed(current.snapshot), current.document
+        self.owed = {x: d for x, d in self.owed.items() if d is not document or x in shown}
+        self._edit(tab, experiment=current.snapshot.experiment.edited({}, data))
+        self.owed[self.count] = document
 
-    @rule(tab=TABS, epochs=st.integers(1, 3))
-    def move_a_slider(self, tab, epochs):
-        self._edit(tab, {"epochs": epochs})
+    @rule(tab=TABS, epochs=st.integers(1, 3), tool=st.sampled_from(["slider", "pen", "pin"]))
+    def try_something(self, tab, epochs, tool):
+        experiment = self.histories[tab].current.snapshot.experiment
+        changes = {
+            "slider": {"experiment": experiment.edited({"epochs": epochs})},
+            "pen": {"view": ViewState(marks=(Mark("plane", ((0, epochs),)),))},
+            "pin": {"pinned": (experiment,)},
+        }
+        self._edit(tab, **changes[tool])
+
+    @rule(tab=TABS, tool=st.sampled_from(["slider", "pen", "pin"]))
+    def type_a_row_undo_it_and_try_something(self, tab, tool):
+        self.type_a_row(tab)
+        self.undo(tab, 1)
+        self.try_something(tab, 1, tool)
 
     @rule(tab=TABS, steps=st.integers(1, 3))
     def undo(self, tab, steps):
@@ -128,27 +137,6 @@ class Documents(RuleBasedStateMachine):
     def redo(self, tab):
         if self.histories[tab].can_redo:
             self.histories[tab].redo()
-
-    @rule(tab=TABS)
-    def go_to_a_stage(self, tab):
-        history = self.histories[tab]
-        if tab in self.before_lesson:
-            self._open(tab, Version.ready_made(EXAMPLE))
-        else:
-            self.before_lesson[tab] = history.current, history.can_undo, history.can_redo
-            history.open_stage(Version.ready_made(EXAMPLE))
-            assert not history.can_undo
-            assert not history.can_redo
-
-    @precondition(lambda self: self.before_lesson)
-    @rule()
-    def end_the_lesson_and_discard(self):
-        for tab, before in self.before_lesson.items():
-            history = self.histories[tab]
-            self._settled(work.snapshot for work in history.unsaved_here())
-            history.end_lesson()
-            assert (history.current, history.can_undo, history.can_redo) == before
-        self.before_lesson = {}
 
     def _settled(self, snapshots):
         rows = {x for snapshot in snapshots for x in typed(snapshot)}
