@@ -20,7 +20,6 @@ class Example:
     data: str | Dataset  # a ready-made set, or an exercise's own few rows
     settings: Mapping[str, object] = field(default_factory=dict)
     view: ViewState = field(default_factory=ViewState)
-    speed: float = 1.5  # of Play, in phases a second
 
     def open(self) -> Snapshot:
         if isinstance(self.data, str):
@@ -56,15 +55,13 @@ EXAMPLES = {
         "perceptron",
         "clouds",
         {"rule": "online", "learning_rate": 0.1, "initial_weights": [0.3, -0.8, 0.5]},
-        speed=30,
     ),
-    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris", speed=5),
+    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris"),
     "xor-fails": Example(
         N_("XOR: no line will do"),
         "perceptron",
         "xor",
         {"initial_weights": [-0.5, 1, 1], "epochs": 30},
-        speed=8,
     ),
     "fixed-threshold": Example(
         N_("Negnevitsky's AND: a fixed threshold"),
@@ -97,7 +94,6 @@ EXAMPLES = {
         "perceptron",
         "clusters",
         {"multiclass": True, "rule": "online", "order": "shuffled", "learning_rate": 0.1},
-        speed=120,
     ),
     "adaline": Example(
         N_("Adaline: down a bowl"),
@@ -110,7 +106,6 @@ EXAMPLES = {
             "initial_weights": [0, -0.8, 0.9],
         },
         ViewState(side="cost", layers={"proof": False}),
-        speed=8,
     ),
     "sigmoid-unit": Example(
         N_("A sigmoid unit: logistic regression"),
@@ -123,7 +118,6 @@ EXAMPLES = {
             "initial_weights": [0, -2, 2],
         },
         ViewState(layers={"proof": False}),
-        speed=8,
     ),
     "clusters": Example(
         N_("A small map on three clusters"),
@@ -167,7 +161,6 @@ EXAMPLES = {
             "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]],
         },
         ViewState(side="weights", layers={"winners": True}),
-        speed=120,
     ),
     "k-means": Example(
         N_("k-means with six means"),
@@ -225,28 +218,23 @@ EXAMPLES = {
         "wine",
         {"scaling": "standard", "lattice": "hexagonal", "clusters": 3},
         ViewState(central="clusters", side="map", map="classes", pca=True),
-        speed=2000,
     ),
-    "square": Example(N_("A grid unfolds over a square"), "som", "square", speed=5000),
-    "iris-map": Example(
-        N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS, speed=2000
-    ),
+    "square": Example(N_("A grid unfolds over a square"), "som", "square"),
+    "iris-map": Example(N_("A map of Iris"), "som", "iris", {"scaling": "standard"}, PETALS),
     "triangle": Example(
         N_("A chain fills a triangle"),
         "som",
         "triangle",
         {"rows": 1, "columns": 80, "radius": 20, "radius_decay": 0.93},
         ViewState(side="curves", layers={"trails": False}),
-        speed=5000,
     ),
-    "twisted": Example(N_("A twisted map"), "som", "square", TWISTED, NO_TRAILS, speed=5000),
+    "twisted": Example(N_("A twisted map"), "som", "square", TWISTED, NO_TRAILS),
     "untwisted": Example(
         N_("The twist cured by a wider radius"),
         "som",
         "square",
         TWISTED | {"radius": 5, "radius_decay": 0.93},
         NO_TRAILS,
-        speed=5000,
     ),
     "colours": Example(
         N_("Colours sort themselves"),
@@ -261,7 +249,6 @@ EXAMPLES = {
             "epochs": 40,
         },
         ViewState(central="map", side="curves", map="portraits"),
-        speed=2000,
     ),
     "tour": Example(
         N_("A ring finds a tour through cities"),
@@ -278,7 +265,6 @@ EXAMPLES = {
             "epochs": 150,
         },
         ViewState(side="curves", layers={"trails": False}),
-        speed=2000,
     ),
     "digits": Example(
         N_("A map of handwritten digits"),
@@ -286,7 +272,6 @@ EXAMPLES = {
         "digits",
         {"epochs": 12, "decay": 0.8, "radius_decay": 0.82},
         ViewState(central="map", side="curves", map="portraits", pca=True),
-        speed=5000,
     ),
     "animals": Example(
         N_("Animals grouped by their traits"),
@@ -294,7 +279,6 @@ EXAMPLES = {
         "animals",
         {"rows": 7, "columns": 7, "epochs": 100, "decay": 0.98, "radius_decay": 0.98},
         ViewState(central="map", side="weights", map="names", pca=True),
-        speed=1000,
     ),
     "xor-learned": Example(N_("XOR learned by backpropagation"), "mlp", "xor"),
     "xor-by-hand": Example(
@@ -319,7 +303,6 @@ EXAMPLES = {
             "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]],
         },
         ViewState(central="hidden", side="plane"),
-        speed=500,
     ),
     "mazur": Example(
         N_("Mazur's network, step by step"),
@@ -343,7 +326,6 @@ EXAMPLES = {
         replace(Dataset.of(ALONG), targets=np.sin(ALONG).round(2)),
         {"output": "linear", "learning_rate": 0.05, "epochs": 600, "order": "shuffled"},
         ViewState(central="regression", side="network"),
-        speed=500,
     ),
     "softmax": Example(
         N_("Softmax over three clusters"),
@@ -357,14 +339,11 @@ EXAMPLES = {
             "order": "shuffled",
         },
         ViewState(side="hidden"),
-        speed=500,
     ),
     "moons": Example(
-        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}, speed=2000
+        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}
     ),
-    "circles": Example(
-        N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}, speed=2000
-    ),
+    "circles": Example(N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}),
     "overfitting": Example(
         N_("Overfitting: a large network on few samples"),
         "mlp",
@@ -372,14 +351,12 @@ EXAMPLES = {
         {"hidden": [12, 12], "activation": "tanh", "learning_rate": 0.2, "epochs": 500}
         | {"order": "shuffled", "hold_out": 0.7},
         ViewState(side="curves", layers={"lines": False}),
-        speed=2000,
     ),
     "iris-classes": Example(
         N_("Iris: three classes"),
         "mlp",
         "iris",
         {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
-        speed=2000,
     ),
 }
 

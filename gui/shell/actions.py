@@ -201,7 +201,6 @@ def _examples(tabs: OpenTabs) -> list[Item]:
     def show(example: Example) -> None:
         tabs.open(example.open())
         tabs.player.set_unit(Stride.PHASE)
-        tabs.player.set_speed(example.speed)
 
     return [
         Menu(_(tab.title), [Action(_(e.title), partial(show, e)) for e in examples_of(model)])

@@ -1,4 +1,4 @@
-"""Moves a session through its run: by one unit, at a steady speed, or flat out."""
+"""Moves a session through its run: by one unit, at an automatic or a steady speed, or flat out."""
 
 import math
 import time
@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.workbench.session import Session
 from models.run.clock import END, START, Position, Stride
+from models.run.pacing import SLOWEST, Pacing
 
-SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
+AUTO = 0  # in place of a speed
+SPEEDS = (AUTO, 0.5, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
 LEGIBLE = 15  # phases a second; any faster, only whole steps are shown
 TICK_MS = 15
 
@@ -32,13 +34,14 @@ class Player(QObject):
         super().__init__(session)
         self.session = session
         self.unit = Stride.PHASE
-        self.speed = 1.5  # units a second
+        self.speed: float = AUTO  # units a second
         self.guides = guides
         self._goal: tuple[Position, float] | None = None  # a goal, and steps a second
-        self._owed = self._ticked = 0.0
+        self._owed = self._ticked = self._started = 0.0
+        self._paced: tuple[object, Pacing] | None = None
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
-        session.opened.connect(self._stop)
+        session.opened.connect(self._reset)
         session.redrawn.connect(self._stop_at_end)
 
     @property
@@ -103,9 +106,15 @@ class Player(QObject):
             self.session.seek(scene.frame.position)
 
     def _start(self, goal: tuple[Position, float] | None) -> None:
-        self._goal, self._owed, self._ticked = goal, 1.0, time.perf_counter()
+        self._goal, self._owed = goal, 1.0
+        self._started = self._ticked = time.perf_counter()
         self._timer.start()
         self.changed.emit()
+
+    def _reset(self) -> None:
+        """A speed that suited one run may take hours over the next."""
+        self.speed = AUTO
+        self._stop()
 
     def _stop(self) -> None:
         self._timer.stop()
@@ -115,10 +124,22 @@ class Player(QObject):
         if self.playing and self.session.at_end:
             self._stop()
 
+    def _automatic_speed(self) -> float:
+        scene = self.session.scene
+        if not scene or scene.stale:
+            return SLOWEST
+        summary, clock = scene.summary, scene.frame.learner.clock
+        known = scene.experiment, len(summary.checkpoints), summary.outcome
+        if not self._paced or self._paced[0] != known:
+            self._paced = known, Pacing.of(summary)
+        moves = {Stride.PHASE: clock.phases, Stride.STEP: 1, Stride.EPOCH: 1 / clock.per_epoch}
+        step = clock.steps_done(self.session.position)
+        return self._paced[1].speed(step, moves[self.unit], self._ticked - self._started)
+
     def _tick(self) -> None:
         now, session = time.perf_counter(), self.session
         elapsed, self._ticked = now - self._ticked, now
-        goal, speed = self._goal or (END, self.speed)
+        goal, speed = self._goal or (END, self.speed or self._automatic_speed())
         clock, unit = session.experiment.clock, Stride.STEP if self._goal else self.unit
         if unit is Stride.PHASE and speed > LEGIBLE:
             unit, speed = Stride.STEP, speed / clock.phases

@@ -7,12 +7,17 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
 from gui.widgets.theme import look
 from gui.widgets.view import Scene
-from gui.workbench.player import SPEEDS, Player
+from gui.workbench.player import AUTO, SPEEDS, Player
 from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.timeline_bar import TimelineBar
-from models.language import _
+from models.language import N_, _
 from models.run.clock import START, Position, Stride
 from models.run.timeline import AnyFrame, Outcome
+
+SPEED_HELP = N_(
+    "How fast Play goes. Auto, at the left end, starts slowly and then spends its time where the "
+    "weights change."
+)
 
 
 def place_in_run(scene: Scene[AnyFrame]) -> str:
@@ -48,7 +53,7 @@ class Transport(QFrame):
             each.setFixedSize(look.px(width), look.px(26 if tools else 32))
         self.unit = Combo(_("Step by"), player.set_unit, _("How far Next and Back go."), 5)
         self.unit.setObjectName("tool")
-        self.speed = Slider(_("Speed"), len(SPEEDS), _("How fast Play goes."))
+        self.speed = Slider(_("Speed"), len(SPEEDS), _(SPEED_HELP))
         self.speed.valueChanged.connect(self._set_speed)
         self._speed_label = label(style="muted")
         self._speed_label.setFixedWidth(look.px(66))
@@ -122,7 +127,9 @@ class Transport(QFrame):
         self.unit.offer(units, player.unit)
         self.speed.setValue(SPEEDS.index(player.speed))
         rate = _("{speed:g} / s").format(speed=player.speed)
-        self._speed_label.setText(_("flat out") if player.speed == math.inf else rate)
+        self._speed_label.setText(
+            {AUTO: _("Auto"), math.inf: _("flat out")}.get(player.speed, rate)
+        )
         if self._session.scene:
             self._show_buttons(self._session.scene)
 

@@ -54,7 +54,7 @@ def test_stepping_by_sample_and_by_epoch(app):
 
 
 def test_play_pauses_and_stops_at_the_end(app):
-    app.bench.transport.speed.setValue(0)
+    app.bench.transport.speed.setValue(SPEEDS.index(0.5))
     app.press("Space")
     wait_until(lambda: app.frame.position == (1, 1))
     assert app.bench.transport.play.text() == "Pause"
