@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gui.export.exporter import COMPARISON
 from gui.open_tabs import TABS, OpenTabs
-from gui.shell.lecture_actions import lesson_items, marking_items, slides_action
+from gui.shell.lecture_actions import lesson_items, marking_items, screen_items, slides_action
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
@@ -158,10 +158,13 @@ def _remove_test_rows(tabs: OpenTabs) -> None:
 
 
 def _run(shell: Shell) -> list[Item]:
-    runs = shell.comparison
+    runs, onwards, backwards = shell.comparison, ["Right", "PgDown"], ["Left", "PgUp"]
+    if shell.presenting:  # clickers send any of the keys that slide programs take
+        onwards += ["Down", "Return", "Enter"]
+        backwards += ["Up", "Backspace"]
     return [
-        Action(_("Next"), lambda: shell.mover.step(), ["Right", "PgDown"]),
-        Action(_("Back"), lambda: shell.mover.back(), ["Left", "PgUp"]),
+        Action(_("Next"), lambda: shell.mover.step(), onwards),
+        Action(_("Back"), lambda: shell.mover.back(), backwards),
         Action(_("Play or pause"), lambda: shell.mover.toggle(), ["Space"]),
         Action(_("Go to the start"), lambda: shell.mover.to_start(), ["Home"]),
         Action(_("Run to the end"), lambda: shell.mover.to_end(), ["End"]),
@@ -236,11 +239,12 @@ def _view(shell: Shell) -> list[Item]:
         Action(
             _("Matrix form"),
             lambda: shell.tabs.session.adjust(matrix=not shell.tabs.session.wanted.view.matrix),
-            ["Ctrl+M"],
+            ["Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M"],  # ⌘M minimises the window
             ticked=lambda: shell.tabs.session.wanted.view.matrix,
         ),
         SEPARATOR,
-        Action(_("Present"), shell.toggle_presenting, ["F5"]),
+        Action(_("Present"), shell.toggle_presenting, ["F5", "Shift+F5"]),
+        Menu(_("Present on"), partial(screen_items, shell)),
         Menu(_("Pen and spotlight"), marking_items(shell)),
         Action(
             _("Put the pen down, or stop presenting"),

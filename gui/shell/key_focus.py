@@ -7,21 +7,26 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
+    QLineEdit,
     QTabBar,
     QWidget,
 )
 
+from gui.widgets.controls import Entry
 from gui.widgets.grid import Grid
 
-ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right
+ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 NEEDS = (
     (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),
+    (QComboBox, (Qt.Key.Key_Up, Qt.Key.Key_Down)),
     (QAbstractSlider | QTabBar | Grid, ARROWS),
+    (QLineEdit | Grid, ENTER),
 )
 
 
 class KeyKeeper(QObject):
-    """Otherwise the transport's shortcuts take Space and the arrows from every control."""
+    """Otherwise the transport's shortcuts take Space, Enter and the arrows from every control."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -38,8 +43,9 @@ class KeyKeeper(QObject):
             watched.removeEventFilter(self)
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             clicked = isinstance(watched, Grid) and not watched.tabbed_into
+            empty = isinstance(watched, Entry) and not watched.text()  # as a quiz's answer may be
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
-            if needed and not clicked:
+            if needed and not (clicked or empty):
                 event.accept()
                 return True
         return False

@@ -1,6 +1,8 @@
-"""The menus' rows for lessons and the pen."""
+"""The menus' rows for lessons, the screens and the pen."""
 
 from functools import partial
+
+from PySide6.QtGui import QGuiApplication, QScreen
 
 from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
 from gui.shell.menus import SEPARATOR, Action, Item
@@ -62,6 +64,20 @@ def slides_action(shell: Shell) -> Action:
         lambda: shell.exporter.save_slides(lessons.lesson) if lessons.lesson else None,
         enabled=lambda: lessons.lesson is not None,
     )
+
+
+def screen_items(shell: Shell) -> list[Item]:
+    def present_on(name: str) -> None:
+        shell.preferences.screen = name
+        shell.preferences.save()
+        shell.toggle_presenting()
+
+    def offering(screen: QScreen) -> Action:
+        pixels, chosen = screen.size() * screen.devicePixelRatio(), screen is shell.projector.screen
+        text = f"{screen.name()} ({pixels.width()}×{pixels.height()})".replace("&", "&&")
+        return Action(text, partial(present_on, screen.name()), ticked=lambda: chosen)
+
+    return list(map(offering, QGuiApplication.screens()))
 
 
 def marking_items(shell: Shell) -> list[Item]:

@@ -40,6 +40,7 @@ class Preferences(msgspec.Struct):
     text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[-1])] = 1.0
     folder: str = ""
     recent: list[bytes] = []  # as bytes, since a path need not be text
+    screen: str = ""  # the name of the one to present on
     geometry: bytes = b""
     splitters: dict[str, list[bytes]] = {}
 

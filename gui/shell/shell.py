@@ -13,6 +13,7 @@ from gui.export.exporter import Exporter
 from gui.open_tabs import OpenTabs
 from gui.shell.documents import Documents
 from gui.shell.preferences import Preferences
+from gui.shell.projector import Projector
 from gui.workbench.pen import Nib
 from gui.workbench.player import Player
 from gui.workbench.workbench import Workbench
@@ -27,6 +28,7 @@ class Shell(Protocol):
     lessons: LessonPlayer
     writer: LessonWriter
     curtain: Curtain
+    projector: Projector
     quiz: Quiz
     comparison: Comparison
     preferences: Preferences

@@ -26,6 +26,7 @@ from gui.shell.documents import Documents
 from gui.shell.key_focus import KeyKeeper
 from gui.shell.menus import MenuBar
 from gui.shell.preferences import Preferences
+from gui.shell.projector import Projector
 from gui.shell.recovery import Recovery
 from gui.widgets.chooser import FileChooser, document_title, local_path
 from gui.widgets.controls import boxed, button, column, complain, row
@@ -60,12 +61,11 @@ class Window(QMainWindow):
         self.chooser = FileChooser(self, self.preferences.folder)
         self.documents = Documents(self, tabs, self.writer, self.preferences, self.chooser)
         self.exporter = Exporter(self, tabs, self.comparison, self.chooser)
-        self.curtain = Curtain(self)
+        self.curtain, self.projector = Curtain(self), Projector(self, self.preferences)
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
         self._handlings: dict[str, dict[str, Handling]] = {}  # for benches yet to be built anew
-        self._windowed = self.windowState()
         tabs.guides += [self.lessons, self.quiz]
         KeyKeeper(self)
         self.setAcceptDrops(True)
@@ -74,6 +74,8 @@ class Window(QMainWindow):
         tabs.switched.connect(self._show_tab)
         self.lessons.changed.connect(self._show_document)
         self.comparison.arranged.connect(self._show_comparison)
+        self.projector.dismissed.connect(self.toggle_presenting)
+        self.projector.resized.connect(self.prefer)
         self.recovery.failed.connect(self._report_recovery)
         self._place()
 
@@ -178,9 +180,10 @@ class Window(QMainWindow):
         self._remember_layout()
         self.presenting = self.lessons.clicking = not self.presenting
         if self.presenting:
-            self._windowed = self.windowState()
+            self.projector.enter()
         self._rebuild()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._windowed)
+        if not self.presenting:  # only now are the widgets small enough for the window
+            self.projector.leave()
 
     def toggle_quiz(self) -> None:
         self.quiz.toggle()

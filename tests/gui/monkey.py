@@ -21,6 +21,7 @@ from gui.shell.unsaved import DISCARD, UnsavedDialog
 from gui.widgets.controls import Combo, Entry
 from gui.widgets.grid import Grid
 from gui.workbench.pen import Glass, Nib
+from gui.workbench.presenter import LAYOUTS
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.language import _
@@ -42,17 +43,6 @@ KEYS = ["Right"] * 5 + [
     "Ctrl+Shift+Z",
     "Alt+Right",
 ]
-RARE_KEYS = [
-    "Ctrl+1",
-    "Ctrl+2",
-    "Ctrl+3",
-    "Ctrl+1",
-    "Ctrl+2",
-    "Ctrl+3",
-    "Ctrl+N",
-    "Ctrl+R",
-    "Ctrl+P",
-]
 TYPED = ["0", "1", "2", "3", "7", "0.5", "1/3", "-1", "1e300", "1e-300", "", "x", "2, 3", "auto"]
 AVOIDED = ["Quit", "Add to the applications menu", "Digits"]  # the last takes seconds to check
 TABLES = [
@@ -69,11 +59,11 @@ class Monkey:
     def __init__(self, app, seed, folder):
         self.app, self.random, self.folder = app, random.Random(seed), folder
         self.moves = {
-            self.key: 30, self.rare_key: 5, self.button: 16, self.combo: 7, self.entry: 9,
+            self.key: 30, self.shortcut: 8, self.button: 16, self.combo: 7, self.entry: 9,
             self.draw: 12, self.hover: 4, self.scrub: 6, self.layer: 2, self.example: 4,
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
-            self.paste: 0.7, self.open_table: 0.7,
+            self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
@@ -119,12 +109,13 @@ class Monkey:
         self._filling.remove(dialog)
         dialog.close()
 
-    def act(self):
-        (move,) = self.random.choices(list(self.moves), self.moves.values())
+    def act(self, move=None, *arguments):
+        move = move or self.random.choices(list(self.moves), self.moves.values())[0]
         self._asking = move in (
-            self.menu, self.button, self.combo, self.table, self.cell, self.paste, self.open_table
+            self.menu, self.button, self.combo, self.table, self.cell, self.paste, self.open_table,
+            self.shortcut,
         )  # fmt: skip
-        move()
+        move(*arguments)
         QApplication.processEvents()
         while QApplication.activeModalWidget():
             self._answer()
@@ -150,8 +141,19 @@ class Monkey:
     def key(self):
         self.app.press(self.random.choice(KEYS), settle=False)
 
-    def rare_key(self):
-        self.app.press(self.random.choice(RARE_KEYS), settle=False)
+    def shortcuts(self):
+        """Lists the keys of all menus, so a new one needs no teaching."""
+        actions = self.app.window.actions()
+        return sorted({key.toString() for each in actions for key in each.shortcuts()} - {"Ctrl+Q"})
+
+    def shortcut(self, key=None):
+        self.app.press(key or self.random.choice(self.shortcuts()), settle=False)
+        if self.app.window.editor:
+            self.app.window.editor.close()
+
+    def hide_views(self):
+        central = self.random.choice(["board", *(view.key for view in self.app.bench.tab.views)])
+        self.app.adjust(central=central, layout=self.random.choice(list(LAYOUTS)))
 
     def menu(self):
         """Any action of the menu bar, so a new one needs no teaching."""

@@ -1,12 +1,18 @@
 import gc
-from itertools import count
+from dataclasses import replace
+from itertools import count, product
 from pathlib import Path
 
 import pytest
 
 from gui.widgets import motion
 from models.errors import InputError
+from models.examples import EXAMPLES
+from models.run.clock import END
+from models.run.marks import Mark
+from models.run.snapshot import ViewState
 from models.storage import chalk
+from models.storage.lesson import Stage
 from tests.gui.monkey import Monkey
 
 
@@ -22,6 +28,59 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
             gc.collect()
         if action % 500 == 0:
             print(f"seed {seed}, {action} actions: {resident_megabytes()} MB")
+
+
+MARKS = (Mark("plane", ((0.0, 1.0),)),)
+REPLACING = {"Ctrl+N", "Ctrl+O", "Ctrl+E", "Ctrl+Z", "Shift+E"}  # these may rightly take marks away
+REBUILDING = {"Ctrl+D", "Ctrl++", "Ctrl+=", "Ctrl+-", "F5", "Shift+F5", "Esc"}
+HIDING = {  # between them, these hide every view
+    "ended": {"position": END},
+    "checking": {"view": ViewState(central="steps", checking="all")},
+    "comparing": {},
+    "presenting the plane": {"view": ViewState(layout="alone")},
+    "presenting the blackboard": {"view": ViewState(central="board", layout="alone")},
+    "presenting a comparison": {},
+    "presenting words": {},
+}
+
+
+@pytest.mark.parametrize(
+    ("example", "state"),
+    [
+        *product(["or-learned"], HIDING),
+        *product(["listed-pulls", "xor-by-hand"], ["comparing", "presenting the blackboard"]),
+    ],
+)
+def test_every_shortcut_while_views_are_hidden(app, tmp_path, example, state):
+    """The hidden views have never been drawn, or were drawn before the marks were made."""
+    window, monkey = app.window, Monkey(app, 0, tmp_path)
+    snapshot = replace(EXAMPLES[example].open(), **HIDING[state])
+    if "compar" in state:
+        snapshot = replace(snapshot, pinned=(snapshot.experiment.edited({"decay": 0.5}),))
+
+    def hide():
+        window.curtain.hide()
+        window.lessons.end()
+        if window.quiz.on:
+            window.toggle_quiz()
+        window.tabs.open(snapshot)
+        if "words" in state:
+            window.writer.add(Stage("Words", ""))
+        app.settle(wholly=False).session.mark(MARKS)
+        if window.presenting != ("presenting" in state):
+            window.toggle_presenting()
+        return app.session
+
+    hide()
+    window.prefer()
+    for key in sorted(monkey.shortcuts(), key=REBUILDING.__contains__):
+        if key not in REBUILDING or example == "or-learned":  # one tab will do for the slow ones
+            session = hide()
+            monkey.act(monkey.shortcut, key)
+            monkey.check()
+            assert key in REPLACING or session.wanted.view.marks == MARKS, key
+            assert key in REPLACING or len(session.wanted.pinned) >= len(snapshot.pinned), key
+            assert session.wanted.view.matrix == (key == "Ctrl+M"), key
 
 
 def test_the_monkey_fails_on_an_error_dialog(app, tmp_path, monkeypatch):

@@ -1,0 +1,90 @@
+"""Projectors and clickers."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+
+from models import RESOURCES
+from tests.gui.driver import wait_until
+
+SCREENS = {"laptop": (0, 1440, 900), "projector": (1440, 1920, 1080)}
+TEACHER = """
+from gui.widgets.theme import look, make_application
+from gui.shell.lecture_actions import screen_items
+from gui.shell.window import Window
+app = make_application()
+
+def report():
+    app.processEvents()
+    print(window.screen().name(), window.isFullScreen(), f"{look.scale:.1f}")
+
+for choice in (None, 0, None):
+    window = Window()
+    window.show()
+    place = window.geometry()
+    window.toggle_presenting() if choice is None else screen_items(window)[choice].act()
+    report()
+    window.toggle_presenting()
+    report()
+    assert window.geometry() == place
+    window.close()
+"""
+
+
+def test_presenting_goes_to_the_projector_unless_another_screen_was_chosen(tmp_path):
+    screens = [
+        {"name": name, "x": x, "y": 0, "width": width, "height": height}
+        for name, (x, width, height) in SCREENS.items()
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    environment = os.environ | {
+        "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",
+        "NEUROCHALK_HOME": str(tmp_path),
+        "PYTHONPATH": str(RESOURCES.parent),
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", TEACHER],
+        env=environment,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    # The type is 1.35 times as large on a screen of 720 lines, and grows with the height.
+    assert done.stdout.splitlines() == [
+        *("projector True 2.0", "laptop False 1.0"),
+        *("laptop True 1.7", "laptop False 1.0") * 2,
+    ], done.stderr
+
+
+def test_leaving_full_screen_by_the_desktops_button_stops_presenting(app):
+    app.press("F5").window.windowHandle().setWindowState(Qt.WindowState.WindowNoState)
+    wait_until(lambda: not app.window.presenting, seconds=20)
+    assert app.settle().bench.panel.isVisible()
+
+
+def test_a_maximized_window_stays_maximized_underneath(app):
+    """Under Wayland, the way back crashes otherwise."""
+    app.window.showMaximized()
+    both = Qt.WindowState.WindowMaximized | Qt.WindowState.WindowFullScreen
+    assert app.press("F5").window.windowState() == both
+    assert app.press("Esc").window.windowState() == Qt.WindowState.WindowMaximized
+
+
+@pytest.mark.parametrize(("on", "back"), [("Down", "Up"), ("Return", "Backspace"), ("Enter", "Up")])
+def test_a_clickers_other_keys_step_only_when_presenting(app, on, back):
+    assert app.press(on).frame.position == (0, 0)
+    assert app.press("Shift+F5", on, on, back).frame.position == (1, 1)
+
+
+def test_enter_checks_a_typed_answer_and_reveals_when_there_is_none(app):
+    app.press("Ctrl+R", "F5").press("Return")
+    quiz = app.window.quiz
+    assert app.bench.quiz.entry.hasFocus()
+    app.press("Return")
+    assert (app.frame.position, quiz.asked) == ((1, 1), 0)
+    app.press("Return").press("1", "Space", "2", "Space", "3", "Backspace", "Return")
+    assert (quiz.answered.text, quiz.right) == ("1 2 ", 1)
