@@ -18,6 +18,7 @@ from models.examples import EXAMPLES
 from models.run.snapshot import Snapshot
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+LAYOUT_DEPTH = 12
 
 
 def _receive(session, delivery, receive=Session._receive):
@@ -84,11 +85,19 @@ class Driver:
         wait_until(window.isActiveWindow)
 
     def settle(self, wholly=True):
-        """Waits for the frame, and if `wholly` for the worker to know the rest of the run."""
+        """Waits for the frame, and if `wholly` for the worker to know the rest of the run.
+
+        Compared runs have sessions of their own. What the last delivery showed is not yet laid
+        out, as each layout asks its parent's by a posted event.
+        """
         wait_until(lambda: self.scene and not self.session.busy)
         if wholly:
             wait_until(lambda: self.session.studied)
+            comparison = self.window.comparison
+            wait_until(lambda: all(run.studied and not run.busy for run in comparison.runs))
         wait_until(lambda: not any(job.busy for job in self.window.findChildren(Job)))
+        for _level in range(LAYOUT_DEPTH):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return self
 
     def press(self, *keys, settle=True):

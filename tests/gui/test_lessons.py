@@ -39,7 +39,9 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
         shown = stage.snapshot
         for at_end in {False, bool(shown and stage.until > shown.position)}:
             lessons.go(index, at_end)
-            app.settle().settle()
+            app.settle()
+            if shown and shown.pinned:
+                assert len(app.bench.guest.runs.cards) == len(shown.pinned) + 1
             assert (window.width(), window.height()) == (1280, 720)
             words = window.lesson_bar.words if shown else window.lesson_bar.page
             assert stage.title[language] in plain(words.text())
