@@ -70,7 +70,8 @@ class LessonWriter(QObject):
     def accept_changes(self) -> None:
         """Makes the changes on screen a lasting part of their stages."""
         stages = (replace(each, original=None) for each in self.with_screen(views_too=True).stages)
-        self._write(self.lesson.with_stages(stages), self.lessons.index)
+        self.lessons.lesson = self.lesson.with_stages(stages)
+        self.lessons.changed.emit()
 
     def back_to_stage(self) -> None:
         if self.open and self.lessons.stage.original:

@@ -102,6 +102,12 @@ def test_marks_and_settings_on_screen_are_saved_with_their_stages(app, path):
     assert close(app)
 
 
+def test_saving_is_no_undo_step(app, path):
+    app.set("learning_rate", 1).answering(WITH).press("Ctrl+S").activate(app.window)
+    assert app.press("Ctrl+Z").settings.learning_rate == 0.4
+    assert "*" in app.window.windowTitle()
+
+
 def test_changes_that_were_meant_for_the_next_stage_leave_this_one_alone(app, path):
     app.set("learning_rate", 1).answering(WITHOUT).press("Ctrl+S").activate(app.window)
     assert stages_in(path) == [("A", 0.4, 0), ("B", 0.4, 0)]
