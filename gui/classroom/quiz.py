@@ -12,6 +12,7 @@ from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from gui.widgets.theme import look
 from models.homework.questions import Question, Verdict, questions
+from models.homework.slips import explanation
 from models.language import _, ngettext
 from models.run.clock import Stride
 from models.working.board import pieces
@@ -141,7 +142,7 @@ def answer_html(answered: Answered) -> str:
         words = _("<b>Not quite.</b> You said {text}. The others are right, but {answer}.")
     else:
         words = _("<b>Not quite.</b> You said {text}, but {answer}.")
-    slip = " " + escape(_(verdict.slip.value)) if verdict.slip else ""
+    slip = " " + escape(explanation(verdict.slips)) if verdict.slips else ""
     return words.format(text=escape(text), answer=answer) + slip
 
 

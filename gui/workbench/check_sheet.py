@@ -28,6 +28,7 @@ from models.homework.checking import (
     check,
     other_textbook,
 )
+from models.homework.slips import explanation
 from models.homework.table import Layout, Row, cell_text, place, place_names
 from models.language import _
 from models.run.experiment import Experiment
@@ -213,7 +214,7 @@ class CheckSheet(QWidget):
         heading = _("The first mistake is in step {step}: you have {yours}.").format(
             step=mistake.place[0], yours=scene.answers[mistake.place]
         )
-        slip = escape(_(marking.slip.value)) if marking.slip else ""
+        slip = escape(explanation(marking.slips))
         line = writer.statement(equation(mistake.quantity, marked=True))
         theirs = escape(_("Working on from your earlier numbers:"))
         return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"

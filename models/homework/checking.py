@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import islice
 
@@ -27,7 +27,8 @@ from models.working.notation import NOTATIONS
 from models.working.terms import Key, Quantity, substituted
 
 MOST_ROWS = 200
-MOST_NAMED = 20  # later mistakes only help to choose among the slips that fit the first
+MOST_NAMED = 20  # later mistakes only help to rank the slips that fit the first
+MOST_ALIKE = 4  # mistakes of the first one's step, against which its slips are tested
 MOST_TIES = 8  # that are tried the other way, in search of what explains a mistake
 Place = tuple[int, str]  # a step, and a column's `label`
 Tipped = Mapping[tuple[int, Key], float]  # by step, the choices that rounding made otherwise
@@ -58,18 +59,22 @@ class Marking:
         return [*self.marks.values(), Mark.WRONG].index(Mark.WRONG)
 
     @property
-    def slip(self) -> Slip | None:
-        """Behind the first mistake. Of several that fit, the one that explains most."""
+    def slips(self) -> list[Slip]:
+        """Every slip that fits the first mistake, starting with the one that explains most.
+
+        A slip must also fit the like mistakes of that step, or it would fit only by chance.
+        """
         if not self.mistakes:
-            return None
+            return []
         first, counts = self.mistakes[0], Counter(s for each in self.mistakes for s in each.slips)
-        slip = max(first.slips, key=counts.__getitem__, default=None)
         alike = [
-            slip in each.slips
-            for each in self.mistakes[:4]
+            each
+            for each in self.mistakes[:MOST_ALIKE]
             if (each.place[0], each.quantity.key[0]) == (first.place[0], first.quantity.key[0])
         ]
-        return slip if 2 * sum(alike) >= len(alike) else None  # else it fits by chance
+        fits = {slip: sum(slip in each.slips for each in alike) for slip in first.slips}
+        needed = max([len(alike) / 2, *fits.values()])
+        return sorted((s for s in fits if fits[s] >= needed), key=lambda slip: -counts[slip])
 
 
 def can_check(experiment: Experiment) -> bool:
@@ -130,16 +135,19 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
         )
         for name in {column.key[0] for column in columns}
     }
-    carried: dict[Key, Estimate] = {}
-    stale: Mapping[Key, Estimate] = {}
-    opening, typed_steps = stale, {step for step, _label in answers}
+    typed_steps, row = {step for step, _label in answers}, None
     skipped: list[Row] = []
     for working in all_workings(learner, min(max(typed_steps, default=0), MOST_ROWS)):
-        olds = [old for new in working.new_weights() if (old := new.old)]
-        carried = {old.key: Estimate(float(old.value)) for old in olds} | carried
-        opening = carried if learner.clock.turn(working.step) == 1 else opening
-        chosen = {key: Estimate(v) for (step, key), v in tipped.items() if step == working.step}
-        row = Row(working, Hand(carried | chosen, overall), stale or carried, opening, skipped)
+        if row is None:
+            start = {
+                w.old.key: Estimate(float(w.old.value)) for w in working.new_weights() if w.old
+            }
+            row = Row(working, Hand(dict(start), overall), start, start)
+        else:
+            row = replace(row.followed_by(working), skipped=skipped)
+        row.hand.known |= {
+            key: Estimate(v) for (at, key), v in tipped.items() if at == working.step
+        }
         if not marking.mistakes:
             marking.rows = [*marking.rows[-len(skipped) - 1 :], row]
         for column in columns:
@@ -148,10 +156,6 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
         if marking.mistakes and not naming:
             break
         skipped = [] if working.step in typed_steps else [*skipped, row]
-        following = row.handed_on()
-        if any(following[old.key].value != carried[old.key].value for old in olds):
-            stale = carried
-        carried = following
     return marking
 
 
@@ -167,14 +171,18 @@ def _mark(
     item, marks = row.working.item(column), []
     for quantity, typed in typed_entries(item, text, row.working):
         unit = 0 if quantity.family.spelled else precision.unit_of(typed)
-        expected = row.hand.known.get(quantity.key) or row.hand.expected(quantity)
+        expected = row.hand.known.get(quantity.key) or row.hand.as_short_as(typed).expected(
+            quantity
+        )
         if Estimate(float(quantity.value)).allows(typed.value, unit):
             marks.append(Mark.RIGHT)
         elif expected.allows(typed.value, unit):
             marks.append(Mark.FOLLOWS if expected.tainted else Mark.RIGHT)
         else:
             marks.append(Mark.WRONG)
-            named = naming and len(marking.mistakes) * (len(row.skipped) + 1) < MOST_NAMED
+            first_step = marking.mistakes[0].place[0] if marking.mistakes else place[0]
+            affordable = place[0] == first_step or not row.skipped
+            named = naming and affordable and len(marking.mistakes) < MOST_NAMED
             slips = row.slips(quantity, typed, unit) if named else []
             marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.hand), slips))
         # They may work on with what they had before they rounded: the one or the other of these.

@@ -11,6 +11,7 @@ from models.tables.numbers import typed_number
 from models.working.terms import Key, Quantity, evaluate
 
 NOISE = 1e-9  # relative
+FEWEST_DECIMALS = 2  # a number with fewer is taken to be exact, and not rounded
 MOST_DRIFT = 20  # units of the last place that rounding may add up to
 
 
@@ -43,9 +44,9 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, numbers: Iterable[Typed]) -> "Precision":
-        """A short number among longer ones, such as 0.5 beside 0.375, is taken to be exact."""
+        """Return the precision of the longest of the numbers."""
         numbers = list(numbers)
-        decimals = max([2, *(each.decimals or 0 for each in numbers)])
+        decimals = max([FEWEST_DECIMALS, *(each.decimals or 0 for each in numbers)])
         return cls(decimals, max([2, *(each.digits for each in numbers)]))
 
     def unit(self, value: float) -> float:
@@ -54,7 +55,11 @@ class Precision(NamedTuple):
         return float(10.0 ** max(-self.decimals, min(power + 1 - self.digits, 0)))
 
     def unit_of(self, typed: Typed) -> float:
-        return 0 if typed.decimals is None else min(self.unit(typed.value), 10.0**-typed.decimals)
+        """Return the place that a number is rounded at: 0.68 at its own, 0.5 at its column's."""
+        if typed.decimals is None:
+            return 0
+        own = 10.0**-typed.decimals
+        return own if typed.decimals >= FEWEST_DECIMALS else min(self.unit(typed.value), own)
 
     def loss(self, value: float) -> float:
         """The most that rounding or cutting off could change `value` by."""
@@ -104,6 +109,17 @@ class Hand:
         if quantity.key not in self._expected:
             self._expected[quantity.key] = self._work_out(quantity)
         return self._expected[quantity.key]
+
+    def slipped(self, quantity: Quantity) -> Estimate:
+        """Return what the slip makes of a quantity itself, or else of its operands."""
+        own = self.misread(quantity, None)
+        return self.expected(quantity) if own is None else Estimate(own)
+
+    def as_short_as(self, typed: Typed) -> "Hand":
+        """Return a hand that rounds on the way to as few decimals as `typed` shows."""
+        if not FEWEST_DECIMALS <= (decimals := typed.decimals or 0) < self.precision.decimals:
+            return self
+        return Hand(self.known, self.precision._replace(decimals=decimals), choices=self.choices)
 
     def write(self, quantity: Quantity, estimate: Estimate) -> None:
         self.known[quantity.key] = estimate

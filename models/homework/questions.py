@@ -38,7 +38,7 @@ GIVEN_DIGITS = 5  # at least
 @dataclass(frozen=True)
 class Verdict:
     wrong: Sequence[Quantity]  # those of the asked that were missed
-    slip: Slip | None = None
+    slips: Sequence[Slip] = ()  # each of which would give all the wrong numbers
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,7 @@ class Question:
         )
         slips = [row.slips(q, Typed(value), rounding.unit(value)) for q, value in missed]
         named = (slip for slip in slips[0] if all(slip in each for each in slips))
-        return Verdict(
-            [q for q, _value in missed], next((s for s in named if s is not Slip.BATCH), None)
-        )
+        return Verdict([q for q, _value in missed], [s for s in named if s is not Slip.BATCH])
 
     def _read(self, text: str) -> list[float] | None:
         if self.members or len(self.asked) == 1:

@@ -5,13 +5,16 @@ import operator
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 
 from models.homework.hand import Estimate, Hand, Misreading, Typed
-from models.language import N_
+from models.language import N_, _
 from models.run.working import AnyWorking
-from models.working.terms import Best, Key, Quantity
+from models.working.terms import Best, Key, Quantity, evaluate
 
 SUMS = "sum", "score"
+FEW_SKIPPED = 4  # up to this many untyped steps, a slip is also tried in each one alone
+MANY_SKIPPED = 24  # past this many, only the HABITS are tried, to save time
 
 
 class Slip(Enum):
@@ -27,7 +30,28 @@ class Slip(Enum):
     BATCH = N_("This is the batch rule. The online rule updates after every sample.")
 
 
-HABITS = Slip.SIGN, Slip.BIAS, Slip.RATE, Slip.OLD_RATE  # can be told without the steps between
+HABITS = Slip.SIGN, Slip.BIAS, Slip.RATE, Slip.OLD_RATE
+ALTERNATIVES = {
+    Slip.SIGN: N_("by reversing the sign"),
+    Slip.BIAS: N_("by leaving out the bias"),
+    Slip.RATE: N_("by leaving out the learning rate"),
+    Slip.OLD_RATE: N_("by using the learning rate from before it decayed"),
+    Slip.STALE: N_("by using the weights from before the last update"),
+    Slip.EARLY: N_("by sending δ back through weights that are already updated"),
+    Slip.RIGHT_SAMPLE: N_("by updating on a sample that is right"),
+    Slip.NODE: N_("by taking the wrong node for the winner"),
+    Slip.ROOT: N_("by taking the square root of D"),
+    Slip.BATCH: N_("by following the batch rule instead of the online one"),
+}
+Way = tuple[Slip, object]  # a slip, and which of its forms it takes
+
+
+def explanation(slips: Sequence[Slip]) -> str:
+    """Name the one slip that fits, or all that fit as alternatives."""
+    if len(slips) < 2:
+        return "".join(_(slip.value) for slip in slips)
+    *others, last = (_(ALTERNATIVES[slip]) for slip in slips)
+    return _("You could get this {others}, or {last}.").format(others=", ".join(others), last=last)
 
 
 @dataclass(frozen=True)
@@ -40,37 +64,58 @@ class Row:
     opening: Mapping[Key, Estimate]  # and at the start of the epoch
     skipped: Sequence["Row"] = ()  # the steps just before, of which nothing is typed
 
-    def handed_on(self) -> dict[Key, Estimate]:
-        """The weights and the rates that the next step starts from."""
-        renewed = [*self.working.new_weights(), *(pace() for pace in self.working.paces.values())]
-        return {new.old.key: self.hand.read(new) for new in renewed if new.old}
+    def followed_by(self, working: AnyWorking) -> "Row":
+        """Return the next step, which starts from the weights and the rates that this one gives."""
+        weights, paces = self.working.new_weights(), self.working.paces.values()
+        renewed = [*weights, *(pace() for pace in paces)]
+        before = self.hand.known
+        after = {new.old.key: self.hand.read(new) for new in renewed if new.old}
+        moved = any(after[w.old.key].value != before[w.old.key].value for w in weights if w.old)
+        opening = after if working.learner.clock.turn(working.step) == 1 else self.opening
+        hand = Hand(dict(after), self.hand.precision)
+        return Row(working, hand, before if moved else self.stale, opening)
 
     def slips(self, quantity: Quantity, typed: Typed, unit: float) -> list[Slip]:
-        """Those that give exactly the typed number."""
-        if self.skipped:
-            return [s for s in HABITS if self._habit(s, quantity).allows(typed.value, unit)]
-        found = []
-        for slip, misread in self._misreadings(quantity):
+        """Return the slips that give the typed number, in this step or in the skipped ones."""
+        right, estimates = self.hand.expected(quantity), []
+        if not quantity.old:
+            estimates.append((Slip.SIGN, right._replace(value=-right.value)))
+        for (slip, _form), misread in self._misreadings():
             hand = Hand(dict(self.hand.known), self.hand.precision, misread)
             hand.known.pop(quantity.key, None)
-            own = misread(quantity, None)
-            estimate = hand.expected(quantity) if own is None else Estimate(own)
-            changed = estimate.value != self.hand.expected(quantity).value
-            if changed and slip not in found and estimate.allows(typed.value, unit):
-                found.append(slip)
-        return found
+            estimates.append((slip, hand.slipped(quantity)))
+        estimates += [(slip, hand.slipped(quantity)) for slip, hand in self._after_skipped_slips]
+        fitting = {
+            s for s, e in estimates if e.value != right.value and e.allows(typed.value, unit)
+        }
+        return [slip for slip in Slip if slip in fitting]
 
-    def _habit(self, slip: Slip, quantity: Quantity) -> Estimate:
-        """What comes of making the slip in each of the skipped steps, and in this one."""
-        known = dict(self.skipped[0].hand.known)
-        for row in (*self.skipped, self):
-            row = replace(row, hand=Hand(known, row.hand.precision))
-            misread = next(way for each, way in row._misreadings(quantity) if each is slip)
-            row = replace(row, hand=Hand(known, row.hand.precision, misread))
-            known = row.handed_on()
-        return row.hand.expected(quantity)
+    @cached_property
+    def _after_skipped_slips(self) -> list[tuple[Slip, Hand]]:
+        """This step as it is after each slip, made in every step or in a single skipped one."""
+        if not self.skipped:
+            return []
+        rows = [*self.skipped, self]
+        ways = {way for row in rows for way, _misread in row._misreadings()}
+        if len(self.skipped) > MANY_SKIPPED:
+            ways = {way for way in ways if way[0] in HABITS}
+        occasions = [[row.working.step for row in rows]]
+        if len(self.skipped) <= FEW_SKIPPED:
+            occasions += [[row.working.step] for row in self.skipped]
+        return [(way[0], self._replayed(way, steps)) for way in ways for steps in occasions]
 
-    def _misreadings(self, quantity: Quantity) -> Iterator[tuple[Slip, Misreading]]:
+    def _replayed(self, way: Way, steps: Sequence[int]) -> Hand:
+        """Work again from the first of `steps` to this step, making the slip in each of `steps`."""
+        rows = [row for row in (*self.skipped, self) if row.working.step >= steps[0]]
+        row = replace(rows[0], hand=Hand(dict(rows[0].hand.known), self.hand.precision))
+        for later in (*rows[1:], None):
+            if row.working.step in steps and (misread := dict(row._misreadings()).get(way)):
+                row = replace(row, hand=Hand(row.hand.known, row.hand.precision, misread))
+            if later:
+                row = row.followed_by(later.working)
+        return row.hand
+
+    def _misreadings(self) -> Iterator[tuple[Way, Misreading]]:
         working, hand = self.working, self.hand
 
         def taking(name: str, value: float) -> Misreading:
@@ -98,32 +143,39 @@ class Row:
                 return None
             return hand.read(working.quantity(("new weight", operand.key[1]))).value
 
-        yield Slip.SIGN, changing("change" if quantity.old else quantity.family.name, operator.neg)
-        yield Slip.RATE, taking("rate", 1)
-        yield Slip.ROOT, changing("score", lambda d: math.sqrt(abs(d)))
+        yield (Slip.SIGN, None), changing("change", operator.neg)
+        yield (Slip.RATE, None), taking("rate", 1)
         rates = working.learner.schedules["rate"]
-        for step in (1, working.step - rates.stride):
-            yield Slip.OLD_RATE, taking("rate", rates.at(step))
+        if not rates.is_constant:
+            yield (Slip.OLD_RATE, "first"), taking("rate", rates.at(1))
+            yield (Slip.OLD_RATE, "last"), taking("rate", rates.at(working.step - rates.stride))
         if (
             working.has("wrong")
             and working.single
             and not hand.read(working.quantity(("wrong", (0,)))).value
         ):
             label = 1 if working.quantity(("target", (0,))).value > 0 else -1
-            for error in (label, 2 * label):
-                yield Slip.RIGHT_SAMPLE, taking("error", error)
+            for factor in (1, 2):
+                yield (Slip.RIGHT_SAMPLE, factor), taking("error", factor * label)
         if working.has("winner") and isinstance(
             best := working.quantity(("winner", (0,))).term, Best
         ):
-            for node in range(min(best.count, 100)):
-                yield Slip.NODE, taking("winner", node + 1)
-        yield Slip.BIAS, without_bias
-        yield Slip.BIAS, bias_held
-        yield Slip.EARLY, early
+            yield (Slip.ROOT, None), changing("score", lambda d: math.sqrt(abs(d)))
+            worst = evaluate(
+                replace(best, greatest=not best.greatest), lambda q: hand.read(q).value
+            )
+            yield (Slip.NODE, "worst"), taking("winner", float(worst))
+            for node in range(best.count):
+                yield (Slip.NODE, node), taking("winner", node + 1)
+        if working.learner.settings.needs_labels:
+            yield (Slip.BIAS, "sum"), without_bias
+            yield (Slip.BIAS, "update"), bias_held
+        if working.has("delta"):
+            yield (Slip.EARLY, None), early
         finding = *SUMS, "delta", "change"
-        for users in (SUMS, finding, (*finding, "new weight")):
-            yield Slip.STALE, weights(self.stale, users)
+        for users in (SUMS, (*SUMS, "delta"), finding, (*finding, "new weight")):
+            yield (Slip.STALE, users), weights(self.stale, users)
         if working.learner.settings.online:
-            yield Slip.BATCH, weights(self.opening, finding)
+            yield (Slip.BATCH, "opening"), weights(self.opening, finding)
             if not working.learner.clock.ends_epoch(working.step):
-                yield Slip.BATCH, taking("change", 0)
+                yield (Slip.BATCH, "waiting"), taking("change", 0)

@@ -1,17 +1,22 @@
 """Tables are worked here as a student would, with and without each slip."""
 
 import math
+import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.homework.checking import Mark, check, other_textbook
-from models.homework.slips import Slip
+from models.homework.questions import questions
+from models.homework.slips import Slip, explanation
 from models.homework.table import Layout, workings
+from models.run.clock import Position
+from models.run.timeline import Timeline
 from models.working.printing import joined, work_out
 from tests import exercises
 from tests.helpers import experiment
+from tests.students import SLIPS, Student, written
 
 X, Y = [[1, 2], [2, -1], [-1, 1], [0.5, -2]], [1, -1, -1, 1]
 VECTORS, NODES = [[1, 1, 0], [0, 0.2, 1], [1, 0, 0.3]], [[0.2, 0.6, 0.5], [0.8, 0.4, 0.7]]
@@ -126,12 +131,12 @@ CASES = {
 @pytest.mark.parametrize("digits", [4, 9])
 def test_each_planted_slip_is_named(model, slip, digits):
     run, table = CASES[model]
-    assert check(run, typed(table(slip, digits))).slip is slip
+    assert check(run, typed(table(slip, digits))).slips[0] is slip
 
 
 @pytest.mark.parametrize("slip", [Slip.SIGN, Slip.RATE, Slip.OLD_RATE, Slip.NODE])
 def test_the_weights_alone_are_enough_to_name_it(slip):
-    assert check(SOM, typed(som_table(slip, 3), "new weight")).slip is slip
+    assert check(SOM, typed(som_table(slip, 3), "new weight")).slips[0] is slip
 
 
 @pytest.mark.parametrize("model", CASES)
@@ -170,7 +175,7 @@ def test_what_follows_from_a_mistake_is_not_another():
     right, follows, wrong = Mark.RIGHT, Mark.FOLLOWS, Mark.WRONG
     assert list(marking.marks.values()) == [right, wrong, follows, follows, wrong, Mark.UNREADABLE]
     first, second = (work_out(mistake.quantity) for mistake in marking.mistakes)
-    assert (first.result, marking.slip) == ("0.89", None)
+    assert (first.result, marking.slips) == ("0.89", [])
     assert (joined(second.expression), second.result) == ("0.6 + 0.6 × (1 − 0.6)", "0.84")
 
 
@@ -189,7 +194,7 @@ def test_a_book_without_the_wrong_column_does_not_make_the_table_right():
 @pytest.mark.parametrize("slip", [Slip.SIGN, Slip.RATE, Slip.OLD_RATE])
 def test_a_habit_is_named_from_the_ends_of_the_epochs(slip):
     table = {place: value for place, value in som_table(slip, 4).items() if place[0] % 3 == 0}
-    assert check(SOM, typed(table, "new weight")).slip is slip
+    assert check(SOM, typed(table, "new weight")).slips[0] is slip
 
 
 @pytest.mark.parametrize(
@@ -238,3 +243,63 @@ def test_rounding_may_tip_distances_that_are_not_typed(x, mark):
 def test_an_exact_tie_is_not_tipped():
     run = experiment("perceptron", [[1, 2]], [1], rule="online", initial_weights=[-0.5, 0.1, 0.2])
     assert check(run, {(1, "output:0"): "-1"}).marks == {(1, "output:0"): Mark.WRONG}
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"),
+    [(text, Mark.RIGHT) for text in ("0.68", "0.680", "0.6803")]
+    + [(text, Mark.WRONG) for text in ("0.7", "0.70", "0.66", "0.683", "0.6800")],
+)
+def test_a_number_of_two_decimals_is_judged_at_its_own_length(text, mark):
+    """The first sum is 0.18027 + 0.5 = 0.68027, and the second 0.18027 + 1 = 1.18027."""
+    run = experiment(
+        "perceptron", [[1], [2]], [1, 1], rule="online", initial_weights=[0.18027, 0.5]
+    )
+    marks = check(run, {(1, "sum:0:0"): text, (2, "sum:0:0"): "1.18027"}).marks
+    assert list(marks.values()) == [mark, Mark.RIGHT]
+
+
+def test_a_short_number_may_come_from_products_that_are_as_short():
+    """0.1 + 0.306 + 0.306 = 0.712, which is 0.1 + 0.31 + 0.31 = 0.72 in two decimals."""
+    x, weights = [[0.9, 0.9], [0.11, 0]], [0.1, 0.34, 0.34]
+    run = experiment("perceptron", x, [1, 1], rule="online", initial_weights=weights)
+    assert not check(run, {(1, "sum:0:0"): "0.72", (2, "sum:0:0"): "0.1374"}).mistakes
+
+
+@pytest.mark.parametrize("model", SLIPS)
+@pytest.mark.parametrize("book", exercises.BOOKS)
+def test_numbers_of_mixed_lengths_are_right_and_hide_no_mistake(model, book):
+    draw = random.Random(model + book)
+    run, table = Student(draw.randrange(999), book, 9).work(model)
+    answers = {place: f"{value:.{draw.randint(2, 6)}f}" for place, value in table.items()}
+    assert check(run, answers).marks == dict.fromkeys(answers, Mark.RIGHT)
+    place = draw.choice([place for place in table if place[1].startswith("new")])
+    answers[place] = f"{table[place] + 0.1:.2f}"
+    assert check(run, answers, naming=False).mistakes[0].place == place
+
+
+@pytest.mark.parametrize(("model", "name"), [(m, name) for m in SLIPS for name in SLIPS[m]])
+@pytest.mark.parametrize("part", ["weights", "epochs"])
+def test_a_planted_slip_is_among_those_that_are_named(model, name, part):
+    draw, part = random.Random(model + name + part), "all" if name == "ROOT" else part
+    students = (Student(seed, draw.choice(exercises.BOOKS), 6, Slip[name]) for seed in range(9))
+    markings = (check(run, written(t, part)) for run, t in (each.work(model) for each in students))
+    # In some exercises a slip changes no number.
+    assert Slip[name] in next(marking for marking in markings if marking.mistakes).slips
+
+
+def test_two_slips_that_give_the_same_number_are_both_named():
+    """In step 2 the weights before the last update are also those of the epoch's start."""
+    slips = check(PERCEPTRON, {(1, "sum:0:0"): "-0.6", (2, "sum:0:0"): "-0.5"}).slips
+    assert explanation(slips) == (
+        "You could get this by using the weights from before the last update, "
+        "or by following the batch rule instead of the online one."
+    )
+
+
+def test_the_quiz_names_both_slips_too():
+    """The sum is 0.6 − 0.3 = 0.3, so the other sign and no bias both give −0.3."""
+    run = experiment("perceptron", [[1]], [1], rule="online", initial_weights=[0.6, -0.3])
+    (question,) = questions(Timeline(run).seek(Position(1, 2)))
+    assert question.judge("-0.3").slips == [Slip.SIGN, Slip.BIAS]
+    assert question.judge("0.9").slips == []
