@@ -1,46 +1,96 @@
 """A stage's words as rich text: **bold**, $formulas$, and a backslash before a plain * or $."""
 
 import re
+from contextlib import suppress
 from html import escape
+from itertools import accumulate
 
 from PySide6.QtGui import QTextDocument
 
 from gui.widgets.theme import look
-from gui.widgets.typeset import formula_html
+from gui.widgets.typeset import effort, extent, formula_html
 from models.storage.lesson import Stage, spoken
 
 # As in "$5 or $10", a dollar sign with a space inside it or a digit after it makes no formula.
 PIECE = re.compile(
     r"\\(?P<plain>[\\*$])"
-    r"|\$(?P<latex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"
-    r"|\*\*(?P<bold>\S(?:.*?\S)??)\*\*"
-    r"|.",
+    r"|\n?\$\$(?=\s*[^\s$])(?P<display>(?:\\.|[^\\$])+)\$\$(?![\d$])\n?"
+    r"|\$(?!\s)(?P<inline>(?:\\[^\n]|[^\\$\n])+)(?<!\s)\$(?!\d)"
+    r"|\*\*(?P<bold>\S(?:.{0,2000}?\S)??)\*\*"
+    r"|[^\\$*\n]+|.",
     re.DOTALL,
 )
-UNSET = re.compile("[\u1100-\u11ff\u3000-\ud7ff]")  # the typesetter's font has no Korean or Chinese
+TOKEN = re.compile(
+    r"(?P<text>\\(?:text[a-z]{0,6}|mbox)\s*\{)(?P<words>(?:\\.|[^\\{}])*)\}|\\?.", re.S
+)
 SHARPNESS = 3
+SMALLEST = 8  # pixels, of the type in a formula that is shrunk to fit
+TALLEST = 12  # times the size of the type
+# In the typesetter's pieces, of which it sets about 10,000 a second
+FORMULA_EFFORT, CAPTION_EFFORT, PICTURE_EFFORT = 2500, 8000, 100
 
 
-def _formula(latex: str, size: float, widest: float) -> str:
-    """What cannot be typeset is shown as it was typed."""
-    if UNSET.search(latex) or latex.count("{") != latex.count("}"):
-        return escape(latex)
-    try:
-        inline = rf"\textstyle {latex}"
-        return formula_html(inline, latex, size * 1.15, look.colours.ink, SHARPNESS, widest)
-    except Exception:  # the typesetter has no error of its own
-        return escape(latex)
+def _for_typesetter(latex: str) -> str:
+    """Spell the signs that the typesetter would swallow so that it draws them."""
+    signs = {"%": r"\%", "#": r"\#"}
+    if r"\begin" not in latex:
+        signs["&"] = r"\&"
+
+    def respelled(token: re.Match[str]) -> str:
+        if not token["text"]:
+            return signs.get(token[0], token[0])
+        words = re.sub(r"\\([%#&$_{} ])|([&<>-])", lambda s: f"&#{ord(s[0][-1])};", token["words"])
+        return f"{token['text']}{words}}}"
+
+    return TOKEN.sub(
+        respelled, re.sub(r"\\[bB]igg?[lr]?(?=\\)", "", latex)
+    )  # \big takes only ( or [
+
+
+def _is_formula(latex: str) -> bool:
+    """Return False for unmatched braces, and for words such as "50% of x"."""
+    depths = [0, *accumulate({"{": 1, "}": -1}.get(t[0], 0) for t in TOKEN.finditer(latex))]
+    is_prose = re.search("[%#&]", latex) and not re.search(r"[\\^_]", latex)
+    return min(depths) == depths[-1] == 0 and not is_prose
+
+
+def _plain(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
 
 
 def caption_html(text: str, size: float, widest: float) -> str:
-    """`size` and `widest` are in pixels."""
+    """`size` and `widest` are in pixels.
+
+    A formula is shown as it was typed if it cannot be typeset, or if that would hold the window up.
+    """
+    spent = 0.0
+
+    def formula(typed: str, style: str) -> str:
+        nonlocal spent
+        spent += PICTURE_EFFORT
+        if spent > CAPTION_EFFORT or not _is_formula(typed):
+            return _plain(typed)
+        latex = f"{style} {_for_typesetter(typed)}"
+        with suppress(Exception):  # the typesetter has no error of its own
+            if effort(latex) <= min(FORMULA_EFFORT, CAPTION_EFFORT - spent):
+                spent += effort(latex)
+                box = extent(latex)
+                if 0 < box.width() * SMALLEST <= widest and 0 < box.height() <= TALLEST:
+                    return formula_html(
+                        latex, typed, size * 1.15, look.colours.ink, SHARPNESS, widest
+                    )
+        return _plain(typed)
 
     def piece(found: re.Match[str]) -> str:
-        if found["latex"]:
-            return _formula(found["latex"], size, widest)
+        if found["inline"]:
+            return formula(found["inline"], r"\textstyle")
+        if found["display"]:
+            above = "<br>" if found.start() else ""
+            below = "<br>" if found.end() < len(found.string) else ""
+            return above + formula(found["display"].strip(), r"\displaystyle") + below
         if found["bold"]:
-            return f"<b>{caption_html(found['bold'], size, widest)}</b>"
-        return escape(found["plain"] or found[0]).replace("\n", "<br>")
+            return f"<b>{PIECE.sub(piece, found['bold'])}</b>"
+        return _plain(found["plain"] or found[0])
 
     return PIECE.sub(piece, text)
 
@@ -56,13 +106,18 @@ def page_html(title: str, text: str, width: int, height: int) -> str:
     document = QTextDocument()
     document.setDefaultFont(look.font())
     document.setTextWidth(width)
-    for size in map(look.px, (26, 22, 19, 16, 14, 12, 10)):
+    sizes = [look.px(size) for size in (26, 22, 19, 16, 14, 12, 10)]
+    while True:
+        size = sizes.pop(0)
         html = (
             f'<p style="font-size:{round(size * 1.4)}px; color:{look.colours.accent}">'
             f"<b>{escape(title)}</b></p>"
             f'<p style="font-size:{size}px; line-height:125%">{caption_html(text, size, width)}</p>'
         )
+        if not sizes:
+            return html
         document.setHtml(html)
-        if document.size().height() <= height:
-            break
-    return html
+        if (needed := document.size().height()) <= height:
+            return html
+        # Text shrinks with about the square of its size, so a long one can skip several sizes.
+        sizes = [each for each in sizes if needed * (each / size) ** 2 < 2 * height] or sizes[-1:]

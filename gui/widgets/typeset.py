@@ -1,12 +1,14 @@
 """Formulas as a book sets them, as pictures for rich text."""
 
+import re
 from base64 import b64encode
 from functools import cache, lru_cache
 from html import escape
-from math import ceil
+from math import ceil, inf
+from xml.etree import ElementTree
 
 import msgspec
-from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -14,6 +16,18 @@ from models import RESOURCES
 
 SIZE = 100  # of the type in the drawings, which are then scaled
 SET_AHEAD = RESOURCES / "formulas.json"  # the first example's, as the typesetter is slow to load
+
+LONGEST = 1000  # characters of a user's formula
+# Macros can grow without end, and the rest would hide or misplace part of a formula.
+UNSAFE = re.compile(
+    r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator|tag|href|class|style|verb"
+    r"|(math)?[clr]lap|mathchoice|raise|lower|move(left|right)|smash|sideset)(?![a-z])"
+    r"|\\begin(?!\{([pbBvV]?matrix|smallmatrix|array|cases|aligned|align\*|split)\})"
+    r"|\\not\s*[=<>]|\\text[a-z]*\{[^}]*\{"
+)
+# In MathML: an unknown command, an array's lines, which are not drawn, or a huge length.
+UNDRAWN = re.compile(r'\\|lines="[^"]*(solid|dashed)|="[-+]?(\d{3}|\d\d(?![\d.]*(pt|mu|mm)))')
+ROWS = "math", "mrow", "mtd", "mpadded", "mphantom"  # MathML elements that are laid out as rows
 
 Drawing = tuple[str, float]  # SVG, and its width
 
@@ -35,6 +49,36 @@ def typeset(latex: str) -> Drawing:
     config.svg2 = False  # Qt draws no <symbol>
     formula = Latex(latex, size=SIZE, color="black")
     return formula.svg(), formula.getsize()[0]
+
+
+@lru_cache(maxsize=256)
+def effort(latex: str) -> float:
+    """Count the pieces that would be laid out, or return infinity if some would come out wrong."""
+    from ziamath.escapes import unescape
+    from ziamath.tex import tex2mml
+    from ziamath.zmath import loadedfonts
+
+    if len(latex) > LONGEST or UNSAFE.search(latex):
+        return inf
+    mathml = tex2mml(latex)
+    # The typesetter can swallow all that comes before a hyphen.
+    if UNDRAWN.search(mathml) or unescape(mathml).count("<") != mathml.count("<"):
+        return inf
+    root, font = ElementTree.fromstring(mathml), loadedfonts["default"]
+    known = all(sign.isspace() or font.glyphindex(sign) for sign in "".join(root.itertext()))
+    return _pieces(root) if known else inf
+
+
+def _pieces(element: ElementTree.Element) -> int:
+    """A row lays its contents out twice, so the work doubles with each level of nesting."""
+    times = 2 if element.tag.endswith(ROWS) else 1
+    return 1 + len(element.text or "") // 2 + times * sum(map(_pieces, element))
+
+
+@lru_cache(maxsize=256)
+def extent(latex: str) -> QSizeF:
+    """Return a formula's width and height as multiples of the size of its type."""
+    return QSvgRenderer(_drawing(latex)[0].encode()).viewBoxF().size() / SIZE
 
 
 def formula_html(
