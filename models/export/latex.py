@@ -1,10 +1,10 @@
-"""The blackboard and the table of steps as LaTeX. It needs only amsmath."""
+"""The blackboard and the table of steps as LaTeX. It needs amsmath, and kotex for Korean."""
 
 import re
-import unicodedata
 from itertools import pairwise, product
 
 from models.errors import Limit
+from models.export.latex_text import needs_kotex, text
 from models.homework.table import Layout, cell_text, place, place_names, workings
 from models.language import N_, _
 from models.run.experiment import Experiment
@@ -20,40 +20,20 @@ from models.working.board import (
     pieces,
 )
 from models.working.digits import DIGITS
-from models.working.markup import LOWERED, indexed, to_latex
+from models.working.markup import indexed, to_latex
 from models.working.printing import Formula, joined
 from models.working.terms import Matrix
 
 ROWS = Limit(10_000, N_("A table in LaTeX can have at most {most:,} steps. Export fewer steps."))
 SIGNS_ACROSS, ROWS_DOWN = 130, 32  # a larger table is continued in another
-_SPECIAL = {
-    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}",
-    "*": "{*}", '"': r'\texttt{"}', **{sign: "\\" + sign for sign in "&%$#_{}"},
-}  # fmt: skip
-_UNLOWERED = {low: digit for digit, low in LOWERED.items()}
-
-
-def text(words: str) -> str:
-    """Plain text in which nothing is a command. Greek letters and signs go into math mode."""
-
-    def escaped(sign: str) -> str:
-        if unicodedata.category(sign).startswith(("C", "Z")):
-            return " "
-        if ord(sign) in _UNLOWERED:
-            return f"$_{sign.translate(_UNLOWERED)}$"
-        if not sign.isascii() and (math := to_latex(sign)) != sign:
-            return f"${math}$"
-        return _SPECIAL.get(sign, sign)
-
-    return "".join(map(escaped, words)).replace("$$", "${}$")
+KOTEX = r"\usepackage{kotex}"
 
 
 def board_latex(board: Board, digits: int = DIGITS) -> str:
     parts = [text(board.caption), *(rf"\[ {formula.latex} \]" for formula in board.formulas)]
-    return (
-        "\n\n".join(filter(None, [*parts, *(_line(line, digits) for line in board.lines)])) + "\n"
-    )
+    parts += [_line(line, digits) for line in board.lines]
+    body = "\n\n".join(filter(None, parts)) + "\n"
+    return (f"% This needs {KOTEX}\n" if needs_kotex(body) else "") + body
 
 
 def _line(line: Line, digits: int) -> str:
@@ -134,7 +114,7 @@ def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> byt
         r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
         r"\usepackage{amsmath}",
     )
-    korean = [r"\usepackage{kotex}"] if re.search("[가-힣]", body) else []
+    korean = [KOTEX] if needs_kotex(body) else []
     lines = [
         r"\documentclass{article}",
         *packages,
