@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gui.widgets.controls import Combo, column
+from gui.widgets.controls import Combo, column, label
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import feature_name
 from gui.widgets.theme import look
@@ -20,6 +20,7 @@ from models.run.experiment import Experiment
 from models.tables import typing_in
 from models.tables.matrices import Block, has_brackets, printed
 from models.tables.sheets import split_text
+from models.typing_samples import label_note, with_typed_samples
 from models.working.digits import number, symbol
 from models.working.markup import indexed, to_plain
 
@@ -36,7 +37,8 @@ class Samples(Cells):
         self.grid.share_width(84)
         help = _("A class for each sample, or a number for each output unit.")
         self.targets = Combo(_("Targets"), self.set_targets, help, 13)
-        self.setLayout(column(self.grid, self.error))
+        self.note = label(style="muted", wrap=True)
+        self.setLayout(column(self.grid, self.note, self.error))
         session.changed.connect(self._show)
         self._show()
 
@@ -71,6 +73,8 @@ class Samples(Cells):
             for n in range(1, max(TARGETS_OFFERED, count + 1) + 1)
         ]
         self.targets.offer([(0, _("Class labels")), *options], count)
+        self.note.setText(label_note(self.session.experiment))
+        self.note.setVisible(bool(self.note.text()))
         self.error.hide()
 
     def _titles(self) -> list[str]:
@@ -120,10 +124,11 @@ class Samples(Cells):
     def with_matrix(self, pasted: Pasted) -> Experiment:
         before, top, left, block = pasted
         data = typing_in.shaped_for(before.source, left, block)
-        return before.edited({}, typing_in.filled(data, top, left, block))
+        return with_typed_samples(before, typing_in.filled(data, top, left, block))
 
     def with_text(self, top: int, left: int, text: str) -> Experiment:
-        return self.session.experiment.edited({}, typing_in.filled(self.data, top, left, [[text]]))
+        data = typing_in.filled(self.data, top, left, [[text]])
+        return with_typed_samples(self.session.experiment, data)
 
     def paste_text(self, top: int, left: int, text: str) -> None:
         is_line = not re.search(r"[\t\n]", text.strip()) and " " in text.strip()
@@ -136,7 +141,8 @@ class Samples(Cells):
             raise InputError(_("There is no text on the clipboard."))
         if not typing_in.is_whole_table(self.data, left, block):
             before = self.session.experiment
-            self.session.edit(before.edited({}, typing_in.filled(self.data, top, left, block)))
+            data = typing_in.filled(self.data, top, left, block)
+            self.session.edit(with_typed_samples(before, data))
             if len(set(map(len, block))) == 1:
                 self.remember(Pasted(before, top, left, block))
         elif self._open_table:

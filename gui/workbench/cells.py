@@ -175,6 +175,7 @@ class Cells(QWidget):
         self.put(Pasted(self.session.experiment, *self.placed(top, left, block)))
 
     def put(self, pasted: Pasted) -> None:
+        self.remember(pasted)  # even if it is refused, as it may be right the other way round
         self.session.edit(self.with_matrix(pasted))
         self.remember(pasted)
 
@@ -198,13 +199,20 @@ class Cells(QWidget):
 
     def _typed(self, top: int, left: int, text: str) -> None:
         def write() -> None:
-            if self.takes_matrix(left) and has_brackets(text) and printed(text):
+            if self.takes_matrix(left) and self.is_matrix(text):
+                self._pasted = None
                 self.paste_text(top, left, text)
-                self.grid.filled_to = self._pasted[0].last_cell if self._pasted else None
+                self.grid.filled_to = self._last_pasted_cell()
             else:
                 self.session.edit(self.with_text(top, left, text))
 
         self.grid.refused = not self.attempt(write)
+
+    def _last_pasted_cell(self) -> tuple[int, int] | None:
+        return self._pasted[0].last_cell if self._pasted else None
+
+    def is_matrix(self, typed: str) -> bool:
+        return has_brackets(typed) and printed(typed) is not None
 
     def takes_matrix(self, column: int) -> bool:
         return True

@@ -1,5 +1,7 @@
 """The initial weights: how they are chosen, and a table in which each can be typed."""
 
+import re
+
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -13,7 +15,7 @@ from models.language import _
 from models.numeric import Floats
 from models.run.declarations import Weights
 from models.run.experiment import Experiment
-from models.tables.matrices import Block
+from models.tables.matrices import Block, named_parts
 from models.working.digits import marked
 
 TYPED = "typed"
@@ -89,9 +91,19 @@ class InitialWeights(Cells):
             self.session.set({"initial_weights": kind})
 
     def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
-        experiment = self.session.experiment
-        layout = experiment.settings.weight_grid(experiment.data)
-        return typing_weights.placed(layout, top, left, block)
+        return typing_weights.placed(self.session.experiment, top, left, block)
+
+    def is_matrix(self, typed: str) -> bool:
+        return bool(named_parts(typed)) or super().is_matrix(typed)
+
+    def paste_text(self, top: int, left: int, text: str) -> None:
+        parts = named_parts(text)
+        if typing_weights.names_matter(parts):
+            self.session.edit(typing_weights.with_named(self.session.experiment, top, left, parts))
+        elif re.fullmatch(r"[-−+]?\d+,\d+", text.strip()):  # a decimal comma, as when it is typed
+            self.session.edit(self.with_text(top, left, text))
+        else:
+            super().paste_text(top, left, text)
 
     def with_matrix(self, pasted: Pasted) -> Experiment:
         return typing_weights.filled(*pasted)

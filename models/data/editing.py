@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from models.data.dataset import Dataset, class_name
+from models.data.dataset import Dataset, class_label, class_name
 from models.errors import check_size
 from models.numeric import Floats, Ints
 
@@ -94,9 +94,19 @@ def with_targets(data: Dataset, count: int, positive: str | None = None) -> Data
     return _changed(data, y=None, classes=(), label=None, targets=targets)
 
 
+def has_numbers_as_labels(data: Dataset) -> bool:
+    return bool(data.classes) and not any(isinstance(class_label(c), str) for c in data.classes)
+
+
+def fractional_labels(data: Dataset) -> list[str]:
+    return [name for name in data.classes if isinstance(class_label(name), float)]
+
+
 def _as_numbers(data: Dataset, count: int, positive: str | None) -> Floats:
-    """The targets that the labels stood for: 1 for a sample's class, and 0 for the others."""
-    if data.y is None or not data.x.any():
+    """Numbers other than −1, 0 and 1 stay. Any other class becomes 1, and the rest 0."""
+    if count == 1 and has_numbers_as_labels(data) and not set(data.classes) <= {"-1", "0", "1"}:
+        return np.array(data.classes, dtype=float)[data.y, None]
+    if data.y is None or (len(data) == 1 and not data.x.any()):
         return np.zeros((len(data), count))
     wanted = [positive] if count == 1 and positive else data.classes[:count]
     return np.equal.outer(data.classes, wanted)[data.y].astype(float)

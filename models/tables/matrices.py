@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from models.errors import InputError
+from models.errors import InputError, quoted
 from models.language import _
 from models.tables.numbers import typed_number
 
 Block = Sequence[Sequence[str]]  # rows of cells
 
+SCRIPTS = "[⁰¹²³⁴-⁹₀-₉]"
 _OPEN, _CLOSE = "([{⎡⎢⎣⎛⎜⎝|", ")]}⎤⎥⎦⎞⎟⎠|"
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(\^\s*\{?\s*(T|t|\\top|⊤)\s*\}?|[ᵀ⊤Tt'′](?!\w| *=))")
 _NAME = re.compile(r"[^\W\d][\w{}^]*(\(\d+\))?\s*[=:]")  # "w₁ =" or "W(0) ="
 _REWRITTEN = (
-    (r"\\frac\{([\d.]+)\}\{([\d.]+)\}", r"\1/\2"),
+    (r"(?<!\d)\\frac\{([\d.]+)\}\{([\d.]+)\}", r"\1/\2"),
     (r"\\begin\{array\}\{\w*\}|\\begin\{\w*matrix\}", "["),
     (r"\\end\{\w+\}", "]"),
     (r"\\left|\\right|\\[,;]|\$|\b(np\.)?array(?=\()", ""),
@@ -36,12 +37,45 @@ def has_brackets(text: str) -> bool:
     return any(sign in text for sign in _OPEN + "&")
 
 
+def check_spelling(text: str) -> None:
+    """Refuse a number that would be read as another, such as 10² as 102."""
+    if re.search(SCRIPTS + r"|\d[-−–]$|^\(", text):
+        message = _("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
+    elif re.fullmatch(r"[-−–+]?[1-9]\d{0,2},\d{3}", text):
+        message = _(
+            "{text} could have decimals or thousands. Write it with a point, or without the comma."
+        )
+    elif re.search(r"\d[ ,;]*[ ;][-−–+.]*\d", text):
+        message = _("{text} is more than one number. Put a vector in brackets.")
+    else:
+        return
+    raise InputError(message.format(text=quoted(text)))
+
+
+def named_parts(text: str) -> list[tuple[str, Block]]:
+    """Split `W = [1 2; 3 4], b = (0, 1)` at its names. Return nothing unless all is named."""
+    names = list(_NAME.finditer(text))
+    if not names or re.search(r"\d", text[: names[0].start()]):
+        return []
+    ends = [*(name.start() for name in names[1:]), len(text)]
+    parts = [
+        (re.sub(r"\(\d+\)|[\s=:]", "", name[0]), block)
+        for name, end in zip(names, ends, strict=True)
+        if (block := printed(text[name.end() : end].rstrip(" \\")))
+    ]
+    return parts if len(parts) == len(names) else []
+
+
 def printed(text: str) -> Block | None:
     """The rows of `[1 2; 3 4]`, `(1, −1)ᵀ` or a block of cells; None unless all are numbers."""
     for pattern, plain in _REWRITTEN:
         text = re.sub(pattern, plain, text)
     text, marks = _TRANSPOSED.subn("", text)
     text = _NAME.sub("\n", text)
+    if re.search(r"^ *[-−–+]?[\d./]+ *[(\[]", text, re.MULTILINE):
+        raise InputError(_("A number stands before the brackets. Multiply it in first."))
+    if re.search(r"\d(, *,|\t\t)\s*[-−–+.\d]", text):
+        raise InputError(_("A number is missing in the middle of a row."))
     # In "0,5 1,5" commas are decimal marks: spaces part the numbers, and commas part nothing.
     commas_part = re.search(r"\d\.|\.\d|,\s*[^\d\s(\[]|\d,\s+\d|,\d+,", text) or not re.search(
         r"\d[ \t]+[-−–+\d]", text

@@ -1,5 +1,6 @@
 """Cells that are typed or pasted into a data set: features, then label or targets, then names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,8 +12,10 @@ from models.errors import InputError, quoted
 from models.language import _
 from models.numeric import Floats
 from models.tables.columns import label_key
-from models.tables.matrices import Block, shape, turned
-from models.tables.numbers import Spelt, is_number, typed_number
+from models.tables.matrices import SCRIPTS, Block, check_spelling, shape, turned
+from models.tables.numbers import Spelt, is_number, spellings, typed_number
+
+FACTORS = "%", "k", "K", "M", "만", "억"
 
 
 def numbers(data: Dataset) -> Floats:
@@ -65,6 +68,7 @@ def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -
     for column in range(left, left + max(map(len, block))):
         cells = ["".join(row[column - left : column - left + 1]).strip() for row in block]
         if column < x.shape[1]:
+            _check_spellings(cells, is_whole_column=1 < len(block) == len(data))
             x[rows, column] = _numbers(cells, top)
         elif column == len(data.features) and data.y is not None:
             data = _labelled(data, rows, cells)
@@ -74,6 +78,17 @@ def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -
             data = replace(data, names=tuple(names) if any(names) else None)
     x, targets = np.hsplit(x, [len(data.features)])
     return replace(data, x=x.copy(), targets=targets if targets.size else None)
+
+
+def _check_spellings(cells: list[str], is_whole_column: bool) -> None:
+    """Refuse 3k or 50% among other numbers. A whole column may be in such a unit, as in a file."""
+    for cell in filter(re.compile(r"[^-+.\deE]|\d-$").search, cells):
+        unit = spellings(cell)[1]
+        if unit in FACTORS and not is_whole_column:
+            message = _("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
+            raise InputError(message.format(text=quoted(cell)))
+        if not unit and (len(cells) == 1 or re.search(SCRIPTS, cell)):
+            check_spelling(cell)
 
 
 def _numbers(cells: list[str], top: int) -> list[float]:
@@ -108,6 +123,8 @@ def _labelled(data: Dataset, rows: slice, cells: list[str]) -> Dataset:
     y, classes, found = data.y.copy(), list(data.classes), {}
     for cell in dict.fromkeys(cells):
         value = None if label_key(cell) in places else typed_number(cell)
+        if label_key(cell) not in places and not re.search(r"[^\W\d]", cell):
+            check_spelling(cell)
         name = cell if value is None else class_name(value)
         found[cell] = places.setdefault(label_key(name), len(classes))
         if found[cell] == len(classes):
