@@ -58,6 +58,11 @@ def _plain(text: str) -> str:
     return escape(text).replace("\n", "<br>")
 
 
+def _as_typed(latex: str) -> str:
+    """Return a formula's source as HTML that can wrap even where it has no spaces."""
+    return _plain(re.sub(r"\S{32}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", latex))
+
+
 def caption_html(text: str, size: float, widest: float) -> str:
     """`size` and `widest` are in pixels.
 
@@ -69,7 +74,7 @@ def caption_html(text: str, size: float, widest: float) -> str:
         nonlocal spent
         spent += PICTURE_EFFORT
         if spent > CAPTION_EFFORT or not _is_formula(typed):
-            return _plain(typed)
+            return _as_typed(typed)
         latex = f"{style} {_for_typesetter(typed)}"
         with suppress(Exception):  # the typesetter has no error of its own
             if effort(latex) <= min(FORMULA_EFFORT, CAPTION_EFFORT - spent):
@@ -79,7 +84,7 @@ def caption_html(text: str, size: float, widest: float) -> str:
                     return formula_html(
                         latex, typed, size * 1.15, look.colours.ink, SHARPNESS, widest
                     )
-        return _plain(typed)
+        return _as_typed(typed)
 
     def piece(found: re.Match[str]) -> str:
         if found["inline"]:

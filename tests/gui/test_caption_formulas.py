@@ -4,13 +4,19 @@ import re
 from functools import reduce
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from gui.classroom.caption import caption_html, page_html, strip_html
 from gui.widgets import typeset
 from models.storage import lesson
-from tests.gui.driver import plain
+from tests.gui import driver
 
 pytestmark = pytest.mark.usefixtures("application")
+FRACTION = r"\frac{1}{@}"
+
+
+def plain(html):
+    return driver.plain(html).replace("\N{ZERO WIDTH SPACE}", "")
 
 
 def pictures(text):
@@ -88,7 +94,7 @@ def drawn(monkeypatch):
 @pytest.mark.parametrize(
     "latex",
     [
-        *(nested(each, 14) for each in (r"\frac{1}{@}", r"\sqrt{@}", "x^{@}", r"\left(@\right)")),
+        *(nested(each, 14) for each in (FRACTION, r"\sqrt{@}", "x^{@}", r"\left(@\right)")),
         nested("{@}", 450),
         "x+" * 5000 + "x",
         r"\def\a{\a\a}\a",
@@ -115,3 +121,8 @@ def test_the_formulas_of_a_lecture_are_within_the_limits():
     for stage in (stage for path in lesson.BUILT_IN for stage in lesson.load(path).stages):
         for text in stage.text.values():
             assert 2 * len(pictures(text)) == text.count("$")
+
+
+def test_a_long_formula_that_is_shown_as_typed_wraps():
+    preview = QLabel(f"<p>{caption_html(f'${nested(FRACTION, 25)}$', 14, 480)}</p>", wordWrap=True)
+    assert preview.minimumSizeHint().width() <= 480
