@@ -202,19 +202,19 @@ class CheckSheet(QWidget):
         )
         if not marking.mistakes:
             return f"<b>{escape(_('No mistake so far.'))}</b> &nbsp; {summary}"
+        mistake, slip = marking.mistakes[0], escape(explanation(marking.slips))
+        where = {"step": mistake.place[0], "yours": scene.answers[mistake.place]}
         if marked.book:
             name = _(NOTATION.options[str(marked.book["notation"])])
             text = _("Your whole table is right by another convention: {book}.").format(book=name)
             link = _("Switch to it")
-            return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{summary}'
-        mistake = marking.mistakes[0]
+            other = _("Otherwise the first mistake is in step {step}: you have {yours}.")
+            slip = slip and f"{escape(other.format(**where))} {slip}<br>"
+            return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{slip}{summary}'
         yours = typed_number(scene.answers[mistake.place]) or 0
         digits = max(digits_to_tell(mistake.quantity.value, yours, 1) + 1, scene.view.digits)
         writer = BoardHtml(look.colours, digits, look.px(15), sharpness=self.devicePixelRatioF())
-        heading = _("The first mistake is in step {step}: you have {yours}.").format(
-            step=mistake.place[0], yours=scene.answers[mistake.place]
-        )
-        slip = escape(explanation(marking.slips))
+        heading = _("The first mistake is in step {step}: you have {yours}.").format(**where)
         line = writer.statement(equation(mistake.quantity, marked=True))
         theirs = escape(_("Working on from your earlier numbers:"))
         return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"

@@ -26,6 +26,7 @@ class Typed(NamedTuple):
         text = text.strip().removeprefix("≈")
         if names and text.casefold() in names:
             return cls(names[text.casefold()])
+        text = re.sub(r"^\((.*)\)$", r"\1", text)  # in a ledger, brackets would mean a minus
         if (value := typed_number(text)) is None:
             return None
         if "/" in text:

@@ -247,7 +247,7 @@ def test_an_exact_tie_is_not_tipped():
 
 @pytest.mark.parametrize(
     ("text", "mark"),
-    [(text, Mark.RIGHT) for text in ("0.68", "0.680", "0.6803")]
+    [(text, Mark.RIGHT) for text in ("0.68", "(0.68)", "0.680", "0.6803")]
     + [(text, Mark.WRONG) for text in ("0.7", "0.70", "0.66", "0.683", "0.6800")],
 )
 def test_a_number_of_two_decimals_is_judged_at_its_own_length(text, mark):
