@@ -1,8 +1,10 @@
 """Predict, then reveal: before a phase is shown, the user is asked what it will show."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
@@ -14,7 +16,9 @@ from gui.widgets.theme import look
 from models.homework.questions import Question, Verdict, questions
 from models.homework.slips import explanation
 from models.language import _, ngettext
-from models.run.clock import Stride
+from models.run.clock import Position, Stride
+from models.run.experiment import Experiment
+from models.storage.document import Version
 from models.working.board import pieces
 from models.working.digits import DIGITS, number, relation
 from models.working.markup import to_html
@@ -29,18 +33,29 @@ class Answered(NamedTuple):
     verdict: Verdict | None  # None where it was only revealed
 
 
+@dataclass(frozen=True)
+class Progress:
+    """How far a quiz has come."""
+
+    waiting: Sequence[Question] = ()  # about the next phase
+    answered: Answered | None = None
+    about: tuple[Experiment, Position] | None = None  # where the question or the answer belongs
+    sample: int | None = None  # that the waiting questions are about
+    asked: int = 0
+    right: int = 0
+
+
 class Quiz(QObject):
     changed = Signal()
 
     def __init__(self, tabs: OpenTabs) -> None:
         super().__init__(tabs)
         self._tabs = tabs
-        self._waiting: list[Question] = []  # about the next phase
-        self.answered: Answered | None = None
-        self.asked = self.right = 0
-        self._at: tuple[object, object] | None = None  # what the question or the answer is about
+        self.progress = Progress()
+        self._before_answers: list[tuple[Version, Progress]] = []  # for Undo to return to
         tabs.redrawn.connect(self._follow)
         tabs.switched.connect(self._follow)
+        tabs.changed.connect(self._follow_undo)
 
     @property
     def on(self) -> bool:
@@ -48,11 +63,10 @@ class Quiz(QObject):
 
     @property
     def question(self) -> Question | None:
-        return self._waiting[0] if self._waiting else None
+        return next(iter(self.progress.waiting), None)
 
     def toggle(self) -> None:
-        self._waiting, self.answered = [], None
-        self.asked = self.right = 0
+        self.progress, self._before_answers = Progress(), []
         self._tabs.set_quiz(not self.on)
         self.changed.emit()
 
@@ -67,34 +81,53 @@ class Quiz(QObject):
             self._reveal(Answered(self.question, "", None))
             return True
         if not session.busy and session.scene and (frame := session.scene.frame.upcoming):
-            self._waiting, self.answered = questions(frame), None
-            self._at = frame.experiment, session.position
-            session.show_asked(frame.sample if self._waiting else None)
-            self.changed.emit()
-        return session.busy or bool(self._waiting)
+            about = frame.experiment, session.position
+            self._update(waiting=questions(frame), answered=None, about=about, sample=frame.sample)
+            self._follow()
+        return session.busy or bool(self.question)
 
     def answer(self, text: str) -> bool:
         """Returns False if the text cannot be read as an answer."""
         if not self.question or (verdict := self.question.judge(text)) is None:
             return False
-        self.asked, self.right = self.asked + 1, self.right + (not verdict.wrong)
         self._reveal(Answered(self.question, text, verdict))
         return True
 
     def _reveal(self, answered: Answered) -> None:
-        session = self._tabs.session
-        self.answered, self._waiting = answered, self._waiting[1:]
-        if not self._waiting:
-            position = session.experiment.clock.moved(session.position, Stride.PHASE, 1)
-            self._at = session.experiment, position
+        """Each answer is an undo step."""
+        session, before, verdict = self._tabs.session, self.progress, answered.verdict
+        version, position = session.history.current, session.position
+        session.take_step(session.wanted)
+        self._before_answers.append((version, before))
+        if not (waiting := before.waiting[1:]):
+            position = session.experiment.clock.moved(position, Stride.PHASE, 1)
             self._tabs.player.go_to(position)
+        self._update(
+            waiting=waiting,
+            answered=answered,
+            about=(session.experiment, position),
+            asked=before.asked + (verdict is not None),
+            right=before.right + (verdict is not None and not verdict.wrong),
+        )
+
+    def _update(self, **changes: Any) -> None:
+        self.progress = replace(self.progress, **changes)
         self.changed.emit()
 
-    def _follow(self) -> None:
-        session = self._tabs.session
-        if self._at and self._at != (session.experiment, session.position):
-            self._waiting, self.answered, self._at = [], None, None
+    def _follow_undo(self) -> None:
+        if (
+            self._before_answers
+            and self._before_answers[-1][0] is self._tabs.session.history.current
+        ):
+            self.progress = self._before_answers.pop()[1]
             self.changed.emit()
+
+    def _follow(self) -> None:
+        session, progress = self._tabs.session, self.progress
+        if progress.about and progress.about != (session.experiment, session.position):
+            self._update(waiting=(), answered=None, about=None)
+        elif progress.waiting and session.scene and session.scene.asked != progress.sample:
+            session.show_asked(progress.sample)
 
 
 def question_html(question: Question) -> str:
@@ -171,7 +204,7 @@ class QuizPanel(QFrame):
         self._show()
 
     def _show(self) -> None:
-        quiz, question = self._quiz, self._quiz.question
+        quiz, question = self._quiz.progress, self._quiz.question
         score = _("{right} of {asked} right").format(right=quiz.right, asked=quiz.asked)
         self.score.setText(score if quiz.asked else "")
         self.error.hide()

@@ -85,6 +85,6 @@ def test_enter_checks_a_typed_answer_and_reveals_when_there_is_none(app):
     quiz = app.window.quiz
     assert app.bench.quiz.entry.hasFocus()
     app.press("Return")
-    assert (app.frame.position, quiz.asked) == ((1, 1), 0)
+    assert (app.frame.position, quiz.progress.asked) == ((1, 1), 0)
     app.press("Return").press("1", "Space", "2", "Space", "3", "Backspace", "Return")
-    assert (quiz.answered.text, quiz.right) == ("1 2 ", 1)
+    assert (quiz.progress.answered.text, quiz.progress.right) == ("1 2 ", 1)

@@ -181,3 +181,13 @@ def test_a_lesson_whose_file_has_gone_is_unsaved(app, path, replaced):
     assert close(app, enter, *elsewhere)
     assert len(stages_in(path.with_name("again.lesson") if replaced else path)) == 2
     assert not replaced or path.read_text() == "a colleague's"
+
+
+def test_undo_after_a_quiz_answer_takes_back_the_answer_and_not_the_stage(app, path):
+    app.press("Ctrl+R").press("PgDown")
+    question, quiz = app.window.quiz.question, add(app, "C").window.quiz
+    app.type(app.bench.quiz.entry, "0.375 -0.125 1.125 0.625")
+    assert (app.frame.position, app.bench.quiz.score.text()) == ((1, 1), "1 of 1 right")
+    app.press("Ctrl+Z")
+    assert (titles(app), app.frame.position, quiz.question) == ("ACB", (0, 0), question)
+    assert app.bench.quiz.score.text() == ""
