@@ -1,12 +1,13 @@
 """The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
 from dataclasses import replace
+from html import escape
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from gui.mlp.units import passing, units
+from gui.mlp.units import Passing, passing, units, watched_output
 from gui.plots.diagram import (
     NetworkDiagram,
     every_link,
@@ -119,8 +120,20 @@ class Network(NetworkDiagram[MlpFrame]):
             shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
         hidden = sum(counts) - sum(map(len, rows))
         left_out = _("{count:,} more units have no room here.").format(count=hidden)
-        self.caption.say(left_out if hidden else "")
+        remarks = self._predictions(through), left_out if hidden else ""
+        self.caption.say(escape(" ".join(filter(None, remarks))))
         return shapes
+
+    def _predictions(self, through: Passing | None) -> str:
+        """The diagram shows the rule's scaled numbers, so the caption converts the output."""
+        learner, watched = self.scene.frame.learner, watched_output(self.scene)
+        if not through or not learner.settings.scales_targets:
+            return ""
+        value = learner.in_data_units(through.values[-1])[watched.row]
+        middle = learner.target_scale.offset[watched.row]
+        digits = digits_to_tell(value, middle, self.scene.view.digits)
+        prediction = stated(learner.raw_name(watched.symbol), value, digits)
+        return _("In the data's units") + f": {prediction}."
 
     def _linked(
         self,

@@ -1,5 +1,6 @@
 """Numeric targets: the fitted curve, and samples coloured by their target."""
 
+from decimal import Decimal
 from html import escape
 
 import numpy as np
@@ -17,7 +18,7 @@ from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
-from models.working.digits import brief
+from models.working.digits import digits_to_tell, spell
 from models.working.markup import indexed, to_plain
 
 SHADES = 16
@@ -33,10 +34,13 @@ class Shading:
 
     def __init__(self, scene: Scene[MlpFrame]) -> None:
         c, self.unit = look.colours, watched_output(scene)
-        self.targets = scene.frame.learner.targets[:, self.unit.row]
+        self._learner = scene.frame.learner
+        self.targets = self._learner.targets[:, self.unit.row]
         low, high = (self.targets.min(), self.targets.max()) if len(self.targets) else (0, 1)
-        if low == high:
+        if low == high and self._learner.rule.output == "linear":
             low, high = low - 0.5, high + 0.5
+        elif low == high:  # the scale then shows all that the unit can put out
+            low, high = min(low, self._learner.low), max(high, 1)
         self.scale = ColourScale.between(low, high, blend(c.negative, c.window, c.positive))
 
     def dots(self, chosen: Ints, places: Floats, size: float) -> Shape:
@@ -50,8 +54,14 @@ class Shading:
         return Cloud.of(parts, tag="targets")
 
     def keys(self) -> list[str]:
-        ends = (self.scale.low, look.colours.negative), (self.scale.high, look.colours.positive)
-        return [key("■", colour, f"{self.unit.name} = {brief(end)}") for end, colour in ends]
+        """The colours follow the network's own outputs, and the keys give the data's units."""
+        ends = np.tile([[self.scale.low], [self.scale.high]], self._learner.targets.shape[1])
+        low, high = self._learner.in_data_units(ends)[:, self.unit.row]
+        digits, name = digits_to_tell(low, high), self._learner.raw_name(self.unit.symbol)
+        return [
+            key("■", colour, f"{name} = {spell(Decimal(f'{end:.{digits}g}'))}")
+            for end, colour in ((low, look.colours.negative), (high, look.colours.positive))
+        ]
 
 
 class Regression(SamplePlot):
@@ -71,15 +81,20 @@ class Regression(SamplePlot):
     def draw(self) -> None:
         frame, c, unit = self.scene.frame, look.colours, watched_output(self.scene)
         data, symbols = frame.experiment.data, frame.learner.settings.symbols
-        targets, outputs = frame.learner.targets[:, unit.row], frame.survey.outputs[-1][:, unit.row]
+
+        def predicted(layers: list[Floats]) -> Floats:
+            return frame.learner.in_data_units(layers[-1])[:, unit.row]
+
+        targets, outputs = frame.learner.raw_targets[:, unit.row], predicted(frame.survey.outputs)
         several, along_feature = frame.learner.targets.shape[1] > 1, len(data.features) == 1
-        target = to_plain(indexed(symbols.target, unit.row + 1 if several else ""))
+        target = frame.learner.raw_name(indexed(symbols.target, unit.row + 1 if several else ""))
+        output = frame.learner.raw_name(unit.symbol)
         first, count = data.x[:, 0], len(data)
         self._drawn = trained = drawn_samples(count)
         if test := data.test:  # only a row with a target has a place
             known = test.known_targets(frame.learner.targets.shape[1])[:, unit.row]
             first, targets = np.append(first, test.x[:, 0]), np.append(targets, known)
-            outputs = np.append(outputs, unseen_outputs(self.scene)[-1][:, unit.row])
+            outputs = np.append(outputs, predicted(unseen_outputs(self.scene)))
             rows = count + np.flatnonzero(~np.isnan(known))
             self._drawn = np.append(trained, rows[drawn_samples(len(rows))])
         across = first if along_feature else targets
@@ -87,23 +102,23 @@ class Regression(SamplePlot):
         places = wanted if along_feature else given
         drawn, placed = self._drawn, ~np.isnan(targets)
         framed = bounds(at(wanted[placed], given[placed])) if count else at((0, 0), (1, 1))
-        given[trained, 1] = drawn_outputs(self.scene, trained)[-1][:, unit.row]
+        given[trained, 1] = predicted(drawn_outputs(self.scene, trained))
         self._places = places[drawn]
         if along_feature:
             name = data.word(data.features[0])
             name = to_plain(indexed(symbols.input, 1)) if name == "x1" else name
-            self.plot.name_axes(name, f"{target}, {unit.name}", self.roomy)
+            self.plot.name_axes(name, f"{target}, {output}", self.roomy)
         else:
-            self.plot.name_axes(target, unit.name, self.roomy)
+            self.plot.name_axes(target, output, self.roomy)
         self.plot.frame_points(framed, 0.1, equal=False)
         left, right = self.plot.corners[:, 0]
         steps = np.linspace(left, right, 200)
         if along_feature:
             inputs = frame.experiment.scaled.from_raw(steps[:, None])
-            heights = frame.learner.respond(self.scene.drawn.state, inputs)[-1][:, unit.row]
+            heights = predicted(frame.learner.respond(self.scene.drawn.state, inputs))
             names = _("target"), _("output")
         else:
-            heights, names = steps, (_("sample"), f"{unit.name} = {target}")
+            heights, names = steps, (_("sample"), f"{output} = {target}")
         errors = at(np.stack([wanted[drawn], given[drawn]], axis=1))
         size = min(samples.dot_size(len(data)), 11) * (1 if self.roomy else 0.65)
         tests = self._places[len(trained) :]

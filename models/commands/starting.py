@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from models.data.dataset import Dataset
 from models.data.scaling import suggested_scaling
+from models.numeric import Floats
 from models.perceptron.learner import Perceptron
 from models.run.experiment import Experiment
 from models.tables.columns import TRUTH, yes_of
@@ -12,6 +15,8 @@ EXERCISE_ROWS = 12  # a table this short is likely to be checked by hand
 DECAYS = 0.95, 0.9, 0.85, 0.8
 MOST_TRIED_CELLS = 500_000
 MANY_ROWS = 1000
+REGRESSION_RATE = 0.03  # a linear output over 16 tanh units overshoots from 2/17 up
+NARROW = 0.25  # a column of unscaled values that spans less than this is learned too slowly
 
 
 def starting_settings(
@@ -27,17 +32,47 @@ def starting_settings(
         chosen["positive"] = yes
     if learns and model == "mlp":
         chosen |= _network(data)
-        if isinstance(decided.get("initial_weights"), list):
-            del chosen["hidden"]  # typed weights are for the layers that the user knows of
     elif learns and model == "perceptron" and "decay" not in decided:
         positive = {"positive": decided.get("positive", yes)}
         chosen["decay"] = _decay(Experiment.of(Perceptron, data, chosen | positive))
-    if data.targets is not None and not ((data.targets >= 0) & (data.targets <= 1)).all():
-        chosen["output"] = "linear"  # a sigmoid cannot reach these
-        if learns:  # large targets make large errors
-            size = max(float(abs(data.targets).max()), 1)
-            chosen["learning_rate"] = float(f"{0.03 / size**0.5:.1g}")
+    if model == "mlp" and data.targets is not None and len(data):
+        chosen |= _regression(data, data.targets, decided)
+    if isinstance(decided.get("initial_weights"), list):
+        chosen.pop("hidden", None)  # typed weights are for the layers that the user knows of
     return {key: value for key, value in chosen.items() if key not in decided}
+
+
+def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -> dict[str, object]:
+    """Scale the features and the targets, unless they suit the default network as they are."""
+    is_short = len(data) <= EXERCISE_ROWS
+    if isinstance(decided.get("initial_weights"), list):  # they were typed for unscaled targets
+        reachable = ((targets >= 0) & (targets <= 1)).all()
+        return {} if reachable else {"output": "linear", "learning_rate": _gentle_rate(targets)}
+    if np.isin(targets, (0, 1)).all() or (is_short and _fills(targets, 0, 1)):
+        return {} if _fills(data.x, -1, 1) else {"scaling": "standard"}
+    chosen = _network(data) | {"scaling": "standard"}
+    if decided.get("output") == "sigmoid":
+        return chosen | {"target_scaling": "minmax"}
+    unscaled = decided.get("target_scaling") == "none"
+    return chosen | {
+        "output": "linear",
+        "target_scaling": "rounded",
+        "learning_rate": _gentle_rate(targets) if unscaled else REGRESSION_RATE,
+        "decay": _decay_to_a_tenth(_epochs(len(data))),
+    }
+
+
+def _gentle_rate(targets: Floats) -> float:
+    """Large unscaled targets make large errors, so they need a lower rate."""
+    return float(f"{REGRESSION_RATE / np.abs(targets).max(initial=1) ** 0.5:.1g}")
+
+
+def _fills(values: Floats, low: float, high: float) -> bool:
+    """Tell whether the values lie between `low` and `high`, and none of the columns is tiny."""
+    if not ((values >= low) & (values <= high)).all() or np.abs(values).max(initial=0) < 0.1:
+        return False
+    spans = np.ptp(values, axis=0)
+    return bool(((spans == 0) | (spans >= NARROW)).all())
 
 
 def _decay(experiment: Experiment) -> float:
@@ -51,17 +86,26 @@ def _decay(experiment: Experiment) -> float:
     return min(DECAYS, key=wrong) if experiment.data.x.size <= MOST_TRIED_CELLS else 0.85
 
 
+def _epochs(rows: int) -> int:
+    if rows <= MANY_ROWS:
+        return int(min(round(30_000 / rows, -1), 1000))
+    return max(100_000 // rows, 1)
+
+
+def _decay_to_a_tenth(epochs: int) -> float:
+    return float(round(0.1 ** (1 / epochs), 3))
+
+
 def _network(data: Dataset) -> dict[str, object]:
     rows, features = data.x.shape
+    epochs = _epochs(rows)
     if rows <= MANY_ROWS:
         units = 8 if features <= 10 and len(data.classes) <= 3 else 16
-        epochs = min(round(30_000 / rows, -1), 1000)
-        return {"hidden": [units], "learning_rate": 0.1, "epochs": int(epochs), "order": "shuffled"}
-    epochs = max(100_000 // rows, 1)
+        return {"hidden": [units], "learning_rate": 0.1, "epochs": epochs, "order": "shuffled"}
     return {
         "hidden": [16, 16] if len(data.classes) <= 10 else [16],
         "learning_rate": 0.2,
-        "decay": round(0.1 ** (1 / epochs), 3),  # to a tenth of the rate by the end
+        "decay": _decay_to_a_tenth(epochs),
         "epochs": epochs,
         "order": "shuffled",
     }

@@ -27,7 +27,7 @@ def write_script(experiment: Experiment, steps: int) -> bytes:
         lines.append(f"X = (X - {literal(scaled.offset)}) / {literal(scaled.unit)}")
     loop = textwrap.indent("\n".join([*_loop(learner), script.step]), "    ")
     lines += [*script.setup, "", f"for n in range({state_after(learner, steps).step}):", loop]
-    run = "\n".join([*lines, "", f"print({script.result})", ""])
+    run = "\n".join([*lines, "", *script.ending, f"print({script.result})", ""])
     title = "# " + _("A run exported from Neurochalk. It needs only numpy.")
     return "\n".join([title, _source(run, [numeric, schedule, script.rule]), "", "", run]).encode()
 

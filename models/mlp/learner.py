@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.scaling import scaled_columns
 from models.language import _
 from models.mlp import fast, rule
 from models.mlp.rule import Rule, Step
@@ -46,12 +47,25 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
         self.shapes, self.units = settings.shapes(data), settings.units(data)
         self.low = -1.0 if self.by_hand else 0.0  # the target for "no"
         if data.targets is not None:
-            self.targets = data.targets
+            self.raw_targets = data.targets
         elif settings.positive is not None:
-            self.targets = signs(settings.positive, data).clip(self.low)[:, None]
+            self.raw_targets = signs(settings.positive, data).clip(self.low)[:, None]
         else:
             assert data.y is not None
-            self.targets = np.where(np.equal.outer(data.y, range(len(data.classes))), 1.0, self.low)
+            own_class = np.equal.outer(data.y, range(len(data.classes)))
+            self.raw_targets = np.where(own_class, 1.0, self.low)
+        scaling = settings.target_scaling if settings.scales_targets else "none"
+        self.target_scale = scaled_columns(self.raw_targets, scaling)
+        self.targets = self.target_scale.x  # as the rule sees them
+
+    def in_data_units(self, outputs: Floats) -> Floats:
+        """Undo the scaling of the targets on rows of the output layer's outputs."""
+        with np.errstate(all="ignore"):
+            return self.target_scale.to_raw(outputs) if self.settings.scales_targets else outputs
+
+    def raw_name(self, symbol: str) -> str:
+        """Name a target or an output in the data's units: where that differs, with a star."""
+        return to_plain(symbol) + "*" * self.settings.scales_targets
 
     def layers(self, weights: Floats) -> list[Floats]:
         return fast.split(weights, self.shapes)
@@ -110,7 +124,7 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
     def predict(self, state: State, survey: Survey, x: Floats) -> Prediction:
         outputs = (survey.outputs if x is self.x else self.respond(state, x))[-1]
         if self.data.targets is not None:
-            return Prediction(values=outputs)
+            return Prediction(values=self.in_data_units(outputs))
         return Prediction(self._classes(outputs))
 
     def survey(self, state: State) -> Survey:
@@ -137,7 +151,8 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
 
     def results(self, state: State) -> dict[str, object]:
         survey = self.survey(state)
-        return {"outputs": survey.outputs[-1], "wrong": survey.wrong_count, "cost": survey.cost}
+        outputs = self.in_data_units(survey.outputs[-1])
+        return {"outputs": outputs, "wrong": survey.wrong_count, "cost": survey.cost}
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         units = self.units
@@ -155,16 +170,26 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
 
     def sample_results(self, state: State) -> Columns:
         survey, last = self.survey(state), self.units[-self.shapes[-1][0] :]
-        outputs: Columns = [(u.name, o) for u, o in zip(last, survey.outputs[-1].T, strict=True)]
+        values = self.in_data_units(survey.outputs[-1])
+        outputs: Columns = [(u.name, o) for u, o in zip(last, values.T, strict=True)]
         return (
             outputs if survey.wrong is None else [*outputs, (_("wrong"), survey.wrong.astype(int))]
         )
 
     def script(self) -> Script:
         layers = ", ".join(map(literal, self.layers(self.start().weights)))
-        setup = [f"T = {literal(self.targets)}", f"rule = {self.rule!r}", f"layers = [{layers}]"]
+        setup, ending = [f"T = {literal(self.targets)}"], []
+        if self.settings.scales_targets:
+            scale = self.target_scale
+            setup = [
+                f"T = {literal(self.raw_targets)}",
+                f"offset, unit = {literal(scale.offset)}, {literal(scale.unit)}",
+                "T = (T - offset) / unit",
+            ]
+            ending = ["predictions = forward(layers, X, rule)[1][-1] * unit + offset"]
+        setup += [f"rule = {self.rule!r}", f"layers = [{layers}]"]
         call = "layers = step(layers, X[k], T[k], rate, rule).layers"
-        return Script(rule, setup, call, "[w.tolist() for w in layers]")
+        return Script(rule, setup, call, "[w.tolist() for w in layers]", ending)
 
 
 def _checked(weights: Floats, step: int) -> State:

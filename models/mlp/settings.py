@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self, TypeVar
 
@@ -67,6 +67,16 @@ OUTPUT = Choice(
     options={"sigmoid": N_("Sigmoid"), "linear": N_("Linear"), "softmax": N_("Softmax")},
     applies=_learns,
 )
+TARGET_SCALING = Choice(
+    N_("Target scaling"),
+    N_(
+        "Min–max brings each target to 0…1, which suits sigmoid outputs. Standard brings it to "
+        "mean 0 and deviation 1, for linear outputs, and Rounded does so with round numbers. "
+        "Predictions stay in the data's units."
+    ),
+    options={**common.SCALING.options, "rounded": N_("Rounded")},
+    applies=lambda settings: settings.has_targets and _learns(settings),
+)
 HALVED = replace(common.HALVED, applies=lambda settings: settings.output_unit != "softmax")
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),
@@ -106,7 +116,14 @@ class MlpSettings(Settings):
     order: str = setting("fixed", common.ORDER)
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
+    target_scaling: str = setting("none", TARGET_SCALING)
     hold_out: float = setting(0.0, common.HOLD_OUT)
+    # This is no setting: `fitted` notes here whether the data have numeric targets.
+    has_targets: bool = field(default=False, compare=False)
+
+    @property
+    def scales_targets(self) -> bool:
+        return self.target_scaling != "none" and TARGET_SCALING.applies(self)
 
     @property
     def output_unit(self) -> str:
@@ -191,12 +208,13 @@ class MlpSettings(Settings):
         WEIGHTS.check(self.weight_count(data))
         CELLS.check(len(data) * shapes[-1][0])
         if data.targets is None and not self._unit_for_each_class(data):
-            return replace(self, positive=common.positive_class(self.positive, data))
+            positive = common.positive_class(self.positive, data)
+            return replace(self, positive=positive, has_targets=False)
         if self.output_unit == "softmax" and shapes[-1][0] < 2:
             raise Clash(
                 _("The output “softmax” cannot go with a single class or column of targets.")
             )
-        return replace(self, positive=None)
+        return replace(self, positive=None, has_targets=data.targets is not None)
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, shapes = self.initial_weights, self.shapes(data)

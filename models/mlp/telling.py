@@ -58,6 +58,14 @@ class MlpWorking(MlpStep):
         wanted = units.index(pointed) if pointed else None
         return room.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
 
+    def _scaling_lines(self, room: Room, k: int, family: str, remark: str) -> list[Line]:
+        """Convert one output's number from or to the data's units, if the targets are scaled."""
+        if not self.learner.settings.scales_targets:
+            return []
+        pointed = self._pointed_unit(room)
+        j = pointed.row if pointed and pointed.layer == self.last else 0
+        return [Statement([f"{remark}:", Worked(self.quantity((family, (k, j))))])]
+
     def _general(self, n: int) -> Index:
         return "j" if n < self.last or self.sizes[n] > 1 else 0
 
@@ -101,6 +109,7 @@ class MlpWorking(MlpStep):
                 for n, product in enumerate(products)
                 for shown in (product, self._column(self.output, k, n, room).transposed())
             ]
+        lines += self._scaling_lines(room, k, "prediction", _("In the data's units"))
         if self.samples is None:
             caption = _("The tried input passes through the layers. Nothing is learned.")
         elif self.single:
@@ -119,6 +128,7 @@ class MlpWorking(MlpStep):
         lines: list[Line] = [
             Statement([f"{self.sample_name(k)}:", t, o], focus=self.sample_focus(k))
         ]
+        lines += self._scaling_lines(room, k, "scaled target", _("The target is scaled"))
         formulas = [Formula.of(self.cost())]
         if not self.single:
             lines.append(equation(self.own_cost(k)))

@@ -3,7 +3,7 @@
 from models.language import _
 from models.mlp.working import MlpStep
 from models.numeric import Floats
-from models.run.wording import Edge, Sketch, Wording
+from models.run.wording import Edge, Sketch, Wording, given
 from models.working.markup import indexed
 from models.working.printing import Formula
 
@@ -21,7 +21,17 @@ class MlpWording(Wording[MlpStep]):
         sentences = [_("The layers are {chain}.").format(chain=chain), forward]
         if self.learner.by_hand:
             return [*sentences, _("Its output is +1 if that is 0 or more, and else −1.")]
-        return [*sentences, self._functions(), *self._update()]
+        return [*sentences, self._functions(), *self._scaling(), *self._update()]
+
+    def _scaling(self) -> list[str]:
+        if not self.learner.settings.scales_targets:
+            return []
+        scale = self.learner.target_scale
+        text = _("The targets {t} are scaled: in the data's units, each is {value}.")
+        return [
+            text.format(t=t, value=f"{given(offset)} + {given(unit)} × {t}")
+            for t, offset, unit in zip(self.targets(), scale.offset, scale.unit, strict=True)
+        ]
 
     def formulas(self) -> list[Formula]:
         """Weights that are set by hand have no phase for the error, but the table asks for it."""

@@ -1,6 +1,7 @@
 """Backpropagation as quantities: k is a sample, n a layer, j one of its units and i an input."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -33,6 +34,12 @@ from models.working.terms import (
 )
 
 STEEP = 600  # past this difference in a, a softmax output is too small to take its logarithm
+
+
+def starred(symbol: str) -> str:
+    """Put a star on a symbol, before the sample's number if it has one."""
+    own, bracket, sample = symbol.partition("[")
+    return f"{own}^{{*}}{bracket}{sample}"
 
 
 class MlpStep(Working[Mlp, rule.Step]):
@@ -68,6 +75,8 @@ class MlpStep(Working[Mlp, rule.Step]):
             t,
             focus=self.sample_focus,
         )
+        if learner.settings.scales_targets:
+            self._describe_scaling()
         self.constant = Family(
             "constant", "1", _("the constant input of the bias"), self.inputs[0].signs[0]
         )
@@ -141,6 +150,39 @@ class MlpStep(Working[Mlp, rule.Step]):
             _("the new weight from {source} to {unit}"),
             lambda *place: self.weight(*place) + Inline(self.change(*place)),
             self.weight,
+        )
+
+    def _describe_scaling(self) -> None:
+        """The rule's t and o are scaled. A star marks the same numbers in the data's units."""
+        learner, scale = self.learner, self.learner.target_scale
+
+        def of_outputs(letter: str) -> Callable[[Index], str]:
+            return lambda j: indexed(letter, self._output_label(j))
+
+        offset = Family("offset", of_outputs("m"), _("the offset of the targets"), scale.offset)
+        unit = Family("unit", of_outputs("s"), _("the unit of the targets"), scale.unit)
+        raw = Family(
+            "raw target",
+            lambda k, j: starred(self.target(k, j).symbol),
+            self.about_sample(_("the target of {sample}")),
+            lambda k, j: learner.raw_targets[self.samples][k, j],
+        )
+        self.target = replace(
+            self.target,
+            meaning=self.about_sample(_("the scaled target of {sample}")),
+            heading=lambda k, j: _("{axis}, scaled").format(
+                axis=to_plain(self.target(k, j).symbol)
+            ),
+        )
+        self.scaled_target = replace(
+            self.target, name="scaled target", term=lambda k, j: (raw(k, j) - offset(j)) / unit(j)
+        )
+        self.prediction = Family(
+            "prediction",
+            lambda k, j: starred(self.output(k, self.last, j).symbol),
+            self.about_sample(_("the prediction for {sample}, in the data's units")),
+            learner.in_data_units(self.taken.outputs[-1]),
+            lambda k, j: offset(j) + unit(j) * self.output(k, self.last, j),
         )
 
     # The terms

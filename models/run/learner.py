@@ -1,6 +1,7 @@
 """What every learning rule offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from types import ModuleType
@@ -35,6 +36,7 @@ class Script(NamedTuple):
     setup: list[str]
     step: str
     result: str
+    ending: Sequence[str] = ()  # lines that follow the last step
 
 
 def literal(values: Floats) -> str:

@@ -65,7 +65,7 @@ class Settings:
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
-        return {each.name: each.metadata["setting"] for each in fields(cls)}
+        return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
 
     @property
     def online(self) -> bool:
@@ -92,6 +92,10 @@ class Settings:
     def is_bipolar(self) -> bool:
         """Whether the two classes are written −1 and +1, and not 0 and 1."""
         return True
+
+    @property
+    def scales_targets(self) -> bool:
+        return False
 
     def scaled_name(self, name: str) -> str:
         """Of something that is in the model's units."""

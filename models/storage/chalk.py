@@ -20,7 +20,7 @@ from models.run.experiment import Experiment
 from models.run.snapshot import MOST_PINNED, Snapshot, ViewState
 from models.text import read_text
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".chalk"
 
 Count = Annotated[int, msgspec.Meta(ge=0)]

@@ -53,7 +53,7 @@ def test_a_file_typed_in_notepad_opens(encoding, write):
         (json.dumps(FILE)[:-9], "truncated"),
         ("", "truncated"),
         ("[" * 100_000, "damaged"),
-        (FILE | {"format": 3, "new": 1}, "format 3"),
+        (FILE | {"format": 4, "new": 1}, "format 4"),
         (FILE | {"colour": 1}, "colour"),
         (FILE | {"model": "svm"}, "svm"),
         (FILE | {"settings": {"decay": 1.5}}, "decay"),
