@@ -1,81 +1,79 @@
 """How the network's run stands, and why."""
 
-from dataclasses import replace
-
+from gui.results.words import measures
 from gui.widgets.view import Scene
-from gui.workbench.advice import for_a_dead_rate
+from gui.workbench.advice import for_a_dead_rate, for_a_flat_test_error, for_a_rise
 from gui.workbench.tab import Status
 from models.language import _
+from models.mlp.diagnosis import Fault, diagnose, targets_need_scaling
 from models.mlp.learner import MlpFrame
+from models.mlp.settings import MlpSettings
+from models.run.diagnosis import blow_up
 from models.run.settings import EPOCHS
 from models.working.digits import stated
-
-PATIENCE = 50  # epochs before a run is called stuck
-DEAD_RATE = 1e-3  # of the first rate
-MOST_EXAMINED = 10_000  # samples
 
 
 def status(scene: Scene[MlpFrame]) -> Status:
     frame, wrong = scene.frame, scene.frame.survey.wrong_count
     learner, error = frame.learner, stated(_("Error E"), frame.survey.cost, scene.view.digits) + "."
-    if wrong is None:
-        return Status(error, "" if learner.by_hand or scene.narrated else _regression_advice(scene))
-    headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("All {count:,} are right.")
-    headline = headline.format(wrong=wrong, count=len(learner.x))
+    if wrong is not None:
+        headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("All {count:,} are right.")
+        headline, detail = headline.format(wrong=wrong, count=len(learner.x)), error
+    elif learner.settings.scales_targets:
+        headline = stated(_("Scaled error E"), frame.survey.cost, scene.view.digits) + "."
+        detail = _("In the data's units") + f": {''.join(measures(frame.training)[:1])}."
+    else:
+        headline, detail = error, ""
     if learner.by_hand:
         advice = _("Step units do not learn: type their weights in the Weights view.")
-        return Status(headline, "" if scene.narrated else advice)
-    if scene.narrated or 20 * wrong <= len(learner.x):
-        return Status(headline, error)
-    return Status(headline, _advice(scene) or error)
-
-
-def _regression_advice(scene: Scene[MlpFrame]) -> str:
-    learner = scene.frame.learner
-    if learner.rule.output != "linear" and ((learner.targets < 0) | (learner.targets > 1)).any():
-        return _("Some targets lie outside 0…1, which only linear output units can reach.")
-    return _growing(scene)
-
-
-def _growing(scene: Scene[MlpFrame]) -> str:
-    """Only outputs without bounds let the error run away."""
-    frame = scene.frame
-    runs_away = frame.epoch > 1 and frame.survey.cost > 10 * scene.summary.curves["cost"][0]
-    if runs_away and frame.learner.rule.output != "sigmoid":
-        return _("The error has grown far past its start: lower the rate.")
-    return ""
+        return Status(headline, "" if scene.narrated or wrong is None else advice)
+    return Status(headline, detail if scene.narrated else _advice(scene) or detail)
 
 
 def _advice(scene: Scene[MlpFrame]) -> str:
-    """For a run with many wrong samples: why, and a cure that is not in use already."""
-    frame, settings = scene.frame, scene.frame.learner.settings
-    random_start = settings.initial_weights == "random"
-    if growing := _growing(scene):
-        return growing
-    if _is_saturated(frame):
-        if settings.scaling == "none":
+    """Say what is wrong, and name a cure that is not in use already."""
+    learner, settings = scene.frame.learner, scene.frame.learner.settings
+    if rise := blow_up(scene.frame, scene.summary):
+        cure = _("Lower the rate.")
+        if targets_need_scaling(learner):
+            cure = _("Lower the rate, and set Target scaling to Rounded.")
+        return f"{for_a_rise(rise, scene.view.digits)} {cure}"
+    match diagnose(scene.frame, scene.summary, scene.outcome is not None):
+        case Fault.UNREACHABLE_TARGETS if settings.output == "softmax":
+            return _("Some targets lie outside 0…1, which only linear output units can reach.")
+        case Fault.UNREACHABLE_TARGETS:
+            return _("Some targets lie outside 0…1: set Target scaling to Min–max.")
+        case Fault.UNSCALED_TARGETS:
+            text = _("The targets are very large, or hardly differ: set Target scaling to {to}.")
+            return text.format(to=_("Rounded") if settings.output == "linear" else _("Min–max"))
+        case Fault.SATURATED_BY_RATE if settings.scaling == "none":
             return _("The units are saturated and hardly learn: lower the rate, or scale the data.")
-        return _("The units are saturated and hardly learn: lower the rate.")
-    stuck = frame.epoch > PATIENCE and scene.summary.has_levelled("cost", frame.state.step)
-    if stuck and settings.activation == "linear":
-        return _("Linear units draw only straight boundaries: try another activation.")
-    if frame.pace["rate"] < DEAD_RATE * settings.learning_rate:
-        return for_a_dead_rate(settings)
-    if stuck:
-        if random_start:
-            return _("The error is stuck: try another seed, more hidden units, or a lower rate.")
-        return _("The error is stuck: try other initial weights, or a lower rate.")
-    if scene.outcome and settings.epochs < EPOCHS.high:
-        return _("The epochs ran out while it was still learning: raise Epochs.")
+        case Fault.SATURATED_BY_RATE:
+            return _("The units are saturated and hardly learn: lower the rate.")
+        case Fault.SATURATED_AT_START if settings.scaling == "none":
+            return _("The units are saturated: scale the data, or try other initial weights.")
+        case Fault.SATURATED_AT_START:
+            return _("The units are saturated: try other initial weights.")
+        case Fault.UNSTEADY:
+            return _("E jumps up and down: lower the rate.")
+        case Fault.RATE_DIED:
+            return for_a_dead_rate(settings)
+        case Fault.RATE_TOO_LOW:
+            return _("It learns very slowly: try a higher rate.")
+        case Fault.STUCK_AFTER_A_RISE if settings.activation != "linear":
+            return _("The error rose, and is now stuck: try a lower rate.")
+        case Fault.STUCK | Fault.STUCK_AFTER_A_RISE:
+            return _for_a_stuck_error(settings)
+        case Fault.TEST_FLAT:
+            return for_a_flat_test_error()
+        case Fault.STILL_LEARNING if settings.epochs < EPOCHS.high:
+            return _("The epochs ran out while it was still learning: raise Epochs.")
     return ""
 
 
-def _is_saturated(frame: MlpFrame) -> bool:
-    """Of a large data set, every n-th sample tells as much."""
-    survey = frame.survey
-    assert survey.wrong is not None
-    some = slice(None, None, len(survey.wrong) // MOST_EXAMINED + 1)
-    part = replace(
-        survey, outputs=[each[some] for each in survey.outputs], wrong=survey.wrong[some]
-    )
-    return frame.learner.is_saturated(part)
+def _for_a_stuck_error(settings: MlpSettings) -> str:
+    if settings.activation == "linear":
+        return _("Linear units draw only straight boundaries: try another activation.")
+    if settings.initial_weights == "random":
+        return _("The error is stuck: try another seed, or more hidden units.")
+    return _("The error is stuck: try other initial weights.")

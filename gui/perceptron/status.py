@@ -4,14 +4,16 @@ from decimal import ROUND_DOWN, Context, Decimal
 
 from gui.perceptron.words import targets
 from gui.widgets.view import Scene
-from gui.workbench.advice import for_a_dead_rate
+from gui.workbench.advice import for_a_dead_rate, for_a_flat_test_error, for_a_rise
 from gui.workbench.tab import Status
 from models.language import _, ngettext
+from models.perceptron.diagnosis import is_far_below_safe, is_near_least, overshoot
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
+from models.run.diagnosis import has_flat_test_error, has_levelled, is_unsteady, rate_is_spent
 from models.run.settings import EPOCHS
 from models.run.timeline import Outcome
-from models.working.digits import change, spell, stated
+from models.working.digits import spell, stated
 
 
 def boundary_word(features: int) -> str:
@@ -76,43 +78,52 @@ def _progress(scene: Scene[PerceptronFrame]) -> str:
     if period:
         cure = _("The steps are too coarse for the fixed threshold: lower the rate.")
         return cure if reachable and held else ""
-    if learner.has_stalled(frame.state) and (reachable or learner.settings.schedule != "linear"):
+    stalled = learner.has_stalled(frame.state)
+    if reachable and (stalled or (scene.outcome and rate_is_spent(frame))):
         return for_a_dead_rate(learner.settings)
+    if stalled and learner.settings.schedule != "linear":  # a slower decay is no known cure here
+        return _("The rate has died away.")
     if not scene.outcome:
         return ""
     if not reachable or frame.epoch >= EPOCHS.high:
         return _("The epochs have run out.")
+    if has_flat_test_error(frame, scene.summary):
+        return f"{_('Not converged yet.')} {for_a_flat_test_error()}"
     if held:
         return _("Not converged yet: raise Epochs. A fixed threshold may also need a lower rate.")
     return _("Not converged yet: raise Epochs.")
 
 
 def _overshooting(scene: Scene[PerceptronFrame]) -> str:
-    """A rate above the safe one often works, so the error must also have risen between epochs."""
-    frame, summary, found = scene.frame, scene.summary, scene.summary.findings
-    if not found or not frame.pace["rate"] > found.safe_rate:
+    found = scene.summary.findings
+    if not (rise := overshoot(scene.frame, scene.summary)):
         return ""
-    ends = summary.steps % frame.learner.clock.per_epoch == 0
-    errors = summary.curves["cost"][ends & (summary.steps <= frame.state.step)]
-    if not errors[-1] > 1.01 * errors.min() + 1e-9 * errors[0]:
-        return ""
-    safe = Context(2, ROUND_DOWN).create_decimal(Decimal(f"{found.safe_rate:.12g}"))
-    text = _("The rate is too large: E has risen, {rise}. Below {safe}, no step overshoots.")
-    return text.format(rise=change(errors.min(), errors[-1], scene.view.digits), safe=spell(safe))
+    cure = _("Lower the rate.")
+    if found:
+        safe = Context(2, ROUND_DOWN).create_decimal(Decimal(f"{found.safe_rate:.12g}"))
+        cure = _("Below {safe}, no step overshoots.").format(safe=spell(safe))
+    return f"{for_a_rise(rise, scene.view.digits)} {cure}"
 
 
 def _descent(scene: Scene[PerceptronFrame]) -> str:
-    """Why a smooth unit has ended with samples wrong that it could have had right."""
-    frame, found, settings = scene.frame, scene.summary.findings, scene.frame.learner.settings
+    """Say why a smooth unit has ended with samples wrong that it could have had right."""
+    frame, summary, found = scene.frame, scene.summary, scene.summary.findings
     if not (scene.outcome and found and found.reachable):
         return ""
-    if settings.schedule == "geometric" and frame.pace["rate"] < 1e-3 * settings.learning_rate:
-        return for_a_dead_rate(settings)
-    if not scene.summary.has_levelled("cost", frame.state.step) and frame.epoch < EPOCHS.high:
-        return _("E is still falling: raise Epochs.")
-    if settings.unit == "linear":
+    if frame.learner.settings.unit == "linear" and is_near_least(frame, found):
         return _("Adaline seeks the least E, which need not be where no sample is wrong.")
-    return _("The epochs have run out.")
+    if is_unsteady(frame, summary):
+        return _("E jumps up and down: lower the rate.")
+    if rate_is_spent(frame):
+        return for_a_dead_rate(frame.learner.settings)
+    levelled, flat = has_levelled(frame, summary), has_flat_test_error(frame, summary)
+    if (levelled or flat) and is_far_below_safe(frame, found):
+        return _("It learns very slowly: try a higher rate.")
+    if levelled or frame.epoch >= EPOCHS.high:
+        return _("The epochs have run out.")
+    if flat:
+        return for_a_flat_test_error()
+    return _("E is still falling: raise Epochs.")
 
 
 def _existence(scene: Scene[PerceptronFrame]) -> str:

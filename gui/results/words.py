@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from gui.widgets.view import Scene
 from models.data.dataset import Dataset
 from models.language import N_, _
+from models.run.diagnosis import blow_up, has_telling_test
 from models.run.scores import Score
 from models.run.timeline import AnyFrame
 from models.working.digits import marked, stated
 
-FEWEST_TELLING = 10  # test rows; with fewer, a rise in their error may be luck
 REGRESSION = {"rmse": N_("RMS error"), "mae": N_("mean absolute error"), "r2": "R²"}
 
 
@@ -39,7 +39,7 @@ def _luck(test: Score) -> float:
 def overfitting(scene: Scene[AnyFrame]) -> str:
     """Why the model is said to overfit, if it does."""
     frame, summary, test = scene.frame, scene.summary, scene.frame.test
-    if test is None or (test.labelled if test.counts_mistakes else len(test)) < FEWEST_TELLING:
+    if test is None or not has_telling_test(frame) or blow_up(frame, summary):
         return ""
     chance = _luck(test) if test.counts_mistakes else 0
     if (step := summary.overfit_since(frame.state.step, chance)) is None:

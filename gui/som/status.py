@@ -54,6 +54,9 @@ def _advice(fault: Fault, frame: SomFrame) -> tuple[str, str]:
         case Fault.RATE_DIED:
             died = _("{rate} died before the map settled.").format(rate=rate_symbol(settings))
             return died, _slowing_cure(settings, _("Bring Decay closer to 1."))
+        case Fault.RATE_TOO_LOW:
+            low = _("{rate} is too low for the map to settle.").format(rate=rate_symbol(settings))
+            return low, _("Raise the rate.")
         case Fault.TWISTED:
             return _("The map is twisted."), _ordering_cure(frame)
         case Fault.FOLDED:

@@ -2,6 +2,7 @@
 
 from models.language import _
 from models.run.settings import Settings
+from models.working.digits import change
 
 
 def for_a_dead_rate(settings: Settings) -> str:
@@ -11,3 +12,12 @@ def for_a_dead_rate(settings: Settings) -> str:
     if settings.schedule == "inverse":
         return _("The rate has died away: raise Half-life.")
     return _("The rate has died away: bring Decay closer to 1.")
+
+
+def for_a_rise(rise: tuple[float, float], digits: int) -> str:
+    text = _("The rate is too large: E has risen, {rise}.")
+    return text.format(rise=change(*rise, digits))
+
+
+def for_a_flat_test_error() -> str:
+    return _("The test error has long been flat, so more epochs may not help on new rows.")

@@ -1,6 +1,7 @@
 """Runs backpropagation over a data set."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,8 +17,6 @@ from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
 from models.working.markup import indexed, to_plain
-
-FLAT = 0.02  # a slope below which a unit hardly learns
 
 
 @dataclass(frozen=True)
@@ -135,13 +134,21 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
         costs = rule.costs(sums[-1], outputs[-1], self.targets, self.rule)
         return Survey(outputs, wrong, float(costs.sum()))
 
-    def is_saturated(self, survey: Survey) -> bool:
-        """Whether the wrong samples meet, in some layer, only units that are too flat to learn."""
-        if self.by_hand or survey.wrong is None or not survey.wrong.any():
-            return False
-        slopes = [rule.SLOPE[self.rule.hidden](h[survey.wrong]) for h in survey.outputs[1:-1]]
-        slopes.append(rule.SLOPE[self.rule.output](survey.outputs[-1][survey.wrong]) * 4)
-        return any(layer.max() < FLAT for layer in slopes)
+    def cost_limits(self, findings: None) -> tuple[float, float] | None:
+        if self.rule.output not in ("linear", "softmax"):  # the others' error is bounded
+            return None
+        # Linear hidden units may be able to do no better than the mean.
+        share = 1.1 if self.rule.hidden == "linear" else 0.5
+        return self.blind_cost, share * self.blind_cost
+
+    @cached_property
+    def blind_cost(self) -> float:
+        """The E of a network that answers every sample with the mean of the targets."""
+        with np.errstate(all="ignore"):
+            first = self.targets[:1]  # so that the mean of constant targets is exact
+            means = np.broadcast_to(first + (self.targets - first).mean(axis=0), self.targets.shape)
+            sums = np.log(means.clip(min=1e-300))  # which softmax turns into those means
+            return float(rule.costs(sums, means, self.targets, self.rule).sum())
 
     def measures(self, survey: Survey) -> dict[str, float]:
         return {

@@ -243,6 +243,18 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
     def study(self) -> Findings | None:
         return findings(self.data, self.settings, self.rule, self.start().weights)
 
+    def cost_limits(self, findings: Findings | None) -> tuple[float, float] | None:
+        if not self.smooth or (findings and self.settings.learning_rate <= findings.safe_rate):
+            return None
+        least = findings.least_cost if findings else self.blind_cost
+        return self.blind_cost, least + max(least / 2, self.blind_cost / 4)
+
+    @cached_property
+    def blind_cost(self) -> float:
+        """A smooth unit's E while all its weights are 0."""
+        zeros = np.zeros(len(self.x))
+        return float(rule.costs(zeros, zeros, self.targets, self.rule).sum())
+
     def measures(self, survey: Survey) -> dict[str, float]:
         measures = {"wrong": survey.wrong_count, "cost": survey.cost}
         return dict(reversed(measures.items())) if self.smooth else measures

@@ -8,14 +8,16 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.data.scaling import scaled
 from models.language import _
-from models.numeric import Floats, with_one
-from models.perceptron.rule import Rule
+from models.numeric import Floats, sigmoid, with_one
+from models.perceptron.rule import Rule, costs
 from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
+from models.progress import report_progress
 from models.run.settings import signs
 from models.working.terms import SQUARED, Family, Quantity
 
 MOST_JUDGED = 2_000_000  # numbers in the problem for several classes
+NEWTON_STEPS = 7
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Findings:
     verdict: Verdict | None  # None where several classes make too large a problem
     reachable: bool | None  # whether such weights exist with the bias held, if it is
     safe_rate: float  # below it, a smooth unit's steps cannot overshoot
+    least_cost: float  # the least E that a smooth unit can reach, or a little more
 
 
 def findings(
@@ -36,7 +39,11 @@ def findings(
     if reachable and not rule.train_bias:
         reachable = _is_reachable(_constraints(data, with_one(x), settings.positive), start, rule)
     inputs = with_one(x) if settings.bias and rule.train_bias else x
-    return Findings(verdict, reachable, _safe_rate(inputs, settings.online, rule))
+    safe_rate, least_cost = _safe_rate(inputs, settings.online, rule), 0.0
+    if settings.activation != "step":
+        held = 0.0 if rule.train_bias else start[0]
+        least_cost = _least_cost(inputs, held, signs(settings.positive, data).clip(rule.low), rule)
+    return Findings(verdict, reachable, safe_rate, least_cost)
 
 
 @lru_cache(maxsize=2)
@@ -80,6 +87,23 @@ def bound(verdict: Separable) -> Quantity:
     radius = Family("radius", "R", _("the longest input"), verdict.radius)
     margin = Family("margin", "γ", _("the margin"), verdict.margin)
     return Family("bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius() / margin()))()
+
+
+def _least_cost(inputs: Floats, held_bias: float, t: Floats, rule: Rule) -> float:
+    """Find the least E by Newton's method, which for Adaline needs only one step."""
+    x = inputs / np.abs(inputs).max(axis=0).clip(min=1e-300)
+    a, found = np.full(len(x), held_bias), []
+    for _step in range(2 if rule.unit == "linear" else NEWTON_STEPS):
+        o = a if rule.unit == "linear" else sigmoid(a)
+        with np.errstate(over="ignore"):
+            found.append(costs(a, o, t, rule).sum())
+        if not np.isfinite(found[-1]):
+            break
+        slopes = np.ones_like(o) if rule.unit == "linear" else (o * (1 - o)).clip(min=1e-6)
+        curvature = (x.T * slopes) @ x + 1e-12 * len(x) * np.eye(x.shape[1])  # never singular
+        a = a + x @ np.linalg.solve(curvature, x.T @ (t - o))
+        report_progress(0)
+    return float(min(found))
 
 
 def _safe_rate(inputs: Floats, online: bool, rule: Rule) -> float:

@@ -167,6 +167,13 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
         """What holds for the data whatever the run does. It may be slow to find."""
         return None
 
+    def cost_limits(self, findings: Any) -> tuple[float, float] | None:
+        """Return the E of a model that ignores its inputs, and an E that a sound run gets below.
+
+        Return None where too large a rate cannot be what has raised the cost.
+        """
+        return None
+
     def samples(self, state: StateT, stop: int) -> Ints:
         """The samples that are shown from `state` up to step `stop`."""
         if not self.settings.online:

@@ -111,11 +111,6 @@ class Summary:
     still_from: int | None  # the step after which the weights never change again
     findings: Any  # of Learner.study, once made
 
-    def has_levelled(self, curve: str, step: int) -> bool:
-        """Whether a curve's least value fell by under 2% in the last third up to `step`."""
-        values, steps = self.curves[curve][self.steps <= step], self.steps[self.steps <= step]
-        return bool(values.min() > 0.98 * values[3 * steps <= 2 * step].min())
-
     def overfit_since(self, step: int, chance: float) -> int | None:
         """The step of the least test error, if that has since risen and the training error fallen.
 

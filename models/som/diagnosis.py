@@ -11,6 +11,7 @@ from models.som.measures import lengths
 from models.som.rule import batch_step
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
+WEAK_PULL = 0.5  # all its pulls at the first rate; if they are less, no slower decay can help
 UNSETTLED = 0.25  # how far nodes are from where they would settle, in quantization errors
 TWISTED_AREA = 0.08  # the share of the mesh that is turned over
 FOLDED_ERROR = 0.25  # topographic, of a flat sheet
@@ -22,6 +23,7 @@ WIDE_RADIUS = 0.15  # of the longer side
 class Fault(Enum):
     IDLE_NODES = auto()
     RATE_DIED = auto()
+    RATE_TOO_LOW = auto()
     TWISTED = auto()
     FOLDED = auto()
     RADIUS_WIDE = auto()
@@ -36,7 +38,8 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
     if grown and idle_nodes(frame):
         return Fault.IDLE_NODES
     if _rate_died_early(frame):
-        return Fault.RATE_DIED
+        undecayed = settings.learning_rate * settings.epochs * len(frame.learner.x) / settings.nodes
+        return Fault.RATE_DIED if undecayed > WEAK_PULL else Fault.RATE_TOO_LOW
     ordered = settings.nodes > 3 and settings.has_neighbours
     telling = len(frame.learner.x) >= min(FEWEST_SAMPLES, settings.nodes)
     if grown and ordered and telling and (fault := _tangle(frame)):
