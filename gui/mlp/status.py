@@ -56,13 +56,13 @@ def _advice(scene: Scene[MlpFrame]) -> str:
             return _("The units are saturated: try other initial weights.")
         case Fault.UNSTEADY:
             return _("E jumps up and down: lower the rate.")
+        case Fault.SET_BACK:
+            return _("E rose, and is still high: try a lower rate.")
         case Fault.RATE_DIED:
             return for_a_dead_rate(settings)
         case Fault.RATE_TOO_LOW:
             return _("It learns very slowly: try a higher rate.")
-        case Fault.STUCK_AFTER_A_RISE if settings.activation != "linear":
-            return _("The error rose, and is now stuck: try a lower rate.")
-        case Fault.STUCK | Fault.STUCK_AFTER_A_RISE:
+        case Fault.STUCK:
             return _for_a_stuck_error(settings)
         case Fault.TEST_FLAT:
             return for_a_flat_test_error()

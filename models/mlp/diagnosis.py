@@ -21,10 +21,10 @@ class Fault(Enum):
     SATURATED_BY_RATE = auto()
     SATURATED_AT_START = auto()
     UNSTEADY = auto()
+    SET_BACK = auto()
     RATE_DIED = auto()
     RATE_TOO_LOW = auto()
     STUCK = auto()
-    STUCK_AFTER_A_RISE = auto()
     TEST_FLAT = auto()
     STILL_LEARNING = auto()
 
@@ -43,20 +43,20 @@ def diagnose(frame: MlpFrame, summary: Summary, ended: bool) -> Fault | None:
     slow = way * (1 if learner.settings.online else len(learner.x)) < SHORT_WAY
     if targets_need_scaling(learner) and (saturated or unsteady or not slow):
         return Fault.UNSCALED_TARGETS
+    set_back = _is_set_back(frame, summary)
     if saturated:
         first, now = frame.trail[0], frame.state.weights
-        thrown = np.abs(now - first).max() > np.abs(first).max()
+        thrown = set_back or np.abs(now - first).max() > np.abs(first).max()
         return Fault.SATURATED_BY_RATE if thrown else Fault.SATURATED_AT_START
     if unsteady:
         return Fault.UNSTEADY
+    if set_back:
+        return Fault.SET_BACK
     levelled = curves.has_levelled(frame, summary)
     if curves.rate_is_spent(frame) and (slow or not levelled):
         return Fault.RATE_DIED
     if levelled and frame.epoch > PATIENCE:
-        if slow:
-            return Fault.RATE_TOO_LOW
-        costs = curves.costs_so_far(frame, summary)[1]
-        return Fault.STUCK_AFTER_A_RISE if costs.max() / 2 > costs[0] else Fault.STUCK
+        return Fault.RATE_TOO_LOW if slow else Fault.STUCK
     if ended and curves.has_flat_test_error(frame, summary):
         return Fault.RATE_TOO_LOW if slow else Fault.TEST_FLAT
     return Fault.STILL_LEARNING if ended else None
@@ -79,6 +79,13 @@ def _fits_poorly(frame: MlpFrame) -> bool:
     if wrong is None:
         return 0 < learner.blind_cost / 2 < frame.survey.cost
     return 20 * wrong > len(learner.x)
+
+
+def _is_set_back(frame: MlpFrame, summary: Summary) -> bool:
+    """Tell whether E has doubled at some time, and is now about that of the mean or worse."""
+    costs, learner = curves.costs_so_far(frame, summary)[1], frame.learner
+    share = 1.1 if learner.rule.hidden == "linear" else 0.9  # linear units may do no better
+    return bool(costs.max() / 2 > costs[0] and costs[-1] > share * learner.blind_cost)
 
 
 def _is_saturated(frame: MlpFrame) -> bool:

@@ -109,7 +109,8 @@ class MlpWorking(MlpStep):
                 for n, product in enumerate(products)
                 for shown in (product, self._column(self.output, k, n, room).transposed())
             ]
-        lines += self._scaling_lines(room, k, "prediction", _("In the data's units"))
+        place = 1 if self.samples is None else len(lines)  # a tried input's answer stays in view
+        lines[place:place] = self._scaling_lines(room, k, "prediction", _("In the data's units"))
         if self.samples is None:
             caption = _("The tried input passes through the layers. Nothing is learned.")
         elif self.single:

@@ -136,6 +136,11 @@ ADVISED = {
         "jumps up and down: lower the rate",
         {"learning_rate": 0.01},
     ),
+    "set back": (
+        line(learning_rate=1, decay=0.2, rule="online", decay_each="step", seed=0),
+        "E rose, and is still high",
+        {"learning_rate": 0.2},
+    ),
     "fast decay": (xor(decay=0.8), "Decay closer to 1", {"decay": 1}),
     "one unit": (xor(hidden=[1]), "more hidden units", {"hidden": [4]}),
     "few epochs": (xor(epochs=20), "raise Epochs", {"epochs": 1000}),
