@@ -9,6 +9,7 @@ from gui.som.tab import TAB as SOM
 from gui.workbench.player import Guide, Player
 from gui.workbench.session import Session
 from gui.workbench.worker import Worker
+from models.commands.starting import starting_settings
 from models.data.dataset import Dataset
 from models.examples import examples_of
 from models.registry import MODELS
@@ -85,6 +86,8 @@ class OpenTabs(QObject):
             key: getattr(source.settings, key)
             for key in shared & {"scaling", "positive", "hold_out"}
         }
+        if source.data.targets is not None and MODELS[model].defaults.takes_targets:
+            values |= starting_settings(model, source.data, {})
         snapshot = Snapshot(Experiment.of(MODELS[model], source.source, values))
         self.resume(self.session.history.current.derived(snapshot))
 

@@ -96,7 +96,7 @@ class Steps(View[AnyFrame]):
 
     def _remarks(self) -> str:
         frame, remarks = self.scene.frame, []
-        if frame.learner.settings.scaling != "none":
+        if frame.learner.settings.scaling != "none" or frame.learner.settings.scales_targets:
             remarks.append(_("The numbers are scaled, as the rule uses them."))
         if self._rows and not self._rows.layout.first.is_small:
             remarks.append(_("Some columns are left out here. The CSV export has them all."))

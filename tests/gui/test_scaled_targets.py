@@ -35,3 +35,13 @@ def test_the_key_of_a_sigmoid_output_stays_between_0_and_1(app):
     app.example("mazur").view("plane")
     assert "o₁ = 0 " in app.legend
     assert "o₁ = 1" in app.legend
+
+
+def test_targets_that_are_sent_to_the_network_get_its_starting_settings(app):
+    app.open(RUN).window.tabs.send_data("som")
+    app.settle().window.tabs.send_data("mlp")
+    assert app.settle().press("End").frame.training.regression()["r2"] > 0.99
+
+
+def test_the_table_of_steps_says_that_it_is_scaled(app):
+    assert "scaled" in app.open(RUN).view("steps", central=True)._remark.text()
