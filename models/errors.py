@@ -14,6 +14,10 @@ class EncodingError(InputError):
     """Bytes that may be text in some other encoding."""
 
 
+class LimitError(InputError):
+    """The input is larger than one of the limits below."""
+
+
 def quoted(value: object, longest: int = 40) -> str:
     text = str(value)
     return f"“{text if len(text) <= longest else text[:longest] + '…'}”"
@@ -30,7 +34,7 @@ class Limit(NamedTuple):
 
     def check(self, amount: float) -> None:
         if amount > self.most:
-            raise InputError(_(self.message).format(most=self.most))
+            raise LimitError(_(self.message).format(most=self.most))
 
 
 MEGABYTE = 2**20

@@ -1,17 +1,25 @@
 """A file's bytes as text."""
 
 import math
+import re
 from pathlib import Path
 
 from models.disk import read_bytes
-from models.errors import EncodingError, InputError, quoted
+from models.errors import EncodingError, InputError, check_size, quoted
 from models.language import _
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+_MATRIX = re.compile(r'"x"\s*:\s*\[([^"]*)')  # the rows, up to the next key
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path))[0]
+    """Return the JSON of an experiment or a lesson. Data past a limit are refused unparsed."""
+    text = decoded(read_bytes(path))[0]
+    for matrix in _MATRIX.finditer(text):
+        start, end = matrix.span(1)
+        commas_in_a_row = text.count(",", start, text.find("]", start))
+        check_size(text.count("[", start, end), commas_in_a_row + 1)
+    return text
 
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -8,7 +8,6 @@ from itertools import islice
 
 from models.errors import COLUMNS, MEGABYTE, InputError
 from models.language import _
-from models.tables.layout import check_size_early
 from models.tables.numbers import is_gap, is_number
 from models.tables.rows import SAMPLE, Row, Sheet, collect, is_comment
 
@@ -19,8 +18,6 @@ def split(text: str, separator: str | None) -> Sheet:
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     separator = separator or max(SEPARATORS, key=lambda each: _fit(text[:MEGABYTE], each))
-    if len(text) > MEGABYTE:
-        _check_size(text, separator)
     rows = collect(enumerate(_records(lines_of(text), separator), 1), text.count("\n") + 1)
     return Sheet("", _without_padding_tabs(rows) if separator == "\t" else rows, separator)
 
@@ -28,16 +25,6 @@ def split(text: str, separator: str | None) -> Sheet:
 def lines_of(text: str) -> Iterator[str]:
     """One at a time, so that a large text is not held twice."""
     return (line[0] for line in re.finditer(r".*\n|.+", text))
-
-
-def _check_size(text: str, separator: str) -> None:
-    def cells(line: str) -> Row:
-        return next(_records([line.replace('"', "") if line.count('"') % 2 else line], separator))
-
-    filled = (line for line in lines_of(text) if line.strip(separator + ' \t"\n'))
-    # A cell of several lines has an odd quote in two of them, and then lines are not rows.
-    if not any(line.count('"') % 2 for line in lines_of(text[:MEGABYTE]) if line[-1] == "\n"):
-        check_size_early((line for line in filled if not is_comment([line])), cells, separator)
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[Row]:

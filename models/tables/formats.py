@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from models.errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
 from models.language import _
@@ -103,7 +103,13 @@ def _is_libsvm(start: str) -> bool:
 
 
 def _read_libsvm(text: str) -> Sheet:
-    count = sum(1 for _line in _lines(text, "#"))
+    count = widest = 0
+    for count, (_number, line) in enumerate(_lines(text, "#"), 1):
+        # A row's last index is usually its highest, so the size is known before any row is kept.
+        *_before, pair = line.partition("#")[0].rsplit(maxsplit=1)
+        index = re.match(r"(\d{1,9}):", pair)
+        widest = max(widest, int(index[1]) if index else 0)
+        check_size(count, widest)
     found: dict[int, tuple[str, dict[int, str]]] = {}
     first, last = 1, 1
     for number, line in _lines(text, "#"):
@@ -120,12 +126,13 @@ def _read_libsvm(text: str) -> Sheet:
 
 def _read_tsplib(text: str, start: int) -> Sheet:
     """Each town's number and coordinates, up to the next keyword."""
-    above, rows = text.count("\n", 0, start), {}
-    for number, line in _lines(text[start:], "#"):
-        if line[0].isalpha():
-            break
-        rows[above + number] = line.split()
-        check_size(len(rows), 1)
+
+    def towns() -> Iterator[tuple[int, str]]:
+        return takewhile(lambda each: not each[1][0].isalpha(), _lines(text[start:], "#"))
+
+    check_size(sum(1 for _town in towns()), 1)
+    above = text.count("\n", 0, start)
+    rows = {above + number: line.split() for number, line in towns()}
     width = max(map(len, rows.values()), default=1)
     COLUMNS.check(width)
     return Sheet("", rows, ",", headers=("id", *(f"x{i}" for i in range(1, width))))

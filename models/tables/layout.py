@@ -2,18 +2,14 @@
 
 import math
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
-from models.errors import ROWS, InputError, check_size
+from models.errors import InputError
 from models.language import _
 from models.tables.numbers import is_gap, is_number, spellings
-from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, collect, is_comment
-
-T = TypeVar("T")
+from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, is_comment
 
 _TOTAL = re.compile(
     r"(grand )?totals?|sum(me)?|gesamt|average|mean"
@@ -64,23 +60,9 @@ def find_layout(sheet: Sheet, header_row: int | None = None) -> Layout:
     return Layout(header_row, header, body, width)
 
 
-def check_size_early(lines: Iterator[T], cells: Callable[[T], Row], separator: str | None) -> None:
-    """Refuses a table that is past a limit from its two ends and a count of the lines between."""
-    head, tail, count = list(islice(lines, SAMPLE)), deque[T](maxlen=20), 0
-    for count, line in enumerate(lines, 1):
-        tail.append(line)
-        ROWS.check(count - MARGIN)
-    ends = collect(enumerate(map(cells, [*head, *tail]), 1), SAMPLE)
-    try:
-        body = find_layout(Sheet("", ends, separator)).body if count else {}
-    except InputError:
-        return  # the full reading will say what is wrong, and where
-    columns = [set(column) for column in zip(*body.values(), strict=False) if any(column)]
-    # A label does not count. It would be at an end, and hold words or whole numbers that differ.
-    labelled = any(
-        len(values) > 1 and not any(map(_fraction, values)) for values in columns[:1] + columns[-1:]
-    )
-    check_size(len(body) + count - len(tail), len(columns) - labelled)
+def could_be_label(cells: set[str]) -> bool:
+    """Return whether a column holds several words or whole numbers, as a label does."""
+    return len(cells) > 1 and not any(map(_fraction, cells))
 
 
 class _Shape:

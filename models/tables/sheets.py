@@ -1,13 +1,15 @@
 """Reads a text file or a workbook into rows of cells."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
 from models.disk import read_bytes
-from models.errors import EncodingError
+from models.errors import MEGABYTE, EncodingError
 from models.language import _
 from models.tables import delimited, formats
+from models.tables.oversize import check_bytes, check_lines
 from models.tables.rows import Sheet as Sheet
 from models.tables.workbooks import read_workbook
 from models.text import decoded
@@ -20,17 +22,28 @@ def read_sheet(path: Path, name: str | None = None, encoding: str | None = None)
     """The named sheet of a workbook, else the first that holds a table; or a text file."""
     if path.suffix.lower() in WORKBOOKS:
         return read_workbook(read_bytes(path), name)
+    content = read_bytes(path)
+    if len(content) > MEGABYTE:
+        check_bytes(content, encoding, _split)
     try:
-        text, encoding = decoded(read_bytes(path), encoding)
+        text, encoding = decoded(content, encoding)
     except EncodingError as error:
         advice = _(
             "Choose its encoding (--encoding on the command line), or save it as a workbook."
         )
         raise EncodingError(f"{error} {advice}") from None
-    return replace(split_text(text), encoding=encoding)
+    del content
+    return replace(_split(text), encoding=encoding)
 
 
 def split_text(text: str, separator: str | None = None) -> Sheet:
+    if len(text) > MEGABYTE:
+        lines = (line[0] for line in re.finditer(r"[^\r\n]+", text))
+        check_lines(lines, lambda ends: _split(ends, separator))
+    return _split(text, separator)
+
+
+def _split(text: str, separator: str | None = None) -> Sheet:
     text = unicodedata.normalize("NFC", text).replace("\0", "").lstrip("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return formats.read(text) or delimited.split(text, separator)

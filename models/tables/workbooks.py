@@ -4,41 +4,65 @@ import io
 import math
 import unicodedata
 import zipfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from models.errors import CELLS, FILE_MEGABYTES, MEGABYTE, InputError, quoted
+from models.errors import CELLS, FILE_MEGABYTES, MEGABYTE, InputError, LimitError, quoted
 from models.language import _
-from models.tables.layout import check_size_early
+from models.tables.far_cells import spans_too_much, without_far_cells
 from models.tables.numbers import Stored, is_number
-from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, collect
+from models.tables.oversize import check_ends
+from models.tables.rows import SAMPLE, Row, Sheet, collect
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
+
+UNPACKING_ERRORS = zlib.error, EOFError, OSError, RuntimeError, ValueError  # of a damaged archive
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        copy, emptied = None, set[str]()
         if zipfile.is_zipfile(io.BytesIO(content)):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            FILE_MEGABYTES.check(sum(part.file_size for part in parts) / MEGABYTE)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return _first_table(book) if wanted is None else _sheet(book, wanted)
-    except (CalamineError, zipfile.BadZipFile) as error:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            FILE_MEGABYTES.check(sum(part.file_size for part in archive.infolist()) / MEGABYTE)
+            copy, emptied = without_far_cells(archive)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(copy or content))
+
+        def read(name: str) -> Sheet:
+            try:
+                if name not in emptied:
+                    return _sheet(book, name)
+            except CalamineError:  # The copy lacks the Excel sheets that span too much.
+                if not copy:
+                    raise
+            raise _too_far(name)
+
+        return _first_table(book, read) if wanted is None else read(wanted)
+    except (CalamineError, zipfile.BadZipFile, *UNPACKING_ERRORS) as error:
         raise InputError(_("The workbook cannot be read: {reason}.").format(reason=error)) from None
 
 
-def _first_table(book: "CalamineWorkbook") -> Sheet:
+def _too_far(name: str) -> LimitError:
+    message = _(
+        "The sheet {name} spans more than the limit of {most:,} cells. "
+        "If a stray cell lies far from the table, delete it."
+    )
+    return LimitError(message.format(name=quoted(name), most=CELLS.most))
+
+
+def _first_table(book: "CalamineWorkbook", read: Callable[[str], Sheet]) -> Sheet:
     """The first visible sheet with rows of numbers, else the visible one with the most cells."""
     from python_calamine import SheetVisibleEnum
 
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     sheets = []
     for name in visible or book.sheet_names:
-        sheet = _sheet(book, name)
+        sheet = read(name)
         if sum(any(map(is_number, row)) for row in islice(sheet.rows.values(), SAMPLE)) > 1:
             return sheet
         sheets.append(sheet)
@@ -51,9 +75,11 @@ def _sheet(book: "CalamineWorkbook", name: str) -> Sheet:
         message = _("There is no sheet {name}. The sheets are: {names}.")
         raise InputError(message.format(name=quoted(name), names=", ".join(names)))
     grid = book.get_sheet_by_name(name, load_merged_cells=False)
-    CELLS.check((grid.height - MARGIN) * (grid.width - 1))
+    if spans_too_much(grid.height, grid.width):
+        raise _too_far(name)
     try:
-        rows = grid.to_python(skip_empty_area=False)
+        numbered = enumerate(grid.iter_rows(), 1)
+        rows = {number: row for number, row in numbered if row.count("") < len(row)}
     except BaseException as error:  # the library's panic is no Exception, and cannot be imported
         if type(error).__name__ not in ("OverflowError", "PanicException"):
             raise
@@ -61,8 +87,14 @@ def _sheet(book: "CalamineWorkbook", name: str) -> Sheet:
             "The sheet {name} has a date or a time that is too large. Format it as a number."
         )
         raise InputError(message.format(name=quoted(name))) from None
-    check_size_early((row for row in rows if row.count("") < len(row)), _cells, None)
-    return Sheet(name, collect(enumerate(map(_cells, rows), 1), len(rows)), None, names)
+    indent = [""] * (grid.start[1] if grid.start else 0)
+
+    def read(numbers: Collection[int]) -> Sheet:
+        records = ((number, indent + _cells(rows[number])) for number in numbers)
+        return Sheet(name, collect(records, len(numbers)), None, names)
+
+    check_ends(list(islice(rows, SAMPLE)), islice(rows, SAMPLE, None), read)
+    return read(rows)
 
 
 def _cells(values: Sequence[object]) -> Row:

@@ -186,7 +186,7 @@ def test_each_limit_from_both_sides_under_caps(limit, over, write):
 
 @pytest.mark.parametrize("limit", ["1,000,000 rows", "10,000,000 cells"])
 def test_a_table_just_past_a_limit_is_refused_unparsed(limit, command, write, monkeypatch):
-    monkeypatch.setattr("models.tables.delimited.collect", None)
+    monkeypatch.setattr("models.tables.sheets.decoded", None)
     assert limit in command("run", write(LIMITS[limit][1](1), "t.csv"))[2]
 
 
@@ -195,7 +195,7 @@ def test_titles_totals_and_a_label_do_not_count_towards_a_limit(command, write, 
     rows = "".join(f"{k}.5,7.25,{'ab'[k % 2] * 400}\n" for k in range(3000))
     text = "Title\n\nx,z,kind\n{}Total,1,\n"
     assert command("run", write(text.format(rows), "t.csv"), "--steps", 0)[0] == 0
-    monkeypatch.setattr("models.tables.delimited.collect", None)
+    monkeypatch.setattr("models.tables.sheets.decoded", None)
     assert "6,000 cells" in command("run", write(text.format(rows + "1,2,a\n"), "t.csv"))[2]
 
 
