@@ -1,5 +1,9 @@
 """The table editor. Each change is at once an edit of the experiment."""
 
+from contextlib import suppress
+from itertools import starmap
+
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
@@ -7,10 +11,13 @@ from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 from gui.data.samples import Samples
 from gui.widgets.controls import FlowLayout, boxed, button, column, label, row
 from gui.widgets.names import data_facts
+from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from gui.workbench.session import Session
 from models.data import editing
 from models.language import _
+from models.progress import Cancelled, report_progress
+from models.tables import typing_in
 
 
 class TableEditor(QDialog):
@@ -99,6 +106,17 @@ class TableEditor(QDialog):
                 self.samples.change(lambda data: editing.renamed(data, i, name.strip()))
 
     def copy(self) -> None:
+        """Put the selected cells on the clipboard. A long table is written in the background."""
         (rows, columns), cell = self.samples.selected(), self.grid.content.cell
-        lines = ("\t".join(cell(k, i).full or "" for i in columns) for k in rows)
-        QApplication.clipboard().setText("\n".join(lines))
+        values = typing_in.numbers(self.samples.data)
+        numeric, worded = np.split(columns, [np.searchsorted(columns, values.shape[1])])
+
+        def line(done: int, k: int) -> str:
+            report_progress(done / len(rows))
+            numbers = (f"{value:.15g}" for value in values[k, numeric].tolist())
+            return "\t".join([*numbers, *(cell(k, i).full or "" for i in worded)])
+
+        with suppress(Cancelled):
+            lines = starmap(line, enumerate(rows.tolist()))
+            text = in_background(self, _("Copying…"), lambda: "\n".join(lines))
+            QApplication.clipboard().setText(text)
