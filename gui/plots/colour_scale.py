@@ -1,6 +1,8 @@
 """Numbers as colours, and the bar that explains them."""
 
+import math
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 
 import numpy as np
@@ -10,7 +12,7 @@ from PySide6.QtGui import QColor
 from gui.plots.shapes import Colour, Picture, Shape, Text, at
 from gui.widgets.theme import look
 from models.numeric import Floats
-from models.working.digits import brief
+from models.working.digits import DIGITS, TRUSTED_DIGITS, rounded, spell
 
 BAR_ROOM = 62  # the width of a colour bar with its numbers
 
@@ -32,6 +34,20 @@ def blend(*colours: Colour) -> np.ndarray:
     return np.column_stack(channels).astype(np.uint8)
 
 
+def range_ends(low: float, high: float) -> tuple[str, str]:
+    """Write the ends of a range with enough digits to tell how far apart they are."""
+    largest, span = float(max(abs(low), abs(high))), float(high) - float(low)
+    extra = math.log10(largest / span) - 0.3 if 0 < span < largest else 0
+    digits = int(np.clip(DIGITS + extra, DIGITS, TRUSTED_DIGITS))
+
+    def written(end: float) -> str:
+        if abs(end) < largest * 10**-TRUSTED_DIGITS:  # Undoing a scaling leaves 1e-17 for a 0.
+            return "0"
+        return spell(rounded(Decimal(f"{end:.{TRUSTED_DIGITS}g}"), digits).normalize())
+
+    return written(low), written(high)
+
+
 @dataclass(frozen=True)
 class ColourScale:
     low: float
@@ -40,11 +56,11 @@ class ColourScale:
 
     @classmethod
     def between(cls, low: float, high: float, table: np.ndarray | None = None) -> "ColourScale":
-        """A range that is empty, or only rounding, is widened: a flat map has one colour."""
-        flat = not high - low > 1e-9 * abs(high)
-        return cls(
-            low, low + (abs(low) or 1) if flat else high, _viridis() if table is None else table
-        )
+        """Return a scale over the range. If that is empty, or only rounding, it has one colour."""
+        table = _viridis() if table is None else table
+        if high - low > 1e-9 * abs(high):
+            return cls(low, high, table)
+        return cls(low, low, table[[0] * len(table)])
 
     @classmethod
     def signed(cls, values: Floats) -> "ColourScale":
@@ -52,13 +68,13 @@ class ColourScale:
         return cls(-largest, largest, blend(c.negative, c.window, c.positive))
 
     def of(self, values: Floats) -> np.ndarray:
-        share = np.nan_to_num((values / 2 - self.low / 2) / (self.high / 2 - self.low / 2))
+        share = np.nan_to_num((values / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1))
         return np.asarray(self.table[(share.clip(0, 1) * 255).round().astype(int)])
 
     def bar(
         self, left: float, top: float, bottom: float, ends: tuple[str, str] | None = None
     ) -> list[Shape]:
-        low, high = ends or (brief(self.low), brief(self.high))
+        low, high = ends or range_ends(self.low, self.high)
         return [
             Picture(at((left, bottom), (left + 10, top)), self.table[:, None], True, tag="bar"),
             Text(at((left + 14, top)), high, look.colours.muted, 11, (0, 0), tag="high"),

@@ -8,6 +8,7 @@ import numpy as np
 
 from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
+from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
 from gui.plots.marking import marked_samples
@@ -19,7 +20,6 @@ from gui.widgets.view import FrameT
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.run.experiment import Experiment
-from models.working.digits import brief
 from models.working.focus import Focus
 
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
@@ -87,7 +87,8 @@ class Space(Diagram[FrameT]):
         return at(points @ self.camera[:2].T * self._zoom + self._middle)
 
     def shapes(self, width: float, height: float) -> list[Shape]:
-        low, high = self._look() / 2
+        extent = self._look()
+        low, high = extent / 2
         scene, view, c = self.scene, self.outlook, look.colours
         self._bar.setVisible(self.roomy and self.interactive)
         self.axes.offer(scene.frame.experiment, scene.view, self.true_view())
@@ -118,7 +119,7 @@ class Space(Diagram[FrameT]):
 
         shapes = [
             Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55)),
-            *self._axes(view),
+            *self._axes(view, extent),
         ]
         shapes += samples.marks(self.to_canvas(every[marked_samples(scene)]), len(data))
         if (k := scene.focused("sample", len(every))) is not None:
@@ -136,7 +137,8 @@ class Space(Diagram[FrameT]):
         self.caption.say("<br>".join(filter(None, lines)))
         return shapes
 
-    def _axes(self, view: Outlook) -> list[Shape]:
+    def _axes(self, view: Outlook, extent: Floats) -> list[Shape]:
+        """Return the axes, each with its name and the lowest and highest value of the samples."""
         shapes: list[Shape] = []
         for axis, name in enumerate(view.names):
             along = np.eye(3)[axis]
@@ -150,11 +152,13 @@ class Space(Diagram[FrameT]):
             place = self._from_box(start + along + 1.8 * outwards)
             text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))
-            for end in (-0.87, 0.87) if self.roomy else ():
-                offset, unit = view.readings[axis]
-                value = brief(offset + unit * (self.centre[axis] + end * self.half[axis]))
-                place = self._from_box(start + (1 + end) * along + outwards * 0.7)
-                shapes.append(Text(place, value, look.colours.muted, 10))
+            offset, unit = view.readings[axis]
+            low, high = extent[:, axis]
+            lowest, highest = range_ends(offset + unit * low, offset + unit * high)
+            for end, value in {low: lowest, high: highest}.items() if self.roomy else ():
+                share = (end - self.centre[axis]) / self.half[axis]
+                place = self._from_box(start + (1 + share) * along + outwards * 0.7)
+                shapes.append(Text(place, value, look.colours.muted, 10, tag="end"))
         return shapes
 
     def focus_at(self, point: Floats) -> Focus | None:

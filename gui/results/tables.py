@@ -48,8 +48,9 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
     frame, view, c = scene.frame, scene.view, look.colours
     counts = (frame.test if frame.test and rows == "test" else frame.training).confusion()
     titles, chosen = _titles(frame), view.cell if view.results == rows else None
-    true = sorted({t for t, _p in counts})
-    predicted = sorted({*true, *(p for _t, p in counts)}, key=lambda p: p % len(titles))
+    categories = frame.learner.categories
+    true = categories.listed({t for t, _p in counts})
+    predicted = categories.listed({*true, *(p for _t, p in counts)})
 
     def cell(row: int, column: int) -> Cell:
         t, p = true[row], predicted[column]

@@ -93,7 +93,7 @@ class ClusterTable(View[SomFrame]):
 
         def cell(row: int, k: int) -> Cell:
             if row < 2:
-                fill = faded(c.of_class(k), 0.35).name(QColor.NameFormat.HexArgb)
+                fill = faded(c.of_group(k), 0.35).name(QColor.NameFormat.HexArgb)
                 count = (found.samples if row else found.nodes)[k]
                 return Cell(f"{count:,}", fill=fill if k <= clusters.max() else None, bold=True)
             if not found.samples[k]:

@@ -47,7 +47,7 @@ def classes(sheet: Sheet) -> MapDrawing:
 def names(sheet: Sheet) -> MapDrawing:
     survey, data = sheet.frame.survey, sheet.frame.experiment.data
     placement = sheet.placement(bar=False)
-    shapes: list[Shape] = [placement.tinted(_commonest(sheet.frame))]
+    shapes: list[Shape] = [placement.tinted(_commonest(sheet.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
     lines, letters = (
         max(int(placement.size * 0.9 / (size * 1.25)), 1),
@@ -75,7 +75,7 @@ def names(sheet: Sheet) -> MapDrawing:
 def labels(sheet: Sheet) -> MapDrawing:
     data, placement = sheet.frame.experiment.data, sheet.placement(bar=False)
     commonest = _commonest(sheet.frame)
-    shapes: list[Shape] = [placement.tinted(commonest, 0.45)]
+    shapes: list[Shape] = [placement.tinted(commonest, look.colours.classes, 0.45)]
     for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
         title = data.class_title(data.classes[commonest[j]])
         size = min(max(placement.size * 1.5 / max(len(title), 1), 9), placement.size * 0.5, 26)
@@ -98,7 +98,7 @@ def test_rows(sheet: Sheet) -> MapDrawing:
     )
     size, width = placement.size * 0.74, min(placement.size / 14, 2)
     shapes: list[Shape] = [
-        placement.tinted(_commonest(frame)),
+        placement.tinted(_commonest(frame), c.classes),
         Dots(placement.places[(counts > 0) & ~wrong], size, c.card, c.ink, width, tag="test"),
         Dots(placement.places[wrong], size, c.card, c.error, width * 1.3, "s", tag="test wrong"),
         *placement.counts(counts, [c.ink] * len(nodes), 0.38),
@@ -115,11 +115,11 @@ def clusters(sheet: Sheet) -> MapDrawing:
         return MapDrawing([placement.blank()], [placement], "")
     sizes = np.bincount(sheet.clusters, sheet.frame.survey.hits).astype(int).tolist()
     keys = [
-        key("■", c.of_class(k), f"{cluster_name(k)} ({size:,})")
+        key("■", c.of_group(k), f"{cluster_name(k)} ({size:,})")
         for k, size in enumerate(sizes[:MOST_KEYS])
     ]
     caption = _("Similar nodes, grouped. In brackets: the number of samples.")
-    tiles = placement.tinted(sheet.clusters, 0.6)
+    tiles = placement.tinted(sheet.clusters, c.groups, 0.6)
     return MapDrawing([tiles], [placement], f"{legend(keys)}<br>{caption}")
 
 

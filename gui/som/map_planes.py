@@ -1,13 +1,11 @@
 """Component planes: one feature's weight at every node, in the data's own units."""
 
 import math
-from dataclasses import replace
-from decimal import Decimal
 from html import escape
 
 import numpy as np
 
-from gui.plots.colour_scale import BAR_ROOM, ColourScale
+from gui.plots.colour_scale import BAR_ROOM, ColourScale, range_ends
 from gui.plots.shapes import Picture, Shape, Text, at
 from gui.som.sheet import MapDrawing, Placement, Sheet
 from gui.som.spotlight import feature_of
@@ -15,7 +13,6 @@ from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import _
 from models.som.measures import usual_range
-from models.working.digits import DIGITS, TRUSTED_DIGITS, spell
 
 LEAST_AREA = 6000  # of a plane with its title and scale
 ONE_PLANE = "plane-"  # and the feature's number, in the view state
@@ -26,22 +23,15 @@ def chosen_feature(face: str, features: int) -> int | None:
     return faces.index(face) if face in faces else None
 
 
-def _ends(low: float, high: float) -> tuple[str, str]:
-    """With enough digits to tell how far apart they are."""
-    size = np.nan_to_num(np.log10(max(abs(low), abs(high)) / (high - low)), posinf=0)
-    digits = int(np.clip(size + DIGITS - 0.3, DIGITS, TRUSTED_DIGITS))
-    return spell(Decimal(f"{low:.{digits}g}")), spell(Decimal(f"{high:.{digits}g}"))
-
-
 def _coloured(sheet: Sheet, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
     """The nodes' colours, their scale, and the numbers at its ends."""
     frame = sheet.frame
     weights, units = frame.state.weights[:, feature], frame.experiment.scaled
     low, high = usual_range(weights)
-    least, most = _ends(*np.array([low, high]) * units.unit[feature] + units.offset[feature])
+    least, most = range_ends(*np.array([low, high]) * units.unit[feature] + units.offset[feature])
     scale = ColourScale.between(low, high)
-    if scale.high != high:  # all are alike, and so have one colour
-        scale, most = replace(scale, table=scale.table[[0] * 256]), least
+    if scale.high == low:  # All are alike, and so have one colour.
+        most = least
     else:
         least = f"≤{least}" if weights.min() < low else least
         most = f"≥{most}" if weights.max() > high else most

@@ -125,8 +125,8 @@ def portraits(sheet: Sheet) -> MapDrawing:
     for i, share in enumerate(shares.T):
         feet = placement.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
         bars = joined(np.array([feet, feet - np.outer(share, (0, 1.8 * half))]))
-        shapes.append(Segments(bars, c.of_class(i), thickness * 0.85, tag="bars"))
-        keys.append(key("▮", c.of_class(i), shortened(feature_of(frame, i), 16)))
+        shapes.append(Segments(bars, c.of_group(i), thickness * 0.85, tag="bars"))
+        keys.append(key("▮", c.of_group(i), shortened(feature_of(frame, i), 16)))
     return MapDrawing(shapes, [placement], legend(keys))
 
 

@@ -88,11 +88,11 @@ class SomPlane(DataPlane[SomFrame]):
         if (shades := self._sample_shades()) is None:
             return samples.by_class(data) if self.shows("classes") else samples.alike(data)
         by_node = self.shows("winners")
-        named = not by_node or len(self.scene.frame.survey.hits) <= len(c.classes)
+        named = not by_node or len(self.scene.frame.survey.hits) <= len(c.groups)
         name = node_name if by_node else cluster_name
         return [
             samples.Group(
-                np.flatnonzero(shades == i), name(i) if named else "", c.of_class(i), marker(i)
+                np.flatnonzero(shades == i), name(i) if named else "", c.of_group(i), marker(i)
             )
             for i in np.unique(shades).tolist()
         ]
@@ -101,7 +101,7 @@ class SomPlane(DataPlane[SomFrame]):
         """A colour for each node: its cluster's, or else one such that adjacent nodes differ."""
         if self._clusters is not None and not self.shows("winners"):
             return self._clusters
-        lattice, count = self.scene.frame.learner.lattice, len(look.colours.classes)
+        lattice, count = self.scene.frame.learner.lattice, len(look.colours.groups)
         row, column = np.divmod(np.arange(len(lattice)), lattice.columns)
         return np.arange(len(lattice)) if len(lattice) <= count else (column + 3 * row) % count
 
@@ -134,7 +134,7 @@ class SomPlane(DataPlane[SomFrame]):
         drawing.keys.append(key("○", c.ink, _("node")))
         if (clusters := self._clusters) is not None:
             drawing.over += [
-                Dots(nodes[clusters == k], size, faded(c.of_class(k), 0.7), c.ink, 1, tag="cluster")
+                Dots(nodes[clusters == k], size, faded(c.of_group(k), 0.7), c.ink, 1, tag="cluster")
                 for k in range(clusters.max() + 1)
             ]
         self._draw_step(drawing, lit, nodes, size)
@@ -208,7 +208,7 @@ class SomPlane(DataPlane[SomFrame]):
         if ring and self.shows("tour") and 2 < len(places) <= len(nodes):
             order = measures.tour(learner.x, frame.state.weights, winners)
             length = measures.tour_length(frame.experiment.data.x, order)
-            colour = c.negative
+            colour = c.accent
             drawing.under.append(Polygon(places[order], None, faded(colour, 0.6), 4, tag="tour"))
             drawing.keys.append(
                 key("━", colour, stated(_("tour length"), length, self.scene.view.digits))
@@ -228,7 +228,7 @@ class SomPlane(DataPlane[SomFrame]):
             cell = common_part(
                 box, offsets + normals @ projection.anchor, projection.project(normals)
             )
-            fill = faded(c.of_class(shade), 0.1)
+            fill = faded(c.of_group(shade), 0.1)
             drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
         drawing.keys.append(key("⬠", c.muted, _("where a node wins")))
 

@@ -50,10 +50,10 @@ class Placement:
     def blank(self) -> Tiles:
         return self.tiles(rgba(look.colours.window))
 
-    def tinted(self, kinds: Ints, opacity: float = 0.3) -> Tiles:
-        """In the colour of each node's class or cluster; −1 stands for none."""
+    def tinted(self, kinds: Ints, palette: tuple[str, ...], opacity: float = 0.3) -> Tiles:
+        """Return each node's tile in the colour of its class or cluster. −1 stands for none."""
         c = look.colours
-        tints = np.array([rgba(faded(colour, opacity)) for colour in c.classes])
+        tints = np.array([rgba(faded(colour, opacity)) for colour in palette])
         return self.tiles(np.where(kinds[:, None] < 0, rgba(c.window), tints[kinds % len(tints)]))
 
     def bar(self, scale: ColourScale, ends: tuple[str, str] | None = None) -> list[Shape]:
@@ -92,7 +92,7 @@ class Placement:
             if around.max() < 3:  # it would sit on a border
                 place = middle + corner * max(self.size - size, 0)
             shapes += [
-                Dots(at(place), size, c.ink, c.of_class(cluster), 2.5),
+                Dots(at(place), size, c.ink, c.of_group(cluster), 2.5),
                 Text(at(place), str(cluster + 1), c.card, size * 0.6, bold=True, tag="badge"),
             ]
         return shapes

@@ -29,6 +29,9 @@ class Colours:
     trail: str
     error: str
     classes: tuple[str, ...]  # safe for colour-blind eyes; shapes differ too
+    # For what is no class, such as a cluster or a node. They differ from each other and from the
+    # classes, also to colour-blind eyes, and the first ones differ most.
+    groups: tuple[str, ...]
 
     @property
     def positive(self) -> str:
@@ -41,6 +44,9 @@ class Colours:
     def of_class(self, index: int) -> str:
         return self.classes[index % len(self.classes)]
 
+    def of_group(self, index: int) -> str:
+        return self.groups[index % len(self.groups)]
+
 
 LIGHT = Colours(
     window="#f3f4f8", card="#ffffff", line="#d9dce5", ink="#1d2130", muted="#5b6477",
@@ -48,6 +54,8 @@ LIGHT = Colours(
     trail="#009e73", error="#b3261e",
     classes=("#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#009e73", "#882255",
              "#999933", "#332288", "#666666"),
+    groups=("#87001e", "#87d269", "#b487ff", "#3c3c69", "#e1b4a5", "#78874b", "#00d2d2",
+            "#874b4b", "#a52d96", "#873c00"),
 )  # fmt: skip
 DARK = Colours(
     window="#14161d", card="#1e212b", line="#3a3f4f", ink="#e9ebf2", muted="#a3abbe",
@@ -55,6 +63,8 @@ DARK = Colours(
     trail="#35c79b", error="#ff8a80",
     classes=("#4db2f0", "#ff8c3a", "#e79bc5", "#f0d442", "#b5e3ff", "#35c79b", "#d9638f",
              "#b8b85a", "#8f86e8", "#bbbbbb"),
+    groups=("#b43c96", "#78ff96", "#78694b", "#0069e1", "#c3e1c3", "#4b7800", "#ff4b78",
+            "#c3874b", "#e1f069", "#a578c3"),
 )  # fmt: skip
 
 

@@ -17,6 +17,8 @@ from models.numeric import Floats, Ints
 
 Label = str | int | float
 
+_NUMBER = re.compile(r"(^[-+]?\d*\.?\d+(?:e[-+]?\d+)?|\d+(?:\.\d+)?)")
+
 
 def class_name(label: Label) -> str:
     """The name of a label's class: "1" for both 1 and 1.0."""
@@ -32,6 +34,12 @@ def class_label(name: str) -> Label:
     if not math.isfinite(number) or abs(number) > 2**53 or class_name(number) != name:
         return name
     return int(number) if number.is_integer() else number
+
+
+def natural_order(name: str) -> list[str | float]:
+    """Return a key that sorts numbers by value, and so "class 2" before "class 10"."""
+    parts = _NUMBER.split(name.casefold().replace("−", "-"))
+    return [float(part) if i % 2 else part for i, part in enumerate(parts)]
 
 
 def default_features(count: int) -> tuple[str, ...]:
@@ -117,11 +125,8 @@ class Dataset:
         return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else self.word(name)
 
     def listed_classes(self) -> list[str]:
-        """The classes as the screen lists them: in numeric order if all are numbers."""
-        try:
-            return sorted(self.classes, key=float)
-        except ValueError:
-            return list(self.classes)
+        """Return the classes as the screen lists them. A run keeps the order of `classes`."""
+        return sorted(self.classes, key=natural_order)
 
     @property
     def numbers(self) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.data.dataset import Dataset
+from models.data.dataset import Dataset, natural_order
 from models.language import N_, _
 from models.numeric import Floats, Ints, Mask
 
@@ -21,6 +21,7 @@ class Categories:
 
     names: tuple[str, ...]
     has_rest: bool = False  # the second stands for all but the first
+    has_positive: bool = False  # the first is the class that a single output says yes to
 
     @classmethod
     def of(cls, data: Dataset, positive: str | None) -> "Categories":
@@ -31,10 +32,20 @@ class Categories:
             others = [name for name in data.counts() if name != positive]
             others = others or [name for name in data.classes if name != positive]
             if len(others) != 1:
-                return cls((positive, REST.format(name=positive)), has_rest=True)
+                return cls((positive, REST.format(name=positive)), has_rest=True, has_positive=True)
             names = [positive, *others]
         tested = [name for name in data.test.labels if name is not None] if data.test else []
-        return cls(tuple(dict.fromkeys(names + tested)))
+        return cls(tuple(dict.fromkeys(names + tested)), has_positive=positive is not None)
+
+    def listed(self, places: Iterable[int]) -> list[int]:
+        """Return the places in a legend's order: a positive class first, and UNKNOWN last."""
+
+        def order(place: int) -> tuple[int, list[str | float], int]:
+            if place == UNKNOWN:
+                return 2, [], place
+            return int(place > 0 or not self.has_positive), natural_order(self.names[place]), place
+
+        return sorted(places, key=order)
 
     def places(self, labels: Iterable[str | None]) -> Ints:
         places: dict[str | None, int] = {name: i for i, name in enumerate(self.names)}
