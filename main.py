@@ -43,11 +43,12 @@ def _complain(message: str) -> None:
 
 
 def _open_window(arguments: list[str]) -> int:
-    from gui.shell.linux import check_libraries
+    from gui.shell.linux import check_libraries, choose_input_method
     from models.commands import arguments as parsers
 
     file = parsers.for_window().parse_args(arguments).file
     check_libraries(for_screen=True)
+    choose_input_method()
     gc.disable()  # it would slow the start; the window then collects on its own timer
     from gui.shell.app import start
 

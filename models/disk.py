@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from models.progress import report_progress
 Waiter = Callable[[Callable[[], None]], None]  # runs a job, in any thread; may raise Cancelled
 
 SHARING_VIOLATION = 32  # Windows's number for a file that another program holds
+RETRY_PAUSES = 0.02, 0.05, 0.1, 0.2, 0.4  # seconds
 REASONS = {
     errno.EACCES: N_("Permission denied"),
     errno.EPERM: N_("Permission denied"),
@@ -110,10 +112,20 @@ def write_slowly(path: Path, make: Callable[[], bytes], wait: Waiter = operator.
     with _explained(_("“{name}” cannot be written: {reason}."), path):
         try:
             wait(lambda: _write_draft(draft, target, make()))
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Rename the draft. Windows refuses that while a virus scanner or the indexer reads a file."""
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def _write_draft(draft: Path, target: Path, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What Linux needs: system libraries, and a launcher. This module does not import Qt."""
+"""What Linux needs: system libraries, an input method and a launcher. Qt is not imported."""
 
 import contextlib
 import os
@@ -56,6 +56,16 @@ def check_libraries(for_screen: bool) -> None:
         )
         libraries = " ".join(f"'{library}()(64bit)'" for library in missing)
         raise InputError(message.format(packages=" ".join(missing.values()), libraries=libraries))
+
+
+def choose_input_method() -> None:
+    """Have Qt reach fcitx through IBus, as PySide6 comes without fcitx's own plugin."""
+    modules = os.environ.get("QT_IM_MODULES") or os.environ.get("QT_IM_MODULE") or ""
+    if not modules and "fcitx" in os.environ.get("XMODIFIERS", ""):
+        modules = "wayland;fcitx"  # Qt takes the first that works.
+    if "fcitx" in modules:
+        os.environ["QT_IM_MODULES"] = re.sub("fcitx5?", "ibus", modules)
+        os.environ["IBUS_USE_PORTAL"] = "1"  # Otherwise Qt insists that IBus itself is installed.
 
 
 def _desktop_quoted(argument: str) -> str:
