@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -20,6 +21,7 @@ from gui.widgets.theme import look
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 MEASURED_ROWS = 30  # whose names are watched, so that their column follows them
+MOST_ANNOUNCED = 1000  # cells of a change of selection
 ROOT = QModelIndex()
 
 
@@ -147,6 +149,14 @@ class Grid(QTableView):
             self.updateGeometries()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        """Skip telling a screen reader of many cells, as Qt would first list every one of them."""
+        parts = [each.at(i) for each in (selected, deselected) for i in range(each.count())]
+        if sum(part.width() * part.height() for part in parts) > MOST_ANNOUNCED:
+            self.viewport().update()
+        else:
+            super().selectionChanged(selected, deselected)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         reason = Qt.FocusReason

@@ -1,11 +1,13 @@
-"""Copying a table leaves the window free."""
+"""Selecting or copying a table leaves the window free."""
 
 import threading
 
 import numpy as np
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
 from gui.data import editor
+from gui.widgets.grid import Cell, Content, Grid
 from models.progress import Cancelled
 from tests.helpers import experiment
 
@@ -39,3 +41,16 @@ def test_a_cancelled_copy_leaves_the_clipboard_as_it_was(app, monkeypatch):
     monkeypatch.setattr(editor, "report_progress", cancel)
     opened_table(app).copy()
     assert QApplication.clipboard().text() == "before"
+
+
+def test_selecting_all_reads_few_cells_while_a_screen_reader_is_on(application, qtbot):
+    read = []
+    qtbot.addWidget(grid := Grid("", lambda *typed: None))
+    grid.show_content(Content(200, ["x"] * 100, str, lambda *place: read.append(place) or Cell()))
+    QAccessible.setActive(True)
+    try:
+        grid.selectAll()
+        grid.clearSelection()
+    finally:
+        QAccessible.setActive(False)
+    assert len(read) < 1000
