@@ -63,7 +63,8 @@ class MlpPlane(DataPlane[MlpFrame]):
             else _("{output} (the class of the largest output; clearer to the right)")
         ).format(output=to_plain(indexed(learner.settings.symbols.output)))
         answers = across(outputs) if seen else answer(experiment.scaled.x)
-        return by_answer(experiment, name, answer, np.nan_to_num(answers))
+        view = by_answer(experiment, name, answer, np.nan_to_num(answers))
+        return view if outputs.shape[1] == 1 else regions.unnumbered(view)
 
     def _bands(self) -> list[regions.Band]:
         """Those of the view by output."""

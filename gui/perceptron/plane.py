@@ -72,7 +72,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
         name = _("{output} (the class of the largest sum; clearer to the right)")
         name = name.format(output=words.output_symbol(learner.settings))
-        return by_answer(experiment, name, answer, np.nan_to_num(answer(experiment.scaled.x)))
+        answers = np.nan_to_num(answer(experiment.scaled.x))
+        return regions.unnumbered(by_answer(experiment, name, answer, answers))
 
     def landmarks(self) -> Floats:
         """Seen edge-on, the boundary stays in view unless the samples would shrink to a dot."""

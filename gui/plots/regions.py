@@ -1,10 +1,12 @@
 """Where each class wins: as parts of a plane, and as bands along an axis."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gui.plots import samples
+from gui.plots.axes import Outlook
 from gui.plots.canvas import Plot
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import Drawing
@@ -63,6 +65,11 @@ def within_bands(data: Dataset, classes: Ints, clearness: Floats) -> Floats:
     listed = {name: i for i, name in enumerate(data.listed_classes())}
     starts = np.array([listed[name] for name in data.classes])
     return np.asarray(starts[classes] + 0.1 + 0.8 * clearness)
+
+
+def unnumbered(outlook: Outlook) -> Outlook:
+    """Return the view with no numbers along the bands, where they would be taken for outputs."""
+    return replace(outlook, units=((0.0, 0.0), *outlook.readings[1:]))
 
 
 def band_ends(bands: list[Band], places: Floats) -> Floats:

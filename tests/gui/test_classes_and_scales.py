@@ -47,6 +47,15 @@ def test_a_confusion_matrix_is_in_natural_order(app, model):
     assert list(totals.items()) == [("3", 3), ("4", 3), ("5", 6), ("6", 3), ("10", 9)]
 
 
+@pytest.mark.parametrize(("model", "chosen"), [("mlp", {}), ("perceptron", {"multiclass": True})])
+def test_the_axis_of_the_class_bands_has_no_numbers(app, model, chosen):
+    app.open(experiment(model, POINTS.reshape(12, 4), [5, 6, 7] * 4, epochs=2, **chosen))
+    across, up = (app.plane.plot.getAxis(side) for side in ("bottom", "left"))
+    assert app.drawn("band")
+    assert not across.tickValues(0, 3, 400)
+    assert up.tickValues(0, 3, 400)
+
+
 def test_a_3d_axis_ends_at_the_samples_own_values(app):
     x = [[0, 2007, 0.1], [0.7, 2009, 0.1], [0.1, 2008, 0.1], [0.3, 2008, 0.1]]
     for scaling in ("none", "standard"):
