@@ -1,5 +1,6 @@
 """Colours, fonts and sizes. Widgets read them when built, and are rebuilt when they change."""
 
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +9,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gui.widgets.composing import SyllableFirst
 from models import RESOURCES
 
 SANS = ["DejaVu Sans", "NanumGothic"]
@@ -63,7 +65,7 @@ DARK = Colours(
     trail="#35c79b", error="#ff8a80",
     classes=("#4db2f0", "#ff8c3a", "#e79bc5", "#f0d442", "#b5e3ff", "#35c79b", "#d9638f",
              "#b8b85a", "#8f86e8", "#bbbbbb"),
-    groups=("#b43c96", "#78ff96", "#78694b", "#0069e1", "#c3e1c3", "#4b7800", "#ff4b78",
+    groups=("#b43c96", "#78ff96", "#8f7d5a", "#0069e1", "#c3e1c3", "#4b7800", "#ff4b78",
             "#c3874b", "#e1f069", "#a578c3"),
 )  # fmt: skip
 
@@ -146,5 +148,7 @@ def make_application() -> QApplication:
     app.setDesktopFileName("neurochalk")
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "neurochalk.png")))
+    if "IBUS_USE_PORTAL" in os.environ:
+        SyllableFirst(app)
     sys.setswitchinterval(0.0005)  # or each call into Qt may wait 5 ms for the worker
     return app
