@@ -17,14 +17,29 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs the glibc that built it, and this Ubuntu has 2.35.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux bundle needs the glibc that built it, and this container has 2.35.
+          - {os: ubuntu-latest, container: "ubuntu:22.04"}
+          - {os: windows-latest}
+          - {os: macos-latest}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     env:
       PYTHON: python
       UV_PYTHON_PREFERENCE: only-system
     steps:
+      - name: Prepare the container
+        if: matrix.container
+        run: |
+          apt-get update
+          # The system's Python brings the libraries that the newer one needs.
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+            ca-certificates git lsb-release python3
+          # The runner's own copies of Python need a newer glibc, so an empty cache is used.
+          mkdir /opt/tools
+          echo "AGENT_TOOLSDIRECTORY=/opt/tools" >> "$GITHUB_ENV"
+          echo "LANG=C.UTF-8" >> "$GITHUB_ENV"
       - name: Keep line endings as they are
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v6

@@ -2,13 +2,13 @@
 
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
@@ -17,6 +17,9 @@ from PyInstaller.utils.hooks import collect_data_files
 ROOT = Path(globals()["SPECPATH"]).parent.parent
 WORK = Path(globals()["workpath"])
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+sys.path.insert(0, str(ROOT))
+from gui.shell.licences import notices, package_notice, packages  # noqa: E402
 
 UNUSED_MODULES = [
     *("PySide6." + name for name in ("QtDBus", "QtDesigner", "QtNetwork", "QtQml", "QtQuick")),
@@ -49,19 +52,6 @@ UNUSED_FILES = re.compile(
 )
 
 
-def packages(requirements):
-    """The installed packages that meet `requirements`, and all that those need, by name."""
-    found = {}
-    for need in map(Requirement, requirements):
-        if not need.marker or need.marker.evaluate({"extra": ""}):
-            package = metadata.distribution(need.name)
-            found |= {package.name.lower(): package, **packages(package.requires or [])}
-    return found
-
-
-PACKAGES = packages(PROJECT["dependencies"])
-
-
 def versions():
     """A file that says what went in."""
     lines = [
@@ -69,24 +59,35 @@ def versions():
         f"built on {platform.platform()}",
         f"Python {platform.python_version()}",
         f"PyInstaller {metadata.version('pyinstaller')}",
-        *(f"{name} {package.version}" for name, package in sorted(PACKAGES.items())),
+        *(f"{name} {package.version}" for name, package in sorted(packages().items())),
     ]
     file = WORK / "versions.txt"
     file.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return str(file), "."
 
 
-def licences():
-    """The licence files of Python and of every package that the app needs."""
-    found = [
-        (str(file.locate()), f"licences/{name}/{file.parent.name}")
-        for name, package in PACKAGES.items()
-        for file in package.files or []
-        if re.search("LICEN[CS]E|COPYING|METADATA", file.name)
-    ]
-    python = (Path(sys.base_prefix, "LICENSE.txt"), Path(re.__file__).parent.parent / "LICENSE.txt")
-    found += [(str(file), "licences/Python") for file in python if file.exists()]
-    return [*found, (str(ROOT / "resources/packaging/licences"), "licences")]
+def system_notices(binaries):
+    """Return the copyright files of the Debian or Ubuntu packages that gave libraries."""
+    found = {}
+    for _name, source, _kind in binaries if shutil.which("dpkg-query") else ():
+        if source.startswith(("/lib", "/usr/lib")):
+            pattern = f"*/{Path(source).resolve().name}"
+            owner = subprocess.run(["dpkg-query", "-S", pattern], capture_output=True, text=True)
+            if package := owner.stdout.partition(":")[0]:
+                text = Path("/usr/share/doc", package, "copyright").read_text(encoding="utf-8")
+                cited = set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", text))
+                cited = [Path(name) for name in sorted(cited) if Path(name).is_file()]
+                found[package] = "\n\n".join([text, *(file.read_text("utf-8") for file in cited)])
+    return found
+
+
+def licences(binaries):
+    """Write a notice for every part of the bundle, and yield the files' entries."""
+    starter = {"PyInstaller": package_notice(metadata.distribution("pyinstaller"))}
+    for name, text in (notices() | starter | system_notices(binaries)).items():
+        file = WORK / f"licence of {name}.txt"
+        file.write_text(text, encoding="utf-8")
+        yield f"licences/{name}.txt", str(file), "DATA"
 
 
 def is_pythons(name):
@@ -102,7 +103,7 @@ def stripped(source):
 folders = "data", "fonts", "icons", "lessons", "translations"
 datas = [(str(ROOT / "resources" / name), f"resources/{name}") for name in folders]
 datas += [(str(ROOT / "resources" / name), "resources") for name in ("style.qss", "formulas.json")]
-datas += [versions(), *licences()]
+datas += [versions()]
 datas += [*collect_data_files("ziamath"), *collect_data_files("ziafont")]
 datas += collect_data_files("latex2mathml")
 # An exported script is made of the rule's own source.
@@ -123,6 +124,7 @@ binaries, files = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
     for entries in (analysis.binaries, analysis.datas)
 )
+files += licences(binaries)
 if sys.platform == "linux":  # a Python built from source carries 30 MB of debugging symbols
     binaries = [
         (name, stripped(source) if is_pythons(name) else source, kind)
@@ -157,6 +159,6 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleVersion": PROJECT["version"],
             "CFBundleDocumentTypes": [documents],
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": "14.4",
         },
     )

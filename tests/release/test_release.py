@@ -150,8 +150,30 @@ def test_the_bundle_is_small_and_says_what_is_in_it():
     bundle = ROOT / "dist" / BUNDLE
     if LINUX:
         assert sum(path.lstat().st_size for path in bundle.rglob("*")) < 200_000_000
-    licences = {path.name.lower() for path in (bundle / DATA / "licences").iterdir()}
-    assert {"lgpl-3", "python", "numpy", "pyqtgraph", "highspy", "pillow", "ziafont"} <= licences
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     versions = (bundle / DATA / "versions.txt").read_text("utf-8").splitlines()
     assert {f"Neurochalk {version}", f"pyside6_essentials {PySide6.__version__}"} <= set(versions)
+    assert PySide6.__version_info__[:2] <= (6, 12)  # Later ones drop Windows 10.
+
+
+def test_the_bundle_has_a_notice_for_every_part():
+    data = ROOT / "dist" / BUNDLE / DATA
+    notices = {file.stem: file.read_text("utf-8") for file in (data / "licences").iterdir()}
+    for part, words in {
+        "STIX": "SIL OPEN FONT LICENSE",
+        "HiGHS": "cuPDLP",
+        "ICU": "Unicode, Inc.",
+        "Qt": "GNU LESSER GENERAL PUBLIC LICENSE",
+        "Python": "PYTHON SOFTWARE FOUNDATION LICENSE",
+        "PyInstaller": "Bootloader Exception",
+        "numpy": "OpenBLAS",
+        "python-calamine": "quick-xml",
+    }.items():
+        assert words in notices[part]
+    packages = {line.split()[0] for line in (data / "versions.txt").read_text("utf-8").splitlines()}
+    for package in packages - {"Neurochalk", "built", "highspy", "pyside6_essentials", "shiboken6"}:
+        assert "copyright" in notices[package].lower()
+    for library in data.glob("libicuuc.so.*"):
+        assert f"ICU {library.suffix[1:]} " in notices["ICU"]
+    if shutil.which("dpkg-query"):
+        assert {"libxcb-cursor0", "libxkbcommon0"} <= notices.keys()
