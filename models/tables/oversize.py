@@ -10,12 +10,13 @@ from typing import TypeVar
 
 from models.errors import COLUMNS, MEGABYTE, ROWS, InputError, LimitError, check_size
 from models.tables.layout import could_be_label, find_layout
-from models.tables.rows import MARGIN, Sheet, is_comment
+from models.tables.rows import MARGIN, Sheet
 from models.text import decoded
 
 T = TypeVar("T")
 
 LAST_ROWS = 20  # enough to hold the totals and footnotes
+_COMMENTS = "#", "%", "//", "```"
 _OPEN_QUOTE = re.compile(r'(^|[,;\t| ])"([^"]|"")*$')
 
 
@@ -62,7 +63,7 @@ def check_bytes(content: bytes, encoding: str | None, read: Callable[[str], Shee
 def _rows(lines: Iterator[str]) -> Iterator[str]:
     """Yield one line for each row. A cell of several lines keeps its first and its last."""
     for line in lines:
-        if line.strip(',;| \t"\n\0') and not is_comment([line.lstrip()]):
+        if line.strip(',;| \t"\n\0') and not line.lstrip().startswith(_COMMENTS):
             if line.count('"') % 2 and _OPEN_QUOTE.search(line):
                 line = line.rstrip("\n") + next((end for end in lines if end.count('"') % 2), "")
             yield line.rstrip("\n")

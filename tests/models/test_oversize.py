@@ -30,7 +30,7 @@ TEXTS = {
         f"{LINE[:-1]},p\n" * (n - 2000) + f'{LINE[:-1]},"q\nr"\n' * 2000
     ).encode(),
     "ARFF": lambda n: (
-        "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n" + LINE * n
+        "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n" + f"{LINE}%a\n" * n
     ).encode(),
     "libsvm": lambda n: (f"1 1:1.5{PAD} 2:2.5{PAD}\n" * n).encode(),
 }
