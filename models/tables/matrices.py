@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from models.errors import InputError, quoted
 from models.language import _
-from models.tables.numbers import typed_number
+from models.tables.numbers import SCRIPTS, typed_number
 
 Block = Sequence[Sequence[str]]  # rows of cells
 
-SCRIPTS = "[⁰¹²³⁴-⁹₀-₉]"
 _OPEN, _CLOSE = "([{⎡⎢⎣⎛⎜⎝|", ")]}⎤⎥⎦⎞⎟⎠|"
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(\^\s*\{?\s*(T|t|\\top|⊤)\s*\}?|[ᵀ⊤Tt'′](?!\w| *=))")
 _NAME = re.compile(r"[^\W\d][\w{}^]*(\(\d+\))?\s*[=:]")  # "w₁ =" or "W(0) ="

@@ -15,10 +15,12 @@ from models.numeric import Floats
 GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels
 
+SCRIPTS = "[⁰¹²³⁴-⁹₀-₉]"
 UNLIKE = 10  # numbers this many times the size of those with a unit are in some other unit
 
 _PLAIN = re.compile(r"[-+.0-9eE]*")
 _DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+_RAISED = re.compile(rf"(^|[\d.,\s]){SCRIPTS}")  # A power or a footnote would pass for a digit.
 _CURRENCIES = set("$€£₩¥원")
 _UNIT = r"[%$€£₩¥원명개세점kKM만억]|°[CF]?|[kcmμ]?[mgls][23]?|(?<= )[^\W\d]{1,6}"
 _PARTS = re.compile(
@@ -46,7 +48,7 @@ def spellings(cell: str) -> tuple[dict[str, float], str]:
     """The cell's value under each decimal mark that can read it, and its unit."""
     text = unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"})
     parts = _PARTS.fullmatch(text) if len(text) < 400 else None
-    if not parts:
+    if not parts or _RAISED.search(cell):
         return {}, ""
     negative = parts["open"] or "-" in (parts["sign"], parts["late_sign"], parts["end_sign"])
     values = {}
@@ -65,8 +67,12 @@ def is_number(cell: str) -> bool:
 
 def typed_number(text: str) -> float | None:
     """A number typed into a field: a decimal with either mark, or a fraction."""
-    parts = [spellings(part.strip()) for part in text.split("/")]
+    # Brackets and a minus behind make a number negative only in a table of accounts.
+    pieces = re.sub(r"\(([^()]*)\)", r" \1 ", text).split("/")
+    parts = [spellings(piece.strip()) for piece in pieces]
     if len(parts) > 2 or any(unit or not values for values, unit in parts):
+        return None
+    if re.search(r"[\d)]\s*[-−–(]|\)\s*\d", text):
         return None
     top, *bottom = (Fraction(str(values.get(".", values.get(",")))) for values, _unit in parts)
     try:

@@ -12,8 +12,8 @@ from models.errors import InputError, quoted
 from models.language import _
 from models.numeric import Floats
 from models.tables.columns import label_key
-from models.tables.matrices import SCRIPTS, Block, check_spelling, shape, turned
-from models.tables.numbers import Spelt, is_number, spellings, typed_number
+from models.tables.matrices import Block, check_spelling, shape, turned
+from models.tables.numbers import SCRIPTS, Spelt, is_number, spellings, typed_number
 
 FACTORS = "%", "k", "K", "M", "만", "억"
 

@@ -46,3 +46,19 @@ def test_pasted_labels_keep_to_their_own_classes():
     data = Dataset.of([[0], [1], [2]], ["01", "02", "02"])
     data = typing_in.filled(data, 0, 1, [["01"], ["new"], ["1"]])
     assert [data.classes[i] for i in data.y] == ["01", "new", "1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("(0.5)", 0.5), ("(−0.5)", -0.5), ("(1/4)", 0.25), ("1/(−4)", -0.25), ("1e-2", 0.01)]
+    + [(text, None) for text in ("10²", "2³/4", "1.5₂", "5-", "2(3)", "(1)(2)", "(1)000", "²")],
+)
+def test_a_typed_number_is_read_as_in_mathematics_or_not_at_all(text, value):
+    assert typed_number(text) == value
+
+
+def test_a_power_in_a_table_is_not_read_as_more_digits(command, write):
+    status, _report, message = command("run", write("a,b,y\n1,2,n\n3,10²,y\n5,6,y\n", "t.csv"))
+    assert (status, "“10²”" in message) == (2, True)
+    _status, report, _message = command("run", write("a,b,y\n10 m²,1,n\n30 m²,2,y\n", "t.csv"))
+    assert report["data"]["means"] == [20, 1.5]
