@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QWidget
 
 from gui.data.samples import Samples
-from gui.widgets.controls import FlowLayout, boxed, button, column, label, row
+from gui.widgets.controls import FlowLayout, boxed, button, column, label, on_delete_key, row
 from gui.widgets.names import data_facts
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
@@ -56,13 +56,9 @@ class TableEditor(QDialog):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.resize(look.px(760), look.px(440))
-        keys = QKeySequence.StandardKey
-        for key, act in (
-            (keys.Paste, samples.paste),
-            (keys.Copy, self.copy),
-            (keys.Delete, samples.delete),
-        ):
-            QShortcut(QKeySequence(key), self).activated.connect(act)
+        QShortcut(QKeySequence.StandardKey.Paste, self, samples.paste)
+        QShortcut(QKeySequence.StandardKey.Copy, self, self.copy)
+        on_delete_key(self, samples.delete)
         session.changed.connect(self._show)
         self._show()
         self.grid.setFocus()

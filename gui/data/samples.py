@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from gui.widgets.controls import Combo, column, label
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import feature_name
+from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from gui.workbench.cells import Cells, Pasted
 from gui.workbench.session import Session
@@ -136,12 +138,13 @@ class Samples(Cells):
         if as_printed and self.takes_matrix(left) and printed(text):
             super().paste_text(top, left, text)
             return
-        block = list(split_text(text, "\t" if "\t" in text else None).rows.values())
+        busy, split = _("Pasting…"), partial(split_text, text, "\t" if "\t" in text else None)
+        block = list(in_background(self, busy, split).rows.values())
         if not block:
             raise InputError(_("There is no text on the clipboard."))
         if not typing_in.is_whole_table(self.data, left, block):
             before = self.session.experiment
-            data = typing_in.filled(self.data, top, left, block)
+            data = in_background(self, busy, partial(typing_in.filled, self.data, top, left, block))
             self.session.edit(with_typed_samples(before, data))
             if len(set(map(len, block))) == 1:
                 self.remember(Pasted(before, top, left, block))

@@ -149,7 +149,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         offset, unit = self.reading
         counts = (round((value * unit + offset) / spacing) for value in values)
-        return [f"{count * spacing + 0.0:.6g}".replace("-", "−") for count in counts]
+        return [f"{count * spacing + 0.0:.12g}".replace("-", "−") for count in counts]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 from gui.export.exporter import COMPARISON
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.lecture_actions import lesson_items, marking_items, screen_items, slides_action
+from gui.shell.licences import show_licences
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
@@ -36,7 +37,7 @@ def menus_of(shell: Shell) -> list[Menu]:
         Menu(_("E&xamples"), _examples(shell.tabs)),
         Menu(_("&Lessons"), lesson_items(shell), name="lessons"),
         Menu(_("&View"), _view(shell)),
-        Menu(_("&Help"), [Action(_("About Neurochalk"), partial(_about, shell))]),
+        Menu(_("&Help"), _help(shell)),
     ]
 
 
@@ -276,6 +277,13 @@ def _view(shell: Shell) -> list[Item]:
             enabled=lambda: bool(smaller),
         ),
         Menu("Language · 언어", languages),  # to be found in either
+    ]
+
+
+def _help(shell: Shell) -> list[Item]:
+    return [
+        Action(_("About Neurochalk"), partial(_about, shell)),
+        Action(_("Licences"), lambda: show_licences(shell.window())),
     ]
 
 

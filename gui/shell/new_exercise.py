@@ -8,7 +8,18 @@ from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
 
 from gui.data.samples import Samples
 from gui.open_tabs import TABS, OpenTabs
-from gui.widgets.controls import Combo, Entry, ask, boxed, button, column, divider, label, row
+from gui.widgets.controls import (
+    Combo,
+    Entry,
+    ask,
+    boxed,
+    button,
+    column,
+    divider,
+    label,
+    on_delete_key,
+    row,
+)
 from gui.widgets.theme import look
 from gui.workbench.cells import ENTER
 from gui.workbench.fields import NumberField
@@ -46,7 +57,7 @@ class Draft(Session):
     """The exercise while it is being typed, with an undo history of its own."""
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
-        experiment = experiment.edited({}, editing.in_listed_order(experiment.source))
+        experiment = experiment.edited({}, editing.in_numeric_order(experiment.source))
         experiment = with_units_for_classes(experiment, self.experiment)
         super().edit(with_zeros_for_new_weights(experiment, self.experiment), gesture)
 
@@ -165,9 +176,9 @@ class NewExercise(QDialog):
             (keys.Undo, lambda: self.page.draft.undo()),
             ("Ctrl+Shift+Z", lambda: self.page.draft.redo()),
             ("Ctrl+Y", lambda: self.page.draft.redo()),
-            (keys.Delete, lambda: self.page.samples.delete()),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
+        on_delete_key(self, lambda: self.page.samples.delete())
         self._choose(tabs.model)
         self.page.fields["notation"].editor.setFocus()
 

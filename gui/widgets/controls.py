@@ -1,11 +1,12 @@
 """Small widgets. A click leaves the keys with the transport; only Tab hands them to a control."""
 
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from html import escape
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -28,6 +29,12 @@ from models.language import _
 from models.progress import Cancelled
 
 Part = QWidget | QLayout | None  # None is stretch
+
+
+def on_delete_key(widget: QWidget, act: Callable[[], object]) -> None:
+    """Act when Delete is pressed in the widget. A Mac's key of that name sends Backspace."""
+    for key in ["Del", "Backspace"] if sys.platform == "darwin" else ["Del"]:
+        QShortcut(key, widget, act, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> None:

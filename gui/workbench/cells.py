@@ -20,6 +20,7 @@ from gui.widgets.grid import Grid
 from gui.workbench.session import Session
 from models.errors import InputError
 from models.language import _
+from models.progress import Cancelled
 from models.run.experiment import Experiment
 from models.tables.matrices import Block, has_brackets, printed, turned
 from models.tables.numbers import typed_number
@@ -192,6 +193,8 @@ class Cells(QWidget):
         self.error.hide()
         try:
             act()
+        except Cancelled:
+            return False
         except InputError as error:
             self.error.setText(str(error))
             self.error.show()

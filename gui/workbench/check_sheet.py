@@ -12,7 +12,7 @@ from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QTextBrowser, QWidget
 
-from gui.widgets.controls import column
+from gui.widgets.controls import column, on_delete_key
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.job import Job
 from gui.widgets.theme import look
@@ -115,13 +115,9 @@ class CheckSheet(QWidget):
         self.verdict.setOpenLinks(False)
         self.verdict.anchorClicked.connect(self._switch_book)
         self.setLayout(column(self.grid, self.verdict, spacing=4))
-        for key, act in (
-            (QKeySequence.StandardKey.Paste, self.paste),
-            (QKeySequence.StandardKey.Delete, self.erase),
-        ):
-            QShortcut(key, self.grid, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(
-                act
-            )
+        in_the_grid = Qt.ShortcutContext.WidgetShortcut
+        QShortcut(QKeySequence.StandardKey.Paste, self.grid, self.paste, context=in_the_grid)
+        on_delete_key(self.grid, self.erase)
         self._job = Job[Marked](self, owner.redraw)
         self._first: Place | None = None  # of the mistake that was last scrolled to
         self._shown: list[Column | None] = []  # None for the step, the epoch and the sample

@@ -132,11 +132,15 @@ def without_targets(data: Dataset, columns: Sequence[int]) -> Dataset:
     return _changed(data, targets=kept, target_columns=sources, test=test)
 
 
-def in_listed_order(data: Dataset) -> Dataset:
-    """With the classes in the order in which the screen lists them."""
-    if data.y is None or tuple(data.listed_classes()) == data.classes:
+def in_numeric_order(data: Dataset) -> Dataset:
+    """Return the data with their classes in order of value, if all the classes are numbers."""
+    try:
+        ordered = sorted(data.classes, key=float)
+    except ValueError:
         return data
-    return data.labelled([data.classes[i] for i in data.y], data.listed_classes())
+    if data.y is None or tuple(ordered) == data.classes:
+        return data
+    return data.labelled([data.classes[i] for i in data.y], ordered)
 
 
 def without_features(data: Dataset, features: Sequence[int]) -> Dataset:

@@ -203,7 +203,8 @@ def positive_class(chosen: str | None, data: Dataset) -> str:
         return "1" if signs else data.classes[data.y[0] if len(data) else 0]
     if not is_class(chosen, data):
         message = _("The positive class {name} is not among the labels: {classes}.")
-        raise InputError(message.format(name=quoted(chosen), classes=", ".join(data.classes[:12])))
+        classes = ", ".join(data.listed_classes()[:12])
+        raise InputError(message.format(name=quoted(chosen), classes=classes))
     return chosen
 
 

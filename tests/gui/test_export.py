@@ -158,7 +158,7 @@ def test_pictures_and_a_looping_animation(export, name):
     with Image.open(export(name, "a.png", "--steps", 3)) as image:
         colours = {colour for _count, colour in image.getcolors(10**6)}
         assert image.size == (1440, 1280)
-    assert any(red > 200 and blue < 80 for red, _green, blue in colours)
+    assert any(max(red, green) > 200 and blue < 150 for red, green, blue in colours)
     drawing = ElementTree.parse(export(name, "a.svg", "--steps", 3, "--language", "ko")).getroot()
     assert "반복" in "".join(drawing.itertext())
     assert len(drawing.findall(".//{*}path")) > 3

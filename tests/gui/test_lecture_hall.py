@@ -4,10 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 
+from gui.shell import actions
+from gui.widgets import controls
 from models import RESOURCES
 from tests.gui.driver import wait_until
 
@@ -88,3 +91,21 @@ def test_enter_checks_a_typed_answer_and_reveals_when_there_is_none(app):
     assert (app.frame.position, quiz.progress.asked) == ((1, 1), 0)
     app.press("Return").press("1", "Space", "2", "Space", "3", "Backspace", "Return")
     assert (quiz.progress.answered.text, quiz.progress.right) == ("1 2 ", 1)
+
+
+@pytest.fixture
+def on_a_mac(monkeypatch):
+    for module in (actions, controls):
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="darwin"))
+
+
+def test_a_macs_delete_key_deletes_and_its_minimise_key_is_left_alone(on_a_mac, app):
+    assert not app.press("Right", "Ctrl+M").scene.view.matrix
+    assert app.press("Ctrl+Shift+M").scene.view.matrix
+    app.window.edit_table()
+    editor = app.window.editor
+    app.activate(editor)
+    editor.grid.setCurrentIndex(editor.grid.model().index(0, 0))
+    assert app.press("7", "5", "Backspace", "Return").data.x[:, 0].tolist() == [7, 1, 0, 1]
+    editor.grid.selectRow(0)
+    assert app.press("Backspace").data.x[:, 0].tolist() == [1, 0, 1]

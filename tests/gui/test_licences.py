@@ -1,7 +1,5 @@
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
-from gui.shell.licences import show_licences
-
 
 def test_each_part_shows_its_notice(app):
     shown = {}
@@ -13,7 +11,7 @@ def test_each_part_shows_its_notice(app):
             shown[parts.item(i).text()] = dialog.findChild(QPlainTextEdit).toPlainText()
         dialog.reject()
 
-    show_licences(app.answering(read).window)
+    app.answering(read).menu("Licences")
     assert "The STIX Fonts Project Authors" in shown["STIX"]
     assert "Unicode, Inc." in shown["ICU"]
     assert "Permission is hereby granted" in shown["HiGHS"]
