@@ -209,7 +209,7 @@ class QuizPanel(QFrame):
         self.score.setText(score if quiz.asked else "")
         self.error.hide()
         self._answering.setVisible(question is not None)
-        self.entry.clear()
+        self.entry.setText("")
         parts = [answer_html(quiz.answered)] if quiz.answered else []
         if question:
             parts.append(question_html(question))

@@ -69,11 +69,27 @@ class Undo(QObject):
             step = self._future.pop() if self._future else Step(lessons.place)
             if step.after:
                 self._past.append(Step(lessons.place, step.after))
-                lessons.return_to(step.after)
+                self._repeat(step.before, step.after)
                 return
             self._past.append(step)
             self._bring_back(step.before)
         self._tabs.session.redo()
+
+    def _repeat(self, before: Place, after: Place) -> None:
+        """Redoes a change to the lesson, and keeps what was done to its stages since the undo."""
+        now, stages = self._lessons.place, list(after.lesson.stages)
+        for i, (old, new) in enumerate(zip(before.lesson.stages, now.lesson.stages, strict=True)):
+            if new.snapshot and new != old:
+                places = [k for k, stage in enumerate(after.lesson.stages) if stage is old]
+                if not places and len(stages) >= len(before.lesson.stages):  # The step rewrote it.
+                    places = [i]
+                for k in places:
+                    stages[k] = replace(stages[k].changed_to(new.snapshot), quiz=new.quiz)
+        lesson = after.lesson.with_stages(stages)
+        if stages[after.index] is after.lesson.stages[after.index] or after.history is now.history:
+            self._lessons.return_to(replace(after, lesson=lesson))
+        else:
+            self._lessons.open_stage(lesson, after.index)
 
     def _bring_back(self, place: Place) -> bool:
         """Shows the screen on which a step was taken. Returns whether that looks any different."""

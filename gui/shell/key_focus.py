@@ -1,7 +1,7 @@
 """Gives a control that was reached with Tab the keys that it needs."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -17,12 +17,19 @@ from gui.widgets.grid import Grid
 
 ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 NEEDS = (
     (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),
     (QComboBox, (Qt.Key.Key_Up, Qt.Key.Key_Down)),
     (QAbstractSlider | QTabBar | Grid, ARROWS),
     (QLineEdit | Grid, ENTER),
 )
+
+
+def _is_for_the_window(event: QKeyEvent, entry: Entry) -> bool:
+    """An empty field has no use for Undo, nor for Backspace unless it has just been cleared."""
+    backspace = event.key() == Qt.Key.Key_Backspace and not entry.isModified()
+    return backspace or any(map(event.matches, UNDO_KEYS))
 
 
 class KeyKeeper(QObject):
@@ -44,6 +51,8 @@ class KeyKeeper(QObject):
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             clicked = isinstance(watched, Grid) and not watched.tabbed_into
             empty = isinstance(watched, Entry) and not watched.text()  # as a quiz's answer may be
+            if isinstance(watched, Entry) and empty and _is_for_the_window(event, watched):
+                return True
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
             if needed and not (clicked or empty):
                 event.accept()

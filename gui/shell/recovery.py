@@ -4,7 +4,7 @@ import contextlib
 import os
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from gui.open_tabs import OpenTabs
 from gui.shell.preferences import home
 from models.disk import write_atomically
 from models.errors import InputError
+from models.language import _
 from models.storage import chalk, lesson
 from models.storage.document import Document, Version, content
 from models.storage.history import Work
@@ -31,6 +32,7 @@ class _Experiment(msgspec.Struct):
 class _File(chalk.Versioned):
     experiments: list[_Experiment]
     draft: lesson.LessonFile | None
+    draft_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -131,16 +133,23 @@ class Recovery(QObject):
         self._lock.unlock()
 
 
+def _both_ways(stage: lesson.Stage) -> list[lesson.Stage]:
+    """Returns a stage that was changed on screen without the changes, and then with them."""
+    title = _("{title} (changed on screen)").format(title=lesson.spoken(stage.title)).strip()
+    changed = replace(stage, title=lesson.reworded(stage.title, title))
+    return [stage.reverted(), changed] if stage.original else [stage]
+
+
 def _write(file: Path, works: list[Work]) -> None:
-    experiments, draft = [], None
+    experiments, draft, name = [], None, ""
     for work in works:
         if not isinstance(work.snapshot, lesson.Lesson):
             experiments.append(_Experiment(chalk.pack(work.snapshot), work.document.name))
-        elif draft is None:  # a stage that was changed on screen is kept both ways
-            stages = ([s.reverted(), s] if s.original else [s] for s in work.snapshot.stages)
-            draft = lesson.pack(work.snapshot.with_stages(chain.from_iterable(stages)))
+        elif draft is None:
+            stages = chain.from_iterable(map(_both_ways, work.snapshot.stages))
+            draft, name = lesson.pack(work.snapshot.with_stages(stages)), work.document.name
     if works:
-        write_atomically(file, msgspec.json.encode(_File(chalk.FORMAT, experiments, draft)))
+        write_atomically(file, msgspec.json.encode(_File(chalk.FORMAT, experiments, draft, name)))
     else:
         file.unlink(missing_ok=True)
 
@@ -152,4 +161,6 @@ def _read(file: Path) -> list[Work]:
         Work(chalk.unpack(each.file), Document(None, name=Path(each.path).name))
         for each in reversed(saved.experiments)
     ]
-    return [*works, Work(lesson.unpack(saved.draft), Document(None))] if saved.draft else works
+    if saved.draft:
+        works.append(Work(lesson.unpack(saved.draft), Document(None, name=saved.draft_name)))
+    return works

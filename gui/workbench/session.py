@@ -152,7 +152,7 @@ class Session(QObject):
         self._notice_waiting_runs()
 
     def _notice_waiting_runs(self) -> None:
-        if self.wanted.pinned and not self.comparing:
+        if self.wanted.pinned and not (self.comparing or self.narrated):
             self.noticed.emit(_("The pinned runs are kept. Compare brings them back."))
 
     def show_asked(self, sample: int | None) -> None:

@@ -136,6 +136,15 @@ class Teacher(RuleBasedStateMachine):
         assert number in numbers_of(self.app.press("Ctrl+Y").session.wanted)
         self.owed.add(number)
 
+    @precondition(lambda self: not self.window.lessons.words_only)
+    @rule(words_only=st.booleans())
+    def add_a_stage_undo_it_draw_and_redo(self, words_only):
+        stage = lesson.Stage if words_only else self.window.lessons.on_screen
+        number = self.make(lambda n: self.window.writer.add(stage(str(n), "")), then_undo=True)
+        self.make(self.pen, then_undo=False)
+        self.app.press("Ctrl+Y")
+        self.owed.add(number)
+
     @rule(key=st.sampled_from(["Ctrl+R", "Ctrl+K", "Ctrl+M", "Alt+Left", "Alt+Right", "PgDown"]))
     def look_around(self, key):
         self.app.press(key)

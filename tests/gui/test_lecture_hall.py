@@ -109,3 +109,13 @@ def test_a_macs_delete_key_deletes_and_its_minimise_key_is_left_alone(on_a_mac, 
     assert app.press("7", "5", "Backspace", "Return").data.x[:, 0].tolist() == [7, 1, 0, 1]
     editor.grid.selectRow(0)
     assert app.press("Backspace").data.x[:, 0].tolist() == [1, 0, 1]
+
+
+def test_an_empty_answer_box_leaves_undo_and_a_clickers_back_key_to_the_window(app):
+    app.set("learning_rate", 1).press("Ctrl+R", "F5").press("Return").press("Return")
+    app.press("Return").press("7", "Backspace", "Backspace")
+    assert (app.bench.quiz.entry.hasFocus(), app.frame.position) == (True, (1, 1))
+    assert app.press("Return").bench.quiz.entry.hasFocus()  # for this phase's second question
+    assert app.press("Backspace").frame.position == (0, 0)
+    assert app.press("Return").bench.quiz.entry.hasFocus()
+    assert app.press(*["Ctrl+Z"] * 3).settings.learning_rate == 0.4

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from models.run.marks import Mark
+from models.storage.lesson import Stage
 from tests.gui.driver import choosing, clicking, wait_until
 from tests.gui.test_files_kept import close, enter, listed
 from tests.gui.test_lesson_editor import add, lesson_file, titles
@@ -191,3 +192,27 @@ def test_undo_after_a_quiz_answer_takes_back_the_answer_and_not_the_stage(app, p
     app.press("Ctrl+Z")
     assert (titles(app), app.frame.position, quiz.question) == ("ACB", (0, 0), question)
     assert app.bench.quiz.score.text() == ""
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+@pytest.mark.parametrize(
+    ("change", "order"),
+    [
+        (lambda writer: writer.add(Stage("T", "")), "ATB"),
+        (lambda writer: writer.duplicate(), "AAB"),
+        (lambda writer: writer.reword("Z", ""), "ZB"),
+        (lambda writer: writer.move(0, 1), "BA"),
+        (lambda writer: writer.rename("Other"), "AB"),
+    ],
+)
+def test_redoing_a_change_to_the_lesson_keeps_what_was_done_since(
+    app, path, change, order, elsewhere
+):
+    change(app.window.writer)
+    app.settle().press("Ctrl+Z", *["Alt+Right", "Alt+Left"] * elsewhere)
+    app.set("learning_rate", 1).session.mark((MARK,))
+    app.press("Ctrl+Y").answering(WITH).press("Ctrl+S")
+    stages = json.loads(path.read_bytes())["stages"]
+    assert "".join(stage["title"] for stage in stages) == order
+    kept = next(stage["experiment"] for stage in stages if stage["title"] in "AZ")
+    assert (kept["settings"]["learning_rate"], len(kept["view"]["marks"])) == (1, 1)
