@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 TIE = 1e-13  # a difference this small, relative to the numbers it came from, is rounding
 
 
-def settle(values: Floats, scale: Floats) -> Floats:
+def zero_if_rounding(values: Floats, scale: Floats) -> Floats:
     """Zero for values that are only the rounding left by cancelling numbers of size `scale`."""
     return np.where(np.abs(values) <= TIE * scale, 0.0, values)
 

@@ -29,4 +29,6 @@ def bits(value):
 
 
 def frame_bits(frame):
-    return bits([frame.position, frame.before, frame.state, frame.taken, frame.survey, frame.trail])
+    return bits(
+        [frame.position, frame.before, frame.state, frame.taken, frame.metrics, frame.trail]
+    )

@@ -116,7 +116,7 @@ class ComparedRuns(QWidget):
 
     def _curve(self, letter: str, scene: Scene[AnyFrame]) -> Curve:
         learner, summary = scene.frame.learner, scene.summary
-        name, now = next(iter(learner.measures(scene.frame.survey).items()))
+        name, now = next(iter(learner.measures(scene.frame.metrics).items()))
         epochs = summary.steps / learner.clock.per_epoch
         epoch = scene.frame.state.step / learner.clock.per_epoch
         title = f"{letter}: {self._tab.error_name(scene)}"

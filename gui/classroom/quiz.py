@@ -153,7 +153,7 @@ def _givens_html(question: Question) -> str:
         ruled += question.asked[1:2]  # the bias's input is not written
     rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
     digits, kinds = question.digits, []
-    for _family, kind in groupby(question.givens, lambda given: given.family.name):
+    for _family, kind in groupby(question.givens, lambda given: given.group.name):
         facts = (
             f"{g.symbol} {relation(g.value, digits=digits)} {number(g.value, digits)}" for g in kind
         )

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui.classroom.comparison import Comparison
 from gui.export.figure import (
     Figure,
-    Sheet,
+    OffscreenPage,
     comparison_figure,
     film,
     gif_of,
@@ -61,7 +61,7 @@ class Exporter:
     def toggle_slide_size(self) -> None:
         self.for_slides = not self.for_slides
 
-    def _pictured(self, subject: str) -> Sheet:
+    def _pictured(self, subject: str) -> OffscreenPage:
         tab, scene = TABS[self._tabs.model], self._tabs.session.scene
         if subject == COMPARISON and (scenes := self._comparison.scenes):
             return comparison_figure(tab, scenes, self.for_slides)

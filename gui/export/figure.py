@@ -21,7 +21,7 @@ from gui.widgets.motion import SECONDS, Motion
 from gui.widgets.theme import dress, look
 from gui.widgets.view import Scene, View
 from gui.workbench.blackboard import Blackboard
-from gui.workbench.pen import Glass
+from gui.workbench.pen import PenOverlay
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.transport import place_in_run
@@ -46,7 +46,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame]]:
     """The scene at the snapshot's position, after those on the way there if `animated`."""
     timeline = Timeline(snapshot.experiment)
-    clock, timeline.findings = timeline.clock, timeline.learner.study()
+    clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
         report_progress(passed.step / min(snapshot.position.step, clock.last_step))
     last = timeline.seek(snapshot.position).position
@@ -84,7 +84,7 @@ def compared_scenes(snapshot: Snapshot) -> list[Scene[AnyFrame]]:
     return [scenes_of(each)[-1] for each in (*pinned, snapshot)]
 
 
-class Sheet(QWidget):
+class OffscreenPage(QWidget):
     """Laid out but never on the screen. It is gone at the end of its `with` block."""
 
     def __init__(self, size: QSize, for_slide: bool = False) -> None:
@@ -125,7 +125,7 @@ class Sheet(QWidget):
         for _round in range(3):  # labels take their room, and the views follow
             for view in views:
                 view.present(scene)
-                Glass.over(view).show_marks(scene.view.marks)
+                PenOverlay.over(view).show_marks(scene.view.marks)
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def compare(self, runs: ComparedRuns, scenes: Sequence[Scene[AnyFrame]]) -> None:
@@ -133,10 +133,10 @@ class Sheet(QWidget):
             runs.present([scene.unspoiled() for scene in scenes])
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         for card in runs.cards:
-            Glass.over(card.view).show_marks(scenes[-1].view.marks)
+            PenOverlay.over(card.view).show_marks(scenes[-1].view.marks)
 
 
-class Figure(Sheet):
+class Figure(OffscreenPage):
     """A view under the status sentence, or alone for a slide."""
 
     def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame], for_slide: bool = False) -> None:
@@ -178,8 +178,8 @@ class Figure(Sheet):
 
 def comparison_figure(
     tab: Tab, scenes: Sequence[Scene[AnyFrame]], for_slide: bool = False
-) -> Sheet:
-    sheet = Sheet(SLIDE * 1.4 if for_slide else WIDE, for_slide)
+) -> OffscreenPage:
+    sheet = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
     runs = ComparedRuns(tab, live=False, chart_height=90 if for_slide else 120)
     sheet.lay_out([], runs)
     sheet.compare(runs, scenes)
@@ -198,7 +198,7 @@ def paint(widget: QWidget, painter: QPainter) -> None:
         layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
 
-def _image(sheet: Sheet, area: QRect, sharpness: float) -> QImage:
+def _image(sheet: OffscreenPage, area: QRect, sharpness: float) -> QImage:
     image = QImage(area.size() * sharpness, QImage.Format.Format_RGB32)
     image.fill(look.colours.card)
     image.setDevicePixelRatio(sharpness)
@@ -207,17 +207,17 @@ def _image(sheet: Sheet, area: QRect, sharpness: float) -> QImage:
     return image
 
 
-def image_of(sheet: Sheet) -> QImage:
+def image_of(sheet: OffscreenPage) -> QImage:
     return _image(sheet, sheet.area(), sheet.sharpness)
 
 
-def png_of(sheet: Sheet) -> bytes:
+def png_of(sheet: OffscreenPage) -> bytes:
     buffer = QBuffer()
     image_of(sheet).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def svg_of(sheet: Sheet) -> bytes:
+def svg_of(sheet: OffscreenPage) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     buffer, generator = QBuffer(), QSvgGenerator()

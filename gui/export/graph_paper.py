@@ -11,7 +11,7 @@ from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
 from models.export.assignment import Problem
 from models.numeric import Floats, tidy
-from models.run.wording import Edge, Sketch, given
+from models.run.worksheet import Edge, Sketch, given
 from models.working.digits import symbol
 from models.working.markup import to_plain
 
@@ -111,7 +111,7 @@ class _Paper:
 def graph_paper(problem: Problem, finished: bool) -> str:
     """As rich text. The sheet and the key have the same grid, with room for the answer."""
     data, symbols = problem.experiment.data, problem.experiment.settings.symbols
-    sketch = problem.wording.sketch(problem.final_weights)
+    sketch = problem.worksheet.sketch(problem.final_weights)
     middle, reach = data.x.mean(axis=0), 3 * (np.ptp(data.x) or 1)
     passed = [_nearest_point(edge, middle) for edge in sketch.edges if edge.plane[1:].any()]
     near = [point for point in passed if np.abs(point - middle).max() <= reach]
@@ -131,7 +131,7 @@ def graph_paper(problem: Problem, finished: bool) -> str:
             paper.sketch(sketch, symbols.weight)
         for point in np.unique(data.x, axis=0):
             rows = np.flatnonzero((data.x == point).all(axis=1))
-            kind = int(data.y[rows[0]]) if data.y is not None and problem.wording.targets() else 0
+            kind = int(data.y[rows[0]]) if data.y is not None and problem.worksheet.targets() else 0
             paper.sample(point, kind, ",".join(map(str, rows + 1)))
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]

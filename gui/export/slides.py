@@ -12,7 +12,7 @@ from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.lesson_bar import WordsPage
 from gui.classroom.quiz import question_html
 from gui.export import pages
-from gui.export.figure import Sheet, compared_scenes, paint, scenes_of
+from gui.export.figure import OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
 from gui.widgets.controls import SteadyLabel, boxed, column, label, row
 from gui.widgets.view import Scene
@@ -70,11 +70,11 @@ def _shown(tab: Tab, scene: Scene[AnyFrame]) -> list[str]:
     return [*shown, last] if view.with_board else shown
 
 
-def _sheet(slide: Slide, lesson: Lesson) -> Sheet:
+def _sheet(slide: Slide, lesson: Lesson) -> OffscreenPage:
     number, stage, scenes, question = slide
     place = label(style="muted", rich=True)
     source = label(f"{spoken(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
-    sheet, foot = Sheet(PAGE.toSize()), row(place, None, source)
+    sheet, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
     if not scenes:
         page = WordsPage()
         sheet.lay_out([], page, [foot])

@@ -10,12 +10,12 @@ from gui.export.pages import WIDTH, Header, Page, paginated, pdf_of, side_by_sid
 from gui.widgets.names import shortened
 from gui.widgets.typeset import formula_html
 from models.export import solution
-from models.export.assignment import Assignment, Problem, family
+from models.export.assignment import Assignment, Problem, group
 from models.homework.table import place, place_names
 from models.language import N_, _, ngettext
 from models.progress import report_progress
-from models.run.wording import given
 from models.run.working import AnyWorking, Column
+from models.run.worksheet import given
 from models.storage import chalk
 from models.working.markup import indexed, to_html, to_plain
 
@@ -67,7 +67,7 @@ def sheet_pages(assignment: Assignment, problem: Problem) -> list[Page]:
     blocks = [
         _headed(_("Task"), opening),
         *paragraphs,
-        _headed(_("Rule"), f"<p>{to_html(' '.join(problem.wording.rule()))}</p>"),
+        _headed(_("Rule"), f"<p>{to_html(' '.join(problem.worksheet.rule()))}</p>"),
         _formulas(problem),
         *_given(assignment, problem, filled=False),
         *_steps(assignment, problem, filled=False),
@@ -117,7 +117,7 @@ def _headed(heading: str, html: str) -> str:
 def _formulas(problem: Problem) -> str:
     pictures = (
         formula_html(each.latex, to_plain(each.markup()), 15, "black", 4, WIDTH - 20)
-        for each in problem.wording.formulas()
+        for each in problem.worksheet.formulas()
     )
     return (
         f'<p align="center" style="line-height: 115%">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'
@@ -145,7 +145,7 @@ def _samples(problem: Problem) -> str:
             else f"<br><small>{escape(shortened(data.word(name), 14))}</small>"
         )
         columns.append([to_html(indexed(letter, i)) + words, *map(given, values)])
-    targets = problem.wording.targets()
+    targets = problem.worksheet.targets()
     wanted = [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
     if wanted and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:
         names = [escape(shortened(data.class_title(data.classes[i]), 16)) for i in data.y]
@@ -177,9 +177,9 @@ def _steps(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
     ]
     first, *others = _tables(place_names(problem.learner), columns, rows, filled)
     remark = assignment.rounding
-    if any(family(column) == "change" for column in columns):
+    if any(group(column) == "change" for column in columns):
         remark = f"{_('Δ is the change in a weight.')} {remark}"
-    if any(family(column) == "new weight" for column in columns):
+    if any(group(column) == "new weight" for column in columns):
         remark = f"{_('The weights are those after each step.')} {remark}"
     return [_headed(_("Steps"), f'<p style="margin-bottom: 4px">{remark}</p>{first}'), *others]
 
@@ -223,8 +223,8 @@ def _bands(columns: Sequence[Column], needs: Sequence[float], room: float) -> li
 
 def _working(assignment: Assignment, problem: Problem, working: AnyWorking) -> list[str]:
     asked = assignment.asked(problem)
-    columns = [c for c in problem.columns if c in asked or family(c) != "change"]
-    untold = problem.wording.self_evident
+    columns = [c for c in problem.columns if c in asked or group(c) != "change"]
+    untold = problem.worksheet.self_evident
     lines = [to_html(line) for line in solution.lines(working, columns, assignment.places, untold)]
     if problem.has_stayed(working):
         lines.append(_("The weights stay as they are."))

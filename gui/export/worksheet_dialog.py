@@ -36,7 +36,7 @@ from gui.widgets.theme import look
 from gui.workbench.panel import Panel
 from models.disk import readable
 from models.errors import InputError
-from models.export.assignment import Assignment, Problem, family
+from models.export.assignment import Assignment, Problem, group
 from models.export.exercise import MOST_VERSIONS, by_hand, steps_run
 from models.homework.checking import can_check
 from models.language import _
@@ -151,8 +151,8 @@ class WorksheetDialog(TypingDialog):
 
     def _quantities(self) -> list[QWidget]:
         phases, self.asked = self._plain.experiment.settings.phases(), {}
-        for name in dict.fromkeys(map(family, self._plain.columns)):
-            own = [each for each in self._plain.columns if family(each) == name]
+        for name in dict.fromkeys(map(group, self._plain.columns)):
+            own = [each for each in self._plain.columns if group(each) == name]
             symbols = to_plain(own[0].title) + (", …" if len(own) > 1 else "")
             self.asked[name] = box = QCheckBox(f"{symbols}  ({phases[own[0].phase]})")
             box.setChecked(name not in self.assignment.unasked)

@@ -40,12 +40,12 @@ class MlpPlane(DataPlane[MlpFrame]):
         return self.scene.experiment.settings_as(MlpSettings).activation
 
     def true_view(self) -> str:
-        has_sides = self.scene.frame.survey.wrong is not None
+        has_sides = self.scene.frame.metrics.wrong is not None
         return _("By output") if has_sides and not self.scene.quiz else ""
 
     def true_outlook(self) -> Outlook:
         frame, experiment = self.scene.drawn, self.scene.experiment
-        learner, state, outputs = frame.learner, frame.state, frame.survey.outputs[-1]
+        learner, state, outputs = frame.learner, frame.state, frame.metrics.outputs[-1]
 
         def across(outputs: Floats) -> Floats:
             """One output as it is; of several, the winner's band and how clearly it wins."""
@@ -89,8 +89,8 @@ class MlpPlane(DataPlane[MlpFrame]):
             self._draw_shading(drawing)
         elif self.shows("regions"):
             drawing.under.append(self._regions())
-        if frame.survey.wrong is not None and not self.scene.quiz:
-            self.mark_wrong(drawing, frame.survey.wrong)
+        if frame.metrics.wrong is not None and not self.scene.quiz:
+            self.mark_wrong(drawing, frame.metrics.wrong)
         if (k := self.scene.sample) is not None:
             drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
         if self.shows("lines"):

@@ -85,7 +85,7 @@ class Regression(SamplePlot):
         def predicted(layers: list[Floats]) -> Floats:
             return frame.learner.in_data_units(layers[-1])[:, unit.row]
 
-        targets, outputs = frame.learner.raw_targets[:, unit.row], predicted(frame.survey.outputs)
+        targets, outputs = frame.learner.raw_targets[:, unit.row], predicted(frame.metrics.outputs)
         several, along_feature = frame.learner.targets.shape[1] > 1, len(data.features) == 1
         target = frame.learner.raw_name(indexed(symbols.target, unit.row + 1 if several else ""))
         output = frame.learner.raw_name(unit.symbol)

@@ -1,6 +1,6 @@
 """How the network's run stands, and why."""
 
-from gui.results.words import measures
+from gui.results.score_texts import measures
 from gui.widgets.view import Scene
 from gui.workbench.advice import for_a_dead_rate, for_a_flat_test_error, for_a_rise
 from gui.workbench.tab import Status
@@ -14,13 +14,16 @@ from models.working.digits import stated
 
 
 def status(scene: Scene[MlpFrame]) -> Status:
-    frame, wrong = scene.frame, scene.frame.survey.wrong_count
-    learner, error = frame.learner, stated(_("Error E"), frame.survey.cost, scene.view.digits) + "."
+    frame, wrong = scene.frame, scene.frame.metrics.wrong_count
+    learner, error = (
+        frame.learner,
+        stated(_("Error E"), frame.metrics.cost, scene.view.digits) + ".",
+    )
     if wrong is not None:
         headline = _("{wrong:,} of {count:,} wrong.") if wrong else _("All {count:,} are right.")
         headline, detail = headline.format(wrong=wrong, count=len(learner.x)), error
     elif learner.settings.scales_targets:
-        headline = stated(_("Scaled error E"), frame.survey.cost, scene.view.digits) + "."
+        headline = stated(_("Scaled error E"), frame.metrics.cost, scene.view.digits) + "."
         detail = _("In the data's units") + f": {''.join(measures(frame.training)[:1])}."
     else:
         headline, detail = error, ""

@@ -40,7 +40,7 @@ class MlpSpace(Space[MlpFrame]):
         return groups(self.scene.frame.experiment)
 
     def solids(self) -> tuple[list[Shape], list[str]]:
-        if (wrong := self.scene.frame.survey.wrong) is None:
+        if (wrong := self.scene.frame.metrics.wrong) is None:
             shading, count = Shading(self.scene), len(self.outlook.places)
             chosen = drawn_samples(count)
             size = samples.dot_size(count) * (1 if self.roomy else 0.6)

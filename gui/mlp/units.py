@@ -20,7 +20,7 @@ def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floa
     """For the places of some samples: their inputs, and then each layer's outputs."""
     frame = scene.drawn
     if frame is scene.frame:
-        return [layer.take(chosen, axis=0) for layer in frame.survey.outputs]
+        return [layer.take(chosen, axis=0) for layer in frame.metrics.outputs]
     return frame.learner.respond(frame.state, frame.learner.x[chosen])
 
 

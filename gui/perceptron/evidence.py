@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gui.perceptron.words import letter, targets
+from gui.perceptron.labels import letter, targets
 from gui.plots.geometry import hull
 from gui.plots.plane import Drawing
 from gui.plots.shapes import Dots, Polygon, Segments, at, key

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from gui.perceptron.words import letter, output_symbol, output_text
+from gui.perceptron.labels import letter, output_symbol, output_text
 from gui.plots.diagram import (
     NetworkDiagram,
     every_link,

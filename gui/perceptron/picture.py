@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gui.perceptron.words import letter, output_text, targets
+from gui.perceptron.labels import letter, output_text, targets
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend
 from gui.plots.diagram import Diagram, unseen_input
 from gui.plots.shapes import Picture, Shape, Text, at
@@ -71,7 +71,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
         learner, data = frame.learner, frame.experiment.data
         k = scene.focused("sample", len(data) + len(learner.test_x))
         if k is None:
-            k = int(frame.survey.wrong.argmax()) if frame.sample is None else frame.sample
+            k = int(frame.metrics.wrong.argmax()) if frame.sample is None else frame.sample
         if (x := unseen_input(scene)) is None:
             x = learner.x[k]
         name = (

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from gui.perceptron import evidence, words
+from gui.perceptron import evidence, labels
 from gui.perceptron.handles import handles
 from gui.plots import regions, samples
 from gui.plots.axes import Outlook, by_answer, edge_on
@@ -43,10 +43,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     sliced = "pocket", "trail"
 
     def groups(self) -> list[samples.Group]:
-        return words.groups(self.scene.experiment)
+        return labels.groups(self.scene.experiment)
 
     def colouring(self) -> object:
-        return words.targets(self.scene.experiment.settings_as(PerceptronSettings))
+        return labels.targets(self.scene.experiment.settings_as(PerceptronSettings))
 
     def allows(self, layer: str) -> bool:
         learner = self.scene.frame.learner
@@ -71,7 +71,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             return regions.within_bands(learner.data, winners, (lead / clearest).clip(max=1))
 
         name = _("{output} (the class of the largest sum; clearer to the right)")
-        name = name.format(output=words.output_symbol(learner.settings))
+        name = name.format(output=labels.output_symbol(learner.settings))
         answers = np.nan_to_num(answer(experiment.scaled.x))
         return regions.unnumbered(by_answer(experiment, name, answer, answers))
 
@@ -106,7 +106,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
         told = not frame.learner.settings.online and frame.phase in ("outputs", "gradient")
         if told or not self.scene.quiz:
-            self.mark_wrong(drawing, frame.survey.wrong)
+            self.mark_wrong(drawing, frame.metrics.wrong)
         if (k := self.scene.sample) is not None:
             drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
         if self.outlook.answer:
@@ -132,7 +132,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self._draw_pushes(drawing)
             self._draw_verdict(drawing)
         if frame.position == START and not frame.state.weights.any():
-            drawing.remarks += words.rate_remarks(frame.learner, from_zero=True)
+            drawing.remarks += labels.rate_remarks(frame.learner, from_zero=True)
         if grips := [grip.place for grip in self.grips() if self.interactive]:
             drawing.over.append(Dots(at(grips), 12, c.card, c.ink, 2, "d", tag="handles"))
             drawing.keys.append(key("◇", c.ink, _("drag to set the start")))
@@ -140,7 +140,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     @property
     def _w(self) -> str:
-        return words.letter(self.scene.frame.learner.settings.symbols.weight)
+        return labels.letter(self.scene.frame.learner.settings.symbols.weight)
 
     def _draw_trail(self, drawing: Drawing, skipped: int) -> None:
         """The latest `skipped` boundaries are drawn otherwise."""
@@ -183,7 +183,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
                 Segments(edges, c.muted),
             ]
             text = _("dead zone: output 0 where |{sum}| ≤ {zone}").format(
-                sum=words.letter(learner.settings.symbols.sum), zone=number(zone, 12)
+                sum=labels.letter(learner.settings.symbols.sum), zone=number(zone, 12)
             )
             drawing.keys.append(key("■", c.neutral, text))
 
@@ -239,7 +239,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         drawing.over.append(Arrow(at(path[0], path[-1]), faded(c.accent, 0.55), 6, tag="sum"))
         drawing.over += [Arrow(at(*pair), c.trail, tag="push") for pair in pairwise(joints)]
         drawing.keys += [
-            key("➜", c.trail, words.push_symbol(frame.learner)),
+            key("➜", c.trail, labels.push_symbol(frame.learner)),
             key("➜", c.accent, _("their sum")),
         ]
 
@@ -252,7 +252,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             evidence.draw_margin(drawing, frame, verdict, line, self.scene.view.digits)
         if isinstance(verdict, Inseparable) and self.shows("proof"):
             evidence.draw_proof(drawing, frame, verdict, self.outlook.projection)
-        if self.shows("pocket") and pocket.wrong < frame.survey.wrong_count:
+        if self.shows("pocket") and pocket.wrong < frame.metrics.wrong_count:
             drawing.under.append(
                 Segments(self.line(pocket.weights), c.of_class(2), 2, tag="pocket")
             )

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
+from gui.perceptron.labels import groups
 from gui.perceptron.plane import EDGE_ON
-from gui.perceptron.words import groups
 from gui.plots import samples
 from gui.plots.axes import Outlook, edge_on
 from gui.plots.geometry import cut_box, half_plane
@@ -78,4 +78,4 @@ class PerceptronSpace(Space[PerceptronFrame]):
             shapes += [Polygon(edge, faded(c.neutral, 0.15), c.muted, tag="zone") for edge in edges]
             keys.append(key("▱", c.muted, _("edges of the dead zone")))
         shapes += [Polygon(self.to_canvas(f), fill, c.ink, 1.5, tag="boundary") for f in faces]
-        return [*shapes, self.wrong_rings(frame.survey.wrong)], keys
+        return [*shapes, self.wrong_rings(frame.metrics.wrong)], keys

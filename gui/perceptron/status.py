@@ -2,7 +2,7 @@
 
 from decimal import ROUND_DOWN, Context, Decimal
 
-from gui.perceptron.words import targets
+from gui.perceptron.labels import targets
 from gui.widgets.view import Scene
 from gui.workbench.advice import for_a_dead_rate, for_a_flat_test_error, for_a_rise
 from gui.workbench.tab import Status
@@ -22,7 +22,7 @@ def boundary_word(features: int) -> str:
 
 def status(scene: Scene[PerceptronFrame]) -> Status:
     frame, found = scene.frame, scene.summary.findings
-    state, wrong, count = frame.state, frame.survey.wrong_count, len(frame.learner.y)
+    state, wrong, count = frame.state, frame.metrics.wrong_count, len(frame.learner.y)
     if scene.outcome is Outcome.CONVERGED:
         updates = ngettext(
             "Every sample is right, after {count:,} update.",
@@ -37,7 +37,7 @@ def status(scene: Scene[PerceptronFrame]) -> Status:
     if frame.learner.smooth:
         if warning := _overshooting(scene):
             return Status(headline, warning)
-        parts = [stated(_("Error E"), frame.survey.cost, scene.view.digits) + "."]
+        parts = [stated(_("Error E"), frame.metrics.cost, scene.view.digits) + "."]
     elif wrong:
         parts = [_earlier_count(frame), _repetition(state.period)]
     elif scene.outcome:
@@ -57,7 +57,7 @@ def _earlier_count(frame: PerceptronFrame) -> str:
     if frame.learner.settings.online or not frame.taken or frame.phase != "update":
         return ""
     before = int((frame.taken.o != frame.learner.targets).sum())
-    if before == frame.survey.wrong_count:
+    if before == frame.metrics.wrong_count:
         return ""
     return _("It was {wrong:,} before this update.").format(wrong=before)
 

@@ -1,12 +1,12 @@
 """The Perceptron tab, and its curves."""
 
+from gui.perceptron.labels import cost_name, letter
 from gui.perceptron.network import Network
 from gui.perceptron.picture import WeightPicture
 from gui.perceptron.plane import PerceptronPlane
 from gui.perceptron.space import PerceptronSpace
 from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
-from gui.perceptron.words import cost_name, letter
 from gui.plots.curves import Curves
 from gui.workbench.steps import Steps
 from gui.workbench.tab import Tab

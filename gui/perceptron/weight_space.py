@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 
-from gui.perceptron.words import letter, rate_remarks
+from gui.perceptron.labels import letter, rate_remarks
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend

@@ -103,7 +103,7 @@ class Curves(View[FrameT]):
 
     def curves(self) -> list[list[Curve]]:
         frame, summary = self.scene.frame, self.scene.summary
-        now = frame.learner.measures(frame.survey) | frame.pace
+        now = frame.learner.measures(frame.metrics) | frame.rates
         errors = self._errors()
         return [
             errors

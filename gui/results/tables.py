@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gui.plots.marking import marked_samples
-from gui.results.words import listed
+from gui.results.score_texts import listed
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import shortened
 from gui.widgets.theme import look

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from gui.results import tables
-from gui.results.words import measures
+from gui.results.score_texts import measures
 from gui.widgets.controls import Combo, SteadyLabel, column, label, row
 from gui.widgets.grid import Content, Grid
 from gui.widgets.job import Job
@@ -133,8 +133,8 @@ class Results(View[AnyFrame]):
         if not len(frame.training):
             return []
         parts = {_("Training rows"): measures(frame.training)}
-        if isinstance(frame.learner, Som) and not math.isnan(frame.survey.topographic_error):
-            error = stated(_("topographic error"), frame.survey.topographic_error)
+        if isinstance(frame.learner, Som) and not math.isnan(frame.metrics.topographic_error):
+            error = stated(_("topographic error"), frame.metrics.topographic_error)
             parts[_("Training rows")].append(error)
         if frame.test:
             parts[_("Test rows")] = measures(frame.test) or [_("their answers are not known")]

@@ -78,7 +78,7 @@ class ClusterTable(View[SomFrame]):
     def _content(self, clusters: Ints) -> Content:
         frame, c, digits = self.scene.frame, look.colours, feature_digits(self.scene)
         data = frame.experiment.data
-        found = profiles(data, frame.survey.winners, clusters)
+        found = profiles(data, frame.metrics.winners, clusters)
         common = np.argsort(-found.classes[-1], kind="stable")[:MOST_CLASSES].tolist()
         shown = {data.classes[i]: i for i in common if found.classes[-1, i]}
         classes = [name for name in data.listed_classes() if name in shown]

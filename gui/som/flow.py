@@ -42,9 +42,9 @@ def _lines(som: Som) -> list[str]:
     )
     end = _("Stop after the last epoch")
     if falling and settings.online and settings.decay_each == "step":
-        update = _("{move}; lower {paces}").format(move=update, paces=falling)
+        update = _("{move}; lower {paces}").format(move=update, rates=falling)
     elif falling:
-        end = _("Lower {paces}; stop after the last epoch").format(paces=falling)
+        end = _("Lower {paces}; stop after the last epoch").format(rates=falling)
     return [_("Give each node its initial weights"), scores, winner, neighbours, update, end]
 
 

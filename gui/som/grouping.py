@@ -38,7 +38,7 @@ class Grouping:
     def update(self) -> None:
         frame = self._view.scene.frame
         count, weights = frame.learner.settings.clusters, frame.state.weights
-        wanted = count and not (frame.hurried and len(weights) > MOST_LIVE)
+        wanted = count and not (frame.transient and len(weights) > MOST_LIVE)
         if not wanted or self._weights is None or not np.array_equal(weights, self._weights):
             self._weights, self._question = weights if wanted else None, self._question + 1
         self.tree = None

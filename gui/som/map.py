@@ -9,9 +9,9 @@ from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
 from gui.som.clusters import MOST_OFFERED
 from gui.som.grouping import Grouping
+from gui.som.map_context import MapContext, MapDrawing, Placement
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
-from gui.som.sheet import MapDrawing, Placement, Sheet
 from gui.som.spotlight import about_node, feature_of, focused_node, node_tip, spotlight
 from gui.widgets.controls import Combo, FlowLayout, boxed, column
 from gui.widgets.names import shortened
@@ -54,7 +54,7 @@ class MapView(Diagram[SomFrame]):
         self._aside.setMinimumWidth(0 if self.roomy else min(look.px(170), self.width() // 2))
         self.grouping.update()
         clusters = self.grouping.clusters
-        drawing = self._face(Sheet(scene, width, height, clusters))
+        drawing = self._face(MapContext(scene, width, height, clusters))
         self._placements, shapes = drawing.placements, list(drawing.shapes)
         caption = " ".join([drawing.caption, *self.grouping.remarks])
         if clusters is not None:
@@ -79,10 +79,10 @@ class MapView(Diagram[SomFrame]):
         self.caption.say(caption)
         return shapes
 
-    def _face(self, sheet: Sheet) -> MapDrawing:
+    def _face(self, context: MapContext) -> MapDrawing:
         """Draws the chosen face, and offers the others."""
-        data, settings = sheet.frame.experiment.data, sheet.frame.learner.settings
-        offered, face = styles_for(sheet.frame), self.scene.view.map
+        data, settings = context.frame.experiment.data, context.frame.learner.settings
+        offered, face = styles_for(context.frame), self.scene.view.map
         feature = chosen_feature(face, len(data.features))
         style = "planes" if face.startswith(ONE_PLANE) else face
         style = style if style in offered else offered[0]
@@ -91,7 +91,7 @@ class MapView(Diagram[SomFrame]):
         self.features.setVisible(style == "planes")
         if style == "planes":
             each = [
-                (f"{ONE_PLANE}{i + 1}", shortened(feature_of(sheet.frame, i), 40))
+                (f"{ONE_PLANE}{i + 1}", shortened(feature_of(context.frame, i), 40))
                 for i in range(len(data.features))
             ]
             self.features.offer(
@@ -100,7 +100,7 @@ class MapView(Diagram[SomFrame]):
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
         self.counts.setVisible(self.roomy and len(counts) > 1)
         self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
-        return STYLES[style][1](sheet) if feature is None else one_plane(sheet, feature)
+        return STYLES[style][1](context) if feature is None else one_plane(context, feature)
 
     def _group(self, count: int) -> None:
         self.edited.emit(self.scene.experiment.edited({"clusters": count}), None)

@@ -13,7 +13,7 @@ from gui.plots.shapes import (
     legend,
 )
 from gui.som.grouping import cluster_name
-from gui.som.sheet import MOST_DETAILED, MapDrawing, Sheet
+from gui.som.map_context import MOST_DETAILED, MapContext, MapDrawing
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.data.dataset import Dataset
@@ -25,36 +25,36 @@ from models.som.prediction import node_classes
 MOST_KEYS = 12
 
 
-def classes(sheet: Sheet) -> MapDrawing:
-    survey, placement = sheet.frame.survey, sheet.placement(bar=False)
-    groups = samples.by_class(sheet.frame.experiment.data)
-    radii = placement.size * (0.2 + 0.26 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+def classes(context: MapContext) -> MapDrawing:
+    metrics, placement = context.frame.metrics, context.placement(bar=False)
+    groups = samples.by_class(context.frame.experiment.data)
+    radii = placement.size * (0.2 + 0.26 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
     shapes: list[Shape] = [placement.blank()]
-    done = np.zeros(len(survey.hits))
+    done = np.zeros(len(metrics.hits))
     for group in groups[:100]:
-        shares = np.bincount(survey.winners[group.members], minlength=len(done)) / survey.hits.clip(
-            1
-        )
+        shares = np.bincount(
+            metrics.winners[group.members], minlength=len(done)
+        ) / metrics.hits.clip(1)
         for j in np.flatnonzero(shares).tolist():
             turns = 2 * np.pi * (done[j] + np.linspace(0, shares[j], 2 + int(shares[j] * 24)))
             rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
             shapes.append(Polygon(placement.places[j] + at((0, 0), rim), group.colour, tag="pie"))
         done += shares
     caption = _("The classes of the samples that each node wins.")
-    return MapDrawing(shapes, [placement], _keyed(sheet.frame.experiment.data, caption))
+    return MapDrawing(shapes, [placement], _keyed(context.frame.experiment.data, caption))
 
 
-def names(sheet: Sheet) -> MapDrawing:
-    survey, data = sheet.frame.survey, sheet.frame.experiment.data
-    placement = sheet.placement(bar=False)
-    shapes: list[Shape] = [placement.tinted(_commonest(sheet.frame), look.colours.classes)]
+def names(context: MapContext) -> MapDrawing:
+    metrics, data = context.frame.metrics, context.frame.experiment.data
+    placement = context.placement(bar=False)
+    shapes: list[Shape] = [placement.tinted(_commonest(context.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
     lines, letters = (
         max(int(placement.size * 0.9 / (size * 1.25)), 1),
         int(placement.size / (size * 0.54)),
     )
-    order = np.argsort(survey.winners.astype(np.min_scalar_type(len(survey.hits))), kind="stable")
-    for j, won in enumerate(np.split(order, survey.hits.cumsum()[:-1])[:MOST_DETAILED]):
+    order = np.argsort(metrics.winners.astype(np.min_scalar_type(len(metrics.hits))), kind="stable")
+    for j, won in enumerate(np.split(order, metrics.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
             words = [data.sample_name(k) for k in won[: lines + 1].tolist()]
         else:
@@ -72,9 +72,9 @@ def names(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], _keyed(data, caption))
 
 
-def labels(sheet: Sheet) -> MapDrawing:
-    data, placement = sheet.frame.experiment.data, sheet.placement(bar=False)
-    commonest = _commonest(sheet.frame)
+def labels(context: MapContext) -> MapDrawing:
+    data, placement = context.frame.experiment.data, context.placement(bar=False)
+    commonest = _commonest(context.frame)
     shapes: list[Shape] = [placement.tinted(commonest, look.colours.classes, 0.45)]
     for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
         title = data.class_title(data.classes[commonest[j]])
@@ -87,8 +87,8 @@ def labels(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], _keyed(data, caption))
 
 
-def test_rows(sheet: Sheet) -> MapDrawing:
-    frame, placement, c = sheet.frame, sheet.placement(bar=False), look.colours
+def test_rows(context: MapContext) -> MapDrawing:
+    frame, placement, c = context.frame, context.placement(bar=False), look.colours
     assert frame.test
     assert frame.test.predicted.winners is not None
     winners, nodes = frame.test.predicted.winners, np.arange(len(placement.lattice))
@@ -109,23 +109,23 @@ def test_rows(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], _keyed(frame.experiment.data, legend(keys)))
 
 
-def clusters(sheet: Sheet) -> MapDrawing:
-    placement, c = sheet.placement(bar=False), look.colours
-    if sheet.clusters is None:
+def clusters(context: MapContext) -> MapDrawing:
+    placement, c = context.placement(bar=False), look.colours
+    if context.clusters is None:
         return MapDrawing([placement.blank()], [placement], "")
-    sizes = np.bincount(sheet.clusters, sheet.frame.survey.hits).astype(int).tolist()
+    sizes = np.bincount(context.clusters, context.frame.metrics.hits).astype(int).tolist()
     keys = [
         key("■", c.of_group(k), f"{cluster_name(k)} ({size:,})")
         for k, size in enumerate(sizes[:MOST_KEYS])
     ]
     caption = _("Similar nodes, grouped. In brackets: the number of samples.")
-    tiles = placement.tinted(sheet.clusters, c.groups, 0.6)
+    tiles = placement.tinted(context.clusters, c.groups, 0.6)
     return MapDrawing([tiles], [placement], f"{legend(keys)}<br>{caption}")
 
 
 def _commonest(frame: SomFrame) -> Ints:
-    y, nodes = frame.experiment.data.y, len(frame.survey.hits)
-    return np.full(nodes, -1) if y is None else node_classes(frame.survey.winners, y, nodes)
+    y, nodes = frame.experiment.data.y, len(frame.metrics.hits)
+    return np.full(nodes, -1) if y is None else node_classes(frame.metrics.winners, y, nodes)
 
 
 def _keyed(data: Dataset, caption: str) -> str:

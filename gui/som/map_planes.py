@@ -7,7 +7,7 @@ import numpy as np
 
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, range_ends
 from gui.plots.shapes import Picture, Shape, Text, at
-from gui.som.sheet import MapDrawing, Placement, Sheet
+from gui.som.map_context import MapContext, MapDrawing, Placement
 from gui.som.spotlight import feature_of
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
@@ -23,9 +23,9 @@ def chosen_feature(face: str, features: int) -> int | None:
     return faces.index(face) if face in faces else None
 
 
-def _coloured(sheet: Sheet, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
+def _coloured(context: MapContext, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
     """The nodes' colours, their scale, and the numbers at its ends."""
-    frame = sheet.frame
+    frame = context.frame
     weights, units = frame.state.weights[:, feature], frame.experiment.scaled
     low, high = usual_range(weights)
     least, most = range_ends(*np.array([low, high]) * units.unit[feature] + units.offset[feature])
@@ -49,28 +49,28 @@ def _fitted(place: tuple[float, float], text: str, size: float, width: float) ->
     return title
 
 
-def one_plane(sheet: Sheet, feature: int) -> MapDrawing:
-    colours, scale, ends = _coloured(sheet, feature)
-    size = float(np.clip(sheet.height / 26, 11, 20))
-    width = sheet.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
+def one_plane(context: MapContext, feature: int) -> MapDrawing:
+    colours, scale, ends = _coloured(context, feature)
+    size = float(np.clip(context.height / 26, 11, 20))
+    width = context.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
     placement = Placement.within(
-        sheet.frame.learner.lattice, 0, size * 1.5, width, sheet.height - size * 1.5 - 2
+        context.frame.learner.lattice, 0, size * 1.5, width, context.height - size * 1.5 - 2
     )
-    name = feature_of(sheet.frame, feature)
+    name = feature_of(context.frame, feature)
     title = _fitted((width / 2, placement.box[0, 1] - 3), name, size, width)
     shapes = [placement.tiles(colours), title, *placement.bar(scale, ends)]
     return MapDrawing(shapes, [placement], _("Each node's weight, in the data's own units."))
 
 
-def planes(sheet: Sheet) -> MapDrawing:
-    frame, lattice, c = sheet.frame, sheet.frame.learner.lattice, look.colours
-    features, room = frame.state.weights.shape[1], np.array([sheet.width, sheet.height])
+def planes(context: MapContext) -> MapDrawing:
+    frame, lattice, c = context.frame, context.frame.learner.lattice, look.colours
+    features, room = frame.state.weights.shape[1], np.array([context.width, context.height])
     count = min(features, max(40_000 // len(lattice), 1), max(int(room.prod() / LEAST_AREA), 2))
     size = float(np.clip(math.sqrt(room.prod() / count) / 12, 9.5, 15))  # of the text
     span, margins = np.ptp(lattice.places, axis=0) + 1, (10, size * 2.8 + 16)
 
     def cell(across: int) -> np.ndarray:
-        return np.array([sheet.width / across, sheet.height / math.ceil(count / across)])
+        return np.array([context.width / across, context.height / math.ceil(count / across)])
 
     def merit(across: int) -> tuple[bool, float]:
         return cell(across)[0] >= 9 * size, ((cell(across) - margins) / span).min()
@@ -86,7 +86,7 @@ def planes(sheet: Sheet) -> MapDrawing:
         placement = Placement.within(lattice, left + 5, top + size * 1.3 + 2, width, height)
         (start, above), (end, below) = placement.box
         middle, half = (start + end) / 2, max(end - start, min(width, 9 * size)) / 2
-        colours, scale, (low, high) = _coloured(sheet, i)
+        colours, scale, (low, high) = _coloured(context, i)
         start, end, figures = middle - half, middle + half, min(size, 3 * half / len(low + high))
         shapes += [
             placement.tiles(colours),

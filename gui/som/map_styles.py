@@ -20,8 +20,8 @@ from gui.plots.shapes import (
     legend,
 )
 from gui.som import map_classes
+from gui.som.map_context import MapContext, MapDrawing, Placement
 from gui.som.map_planes import planes
-from gui.som.sheet import MapDrawing, Placement, Sheet
 from gui.som.spotlight import feature_of, focused_node, spotlight
 from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
@@ -38,16 +38,16 @@ def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
     return [placement.tiles(scale.of(values)), *placement.bar(scale)]
 
 
-def _most_distance(sheet: Sheet, values: Floats) -> float:
+def _most_distance(context: MapContext, values: Floats) -> float:
     """0 if the distances are only rounding, so that a flat map does not flicker."""
     most = float(values.max())
-    return most if most > 1e-9 * np.abs(sheet.frame.state.weights).max() else 0.0
+    return most if most > 1e-9 * np.abs(context.frame.state.weights).max() else 0.0
 
 
-def u_matrix(sheet: Sheet) -> MapDrawing:
-    survey, placement = sheet.frame.survey, sheet.placement()
-    shapes = _shaded(placement, survey.u_matrix, _most_distance(sheet, survey.u_matrix))
-    levels = np.ceil(8 * np.sqrt(survey.hits / max(survey.hits.max(), 1)))
+def u_matrix(context: MapContext) -> MapDrawing:
+    metrics, placement = context.frame.metrics, context.placement()
+    shapes = _shaded(placement, metrics.u_matrix, _most_distance(context, metrics.u_matrix))
+    levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
     shapes += [
         Dots(
             placement.places[levels == level],
@@ -62,10 +62,10 @@ def u_matrix(sheet: Sheet) -> MapDrawing:
     )
 
 
-def u_matrix_between(sheet: Sheet) -> MapDrawing:
-    placement = sheet.placement()
-    places, values = measures.u_matrix_between(sheet.frame.state.weights, placement.lattice)
-    scale = ColourScale.between(0, _most_distance(sheet, values))
+def u_matrix_between(context: MapContext) -> MapDrawing:
+    placement = context.placement()
+    places, values = measures.u_matrix_between(context.frame.state.weights, placement.lattice)
+    scale = ColourScale.between(0, _most_distance(context, values))
     centres = placement.corner + places * placement.size
     shapes = [
         Tiles(
@@ -80,24 +80,24 @@ def u_matrix_between(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], caption)
 
 
-def hits(sheet: Sheet) -> MapDrawing:
-    counts, placement = sheet.frame.survey.hits, sheet.placement()
+def hits(context: MapContext) -> MapDrawing:
+    counts, placement = context.frame.metrics.hits, context.placement()
     shapes = _shaded(placement, counts.astype(float), float(counts.max()))
     inks: list[Colour] = ["black" if bright else "white" for bright in counts > 0.6 * counts.max()]
     shapes += placement.counts(counts, inks)
     return MapDrawing(shapes, [placement], _("The number of samples that each node wins."))
 
 
-def _ranges(sheet: Sheet) -> tuple[Floats, Floats]:
-    x = sheet.frame.learner.x if len(sheet.frame.learner.x) else sheet.frame.state.weights
+def _ranges(context: MapContext) -> tuple[Floats, Floats]:
+    x = context.frame.learner.x if len(context.frame.learner.x) else context.frame.state.weights
     low, high = bounds(x)
     return low, high
 
 
-def portraits(sheet: Sheet) -> MapDrawing:
-    frame, c = sheet.frame, look.colours
+def portraits(context: MapContext) -> MapDrawing:
+    frame, c = context.frame, look.colours
     data = frame.experiment.data
-    placement = sheet.placement(bar=bool(data.picture_side))
+    placement = context.placement(bar=bool(data.picture_side))
     raw = frame.experiment.scaled.to_raw(frame.state.weights)
     if data.is_colour:
         full = 255 if data.x.max(initial=0) > 1 else 1
@@ -119,7 +119,7 @@ def portraits(sheet: Sheet) -> MapDrawing:
         return MapDrawing(
             shapes, [placement], _("Each node's weights as an image: more ink for a larger weight.")
         )
-    low, high = _ranges(sheet)
+    low, high = _ranges(context)
     shares = np.nan_to_num((frame.state.weights - low) / (high - low)).clip(0.04, 1)[:, :MOST_BARS]
     thickness, keys = 1.8 * half / shares.shape[1], []
     for i, share in enumerate(shares.T):
@@ -130,14 +130,14 @@ def portraits(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], legend(keys))
 
 
-def neighbourhood(sheet: Sheet) -> MapDrawing:
-    frame, placement = sheet.frame, sheet.placement()
+def neighbourhood(context: MapContext) -> MapDrawing:
+    frame, placement = context.frame, context.placement()
     middle = (
         placement.lattice.rows // 2 * placement.lattice.columns + placement.lattice.columns // 2
     )
     centre = next(
         j
-        for j in (spotlight(sheet.scene).winner, focused_node(sheet.scene), middle)
+        for j in (spotlight(context.scene).winner, focused_node(context.scene), middle)
         if j is not None
     )
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
@@ -149,7 +149,7 @@ def neighbourhood(sheet: Sheet) -> MapDrawing:
     return MapDrawing(shapes, [placement], escape(caption))
 
 
-STYLES: dict[str, tuple[str, Callable[[Sheet], MapDrawing]]] = {
+STYLES: dict[str, tuple[str, Callable[[MapContext], MapDrawing]]] = {
     "u-matrix": (N_("U-matrix"), u_matrix),
     "u-matrix-between": (N_("U-matrix, fine"), u_matrix_between),
     "hits": (N_("Hits"), hits),

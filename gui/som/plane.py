@@ -75,7 +75,7 @@ class SomPlane(DataPlane[SomFrame]):
         """None where the samples are not coloured by what the map makes of them."""
         if self.scene.stale or not (self.shows("winners") or self._clusters is not None):
             return None
-        return self._shades()[self.scene.frame.survey.winners]
+        return self._shades()[self.scene.frame.metrics.winners]
 
     def colouring(self) -> object:
         shades = self._sample_shades()
@@ -88,7 +88,7 @@ class SomPlane(DataPlane[SomFrame]):
         if (shades := self._sample_shades()) is None:
             return samples.by_class(data) if self.shows("classes") else samples.alike(data)
         by_node = self.shows("winners")
-        named = not by_node or len(self.scene.frame.survey.hits) <= len(c.groups)
+        named = not by_node or len(self.scene.frame.metrics.hits) <= len(c.groups)
         name = node_name if by_node else cluster_name
         return [
             samples.Group(
@@ -192,7 +192,7 @@ class SomPlane(DataPlane[SomFrame]):
 
     def _draw_winners(self, drawing: Drawing, nodes: Floats, chosen: int | None) -> None:
         frame, c = self.scene.frame, look.colours
-        learner, winners = frame.learner, frame.survey.winners
+        learner, winners = frame.learner, frame.metrics.winners
         places = outlook(frame.experiment, self.scene.view, 2).places
         batch_winners = not learner.settings.online and frame.phase == "winner"
         if self.shows("spokes") or batch_winners:

@@ -11,9 +11,9 @@ from gui.widgets.view import Scene
 from models.data.scaling import scaled
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
+from models.som.blackboard import told_sample
 from models.som.learner import SomFrame
 from models.som.settings import node_name
-from models.som.telling import told_sample
 from models.working.digits import MOST_DIGITS, marked
 
 MOST_LISTED = 24
@@ -41,7 +41,7 @@ def spotlight(scene: Scene[SomFrame]) -> Spotlight:
     if taken and frame.phase == "neighbours":
         sample, node = (
             scene.focused("sample", len(taken.winners)),
-            scene.focused("node", len(frame.survey.hits)),
+            scene.focused("node", len(frame.metrics.hits)),
         )
         winner = int(taken.winners[told_sample(taken.winners, sample, node)])
         return Spotlight(None, winner, frame.learner.h_around(winner, frame.position.step))
@@ -50,26 +50,26 @@ def spotlight(scene: Scene[SomFrame]) -> Spotlight:
 
 def focused_node(scene: Scene[SomFrame]) -> int | None:
     """The node that is pointed at or chosen, or else the winner of such a sample."""
-    survey, test = scene.frame.survey, scene.frame.test
+    metrics, test = scene.frame.metrics, scene.frame.test
     tested = np.zeros(0) if not test or test.predicted.winners is None else test.predicted.winners
     for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
-        if focus.kind == "node" and focus.index < len(survey.hits):
+        if focus.kind == "node" and focus.index < len(metrics.hits):
             return focus.index
-        if focus.kind == "sample" and focus.index < len(survey.winners):
-            return int(survey.winners[focus.index])
-        if focus.kind == "sample" and focus.index - len(survey.winners) < len(tested):
-            return int(tested[focus.index - len(survey.winners)])
+        if focus.kind == "sample" and focus.index < len(metrics.winners):
+            return int(metrics.winners[focus.index])
+        if focus.kind == "sample" and focus.index - len(metrics.winners) < len(tested):
+            return int(tested[focus.index - len(metrics.winners)])
     return None
 
 
 def members(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
-    won = np.flatnonzero(frame.survey.winners == node)
+    won = np.flatnonzero(frame.metrics.winners == node)
     names = [frame.experiment.data.sample_name(k) for k in won[:most].tolist()]
     return ", ".join([*names, "…"] if len(won) > most else names)
 
 
 def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
-    hits = int(frame.survey.hits[node])
+    hits = int(frame.metrics.hits[node])
     if not hits:
         return _("Node {node} wins no sample.").format(node=node + 1)
     text = ngettext("Node {node} wins {count:,} sample: {names}",
@@ -106,7 +106,7 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     ]
     if len(weights) > MOST_LISTED:
         rows.append(("…", ""))
-    rows.append((_("samples"), f"{frame.survey.hits[node]:,}"))
+    rows.append((_("samples"), f"{frame.metrics.hits[node]:,}"))
     cells = "".join(
         f'<tr><td><nobr>{escape(name)}&nbsp;</nobr></td><td align="right">{value}</td></tr>'
         for name, value in rows

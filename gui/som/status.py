@@ -13,9 +13,9 @@ from models.working.markup import indexed, to_plain
 
 def status(scene: Scene[SomFrame]) -> Status:
     frame, still = scene.frame, scene.summary.still_from
-    settings, pace = frame.learner.settings, frame.pace
+    settings, pace = frame.learner.settings, frame.rates
     digits = scene.view.digits
-    error = stated(_("Quantization error"), frame.survey.quantization_error, digits) + "."
+    error = stated(_("Quantization error"), frame.metrics.quantization_error, digits) + "."
     if settings.is_k_means:
         error = _("This is k-means, with k = {count:,}.").format(count=settings.nodes) + " " + error
     fault = None if scene.narrated else diagnose(frame, scene.outcome is not None)
@@ -119,7 +119,7 @@ def _ordering_cure(frame: SomFrame) -> str:
         return _("Raise Radius σ, so that it is ordered as a whole.")
     if (
         settings.first_radius
-        > 2 * frame.learner.pace(3 * frame.learner.clock.per_epoch + 1)["radius"]
+        > 2 * frame.learner.rates_at(3 * frame.learner.clock.per_epoch + 1)["radius"]
     ):
         cure = _slowing_cure(settings, _("Bring Radius decay closer to 1."))
         return _("The radius shrinks too soon.") + " " + cure

@@ -45,9 +45,9 @@ class SomCurves(Curves[SomFrame]):
         frame, node = self.scene.frame, focused_node(self.scene)
         error, (rate, radius), topographic = super().curves()
         settings = frame.learner.settings
-        pace = [rate] if settings.online else []
+        rates = [rate] if settings.online else []
         if settings.first_radius:
-            pace.append(radius)
+            rates.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0
         history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
         steps = np.array([state.step for state in kept])
@@ -61,7 +61,7 @@ class SomCurves(Curves[SomFrame]):
         weights[0] = weights[0]._replace(label=f"{name}: {weights[0].label}")
         if node is not None and not self.roomy:
             return [error, weights]
-        return [error, pace, topographic if settings.nodes > 1 else [], weights]
+        return [error, rates, topographic if settings.nodes > 1 else [], weights]
 
 
 class SomSpace(Space[SomFrame]):

@@ -113,7 +113,7 @@ class WeightTable(View[SomFrame]):
 
         def cell(k: int, column: int) -> Cell:
             fill = c.line if k == focus else c.accent_soft if k == current else None
-            node = "?" if self.scene.quiz else str(frame.survey.winners[k] + 1)
+            node = "?" if self.scene.quiz else str(frame.metrics.winners[k] + 1)
             text = marked(x[k, column - 1], self.scene.view.digits) if column else node
             return Cell(text, fill=fill, bold=not column)
 

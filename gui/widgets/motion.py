@@ -91,7 +91,7 @@ class Animator(QObject):
             began, self._began = self._began, now()
             self._seconds = min(self._began - began, SECONDS)  # it keeps up with a quick pace
             near = abs(frame.position.step - last.position.step) <= frame.learner.clock.per_epoch
-            slow = self._seconds >= SHORTEST and not (frame.hurried or last.hurried)
+            slow = self._seconds >= SHORTEST and not (frame.transient or last.transient)
             self._left = last if near and slow and look.moving else None
         if self._left and (elapsed := (now() - self._began) / self._seconds) < 1:
             return Motion.between(self._left, frame, elapsed)

@@ -18,7 +18,7 @@ from models.language import N_, _
 from models.registry import board_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.board import Board, Room, Statement, Worked, pieces
+from models.working.board import Board, BoardOptions, Statement, Worked, pieces
 from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
 from models.working.markup import to_plain
@@ -35,7 +35,9 @@ LETTER = 0.56  # the mean width of a letter, in sizes
 def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
     view, marks = scene.view, (scene.pointed if pointing else None, scene.view.chosen)
     foci = () if scene.quiz else tuple(focus for focus in marks if focus)
-    return board_of(scene.frame, Room(view.unfolded, view.matrix, view.digits, foci), scene.probe)
+    return board_of(
+        scene.frame, BoardOptions(view.unfolded, view.matrix, view.digits, foci), scene.probe
+    )
 
 
 def add_digits(menu: QMenu, view: View[AnyFrame]) -> None:

@@ -65,7 +65,7 @@ class BoardHtml:
         )
 
     def aside(self, text: str) -> str:
-        families = ",".join(f"'{family}'" for family in SANS)
+        families = ",".join(f"'{group}'" for group in SANS)
         style = f"color:{self.colours.muted}; font-family:{families}; font-size:{self.aside_size}px"
         return f'<span style="{style}">{escape(text)}</span>'
 

@@ -1,4 +1,4 @@
-"""The pen, the spotlight and the eraser, on a sheet of glass over any view."""
+"""The pen, the spotlight and the eraser, on a sheet of overlay over any view."""
 
 from enum import Enum
 from typing import Any
@@ -61,7 +61,7 @@ def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
     return path
 
 
-class Glass(QWidget):
+class PenOverlay(QWidget):
     """Shows a view's marks. With a nib it takes the mouse, so that the view is not disturbed."""
 
     marked = Signal(object)  # all the marks
@@ -78,7 +78,7 @@ class Glass(QWidget):
         view.installEventFilter(self)
 
     @classmethod
-    def over(cls, view: View[Any]) -> "Glass":
+    def over(cls, view: View[Any]) -> "PenOverlay":
         return view.findChild(cls) or cls(view)
 
     def show_marks(self, marks: tuple[Mark, ...], nib: Nib | None = None) -> None:
@@ -129,7 +129,7 @@ class Glass(QWidget):
         if self._view.exported:
             self._paint(self, placed)
             return
-        # Every frame of the view below repaints the glass, and wide lines are slow to draw.
+        # Every frame of the view below repaints the overlay, and wide lines are slow to draw.
         ratio = self.devicePixelRatioF()
         content = whole, ratio, [(mark, pixels.tobytes(), clip) for mark, pixels, clip in placed]
         if not self._painted or self._painted[0] != content:
@@ -225,10 +225,12 @@ class Pen(QObject):
         self.changed.emit()
 
     def cover(self, view: View[Any]) -> None:
-        if not (glass := view.findChild(Glass, options=Qt.FindChildOption.FindDirectChildrenOnly)):
-            glass = Glass(view)
-            glass.marked.connect(self._keep)
-        glass.show_marks(self._session.wanted.view.marks, self.nib)
+        if not (
+            overlay := view.findChild(PenOverlay, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        ):
+            overlay = PenOverlay(view)
+            overlay.marked.connect(self._keep)
+        overlay.show_marks(self._session.wanted.view.marks, self.nib)
 
     def clear(self) -> None:
         self._keep(())

@@ -102,7 +102,7 @@ class Player(QObject):
     def _halt(self) -> None:
         """Stays at the frame on screen, and has it worked out in full."""
         scene = self.session.scene
-        if scene and not scene.stale and (self.session.busy or scene.frame.hurried):
+        if scene and not scene.stale and (self.session.busy or scene.frame.transient):
             self.session.seek(scene.frame.position)
 
     def _start(self, goal: tuple[Position, float] | None) -> None:
@@ -152,6 +152,6 @@ class Player(QObject):
             return
         count, self._owed = divmod(self._owed, 1)
         position = min(clock.moved(session.position, unit, int(count)), goal)
-        session.seek(position, hurried=speed > LEGIBLE and position != goal)
+        session.seek(position, transient=speed > LEGIBLE and position != goal)
         if position == goal:
             self._stop()

@@ -87,9 +87,9 @@ class Session(QObject):
         scene = self.scene
         return bool(scene and not scene.stale and not self.busy and scene.outcome)
 
-    def seek(self, position: Position, hurried: bool = False) -> None:
+    def seek(self, position: Position, transient: bool = False) -> None:
         self.history.amend(replace(self.wanted, position=position))
-        self._ask(hurried)
+        self._ask(transient)
 
     def open(self, snapshot: Snapshot) -> None:
         """Opens something ready-made, such as an example."""
@@ -234,8 +234,8 @@ class Session(QObject):
         self.changed.emit()
         self._show()
 
-    def _ask(self, hurried: bool = False) -> None:
-        self._request = Request(self.experiment, self.wanted.position, hurried, self._quiz)
+    def _ask(self, transient: bool = False) -> None:
+        self._request = Request(self.experiment, self.wanted.position, transient, self._quiz)
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
+from gui.results.score_texts import measures, overfitting
 from gui.results.view import Results
-from gui.results.words import measures, overfitting
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Handling, Scene, View

@@ -113,7 +113,7 @@ class Steps(View[AnyFrame]):
             made = self._row_job.answer(
                 (rows, wanted), partial(rows.make, wanted, known), self.exported
             )
-            if made is None and frame.hurried and rows.get(self._row_job.latest or 0):
+            if made is None and frame.transient and rows.get(self._row_job.latest or 0):
                 last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
         self._first = max(last + 1 - MOST_ROWS, 0)
         titles = [*place_names(frame.learner), *(to_heading(c.title) for c in rows.layout.columns)]

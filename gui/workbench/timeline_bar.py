@@ -39,7 +39,7 @@ class TimelineBar(Canvas):
         """A frame that flies past is drawn only if it moves the knob by half a pixel."""
         self._scene = scene
         if (
-            not scene.frame.hurried
+            not scene.frame.transient
             or abs(self._place(scene, scene.frame.position) - self._now) > 0.5
         ):
             self._draw()

@@ -96,7 +96,11 @@ class Workbench(QWidget):
         if (scene := self.session.scene) and self._views.isVisible():
             slots, now = self.slots, time.perf_counter()
             state = scene.experiment, scene.view, scene.answers  # no view may miss a change in it
-            if legible := not scene.frame.hurried or now > self._read_until or state != self._state:
+            if (
+                legible := not scene.frame.transient
+                or now > self._read_until
+                or state != self._state
+            ):
                 self._read_until, self._state = now + READING_TIME, state
             self.quiz.setVisible(scene.quiz)
             if self.presenting:

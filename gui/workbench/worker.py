@@ -25,7 +25,7 @@ NEWS_INTERVAL = 0.15  # between summaries while running ahead
 class Request:
     experiment: Experiment
     position: Position
-    hurried: bool = False
+    transient: bool = False
     ahead: bool = False  # the frame should bring the next phase along
 
 
@@ -69,7 +69,7 @@ class _Job:
     taken: Request | None = None  # the last that was taken up
     serving: Request | None = None  # until it is answered
     timeline: Timeline | None = None
-    study: Future[object] | None = None  # until its findings are in the timeline
+    analyse_data: Future[object] | None = None  # until its findings are in the timeline
     sent_at: float = 0.0
     quiet_until: float = 0.0
     patient_until: float = 0.0
@@ -90,7 +90,7 @@ class _Job:
 
     @property
     def unfinished(self) -> bool:
-        return self.timeline is not None and (not self.timeline.complete or bool(self.study))
+        return self.timeline is not None and (not self.timeline.complete or bool(self.analyse_data))
 
     @property
     def may_interrupt(self) -> bool:
@@ -108,11 +108,11 @@ class _Job:
             self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
             self.timeline = None  # frees the old history first
             self.timeline = Timeline(request.experiment)
-            self.study = studies.submit(self._study, self.timeline)
-            wait([self.study], SLICE)
+            self.analyse_data = studies.submit(self._study, self.timeline)
+            wait([self.analyse_data], SLICE)
         assert self.timeline
-        if self.study and self.study.done():
-            self.timeline.findings, self.study = self.study.result(), None
+        if self.analyse_data and self.analyse_data.done():
+            self.timeline.findings, self.analyse_data = self.analyse_data.result(), None
         if request:
             self._seek(self.timeline, request)
         else:
@@ -122,7 +122,7 @@ class _Job:
         position = timeline.approach(request.position, SLICE / 2)
         arrived, began = position == request.position, time.perf_counter()
         if arrived or self.may_interrupt:
-            frame = timeline.seek(position, request.hurried or not arrived)
+            frame = timeline.seek(position, request.transient or not arrived)
             frame = timeline.looking_ahead(frame) if arrived and request.ahead else frame
             self.sent_at, self.quiet_until = began, began + FILM_INTERVAL
             self.serving = None if arrived else request
@@ -132,8 +132,8 @@ class _Job:
 
     def _run_ahead(self, timeline: Timeline) -> None:
         timeline.run_ahead(SLICE / 2)
-        if self.study and timeline.complete:
-            wait([self.study], SLICE)
+        if self.analyse_data and timeline.complete:
+            wait([self.analyse_data], SLICE)
         if not self.unfinished or self.may_interrupt:
             self.sent_at = time.perf_counter()
             self.quiet_until = self.sent_at + NEWS_INTERVAL
@@ -153,7 +153,7 @@ class _Job:
                 raise Cancelled
 
         with watching(check):
-            return timeline.learner.study()
+            return timeline.learner.analyse_data()
 
 
 class Worker(QThread):

@@ -38,7 +38,7 @@ def run(
             working = WORKINGS[learner.name].of(learner, before)
             where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
             weights = {"weights": settings.nested(state.weights, data)}
-            traced.append(where | learner.pace(wanted) | working.traced() | weights)
+            traced.append(where | learner.rates_at(wanted) | working.traced() | weights)
         elif time.perf_counter() - began < STRIDE_SECONDS:
             stride *= 2
         on_progress(state.step / last)
@@ -65,9 +65,9 @@ def run(
 
 
 def _predictions(learner: AnyLearner, state: State) -> dict[str, object]:
-    survey = learner.survey(state)
-    found = _classes(learner, learner.training_score(state, survey))
-    test, score = learner.data.test, learner.test_score(state, survey)
+    metrics = learner.evaluate(state)
+    found = _classes(learner, learner.training_score(state, metrics))
+    test, score = learner.data.test, learner.test_score(state, metrics)
     if test is None or score is None:
         return found
     tested = {"rows": len(test), **_classes(learner, score), **score.regression()}

@@ -81,7 +81,7 @@ def _decay(experiment: Experiment) -> float:
     def wrong(decay: float) -> int:
         learner = experiment.edited({"decay": decay}).learner()
         end = learner.advance(learner.start(), experiment.clock.last_step)
-        return int(learner.survey(end).wrong_count)
+        return int(learner.evaluate(end).wrong_count)
 
     return min(DECAYS, key=wrong) if experiment.data.x.size <= MOST_TRIED_CELLS else 0.85
 

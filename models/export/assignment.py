@@ -10,7 +10,7 @@ from models.export.exercise import by_hand, is_simplified, steps_asked, steps_ru
 from models.homework.table import Layout, workings
 from models.language import _, ngettext
 from models.numeric import Floats
-from models.registry import WORDINGS
+from models.registry import WORKSHEETS
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot, ViewState
 from models.run.working import AnyWorking, Column
@@ -18,7 +18,7 @@ from models.run.working import AnyWorking, Column
 FEW_CHANGES = 4  # weights, up to which their changes are asked for too
 
 
-def family(column: Column) -> str:
+def group(column: Column) -> str:
     return column.key[0]
 
 
@@ -29,7 +29,7 @@ class Problem:
         self.experiment, self.version = experiment, version
         self.learner = experiment.learner()
         self.layout = Layout.of(self.learner)
-        self.wording = WORDINGS[self.learner.name](self.layout.first)
+        self.worksheet = WORKSHEETS[self.learner.name](self.layout.first)
         self.columns = [column for column in self.layout.columns if not column.given]
         self.workings = list(workings(self.learner, self.learner.start(), steps))
         if not self.workings:
@@ -55,13 +55,13 @@ class Problem:
     @property
     def has_no_line(self) -> bool:
         """Whether a drawing of lines would stay empty, since no input has any weight."""
-        edges = self.wording.sketch(self.final_weights).edges
+        edges = self.worksheet.sketch(self.final_weights).edges
         return bool(edges) and not any(edge.plane[1:].any() for edge in edges)
 
     @property
     def final_columns(self) -> list[Column]:
         """The weights, or where nothing is learned, all that is found."""
-        return [c for c in self.columns if family(c) == "new weight"] or self.columns
+        return [c for c in self.columns if group(c) == "new weight"] or self.columns
 
     def final_answer(self, places: int) -> tuple[str, ...]:
         last = self.workings[-1]
@@ -108,7 +108,7 @@ class Assignment:
         return [Problem(each, self.steps, number) for number, each in enumerate(made, 1)]
 
     def asked(self, problem: Problem) -> list[Column]:
-        return [column for column in problem.columns if family(column) not in self.unasked]
+        return [column for column in problem.columns if group(column) not in self.unasked]
 
     def for_practice(self, problem: Problem) -> Snapshot:
         """With blanks for what the sheet asks."""
@@ -127,7 +127,7 @@ class Assignment:
             "Work {count} steps of the rule below by hand, and fill in the table.",
             steps,
         ).format(count=steps)
-        return f"{work} {problem.wording.drawing_task()}" if self.draws(problem) else work
+        return f"{work} {problem.worksheet.drawing_task()}" if self.draws(problem) else work
 
     @property
     def rounding(self) -> str:

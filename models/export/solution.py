@@ -46,7 +46,7 @@ def _signed(value: float, places: int) -> tuple[str, str]:
 def _result(quantity: Quantity, places: int) -> tuple[str, str]:
     value = float(quantity.value)
     return (
-        ("=", quantity.family.spelled(value)) if quantity.family.spelled else _signed(value, places)
+        ("=", quantity.group.spelled(value)) if quantity.group.spelled else _signed(value, places)
     )
 
 
@@ -91,7 +91,7 @@ def _line(quantity: Quantity, term: Term, places: int) -> str:
 def _has_stayed(quantity: Quantity) -> bool:
     if quantity.old:
         return bool(quantity.value == quantity.old.value)
-    return quantity.family.name == "change" and not quantity.value
+    return quantity.group.name == "change" and not quantity.value
 
 
 def lines(
@@ -103,7 +103,7 @@ def lines(
     def tell(quantity: Quantity, wanted: bool) -> Iterator[str]:
         if quantity.key in told or quantity.term is None or _has_stayed(quantity):
             return
-        if quantity.family.name in untold:
+        if quantity.group.name in untold:
             return
         told.add(quantity.key)
         term = written_out(quantity.term, MOST_TERMS)

@@ -88,7 +88,7 @@ def results_table(experiment: Experiment, steps: int) -> bytes:
     state = state_after(learner, steps)
     with np.errstate(all="ignore"):
         columns += [(name, values.tolist()) for name, values in learner.sample_results(state)]
-        columns += _predicted(learner, learner.training_score(state, learner.survey(state)))
+        columns += _predicted(learner, learner.training_score(state, learner.evaluate(state)))
     return _by_columns(columns)
 
 
@@ -97,7 +97,7 @@ def unseen_table(experiment: Experiment, steps: int) -> bytes:
     learner, data = experiment.learner(), experiment.data
     state = state_after(learner, steps)
     with np.errstate(all="ignore"):
-        score = learner.test_score(state, learner.survey(state))
+        score = learner.test_score(state, learner.evaluate(state))
     if not (test := data.test) or score is None:
         raise InputError(_("There are no test rows."))
     columns: Columns = []

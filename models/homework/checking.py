@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 
 from models.errors import InputError
-from models.homework.hand import Estimate, Hand, Precision, Typed
 from models.homework.slips import Row, Slip
+from models.homework.student_step import Estimate, Precision, StudentStep, Typed
 from models.homework.table import Layout
 from models.language import _
 from models.progress import report_progress
@@ -117,8 +117,8 @@ def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Mark
 def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
     """`tipped` with one more choice gone the other way, the latest first."""
     for row in reversed(rows):
-        for key, choice in list(row.hand.choices.items()):
-            for rival in row.hand.rivals(choice):
+        for key, choice in list(row.student.choices.items()):
+            for rival in row.student.rivals(choice):
                 yield {**tipped, (row.working.step, key): rival}
 
 
@@ -142,10 +142,10 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
             start = {
                 w.old.key: Estimate(float(w.old.value)) for w in working.new_weights() if w.old
             }
-            row = Row(working, Hand(dict(start), overall), start, start)
+            row = Row(working, StudentStep(dict(start), overall), start, start)
         else:
             row = replace(row.followed_by(working), skipped=skipped)
-        row.hand.known |= {
+        row.student.known |= {
             key: Estimate(v) for (at, key), v in tipped.items() if at == working.step
         }
         if not marking.mistakes:
@@ -170,8 +170,8 @@ def _mark(
 ) -> None:
     item, marks = row.working.item(column), []
     for quantity, typed in typed_entries(item, text, row.working):
-        unit = 0 if quantity.family.spelled else precision.unit_of(typed)
-        expected = row.hand.known.get(quantity.key) or row.hand.as_short_as(typed).expected(
+        unit = 0 if quantity.group.spelled else precision.unit_of(typed)
+        expected = row.student.known.get(quantity.key) or row.student.as_short_as(typed).expected(
             quantity
         )
         if Estimate(float(quantity.value)).allows(typed.value, unit):
@@ -184,12 +184,12 @@ def _mark(
             affordable = place[0] == first_step or not row.skipped
             named = naming and affordable and len(marking.mistakes) < MOST_NAMED
             slips = row.slips(quantity, typed, unit) if named else []
-            marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.hand), slips))
+            marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.student), slips))
         # They may work on with what they had before they rounded: the one or the other of these.
         unrounded = (expected.value, float(quantity.value))
         gaps = [abs(typed.value - v) for v in unrounded if not Estimate(v).allows(typed.value, 0)]
         slack = min(unit / 2, max(gaps, default=0))
-        row.hand.write(quantity, Estimate(typed.value, slack, marks[-1] is not Mark.RIGHT))
+        row.student.write(quantity, Estimate(typed.value, slack, marks[-1] is not Mark.RIGHT))
     marking.marks[place] = max(marks, key=lambda mark: mark.value, default=Mark.UNREADABLE)
 
 
@@ -198,7 +198,7 @@ def typed_entries(
 ) -> list[tuple[Quantity, Typed]]:
     """What a text says of a quantity, or of each sample of a set. Nothing, if it is no answer."""
     if isinstance(item, Quantity):
-        typed = Typed.read(text, working.label_values() if item.family.name == "output" else None)
+        typed = Typed.read(text, working.label_values() if item.group.name == "output" else None)
         return [] if typed is None else [(item, typed)]
     inner = text.strip().strip("{}").strip()
     empty = inner.casefold() in ("none", _("none"), "0", "∅", "-")
@@ -208,8 +208,8 @@ def typed_entries(
     return [(item.member(k), Typed(float(n in members))) for k, n in enumerate(item.among)]
 
 
-def _on_their_numbers(quantity: Quantity, hand: Hand) -> Quantity:
-    frozen = Hand(dict(hand.known), hand.precision)
+def _on_their_numbers(quantity: Quantity, student: StudentStep) -> Quantity:
+    frozen = StudentStep(dict(student.known), student.precision)
     return substituted(quantity, lambda each: frozen.read(each).value)
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.homework.checking import typed_entries
-from models.homework.hand import Estimate, Hand, Precision, Typed
 from models.homework.slips import Row, Slip
+from models.homework.student_step import Estimate, Precision, StudentStep, Typed
 from models.registry import board_of, working_of
 from models.run.timeline import AnyFrame
 from models.run.working import FEW_SAMPLES, AnyWorking
 from models.tables.numbers import typed_numbers
-from models.working.board import Members, Room
+from models.working.board import BoardOptions, Members
 from models.working.digits import DIGITS, digits_to_tell
 from models.working.printing import MOST_INLINE, work_out
 from models.working.terms import (
@@ -52,7 +52,7 @@ class Question:
     def digits(self) -> int:
         """Of the givens: enough to work from, and to tell any two of a kind apart."""
         needed = [work_out(each, GIVEN_DIGITS, math.inf).digits for each in self.asked]
-        pairs = ((a, b) for a in self.givens for b in self.givens if a.family is b.family)
+        pairs = ((a, b) for a in self.givens for b in self.givens if a.group is b.group)
         return max([*needed, *(digits_to_tell(a.value, b.value) for a, b in pairs)])
 
     @property
@@ -75,7 +75,7 @@ class Question:
             return Verdict([q for q, _value in missed])
         known = {given.key: Estimate(float(given.value)) for given in self.givens}
         row, rounding = (
-            Row(self.working, Hand(known, Precision(12, 12)), {}, {}),
+            Row(self.working, StudentStep(known, Precision(12, 12)), {}, {}),
             Precision(12, self.answer_digits),
         )
         slips = [row.slips(q, Typed(value), rounding.unit(value)) for q, value in missed]
@@ -96,7 +96,7 @@ def _is_right(typed: float, quantity: Quantity) -> bool:
     answer, old = float(quantity.value), quantity.old
     if Estimate(answer).allows(typed, 0):
         return True
-    if quantity.family.spelled or math.isclose(float(f"{answer:.3g}"), answer, rel_tol=1e-11):
+    if quantity.group.spelled or math.isclose(float(f"{answer:.3g}"), answer, rel_tol=1e-11):
         return False
     if old and abs(typed - answer) >= abs(typed - old.value) and answer != old.value:
         return False  # it does not show the change
@@ -106,7 +106,7 @@ def _is_right(typed: float, quantity: Quantity) -> bool:
 
 def questions(frame: AnyFrame) -> list[Question]:
     """About a frame that is not yet shown. Only what can be worked out from its givens is asked."""
-    board, working = board_of(frame, Room()), working_of(frame)
+    board, working = board_of(frame, BoardOptions()), working_of(frame)
     found = []
     for asked in (board.asked, board.asked_next):
         if isinstance(asked, Members):
@@ -129,15 +129,15 @@ def _givens(asked: Sequence[Quantity], hidden: str = "") -> list[Quantity]:
         found[operand.key] = operand
         if len(found) > 2 * MOST_GIVEN:
             break
-    kinds = list(dict.fromkeys(each.family.name for each in found.values()))
+    kinds = list(dict.fromkeys(each.group.name for each in found.values()))
     given = (each for each in found.values() if each.symbol != "1")
-    return sorted(given, key=lambda each: kinds.index(each.family.name))
+    return sorted(given, key=lambda each: kinds.index(each.group.name))
 
 
 def _operands(term: Term, hidden: str) -> Iterator[Quantity]:
     parts: Iterable[Term | float | None] = []
     match term:
-        case Quantity() if term.family.name != hidden:
+        case Quantity() if term.group.name != hidden:
             yield term
         case Quantity():
             parts = [term.term]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from models.homework.hand import Estimate, Hand, Misreading, Typed
+from models.homework.student_step import Estimate, Misreading, StudentStep, Typed
 from models.language import N_, _
 from models.run.working import AnyWorking
 from models.working.terms import Best, Key, Quantity, evaluate
@@ -59,39 +59,41 @@ class Row:
     """A step as the student has worked it so far."""
 
     working: AnyWorking
-    hand: Hand
+    student: StudentStep
     stale: Mapping[Key, Estimate]  # the weights before their last change
     opening: Mapping[Key, Estimate]  # and at the start of the epoch
     skipped: Sequence["Row"] = ()  # the steps just before, of which nothing is typed
 
     def followed_by(self, working: AnyWorking) -> "Row":
         """Return the next step, which starts from the weights and the rates that this one gives."""
-        weights, paces = self.working.new_weights(), self.working.paces.values()
-        renewed = [*weights, *(pace() for pace in paces)]
-        before = self.hand.known
-        after = {new.old.key: self.hand.read(new) for new in renewed if new.old}
+        weights, rates = self.working.new_weights(), self.working.rates.values()
+        renewed = [*weights, *(rate() for rate in rates)]
+        before = self.student.known
+        after = {new.old.key: self.student.read(new) for new in renewed if new.old}
         moved = any(after[w.old.key].value != before[w.old.key].value for w in weights if w.old)
         opening = after if working.learner.clock.turn(working.step) == 1 else self.opening
-        hand = Hand(dict(after), self.hand.precision)
-        return Row(working, hand, before if moved else self.stale, opening)
+        student = StudentStep(dict(after), self.student.precision)
+        return Row(working, student, before if moved else self.stale, opening)
 
     def slips(self, quantity: Quantity, typed: Typed, unit: float) -> list[Slip]:
         """Return the slips that give the typed number, in this step or in the skipped ones."""
-        right, estimates = self.hand.expected(quantity), []
+        right, estimates = self.student.expected(quantity), []
         if not quantity.old:
             estimates.append((Slip.SIGN, right._replace(value=-right.value)))
         for (slip, _form), misread in self._misreadings():
-            hand = Hand(dict(self.hand.known), self.hand.precision, misread)
-            hand.known.pop(quantity.key, None)
-            estimates.append((slip, hand.slipped(quantity)))
-        estimates += [(slip, hand.slipped(quantity)) for slip, hand in self._after_skipped_slips]
+            student = StudentStep(dict(self.student.known), self.student.precision, misread)
+            student.known.pop(quantity.key, None)
+            estimates.append((slip, student.slipped(quantity)))
+        estimates += [
+            (slip, student.slipped(quantity)) for slip, student in self._after_skipped_slips
+        ]
         fitting = {
             s for s, e in estimates if e.value != right.value and e.allows(typed.value, unit)
         }
         return [slip for slip in Slip if slip in fitting]
 
     @cached_property
-    def _after_skipped_slips(self) -> list[tuple[Slip, Hand]]:
+    def _after_skipped_slips(self) -> list[tuple[Slip, StudentStep]]:
         """This step as it is after each slip, made in every step or in a single skipped one."""
         if not self.skipped:
             return []
@@ -104,44 +106,48 @@ class Row:
             occasions += [[row.working.step] for row in self.skipped]
         return [(way[0], self._replayed(way, steps)) for way in ways for steps in occasions]
 
-    def _replayed(self, way: Way, steps: Sequence[int]) -> Hand:
+    def _replayed(self, way: Way, steps: Sequence[int]) -> StudentStep:
         """Work again from the first of `steps` to this step, making the slip in each of `steps`."""
         rows = [row for row in (*self.skipped, self) if row.working.step >= steps[0]]
-        row = replace(rows[0], hand=Hand(dict(rows[0].hand.known), self.hand.precision))
+        row = replace(
+            rows[0], student=StudentStep(dict(rows[0].student.known), self.student.precision)
+        )
         for later in (*rows[1:], None):
             if row.working.step in steps and (misread := dict(row._misreadings()).get(way)):
-                row = replace(row, hand=Hand(row.hand.known, row.hand.precision, misread))
+                row = replace(
+                    row, student=StudentStep(row.student.known, row.student.precision, misread)
+                )
             if later:
                 row = row.followed_by(later.working)
-        return row.hand
+        return row.student
 
     def _misreadings(self) -> Iterator[tuple[Way, Misreading]]:
-        working, hand = self.working, self.hand
+        working, student = self.working, self.student
 
         def taking(name: str, value: float) -> Misreading:
-            return lambda operand, user: value if operand.family.name == name else None
+            return lambda operand, user: value if operand.group.name == name else None
 
         def changing(name: str, change: Callable[[float], float]) -> Misreading:
-            return lambda q, user: change(hand.read(q).value) if q.family.name == name else None
+            return lambda q, user: change(student.read(q).value) if q.group.name == name else None
 
         def weights(values: Mapping[Key, Estimate], users: Container[str]) -> Misreading:
             def misread(operand: Quantity, user: Quantity | None) -> float | None:
-                wanted = operand.family.name == "weight" and user and user.family.name in users
+                wanted = operand.group.name == "weight" and user and user.group.name in users
                 return values.get(operand.key, Estimate(operand.value)).value if wanted else None
 
             return misread
 
         def without_bias(operand: Quantity, user: Quantity | None) -> float | None:
-            summed = operand.family.name == "weight" and user and user.family.name in SUMS
+            summed = operand.group.name == "weight" and user and user.group.name in SUMS
             return 0 if summed and working.is_bias(operand) else None
 
         def bias_held(operand: Quantity, user: Quantity | None) -> float | None:
-            return 0 if operand.family.name == "change" and working.is_bias(operand) else None
+            return 0 if operand.group.name == "change" and working.is_bias(operand) else None
 
         def early(operand: Quantity, user: Quantity | None) -> float | None:
-            if operand.family.name != "weight" or not user or user.family.name != "delta":
+            if operand.group.name != "weight" or not user or user.group.name != "delta":
                 return None
-            return hand.read(working.quantity(("new weight", operand.key[1]))).value
+            return student.read(working.quantity(("new weight", operand.key[1]))).value
 
         yield (Slip.SIGN, None), changing("change", operator.neg)
         yield (Slip.RATE, None), taking("rate", 1)
@@ -152,7 +158,7 @@ class Row:
         if (
             working.has("wrong")
             and working.single
-            and not hand.read(working.quantity(("wrong", (0,)))).value
+            and not student.read(working.quantity(("wrong", (0,)))).value
         ):
             label = 1 if working.quantity(("target", (0,))).value > 0 else -1
             for factor in (1, 2):
@@ -162,7 +168,7 @@ class Row:
         ):
             yield (Slip.ROOT, None), changing("score", lambda d: math.sqrt(abs(d)))
             worst = evaluate(
-                replace(best, greatest=not best.greatest), lambda q: hand.read(q).value
+                replace(best, greatest=not best.greatest), lambda q: student.read(q).value
             )
             yield (Slip.NODE, "worst"), taking("winner", float(worst))
             for node in range(best.count):

@@ -79,7 +79,7 @@ class Layout:
             if isinstance(item, Members):
                 row.append(set_text(item))
             else:
-                row += np.atleast_1d(item.family(*index).value).tolist()
+                row += np.atleast_1d(item.group(*index).value).tolist()
         return row
 
     @cached_property

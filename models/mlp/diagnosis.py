@@ -75,9 +75,9 @@ def targets_need_scaling(learner: Mlp) -> bool:
 
 def _fits_poorly(frame: MlpFrame) -> bool:
     """Tell whether over 5% of the samples are wrong, or half of the targets' variance is left."""
-    wrong, learner = frame.survey.wrong_count, frame.learner
+    wrong, learner = frame.metrics.wrong_count, frame.learner
     if wrong is None:
-        return 0 < learner.blind_cost / 2 < frame.survey.cost
+        return 0 < learner.blind_cost / 2 < frame.metrics.cost
     return 20 * wrong > len(learner.x)
 
 
@@ -90,9 +90,9 @@ def _is_set_back(frame: MlpFrame, summary: Summary) -> bool:
 
 def _is_saturated(frame: MlpFrame) -> bool:
     """Tell whether the wrong samples meet, in some layer, only units that are too flat to learn."""
-    survey, rule = frame.survey, frame.learner.rule
+    metrics, rule = frame.metrics, frame.learner.rule
     rows = np.arange(0, len(frame.learner.x), len(frame.learner.x) // MOST_EXAMINED + 1)
-    rows = rows if survey.wrong is None else rows[survey.wrong[rows]]
-    slopes = [SLOPE[rule.hidden](h[rows]) for h in survey.outputs[1:-1]]
-    slopes.append(SLOPE[rule.output](survey.outputs[-1][rows]) * 4)
+    rows = rows if metrics.wrong is None else rows[metrics.wrong[rows]]
+    slopes = [SLOPE[rule.hidden](h[rows]) for h in metrics.outputs[1:-1]]
+    slopes.append(SLOPE[rule.output](metrics.outputs[-1][rows]) * 4)
     return bool(len(rows)) and any(layer.max() < FLAT for layer in slopes)

@@ -11,7 +11,7 @@ from models.language import _
 from models.mlp import fast, rule
 from models.mlp.rule import Rule, Step
 from models.mlp.settings import MlpSettings
-from models.numeric import Floats, Ints, Mask, settle
+from models.numeric import Floats, Ints, Mask, zero_if_rounding
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
@@ -20,7 +20,7 @@ from models.working.markup import indexed, to_plain
 
 
 @dataclass(frozen=True)
-class Survey:
+class Metrics:
     outputs: list[Floats]  # the inputs, then each layer's outputs
     wrong: Mask | None  # None for rows of targets
     cost: float
@@ -30,7 +30,7 @@ class Survey:
         return None if self.wrong is None else int(np.count_nonzero(self.wrong))
 
 
-class Mlp(Learner[MlpSettings, State, Step, Survey]):
+class Mlp(Learner[MlpSettings, State, Step, Metrics]):
     name = "mlp"
     defaults = MlpSettings()
     trail_points = 1
@@ -89,7 +89,7 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
     def after(self, state: State, taken: Step) -> State:
         return _checked(np.concatenate([layer.ravel() for layer in taken.layers]), state.step + 1)
 
-    def hurry(self, state: State, stop: int) -> State:
+    def learn_quickly(self, state: State, stop: int) -> State:
         rates, samples = self.schedules["rate"], self.samples(state, stop)
         if self.rule.exact or not rates.holds_for_an_epoch:
             return self.learn(state, stop)
@@ -110,29 +110,29 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
         """For each row of outputs the class, 0 being the positive one of two, and how clearly."""
         shares = (outputs - self.low) / (1 - self.low)
         if shares.shape[1] == 1:
-            lead = settle(2 * shares[:, 0] - 1, np.abs(shares[:, 0]))
+            lead = zero_if_rounding(2 * shares[:, 0] - 1, np.abs(shares[:, 0]))
             return (lead < 0).astype(np.intp), np.abs(lead).clip(max=1)
         second, first = np.sort(shares, axis=1)[:, -2:].T
-        return shares.argmax(axis=1), settle(first - second, np.abs(first)).clip(max=1)
+        return shares.argmax(axis=1), zero_if_rounding(first - second, np.abs(first)).clip(max=1)
 
     def _classes(self, outputs: Floats) -> Ints:
         """Where several units tie, there is none."""
         classes, clearness = self.decide(outputs)
         return np.where((clearness == 0) & (outputs.shape[1] > 1), UNKNOWN, classes)
 
-    def predict(self, state: State, survey: Survey, x: Floats) -> Prediction:
-        outputs = (survey.outputs if x is self.x else self.respond(state, x))[-1]
+    def predict(self, state: State, metrics: Metrics, x: Floats) -> Prediction:
+        outputs = (metrics.outputs if x is self.x else self.respond(state, x))[-1]
         if self.data.targets is not None:
             return Prediction(values=self.in_data_units(outputs))
         return Prediction(self._classes(outputs))
 
-    def survey(self, state: State) -> Survey:
+    def evaluate(self, state: State) -> Metrics:
         sums, outputs = rule.forward(self.layers(state.weights), self.x, self.rule)
         wrong = None
         if self.data.targets is None:
             wrong = self._classes(outputs[-1]) != self.decide(self.targets)[0]
         costs = rule.costs(sums[-1], outputs[-1], self.targets, self.rule)
-        return Survey(outputs, wrong, float(costs.sum()))
+        return Metrics(outputs, wrong, float(costs.sum()))
 
     def cost_limits(self, findings: None) -> tuple[float, float] | None:
         if self.rule.output not in ("linear", "softmax"):  # the others' error is bounded
@@ -150,16 +150,16 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
             sums = np.log(means.clip(min=1e-300))  # which softmax turns into those means
             return float(rule.costs(sums, means, self.targets, self.rule).sum())
 
-    def measures(self, survey: Survey) -> dict[str, float]:
+    def measures(self, metrics: Metrics) -> dict[str, float]:
         return {
-            "cost": survey.cost,
-            "wrong": np.nan if survey.wrong is None else survey.wrong.sum(),
+            "cost": metrics.cost,
+            "wrong": np.nan if metrics.wrong is None else metrics.wrong.sum(),
         }
 
     def results(self, state: State) -> dict[str, object]:
-        survey = self.survey(state)
-        outputs = self.in_data_units(survey.outputs[-1])
-        return {"outputs": outputs, "wrong": survey.wrong_count, "cost": survey.cost}
+        metrics = self.evaluate(state)
+        outputs = self.in_data_units(metrics.outputs[-1])
+        return {"outputs": outputs, "wrong": metrics.wrong_count, "cost": metrics.cost}
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         units = self.units
@@ -176,11 +176,13 @@ class Mlp(Learner[MlpSettings, State, Step, Survey]):
         return [[name, *rest, bias] for name, bias, *rest in table] if inputs.order[0] else table
 
     def sample_results(self, state: State) -> Columns:
-        survey, last = self.survey(state), self.units[-self.shapes[-1][0] :]
-        values = self.in_data_units(survey.outputs[-1])
+        metrics, last = self.evaluate(state), self.units[-self.shapes[-1][0] :]
+        values = self.in_data_units(metrics.outputs[-1])
         outputs: Columns = [(u.name, o) for u, o in zip(last, values.T, strict=True)]
         return (
-            outputs if survey.wrong is None else [*outputs, (_("wrong"), survey.wrong.astype(int))]
+            outputs
+            if metrics.wrong is None
+            else [*outputs, (_("wrong"), metrics.wrong.astype(int))]
         )
 
     def script(self) -> Script:
@@ -205,4 +207,4 @@ def _checked(weights: Floats, step: int) -> State:
     return State(weights=weights, step=step)
 
 
-MlpFrame = Frame[Mlp, State, Step, Survey]
+MlpFrame = Frame[Mlp, State, Step, Metrics]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats, settle, sigmoid, with_one
+from models.numeric import Floats, sigmoid, with_one, zero_if_rounding
 
 
 class Rule(NamedTuple):
@@ -86,8 +86,8 @@ def costs(a: Floats, o: Floats, t: Floats, rule: Rule) -> Floats:
 
 
 def product(a: Floats, b: Floats, rule: Rule) -> Floats:
-    return settle(a.dot(b), np.abs(a).dot(np.abs(b))) if rule.exact else a.dot(b)
+    return zero_if_rounding(a.dot(b), np.abs(a).dot(np.abs(b))) if rule.exact else a.dot(b)
 
 
 def minus(a: Floats, b: Floats, rule: Rule) -> Floats:
-    return settle(a - b, np.abs(a)) if rule.exact else a - b
+    return zero_if_rounding(a - b, np.abs(a)) if rule.exact else a - b

@@ -14,7 +14,7 @@ def overshoot(frame: PerceptronFrame, summary: Summary) -> tuple[float, float] |
     found, costs = summary.findings, costs_so_far(frame, summary)[1]
     if rise := blow_up(frame, summary):
         return rise
-    if not found or not frame.pace["rate"] > found.safe_rate:
+    if not found or not frame.rates["rate"] > found.safe_rate:
         return None
     least, now = float(costs.min()), float(costs[-1])
     risen = now > 1.01 * least + 1e-9 * float(costs[0])
@@ -29,4 +29,4 @@ def is_far_below_safe(frame: PerceptronFrame, found: Findings) -> bool:
 
 
 def is_near_least(frame: PerceptronFrame, found: Findings) -> bool:
-    return frame.survey.cost <= 1.2 * found.least_cost + 0.01 * frame.learner.blind_cost
+    return frame.metrics.cost <= 1.2 * found.least_cost + 0.01 * frame.learner.blind_cost

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.data.dataset import Dataset
 from models.language import _
-from models.numeric import Floats, Ints, Mask, settle, with_one
+from models.numeric import Floats, Ints, Mask, with_one, zero_if_rounding
 from models.perceptron import fast, rule
 from models.perceptron.rule import Rule, Step
 from models.perceptron.separability import Separable
@@ -41,7 +41,7 @@ class PerceptronState(State):
 
 
 @dataclass(frozen=True)
-class Survey:
+class Metrics:
     """How one set of weights does on all samples."""
 
     activations: Floats
@@ -79,7 +79,7 @@ def rule_of(settings: PerceptronSettings) -> Rule:
     )
 
 
-class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
+class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
     name = "perceptron"
     defaults = PerceptronSettings()
 
@@ -138,7 +138,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
             state = replace(state, step=state.step + 1)
         return self._end_epoch(state) if self.clock.ends_epoch(state.step) else state
 
-    def hurry(self, state: PerceptronState, stop: int) -> PerceptronState:
+    def learn_quickly(self, state: PerceptronState, stop: int) -> PerceptronState:
         """Goes straight from one doubtful sample to the next. The last step is left to the rule."""
         if self.rule.unit != "step":
             return self.learn(state, stop)
@@ -178,7 +178,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         if same_order and self.schedules["rate"].is_constant and not state.period:
             epoch = self.clock.epoch(state.step)
             landmark_epoch = 1 << (epoch - 1).bit_length() >> 1
-            if not settle(state.weights / 2 - state.landmark / 2, state.peak).any():
+            if not zero_if_rounding(state.weights / 2 - state.landmark / 2, state.peak).any():
                 state = replace(state, period=epoch - landmark_epoch)
             elif epoch.bit_count() == 1:
                 state = replace(state, landmark=state.weights)
@@ -204,13 +204,13 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         """The outputs as targets are written: a smooth unit calls a ≥ 0 positive."""
         return np.where(a >= 0, 1.0, self.rule.low) if self.smooth else outputs
 
-    def survey(self, state: PerceptronState) -> Survey:
+    def evaluate(self, state: PerceptronState) -> Metrics:
         a, o = rule.respond(state.weights, state.peak, self.inputs, self.rule)
         cost = float(rule.costs(a, o, self.targets, self.rule).sum())
-        return Survey(a, o, self.decide(a, o) != self.targets, cost)
+        return Metrics(a, o, self.decide(a, o) != self.targets, cost)
 
-    def predict(self, state: PerceptronState, survey: Survey, x: Floats) -> Prediction:
-        a, o = survey.activations, survey.outputs
+    def predict(self, state: PerceptronState, metrics: Metrics, x: Floats) -> Prediction:
+        a, o = metrics.activations, metrics.outputs
         if x is not self.x:
             a, o = rule.respond(state.weights, state.peak, self.inputs_of(x), self.rule)
         if self.multiclass:
@@ -240,7 +240,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         with np.errstate(over="ignore"):
             return float(np.abs(self.inputs).sum(axis=0).max())
 
-    def study(self) -> Findings | None:
+    def analyse_data(self) -> Findings | None:
         return findings(self.data, self.settings, self.rule, self.start().weights)
 
     def cost_limits(self, findings: Findings | None) -> tuple[float, float] | None:
@@ -255,26 +255,26 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         zeros = np.zeros(len(self.x))
         return float(rule.costs(zeros, zeros, self.targets, self.rule).sum())
 
-    def measures(self, survey: Survey) -> dict[str, float]:
-        measures = {"wrong": survey.wrong_count, "cost": survey.cost}
+    def measures(self, metrics: Metrics) -> dict[str, float]:
+        measures = {"wrong": metrics.wrong_count, "cost": metrics.cost}
         return dict(reversed(measures.items())) if self.smooth else measures
 
     def results(self, state: PerceptronState) -> dict[str, object]:
-        survey, found = self.survey(state), self.study()
+        metrics, found = self.evaluate(state), self.analyse_data()
         verdict = found.verdict if found else None
         return {
-            "outputs": self._outputs(survey),
-            "wrong": survey.wrong_count,
-            "cost": survey.cost,
+            "outputs": self._outputs(metrics),
+            "wrong": metrics.wrong_count,
+            "cost": metrics.cost,
             "updates": state.updates,
             "separable": verdict and isinstance(verdict, Separable),
             "reachable": found.reachable if found else None,
             "margin": verdict.margin if isinstance(verdict, Separable) else None,
         }
 
-    def _outputs(self, survey: Survey) -> Floats | Ints:
+    def _outputs(self, metrics: Metrics) -> Floats | Ints:
         """Classes are numbered from 1."""
-        return survey.outputs if self.smooth else survey.outputs.astype(int) + self.multiclass
+        return metrics.outputs if self.smooth else metrics.outputs.astype(int) + self.multiclass
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         inputs = self.settings.inputs(self.data)
@@ -288,15 +288,15 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         return [header, *([unit, *row] for unit, row in zip(units, rows, strict=True))]
 
     def sample_results(self, state: PerceptronState) -> Columns:
-        survey, letter = self.survey(state), self.settings.symbols.sum
-        sums = np.atleast_2d(survey.activations.T)
+        metrics, letter = self.evaluate(state), self.settings.symbols.sum
+        sums = np.atleast_2d(metrics.activations.T)
         return [
             *(
                 (to_plain(indexed(letter, j + 1 if self.multiclass else "")), a)
                 for j, a in enumerate(sums)
             ),
-            (_("output"), self._outputs(survey)),
-            (_("wrong"), survey.wrong.astype(int)),
+            (_("output"), self._outputs(metrics)),
+            (_("wrong"), metrics.wrong.astype(int)),
         ]
 
     def script(self) -> Script:
@@ -308,4 +308,4 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Survey]):
         )
 
 
-PerceptronFrame = Frame[Perceptron, PerceptronState, Step, Survey]
+PerceptronFrame = Frame[Perceptron, PerceptronState, Step, Metrics]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats, settle, sigmoid
+from models.numeric import Floats, sigmoid, zero_if_rounding
 
 
 class Rule(NamedTuple):
@@ -44,11 +44,15 @@ def respond(w: Floats, peak: Floats, x: Floats, rule: Rule) -> tuple[Floats, Flo
         a, scale = np.transpose(
             [weighted_sum(*row, x) for row in zip(w, peak, strict=True)], (1, 2, 0)
         )
-        behind = settle(a.max(axis=1, keepdims=True) - a, scale.max(axis=1, keepdims=True))
+        behind = zero_if_rounding(
+            a.max(axis=1, keepdims=True) - a, scale.max(axis=1, keepdims=True)
+        )
         return a, (behind == 0).argmax(axis=1).astype(float)
     a, scale = weighted_sum(w, peak, x)
     if rule.unit == "step":
-        undecided = settle(np.abs(a) - rule.dead_zone, scale) <= 0 if rule.dead_zone else a == 0
+        undecided = (
+            zero_if_rounding(np.abs(a) - rule.dead_zone, scale) <= 0 if rule.dead_zone else a == 0
+        )
         return a, np.where(undecided, rule.at_zero, np.where(a > 0, 1.0, rule.low))
     return a, sigmoid(a) if rule.unit == "sigmoid" else a
 
@@ -57,7 +61,7 @@ def weighted_sum(w: Floats, peak: Floats, x: Floats) -> tuple[Floats, Floats]:
     """a = Σ wᵢxᵢ, and the size of the numbers that it came from."""
     # Not x @ w, whose last bit depends on how many rows are multiplied at once.
     scale = (np.abs(x) * peak).sum(axis=-1)
-    return settle((x * w).sum(axis=-1), scale), scale
+    return zero_if_rounding((x * w).sum(axis=-1), scale), scale
 
 
 def error(t: Floats, o: Floats, classes: int, rule: Rule) -> Floats:
@@ -66,13 +70,13 @@ def error(t: Floats, o: Floats, classes: int, rule: Rule) -> Floats:
         return np.equal.outer(t, range(classes)) * 1.0 - np.equal.outer(o, range(classes))
     if rule.by_label:
         return np.where(o == t, 0.0, t)
-    return settle(t - o, np.abs(t))
+    return zero_if_rounding(t - o, np.abs(t))
 
 
 def descent(x: Floats, e: Floats) -> Floats:
     """Σ eₖxₖᵢ"""
     terms = e[e != 0, None] * x[e != 0]
-    return settle(terms.sum(axis=0), np.abs(terms).sum(axis=0))
+    return zero_if_rounding(terms.sum(axis=0), np.abs(terms).sum(axis=0))
 
 
 def update(
@@ -82,7 +86,7 @@ def update(
     change = rule.gain * rate * direction
     if not rule.train_bias:
         change[..., 0] = 0
-    w = settle(w + change, peak)
+    w = zero_if_rounding(w + change, peak)
     return change, w, np.maximum(peak, np.abs(w))
 
 

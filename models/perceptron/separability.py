@@ -180,9 +180,9 @@ def _nearest_face(corners: Floats, shares: Floats, scale: float) -> tuple[Floats
         foot = np.append(1 - along.sum(), along)
         if not (foot < 0).any():
             return corners, foot
-        room = np.where(foot < 0, shares / (shares - foot), np.inf)
-        shares = np.delete(shares + room.min() * (foot - shares), room.argmin())
-        corners = np.delete(corners, room.argmin(), axis=0)
+        options = np.where(foot < 0, shares / (shares - foot), np.inf)
+        shares = np.delete(shares + options.min() * (foot - shares), options.argmin())
+        corners = np.delete(corners, options.argmin(), axis=0)
 
 
 def _least_squares(a: Floats, b: Floats) -> Floats:

@@ -14,7 +14,7 @@ from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
 from models.progress import report_progress
 from models.run.settings import signs
-from models.working.terms import SQUARED, Family, Quantity
+from models.working.terms import SQUARED, Quantity, QuantityGroup
 
 MOST_JUDGED = 2_000_000  # numbers in the problem for several classes
 NEWTON_STEPS = 7
@@ -84,9 +84,11 @@ def is_plain(rule: Rule) -> bool:
 
 
 def bound(verdict: Separable) -> Quantity:
-    radius = Family("radius", "R", _("the longest input"), verdict.radius)
-    margin = Family("margin", "γ", _("the margin"), verdict.margin)
-    return Family("bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius() / margin()))()
+    radius = QuantityGroup("radius", "R", _("the longest input"), verdict.radius)
+    margin = QuantityGroup("margin", "γ", _("the margin"), verdict.margin)
+    return QuantityGroup(
+        "bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius() / margin())
+    )()
 
 
 def _least_cost(inputs: Floats, held_bias: float, t: Floats, rule: Rule) -> float:

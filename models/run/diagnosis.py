@@ -15,7 +15,7 @@ FEWEST_TELLING = 10  # test rows; with fewer, a change in their error may be luc
 def costs_so_far(frame: AnyFrame, summary: Summary) -> tuple[Ints, Floats]:
     """Return the steps at which E was measured, and its values. The last is the frame's own."""
     earlier = summary.steps < frame.state.step
-    costs = np.append(summary.curves["cost"][earlier], frame.survey.cost)
+    costs = np.append(summary.curves["cost"][earlier], frame.metrics.cost)
     return np.append(summary.steps[earlier], frame.state.step), np.where(costs >= 0, costs, np.inf)
 
 
@@ -43,7 +43,7 @@ def is_unsteady(frame: AnyFrame, summary: Summary) -> bool:
 def summed_rates(frame: AnyFrame, summary: Summary) -> Floats:
     """Return, for each value of `costs_so_far`, about the sum of the rates of all steps before."""
     steps = costs_so_far(frame, summary)[0]
-    rates = np.append(summary.curves["rate"][: len(steps) - 1], frame.pace["rate"])
+    rates = np.append(summary.curves["rate"][: len(steps) - 1], frame.rates["rate"])
     with np.errstate(over="ignore"):
         return np.cumsum(np.diff(steps, prepend=0) * rates)
 
@@ -63,7 +63,7 @@ def rate_is_spent(frame: AnyFrame) -> bool:
     That is never so under the linear schedule, which more epochs stretch.
     """
     settings = frame.learner.settings
-    spent = frame.pace["rate"] < SPENT_RATE * settings.learning_rate
+    spent = frame.rates["rate"] < SPENT_RATE * settings.learning_rate
     return bool(spent and settings.schedule != "linear")
 
 

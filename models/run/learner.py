@@ -49,7 +49,7 @@ def literal(values: Floats) -> str:
 SettingsT = TypeVar("SettingsT", bound=Settings)
 StateT = TypeVar("StateT", bound=State)
 StepT = TypeVar("StepT")
-SurveyT = TypeVar("SurveyT")
+MetricsT = TypeVar("MetricsT")
 
 
 @lru_cache(maxsize=4)
@@ -58,7 +58,7 @@ def _shuffled(samples: int, seed: int, epoch: int) -> Ints:
     return np.random.RandomState([seed, epoch]).permutation(samples)
 
 
-class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
+class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     """A learning rule bound to data and settings. It keeps no state of the run."""
 
     name: ClassVar[str]
@@ -90,11 +90,11 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
         """A step on any input, at the rate 0."""
 
     @abstractmethod
-    def survey(self, state: StateT) -> SurveyT:
+    def evaluate(self, state: StateT) -> MetricsT:
         """How the weights do on all samples."""
 
     @abstractmethod
-    def measures(self, survey: SurveyT) -> dict[str, float]:
+    def measures(self, metrics: MetricsT) -> dict[str, float]:
         """The numbers to draw as curves; the timeline shows the first."""
 
     @abstractmethod
@@ -112,8 +112,8 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
     def script(self) -> Script: ...
 
     @abstractmethod
-    def predict(self, state: StateT, survey: SurveyT, x: Floats) -> Prediction:
-        """For any rows in the model's units. `survey` is that of `state`."""
+    def predict(self, state: StateT, metrics: MetricsT, x: Floats) -> Prediction:
+        """For any rows in the model's units. `metrics` are those of `state`."""
 
     @cached_property
     def categories(self) -> Categories:
@@ -129,21 +129,21 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
     def _test_truth(self) -> Ints:
         return self.categories.places(self.data.test.labels if self.data.test else ())
 
-    def training_score(self, state: StateT, survey: SurveyT) -> Score:
+    def training_score(self, state: StateT, metrics: MetricsT) -> Score:
         data, truth = self.data, np.full(len(self.data), UNKNOWN)
         if data.y is not None:
             truth = self.categories.places(data.classes)[data.y]
         with np.errstate(all="ignore"):
-            return Score(self.predict(state, survey, self.x), truth, data.targets)
+            return Score(self.predict(state, metrics, self.x), truth, data.targets)
 
-    def test_score(self, state: StateT, survey: SurveyT) -> Score | None:
+    def test_score(self, state: StateT, metrics: MetricsT) -> Score | None:
         test, targets = self.data.test, self.data.targets
         if not test:
             return None
         if targets is not None:
             targets = test.known_targets(targets.shape[1])
         with np.errstate(all="ignore"):
-            return Score(self.predict(state, survey, self.test_x), self._test_truth, targets)
+            return Score(self.predict(state, metrics, self.test_x), self._test_truth, targets)
 
     def learn(self, state: StateT, stop: int) -> StateT:
         """The state after step `stop`, which lies in the same epoch as the next step."""
@@ -151,19 +151,19 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
             state = self.after(state, self.take(state))
         return state
 
-    def hurry(self, state: StateT, stop: int) -> StateT:
+    def learn_quickly(self, state: StateT, stop: int) -> StateT:
         """As `learn` to the last bit, by a shortcut where the model has one."""
         return self.learn(state, stop)
 
-    def glance(self, state: StateT, earlier: SurveyT) -> SurveyT | None:
-        """An estimate of `survey` for a frame that flies past, where the real one is slow."""
+    def estimate_metrics(self, state: StateT, earlier: MetricsT) -> MetricsT | None:
+        """An estimate of `evaluate` for a frame that flies past, where the real one is slow."""
         return None
 
-    def pace(self, step: int) -> dict[str, float]:
+    def rates_at(self, step: int) -> dict[str, float]:
         """The settings that decay, as they stand in a step."""
         return {name: schedule.at(step) for name, schedule in self.schedules.items()}
 
-    def study(self) -> object:
+    def analyse_data(self) -> object:
         """What holds for the data whatever the run does. It may be slow to find."""
         return None
 
@@ -198,7 +198,9 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, SurveyT]):
             stop = min(step, epoch_end, state.step + stride)
             try:
                 with np.errstate(over="raise", invalid="raise"):
-                    state = (self.hurry if stop > state.step + 1 else self.learn)(state, stop)
+                    state = (self.learn_quickly if stop > state.step + 1 else self.learn)(
+                        state, stop
+                    )
             except FloatingPointError:
                 if stop == state.step + 1:
                     break

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.language import _
 from models.run.clock import Clock
-from models.working.terms import Family, Term
+from models.working.terms import QuantityGroup, Term
 
 Kind = Literal["geometric", "linear", "inverse"]
 
@@ -63,10 +63,14 @@ class Schedule:
         if self.is_constant or self.time(step) == self.time(step - 1):
             return earlier
         if self.kind == "geometric":
-            return earlier * Family("decay", "λ", _("the decay"), self.constant)()
-        first = Family("first", f"{symbol}(0)", _("its value at the start"), self.first)()
+            return earlier * QuantityGroup("decay", "λ", _("the decay"), self.constant)()
+        first = QuantityGroup("first", f"{symbol}(0)", _("its value at the start"), self.first)()
         done = _("the steps completed") if self.each_step else _("the epochs completed")
-        t = Family("time", "t", done, self.time(step))()
+        t = QuantityGroup("time", "t", done, self.time(step))()
         if self.kind == "linear":
-            return first * (1 - t / Family("length", "T", _("the run's length"), self.constant)())
-        return first / (1 + t / Family("half-life", "T", _("the half-life"), self.constant)())
+            return first * (
+                1 - t / QuantityGroup("length", "T", _("the run's length"), self.constant)()
+            )
+        return first / (
+            1 + t / QuantityGroup("half-life", "T", _("the half-life"), self.constant)()
+        )

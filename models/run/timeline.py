@@ -14,7 +14,7 @@ from models.errors import MEGABYTE
 from models.numeric import Floats, Ints
 from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, State, StateT, StepT, SurveyT
+from models.run.learner import AnyLearner, MetricsT, State, StateT, StepT
 from models.run.scores import Score
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
@@ -22,7 +22,7 @@ LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 HISTORY_BYTES = 160 * MEGABYTE
 CHECKPOINTS = 256  # spread evenly, and as many again that crowd towards the start
 RECENT_STEPS = 6  # the trail shows each of these
-QUICK_SURVEY = 200_000  # samples × weights
+QUICK_EVALUATION = 200_000  # samples × weights
 SLICE_SECONDS = 0.005
 WATCHED_STEPS = 200  # taken one by one before the weights are said to stand still
 
@@ -43,7 +43,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Frame(Generic[LearnerT, StateT, StepT, SurveyT]):
+class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     """All that the views draw at one position."""
 
     experiment: Experiment
@@ -53,15 +53,15 @@ class Frame(Generic[LearnerT, StateT, StepT, SurveyT]):
     state: StateT  # on screen: `before` until the update phase
     samples: Ints  # of the step
     taken: StepT | None  # the rule's numbers for it; None at the start
-    survey: SurveyT  # of `state`
+    metrics: MetricsT  # of `state`
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
-    hurried: bool = False  # it flies past, and its survey may be an estimate
+    transient: bool = False  # it flies past, and its metrics may be estimates
     upcoming: "AnyFrame | None" = None  # the next phase, where a quiz has asked for it
     test: Score | None = None  # of `state` on the test rows, if there are any
 
     @cached_property
     def training(self) -> Score:
-        return self.learner.training_score(self.state, self.survey)
+        return self.learner.training_score(self.state, self.metrics)
 
     @property
     def phase(self) -> str:
@@ -79,8 +79,8 @@ class Frame(Generic[LearnerT, StateT, StepT, SurveyT]):
         return int(self.samples[0]) if during else None
 
     @property
-    def pace(self) -> dict[str, float]:
-        return self.learner.pace(self.position.step)
+    def rates(self) -> dict[str, float]:
+        return self.learner.rates_at(self.position.step)
 
     @property
     def epoch(self) -> int:
@@ -109,7 +109,7 @@ class Summary:
     curves: dict[str, Floats]
     checkpoints: tuple[State, ...]
     still_from: int | None  # the step after which the weights never change again
-    findings: Any  # of Learner.study, once made
+    findings: Any  # of Learner.analyse_data, once made
 
     def overfit_since(self, step: int, chance: float) -> int | None:
         """The step of the least test error, if that has since risen and the training error fallen.
@@ -137,18 +137,18 @@ class Timeline:
         self._stride = 1
 
         # Which steps are kept is settled beforehand, so it cannot depend on the path taken.
-        room = max(HISTORY_BYTES // self._front.weights.nbytes, 10)
+        options = max(HISTORY_BYTES // self._front.weights.nbytes, 10)
         last = max(self.clock.last_step, 1)
-        kept = min(CHECKPOINTS, room // 3)
+        kept = min(CHECKPOINTS, options // 3)
         crowded = np.geomspace(1, last, kept).round().astype(int).tolist()
         even = np.linspace(0, last, kept).round().astype(int).tolist()
         self._marks = sorted({0, *crowded, *even})
         self._trail_marks = sorted({0, *crowded[:: math.ceil(kept / self.learner.trail_points)]})
-        self._recent_steps = min(RECENT_STEPS, room // 10)
+        self._recent_steps = min(RECENT_STEPS, options // 10)
         self._checkpoints: dict[int, State] = {0: self._front}
         self._recent: dict[int, State] = {}
 
-        self._surveyed: tuple[State, object] | None = None
+        self._evaluated: tuple[State, object] | None = None
         self._points: list[dict[str, float]] = []
         self._point_steps: list[int] = []
         self._ticks = 0
@@ -157,17 +157,17 @@ class Timeline:
         self._last_move: tuple[State, State] = self._front, self._front
         self._still_from: int | None = None
         self._measure(self._front)
-        self._latest_survey = self._survey(self._front)
+        self._latest_metrics = self._evaluate(self._front)
         self._latest_test: Score | None = None
 
     @property
     def complete(self) -> bool:
         return self._outcome is not None
 
-    def seek(self, position: Position, hurried: bool = False) -> AnyFrame:
+    def seek(self, position: Position, transient: bool = False) -> AnyFrame:
         """The frame at `position`, or at the end if the run ends before it.
 
-        A `hurried` frame is about to be replaced. The last frame of a run never is.
+        A `transient` frame is about to be replaced. The last frame of a run never is.
         """
         self._replay(position.step - self._recent_steps - 1)
         for step in range(max(position.step - self._recent_steps, 0), position.step + 1):
@@ -180,13 +180,13 @@ class Timeline:
         before, state = self._replay(position.step - 1), self._replay(done)
         with np.errstate(all="ignore"):
             taken = None if position == START else self.learner.take(before)
-        glance, hurried = None, hurried and position != self._end()
-        if hurried:
+        estimate, transient = None, transient and position != self._end()
+        if transient:
             with np.errstate(all="ignore"):
-                glance = self.learner.glance(state, self._latest_survey)
-        self._latest_survey = survey = glance or self._survey(state)
-        if not (glance and self._latest_test):
-            self._latest_test = self.learner.test_score(state, survey)
+                estimate = self.learner.estimate_metrics(state, self._latest_metrics)
+        self._latest_metrics = metrics = estimate or self._evaluate(state)
+        if not (estimate and self._latest_test):
+            self._latest_test = self.learner.test_score(state, metrics)
         return Frame(
             self.experiment,
             self.learner,
@@ -195,9 +195,9 @@ class Timeline:
             state,
             self.learner.samples(before, position.step),
             taken,
-            survey,
+            metrics,
             trail,
-            hurried,
+            transient,
             test=self._latest_test,
         )
 
@@ -302,25 +302,25 @@ class Timeline:
     def _tick_step(self) -> int:
         """The next step to measure: each step of a short epoch, else its end or its quarters."""
         per_epoch, epochs = self.clock.per_epoch, self.clock.epochs
-        costly = per_epoch * self._front.weights.size > QUICK_SURVEY and epochs >= 8
+        costly = per_epoch * self._front.weights.size > QUICK_EVALUATION and epochs >= 8
         parts = per_epoch if per_epoch <= 16 else 1 if costly else 4
         return -(-self._ticks * per_epoch // parts)
 
     def _measure(self, state: State) -> None:
-        survey = self._survey(state)
-        measures = self.learner.measures(survey)
-        if (test := self.learner.test_score(state, survey)) is not None:
-            training = self.learner.training_score(state, survey)
+        metrics = self._evaluate(state)
+        measures = self.learner.measures(metrics)
+        if (test := self.learner.test_score(state, metrics)) is not None:
+            training = self.learner.training_score(state, metrics)
             measures |= {"training_error": training.error, "test_error": test.error}
-        self._points.append(measures | self.learner.pace(state.step))
+        self._points.append(measures | self.learner.rates_at(state.step))
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows
         if not np.array_equal(state.weights, self._last_measured.weights):
             self._last_move = self._last_measured, state
         self._last_measured = state
 
-    def _survey(self, state: State) -> Any:
-        if self._surveyed is None or self._surveyed[0].weights is not state.weights:
+    def _evaluate(self, state: State) -> Any:
+        if self._evaluated is None or self._evaluated[0].weights is not state.weights:
             with np.errstate(all="ignore"):
-                self._surveyed = state, self.learner.survey(state)
-        return self._surveyed[1]
+                self._evaluated = state, self.learner.evaluate(state)
+        return self._evaluated[1]

@@ -12,11 +12,11 @@ from models.language import _
 from models.numeric import Floats, Ints
 from models.run.learner import State, StepT
 from models.run.timeline import AnyFrame, LearnerT
-from models.working.board import Board, Line, Members, Note, Room, Statement, equation
+from models.working.board import Board, BoardOptions, Line, Members, Note, Statement, equation
 from models.working.focus import Focus
 from models.working.markup import Label, indexed, to_plain
 from models.working.printing import Formula
-from models.working.terms import Family, Index, Key, Quantity
+from models.working.terms import Index, Key, Quantity, QuantityGroup
 
 FEW_SAMPLES = 12  # up to here, a table of batch steps has columns for each sample
 FEW_WEIGHTS = 40  # up to here, a table on screen has all columns
@@ -41,11 +41,11 @@ class Column:
 
     @classmethod
     def each(cls, quantities: Iterable[Quantity], phase: str) -> list["Column"]:
-        return [cls(q.key, q.symbol, _heading(q), phase, q.family.term is None) for q in quantities]
+        return [cls(q.key, q.symbol, _heading(q), phase, q.group.term is None) for q in quantities]
 
 
 def _heading(quantity: Quantity) -> str:
-    heading = quantity.family.heading
+    heading = quantity.group.heading
     return heading(*quantity.index) if heading else to_plain(quantity.symbol)
 
 
@@ -60,8 +60,8 @@ class Working(ABC, Generic[LearnerT, StepT]):
         self.step, self.symbols = before.step + 1, learner.settings.symbols
         self.single = samples is None or learner.settings.online
         self.k: Index = 0 if self.single else "k"  # in formulas
-        self.paces = self.paces_in(self.step)
-        self.rate = self.paces["rate"]
+        self.rates = self.rates_in(self.step)
+        self.rate = self.rates["rate"]
         with np.errstate(all="ignore"):
             self.describe()
 
@@ -85,7 +85,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
         """Makes the families of quantities, as attributes."""
 
     @abstractmethod
-    def board(self, phase: str, room: Room) -> Board:
+    def board(self, phase: str, options: BoardOptions) -> Board:
         """For a key of the settings' phases, or "start", or "tried"."""
 
     @abstractmethod
@@ -112,71 +112,71 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     def formulas(self) -> list[Formula]:
         """The whole rule."""
-        boards = (self.board(phase, Room()) for phase in self.learner.settings.phases())
+        boards = (self.board(phase, BoardOptions()) for phase in self.learner.settings.phases())
         return list({each.latex: each for board in boards for each in board.formulas}.values())
 
-    def has(self, family: str) -> bool:
-        return family in self._families
+    def has(self, group: str) -> bool:
+        return group in self._groups
 
     def quantity(self, key: tuple[str, tuple[Index, ...]]) -> Quantity:
-        return self._families[key[0]](*key[1])
+        return self._groups[key[0]](*key[1])
 
     @cached_property
-    def _families(self) -> dict[str, Family]:
-        own = [*vars(self).values(), *self.paces.values()]
-        return {family.name: family for family in own if isinstance(family, Family)}
+    def _groups(self) -> dict[str, QuantityGroup]:
+        own = [*vars(self).values(), *self.rates.values()]
+        return {group.name: group for group in own if isinstance(group, QuantityGroup)}
 
     def item(self, column: Column) -> Quantity | Members:
         if column.members:
-            return Members(column.title, self._families[column.key[0]], self.learner.data.numbers)
+            return Members(column.title, self._groups[column.key[0]], self.learner.data.numbers)
         return self.quantity(column.key)
 
     # What all models have
 
-    def paces_in(self, step: int) -> dict[str, Family]:
+    def rates_in(self, step: int) -> dict[str, QuantityGroup]:
         """The rate, and the radius if there is one."""
         words = {
             "rate": (indexed(self.symbols.rate), _("the learning rate")),
             "radius": ("σ", _("the radius")),
         }
 
-        def family(name: str) -> Family:
+        def group(name: str) -> QuantityGroup:
             schedule, (symbol, meaning) = self.learner.schedules[name], words[name]
-            earlier = Family(f"earlier {name}", symbol, meaning, schedule.at(step - 1))
-            return Family(
+            earlier = QuantityGroup(f"earlier {name}", symbol, meaning, schedule.at(step - 1))
+            return QuantityGroup(
                 name, symbol, meaning, schedule.at(step),
                 lambda: schedule.term(step, earlier(), symbol), replaces=earlier,
             )  # fmt: skip
 
-        return {name: family(name) for name in self.learner.schedules}
+        return {name: group(name) for name in self.learner.schedules}
 
-    def pace_columns(self, whole: bool) -> list[Column]:
+    def rate_columns(self, whole: bool) -> list[Column]:
         """On screen, only those that change."""
         first, schedules = next(iter(self.learner.settings.phases())), self.learner.schedules
-        names = [name for name in self.learning_paces() if whole or not schedules[name].is_constant]
-        return Column.each((self.paces[name]() for name in names), first)
+        names = [name for name in self.rates_used() if whole or not schedules[name].is_constant]
+        return Column.each((self.rates[name]() for name in names), first)
 
-    def learning_paces(self) -> list[str]:
+    def rates_used(self) -> list[str]:
         """Those that the rule uses."""
         return list(self.learner.schedules)
 
-    def next_paces(self) -> list[Quantity]:
+    def next_rates(self) -> list[Quantity]:
         """Those that change after this step, unless it is the last."""
-        schedules, following = self.learner.schedules, self.paces_in(self.step + 1)
+        schedules, following = self.learner.schedules, self.rates_in(self.step + 1)
         if self.step == self.learner.clock.last_step:
             return []
         return [
             following[name]()
-            for name in self.learning_paces()
+            for name in self.rates_used()
             if schedules[name].at(self.step + 1) != schedules[name].at(self.step)
         ]
 
-    def told(self, phase: str, room: Room) -> Board:
+    def told(self, phase: str, options: BoardOptions) -> Board:
         """The board, and after an update within an epoch, the rate that the next step gets."""
-        board = self.board(phase, room)
+        board = self.board(phase, options)
         if phase != "update" or self.learner.clock.ends_epoch(self.step):
             return board
-        return replace(board, lines=[*board.lines, *self._pace_lines(_("For the next step"))])
+        return replace(board, lines=[*board.lines, *self._rate_lines(_("For the next step"))])
 
     def end_of_epoch(self, frame: AnyFrame) -> Board:
         epoch, limit = frame.epoch, self.learner.clock.epochs
@@ -188,11 +188,11 @@ class Working(ABC, Generic[LearnerT, StepT]):
         else:
             text = _("That was epoch {epoch:,} of {limit:,}: go on, from the first input.")
         lines = [*self.closing(frame), Statement([text.format(epoch=epoch, limit=limit)])]
-        lines += self._pace_lines(_("For the next epoch"))
-        return Board(caption, [], lines, self.next_paces()[:1])
+        lines += self._rate_lines(_("For the next epoch"))
+        return Board(caption, [], lines, self.next_rates()[:1])
 
-    def _pace_lines(self, heading: str) -> list[Line]:
-        lines: list[Line] = [equation(pace, marked=True) for pace in self.next_paces()]
+    def _rate_lines(self, heading: str) -> list[Line]:
+        lines: list[Line] = [equation(rate, marked=True) for rate in self.next_rates()]
         return [Note(heading), *lines] if lines else []
 
     def sample_label(self, k: Index) -> Label:
@@ -213,8 +213,8 @@ class Working(ABC, Generic[LearnerT, StepT]):
         """A meaning in which {sample} is the sample of the first index."""
         return lambda k, *_index: text.format(sample=self.sample_name(k))
 
-    def pointed_sample(self, room: Room) -> int | None:
-        return None if self.single else room.focused("sample", len(self.x))
+    def pointed_sample(self, options: BoardOptions) -> int | None:
+        return None if self.single else options.focused("sample", len(self.x))
 
     def feature_name(self, i: int) -> str:
         """As it heads a weight or an input, which are in scaled units."""

@@ -45,7 +45,7 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
     if grown and ordered and telling and (fault := _tangle(frame)):
         return fault
     side = max(settings.rows, settings.columns)
-    if ended and settings.nodes > 1 and frame.pace["radius"] > max(WIDE_RADIUS * side, 0.99):
+    if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):
         return Fault.RADIUS_WIDE
     return None
 
@@ -53,26 +53,26 @@ def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
 def idle_nodes(frame: SomFrame) -> int:
     """Nodes that win nothing and were never drawn in. Those between clusters are healthy."""
     moved = lengths(frame.state.weights - frame.trail[0])
-    idle = (frame.survey.hits == 0) & (moved <= frame.survey.quantization_error / 10)
+    idle = (frame.metrics.hits == 0) & (moved <= frame.metrics.quantization_error / 10)
     return int(np.count_nonzero(idle))
 
 
 def _rate_died_early(frame: SomFrame) -> bool:
-    learner, survey, settings = frame.learner, frame.survey, frame.learner.settings
+    learner, metrics, settings = frame.learner, frame.metrics, frame.learner.settings
     to_come = learner.schedules["rate"].remaining(frame.position.step)
     if settings.schedule == "inverse":  # its sum has no end, so a run as long again is judged
-        to_come = frame.pace["rate"] * settings.epochs
+        to_come = frame.rates["rate"] * settings.epochs
     if not settings.online or to_come * len(learner.x) / settings.nodes > SPENT_PULL:
         return False
     settled = batch_step(
-        frame.state.weights.T, learner.x, survey.winners, frame.pace["radius"], learner.rule
+        frame.state.weights.T, learner.x, metrics.winners, frame.rates["radius"], learner.rule
     ).weights.T
-    drift = lengths(settled - frame.state.weights) @ survey.hits / len(learner.x)
-    return bool(drift > UNSETTLED * survey.quantization_error + 1e-9 * np.abs(settled).max())
+    drift = lengths(settled - frame.state.weights) @ metrics.hits / len(learner.x)
+    return bool(drift > UNSETTLED * metrics.quantization_error + 1e-9 * np.abs(settled).max())
 
 
 def _tangle(frame: SomFrame) -> Fault | None:
-    lattice, error = frame.learner.lattice, frame.survey.topographic_error
+    lattice, error = frame.learner.lattice, frame.metrics.topographic_error
     weights = frame.state.weights / (np.abs(frame.state.weights).max() or 1)  # for any units
     features, chain = weights.shape[1], min(lattice.rows, lattice.columns) == 1
     sheet = not chain and not lattice.wrap

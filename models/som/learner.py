@@ -17,14 +17,14 @@ from models.run.timeline import Frame
 from models.som import fast, measures, prediction, rule
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
-from models.som.measures import Survey
+from models.som.measures import Metrics
 from models.som.rule import Rule, Step
 from models.som.settings import SomSettings, node_names
 
-GLANCE = 2**18  # distances that a hurried frame may take
+MOST_DISTANCES = 2**18  # distances that a transient frame may take
 
 
-class Som(Learner[SomSettings, State, Step, Survey]):
+class Som(Learner[SomSettings, State, Step, Metrics]):
     name = "som"
     defaults = SomSettings()
     predict = prediction.predict
@@ -70,7 +70,7 @@ class Som(Learner[SomSettings, State, Step, Survey]):
             return np.asarray(np.nan_to_num(weights + (x / len(x)).sum(axis=0)))
 
     def take(self, state: State) -> Step:
-        w, (rate, radius) = state.weights.T.copy(), self.pace(state.step + 1).values()
+        w, (rate, radius) = state.weights.T.copy(), self.rates_at(state.step + 1).values()
         if self.settings.online:
             return rule.step(w, self.x[self.rows(state)][0], rate, radius, self.rule)
         winners = fast.best_nodes(self.x, state.weights, self.rule)[:, 0]
@@ -88,11 +88,11 @@ class Som(Learner[SomSettings, State, Step, Survey]):
                 raise FloatingPointError
         return State(weights=taken.weights.T.copy(), step=state.step + 1)
 
-    def hurry(self, state: State, stop: int) -> State:
+    def learn_quickly(self, state: State, stop: int) -> State:
         steady = all(schedule.holds_for_an_epoch for schedule in self.schedules.values())
         if self.rule.exact or self.rule.match == "dot" or not steady:
             return self.learn(state, stop)
-        samples, pull = self.samples(state, stop), self._pulls(*self.pace(stop).values())
+        samples, pull = self.samples(state, stop), self._pulls(*self.rates_at(stop).values())
         w = fast.learn(state.weights.T.copy(), self.x[samples], self._x_lengths[samples], pull)
         return State(weights=w.T.copy(), step=stop)
 
@@ -108,17 +108,17 @@ class Som(Learner[SomSettings, State, Step, Survey]):
         offsets = rule.offsets(node, np.arange(self.settings.nodes), self.rule)
         return rule.neighbourhood(*offsets, self.schedules["radius"].at(step), self.rule)
 
-    def survey(self, state: State) -> Survey:
-        return measures.survey(self.x, state.weights, self.lattice, self.rule)
+    def evaluate(self, state: State) -> Metrics:
+        return measures.evaluate(self.x, state.weights, self.lattice, self.rule)
 
-    def glance(self, state: State, earlier: Survey) -> Survey | None:
+    def estimate_metrics(self, state: State, earlier: Metrics) -> Metrics | None:
         """Looks at every n-th sample only. The others keep the winners that they had."""
-        stride = len(self.x) * self.settings.nodes // GLANCE
+        stride = len(self.x) * self.settings.nodes // MOST_DISTANCES
         if stride < 2 or stride > len(self.x):
             return None
         some = slice(Random(state.step).randrange(stride), None, stride)
         part, winners = (
-            measures.survey(self.x[some], state.weights, self.lattice, self.rule),
+            measures.evaluate(self.x[some], state.weights, self.lattice, self.rule),
             earlier.winners.copy(),
         )
         winners[some] = part.winners
@@ -126,22 +126,22 @@ class Som(Learner[SomSettings, State, Step, Survey]):
             part, winners=winners, hits=np.bincount(winners, minlength=len(self.lattice))
         )
 
-    def measures(self, survey: Survey) -> dict[str, float]:
+    def measures(self, metrics: Metrics) -> dict[str, float]:
         return {
-            "quantization_error": survey.quantization_error,
-            "topographic_error": survey.topographic_error,
+            "quantization_error": metrics.quantization_error,
+            "topographic_error": metrics.topographic_error,
         }
 
     def results(self, state: State) -> dict[str, object]:
-        survey = self.survey(state)
+        metrics = self.evaluate(state)
         results: dict[str, object] = {
-            "winners": survey.winners + 1,
-            **self.measures(survey),
-            "u_matrix": survey.u_matrix.reshape(self.lattice.rows, self.lattice.columns),
+            "winners": metrics.winners + 1,
+            **self.measures(metrics),
+            "u_matrix": metrics.u_matrix.reshape(self.lattice.rows, self.lattice.columns),
         }
         if self.settings.clusters:
             clusters = node_clusters(state.weights, self.settings.clusters) + 1
-            results |= {"node_clusters": clusters, "clusters": clusters[survey.winners]}
+            results |= {"node_clusters": clusters, "clusters": clusters[metrics.winners]}
         return results
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
@@ -157,7 +157,7 @@ class Som(Learner[SomSettings, State, Step, Survey]):
         return [[*header], *([node, *numbers] for node, numbers in rows)]
 
     def sample_results(self, state: State) -> Columns:
-        winners = self.survey(state).winners
+        winners = self.evaluate(state).winners
         distances = measures.lengths(self.x - state.weights[winners])
         return self.places_on_map(state, winners, distances)
 
@@ -184,4 +184,4 @@ class Som(Learner[SomSettings, State, Step, Survey]):
         return Script(rule, setup, call, "w.T.tolist()")
 
 
-SomFrame = Frame[Som, State, Step, Survey]
+SomFrame = Frame[Som, State, Step, Metrics]

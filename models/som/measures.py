@@ -12,7 +12,7 @@ from models.som.rule import Rule
 
 
 @dataclass(frozen=True)
-class Survey:
+class Metrics:
     winners: Ints
     hits: Ints  # samples won by each node
     quantization_error: float
@@ -40,14 +40,14 @@ def u_matrix(weights: Floats, lattice: Lattice) -> Floats:
     return means
 
 
-def survey(x: Floats, weights: Floats, lattice: Lattice, rule: Rule) -> Survey:
+def evaluate(x: Floats, weights: Floats, lattice: Lattice, rule: Rule) -> Metrics:
     nearest = best_nodes(x, weights, rule, min(2, len(lattice)))
     winners = nearest[:, 0]
     quantization = float(lengths(x - weights[winners]).mean()) if len(x) else math.nan
     measurable = len(lattice) > 1 and len(x)
     topographic = float((~lattice.touch(*nearest.T)).mean()) if measurable else math.nan
     hits = np.bincount(winners, minlength=len(lattice))
-    return Survey(winners, hits, quantization, topographic, u_matrix(weights, lattice))
+    return Metrics(winners, hits, quantization, topographic, u_matrix(weights, lattice))
 
 
 def u_matrix_between(weights: Floats, lattice: Lattice) -> tuple[Floats, Floats]:

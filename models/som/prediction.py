@@ -8,7 +8,7 @@ from models.numeric import Floats, Ints
 from models.run.learner import State
 from models.run.scores import UNKNOWN, Prediction
 from models.som.fast import best_nodes
-from models.som.measures import Survey, lengths
+from models.som.measures import Metrics, lengths
 
 if TYPE_CHECKING:
     from models.som.learner import Som
@@ -25,12 +25,12 @@ def node_classes(winners: Ints, y: Ints, nodes: int) -> Ints:
     return classes
 
 
-def predict(som: "Som", state: State, survey: Survey, x: Floats) -> Prediction:
+def predict(som: "Som", state: State, metrics: Metrics, x: Floats) -> Prediction:
     """A row takes the class of the nearest node that has one."""
     weights, classes = state.weights, None
-    winners = survey.winners if x is som.x else best_nodes(x, weights, som.rule)[:, 0]
+    winners = metrics.winners if x is som.x else best_nodes(x, weights, som.rule)[:, 0]
     if som.data.y is not None:
-        of_nodes = node_classes(survey.winners, som.data.y, len(weights))
+        of_nodes = node_classes(metrics.winners, som.data.y, len(weights))
         classes, named = of_nodes[winners], np.flatnonzero(of_nodes != UNKNOWN)
         if len(named) and (astray := classes == UNKNOWN).any():
             classes[astray] = of_nodes[named[best_nodes(x[astray], weights[named], som.rule)[:, 0]]]

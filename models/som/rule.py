@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import TIE, Floats, Ints, settle
+from models.numeric import TIE, Floats, Ints, zero_if_rounding
 
 
 class Rule(NamedTuple):
@@ -31,7 +31,9 @@ def step(w: Floats, x: Floats, rate: float, sigma: float, rule: Rule) -> Step:
     scores, c = compete(w, x, rule)
     h = neighbourhood(*offsets(c, np.arange(w.shape[1]), rule), sigma, rule)
     moved = w + rate * h * (x[:, None] - w)
-    return Step(np.array([c]), settle(moved, np.abs(w)) if rule.exact else moved, scores, h)
+    return Step(
+        np.array([c]), zero_if_rounding(moved, np.abs(w)) if rule.exact else moved, scores, h
+    )
 
 
 def batch_step(w: Floats, x: Floats, winners: Ints, sigma: float, rule: Rule) -> Step:
@@ -45,7 +47,7 @@ def batch_step(w: Floats, x: Floats, winners: Ints, sigma: float, rule: Rule) ->
         pulled = h.any(axis=0)
         h = h[:, pulled] / h.max(axis=0)[pulled]  # cancels out, and keeps the digits of a tiny h
         w[:, nodes[pulled]] = sums @ h / (hits[won] @ h)
-    return Step(winners, settle(w, np.abs(x).max(axis=0)[:, None]) if rule.exact else w)
+    return Step(winners, zero_if_rounding(w, np.abs(x).max(axis=0)[:, None]) if rule.exact else w)
 
 
 def compete(w: Floats, x: Floats, rule: Rule) -> tuple[Floats, int]:
@@ -53,8 +55,10 @@ def compete(w: Floats, x: Floats, rule: Rule) -> tuple[Floats, int]:
     if rule.match == "dot":
         terms = w * x[:, None]
         scale = np.abs(terms).sum(axis=0)
-        products = settle(terms.sum(axis=0), scale)
-        return products, int((settle(products.max() - products, scale.max()) == 0).argmax())
+        products = zero_if_rounding(terms.sum(axis=0), scale)
+        return products, int(
+            (zero_if_rounding(products.max() - products, scale.max()) == 0).argmax()
+        )
     d = distances(x[:, None] - w)
     return d, nearest(d, float(np.hypot.reduce(x, initial=0.0)))
 

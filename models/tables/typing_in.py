@@ -41,12 +41,12 @@ def _is_blank(data: Dataset) -> bool:
 
 def upright(data: Dataset, left: int, block: Block) -> Block:
     """A matrix as it is printed, unless it fits only the other way round, or is a column."""
-    room, (rows, columns) = width(data) - 1 - left, shape(block)
+    options, (rows, columns) = width(data) - 1 - left, shape(block)
     if _is_blank(data) and not left:
         return turned(block) if columns == 1 and rows == len(data.features) else block
-    if columns == 1 and rows != len(data) and rows in (len(data.features), room) and not left:
+    if columns == 1 and rows != len(data) and rows in (len(data.features), options) and not left:
         return turned(block)  # one sample, as a column vector
-    return turned(block) if rows <= room < columns else block
+    return turned(block) if rows <= options < columns else block
 
 
 def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:

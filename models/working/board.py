@@ -115,7 +115,7 @@ class Board:
 
 
 @dataclass(frozen=True)
-class Room:
+class BoardOptions:
     """How much the reader wants to see, and in which form."""
 
     unfolded: bool = False

@@ -211,8 +211,8 @@ def leaves(term: Term) -> Iterator[Term]:
 def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
     """Its value, with the = or ≈ that may stand before it."""
     value = float(quantity.value)
-    if quantity.family.spelled and math.isfinite(value):
-        return "=", quantity.family.spelled(value)
+    if quantity.group.spelled and math.isfinite(value):
+        return "=", quantity.group.spelled(value)
     if old := quantity.old:
         digits = written.digits_to_tell(value, float(old.value), digits)
     return written.relation(value, digits=digits), written.number(value, digits)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from models.numeric import Floats, Ints, settle
+from models.numeric import Floats, Ints, zero_if_rounding
 from models.working.focus import Focus
 from models.working.markup import Label, indexed
 
@@ -88,7 +88,7 @@ class Operation(Term):
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class QuantityGroup:
     """Quantities of one kind, such as all the weights. Call it with an index to get one."""
 
     name: str  # says what they are, whatever the notation
@@ -100,7 +100,7 @@ class Family:
     focus: Callable[..., Focus | None] = lambda *index: None
     heading: Callable[..., str] | None = None  # in a CSV file, if not the symbol
     spelled: Callable[[float], str] | None = None  # for a choice, which is never rounded
-    replaces: "Family | None" = None  # the old values, of which these are the new
+    replaces: "QuantityGroup | None" = None  # the old values, of which these are the new
 
     def __call__(self, *index: Index) -> "Quantity":
         return Quantity(self, index)
@@ -111,46 +111,46 @@ def label(index: Index) -> Label:
     return index if isinstance(index, str) else int(index) + 1
 
 
-def counter(letter: str, meaning: str) -> Family:
+def counter(letter: str, meaning: str) -> QuantityGroup:
     """An index as a quantity."""
-    return Family(f"number {letter}", lambda j: letter, meaning, lambda j: j + 1)
+    return QuantityGroup(f"number {letter}", lambda j: letter, meaning, lambda j: j + 1)
 
 
 @dataclass(frozen=True)
 class Quantity(Term):
-    family: Family
+    group: QuantityGroup
     index: tuple[Index, ...]
 
     @property
     def key(self) -> Key:
-        return self.family.name, tuple(map(int, self.index))
+        return self.group.name, tuple(map(int, self.index))
 
     @property
     def symbol(self) -> str:
-        symbol = self.family.symbol
+        symbol = self.group.symbol
         return symbol(*self.index) if callable(symbol) else indexed(symbol, *map(label, self.index))
 
     @property
     def meaning(self) -> str:
-        meaning = self.family.meaning
+        meaning = self.group.meaning
         return meaning(*self.index) if callable(meaning) else meaning
 
     @property
     def value(self) -> Any:
-        values = self.family.values
+        values = self.group.values
         return values(*self.index) if callable(values) else np.asarray(values)[self.index]
 
     @property
     def term(self) -> Term | None:
-        return self.family.term(*self.index) if self.family.term else None
+        return self.group.term(*self.index) if self.group.term else None
 
     @property
     def focus(self) -> Focus | None:
-        return self.family.focus(*self.index)
+        return self.group.focus(*self.index)
 
     @property
     def old(self) -> "Quantity | None":
-        return self.family.replaces(*self.index) if self.family.replaces else None
+        return self.group.replaces(*self.index) if self.group.replaces else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,7 +224,7 @@ class Matrix(Term):
 
 
 def total(*parts: Any) -> Any:
-    return settle(np.asarray(sum(parts)), np.asarray(sum(map(abs, parts))))[()]
+    return zero_if_rounding(np.asarray(sum(parts)), np.asarray(sum(map(abs, parts))))[()]
 
 
 def _relation(sign: str, holds: Callable[[Any, int], Any]) -> Operator:
@@ -313,11 +313,11 @@ def substituted(quantity: Quantity, read: Callable[[Quantity], float]) -> Quanti
             return replace(part, **{name: swapped(each) for name, each in vars(part).items()})
         return (
             (lambda *index: swapped(part(*index)))
-            if isfunction(part) or ismethod(part) or isinstance(part, Family)
+            if isfunction(part) or ismethod(part) or isinstance(part, QuantityGroup)
             else part
         )
 
-    own = quantity.family
+    own = quantity.group
     values = np.vectorize(lambda *index: read(own(*map(int, index))), otypes=[float])
     theirs = replace(
         own,

@@ -20,7 +20,7 @@ from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
 from gui.widgets.controls import Combo, Entry
 from gui.widgets.grid import Grid
-from gui.workbench.pen import Glass, Nib
+from gui.workbench.pen import Nib, PenOverlay
 from gui.workbench.presenter import LAYOUTS
 from models.errors import InputError
 from models.examples import EXAMPLES
@@ -175,11 +175,11 @@ class Monkey:
 
     def pen(self):
         self.app.bench.pen.pick(self.random.choice([None, None, *Nib]))
-        if glass := self._any(Glass):
+        if overlay := self._any(PenOverlay):
             places = [
                 (self.random.random() * 200, self.random.random() * 200) for _place in range(3)
             ]
-            self.app.drag(*places, on=glass, settle=False)
+            self.app.drag(*places, on=overlay, settle=False)
 
     def hold_out(self):
         with suppress(InputError):

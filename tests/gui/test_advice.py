@@ -28,7 +28,7 @@ TOO_LARGE = "The rate is too large"
 def ended(run):
     timeline = Timeline(run)
     timeline.run_ahead(np.inf)
-    timeline.findings = timeline.learner.study()
+    timeline.findings = timeline.learner.analyse_data()
     return timeline
 
 
@@ -43,8 +43,8 @@ def error(run):
     timeline = ended(run)
     frame = timeline.seek(timeline.summary().end)
     if run.model.name == "som":
-        return frame.survey.quantization_error
-    return frame.survey.cost if run.data.targets is None else frame.training.error
+        return frame.metrics.quantization_error
+    return frame.metrics.cost if run.data.targets is None else frame.training.error
 
 
 def adaline(**settings):
@@ -99,7 +99,12 @@ def test_noise_above_the_safe_rate_is_no_alarm():
 
 def test_the_least_error_is_that_of_the_normal_equations_and_of_scikit_learn():
     def least(unit):
-        return experiment("perceptron", CLOUD, NOISY, activation=unit).learner().study().least_cost
+        return (
+            experiment("perceptron", CLOUD, NOISY, activation=unit)
+            .learner()
+            .analyse_data()
+            .least_cost
+        )
 
     squares = np.linalg.lstsq(np.column_stack([np.ones(60), CLOUD]), NOISY)[1][0]
     chances = LogisticRegression(C=1e9).fit(CLOUD, NOISY).predict_proba(CLOUD)

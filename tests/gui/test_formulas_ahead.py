@@ -8,7 +8,7 @@ from gui.widgets.typeset import SET_AHEAD, typeset
 from models.examples import examples_of
 from models.registry import board_of
 from models.run.timeline import Timeline
-from models.working.board import Room
+from models.working.board import BoardOptions
 
 
 def first_formulas():
@@ -16,7 +16,7 @@ def first_formulas():
     timeline = Timeline(examples_of("perceptron")[0].open().experiment)
     clock = timeline.clock
     phases = range(clock.phases_done(clock.after_epochs(1)) + 1)
-    boards = (board_of(timeline.seek(clock.nth_phase(n)), Room()) for n in phases)
+    boards = (board_of(timeline.seek(clock.nth_phase(n)), BoardOptions()) for n in phases)
     return {each.latex: typeset(each.latex) for board in boards for each in board.formulas}
 
 

@@ -9,7 +9,7 @@ import pytest
 from gui.export.figure import Figure
 from gui.export.worksheet import worksheets
 from gui.open_tabs import TABS
-from gui.results.words import overfitting
+from gui.results.score_texts import overfitting
 from models.export.assignment import Assignment
 from models.export.tables import unseen_table
 from models.progress import watching

@@ -184,8 +184,8 @@ def test_jumps_edits_and_fast_play_have_none(app, watch):
     app.set("learning_rate", 0.2)
     assert app.plane.scene.motion is None
     watch.seconds += 10
-    app.session.seek(Position(2, 4), hurried=True)
-    assert app.settle().frame.hurried
+    app.session.seek(Position(2, 4), transient=True)
+    assert app.settle().frame.transient
     assert app.plane.scene.motion is None
 
 

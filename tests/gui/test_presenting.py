@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QColor
 
 from gui.export.figure import Figure, image_of
 from gui.widgets.theme import look
-from gui.workbench.pen import Glass
+from gui.workbench.pen import PenOverlay
 from models.storage import chalk
 from tests.gui.driver import NO_BUTTON, choosing, plain, send_mouse
 from tests.gui.inspection import clipped, cut_lines
@@ -26,7 +26,7 @@ def pixel(plane, place):
 
 def stroke(app, view, *points):
     glass = view.childAt(points[0])
-    assert isinstance(glass, Glass)
+    assert isinstance(glass, PenOverlay)
     send_mouse(glass, QEvent.Type.MouseButtonPress, points[0])
     for point in points[1:]:
         send_mouse(glass, QEvent.Type.MouseMove, point, NO_BUTTON)
@@ -46,7 +46,7 @@ def test_the_pen_stays_on_its_place_is_saved_exported_and_erased(app, tmp_path):
     (mark,) = app.scene.view.marks
     assert np.allclose(mark.points, [(0.2, 0.5), (0.8, 0.5)], atol=0.02)
     assert app.press("Esc").window.presenting
-    assert not isinstance(plane.childAt(pixel(plane, (0.5, 0.5))), Glass)
+    assert not isinstance(plane.childAt(pixel(plane, (0.5, 0.5))), PenOverlay)
     plane = app.press("Esc").plane
     assert colour_at(plane, pixel(plane, (0.5, mark.points[0][1]))) == look.colours.error
     with Figure(app.bench.tab, "plane", app.scene) as made:

@@ -48,7 +48,7 @@ def test_clusters_are_chosen_on_the_map_and_drawn_on_every_face_and_the_plane(ap
         assert {len(shape.points) for shape in app.drawn("borders", lattice)} == {2 * parted}
     app.adjust(central="plane")
     for k, part in enumerate(app.settle().drawn("samples")[0].parts):
-        members = expected[app.frame.survey.winners] == k
+        members = expected[app.frame.metrics.winners] == k
         assert part.points.tolist() == app.frame.learner.x[members].tolist()
     assert "cluster 3" in app.legend
     assert "cluster" not in app.press("Ctrl+Z").legend
@@ -57,7 +57,7 @@ def test_clusters_are_chosen_on_the_map_and_drawn_on_every_face_and_the_plane(ap
 def test_the_table_has_each_clusters_size_profile_and_classes(app):
     table = app.open(small_map(clusters=2)).press("End").view("clusters", central=True)
     of_nodes = np.array(by_scipy(app.frame.state.weights, 2))
-    second = of_nodes[app.frame.survey.winners] == 1
+    second = of_nodes[app.frame.metrics.winners] == 1
     column = [value(row[1]) for row in cells(table.grid)]
     classes = [np.sum(Y[second] == name) for name in dict.fromkeys(Y)]
     expected = [of_nodes.sum(), second.sum(), *X[second].mean(axis=0), *classes]
@@ -80,7 +80,7 @@ def test_the_window_does_not_wait_for_the_clusters(app, monkeypatch):
 def test_nodes_are_labelled_and_test_rows_counted(app):
     lattice = app.open(small_map(hold_out=0.25)).press("End").view("map", central=True)
     app.pick(lattice.styles, "Commonest class")
-    winners, data = app.frame.survey.winners, app.data
+    winners, data = app.frame.metrics.winners, app.data
     votes = [Counter(sorted(data.y[winners == j])) for j in np.unique(winners)]
     assert texts(app, "label", lattice) == [data.classes[v.most_common(1)[0][0]] for v in votes]
     app.pick(lattice.styles, "Test rows")

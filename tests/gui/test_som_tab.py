@@ -57,7 +57,7 @@ def test_the_plane_shows_the_step_and_each_trail_from_its_start(app):
 
 def test_layers_switch(app):
     app.example("three-nodes").press("End")
-    winners = app.frame.survey.winners
+    winners = app.frame.metrics.winners
     assert app.drawn("samples")[0].parts[1].points.tolist() == app.data.x[winners == 1].tolist()
     assert not app.layer("Trajectories of all nodes").drawn("trails")
     spokes = app.layer("Spokes to the winner").points("spokes")
@@ -71,7 +71,7 @@ def test_choosing_a_node_marks_it_everywhere_and_lists_its_samples(app):
     lattice = app.press("Ctrl+2", "End").slots.view("map")
     place = app.points("tiles", lattice)[4]
     app.drag(place, on=lattice.canvas)
-    won = np.flatnonzero(app.frame.survey.winners == 4)
+    won = np.flatnonzero(app.frame.metrics.winners == 4)
     assert f"Node 5 wins {len(won)} samples: #{won[0] + 1}," in plain(lattice.caption.text())
     assert app.points("focus", lattice).tolist() == [place.tolist()]
     assert app.points("focus").tolist() == [app.frame.state.weights[4].tolist()]

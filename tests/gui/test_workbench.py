@@ -126,7 +126,7 @@ def test_fast_play_of_a_large_map_is_exact_once_paused(app):
     run = experiment("som", np.random.RandomState(0).random_sample((30_000, 2)), epochs=1)
     app.open(run).bench.transport.speed.setValue(SPEEDS.index(2000))
     app.press("Space", settle=False)
-    wait_until(lambda: app.frame.hurried and app.frame.position.step > 50)
+    wait_until(lambda: app.frame.transient and app.frame.position.step > 50)
     app.press("Space")
     assert frame_bits(app.frame) == frame_bits(Timeline(run).seek(app.frame.position))
     assert app.slots.board.scene.frame is app.frame

@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 from models.working.board import Worked, pieces
 from models.working.digits import change, marked, number
 from models.working.printing import joined
-from models.working.terms import DOT, EXP, SQUARED, Family, Sum
+from models.working.terms import DOT, EXP, SQUARED, QuantityGroup, Sum
 from models.working.terms import as_term as term
 from tests.calculator import check_line
 
-W = Family("w", "w", "", [2, 0.1, 0.1, 0.1, -3, 0.1, 4])
+W = QuantityGroup("w", "w", "", [2, 0.1, 0.1, 0.1, -3, 0.1, 4])
 
 
 def line(expression, result, digits=3, was=None):
-    old = None if was is None else Family("old", "w", "", was)
-    quantity = Family("result", "", "", result, lambda: expression, replaces=old)()
+    old = None if was is None else QuantityGroup("old", "w", "", was)
+    quantity = QuantityGroup("result", "", "", result, lambda: expression, replaces=old)()
     return joined(pieces(Worked(quantity), digits)).strip()
 
 

@@ -84,7 +84,7 @@ def test_fausetts_published_weights_are_rounded_as_the_sheet_says():
 def test_the_rule_is_told_in_the_books_symbols():
     run = EXERCISES["batch"]
     run = run.edited(run.settings.textbook("negnevitsky") | {"learning_rate": 0.1, "decay": 0.5})
-    words = " ".join(" ".join(usual(run).problems()[0].wording.rule()).split())
+    words = " ".join(" ".join(usual(run).problems()[0].worksheet.rule()).split())
     for part in (
         "threshold θ",
         "stays fixed",

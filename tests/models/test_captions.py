@@ -42,7 +42,7 @@ def perceptron():
     (negative,) = x[x @ solved < 0]
     similar, iris = (stages("perceptron")[i].snapshot.experiment.data for i in (10, 5))
     found = [end(stages("perceptron")[i]) for i in (2, 5, 7, 9, 11, 13, 15)]
-    assert [frame.survey.wrong_count for frame in found] == [0, 0, 1, 0, 2, 0, 0]
+    assert [frame.metrics.wrong_count for frame in found] == [0, 0, 1, 0, 2, 0, 0]
     assert found[0].state.weights == pytest.approx(solved)
     assert found[2].state.weights == pytest.approx(moved)
     return {
@@ -71,7 +71,7 @@ def som():
     nodes = ((w - x[:, None]) ** 2).sum(axis=2).argmin(axis=1) + 1
     assert nodes.tolist() == [1, 2, 2, 2]
     assert end(stages("som")[7]).state.weights == pytest.approx(w)
-    assert end(stages("som")[8]).survey.hits.tolist() == [100, 100, 100]
+    assert end(stages("som")[8]).metrics.hits.tolist() == [100, 100, 100]
     return {
         3: [0, 1],
         4: [*x[0], *first, first.argmin() + 1, 0.6],
@@ -185,7 +185,7 @@ def test_every_number_in_a_caption_is_true(name):
 def test_setosa_lies_alone_in_the_marked_columns_and_has_the_smallest_petals():
     iris = end(stages("som")[-1])
     setosa, versicolor, virginica = (
-        set(iris.survey.winners[iris.experiment.data.y == c]) for c in range(3)
+        set(iris.metrics.winners[iris.experiment.data.y == c]) for c in range(3)
     )
     assert {node % 10 for node in setosa} == {7, 8, 9}
     assert max(node % 10 for node in versicolor | virginica) < 7

@@ -52,14 +52,14 @@ def test_shortcuts_give_the_bits_of_the_rule(model, data, rows, seed):
     changes = {"rule": "online", "order": "shuffled" if seed > 4 else "fixed"}
     learner = small.edited(changes, many).learner()
     start = learner.start()
-    assert bits(learner.hurry(start, rows)) == bits(learner.learn(start, rows))
+    assert bits(learner.learn_quickly(start, rows)) == bits(learner.learn(start, rows))
 
 
 @given(run=exercises.maps())
 def test_the_quick_winners_are_the_rules(run):
     learner = run.learner()
     state = learner.start()
-    assert learner.survey(state).winners.tolist() == [
+    assert learner.evaluate(state).winners.tolist() == [
         learner.respond(state, x)[1] for x in learner.x
     ]
 

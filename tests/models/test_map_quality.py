@@ -24,14 +24,14 @@ def test_the_defaults_fit_better_than_minisom(data):
     ours, theirs = [], []
     for seed in range(5):
         run = on(data, scaling="standard", seed=seed)
-        ours.append(run.learner().survey(final_state(run)))
+        ours.append(run.learner().evaluate(final_state(run)))
         x = run.scaled.x
         peer = MiniSom(10, 10, x.shape[1], sigma=3, random_seed=seed)
         peer.random_weights_init(x)
         peer.train(x, run.clock.last_step, random_order=True)
         theirs.append(peer.quantization_error(x))
-    assert np.median([survey.quantization_error for survey in ours]) <= 0.85 * np.median(theirs)
-    assert np.median([survey.topographic_error for survey in ours]) <= 0.05
+    assert np.median([metrics.quantization_error for metrics in ours]) <= 0.85 * np.median(theirs)
+    assert np.median([metrics.topographic_error for metrics in ours]) <= 0.05
 
 
 def test_the_defaults_unfold_a_square():
@@ -83,7 +83,7 @@ def test_a_ring_finds_the_shortest_tour_of_a_few_cities():
     x = np.random.RandomState(1).random_sample((7, 2))
     run = experiment("som", x, **EXAMPLES["tour"].settings)
     state = final_state(run)
-    order = measures.tour(x, state.weights, run.learner().survey(state).winners)
+    order = measures.tour(x, state.weights, run.learner().evaluate(state).winners)
     shortest = min(
         sum(np.linalg.norm(x[a] - x[b]) for a, b in itertools.pairwise([0, *rest, 0]))
         for rest in itertools.permutations(range(1, 7))

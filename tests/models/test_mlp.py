@@ -22,7 +22,7 @@ def test_a_batch_step_follows_the_gradient_by_finite_differences(hidden, activat
     start = learner.start()
 
     def cost(nudge):
-        return learner.survey(replace(start, weights=start.weights + nudge)).cost
+        return learner.evaluate(replace(start, weights=start.weights + nudge)).cost
 
     slopes = [(cost(nudge) - cost(-nudge)) / 2e-6 for nudge in np.eye(len(start.weights)) * 1e-6]
     assert np.concatenate([g.ravel() for g in learner.take(start).gradients]) == pytest.approx(
@@ -33,7 +33,7 @@ def test_a_batch_step_follows_the_gradient_by_finite_differences(hidden, activat
 
 
 def wrong_at_the_end(run):
-    return run.learner().survey(final_state(run)).wrong_count
+    return run.learner().evaluate(final_state(run)).wrong_count
 
 
 def test_the_defaults_solve_xor():

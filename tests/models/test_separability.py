@@ -103,7 +103,7 @@ def test_the_landscape_is_the_cost():
     learner = experiment("perceptron", GATE, XOR, initial_weights=[0.2, -1, 0.7]).learner()
     state = learner.start()
     landscape = Landscape.of(learner, np.array([9, -1, 9.0]), [2, 0])
-    assert landscape.cost(np.array([0.7, 0.2])) == pytest.approx(learner.survey(state).cost)
+    assert landscape.cost(np.array([0.7, 0.2])) == pytest.approx(learner.evaluate(state).cost)
 
 
 @pytest.mark.parametrize("bias", [True, False])

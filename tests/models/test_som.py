@@ -160,4 +160,4 @@ def test_winners_that_single_precision_cannot_tell_apart(unit, features):
     )
     learner = run.learner()
     nearest = np.linalg.norm(x[:, None] - nodes, axis=2).argmin(axis=1)
-    assert learner.survey(learner.start()).winners.tolist() == nearest.tolist()
+    assert learner.evaluate(learner.start()).winners.tolist() == nearest.tolist()

@@ -19,14 +19,14 @@ from models.data.scaling import scaled_columns
 from models.export.exercise import by_hand
 from models.export.script import write_script
 from models.export.tables import results_table, steps_table, unseen_table
+from models.mlp.blackboard import MlpBlackboard
 from models.mlp.learner import Mlp
-from models.mlp.telling import MlpWorking
-from models.mlp.wording import MlpWording
+from models.mlp.worksheet import MlpWorksheet
 from models.registry import board_of
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage import chalk
-from models.working.board import Room
+from models.working.board import BoardOptions
 from tests.helpers import GATE, XOR, experiment
 from tests.models.test_working import check_step, frames, lines
 
@@ -168,10 +168,10 @@ def test_every_line_on_the_blackboard_is_true(kind, rule):
 def test_the_blackboard_and_the_worksheet_say_how_the_target_is_scaled():
     run = regression([[0], [1]], [[37], [47]], output="linear", target_scaling="rounded")
     run = run.edited({"hidden": [1], "initial_weights": [[[0, 1]], [[0.5, 2]]]})
-    said = [line for frame in frames(run, 1) for line in lines(board_of(frame, Room()))]
+    said = [line for frame in frames(run, 1) for line in lines(board_of(frame, BoardOptions()))]
     said = [" ".join(line.split()) for line in said]
     assert any("scaled" in line and line.endswith("(37 − 40) / 5 = −0.6") for line in said)
     assert any("units" in line and line.endswith("= 42.5") for line in said)
     learner = by_hand(run).learner()
-    wording = MlpWording(MlpWorking.of(learner, learner.start()))
-    assert "The targets t are scaled: in the data's units, each is 40 + 5 × t." in wording.step()
+    worksheet = MlpWorksheet(MlpBlackboard.of(learner, learner.start()))
+    assert "The targets t are scaled: in the data's units, each is 40 + 5 × t." in worksheet.step()

@@ -16,7 +16,7 @@ from models.homework.table import Layout
 from models.registry import board_of, working_of
 from models.run.clock import Position
 from models.run.timeline import Timeline
-from models.working.board import Matrices, Room, Statement, pieces
+from models.working.board import BoardOptions, Matrices, Statement, pieces
 from models.working.markup import to_plain
 from models.working.printing import Formula, joined
 from models.working.terms import Inline, Matrix, Operation, Quantity, When, evaluate
@@ -52,9 +52,9 @@ def matrix_value(term):
 def check_step(run, step, digits=3):
     shown, checked = frames(run, step), 0
     for frame in shown:
-        board = board_of(frame, Room(unfolded=True, digits=digits))
+        board = board_of(frame, BoardOptions(unfolded=True, digits=digits))
         checked += sum(map(check_line, lines(board, digits)))
-        in_matrices = board_of(frame, Room(matrix=True))
+        in_matrices = board_of(frame, BoardOptions(matrix=True))
         products = (
             m for line in in_matrices.lines if isinstance(line, Matrices) for m in line.shown
         )

@@ -23,10 +23,10 @@ from models.working.terms import (
     SQUARED,
     Cases,
     Constant,
-    Family,
     Index,
     Inline,
     Quantity,
+    QuantityGroup,
     Sum,
     Term,
     When,
@@ -42,8 +42,8 @@ def starred(symbol: str) -> str:
     return f"{own}^{{*}}{bracket}{sample}"
 
 
-class MlpStep(Working[Mlp, rule.Step]):
-    def learning_paces(self) -> list[str]:
+class MlpTerms(Working[Mlp, rule.Step]):
+    def rates_used(self) -> list[str]:
         return [] if self.learner.by_hand else ["rate"]
 
     def describe(self) -> None:
@@ -60,7 +60,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         t = np.zeros((1, self.sizes[-1])) if self.samples is None else learner.targets[self.samples]
         step = learner.by_hand
 
-        self.input = Family(
+        self.input = QuantityGroup(
             "input",
             lambda k, i: indexed(symbols.input, label(i)) + self._of(k),
             self.input_meaning,
@@ -68,7 +68,7 @@ class MlpStep(Working[Mlp, rule.Step]):
             focus=self.sample_focus,
             heading=lambda k, i: self.feature_name(i),
         )
-        self.target = Family(
+        self.target = QuantityGroup(
             "target",
             lambda k, j: indexed(symbols.target, self._output_label(j)) + self._of(k),
             self.about_sample(_("the target of {sample}")),
@@ -77,7 +77,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         )
         if learner.settings.scales_targets:
             self._describe_scaling()
-        self.constant = Family(
+        self.constant = QuantityGroup(
             "constant", "1", _("the constant input of the bias"), self.inputs[0].signs[0]
         )
         self.weight = self._weights(
@@ -95,7 +95,7 @@ class MlpStep(Working[Mlp, rule.Step]):
             signed if step else None,
         )
         costs = rule.costs(taken.sums[-1], taken.outputs[-1], t, learner.rule)
-        self.own_cost = Family(
+        self.own_cost = QuantityGroup(
             "own cost",
             lambda k: "E" + self._of(k),
             self.about_sample(_("the cost of {sample}")),
@@ -103,7 +103,7 @@ class MlpStep(Working[Mlp, rule.Step]):
             self._own_cost,
             focus=self.sample_focus,
         )
-        self.cost = Family(
+        self.cost = QuantityGroup(
             "cost",
             "E",
             _("the cost"),
@@ -159,9 +159,11 @@ class MlpStep(Working[Mlp, rule.Step]):
         def of_outputs(letter: str) -> Callable[[Index], str]:
             return lambda j: indexed(letter, self._output_label(j))
 
-        offset = Family("offset", of_outputs("m"), _("the offset of the targets"), scale.offset)
-        unit = Family("unit", of_outputs("s"), _("the unit of the targets"), scale.unit)
-        raw = Family(
+        offset = QuantityGroup(
+            "offset", of_outputs("m"), _("the offset of the targets"), scale.offset
+        )
+        unit = QuantityGroup("unit", of_outputs("s"), _("the unit of the targets"), scale.unit)
+        raw = QuantityGroup(
             "raw target",
             lambda k, j: starred(self.target(k, j).symbol),
             self.about_sample(_("the target of {sample}")),
@@ -177,7 +179,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         self.scaled_target = replace(
             self.target, name="scaled target", term=lambda k, j: (raw(k, j) - offset(j)) / unit(j)
         )
-        self.prediction = Family(
+        self.prediction = QuantityGroup(
             "prediction",
             lambda k, j: starred(self.output(k, self.last, j).symbol),
             self.about_sample(_("the prediction for {sample}, in the data's units")),
@@ -194,7 +196,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         """What the weight at place i of a unit in layer n is multiplied by."""
         if isinstance(i, np.ndarray):  # all at once, for the size of each term
             values = np.append(self.constant().value, self.taken.outputs[n][k])
-            return Family("carried", "", "", values)(i)
+            return QuantityGroup("carried", "", "", values)(i)
         if i == 0:
             return self.constant()
         source = i if isinstance(i, str) else i - 1
@@ -289,7 +291,7 @@ class MlpStep(Working[Mlp, rule.Step]):
         meaning: str,
         term: Callable[..., Term],
         spelled: Callable[[float], str] | None = None,
-    ) -> Family:
+    ) -> QuantityGroup:
         def symbol(k: Index, n: int, j: Index) -> str:
             general = (
                 indexed(self.symbols.output, self._output_label(j))
@@ -300,7 +302,7 @@ class MlpStep(Working[Mlp, rule.Step]):
             return (f"{indexed(letter)}({own})" if letter else own) + self._of(k)
 
         values = np.hstack(layers)
-        return Family(
+        return QuantityGroup(
             name,
             symbol,
             lambda k, n, j: meaning.format(unit=self.unit(n, j).name),
@@ -317,8 +319,8 @@ class MlpStep(Working[Mlp, rule.Step]):
         flat: Floats,
         meaning: str,
         term: Callable[..., Term] | None = None,
-        replaces: Family | None = None,
-    ) -> Family:
+        replaces: QuantityGroup | None = None,
+    ) -> QuantityGroup:
         def place(n: Index, j: Index, i: Index) -> Index:
             return self._first_weight[n] + j * self._widths[n] + i
 
@@ -334,7 +336,7 @@ class MlpStep(Working[Mlp, rule.Step]):
             own = f"{self.symbols.weight}({source(n, j, i)}→{self.unit(n, j).name})"
             return prefix + (own if i else self.unit(n, j).weight_name(0))
 
-        return Family(
+        return QuantityGroup(
             name,
             symbol,
             lambda n, j, i: meaning.format(
@@ -358,7 +360,7 @@ class MlpStep(Working[Mlp, rule.Step]):
     def columns(self, whole: bool) -> list[Column]:
         """A large network shows its output layer."""
         units = self.units if whole or self.is_small else self.units[-self.sizes[-1] :]
-        columns, learns = self.pace_columns(whole), not self.learner.by_hand
+        columns, learns = self.rate_columns(whole), not self.learner.by_hand
         if self.single:
             inputs = [self.input(0, i) for i in self.features_shown(whole)]
             targets = [self.target(0, j) for j in range(self.sizes[-1])]

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from models.language import _
+from models.mlp.terms import MlpTerms
 from models.mlp.units import Unit
-from models.mlp.working import MlpStep
 from models.run.timeline import AnyFrame
 from models.working.board import (
     Board,
+    BoardOptions,
     Line,
     Math,
     Matrices,
-    Room,
     Statement,
     Vector,
     Worked,
@@ -25,13 +25,13 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
 from models.working.printing import Formula
-from models.working.terms import EACH_TIMES, Family, Index, Matrix
+from models.working.terms import EACH_TIMES, Index, Matrix, QuantityGroup
 
 UNITS = 5
 
 
-class MlpWorking(MlpStep):
-    def board(self, phase: str, room: Room) -> Board:
+class MlpBlackboard(MlpTerms):
+    def board(self, phase: str, options: BoardOptions) -> Board:
         boards = {
             "start": self._start,
             "forward": self._forward,
@@ -40,31 +40,31 @@ class MlpWorking(MlpStep):
             "update": self._update,
             "tried": self._forward,
         }
-        return boards[phase](room, self.pointed_sample(room) or 0)
+        return boards[phase](options, self.pointed_sample(options) or 0)
 
-    def _pointed_unit(self, room: Room) -> Unit | None:
-        node = room.focused("node", len(self.units))
+    def _pointed_unit(self, options: BoardOptions) -> Unit | None:
+        node = options.focused("node", len(self.units))
         return None if node is None else self.units[node]
 
     def _unit_lines(
-        self, room: Room, line: Callable[[Unit], Line], backwards: bool = False
+        self, options: BoardOptions, line: Callable[[Unit], Line], backwards: bool = False
     ) -> list[Line]:
         """Some from each layer, if there is no room for all."""
         units = sorted(self.units, key=lambda unit: -unit.layer) if backwards else self.units
         ranked, pointed = (
             np.argsort([unit.row for unit in units], kind="stable"),
-            self._pointed_unit(room),
+            self._pointed_unit(options),
         )
         wanted = units.index(pointed) if pointed else None
-        return room.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
+        return options.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
 
-    def _scaling_lines(self, room: Room, k: int, family: str, remark: str) -> list[Line]:
+    def _scaling_lines(self, options: BoardOptions, k: int, group: str, remark: str) -> list[Line]:
         """Convert one output's number from or to the data's units, if the targets are scaled."""
         if not self.learner.settings.scales_targets:
             return []
-        pointed = self._pointed_unit(room)
+        pointed = self._pointed_unit(options)
         j = pointed.row if pointed and pointed.layer == self.last else 0
-        return [Statement([f"{remark}:", Worked(self.quantity((family, (k, j))))])]
+        return [Statement([f"{remark}:", Worked(self.quantity((group, (k, j))))])]
 
     def _general(self, n: int) -> Index:
         return "j" if n < self.last or self.sizes[n] > 1 else 0
@@ -73,7 +73,7 @@ class MlpWorking(MlpStep):
         outputs = (self.output(self.k, n, self._general(n)) for n in (0, self.last))
         return [Formula.of(each) for each in (self.sum(self.k, 0, "j"), *outputs)]
 
-    def _start(self, room: Room, k: int) -> Board:
+    def _start(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
             symbol = f"{indexed(self.symbols.weight)}({unit.symbol})"
             weights, order = partial(self.weight, unit.layer, unit.row), unit.inputs.order
@@ -82,13 +82,13 @@ class MlpWorking(MlpStep):
                 return Statement([vector, weights(0)], focus=Focus("node", unit.number))
             return Statement([Vector(symbol, weights, order)], focus=Focus("node", unit.number))
 
-        lines = self._unit_lines(room, line)
-        if room.matrix:
-            lines = [Matrices([self._layer(self.weight, n, room)]) for n in range(self.last + 1)]
+        lines = self._unit_lines(options, line)
+        if options.matrix:
+            lines = [Matrices([self._layer(self.weight, n, options)]) for n in range(self.last + 1)]
         caption = _("Each unit is like a perceptron whose inputs are the layer before.")
         return Board(caption, self._forward_formulas(), lines)
 
-    def _forward(self, room: Room, k: int) -> Board:
+    def _forward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
             place = k, unit.layer, unit.row
             return equation(
@@ -99,18 +99,18 @@ class MlpWorking(MlpStep):
         x = Vector(indexed(self.symbols.input), partial(self.input, k), range(self.x.shape[1]))
         lines = [
             Statement([f"{self.sample_name(k)}:", x], focus=self.sample_focus(k)),
-            *self._unit_lines(room, line),
+            *self._unit_lines(options, line),
         ]
-        if room.matrix:
-            products = [self._layer_product(k, n, room) for n in range(self.last + 1)]
+        if options.matrix:
+            products = [self._layer_product(k, n, options) for n in range(self.last + 1)]
             formulas = products
             lines = [
                 Matrices([shown])
                 for n, product in enumerate(products)
-                for shown in (product, self._column(self.output, k, n, room).transposed())
+                for shown in (product, self._column(self.output, k, n, options).transposed())
             ]
         place = 1 if self.samples is None else len(lines)  # a tried input's answer stays in view
-        lines[place:place] = self._scaling_lines(room, k, "prediction", _("In the data's units"))
+        lines[place:place] = self._scaling_lines(options, k, "prediction", _("In the data's units"))
         if self.samples is None:
             caption = _("The tried input passes through the layers. Nothing is learned.")
         elif self.single:
@@ -122,14 +122,14 @@ class MlpWorking(MlpStep):
         first = (k, self.last, 0)
         return Board(caption, formulas, lines, [self.sum(*first)], [self.output(*first)])
 
-    def _error(self, room: Room, k: int) -> Board:
+    def _error(self, options: BoardOptions, k: int) -> Board:
         outputs = range(self.sizes[-1])
         t = Vector(indexed(self.symbols.target), partial(self.target, k), outputs)
         o = Vector(indexed(self.symbols.output), partial(self.output, k, self.last), outputs)
         lines: list[Line] = [
             Statement([f"{self.sample_name(k)}:", t, o], focus=self.sample_focus(k))
         ]
-        lines += self._scaling_lines(room, k, "scaled target", _("The target is scaled"))
+        lines += self._scaling_lines(options, k, "scaled target", _("The target is scaled"))
         formulas = [Formula.of(self.cost())]
         if not self.single:
             lines.append(equation(self.own_cost(k)))
@@ -137,15 +137,15 @@ class MlpWorking(MlpStep):
         caption = _("The error measures how far the outputs are from their targets.")
         return Board(caption, formulas, [*lines, equation(self.cost(), marked=True)], [self.cost()])
 
-    def _backward(self, room: Room, k: int) -> Board:
+    def _backward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
             return equation(self.delta(k, unit.layer, unit.row), marked=unit.layer == self.last)
 
-        lines, layers = self._unit_lines(room, line, backwards=True), (self.last, self.last - 1)
+        lines, layers = self._unit_lines(options, line, backwards=True), (self.last, self.last - 1)
         formulas = [Formula.of(self.delta(self.k, n, self._general(n))) for n in layers]
-        if room.matrix:
-            lines = [Matrices([self._column(self.delta, k, self.last, room)])]
-            products = [self._delta_product(k, n, room) for n in reversed(range(self.last))]
+        if options.matrix:
+            lines = [Matrices([self._column(self.delta, k, self.last, options)])]
+            products = [self._delta_product(k, n, options) for n in reversed(range(self.last))]
             lines += [Matrices([product]) for product in products]
             formulas[1] = products[0]
         caption = _("δ is a unit's share of the error. It is passed backwards through the weights.")
@@ -157,15 +157,15 @@ class MlpWorking(MlpStep):
             [self.delta(k, self.last - 1, 0)],
         )
 
-    def _update(self, room: Room, k: int) -> Board:
-        unit = self._pointed_unit(room)
+    def _update(self, options: BoardOptions, k: int) -> Board:
+        unit = self._pointed_unit(options)
         places = [p for p in self.places([unit] if unit else self.units) if not self.is_held(p[2])]
         ranked = np.argsort(-np.abs(self.change(*np.array(places).T).value), kind="stable")
-        lines = room.fit(
+        lines = options.fit(
             ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, UNITS
         )
-        if room.matrix:
-            lines = [self._moved_layer(n, room) for n in range(self.last + 1)]
+        if options.matrix:
+            lines = [self._moved_layer(n, options) for n in range(self.last + 1)]
         general = [i for i in self.inputs[0].general if not self.is_held(i)]
         formulas = [Formula.of(self.new_weight(0, "j", i)) for i in general]
         caption = _(
@@ -174,15 +174,15 @@ class MlpWorking(MlpStep):
         return Board(caption, formulas, lines, [self.new_weight(*places[ranked[0]])])
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        return [Statement([_("Over all samples:"), Math(stated("E", frame.survey.cost))])]
+        return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
 
     # Matrices
 
-    def _active(self, n: int, room: Room) -> int | None:
-        unit = self._pointed_unit(room)
+    def _active(self, n: int, options: BoardOptions) -> int | None:
+        unit = self._pointed_unit(options)
         return (unit.row if unit.layer == n else None) if unit else 0
 
-    def _layer(self, weights: Family, n: int, room: Room) -> Matrix:
+    def _layer(self, weights: QuantityGroup, n: int, options: BoardOptions) -> Matrix:
         symbol = indexed(self.symbols.weight.capitalize(), n + 1)
         symbol = "Δ" + symbol if weights is self.change else symbol
         return Matrix(
@@ -190,46 +190,48 @@ class MlpWorking(MlpStep):
             partial(weights, n),
             range(self.sizes[n]),
             self.inputs[n].order,
-            self._active(n, room),
+            self._active(n, options),
         )
 
-    def _column(self, family: Family, k: int, n: int, room: Room) -> Matrix:
+    def _column(self, group: QuantityGroup, k: int, n: int, options: BoardOptions) -> Matrix:
         letters = {"sum": self.symbols.sum, "delta": "δ", "slope": "f′"}
         own = self.symbols.output if n == self.last else "h"
         symbol = indexed(
-            letters.get(family.name, own), "" if family is self.output and self.last == 1 else n + 1
+            letters.get(group.name, own), "" if group is self.output and self.last == 1 else n + 1
         )
         return Matrix(
             symbol,
-            lambda j, _column: family(k, n, j),
+            lambda j, _column: group(k, n, j),
             range(self.sizes[n]),
             [0],
-            self._active(n, room),
+            self._active(n, options),
         )
 
-    def _layer_product(self, k: int, n: int, room: Room) -> Formula:
+    def _layer_product(self, k: int, n: int, options: BoardOptions) -> Formula:
         symbol = (
-            self._column(self.output, k, n - 1, room).symbol if n else indexed(self.symbols.input)
+            self._column(self.output, k, n - 1, options).symbol
+            if n
+            else indexed(self.symbols.input)
         )
         inputs = Matrix(
             symbol, lambda i, _column: self.carried(k, n, i), self.inputs[n].order, [0], None, 0
         )
         return Formula(
-            self._column(self.sum, k, n, room), self._layer(self.weight, n, room) @ inputs
+            self._column(self.sum, k, n, options), self._layer(self.weight, n, options) @ inputs
         )
 
-    def _delta_product(self, k: int, n: int, room: Room) -> Formula:
+    def _delta_product(self, k: int, n: int, options: BoardOptions) -> Formula:
         layer = replace(
-            self._layer(self.weight, n + 1, room),
+            self._layer(self.weight, n + 1, options),
             columns=range(1, self.sizes[n] + 1),
             active_row=None,
         )
-        later = replace(self._column(self.delta, k, n + 1, room), active_row=None)
-        passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, room))
-        return Formula(self._column(self.delta, k, n, room), passed)
+        later = replace(self._column(self.delta, k, n + 1, options), active_row=None)
+        passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, options))
+        return Formula(self._column(self.delta, k, n, options), passed)
 
-    def _moved_layer(self, n: int, room: Room) -> Line:
+    def _moved_layer(self, n: int, options: BoardOptions) -> Line:
         old, change, new = (
-            self._layer(each, n, room) for each in (self.weight, self.change, self.new_weight)
+            self._layer(each, n, options) for each in (self.weight, self.change, self.new_weight)
         )
         return Matrices([Formula(new, old + change, "←")] if len(self.inputs[n]) <= 3 else [new])

@@ -35,7 +35,7 @@ def given(value: float) -> str:
     return number(value, TRUSTED_DIGITS)
 
 
-class Wording(ABC, Generic[WorkingT]):
+class Worksheet(ABC, Generic[WorkingT]):
     self_evident: tuple[str, ...] = ()  # families that need no line of working
 
     def __init__(self, working: WorkingT) -> None:
@@ -65,9 +65,9 @@ class Wording(ABC, Generic[WorkingT]):
             )
         else:
             order = _("Take one sample in each step. One pass through all of them is an epoch.")
-        return [order, *self.step(), *self._paces()]
+        return [order, *self.step(), *self._rates()]
 
-    def _paces(self) -> list[str]:
+    def _rates(self) -> list[str]:
         if self.learner.is_frozen(self.learner.start()):
             return []
         openings = {
@@ -75,8 +75,8 @@ class Wording(ABC, Generic[WorkingT]):
             "radius": _("The radius is {value}."),
         }
         sentences = []
-        for name in self.working.learning_paces():
-            symbol, schedule = self.working.paces[name]().symbol, self.learner.schedules[name]
+        for name in self.working.rates_used():
+            symbol, schedule = self.working.rates[name]().symbol, self.learner.schedules[name]
             first, constant = given(schedule.first), given(schedule.constant)
             sentences.append(
                 openings[name].format(value="\N{NO-BREAK SPACE}".join([symbol, "=", first]))
@@ -96,4 +96,4 @@ class Wording(ABC, Generic[WorkingT]):
         return sentences
 
 
-AnyWording = Wording[Any]
+AnyWorksheet = Worksheet[Any]

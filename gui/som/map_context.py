@@ -99,7 +99,7 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MapContext:
     """What a face is drawn from, and on."""
 
     scene: Scene[SomFrame]

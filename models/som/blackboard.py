@@ -9,14 +9,14 @@ from models.language import _
 from models.numeric import Ints
 from models.run.timeline import AnyFrame
 from models.som.settings import node_name
-from models.som.working import SomStep
+from models.som.terms import SomTerms
 from models.working.board import (
     Board,
+    BoardOptions,
     Fact,
     Line,
     Matrices,
     Note,
-    Room,
     Statement,
     Vector,
     equation,
@@ -25,7 +25,7 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
 from models.working.printing import Formula
-from models.working.terms import Family, Matrix
+from models.working.terms import Matrix, QuantityGroup
 
 
 def told_sample(winners: Ints, sample: int | None, node: int | None) -> int:
@@ -33,10 +33,10 @@ def told_sample(winners: Ints, sample: int | None, node: int | None) -> int:
     return int((winners == node).argmax()) if sample is None else sample
 
 
-class SomWorking(SomStep):
-    def board(self, phase: str, room: Room) -> Board:
-        node = room.focused("node", len(self.nodes))
-        k = told_sample(self.taken.winners, self.pointed_sample(room), node)
+class SomBlackboard(SomTerms):
+    def board(self, phase: str, options: BoardOptions) -> Board:
+        node = options.focused("node", len(self.nodes))
+        k = told_sample(self.taken.winners, self.pointed_sample(options), node)
         boards = {
             "start": self._start,
             "scores": self._scores,
@@ -45,9 +45,9 @@ class SomWorking(SomStep):
             "update": self._update,
             "tried": self._tried,
         }
-        return boards[phase](room, k, node)
+        return boards[phase](options, k, node)
 
-    def _start(self, room: Room, k: int, node: int | None) -> Board:
+    def _start(self, options: BoardOptions, k: int, node: int | None) -> Board:
         def line(j: int) -> Line:
             vector = Vector(
                 indexed(self.symbols.weight, j + 1), lambda i: self.weight(i, j), self.features
@@ -56,28 +56,30 @@ class SomWorking(SomStep):
 
         lines = (
             [Matrices([self._matrix(self.weight, node)])]
-            if room.matrix
-            else room.fit(self.nodes, line, "node", node)
+            if options.matrix
+            else options.fit(self.nodes, line, "node", node)
         )
-        paces = [self.paces[name]() for name in self.learning_paces()]
+        rates = [self.rates[name]() for name in self.rates_used()]
         caption = _("Each node j has a weight for each feature, and so a place among the data.")
-        return Board(caption, [], [*lines, Statement(paces)] if paces else lines)
+        return Board(caption, [], [*lines, Statement(rates)] if rates else lines)
 
     def _ranked(self, k: int) -> Ints:
         scores = self.score(k, np.array(self.nodes)).value
         others = np.arange(len(scores)) != self.taken.winners[k]
         return np.lexsort((scores if self.by_distance else -scores, others))
 
-    def _score_lines(self, room: Room, k: int, node: int | None, winner: int | None) -> list[Line]:
+    def _score_lines(
+        self, options: BoardOptions, k: int, node: int | None, winner: int | None
+    ) -> list[Line]:
         x = Vector(indexed(self.symbols.input), partial(self.input, k), self.features)
-        if room.matrix:
+        if options.matrix:
             active = node if winner is None else winner
             scores = Matrix(self.score(k, "").symbol, self.score, [k], self.nodes, None, active)
             weights, inputs = self._matrix(self.weight, active), self._input_matrix(k)
             if self.by_distance:
                 return [Matrices([inputs, weights]), Matrices([scores])]
             return [Matrices([Formula(scores, inputs.transposed() @ weights)])]
-        lines = room.fit(
+        lines = options.fit(
             self._ranked(k),
             lambda j: equation(self.score(k, j), marked=j == winner),
             "node",
@@ -86,7 +88,7 @@ class SomWorking(SomStep):
         )
         return [Statement([f"{self.sample_name(k)}:", x], focus=self.sample_focus(k)), *lines]
 
-    def _scores(self, room: Room, k: int, node: int | None) -> Board:
+    def _scores(self, options: BoardOptions, k: int, node: int | None) -> Board:
         if not self.single:
             caption = _(
                 "Every sample is compared with every node. Point at a sample to see its numbers."
@@ -99,7 +101,7 @@ class SomWorking(SomStep):
         return Board(
             caption,
             [Formula.of(self.score(self.k, "j"))],
-            self._score_lines(room, k, node, None),
+            self._score_lines(options, k, node, None),
             asked,
         )
 
@@ -107,7 +109,7 @@ class SomWorking(SomStep):
         c = int(self.taken.winners[k])
         return Statement([_("Winner: {node}").format(node=node_name(c))], True, Focus("node", c))
 
-    def _winner(self, room: Room, k: int, node: int | None) -> Board:
+    def _winner(self, options: BoardOptions, k: int, node: int | None) -> Board:
         def line(k: int) -> Line:
             c = int(self.taken.winners[k])
             return Statement(
@@ -117,22 +119,22 @@ class SomWorking(SomStep):
 
         if self.single:
             lines = [
-                *self._score_lines(room, k, node, int(self.taken.winners[k])),
+                *self._score_lines(options, k, node, int(self.taken.winners[k])),
                 self._verdict(k),
             ]
         else:
-            lines = room.fit(range(len(self.x)), line, "sample", k)
+            lines = options.fit(range(len(self.x)), line, "sample", k)
         if self.by_distance:
             caption = _("The nearest node wins. On a tie, the lowest number does.")
         else:
             caption = _("The largest dot product wins. On a tie, the lowest number does.")
         return Board(caption, [Formula.of(self.winner(self.k))], lines, [self.winner(k)])
 
-    def _tried(self, room: Room, k: int, node: int | None) -> Board:
+    def _tried(self, options: BoardOptions, k: int, node: int | None) -> Board:
         caption = _("The tried input goes to its winner. Nothing is learned.")
-        return replace(self._winner(room, k, node), caption=caption)
+        return replace(self._winner(options, k, node), caption=caption)
 
-    def _neighbours(self, room: Room, k: int, node: int | None) -> Board:
+    def _neighbours(self, options: BoardOptions, k: int, node: int | None) -> Board:
         """One line for each distance, unless it is unfolded."""
         c, formulas = int(self.taken.winners[k]), [Formula.of(self.pull(self.k, "j"))]
         if self.alone:
@@ -142,9 +144,11 @@ class SomWorking(SomStep):
         ranked = np.append(firsts, np.setdiff1d(self.nodes, firsts))
         facts: list[Fact] = [
             self.winner(k),
-            *(self.radius() for name in self.learning_paces() if name == "radius"),
+            *(self.radius() for name in self.rates_used() if name == "radius"),
         ]
-        lines = room.fit(ranked, lambda j: equation(self.pull(k, j), marked=j == c), "node", node)
+        lines = options.fit(
+            ranked, lambda j: equation(self.pull(k, j), marked=j == c), "node", node
+        )
         if self.learner.rule.neighbourhood == "square":
             caption = _("A node that is d rows or columns from the winner is pulled by h.")
         else:
@@ -152,7 +156,7 @@ class SomWorking(SomStep):
         asked = [self.pull(k, j) for j in firsts[1:2].tolist()]
         return Board(caption, formulas, [Statement(facts), *lines], asked)
 
-    def _update(self, room: Room, k: int, node: int | None) -> Board:
+    def _update(self, options: BoardOptions, k: int, node: int | None) -> Board:
         c = int(self.taken.winners[k])
         nodes = [c if node is None else node]
         if self.single and len(self.features) <= 2:  # there is room for a neighbour
@@ -161,10 +165,10 @@ class SomWorking(SomStep):
                 j for j in np.argsort(-pulls, kind="stable")[:2].tolist() if pulls[j] and j != c
             ]
             nodes = sorted({c, *(pulled[:1] if node is None else nodes)})
-        if room.matrix:
+        if options.matrix:
             lines = self._moved_matrices(c if node is None else node)
         else:
-            lines = [line for j in nodes for line in self._node_lines(room, j, c)]
+            lines = [line for j in nodes for line in self._node_lines(options, j, c)]
         if self.learner.settings.is_k_means:
             caption = _("Each node moves to the mean of the samples that it won. This is k-means.")
         elif not self.single:
@@ -176,7 +180,7 @@ class SomWorking(SomStep):
         asked = [self.new_weight(i, c) for i in self.features[:4]]
         return Board(caption, [Formula.of(self.new_weight("i", "j"))], lines, asked)
 
-    def _node_lines(self, room: Room, j: int, winner: int) -> list[Line]:
+    def _node_lines(self, options: BoardOptions, j: int, winner: int) -> list[Line]:
         won = self.single and j == winner
         title = Note(f"{node_name(j)}, {_('the winner')}" if won else node_name(j))
         if not (self.pull(0, j) if self.single else self.pulls(j)).value:
@@ -184,18 +188,18 @@ class SomWorking(SomStep):
         ranked = np.argsort(-np.abs(self.change.values[:, j]), kind="stable")
         return [
             title,
-            *room.fit(
+            *options.fit(
                 ranked, lambda i: equation(self.new_weight(i, j), marked=j == winner), "weight"
             ),
         ]
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        error = stated(_("Quantization error"), frame.survey.quantization_error)
+        error = stated(_("Quantization error"), frame.metrics.quantization_error)
         return [Statement([error]), Note(_("The mean distance from a sample to its winner"))]
 
     # Matrices
 
-    def _matrix(self, weights: Family, active: int | None) -> Matrix:
+    def _matrix(self, weights: QuantityGroup, active: int | None) -> Matrix:
         """As in the lesson: a row for each feature and a column for each node."""
         return Matrix(
             indexed(self.symbols.weight).capitalize(),

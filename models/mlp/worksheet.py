@@ -1,14 +1,14 @@
 """Backpropagation in words, and the hidden units' lines."""
 
 from models.language import _
-from models.mlp.working import MlpStep
+from models.mlp.terms import MlpTerms
 from models.numeric import Floats
-from models.run.wording import Edge, Sketch, Wording, given
+from models.run.worksheet import Edge, Sketch, Worksheet, given
 from models.working.markup import indexed
 from models.working.printing import Formula
 
 
-class MlpWording(Wording[MlpStep]):
+class MlpWorksheet(Worksheet[MlpTerms]):
     def step(self) -> list[str]:
         settings, units = self.learner.settings, self.working.units
         layers = [units[0].sources[1:]]

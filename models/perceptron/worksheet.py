@@ -6,12 +6,12 @@ import numpy as np
 
 from models.language import _
 from models.numeric import Floats
-from models.perceptron.working import PerceptronStep
-from models.run.wording import Edge, Sketch, Wording, given
+from models.perceptron.terms import PerceptronTerms
+from models.run.worksheet import Edge, Sketch, Worksheet, given
 from models.working.markup import indexed
 
 
-class PerceptronWording(Wording[PerceptronStep]):
+class PerceptronWorksheet(Worksheet[PerceptronTerms]):
     def step(self) -> list[str]:
         return [*self._bias(), self._output(), *self._update()]
 

@@ -86,7 +86,7 @@ Misreading = Callable[[Quantity, Quantity | None], float | None]
 
 
 @dataclass
-class Hand:
+class StudentStep:
     """Typed numbers count as they are. All others are worked out from them."""
 
     known: dict[Key, Estimate]
@@ -101,7 +101,7 @@ class Hand:
         if quantity.key in self.known:
             return self.known[quantity.key]
         value, slack, tainted = self.expected(quantity)
-        if not quantity.family.term and round(value, self.precision.decimals) == value:
+        if not quantity.group.term and round(value, self.precision.decimals) == value:
             return Estimate(value)  # a short given number is copied as it is
         return Estimate(value, slack + self.precision.loss(value), tainted)
 
@@ -116,11 +116,13 @@ class Hand:
         own = self.misread(quantity, None)
         return self.expected(quantity) if own is None else Estimate(own)
 
-    def as_short_as(self, typed: Typed) -> "Hand":
+    def as_short_as(self, typed: Typed) -> "StudentStep":
         """Return a hand that rounds on the way to as few decimals as `typed` shows."""
         if not FEWEST_DECIMALS <= (decimals := typed.decimals or 0) < self.precision.decimals:
             return self
-        return Hand(self.known, self.precision._replace(decimals=decimals), choices=self.choices)
+        return StudentStep(
+            self.known, self.precision._replace(decimals=decimals), choices=self.choices
+        )
 
     def write(self, quantity: Quantity, estimate: Estimate) -> None:
         self.known[quantity.key] = estimate
@@ -170,7 +172,7 @@ class Hand:
             return float(evaluate(term, read, jot))
 
         middle, tainted = value(), any(each.tainted for each in operands.values())
-        if quantity.family.spelled:
+        if quantity.group.spelled:
             if any(each.slack for each in operands.values()):
                 self.choices[quantity.key] = quantity
             return Estimate(middle, 0, tainted)

@@ -2,11 +2,11 @@
 
 from models.language import _
 from models.numeric import Floats
-from models.run.wording import Sketch, Wording
-from models.som.working import SomStep
+from models.run.worksheet import Sketch, Worksheet
+from models.som.terms import SomTerms
 
 
-class SomWording(Wording[SomStep]):
+class SomWorksheet(Worksheet[SomTerms]):
     self_evident = ("apart",)
 
     def step(self) -> list[str]:

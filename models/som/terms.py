@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from models.language import _
-from models.numeric import Floats, settle
+from models.numeric import Floats, zero_if_rounding
 from models.run.working import FEW_SAMPLES, Column, Working
 from models.som import rule
 from models.som.learner import Som
@@ -21,11 +21,11 @@ from models.working.terms import (
     SQUARED,
     Best,
     Cases,
-    Family,
     Index,
     Inline,
     Operator,
     Quantity,
+    QuantityGroup,
     Rank,
     Sum,
     Term,
@@ -38,8 +38,8 @@ def _node_focus(_other: int, j: int) -> Focus:
     return Focus("node", j)
 
 
-class SomStep(Working[Som, rule.Step]):
-    def learning_paces(self) -> list[str]:
+class SomTerms(Working[Som, rule.Step]):
+    def rates_used(self) -> list[str]:
         settings = self.learner.settings
         used = {"rate": settings.online, "radius": settings.first_radius > 0}
         return [name for name in used if used[name]]
@@ -47,7 +47,7 @@ class SomStep(Working[Som, rule.Step]):
     def describe(self) -> None:
         learner, symbols, winners = self.learner, self.symbols, self.taken.winners
         self.nodes, self.features = map(range, self.before.weights.shape)
-        self.by_distance, self.radius = learner.rule.match == "distance", self.paces["radius"]
+        self.by_distance, self.radius = learner.rule.match == "distance", self.rates["radius"]
         self.alone = learner.rule.neighbourhood != "listed" and self.radius().value < 0.01
         scores = cache(
             lambda k: (
@@ -66,7 +66,7 @@ class SomStep(Working[Som, rule.Step]):
         )
 
         self.node = terms.counter("j", _("the number of the node"))
-        self.input = Family(
+        self.input = QuantityGroup(
             "input",
             lambda k, i: indexed(symbols.input, self.sample_label(k), label(i)),
             self.input_meaning,
@@ -75,7 +75,7 @@ class SomStep(Working[Som, rule.Step]):
             heading=lambda k, i: self.feature_name(i),
         )
         self.weight = self._weights("weight", "", old, _("the weight of {node} for {feature}"))
-        self.score = Family(
+        self.score = QuantityGroup(
             "score",
             lambda k, j: indexed(letter, label(j)),
             lambda k, j: score.format(node=node_name(j)),
@@ -84,7 +84,7 @@ class SomStep(Working[Som, rule.Step]):
             focus=_node_focus,
             heading=lambda k, j: f"{letter}{j + 1}",
         )
-        self.winner = Family(
+        self.winner = QuantityGroup(
             "winner",
             lambda k: indexed("c", self.sample_label(k)),
             self.about_sample(_("the winner for {sample}")),
@@ -96,7 +96,7 @@ class SomStep(Working[Som, rule.Step]):
                 _("winner") if self.single else f"{_('winner')} #{self.sample_label(k)}"
             ),
         )
-        self.apart = Family(
+        self.apart = QuantityGroup(
             "apart",
             lambda k, j: "d²" if learner.rule.neighbourhood == "gaussian" else "d",
             _("from the winner, on the lattice"),
@@ -106,7 +106,7 @@ class SomStep(Working[Som, rule.Step]):
             ),
             focus=_node_focus,
         )
-        self.pull = Family(
+        self.pull = QuantityGroup(
             "pull",
             self._pull_symbol,
             lambda k, j: _("the pull on {node}").format(node=node_name(j)),
@@ -117,7 +117,7 @@ class SomStep(Working[Som, rule.Step]):
             focus=_node_focus,
             heading=lambda k, j: f"h{j + 1}",
         )
-        self.pulls = Family(
+        self.pulls = QuantityGroup(
             "pulls",
             lambda j: "∑h",
             lambda j: _("all pulls on {node}").format(node=node_name(j)),
@@ -140,7 +140,7 @@ class SomStep(Working[Som, rule.Step]):
             self.weight,
         )
         c = int(winners[0])
-        self.best_score = Family(
+        self.best_score = QuantityGroup(
             "best score",
             indexed(letter, "c"),
             _("the winner's"),
@@ -152,9 +152,12 @@ class SomStep(Working[Som, rule.Step]):
 
     def _changes(self, old: Floats, new: Floats) -> Floats:
         if not self.single:
-            return settle(new - old, np.abs(old))
+            return zero_if_rounding(new - old, np.abs(old))
         changes: Floats = (
-            self.rate().value * self.taken.h * settle(self.x[0, :, None] - old, np.abs(old)) + 0.0
+            self.rate().value
+            * self.taken.h
+            * zero_if_rounding(self.x[0, :, None] - old, np.abs(old))
+            + 0.0
         )
         return changes
 
@@ -229,9 +232,9 @@ class SomStep(Working[Som, rule.Step]):
         values: Floats,
         meaning: str,
         term: Callable[..., Term] | None = None,
-        replaces: Family | None = None,
-    ) -> Family:
-        return Family(
+        replaces: QuantityGroup | None = None,
+    ) -> QuantityGroup:
+        return QuantityGroup(
             name,
             prefix + self.symbols.weight,
             lambda i, j: meaning.format(node=node_name(j), feature=self.feature_name(i)),
@@ -242,9 +245,11 @@ class SomStep(Working[Som, rule.Step]):
             heading=lambda i, j: f"{prefix} {node_name(j)}: {self.feature_name(i)}".strip(),
         )
 
-    def _of_winner(self, weights: Family, prefix: str, replaces: Family | None = None) -> Family:
+    def _of_winner(
+        self, weights: QuantityGroup, prefix: str, replaces: QuantityGroup | None = None
+    ) -> QuantityGroup:
         c = int(self.taken.winners[0])
-        return Family(
+        return QuantityGroup(
             f"best {weights.name}",
             lambda i: prefix + indexed(self.symbols.weight, label(i), "c"),
             lambda i: weights(i, c).meaning,
@@ -260,7 +265,7 @@ class SomStep(Working[Som, rule.Step]):
 
     def columns(self, whole: bool) -> list[Column]:
         features, full = self.features_shown(whole), whole or self.is_small
-        columns = self.pace_columns(whole)
+        columns = self.rate_columns(whole)
         if self.single:
             scores = [self.score(0, j) for j in self.nodes] if full else []
             columns += Column.each([*(self.input(0, i) for i in features), *scores], "scores")

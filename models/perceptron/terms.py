@@ -20,10 +20,10 @@ from models.working.terms import (
     Best,
     Cases,
     Constant,
-    Family,
     Index,
     Inline,
     Quantity,
+    QuantityGroup,
     Sum,
     Term,
     When,
@@ -33,7 +33,7 @@ from models.working.terms import (
 STEEP = 12  # past this |a|, 1 − o has too few digits to take its logarithm
 
 
-class PerceptronStep(Working[Perceptron, rule.Step]):
+class PerceptronTerms(Working[Perceptron, rule.Step]):
     def describe(self) -> None:
         learner, taken, count = self.learner, self.taken, len(self.x)
         self.inputs = learner.settings.inputs(learner.data)
@@ -47,7 +47,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
         whole = signed if learner.rule.low < 0 and not learner.multiclass else number
         self._x, self._t = x, t
 
-        self.input = Family(
+        self.input = QuantityGroup(
             "input",
             lambda k, i: inputs.input(i, self.sample_label(k)),
             self._input_meaning,
@@ -74,7 +74,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
             ),
             heading=lambda k, j: f"{self.symbols.sum}{self.sample_label(k)}" + self._unit_suffix(j),
         )
-        self.output = Family(
+        self.output = QuantityGroup(
             "output",
             self._output_symbol,
             about(_("the output for {sample}")),
@@ -100,7 +100,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
             self._error,
             spelled=None if learner.smooth else signed,
         )
-        self.wrong_count = Family(
+        self.wrong_count = QuantityGroup(
             "wrong count",
             f"|{self.set_symbol}|",
             _("the number of wrong samples"),
@@ -114,7 +114,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
         self.own_cost = self._of_sample(
             "own cost", cost, _("the cost of {sample}"), costs, self._own_cost
         )
-        self.cost = Family(
+        self.cost = QuantityGroup(
             "cost",
             cost,
             _("the cost"),
@@ -161,7 +161,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
             return Cases([(terms.ABOVE(a, 0), 1), (terms.AT_MOST(a, 0), how.low)])
         if not how.dead_zone:
             return Cases([(terms.ABOVE(a, 0), 1), (terms.EQUAL(a, 0), 0), (terms.BELOW(a, 0), -1)])
-        zone = Family(
+        zone = QuantityGroup(
             "zone", self.learner.settings.zone_symbol, _("the dead zone"), how.dead_zone
         )()
         within = terms.AT_MOST(terms.SIZE(a), zone)
@@ -284,8 +284,8 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
         term: Callable[..., Term] | None = None,
         spelled: Callable[[float], str] | None = None,
         heading: Callable[..., str] | None = None,
-    ) -> Family:
-        return Family(
+    ) -> QuantityGroup:
+        return QuantityGroup(
             name,
             lambda k, *j: indexed(symbol, self.sample_label(k), *map(self.unit_label, j)),
             self.about_sample(meaning),
@@ -303,8 +303,8 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
         values: np.ndarray,
         meaning: str,
         term: Callable[..., Term] | None = None,
-        replaces: Family | None = None,
-    ) -> Family:
+        replaces: QuantityGroup | None = None,
+    ) -> QuantityGroup:
         inputs = self.inputs
 
         def source(i: int) -> str:
@@ -315,7 +315,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
             own = to_plain(indexed(named)) if named else f"{self.symbols.weight}({source(i)})"
             return prefix + own + self._unit_suffix(j)
 
-        return Family(
+        return QuantityGroup(
             name,
             lambda j, i: prefix + inputs.weight(i, self.unit_label(j)),
             lambda j, i: meaning.format(input=source(i)) + self._unit_suffix(j),
@@ -339,7 +339,7 @@ class PerceptronStep(Working[Perceptron, rule.Step]):
         features = [i + self.inputs.has_bias for i in self.features_shown(whole)]
         places = [i for i in self.inputs.order if i in features or self.inputs.is_bias(i)]
         units = self.units if whole or self.is_small else self.units[:2]
-        columns = self.pace_columns(whole)
+        columns = self.rate_columns(whole)
         if self.single:
             columns += Column.each(
                 [*(self.input(0, i) for i in features), self.target(0)], "sample"

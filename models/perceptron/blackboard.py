@@ -8,16 +8,16 @@ import numpy as np
 
 from models.language import _
 from models.numeric import Ints
-from models.perceptron.working import PerceptronStep
+from models.perceptron.terms import PerceptronTerms
 from models.run.timeline import AnyFrame
 from models.working.board import (
     Board,
+    BoardOptions,
     Fact,
     Line,
     Math,
     Matrices,
     Note,
-    Room,
     Statement,
     Vector,
     Worked,
@@ -27,13 +27,13 @@ from models.working.board import (
 from models.working.digits import number, relation, stated
 from models.working.markup import indexed, to_plain
 from models.working.printing import Formula
-from models.working.terms import Family, Index, Matrix, Quantity
+from models.working.terms import Index, Matrix, Quantity, QuantityGroup
 
 MOST_ASKED = 5  # samples in the question about the wrong set
 
 
-class PerceptronWorking(PerceptronStep):
-    def board(self, phase: str, room: Room) -> Board:
+class PerceptronBlackboard(PerceptronTerms):
+    def board(self, phase: str, options: BoardOptions) -> Board:
         boards = {
             "start": self._start,
             "sample": self._sample,
@@ -43,27 +43,27 @@ class PerceptronWorking(PerceptronStep):
             "update": self._update,
             "tried": self._tried,
         }
-        return boards[phase](room)
+        return boards[phase](options)
 
-    def _start(self, room: Room) -> Board:
-        formulas = [self._sum_formula(room), Formula.of(self.output(0))]
-        if room.matrix:
-            lines: list[Line] = [Matrices([self._weight_matrix(self.weight, room)])]
+    def _start(self, options: BoardOptions) -> Board:
+        formulas = [self._sum_formula(options), Formula.of(self.output(0))]
+        if options.matrix:
+            lines: list[Line] = [Matrices([self._weight_matrix(self.weight, options)])]
         else:
-            lines = self._weight_vectors(self.weight, room)
+            lines = self._weight_vectors(self.weight, options)
         caption = _("The inputs are weighted and added up, and the sum gives the output.")
-        boundary = self._boundary(self.weight, _("Boundary"), room)
+        boundary = self._boundary(self.weight, _("Boundary"), options)
         return Board(caption, formulas, [Note(_("Initial weights")), *lines, *boundary])
 
-    def _tried(self, room: Room) -> Board:
+    def _tried(self, options: BoardOptions) -> Board:
         caption = _("The tried input passes through the perceptron. Nothing is learned.")
         output = equation(self.output(0), *self._class_of(self.output(0)), marked=True)
-        sums = self._sums(room)
+        sums = self._sums(options)
         return Board(caption, sums.formulas, [self._input_vector(), *sums.lines, output])
 
-    def _sample(self, room: Room) -> Board:
+    def _sample(self, options: BoardOptions) -> Board:
         lines: list[Line] = [
-            Matrices([self._input_matrix()]) if room.matrix else self._input_vector(),
+            Matrices([self._input_matrix()]) if options.matrix else self._input_vector(),
             Statement([self.target(0), *self._class_of(self.target(0))]),
         ]
         if self.inputs.has_bias:
@@ -73,14 +73,14 @@ class PerceptronWorking(PerceptronStep):
         caption = _("Take sample {name}, with its target.").format(name=self.sample_name(0))
         return Board(caption, [], lines)
 
-    def _sums(self, room: Room) -> Board:
-        k = self.pointed_sample(room)
-        if room.matrix:
-            lines: list[Line] = [Matrices([self._sum_product(room)])]
+    def _sums(self, options: BoardOptions) -> Board:
+        k = self.pointed_sample(options)
+        if options.matrix:
+            lines: list[Line] = [Matrices([self._sum_product(options)])]
         elif self.single or self.learner.multiclass:
-            lines = room.fit(self.units, lambda j: self._sum_line(k or 0, j), "node")
+            lines = options.fit(self.units, lambda j: self._sum_line(k or 0, j), "node")
         else:
-            lines = room.fit(range(len(self.x)), lambda k: equation(self.sum(k, 0)), "sample", k)
+            lines = options.fit(range(len(self.x)), lambda k: equation(self.sum(k, 0)), "sample", k)
         if self.single:
             caption = _("Multiply each input of {name} by its weight, and add up.")
         else:
@@ -89,17 +89,17 @@ class PerceptronWorking(PerceptronStep):
         if not self.single and not self.learner.multiclass:
             asked = [self.sum(k, 0) for k in range(min(len(self.x), 4))]
         return Board(
-            caption.format(name=self.sample_name(0)), [self._sum_formula(room)], lines, asked
+            caption.format(name=self.sample_name(0)), [self._sum_formula(options)], lines, asked
         )
 
     def _sum_line(self, k: int, j: int) -> Line:
         remarks = [self.class_name(j)] if self.learner.multiclass else []
         return equation(self.sum(k, j), *remarks, marked=not remarks)
 
-    def _outputs(self, room: Room) -> Board:
+    def _outputs(self, options: BoardOptions) -> Board:
         smooth = self.learner.smooth
         ranked = np.argsort(self.wrong.values == 0, kind="stable")
-        lines = room.fit(ranked, self._judged, "sample", self.pointed_sample(room))
+        lines = options.fit(ranked, self._judged, "sample", self.pointed_sample(options))
         formulas = [Formula.of(self.output(self.k))]
         if self.learner.rule.unit == "sigmoid" and not self.single:
             formulas.append(Formula.of(self.own_cost(self.k)))
@@ -130,20 +130,20 @@ class PerceptronWorking(PerceptronStep):
         facts += [self.target(k), _("wrong") if wrong else _("right")]
         return Statement(facts, wrong, self.sample_focus(k))
 
-    def _gradients(self, room: Room) -> Board:
+    def _gradients(self, options: BoardOptions) -> Board:
         formulas = [Formula.of(self.gradient(self.j, i)) for i in self._general]
         if not self.taken.e.any():
             return Board(_("No sample has an error, so the gradient is 0."), formulas, [])
         caption = _("The gradient points to where the cost rises fastest.")
         asked = [self.gradient(*place) for place in self._moving()]
-        if room.matrix:
+        if options.matrix:
             return Board(
                 caption,
-                [self._step_product(room)],
-                [Matrices([self._push_product(room)]), *self._reading()],
+                [self._step_product(options)],
+                [Matrices([self._push_product(options)]), *self._reading()],
                 asked,
             )
-        lines = self._weight_lines(self._gradient_line, room)
+        lines = self._weight_lines(self._gradient_line, options)
         return Board(caption, formulas, [*lines, *self._reading()], asked)
 
     def _gradient_line(self, j: int, i: int) -> Line:
@@ -166,27 +166,29 @@ class PerceptronWorking(PerceptronStep):
         vector = Vector(change, partial(self.push, 0), self.inputs.order, f"{self.rate().symbol} ")
         return [Note(reading), Statement([vector])]
 
-    def _update(self, room: Room) -> Board:
+    def _update(self, options: BoardOptions) -> Board:
         formulas = [Formula.of(self.new_weight(self.j, i)) for i in self._general]
         if self.learner.multiclass:
             formulas.append(Formula.of(self.error(self.k, "j")))
         asked = [self.new_weight(*place) for place in self._moving()]
         if not self.taken.e.any():
             caption = _("There is no error, so the weights stay.")
-            return Board(caption, formulas, self._weight_vectors(self.new_weight, room), asked)
-        if room.matrix:
-            old, change = (self._weight_matrix(each, room) for each in (self.weight, self.change))
-            moved = Formula(self._weight_matrix(self.new_weight, room), old + change, "←")
-            formulas, lines = [self._step_product(room), moved], list[Line]([Matrices([moved])])
+            return Board(caption, formulas, self._weight_vectors(self.new_weight, options), asked)
+        if options.matrix:
+            old, change = (
+                self._weight_matrix(each, options) for each in (self.weight, self.change)
+            )
+            moved = Formula(self._weight_matrix(self.new_weight, options), old + change, "←")
+            formulas, lines = [self._step_product(options), moved], list[Line]([Matrices([moved])])
         else:
-            lines = self._weight_lines(self._update_line, room)
+            lines = self._weight_lines(self._update_line, options)
         if self.learner.multiclass:
             caption = _("A wrong sample is added to its class's row, and taken from the winner's.")
         elif self.single:
             caption = _("Each weight moves by the rate times the error times its input.")
         else:
             caption = _("Each weight moves by the rate times its sum over the samples.")
-        boundary = self._boundary(self.new_weight, _("New boundary"), room)
+        boundary = self._boundary(self.new_weight, _("New boundary"), options)
         return Board(caption, formulas, [*lines, *boundary], asked)
 
     def _update_line(self, j: int, i: int) -> Line:
@@ -196,15 +198,15 @@ class PerceptronWorking(PerceptronStep):
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         if self.learner.smooth:
-            return [Statement([_("Over all samples:"), Math(stated("E", frame.survey.cost))])]
+            return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
         if not frame.state.converged:
             return [Statement([_("At least one sample was wrong in this epoch.")])]
         stop = _("No sample was wrong in epoch {epoch:,}: stop.").format(epoch=frame.epoch)
-        weights = self._weight_vectors(self.new_weight, Room())
+        weights = self._weight_vectors(self.new_weight, BoardOptions())
         return [
             Statement([stop], True),
             *weights,
-            *self._boundary(self.new_weight, _("Boundary"), Room()),
+            *self._boundary(self.new_weight, _("Boundary"), BoardOptions()),
         ]
 
     # Lines
@@ -223,13 +225,16 @@ class PerceptronWorking(PerceptronStep):
         places, ranked = self._places()
         return [places[n] for n in sorted(ranked[:4]) if not self.is_held(places[n][1])]
 
-    def _weight_lines(self, line: Callable[[int, int], Line], room: Room) -> list[Line]:
-        (places, ranked), focus = self._places(), room.focused("weight", self.before.weights.size)
+    def _weight_lines(self, line: Callable[[int, int], Line], options: BoardOptions) -> list[Line]:
+        (places, ranked), focus = (
+            self._places(),
+            options.focused("weight", self.before.weights.size),
+        )
         wanted = None if focus is None else places.index(divmod(focus, len(self.inputs)))
         lines = 6 if self.learner.multiclass else 4
-        return room.fit(ranked, lambda n: line(*places[n]), "weight", wanted, lines)
+        return options.fit(ranked, lambda n: line(*places[n]), "weight", wanted, lines)
 
-    def _weight_vectors(self, weights: Family, room: Room) -> list[Line]:
+    def _weight_vectors(self, weights: QuantityGroup, options: BoardOptions) -> list[Line]:
         def line(j: int) -> Line:
             symbol = indexed(self.symbols.weight, self.unit_label(j))
             features = [i for i in self.inputs.order if not (self.inputs.bias_symbol and i == 0)]
@@ -238,7 +243,7 @@ class PerceptronWorking(PerceptronStep):
                 facts.append(weights(j, 0))
             return Statement([*facts, self.class_name(j)] if self.learner.multiclass else facts)
 
-        return room.fit(self.units, line, "node")
+        return options.fit(self.units, line, "node")
 
     def _input_vector(self) -> Line:
         vector = Vector(indexed(self.symbols.input), partial(self.input, 0), self.inputs.order)
@@ -253,7 +258,7 @@ class PerceptronWorking(PerceptronStep):
             return []
         return [self.class_name(data.y[self.samples[0]])]
 
-    def _boundary(self, weights: Family, heading: str, room: Room) -> list[Line]:
+    def _boundary(self, weights: QuantityGroup, heading: str, options: BoardOptions) -> list[Line]:
         """0.375 − 0.1 x₁ + 0.75 x₂ = 0"""
         if self.learner.multiclass:
             return []
@@ -263,28 +268,30 @@ class PerceptronWorking(PerceptronStep):
         parts = [
             "+ …"
             if i is None
-            else f"{'−' if values[i] < 0 else '+'} {number(abs(values[i]), room.digits)}"
+            else f"{'−' if values[i] < 0 else '+'} {number(abs(values[i]), options.digits)}"
             + ("" if inputs.is_bias(i) else f"\N{THIN SPACE}{inputs.input(i)}")
             for i in listed(inputs.order)
         ]
         form = " ".join([parts[0].removeprefix("+ ").replace("− ", "−"), *parts[1:]])
         return [
             Note(heading),
-            Statement([Math(f"{form} {relation(*values, digits=room.digits)} 0")]),
+            Statement([Math(f"{form} {relation(*values, digits=options.digits)} 0")]),
         ]
 
     # Matrices
 
-    def _pointed_input(self, room: Room) -> int | None:
-        focus = room.focused("weight", self.before.weights.size)
+    def _pointed_input(self, options: BoardOptions) -> int | None:
+        focus = options.focused("weight", self.before.weights.size)
         return None if focus is None else focus % len(self.inputs)
 
-    def _weight_matrix(self, weights: Family, room: Room, turned: bool = False) -> Matrix:
+    def _weight_matrix(
+        self, weights: QuantityGroup, options: BoardOptions, turned: bool = False
+    ) -> Matrix:
         """A column for one unit, and a row for each of several."""
         letter = indexed(self.symbols.weight)
         symbol = {"change": "Δ", "push": "∑"}.get(weights.name, "") + letter
         rows = Matrix(
-            symbol, weights, self.units, self.inputs.order, None, self._pointed_input(room)
+            symbol, weights, self.units, self.inputs.order, None, self._pointed_input(options)
         )
         if self.learner.multiclass:
             rows = replace(rows, symbol=symbol.replace(letter, letter.capitalize()))
@@ -303,21 +310,23 @@ class PerceptronWorking(PerceptronStep):
             self.inputs.order,
         )
 
-    def _sum_formula(self, room: Room) -> Formula:
-        return self._sum_product(room) if room.matrix else Formula.of(self.sum(self.k, self.j))
+    def _sum_formula(self, options: BoardOptions) -> Formula:
+        return (
+            self._sum_product(options) if options.matrix else Formula.of(self.sum(self.k, self.j))
+        )
 
-    def _sum_product(self, room: Room) -> Formula:
+    def _sum_product(self, options: BoardOptions) -> Formula:
         letter, multiclass = indexed(self.symbols.sum), self.learner.multiclass
         if self.single:
-            weights = self._weight_matrix(self.weight, room, turned=not multiclass)
+            weights = self._weight_matrix(self.weight, options, turned=not multiclass)
             sums = Matrix(letter, self.sum, [0], self.units).transposed(letter)
             return Formula(sums if multiclass else self.sum(0, 0), weights @ self._input_matrix())
-        k = self.pointed_sample(room) or 0
-        weights = self._weight_matrix(self.weight, room, turned=multiclass)
+        k = self.pointed_sample(options) or 0
+        weights = self._weight_matrix(self.weight, options, turned=multiclass)
         sums = Matrix(letter, self.sum, range(len(self.x)), self.units, k)
         return Formula(sums, replace(self._input_matrix(), active_row=k) @ weights)
 
-    def _push_product(self, room: Room) -> Formula:
+    def _push_product(self, options: BoardOptions) -> Formula:
         """Xᵀy over the wrong rows, with one input against the labels."""
         rows = np.flatnonzero(self.error.values.any(axis=1))
         symbol = (
@@ -328,19 +337,19 @@ class PerceptronWorking(PerceptronStep):
             else "e"
         )
         errors = Matrix(indexed(symbol), self.error, rows, self.units)
-        i = self._pointed_input(room)
+        i = self._pointed_input(options)
         i = self._moving()[0][1] if i is None else i
         x = replace(self._input_matrix(rows), active_column=i)
-        pushes = replace(self._weight_matrix(self.push, room), symbol="")
+        pushes = replace(self._weight_matrix(self.push, options), symbol="")
         if self.learner.multiclass:
             return Formula(replace(pushes, active_column=i), errors.transposed() @ x)
         errors = replace(errors, active_column=0)
         return Formula(replace(pushes, active_row=i), x.transposed() @ errors)
 
-    def _step_product(self, room: Room) -> Formula:
-        rate, change = self._full_rate, self._weight_matrix(self.change, room)
+    def _step_product(self, options: BoardOptions) -> Formula:
+        rate, change = self._full_rate, self._weight_matrix(self.change, options)
         if not self.single:
-            return Formula(change, rate * self._push_product(room).right)
+            return Formula(change, rate * self._push_product(options).right)
         x = self._input_matrix()
         if self.learner.multiclass:
             return Formula(
