@@ -45,3 +45,8 @@ def ngettext(one: str, many: str, count: int) -> str:
 def N_(text: str) -> str:
     """Mark text that is declared now and translated when shown."""
     return text
+
+
+def N_plural(one: str, many: str) -> tuple[str, str]:
+    """Mark the two forms of such a text."""
+    return one, many

@@ -1,5 +1,7 @@
 """The models, by the names that files and the command line use."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,17 +9,22 @@ import numpy as np
 from models.errors import InputError, quoted
 from models.language import _
 from models.mlp.blackboard import MlpBlackboard
+from models.mlp.diagnosis import diagnose_network
 from models.mlp.learner import Mlp
 from models.mlp.worksheet import MlpWorksheet
 from models.numeric import Floats
 from models.perceptron.blackboard import PerceptronBlackboard
+from models.perceptron.diagnosis import diagnose_perceptron
 from models.perceptron.learner import Perceptron
 from models.perceptron.worksheet import PerceptronWorksheet
+from models.run.cures import Cure
+from models.run.diagnosis import Diagnosis, overriding
 from models.run.learner import AnyLearner
-from models.run.timeline import AnyFrame
+from models.run.timeline import AnyFrame, Summary
 from models.run.working import AnyWorking
 from models.run.worksheet import AnyWorksheet
 from models.som.blackboard import SomBlackboard
+from models.som.diagnosis import diagnose_map
 from models.som.learner import Som
 from models.som.worksheet import SomWorksheet
 from models.working.board import Board, BoardOptions, Statement
@@ -33,6 +40,31 @@ WORKSHEETS: dict[str, type[AnyWorksheet]] = {
     Som.name: SomWorksheet,
     Mlp.name: MlpWorksheet,
 }
+
+
+DIAGNOSERS: dict[str, Callable[[AnyFrame, Summary, bool], list[Diagnosis]]] = {
+    Perceptron.name: diagnose_perceptron,
+    Som.name: diagnose_map,
+    Mlp.name: diagnose_network,
+}
+
+
+def diagnoses_of(frame: AnyFrame, summary: Summary, advising: bool = True) -> list[Diagnosis]:
+    """Return all that there is to say of the run at a frame, with the headline first.
+
+    Without `advising` it only reports, as where a lesson's caption does the explaining.
+    """
+    settings = frame.learner.settings
+    if not len(frame.learner.x):
+        return []
+
+    def is_offered(cure: Cure) -> bool:
+        with suppress(InputError):
+            return bool(advising and settings.changed(cure) != settings)
+        return False
+
+    found = overriding(frame, summary) or DIAGNOSERS[frame.learner.name](frame, summary, advising)
+    return [replace(each, cures=tuple(filter(is_offered, each.cures))) for each in found]
 
 
 def working_of(frame: AnyFrame) -> AnyWorking:

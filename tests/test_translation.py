@@ -25,7 +25,7 @@ def marked_texts():
     for source in SOURCES:
         calls = (n for n in ast.walk(ast.parse(source.read_bytes())) if isinstance(n, ast.Call))
         for call in sorted(calls, key=lambda call: call.lineno):
-            if getattr(call.func, "id", "") in ("_", "N_", "ngettext"):
+            if getattr(call.func, "id", "") in ("_", "N_", "N_plural", "ngettext"):
                 forms = tuple(a.value for a in call.args if isinstance(a, ast.Constant))
                 texts[forms[0] if len(forms) == 1 else forms] = None
     return [text for text in texts if text]

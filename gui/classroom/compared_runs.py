@@ -94,7 +94,7 @@ class ComparedRuns(QWidget):
             card.title.say(
                 f'<b style="color:{self.chart.colour(place)}">{heading}</b> {escape(name)}'
             )
-            card.status.say(status_html(self._tab, scene))
+            card.status.say(status_html(scene))
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
             last = max(last, scene.frame.learner.clock.epoch(lively_steps(scene.summary)))

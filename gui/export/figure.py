@@ -142,7 +142,7 @@ class Figure(OffscreenPage):
     def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame], for_slide: bool = False) -> None:
         super().__init__(SLIDE if for_slide else SIZE, for_slide)
         self.view = self.view_of(tab, key, scene)
-        self._tab, self._status, self._place = tab, SteadyLabel("status"), SteadyLabel("muted")
+        self._status, self._place = SteadyLabel("status"), SteadyLabel("muted")
         self.lay_out([] if for_slide else [self._place, self._status], self.view)
         self.present(scene)
         if overflow := self.view.overflow():
@@ -162,7 +162,7 @@ class Figure(OffscreenPage):
         self._place.say(
             " · ".join(filter(None, (place_in_run(told), names[scene.frame.position.phase])))
         )
-        self._status.say(status_html(self._tab, told))
+        self._status.say(status_html(told))
         self.settle([self.view], scene)
 
     def area(self) -> QRect:

@@ -96,7 +96,7 @@ def _sheet(slide: Slide, lesson: Lesson) -> OffscreenPage:
         parts.addWidget(view, 1)
     sheet.lay_out([caption], boxed(parts), [status, foot])
     caption.say(strip_html(stage))
-    status.say(question or status_html(tab, scene.unspoiled()))
+    status.say(question or status_html(scene.unspoiled()))
     place.setText(place_in_run(scene.unspoiled()))
     sheet.settle(views, scene)
     return sheet

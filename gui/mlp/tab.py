@@ -4,7 +4,6 @@ from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
 from gui.mlp.planes import MlpPlane
 from gui.mlp.regression import Regression, Shading, drawn_samples
-from gui.mlp.status import status
 from gui.mlp.units import groups
 from gui.plots import samples
 from gui.plots.curves import Curves
@@ -103,5 +102,4 @@ TAB = Tab(
     title=N_("Hidden layer"),
     error=N_("error E"),
     views=(MlpPlane, Network, Regression, Steps, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
-    status=status,
 )

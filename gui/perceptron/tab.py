@@ -5,7 +5,6 @@ from gui.perceptron.network import Network
 from gui.perceptron.picture import WeightPicture
 from gui.perceptron.plane import PerceptronPlane
 from gui.perceptron.space import PerceptronSpace
-from gui.perceptron.status import status
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots.curves import Curves
 from gui.workbench.steps import Steps
@@ -35,5 +34,4 @@ TAB = Tab(
         PerceptronSpace,
         WeightPicture,
     ),
-    status=status,
 )

@@ -5,7 +5,6 @@ import numpy as np
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
-from gui.som.status import rate_symbol
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.som.learner import Som, SomFrame
@@ -34,7 +33,7 @@ def _lines(som: Som) -> list[str]:
         update = _("Move each node to its samples' mean (k-means)")
     elif not settings.online:
         update = _("Move each node to its samples' mean")
-    symbols = {"rate": rate_symbol(settings)} if settings.online else {}
+    symbols = {"rate": settings.rate_symbol} if settings.online else {}
     falling = ", ".join(
         symbol
         for name, symbol in (symbols | {"radius": "σ"}).items()

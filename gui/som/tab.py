@@ -19,7 +19,6 @@ from gui.som.flow import FlowChart
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
 from gui.som.spotlight import focused_node, spotlight
-from gui.som.status import rate_symbol, status
 from gui.som.weights import WeightTable
 from gui.widgets.theme import faded, look
 from gui.workbench.steps import Steps
@@ -37,7 +36,7 @@ class SomCurves(Curves[SomFrame]):
     def measures(self) -> tuple[dict[str, str], ...]:
         return (
             {"quantization_error": N_("quantization error")},
-            {"rate": rate_symbol(self.scene.frame.learner.settings), "radius": "σ"},
+            {"rate": self.scene.frame.learner.settings.rate_symbol, "radius": "σ"},
             {"topographic_error": N_("topographic error")},
         )
 
@@ -162,5 +161,4 @@ TAB = Tab(
         SomSpace,
         ClusterTable,
     ),
-    status=status,
 )

@@ -1,6 +1,7 @@
 """What a view is given, and what it can ask for. Views need no main window."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from gui.widgets.motion import Animator, Motion
 from models.numeric import Floats
+from models.registry import diagnoses_of
+from models.run.diagnosis import Diagnosis
 from models.run.experiment import Experiment
 from models.run.snapshot import Answers, ViewState
 from models.run.timeline import AnyFrame, Outcome, Summary
@@ -50,7 +53,11 @@ class Scene(Generic[FrameT]):
     @property
     def outcome(self) -> Outcome | None:
         """How the run ended, once the frame is its last."""
-        return self.summary.outcome if self.frame.position == self.summary.end else None
+        return self.summary.outcome_at(self.frame)
+
+    @cached_property
+    def diagnoses(self) -> list[Diagnosis]:
+        return diagnoses_of(self.frame, self.summary, advising=not self.narrated)
 
     @property
     def probe(self) -> Floats | None:

@@ -1,6 +1,5 @@
 """The three places for views: the centre, the blackboard's, and the small one below it."""
 
-from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -9,45 +8,44 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
-from gui.results.score_texts import measures, overfitting
+from gui.results.score_texts import measures
 from gui.results.view import Results
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Handling, Scene, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.session import Session
-from gui.workbench.tab import Status, Tab
+from gui.workbench.tab import Tab
 from models.language import _
+from models.run.cures import advice
+from models.run.diagnosis import Common
 from models.run.timeline import AnyFrame, Outcome
 
 NOTICE_MS = 7000
 
 
-def _status(tab: Tab, scene: Scene[AnyFrame]) -> Status:
-    if not len(scene.frame.experiment.data):
-        return Status(_("No data."), _("Add samples with the tools below, or choose a data set."))
-    if scene.outcome is Outcome.DIVERGED:
-        detail = _("The numbers overflow in the next step. Lower the rate.")
-        if scene.frame.experiment.settings.scaling == "none":
-            detail = _("The numbers overflow in the next step. Lower the rate, or scale the data.")
-        return Status(_("Diverged."), detail)
+def _status(scene: Scene[AnyFrame]) -> list[str]:
+    """Return the status as a headline and further sentences."""
+    frame = scene.frame
+    if not len(frame.experiment.data):
+        return [_("No data."), _("Add samples with the tools below, or choose a data set.")]
     if scene.quiz and not scene.outcome:
-        return Status(_("Quiz."), _("What would give an answer away is hidden."))
-    if reason := overfitting(scene):
-        return Status(_("It overfits."), reason)
-    status = tab.status(scene)
-    if scene.frame.test and (said := measures(scene.frame.test)):
-        return replace(status, detail=f"{status.detail} {_('Test rows')}: {said[0]}.".lstrip())
-    return status
+        return [_("Quiz."), _("What would give an answer away is hidden.")]
+    said = []
+    for each in scene.diagnoses:
+        said += [each.sentence(scene.view.digits), advice(each.cures, frame.learner.settings)]
+    if frame.test and scene.diagnoses[0].kind not in (Common.DIVERGED, Common.OVERFITS):
+        said += [f"{_('Test rows')}: {score}." for score in measures(frame.test)[:1]]
+    return [sentence for sentence in said if sentence]
 
 
-def status_html(tab: Tab, scene: Scene[AnyFrame], linked: bool = False) -> str:
-    status = _status(tab, scene)
-    html = f"<b>{escape(status.headline)}</b> {escape(status.detail)}"
-    if status.way_out and linked:
-        model, words = status.way_out
-        html += f' <a href="{model}">{escape(words).replace(" ", "&nbsp;")}&nbsp;→</a>'
-    return html
+def status_html(scene: Scene[AnyFrame], linked: bool = False) -> str:
+    headline, *details = map(escape, _status(scene))
+    model = next((each.better_model for each in scene.diagnoses if each.better_model), None)
+    if model and linked and (scene.outcome or not scene.quiz):
+        words = _("Try a hidden layer").replace(" ", "&nbsp;")
+        details.append(f'<a href="{model}">{words}&nbsp;→</a>')
+    return " ".join([f"<b>{headline}</b>", *details])
 
 
 class Veil(QWidget):
@@ -195,7 +193,7 @@ class Slots(QWidget):
             self.view(self._home).interactive = scene.probe is not None  # for the tools of Try
         self.centre.present(scene)
         if legible or moved:
-            self.status.say(status_html(self._tab, scene, linked=True))
+            self.status.say(status_html(scene, linked=True))
             self.status.setEnabled(not scene.dimmed)
             self.upper.present(scene)
             self.side.present(scene)

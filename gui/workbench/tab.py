@@ -1,6 +1,6 @@
 """What a model's tab provides; the workbench does the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,21 +11,11 @@ from models.run.experiment import Experiment
 
 
 @dataclass(frozen=True)
-class Status:
-    """Plain text."""
-
-    headline: str
-    detail: str = ""
-    way_out: tuple[str, str] | None = None  # a model that would do better, and the link's words
-
-
-@dataclass(frozen=True)
 class Tab:
     model: str
     title: str
     error: str  # the name of the curve in the timeline
     views: Sequence[type[View[Any]]]  # the first is at home in the centre
-    status: Callable[[Scene[Any]], Status]
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "views", (*self.views, Results))  # every tab has it

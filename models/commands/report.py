@@ -1,7 +1,6 @@
 """What `neurochalk run` prints."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 import numpy as np
@@ -9,13 +8,17 @@ import numpy as np
 from models.errors import InputError
 from models.homework.table import place
 from models.language import _
-from models.registry import WORKINGS
+from models.registry import WORKINGS, diagnoses_of
+from models.run.clock import END
+from models.run.cures import advice
+from models.run.diagnosis import Diagnosis
 from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, State
+from models.run.learner import AnyLearner
 from models.run.scores import UNDECIDED, Score
-from models.run.timeline import Outcome
+from models.run.settings import Settings
+from models.run.timeline import AnyFrame, Timeline
 
-STRIDE_SECONDS = 0.1
+PROGRESS_SECONDS = 0.1
 
 
 def run(
@@ -27,23 +30,15 @@ def run(
     data, settings, clock = experiment.data, experiment.settings, experiment.clock
     if not len(data):
         raise InputError(_("There are no data: “x” has no rows."))
-    learner = experiment.learner()
-    last = clock.last_step if steps is None else min(steps, clock.last_step)
-    state, outcome, stride, traced = learner.start(), None, 1, []
-    while state.step < last and outcome is None:
-        before, wanted, began = state, min(state.step + stride, last), time.perf_counter()
-        state = learner.advance(before, wanted)
-        outcome = Outcome.of(state, wanted, clock)
-        if trace and state.step == wanted:
-            working = WORKINGS[learner.name].of(learner, before)
-            where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
-            weights = {"weights": settings.nested(state.weights, data)}
-            traced.append(where | learner.rates_at(wanted) | working.traced() | weights)
-        elif time.perf_counter() - began < STRIDE_SECONDS:
-            stride *= 2
-        on_progress(state.step / last)
+    timeline = Timeline(experiment)
+    goal = END if steps is None or steps >= clock.last_step else clock.after(steps)
+    while (reached := timeline.approach(goal, PROGRESS_SECONDS)) != goal:
+        on_progress(reached.step / min(goal.step, clock.last_step))
+    learner, frame = timeline.learner, timeline.seek(goal)
+    timeline.findings = learner.analyse_data()
+    state, summary = frame.state, timeline.summary()
     with np.errstate(all="ignore"):
-        results = learner.results(state) | _predictions(learner, state)
+        results = learner.results(state, frame.metrics, summary.findings) | _predictions(frame)
     return {
         "model": learner.name,
         "settings": settings.written(),
@@ -57,17 +52,38 @@ def run(
         },
         "steps": state.step,
         "epochs": state.step // clock.per_epoch,
-        "status": outcome or "paused",
+        "status": summary.outcome_at(frame) or "paused",
         "weights": settings.nested(state.weights, data),
         **results,
-        **({"trace": traced} if trace else {}),
+        "diagnoses": [_written(each, settings) for each in diagnoses_of(frame, summary)],
+        **({"trace": list(_traced(learner, state.step, on_progress))} if trace else {}),
     }
 
 
-def _predictions(learner: AnyLearner, state: State) -> dict[str, object]:
-    metrics = learner.evaluate(state)
-    found = _classes(learner, learner.training_score(state, metrics))
-    test, score = learner.data.test, learner.test_score(state, metrics)
+def _written(diagnosis: Diagnosis, settings: Settings) -> dict[str, object]:
+    return {
+        "kind": diagnosis.kind.name.lower(),
+        "figures": diagnosis.figures,
+        "cures": diagnosis.cures,
+        "text": f"{diagnosis.sentence()} {advice(diagnosis.cures, settings)}".strip(),
+    }
+
+
+def _traced(
+    learner: AnyLearner, last: int, on_progress: Callable[[float], None]
+) -> Iterator[dict[str, object]]:
+    state = learner.start()
+    for step in range(1, last + 1):
+        working, state = WORKINGS[learner.name].of(learner, state), learner.advance(state, step)
+        where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
+        weights = {"weights": learner.settings.nested(state.weights, learner.data)}
+        yield where | learner.rates_at(step) | working.traced() | weights
+        on_progress(step / last)
+
+
+def _predictions(frame: AnyFrame) -> dict[str, object]:
+    learner = frame.learner
+    found, test, score = _classes(learner, frame.training), learner.data.test, frame.test
     if test is None or score is None:
         return found
     tested = {"rows": len(test), **_classes(learner, score), **score.regression()}

@@ -1,12 +1,12 @@
-"""Why a network has not learned its data, as far as its run shows."""
-
-from enum import Enum, auto
+"""How a network's run stands, and why it has not learned its data, as far as the run shows."""
 
 import numpy as np
 
+from models.language import N_
 from models.mlp.learner import Mlp, MlpFrame
 from models.mlp.rule import SLOPE
-from models.run import diagnosis as curves
+from models.run import cures, curves
+from models.run.diagnosis import Common, Diagnosis, Kinds
 from models.run.timeline import Summary
 
 PATIENCE = 50  # epochs before a run is called stuck
@@ -15,51 +15,93 @@ MOST_EXAMINED = 10_000  # samples; of a larger table, every n-th tells as much
 SHORT_WAY = 100  # a run is slow while the rates of all the samples shown add up to less
 
 
-class Fault(Enum):
-    UNREACHABLE_TARGETS = auto()
-    UNSCALED_TARGETS = auto()
-    SATURATED_BY_RATE = auto()
-    SATURATED_AT_START = auto()
-    UNSTEADY = auto()
-    SET_BACK = auto()
-    RATE_DIED = auto()
-    RATE_TOO_LOW = auto()
-    STUCK = auto()
-    TEST_FLAT = auto()
-    STILL_LEARNING = auto()
+class Kind(Kinds):
+    ALL_RIGHT = N_("All {count:,} are right.")
+    SCALED_ERROR = N_("Scaled error E{cost:=}.")
+    ERROR_IN_DATA_UNITS = N_("In the data's units: RMS error{rmse:=}.")
+    SET_BY_HAND = N_("Step units do not learn: type their weights in the Weights view.")
+    UNREACHABLE_TARGETS = N_("Some targets lie outside 0…1, which these output units cannot reach.")
+    UNSCALED_TARGETS = N_("The targets are very large, or hardly differ.")
+    SATURATED_BY_RATE = N_("The units are saturated and hardly learn.")
+    SATURATED_AT_START = N_("The units are saturated from the start.")
+    SET_BACK = N_("E rose, and is still high.")
+    ONLY_STRAIGHT = N_("Linear units draw only straight boundaries.")
+    STUCK = N_("The error is stuck.")
 
 
-def diagnose(frame: MlpFrame, summary: Summary, ended: bool) -> Fault | None:
+def diagnose_network(frame: MlpFrame, summary: Summary, advising: bool) -> list[Diagnosis]:
+    learner, wrong, cost = frame.learner, frame.metrics.wrong_count, frame.metrics.cost
+    if wrong is not None:
+        count = len(learner.x)
+        score = (
+            Common.SOME_WRONG(wrong=wrong, count=count) if wrong else Kind.ALL_RIGHT(count=count)
+        )
+        found = [score, Common.ERROR(cost=cost)]
+    elif learner.settings.scales_targets:
+        found = [Kind.SCALED_ERROR(cost=cost), Kind.ERROR_IN_DATA_UNITS(rmse=frame.training.error)]
+    else:
+        found = [Common.ERROR(cost=cost)]
+    if learner.by_hand:
+        return [found[0], Kind.SET_BY_HAND()] if advising and wrong is not None else found[:1]
+    fault = advising and (_blow_up(frame, summary) or _poor_fit(frame, summary))
+    return [found[0], fault] if fault else found
+
+
+def _blow_up(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
+    if not (rise := curves.blow_up(frame, summary)):
+        return None
+    cure = dict(cures.lower_rate(frame.learner.settings))
+    if targets_need_scaling(frame.learner):
+        cure["target_scaling"] = "rounded"
+    return Common.RATE_TOO_LARGE(cure, before=rise[0], after=rise[1])
+
+
+def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
     """Find the likeliest reason for a poor fit. A good fit has none."""
-    learner, way = frame.learner, float(curves.summed_rates(frame, summary)[-1])
-    bounded = learner.data.targets is not None and learner.rule.output != "linear"
+    learner, settings, ended = frame.learner, frame.learner.settings, summary.outcome_at(frame)
+    bounded = learner.data.targets is not None and settings.output != "linear"
     if bounded and ((learner.targets < 0) | (learner.targets > 1)).any():
-        return Fault.UNREACHABLE_TARGETS
+        linear = settings.output == "softmax"
+        return Kind.UNREACHABLE_TARGETS(
+            {"output": "linear"} if linear else {"target_scaling": "minmax"}
+        )
     if not _fits_poorly(frame):
         return None
     saturated, unsteady = _is_saturated(frame), curves.is_unsteady(frame, summary)
     if not (saturated or ended or frame.epoch > PATIENCE):
         return None
-    slow = way * (1 if learner.settings.online else len(learner.x)) < SHORT_WAY
+    way = float(curves.summed_rates(frame, summary)[-1])
+    slow = way * (1 if settings.online else len(learner.x)) < SHORT_WAY
     if targets_need_scaling(learner) and (saturated or unsteady or not slow):
-        return Fault.UNSCALED_TARGETS
-    set_back = _is_set_back(frame, summary)
+        return Kind.UNSCALED_TARGETS({"target_scaling": "minmax" if bounded else "rounded"})
+    set_back, lower = _is_set_back(frame, summary), cures.lower_rate(settings)
     if saturated:
         first, now = frame.trail[0], frame.state.weights
-        thrown = set_back or np.abs(now - first).max() > np.abs(first).max()
-        return Fault.SATURATED_BY_RATE if thrown else Fault.SATURATED_AT_START
-    if unsteady:
-        return Fault.UNSTEADY
-    if set_back:
-        return Fault.SET_BACK
+        if set_back or np.abs(now - first).max() > np.abs(first).max():
+            return Kind.SATURATED_BY_RATE(lower, cures.scaled_data(settings))
+        return Kind.SATURATED_AT_START(cures.scaled_data(settings), _another_start(learner))
+    if unsteady or set_back:
+        return Common.UNSTEADY(lower) if unsteady else Kind.SET_BACK(lower)
     levelled = curves.has_levelled(frame, summary)
     if curves.rate_is_spent(frame) and (slow or not levelled):
-        return Fault.RATE_DIED
-    if levelled and frame.epoch > PATIENCE:
-        return Fault.RATE_TOO_LOW if slow else Fault.STUCK
-    if ended and curves.has_flat_test_error(frame, summary):
-        return Fault.RATE_TOO_LOW if slow else Fault.TEST_FLAT
-    return Fault.STILL_LEARNING if ended else None
+        return Common.RATE_DIED(cures.slower_fall(settings))
+    stuck = levelled and frame.epoch > PATIENCE
+    flat = ended and curves.has_flat_test_error(frame, summary)
+    if slow and (stuck or flat):
+        return Common.RATE_TOO_LOW(cures.higher_rate(settings))
+    if stuck and settings.activation == "linear":
+        return Kind.ONLY_STRAIGHT({"activation": "tanh"})
+    if stuck:
+        wider = [min(2 * units + 2, 16) for units in settings.hidden]
+        return Kind.STUCK(_another_start(learner), {"hidden": wider})
+    if flat:
+        return Common.TEST_FLAT()
+    return Common.STILL_LEARNING(cures.more_epochs(settings)) if ended else None
+
+
+def _another_start(learner: Mlp) -> cures.Cure:
+    is_random = learner.settings.initial_weights == "random"
+    return {"seed": learner.settings.seed + 1} if is_random else {"initial_weights": "random"}
 
 
 def targets_need_scaling(learner: Mlp) -> bool:

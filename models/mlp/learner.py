@@ -156,8 +156,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             "wrong": np.nan if metrics.wrong is None else metrics.wrong.sum(),
         }
 
-    def results(self, state: State) -> dict[str, object]:
-        metrics = self.evaluate(state)
+    def results(self, state: State, metrics: Metrics, findings: None) -> dict[str, object]:
         outputs = self.in_data_units(metrics.outputs[-1])
         return {"outputs": outputs, "wrong": metrics.wrong_count, "cost": metrics.cost}
 

@@ -259,8 +259,9 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         measures = {"wrong": metrics.wrong_count, "cost": metrics.cost}
         return dict(reversed(measures.items())) if self.smooth else measures
 
-    def results(self, state: PerceptronState) -> dict[str, object]:
-        metrics, found = self.evaluate(state), self.analyse_data()
+    def results(
+        self, state: PerceptronState, metrics: Metrics, found: Findings | None
+    ) -> dict[str, object]:
         verdict = found.verdict if found else None
         return {
             "outputs": self._outputs(metrics),

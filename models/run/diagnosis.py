@@ -1,86 +1,96 @@
-"""What the curves of a run up to a frame say about its learning rate."""
+"""A diagnosis says how a run stands: it has a kind, figures, and perhaps cures."""
 
-import numpy as np
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
 
-from models.numeric import Floats, Ints
-from models.run.timeline import AnyFrame, Summary
-
-BLOWN_UP = 10  # an E that has grown by this factor has blown up
-LEVEL = 0.02  # a curve that falls by less than this share has levelled
-UNSTEADY = 0.1  # the share of E by which it swings where steps are too large to settle
-SPENT_RATE = 0.05  # of the first rate
-FEWEST_TELLING = 10  # test rows; with fewer, a change in their error may be luck
-
-
-def costs_so_far(frame: AnyFrame, summary: Summary) -> tuple[Ints, Floats]:
-    """Return the steps at which E was measured, and its values. The last is the frame's own."""
-    earlier = summary.steps < frame.state.step
-    costs = np.append(summary.curves["cost"][earlier], frame.metrics.cost)
-    return np.append(summary.steps[earlier], frame.state.step), np.where(costs >= 0, costs, np.inf)
+from models.language import N_, _, ngettext
+from models.run import cures, curves
+from models.run.cures import Cure
+from models.run.timeline import AnyFrame, Outcome, Summary
+from models.working.digits import DIGITS, marked, stated
 
 
-def blow_up(frame: AnyFrame, summary: Summary) -> tuple[float, float] | None:
-    """Return E before and after it rose, if too large a rate raised it and it is still high."""
-    limits = frame.learner.cost_limits(summary.findings)
-    if limits is None:
-        return None
-    (blind, fair), costs = limits, costs_so_far(frame, summary)[1]
-    first, highest, now = float(costs[0]), float(costs.max()), float(costs[-1])
-    if now > 2 * max(first, blind):
-        return first, now
-    if highest > BLOWN_UP * max(first, blind) and now > fair:
-        return first, highest
-    return None
+class Kinds(Enum):
+    """A table of kinds. Each value is a sentence, or its singular and plural for `count`.
 
-
-def is_unsteady(frame: AnyFrame, summary: Summary) -> bool:
-    """Tell whether E keeps rising again, in the last third of the way, by a good share."""
-    steps, costs = costs_so_far(frame, summary)
-    late = costs[3 * steps >= 2 * steps[-1]]
-    return bool((late / (1 + UNSTEADY) > np.minimum.accumulate(late)).sum() > len(late) / 5)
-
-
-def summed_rates(frame: AnyFrame, summary: Summary) -> Floats:
-    """Return, for each value of `costs_so_far`, about the sum of the rates of all steps before."""
-    steps = costs_so_far(frame, summary)[0]
-    rates = np.append(summary.curves["rate"][: len(steps) - 1], frame.rates["rate"])
-    with np.errstate(over="ignore"):
-        return np.cumsum(np.diff(steps, prepend=0) * rates)
-
-
-def has_levelled(frame: AnyFrame, summary: Summary) -> bool:
-    """Tell whether E has stopped falling, and not just because the rate has fallen.
-
-    The last third of the way is measured by the sum of the rates, not by the count of steps.
+    A figure in a sentence is written "≈0.5" as {cost}, and " ≈ 0.5" as {cost:=}.
     """
-    costs, way = costs_so_far(frame, summary)[1], summed_rates(frame, summary)
-    return bool(costs.min() > (1 - LEVEL) * costs[way <= way[-1] / 1.5].min())
+
+    def __call__(self, *cures: Cure, **figures: Any) -> "Diagnosis":
+        return Diagnosis(self, figures, cures)
 
 
-def rate_is_spent(frame: AnyFrame) -> bool:
-    """Tell whether the rate has fallen so far that more epochs would add next to nothing.
+class _Figure(NamedTuple):
+    value: float
+    digits: int
 
-    That is never so under the linear schedule, which more epochs stretch.
-    """
-    settings = frame.learner.settings
-    spent = frame.rates["rate"] < SPENT_RATE * settings.learning_rate
-    return bool(spent and settings.schedule != "linear")
-
-
-def has_telling_test(frame: AnyFrame) -> bool:
-    test = frame.test
-    if test is None:
-        return False
-    return (test.labelled if test.counts_mistakes else len(test)) >= FEWEST_TELLING
+    def __format__(self, form: str) -> str:
+        if form == "=":
+            return stated("", self.value, self.digits)
+        return format(self.value, form) if form else marked(self.value, self.digits)
 
 
-def has_flat_test_error(frame: AnyFrame, summary: Summary) -> bool:
-    """Tell whether the test error has hardly fallen in the last half of the way."""
-    if not has_telling_test(frame):
-        return False
-    so_far = summary.steps <= frame.state.step
-    errors, early = (
-        summary.curves["test_error"][so_far],
-        2 * summary.steps[so_far] <= frame.state.step,
+@dataclass(frozen=True)
+class Diagnosis:
+    kind: Kinds
+    figures: Mapping[str, Any] = field(default_factory=dict)  # numbers, or words to translate
+    cures: tuple[Cure, ...] = ()  # alternatives, the likeliest first
+    better_model: str | None = None  # the name of a model that could learn these data
+
+    def sentence(self, digits: int = DIGITS) -> str:
+        text = self.kind.value
+        text = (
+            _(text) if isinstance(text, str) else ngettext(text[0], text[1], self.figures["count"])
+        )
+        figures = {
+            name: _(value) if isinstance(value, str) else _Figure(value, digits)
+            for name, value in self.figures.items()
+        }
+        return str(text.format(**figures))
+
+
+class Common(Kinds):
+    """The kinds that more than one model can have."""
+
+    DIVERGED = N_("Diverged.")
+    OVERFLOW = N_("The numbers overflow in the next step.")
+    OVERFITS = N_("It overfits.")
+    TEST_MISTAKES_ROSE = N_(
+        "The test error has risen from {least:.0%} in epoch {epoch:,} to {now:.0%}, while the "
+        "training error fell."
     )
-    return bool(errors.min() >= (1 - LEVEL) * errors[early].min())
+    TEST_ERROR_ROSE = N_(
+        "The test error has risen from {least} in epoch {epoch:,} to {now}, while the training "
+        "error fell."
+    )
+    SOME_WRONG = N_("{wrong:,} of {count:,} wrong.")
+    ERROR = N_("Error E{cost:=}.")
+    RATE_TOO_LARGE = N_("The rate is too large: E has risen, {before} → {after}.")
+    UNSTEADY = N_("E jumps up and down.")
+    RATE_DIED = N_("The rate has died away.")
+    RATE_TOO_LOW = N_("It learns very slowly.")
+    STILL_LEARNING = N_("The epochs ran out while it was still learning.")
+    TEST_FLAT = N_("The test error has long been flat, so more epochs may not help on new rows.")
+
+
+def overriding(frame: AnyFrame, summary: Summary) -> list[Diagnosis]:
+    """Return what matters more than anything a model has to say: divergence, or overfitting."""
+    settings, test = frame.learner.settings, frame.test
+    if summary.outcome_at(frame) is Outcome.DIVERGED:
+        lower, scale = cures.lower_rate(settings), cures.scaled_data(settings)
+        return [Common.DIVERGED(), Common.OVERFLOW(lower, scale)]
+    if test is None or not curves.has_telling_test(frame) or curves.blow_up(frame, summary):
+        return []
+    chance, kind = 0.0, Common.TEST_ERROR_ROSE
+    if test.counts_mistakes:  # The share of wrong rows may be two standard errors off by chance.
+        chance = max(2 * math.sqrt(test.error * test.accuracy / test.labelled), 0.02)
+        kind = Common.TEST_MISTAKES_ROSE
+    if (step := curves.overfit_since(summary, frame.state.step, chance)) is None:
+        return []
+    least = float(summary.curves["test_error"][summary.steps == step][0])
+    epoch = frame.learner.clock.epoch(step)
+    rise = kind({"epochs": max(epoch, 1)}, least=least, now=test.error, epoch=epoch)
+    return [Common.OVERFITS(), rise]

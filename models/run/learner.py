@@ -98,7 +98,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         """The numbers to draw as curves; the timeline shows the first."""
 
     @abstractmethod
-    def results(self, state: StateT) -> dict[str, object]:
+    def results(self, state: StateT, metrics: MetricsT, findings: Any) -> dict[str, object]:
         """This model's keys in the output of `run`."""
 
     @abstractmethod

@@ -14,6 +14,7 @@ from models.numeric import Floats, Ints, tidy
 from models.run.clock import Clock
 from models.run.declarations import Choice, ClassName, Nested, Number, Setting, Switch, Symbols
 from models.run.schedule import Kind, Schedule
+from models.working.markup import indexed, to_plain
 from models.working.notation import NOTATIONS, Notation
 
 
@@ -76,6 +77,10 @@ class Settings:
         chosen = NOTATIONS[self.notation] if isinstance(self.notation, str) else self.notation
         own = vars(self.own_symbols)
         return Notation(**{key: symbol or own[key] for key, symbol in vars(chosen).items()})
+
+    @property
+    def rate_symbol(self) -> str:
+        return to_plain(indexed(self.symbols.rate))
 
     def textbook(self, name: str) -> dict[str, object]:
         """The changes that choose a book's symbols and conventions."""

@@ -111,19 +111,9 @@ class Summary:
     still_from: int | None  # the step after which the weights never change again
     findings: Any  # of Learner.analyse_data, once made
 
-    def overfit_since(self, step: int, chance: float) -> int | None:
-        """The step of the least test error, if that has since risen and the training error fallen.
-
-        The rise must exceed `chance`, and last through the final third of the way to `step`.
-        """
-        so_far = self.steps <= step
-        steps, test = self.steps[so_far], self.curves["test_error"][so_far]
-        training, late = self.curves["training_error"][so_far], 3 * steps > 2 * step
-        if late.sum() < 3 or not np.isfinite([test, training]).all():
-            return None
-        best = int(test.argmin())
-        risen = test[late].min() > max(1.1 * test[best] + chance, training[late].max())
-        return int(steps[best]) if risen and training[late].max() < training[best] else None
+    def outcome_at(self, frame: AnyFrame) -> Outcome | None:
+        """Return how the run ended, if the frame is its last."""
+        return self.outcome if frame.position == self.end else None
 
 
 class Timeline:

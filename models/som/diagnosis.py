@@ -1,14 +1,18 @@
-"""What has gone wrong with a map, if anything."""
-
-from enum import Enum, auto
+"""How a map's run stands, and what has gone wrong with it, if anything."""
 
 import numpy as np
 
+from models.language import N_, N_plural
 from models.numeric import Floats
+from models.run import cures
+from models.run.cures import Cure
+from models.run.diagnosis import Diagnosis, Kinds
+from models.run.timeline import Summary
 from models.som.lattice import Lattice
 from models.som.learner import SomFrame
 from models.som.measures import lengths
 from models.som.rule import batch_step
+from models.som.settings import PULLS, SomSettings
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
 WEAK_PULL = 0.5  # all its pulls at the first rate; if they are less, no slower decay can help
@@ -20,34 +24,141 @@ FEWEST_SAMPLES = 8  # with fewer, a map that has more nodes than samples is not 
 WIDE_RADIUS = 0.15  # of the longer side
 
 
-class Fault(Enum):
-    IDLE_NODES = auto()
-    RATE_DIED = auto()
-    RATE_TOO_LOW = auto()
-    TWISTED = auto()
-    FOLDED = auto()
-    RADIUS_WIDE = auto()
+class Kind(Kinds):
+    READY = N_("Ready to start.")
+    COMPETING = N_("The nodes compete.")
+    PULLING = N_("Each winner pulls its neighbours along.")
+    SPREADING = N_("Spreading out.")
+    SETTLING = N_("Settling.")
+    FINISHED = N_("Finished.")
+    STILL = N_("The weights last changed in epoch {epoch:,}.")
+    NEVER_MOVES = N_("The weights never change.")
+    RATE = "{symbol}{rate:=}."
+    RADIUS = "σ{radius:=}."
+    K_MEANS = N_("This is k-means, with k = {count:,}.")
+    QUANTIZATION_ERROR = N_("Quantization error{error:=}.")
+    IDLE_NODES = N_plural("{count:,} node never wins.", "{count:,} nodes never win.")
+    RATE_DIED = N_("{symbol} died before the map settled.")
+    RATE_TOO_LOW = N_("{symbol} is too low for the map to settle.")
+    TWISTED = N_("The map is twisted.")
+    FOLDED = N_("The map is folded.")
+    RADIUS_WIDE = N_("The radius is still too wide.")
+    HELD_TOGETHER = N_("It holds the nodes together.")
+    DOT_FAVOURS_LONG = N_("The dot product favours long weights.")
+    SHORT_REACH = N_("The winner does not pull far enough to order it as a whole.")
+    RADIUS_SHRINKS_SOON = N_("The radius shrinks too soon.")
+    EDGES_UNSUITED = N_("These data may not suit joined edges.")
+    ONE_FEATURE = N_("One feature needs only one row of nodes.")
+    TANGLED_START = N_("It may have started tangled.")
+    SHAPE_UNSUITED = N_("Other numbers of rows and columns may suit these data.")
 
 
-def diagnose(frame: SomFrame, ended: bool) -> Fault | None:
-    """Every young map is tangled, so it is judged once a third of its epochs have passed."""
-    settings, epoch = frame.learner.settings, frame.epoch
+def diagnose_map(frame: SomFrame, summary: Summary, advising: bool) -> list[Diagnosis]:
+    settings, ended = frame.learner.settings, summary.outcome_at(frame) is not None
+    fault = find_fault(frame, ended) if advising else []
+    error = [Kind.QUANTIZATION_ERROR(error=frame.metrics.quantization_error)]
+    if settings.is_k_means:
+        error.insert(0, Kind.K_MEANS(count=settings.nodes))
+    still = summary.still_from
+    if still is not None and frame.before.step >= still:  # It is not said during the last change.
+        headline = (
+            Kind.STILL(epoch=frame.learner.clock.epoch(still)) if still else Kind.NEVER_MOVES()
+        )
+        return [headline, *(fault or error)]
+    if fault or ended:
+        return fault or [Kind.FINISHED(), *error]
+    found = [_activity(frame)()]
+    if settings.online:
+        found.append(Kind.RATE(symbol=settings.rate_symbol, rate=frame.rates["rate"]))
+    if settings.first_radius:
+        found.append(Kind.RADIUS(radius=frame.rates["radius"]))
+    return found + error
+
+
+def _activity(frame: SomFrame) -> Kind:
+    if not frame.position.step:
+        return Kind.READY
+    if not frame.learner.settings.has_neighbours:
+        return Kind.COMPETING
+    if frame.learner.settings.neighbourhood == "listed":
+        return Kind.PULLING
+    return Kind.SPREADING if frame.rates["radius"] > 1 else Kind.SETTLING
+
+
+def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
+    """Return what has gone wrong, if anything, and then perhaps its cause.
+
+    Every young map is tangled, so it is judged once a third of its epochs have passed.
+    """
+    settings, samples = frame.learner.settings, len(frame.learner.x)
     if frame.state.step < frame.learner.clock.per_epoch:
-        return None
-    grown = ended or 3 * epoch > settings.epochs
-    if grown and idle_nodes(frame):
-        return Fault.IDLE_NODES
+        return []
+    grown = ended or 3 * frame.epoch > settings.epochs
+    if grown and (idle := idle_nodes(frame)):
+        if settings.match == "dot":
+            return [Kind.IDLE_NODES(count=idle), Kind.DOT_FAVOURS_LONG({"match": "distance"})]
+        return [Kind.IDLE_NODES(*_waking_cures(settings), count=idle)]
     if _rate_died_early(frame):
-        undecayed = settings.learning_rate * settings.epochs * len(frame.learner.x) / settings.nodes
-        return Fault.RATE_DIED if undecayed > WEAK_PULL else Fault.RATE_TOO_LOW
+        if settings.learning_rate * settings.epochs * samples / settings.nodes > WEAK_PULL:
+            return [Kind.RATE_DIED(cures.slower_fall(settings), symbol=settings.rate_symbol)]
+        higher = {"learning_rate": max(min(10 * settings.learning_rate, 1), 0.3)}
+        return [Kind.RATE_TOO_LOW(higher, symbol=settings.rate_symbol)]
     ordered = settings.nodes > 3 and settings.has_neighbours
-    telling = len(frame.learner.x) >= min(FEWEST_SAMPLES, settings.nodes)
-    if grown and ordered and telling and (fault := _tangle(frame)):
-        return fault
+    telling = samples >= min(FEWEST_SAMPLES, settings.nodes)
+    if grown and ordered and telling and (tangle := _tangle(frame)):
+        return [tangle(), _cause_of_tangle(frame)]
     side = max(settings.rows, settings.columns)
     if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):
-        return Fault.RADIUS_WIDE
-    return None
+        return [Kind.RADIUS_WIDE(), Kind.HELD_TOGETHER(*_narrowing_cures(settings))]
+    return []
+
+
+def _wider_reach(settings: SomSettings) -> Cure:
+    """Return the change that lets the winner pull across half the map, unless it does already."""
+    half = max(settings.rows, settings.columns) / 2
+    if settings.neighbourhood != "listed":
+        return {"radius": half} if settings.first_radius < half else {}
+    reach = max((d for d, pull in enumerate(settings.pulls) if pull), default=0)
+    further = [*settings.pulls[: reach + 1], settings.pulls[reach] / 2]
+    return {"pulls": further} if reach < min(half, PULLS.most - 1) else {}
+
+
+def _waking_cures(settings: SomSettings) -> list[Cure]:
+    if settings.neighbourhood == "listed" and not settings.pulls[0]:
+        return [{"pulls": [1, *settings.pulls[1:]]}]
+    longer = "rows" if settings.rows > settings.columns else "columns"
+    fewer: Cure = {longer: getattr(settings, longer) // 2}
+    start = fewer if settings.initial_weights == "samples" else {"initial_weights": "samples"}
+    return [start] if settings.is_k_means else [_wider_reach(settings), start]
+
+
+def _narrowing_cures(settings: SomSettings) -> list[Cure]:
+    """The decay that is offered would bring the radius down to ½ by the end."""
+    to_half = (0.5 / settings.first_radius) ** (1 / settings.epochs)
+    faster = {"radius_decay": float(f"{to_half:.3g}")}
+    if settings.radius_decay == 1:
+        return [faster]
+    if settings.schedule == "inverse":
+        return [{"half_life": settings.half_life / 10}]
+    smaller = {"radius": settings.first_radius / 2}
+    return [faster if settings.schedule == "geometric" else smaller, cures.more_epochs(settings)]
+
+
+def _cause_of_tangle(frame: SomFrame) -> Diagnosis:
+    learner, settings = frame.learner, frame.learner.settings
+    if settings.match == "dot":
+        return Kind.DOT_FAVOURS_LONG({"match": "distance"})
+    if wider := _wider_reach(settings):
+        return Kind.SHORT_REACH(wider)
+    if settings.first_radius > 2 * learner.rates_at(3 * learner.clock.per_epoch + 1)["radius"]:
+        return Kind.RADIUS_SHRINKS_SOON(cures.slower_fall(settings, "radius_decay"))
+    if settings.wrap:
+        return Kind.EDGES_UNSUITED({"wrap": False})
+    if learner.x.shape[1] == 1 and min(settings.rows, settings.columns) > 1:
+        return Kind.ONE_FEATURE({"rows": 1})
+    if settings.initial_weights != "pca":
+        return Kind.TANGLED_START({"initial_weights": "pca"})
+    return Kind.SHAPE_UNSUITED()
 
 
 def idle_nodes(frame: SomFrame) -> int:
@@ -71,20 +182,20 @@ def _rate_died_early(frame: SomFrame) -> bool:
     return bool(drift > UNSETTLED * metrics.quantization_error + 1e-9 * np.abs(settled).max())
 
 
-def _tangle(frame: SomFrame) -> Fault | None:
+def _tangle(frame: SomFrame) -> Kind | None:
     lattice, error = frame.learner.lattice, frame.metrics.topographic_error
     weights = frame.state.weights / (np.abs(frame.state.weights).max() or 1)  # for any units
     features, chain = weights.shape[1], min(lattice.rows, lattice.columns) == 1
     sheet = not chain and not lattice.wrap
     if features == 2 and sheet and _turned_share(_areas(weights, lattice)) > TWISTED_AREA:
-        return Fault.TWISTED
+        return Kind.TWISTED
     if features == 2 and chain and _crosses_itself(weights, lattice):
-        return Fault.TWISTED
+        return Kind.TWISTED
     line = features == 1 and chain and not lattice.wrap
     if line and _turned_share(np.diff(weights[:, 0])) > TWISTED_AREA:
-        return Fault.FOLDED
+        return Kind.FOLDED
     most = FOLDED_ERROR if sheet and features != 2 else SCRAMBLED_ERROR
-    return Fault.FOLDED if error > most else None
+    return Kind.FOLDED if error > most else None
 
 
 def _turned_share(signed: Floats) -> float:

@@ -132,8 +132,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
             "topographic_error": metrics.topographic_error,
         }
 
-    def results(self, state: State) -> dict[str, object]:
-        metrics = self.evaluate(state)
+    def results(self, state: State, metrics: Metrics, findings: None) -> dict[str, object]:
         results: dict[str, object] = {
             "winners": metrics.winners + 1,
             **self.measures(metrics),

@@ -5,7 +5,6 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from gui.open_tabs import TABS
 from gui.widgets.view import Scene
 from gui.workbench.slots import status_html
 from models.data.ready import READY
@@ -35,7 +34,7 @@ def ended(run):
 def told(timeline, position=None):
     summary, run = timeline.summary(), timeline.experiment
     scene = Scene(timeline.seek(position or summary.end), summary, ViewState(), run)
-    return status_html(TABS[run.model.name], scene)
+    return status_html(scene)
 
 
 def error(run):
@@ -119,7 +118,7 @@ def test_a_blown_up_run_is_not_called_overfitting():
     summary.curves["test_error"] = np.where(early, 0.1, 0.9)
     summary.curves["training_error"] = np.where(early, 0.5, 0.4)
     scene = Scene(timeline.seek(summary.end), summary, ViewState(), timeline.experiment)
-    assert TOO_LARGE in status_html(TABS["perceptron"], scene)
+    assert TOO_LARGE in status_html(scene)
 
 
 FAR = {"initial_weights": [9, 0, 0], "activation": "linear", "epochs": 20}
