@@ -124,20 +124,20 @@ def test_a_blown_up_run_is_not_called_overfitting():
 FAR = {"initial_weights": [9, 0, 0], "activation": "linear", "epochs": 20}
 MAP = {"rows": 3, "columns": 3, "epochs": 10, "radius": 0, "initial_weights": "samples"}
 ADVISED = {
-    "low rate": (xor(learning_rate=0.001), "higher rate", {"learning_rate": 0.5}),
+    "low rate": (xor(learning_rate=0.001), "Raise the rate", {"learning_rate": 0.5}),
     "low rate, linear": (
         xor(learning_rate=0.001, schedule="linear", decay_each="step"),
-        "higher rate",
+        "Raise the rate",
         {"learning_rate": 0.5},
     ),
     "large features": (
         experiment("mlp", np.multiply(GATE, 1000) + 500, XOR, learning_rate=0.001),
-        "saturated: scale the data",
+        "from the start. Scale the data",
         {"scaling": "standard", "learning_rate": 0.1},
     ),
     "swinging": (
         experiment("mlp", CLOUD, NOISY, learning_rate=0.3, output="linear", epochs=60),
-        "jumps up and down: lower the rate",
+        "jumps up and down. Lower the rate",
         {"learning_rate": 0.01},
     ),
     "set back": (
@@ -146,8 +146,8 @@ ADVISED = {
         {"learning_rate": 0.2},
     ),
     "fast decay": (xor(decay=0.8), "Decay closer to 1", {"decay": 1}),
-    "one unit": (xor(hidden=[1]), "more hidden units", {"hidden": [4]}),
-    "few epochs": (xor(epochs=20), "raise Epochs", {"epochs": 1000}),
+    "one unit": (xor(hidden=[1]), "add hidden units", {"hidden": [4]}),
+    "few epochs": (xor(epochs=20), "Raise Epochs", {"epochs": 1000}),
     "typed thousands": (
         regression(X / 4, 3000 + 900 * WAVE),
         "Target scaling to Min–max",
@@ -165,7 +165,7 @@ ADVISED = {
     ),
     "slow Adaline": (
         experiment("perceptron", GATE, OR, **FAR | {"learning_rate": 1e-5}),
-        "higher rate",
+        "Raise the rate",
         {"learning_rate": 0.1},
     ),
     "slow map": (
@@ -186,17 +186,17 @@ def test_advice_that_is_taken_helps_and_is_not_given_again(name):
 
 @pytest.mark.parametrize("name", ["low rate", "low rate, linear", "large features"])
 def test_a_low_rate_is_not_told_to_be_lower(name):
-    assert "lower" not in told(ended(ADVISED[name][0]))
+    assert "lower" not in told(ended(ADVISED[name][0])).lower()
 
 
 def test_more_epochs_are_not_advised_where_the_test_error_is_flat():
     run = experiment("mlp", CLOUD, NOISY, hidden=[8], learning_rate=0.1, epochs=120)
-    assert "raise Epochs" in told(ended(run))
+    assert "Raise Epochs" in told(ended(run))
     tested = ended(run.edited({"hold_out": 0.3}))
     errors = tested.summary().curves["test_error"]
     assert errors[len(errors) // 2 :].min() >= errors[: len(errors) // 2].min()
     assert "test error has long been flat" in told(tested)
-    assert "raise Epochs" not in told(tested)
+    assert "Raise Epochs" not in told(tested)
 
 
 def test_a_slower_decay_is_advised_only_where_it_can_end_the_mistakes():

@@ -9,10 +9,10 @@ import pytest
 from gui.export.figure import Figure
 from gui.export.worksheet import worksheets
 from gui.open_tabs import TABS
-from gui.results.score_texts import overfitting
 from models.export.assignment import Assignment
 from models.export.tables import unseen_table
 from models.progress import watching
+from models.run.diagnosis import Common
 from models.run.scores import Prediction, Score
 from models.som.clusters import node_clusters
 from tests.gui.test_worksheet import pages
@@ -73,7 +73,7 @@ def test_a_few_more_wrong_test_rows_are_not_overfitting(app, wrong, overfits):
     seen = replace(
         scene, frame=replace(scene.frame, test=test), summary=replace(scene.summary, curves=curves)
     )
-    assert bool(overfitting(seen)) == overfits
+    assert (seen.diagnoses[0].kind is Common.OVERFITS) == overfits
 
 
 def test_a_test_row_is_exported_with_its_cluster(app):

@@ -117,7 +117,7 @@ def test_a_flat_map_has_one_colour(app, face):
 
 
 def test_the_status_names_the_twist_and_the_setting(app):
-    assert "twisted. Raise Radius σ" in app.example("twisted").press("End").status
+    assert "as a whole. Raise Radius σ" in app.example("twisted").press("End").status
     assert app.example("untwisted").press("End").status.startswith("Finished.")
 
 

@@ -64,8 +64,12 @@ def test_clusters_add_to_the_results_and_leave_the_run_alone():
     )
     state = grouped.advance(grouped.start(), 90)
     assert np.array_equal(state.weights, plain.advance(plain.start(), 90).weights)
-    assert "clusters" not in plain.results(state)
-    results, expected = grouped.results(state), np.array(by_scipy(state.weights, 3)) + 1
+    metrics = plain.evaluate(state)
+    assert "clusters" not in plain.results(state, metrics, None)
+    results, expected = (
+        grouped.results(state, metrics, None),
+        np.array(by_scipy(state.weights, 3)) + 1,
+    )
     nearest = ((data.x[:, None] - state.weights) ** 2).sum(axis=2).argmin(axis=1)
     assert results["node_clusters"].tolist() == expected.tolist()
     assert results["clusters"].tolist() == expected[nearest].tolist()

@@ -10,7 +10,7 @@ from models.run.clock import END
 from models.run.experiment import Experiment
 from models.run.timeline import Timeline
 from models.som import measures
-from models.som.diagnosis import Fault, diagnose
+from models.som.diagnosis import Kind, find_fault
 from models.som.learner import Som
 from tests.helpers import experiment, final_state
 
@@ -51,22 +51,22 @@ SHORT = {"epochs": 12, "decay": 0.8, "radius_decay": 0.8}
 @pytest.mark.parametrize(
     ("fault", "sick", "cure"),
     [
-        (Fault.TWISTED, EXAMPLES["twisted"].open().experiment, EXAMPLES["untwisted"].settings),
-        (Fault.TWISTED, on("square", rows=1, columns=40, radius=0.6, **SHORT), {"radius": 20}),
+        (Kind.TWISTED, EXAMPLES["twisted"].open().experiment, EXAMPLES["untwisted"].settings),
+        (Kind.TWISTED, on("square", rows=1, columns=40, radius=0.6, **SHORT), {"radius": 20}),
         (
-            Fault.FOLDED,
+            Kind.FOLDED,
             on("iris", rows=6, columns=6, radius=0.4, initial_weights="samples"),
             {"radius": 3},
         ),
-        (Fault.IDLE_NODES, on("clusters", epochs=20, **FAR_NODE), {"initial_weights": "samples"}),
-        (Fault.RATE_DIED, on("square", **SHORT | {"decay": 0.1}), {"decay": 0.8}),
-        (Fault.RADIUS_WIDE, on("square", **SHORT | {"radius_decay": 1}), {"radius_decay": 0.8}),
+        (Kind.IDLE_NODES, on("clusters", epochs=20, **FAR_NODE), {"initial_weights": "samples"}),
+        (Kind.RATE_DIED, on("square", **SHORT | {"decay": 0.1}), {"decay": 0.8}),
+        (Kind.RADIUS_WIDE, on("square", **SHORT | {"radius_decay": 1}), {"radius_decay": 0.8}),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_each_diagnosis_and_its_cure(fault, sick, cure):
-    assert diagnose(Timeline(sick).seek(END), ended=True) is fault
-    assert diagnose(Timeline(sick.edited(cure)).seek(END), ended=True) is None
+    assert find_fault(Timeline(sick).seek(END), ended=True)[0].kind is fault
+    assert find_fault(Timeline(sick.edited(cure)).seek(END), ended=True) == []
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_healthy_map_is_never_blamed(name):
     timeline = Timeline(EXAMPLES[name].open().experiment)
     last = timeline.clock.last_step
     for step in range(0, last + 1, last // 20):
-        assert diagnose(timeline.seek(timeline.clock.after(step)), step == last) is None
+        assert find_fault(timeline.seek(timeline.clock.after(step)), step == last) == []
 
 
 def test_a_ring_finds_the_shortest_tour_of_a_few_cities():

@@ -16,6 +16,7 @@ from models.examples import EXAMPLES
 from models.export.tables import results_table, unseen_table
 from models.registry import MODELS
 from models.run.clock import END
+from models.run.curves import overfit_since
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
@@ -230,5 +231,5 @@ def test_only_a_rising_test_error_is_overfitting(name, overfits):
     example = EXAMPLES[name].open().experiment
     timeline = Timeline(example if overfits else example.edited({"hold_out": 0.3}))
     step = timeline.seek(END).state.step
-    assert (timeline.summary().overfit_since(step, 0.03) is not None) == overfits
-    assert timeline.summary().overfit_since(step // 50, 0.03) is None
+    assert (overfit_since(timeline.summary(), step, 0.03) is not None) == overfits
+    assert overfit_since(timeline.summary(), step // 50, 0.03) is None

@@ -1,0 +1,93 @@
+"""The network's examples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from models.data.dataset import Dataset
+from models.examples.example import Example
+from models.language import N_
+from models.run.snapshot import ViewState
+
+ALONG = np.linspace(-3, 3, 25)[:, None]
+
+EXAMPLES = {
+    "xor-learned": Example(N_("XOR learned by backpropagation"), "mlp", "xor"),
+    "xor-by-hand": Example(
+        N_("XOR by hand: OR and NAND into AND"),
+        "mlp",
+        "xor",
+        {
+            "hidden": [2],
+            "activation": "step",
+            "epochs": 1,
+            "initial_weights": [[[-0.5, 1, 1], [1.5, -1, -1]], [[-1, 1, 1]]],
+        },
+        ViewState(side="weights"),
+    ),
+    "xor-hidden": Example(
+        N_("XOR becomes separable in hidden space"),
+        "mlp",
+        "xor",
+        {
+            "hidden": [2],
+            "epochs": 400,
+            "initial_weights": [[[-0.2, 0.7, 0.6], [0.6, -0.4, -0.5]], [[-0.1, 0.3, 0.4]]],
+        },
+        ViewState(central="hidden", side="plane"),
+    ),
+    "mazur": Example(
+        N_("Mazur's network, step by step"),
+        "mlp",
+        replace(Dataset.of([[0.05, 0.1]]), targets=np.array([[0.01, 0.99]])),
+        {
+            "hidden": [2],
+            "activation": "sigmoid",
+            "train_bias": False,
+            "epochs": 10_000,
+            "initial_weights": [
+                [[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]],
+                [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]],
+            ],
+        },
+        ViewState(central="network", side="weights"),
+    ),
+    "regression": Example(
+        N_("A linear output fits a curve"),
+        "mlp",
+        replace(Dataset.of(ALONG), targets=np.sin(ALONG).round(2)),
+        {"output": "linear", "learning_rate": 0.05, "epochs": 600, "order": "shuffled"},
+        ViewState(central="regression", side="network"),
+    ),
+    "softmax": Example(
+        N_("Softmax over three clusters"),
+        "mlp",
+        "clusters",
+        {
+            "hidden": [2],
+            "output": "softmax",
+            "learning_rate": 0.05,
+            "epochs": 10,
+            "order": "shuffled",
+        },
+        ViewState(side="hidden"),
+    ),
+    "moons": Example(
+        N_("Moons"), "mlp", "moons", {"hidden": [6], "epochs": 150, "order": "shuffled"}
+    ),
+    "circles": Example(N_("Circles"), "mlp", "circles", {"epochs": 100, "order": "shuffled"}),
+    "overfitting": Example(
+        N_("Overfitting: a large network on few samples"),
+        "mlp",
+        "overlap",
+        {"hidden": [12, 12], "activation": "tanh", "learning_rate": 0.2, "epochs": 500}
+        | {"order": "shuffled", "hold_out": 0.7},
+        ViewState(side="curves", layers={"lines": False}),
+    ),
+    "iris-classes": Example(
+        N_("Iris: three classes"),
+        "mlp",
+        "iris",
+        {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
+    ),
+}

@@ -1,0 +1,90 @@
+"""The perceptron's examples."""
+
+from models.data.dataset import Dataset
+from models.examples.example import Example
+from models.language import N_
+from models.run.snapshot import ViewState
+
+EXAMPLES = {
+    "or-learned": Example(
+        N_("OR being learned"), "perceptron", "or", {"initial_weights": [0.375, -0.5, 0.75]}
+    ),
+    "or-solved": Example(
+        N_("OR with w = (−0.5, 1, 1)"), "perceptron", "or", {"initial_weights": [-0.5, 1, 1]}
+    ),
+    "similarity": Example(
+        N_("Similarity: three features"),
+        "perceptron",
+        "similarity",
+        {"bias": False, "learning_rate": 0.5, "initial_weights": [-1, 1, 0]},
+    ),
+    "clouds-online": Example(
+        N_("Two clouds, one sample at a time"),
+        "perceptron",
+        "clouds",
+        {"rule": "online", "learning_rate": 0.1, "initial_weights": [0.3, -0.8, 0.5]},
+    ),
+    "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris"),
+    "xor-fails": Example(
+        N_("XOR: no line will do"),
+        "perceptron",
+        "xor",
+        {"initial_weights": [-0.5, 1, 1], "epochs": 30},
+    ),
+    "fixed-threshold": Example(
+        N_("Negnevitsky's AND: a fixed threshold"),
+        "perceptron",
+        Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]),
+        {
+            "notation": "negnevitsky",
+            "rule": "online",
+            "coding": "binary",
+            "train_bias": False,
+            "learning_rate": 0.1,
+            "initial_weights": [-0.2, 0.3, -0.1],
+        },
+    ),
+    "dead-zone": Example(
+        N_("Fausett's AND: a dead zone"),
+        "perceptron",
+        Dataset.of([[1, 1], [1, 0], [0, 1], [0, 0]], [1, -1, -1, -1]),
+        {
+            "notation": "fausett",
+            "rule": "online",
+            "at_zero": "wrong",
+            "dead_zone": 0.2,
+            "learning_rate": 1,
+            "initial_weights": "zeros",
+        },
+    ),
+    "three-classes": Example(
+        N_("Three classes: a unit for each"),
+        "perceptron",
+        "clusters",
+        {"multiclass": True, "rule": "online", "order": "shuffled", "learning_rate": 0.1},
+    ),
+    "adaline": Example(
+        N_("Adaline: down a bowl"),
+        "perceptron",
+        "overlap",
+        {
+            "activation": "linear",
+            "learning_rate": 0.005,
+            "epochs": 30,
+            "initial_weights": [0, -0.8, 0.9],
+        },
+        ViewState(side="cost", layers={"proof": False}),
+    ),
+    "sigmoid-unit": Example(
+        N_("A sigmoid unit: logistic regression"),
+        "perceptron",
+        "overlap",
+        {
+            "activation": "sigmoid",
+            "learning_rate": 0.05,
+            "epochs": 60,
+            "initial_weights": [0, -2, 2],
+        },
+        ViewState(layers={"proof": False}),
+    ),
+}
