@@ -280,6 +280,11 @@ HALVED = Switch(
     N_("½ in the error"),
     N_("Some books leave the ½ out of the squared error. The updates are then twice as large."),
 )
+ABSORB_TWO = Switch(
+    N_("2 in the rate"),
+    N_("Some notes fold the 2 of the squared error's slope into the rate. No update is doubled."),
+    applies=lambda settings: not settings.halved,
+)
 NOTATION = Symbols(
     N_("Textbook"),
     N_("Writes everything in a book's symbols, and follows its conventions."),
