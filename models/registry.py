@@ -11,30 +11,30 @@ from models.language import _
 from models.mlp.blackboard import MlpBlackboard
 from models.mlp.diagnosis import diagnose_network
 from models.mlp.learner import Mlp
+from models.mlp.rule import Rule as MlpRule
 from models.mlp.worksheet import MlpWorksheet
 from models.numeric import Floats
-from models.perceptron.blackboard import PerceptronBlackboard
 from models.perceptron.diagnosis import diagnose_perceptron
 from models.perceptron.learner import Perceptron
+from models.perceptron.partners import PARTNERS
 from models.perceptron.worksheet import PerceptronWorksheet
 from models.run.cures import Cure
 from models.run.diagnosis import Diagnosis, overriding
-from models.run.learner import AnyLearner
+from models.run.learner import AnyLearner, State
 from models.run.timeline import AnyFrame, Summary
 from models.run.working import AnyWorking
 from models.run.worksheet import AnyWorksheet
 from models.som.blackboard import SomBlackboard
 from models.som.diagnosis import diagnose_map
 from models.som.learner import Som
+from models.som.rule import Rule as SomRule
 from models.som.worksheet import SomWorksheet
 from models.working.board import Board, BoardOptions, Statement
 
 MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: Som, Mlp.name: Mlp}
-WORKINGS: dict[str, type[AnyWorking]] = {
-    Perceptron.name: PerceptronBlackboard,
-    Som.name: SomBlackboard,
-    Mlp.name: MlpBlackboard,
-}
+# Each kind of rule has a class that tells its steps.
+WORKINGS: dict[type, type[AnyWorking]] = {SomRule: SomBlackboard, MlpRule: MlpBlackboard}
+WORKINGS.update(PARTNERS.items())
 WORKSHEETS: dict[str, type[AnyWorksheet]] = {
     Perceptron.name: PerceptronWorksheet,
     Som.name: SomWorksheet,
@@ -67,14 +67,19 @@ def diagnoses_of(frame: AnyFrame, summary: Summary, advising: bool = True) -> li
     return [replace(each, cures=tuple(filter(is_offered, each.cures))) for each in found]
 
 
+def working_after(learner: AnyLearner, state: State, taken: object = None) -> AnyWorking:
+    """Return the working of the step that follows a state."""
+    return WORKINGS[type(learner.rule)].of(learner, state, taken)
+
+
 def working_of(frame: AnyFrame) -> AnyWorking:
-    """Of the step that a frame is in."""
-    return WORKINGS[frame.learner.name].of(frame.learner, frame.before, frame.taken)
+    """Return the working of the step that a frame is in."""
+    return working_after(frame.learner, frame.before, frame.taken)
 
 
 def board_of(frame: AnyFrame, options: BoardOptions, tried: Floats | None = None) -> Board:
     if tried is not None or frame.taken is None:
-        working = WORKINGS[frame.learner.name].trying(frame.learner, frame.state, tried)
+        working = WORKINGS[type(frame.learner.rule)].trying(frame.learner, frame.state, tried)
         if tried is None:
             return working.board("start", options)
         return _with_class(working.board("tried", options), frame, tried)

@@ -12,7 +12,7 @@ from models.language import _
 from models.numeric import Floats, Ints
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
-from models.perceptron.verdict import bound, is_plain
+from models.perceptron.verdict import bound
 from models.working.board import Worked, pieces
 from models.working.digits import stated, stated_vector
 from models.working.printing import joined
@@ -25,7 +25,7 @@ def draw_margin(
     line: Callable[[Floats, float], Floats] | None,
     digits: int,
 ) -> None:
-    """`line` is None where the view cannot show another boundary truly."""
+    """Draw the widest margin. `line` is None where the view cannot show another boundary truly."""
     colour, settings = look.colours.trail, frame.learner.settings
     if verdict.widest is not None:
         margin = stated(_("widest margin"), verdict.clearance, digits)
@@ -36,7 +36,7 @@ def draw_margin(
             Segments(line(verdict.widest, 0), colour, 2, tag="widest"),
             Segments(edges, colour, dashed=True, tag="margin"),
         ]
-    if not is_plain(frame.learner.rule):
+    if not frame.learner.rule.keeps_bound or settings.holds_bias:
         drawing.remarks.append(
             _(
                 "The bound (R/γ)² is for a step unit with updates of one size, no fixed threshold "

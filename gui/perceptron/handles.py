@@ -11,29 +11,30 @@ from models.run.experiment import Experiment
 
 
 def handles(experiment: Experiment, frame: PerceptronFrame, ends: Floats) -> list[Grip]:
-    """`ends` are those of the boundary within the view."""
+    """Return the handles on a boundary, whose ends within the view are `ends`."""
     learner = frame.learner
+    held = learner.settings.holds_bias
     bias, slopes = learner.split(frame.state.weights)
-    is_pinned = not learner.settings.bias or not (learner.rule.train_bias or bias)  # to the origin
+    is_pinned = not learner.settings.bias or (held and not bias)  # to the origin
 
     def started(slopes: Floats, through: Floats) -> Experiment:
         needed = -float(slopes @ through)
-        if not (is_pinned or learner.rule.train_bias):  # the same line, scaled to the fixed bias
+        if held and not is_pinned:  # the same line, scaled to the fixed bias
             slopes = slopes * (bias / needed if needed else np.nan)
             if not np.isfinite(slopes).all():
                 return experiment
         weights = [float(f"{weight:.4g}") for weight in (needed, *slopes)]
-        if not learner.rule.train_bias:
+        if held:
             weights[0] = bias
         return experiment.started_from(np.array(weights if learner.settings.bias else weights[1:]))
 
     def shifted(place: Floats) -> Experiment:
         return started(slopes, place[: len(slopes)])
 
-    def turned(held: Floats, pivot: Floats, place: Floats) -> Experiment:
+    def turned(handle: Floats, pivot: Floats, place: Floats) -> Experiment:
         if (place == pivot).all():
             return experiment
-        was, now = (complex(*(point - pivot)) for point in (held, place))
+        was, now = (complex(*(point - pivot)) for point in (handle, place))
         new = complex(*slopes) * (now / abs(now)) / (was / abs(was))
         return started(np.array([new.real, new.imag]), pivot)
 

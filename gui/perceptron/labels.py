@@ -2,7 +2,8 @@
 
 from gui.plots import samples
 from models.language import N_, _
-from models.perceptron.learner import Perceptron, rule_of
+from models.perceptron.learner import Perceptron
+from models.perceptron.partners import PARTNERS
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
 from models.working.digits import DIGITS, marked, number, signed
@@ -14,8 +15,8 @@ def letter(symbol: str, *labels: Label) -> str:
 
 
 def targets(settings: PerceptronSettings) -> tuple[str, str]:
-    """Of the positive class, and of the others."""
-    return samples.SIGNS if rule_of(settings).low else ("1", "0")
+    """Return the target of the positive class, and that of the others."""
+    return samples.SIGNS if settings.learning_rule.low else ("1", "0")
 
 
 def groups(experiment: Experiment) -> list[samples.Group]:
@@ -23,15 +24,13 @@ def groups(experiment: Experiment) -> list[samples.Group]:
 
 
 def output_symbol(settings: PerceptronSettings) -> str:
-    symbols = settings.symbols
-    return letter(symbols.output) or (
-        f"τ({letter(symbols.sum)})" if settings.unit == "step" else "o"
-    )
+    symbols, function = settings.symbols, PARTNERS[type(settings.learning_rule)].function_symbol
+    return letter(symbols.output) or (f"{function}({letter(symbols.sum)})" if function else "o")
 
 
 def output_text(learner: Perceptron, output: float, digits: int = DIGITS) -> str:
-    """Classes are numbered from 1, as on the blackboard."""
-    if learner.smooth:
+    """Write an output. Classes are numbered from 1, as on the blackboard."""
+    if learner.rule.is_smooth:
         return marked(output, digits)
     if learner.multiclass:
         return number(output + 1)
@@ -39,20 +38,24 @@ def output_text(learner: Perceptron, output: float, digits: int = DIGITS) -> str
 
 
 def cost_name(settings: PerceptronSettings) -> str:
-    """Still to be translated."""
-    return N_("cost J") if settings.activation == "step" else N_("error E")
+    """Return the name of the cost, which is still to be translated."""
+    return N_("error E") if settings.learning_rule.is_smooth else N_("cost J")
 
 
 def push_symbol(learner: Perceptron) -> str:
-    """What a sample adds to the weights, before the rate."""
+    """Return what a sample adds to the weights, before the rate."""
     symbols = learner.settings.symbols
-    factor = symbols.target if learner.rule.by_label else "e"
+    factor = symbols.target if learner.rule.adds_target else "e"
     return f"{letter(factor)}ₖ{letter(symbols.input)}ₖ"
 
 
 def rate_remarks(learner: Perceptron, from_zero: bool) -> list[str]:
-    """Why the rate hardly matters, unless a threshold or a dead zone gives w a size to keep to."""
-    if learner.smooth or learner.rule.dead_zone or not (from_zero or learner.rule.train_bias):
+    """Say why the rate hardly matters, unless a threshold or a dead zone sets a size for w."""
+    if (
+        learner.rule.is_smooth
+        or learner.rule.zone
+        or (learner.settings.holds_bias and not from_zero)
+    ):
         return []
     if from_zero:
         return [

@@ -19,28 +19,25 @@ from gui.plots.geometry import rectangle
 from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
-from models.language import N_, _
-from models.numeric import Floats, sigmoid
+from models.language import _
+from models.numeric import Floats
 from models.perceptron.learner import PerceptronFrame, Response
+from models.perceptron.partners import PARTNERS
 from models.perceptron.rule import Rule
 from models.working.digits import marked, stated
 from models.working.focus import Focus
 from models.working.markup import to_plain
 
-FUNCTIONS = {
-    "step": N_("step function"),
-    "linear": N_("linear function"),
-    "sigmoid": N_("sigmoid function"),
-}
 LETTER = 6.8  # the width of one, in small type
 
 
 def graph(rule: Rule) -> Floats:
-    """The unit's function within a square from −1 to 1, in which y grows downwards."""
-    a = np.linspace(-1, 1, 21)
-    if rule.unit != "step":
-        return np.column_stack([a, -a if rule.unit == "linear" else 1 - 2 * sigmoid(5 * a)])
-    zone = 0.35 if rule.dead_zone else 0
+    """Return the unit's function within a square from −1 to 1, in which y grows downwards."""
+    if rule.is_smooth:
+        a = np.linspace(-1, 1, 21)
+        o = rule.activate(5 * a)
+        return np.column_stack([a, 1 - 2 * (o - o.min()) / np.ptp(o)])
+    zone = 0.35 if rule.zone else 0
     return at((-1, 1), (-zone, 1), (-zone, 0), (zone, 0), (zone, -1), (1, -1))
 
 
@@ -48,7 +45,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
     signalling = "sums", "outputs"
 
     def passing(self) -> tuple[Response | None, int]:
-        """The input on its way, and how far it has got: 1 the inputs, 2 the sum, 3 the output."""
+        """Return the input on its way, and how far it is: 1 the inputs, 2 the sum, 3 the output."""
         scene, frame = self.scene, self.scene.frame
         learner, k = frame.learner, scene.focused("sample", len(frame.learner.x))
         if (unseen := unseen_input(scene)) is not None:
@@ -73,12 +70,14 @@ class Network(NetworkDiagram[PerceptronFrame]):
         shown.sort(key=self.inputs.order.index)
         size = min((height - top) / len(shown) - 4, 52 if self.roomy else 38)
         places = dict(zip(shown, spread(len(shown), width * 0.17, top, height), strict=True))
-        end = np.array([width - (64 if self.roomy and learner.smooth else 44), (top + height) / 2])
+        end = np.array(
+            [width - (64 if self.roomy and learner.rule.is_smooth else 44), (top + height) / 2]
+        )
         self.remarks = []
         if len(shown) < count:
             part = _("The {shown} largest of {count:,} weights.")
             self.remarks.append(part.format(shown=len(shown), count=count))
-        if not learner.rule.train_bias and self.roomy:
+        if learner.settings.holds_bias and self.roomy:
             self.remarks.append(_("The bias is fixed: it does not learn."))
         if learner.multiclass:
             shapes = self._unit_for_each_class(places, end, top, height)
@@ -152,8 +151,9 @@ class Network(NetworkDiagram[PerceptronFrame]):
             ),
             *unit(total, big, "∑", self.reached == 2),
         ]
-        if settings.unit == "step" and not settings.symbols.output:
-            shapes.append(Text(at(function), "τ", c.ink, 15, (0.5, 0), (0, big / 2), serif=True))
+        partner = PARTNERS[type(frame.learner.rule)]
+        if (symbol := partner.function_symbol) and not settings.symbols.output:
+            shapes.append(Text(at(function), symbol, c.ink, 15, (0.5, 0), (0, big / 2), serif=True))
         if self.response and self.reached >= 2:
             words = stated(letter(settings.symbols.sum), self.response.activations[0], digits)
             shapes.append(
@@ -164,7 +164,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
             shapes.insert(0, Polygon(layer, None, c.line, 1.5, tag="output layer"))
             shapes += [
                 Text(at(place), title, c.muted, offset=(0, big + 4))
-                for place, title in ((total, _("sum")), (function, _(FUNCTIONS[settings.unit])))
+                for place, title in ((total, _("sum")), (function, _(partner.function_name)))
             ]
         return shapes
 
@@ -221,7 +221,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
         ]
 
     def _row(self, j: int, letters: int, lines: int) -> str:
-        """As many of one class's weights as fit."""
+        """Return as many of one class's weights as fit."""
         frame, order, signs = self.scene.frame, self.inputs.order[:24], self.inputs.signs
         before, now = frame.before.weights[j] * signs, frame.state.weights[j] * signs
         numbers = [marked(now[i], self.scene.view.digits, before[i]) for i in order]

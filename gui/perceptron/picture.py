@@ -66,7 +66,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
         return shapes
 
     def _input(self) -> tuple[str, Floats]:
-        """The title and the colours of the input that is being looked at."""
+        """Return the title and the colours of the input that is being looked at."""
         scene, frame, c = self.scene, self.scene.frame, look.colours
         learner, data = frame.learner, frame.experiment.data
         k = scene.focused("sample", len(data) + len(learner.test_x))

@@ -52,7 +52,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         learner = self.scene.frame.learner
         if learner.multiclass and layer not in ("regions", "trail"):
             return False
-        return super().allows(layer) and not (learner.smooth and layer == "pocket")
+        return super().allows(layer) and (learner.has_pocket or layer != "pocket")
 
     def true_view(self) -> str:
         if self.scene.frame.learner.multiclass:
@@ -143,7 +143,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return labels.letter(self.scene.frame.learner.settings.symbols.weight)
 
     def _draw_trail(self, drawing: Drawing, skipped: int) -> None:
-        """The latest `skipped` boundaries are drawn otherwise."""
+        """Draw the earlier boundaries, but for the latest `skipped`, which are drawn otherwise."""
         frame, muted = self.scene.frame, look.colours.muted
         different = [a for a, b in pairwise(frame.trail) if not np.array_equal(a, b)]
         most = MOST_EARLIER // 2 if frame.learner.multiclass else MOST_EARLIER
@@ -165,9 +165,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             drawing.remarks.append(_("All sums are 0, and the first class wins a tie."))
 
     def _draw_sides(self, drawing: Drawing, bias: float, normal: Floats, answer: float) -> None:
-        """The half-planes and the dead zone between them. `answer` holds if all is flat."""
+        """Draw the half-planes and the dead zone. With no boundary, `answer` fills the view."""
         learner, c, box = self.scene.frame.learner, look.colours, rectangle(self.plot.corners)
-        zone = learner.rule.dead_zone
+        zone = learner.rule.zone
         sides = (1, 1, c.positive), (-1, learner.rule.low, c.negative)
         for side, output, colour in sides if self.shows("regions") else ():
             region = box if output == answer else at([])
@@ -193,7 +193,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         ends = line_within(rectangle(self.plot.corners), bias, normal)
         box = self.outlook.projection.lift(rectangle(self.plot.corners))
         responses = [learner.respond(frame.state, corner) for corner in box]
-        answers = {learner.decide(r.activations, np.array([r.output])).item() for r in responses}
+        answers = {
+            learner.rule.decide(r.activations, np.array([r.output])).item() for r in responses
+        }
         self._draw_sides(drawing, bias, normal, min(answers))
         drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
         # A view that turns with the weights can only tell of the boundary as it is drawn.
@@ -212,9 +214,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def _why_no_boundary(self, slopes: Floats, answer: float) -> str:
         learner = self.scene.frame.learner
-        if learner.smooth and slopes.any():
+        if learner.rule.is_smooth and slopes.any():
             why = _("The boundary is out of view: every input here counts as {output}.")
-        elif learner.smooth:
+        elif learner.rule.is_smooth:
             why = _("There is no boundary, as {w} = 0 for the features: all count as {output}.")
         elif slopes.any():
             why = _("The boundary is out of view: every output here is {output}.")
@@ -223,7 +225,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return why.format(w=self._w, output=signed(answer) if learner.rule.low else number(answer))
 
     def _draw_pushes(self, drawing: Drawing) -> None:
-        """The vectors eₖxₖ head to tail, from the origin or else from the middle of the view."""
+        """Draw the vectors eₖxₖ head to tail, from the origin or else from the middle."""
         frame, c, (low, high) = self.scene.frame, look.colours, self.plot.corners
         if frame.phase != "gradient" or not frame.taken or not frame.taken.e.any():
             return

@@ -37,14 +37,14 @@ class PerceptronSpace(Space[PerceptronFrame]):
         return self.outlook.projection.cut(*self.scene.frame.learner.split(weights))
 
     def _face(self, weights: Floats, shift: float = 0) -> Floats:
-        """The corners, in order, of the part of a plane that lies within the box."""
+        """Return the corners, in order, of the part of a plane that lies within the box."""
         bias, normal = self._plane(weights)
         face = cut_box((self.centre + CORNERS * self.half)[EDGES], bias + shift, normal)
         seen = self.to_canvas(face)
         return face[np.argsort(np.arctan2(*(seen - seen.sum(axis=0) / max(len(seen), 1)).T))]
 
     def _borders(self, rows: Floats) -> list[Floats]:
-        """For each two classes, where their sums are equal and no other is larger."""
+        """Return, for each two classes, where their sums are equal and no other is larger."""
         faces = []
         for pair in combinations(range(len(rows)), 2):
             face = self._face(rows[pair[0]] - rows[pair[1]])
@@ -73,7 +73,7 @@ class PerceptronSpace(Space[PerceptronFrame]):
             keys.append(key("▱", c.ink, _("boundary")))
         else:
             faces = []
-        if zone := frame.learner.rule.dead_zone:
+        if zone := frame.learner.rule.zone:
             edges = (self.to_canvas(self._face(weights, shift)) for shift in (zone, -zone))
             shapes += [Polygon(edge, faded(c.neutral, 0.15), c.muted, tag="zone") for edge in edges]
             keys.append(key("▱", c.muted, _("edges of the dead zone")))

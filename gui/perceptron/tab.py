@@ -18,7 +18,9 @@ class PerceptronCurves(Curves[PerceptronFrame]):
         settings = self.scene.frame.learner.settings
         wrong, cost = {"wrong": N_("wrong")}, {"cost": cost_name(settings)}
         rate = {"rate": letter(settings.symbols.rate)}
-        return (cost, rate, wrong) if self.scene.frame.learner.smooth else (wrong, rate, cost)
+        return (
+            (cost, rate, wrong) if self.scene.frame.learner.rule.is_smooth else (wrong, rate, cost)
+        )
 
 
 TAB = Tab(

@@ -27,7 +27,7 @@ MOST_LINES = 40
 
 
 def contours(points: Floats, heights: Floats, levels: Floats) -> Floats:
-    """Segments at each level of a grid. A level crosses two sides of a triangle, or none."""
+    """Return segments at each level of a grid. A level crosses two sides of a triangle, or none."""
     grid = np.dstack([points, heights])
     a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
     sides = np.stack([a, b, b, c, c, a, a, c, c, d, d, a], axis=2).reshape(-1, 2, 3)
@@ -53,7 +53,7 @@ class WeightSpace(View[PerceptronFrame]):
     def suits(cls, experiment: Experiment) -> bool:
         settings = experiment.settings_as(PerceptronSettings)
         learning = len(experiment.data.features) + (settings.bias and settings.train_bias)
-        return learning >= 2 and settings.unit != "largest"
+        return learning >= 2 and not settings.has_unit_per_class
 
     def handling(self) -> Handling:
         return Handling(self.scene.experiment, self.plot.corners)
@@ -62,10 +62,10 @@ class WeightSpace(View[PerceptronFrame]):
         self.plot.resumed = handling.corners
 
     def _choose_pair(self) -> list[int]:
-        """The places of the two weights on the axes. A fixed bias is not on offer."""
+        """Return the places of the two weights on the axes. A fixed bias is not on offer."""
         learner = self.scene.frame.learner
         inputs = learner.settings.inputs(learner.data)
-        places = range(0 if learner.rule.train_bias else 1, len(inputs))
+        places = range(int(learner.settings.holds_bias), len(inputs))
         first = int(inputs.is_bias(places[0]) and len(places) > 2)
         names = [to_plain(inputs.weight(i)) for i in places]
         across, up = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
@@ -86,7 +86,10 @@ class WeightSpace(View[PerceptronFrame]):
         landscape, corners = Landscape.of(learner, weights, pair), self.plot.corners
         box, grid = rectangle(corners), self.plot.grid_points(CELLS)
         cost, count = np.nan_to_num(landscape.cost(grid)), len(landscape.offsets)
-        least, most = float(cost.min() if learner.smooth else min(cost.min(), 0)), float(cost.max())
+        least, most = (
+            float(cost.min() if learner.rule.is_smooth else min(cost.min(), 0)),
+            float(cost.max()),
+        )
         scale = ColourScale.between(
             least, most, blend(faded(c.negative, 0), faded(c.negative, 0.6))
         )
@@ -95,7 +98,7 @@ class WeightSpace(View[PerceptronFrame]):
         def constraint(k: int) -> Floats:
             return line_within(box, clearances[k], landscape.normals[k])
 
-        if learner.smooth:
+        if learner.rule.is_smooth:
             levels = least + (most - least) * np.linspace(0.04, 1, 10)[:-1] ** 2
             lines = Segments(contours(grid, cost, levels), faded(c.muted, 0.7), tag="contours")
             meaning = _("equal E")
@@ -103,7 +106,7 @@ class WeightSpace(View[PerceptronFrame]):
             borders = [constraint(k) for k in range(0, count, count // MOST_LINES + 1)]
             lines = Segments(at([], *borders), faded(c.muted, 0.7), tag="constraints")
             meaning = _("a sample's {sum} = 0").format(sum=letter(learner.settings.symbols.sum))
-            if learner.rule.dead_zone:
+            if learner.rule.zone:
                 meaning = _("a sample leaves the dead zone")
         solutions = common_part(box, clearances, landscape.normals)
         shapes: list[Shape] = [
@@ -122,7 +125,7 @@ class WeightSpace(View[PerceptronFrame]):
             shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
         self.plot.over.show_shapes(shapes)
         span = _("{cost} from {least} to {most}").format(
-            cost="E" if learner.smooth else "J", least=brief(least), most=brief(most)
+            cost="E" if learner.rule.is_smooth else "J", least=brief(least), most=brief(most)
         )
         keys = [
             key("░▒▓", c.negative, span),
@@ -142,12 +145,12 @@ class WeightSpace(View[PerceptronFrame]):
             remarks.append(_("The other weights are held as they are now."))
         if landscape.stride > 1:
             remarks.append(_("It is drawn from some of the samples."))
-        elif len(landscape.offsets) >= MOST_LINES and not frame.learner.smooth:
+        elif len(landscape.offsets) >= MOST_LINES and not frame.learner.rule.is_smooth:
             remarks.append(_("Only some of the samples have a line."))
         return remarks + rate_remarks(frame.learner, from_zero=not frame.trail[0].any())
 
     def _frame(self, path: Floats, subject: object) -> None:
-        """Stays put until the path leaves the view."""
+        """Keep the view as it is until the path leaves it."""
         low, high = self.plot.corners
         outside = not ((low < path) & (path < high)).all()
         if subject != self._framed or (outside and self.scene.frame is not self._framed_for):

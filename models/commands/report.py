@@ -8,7 +8,7 @@ import numpy as np
 from models.errors import InputError
 from models.homework.table import place
 from models.language import _
-from models.registry import WORKINGS, diagnoses_of
+from models.registry import diagnoses_of, working_after
 from models.run.clock import END
 from models.run.cures import advice
 from models.run.diagnosis import Diagnosis
@@ -74,7 +74,7 @@ def _traced(
 ) -> Iterator[dict[str, object]]:
     state = learner.start()
     for step in range(1, last + 1):
-        working, state = WORKINGS[learner.name].of(learner, state), learner.advance(state, step)
+        working, state = working_after(learner, state), learner.advance(state, step)
         where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
         weights = {"weights": learner.settings.nested(state.weights, learner.data)}
         yield where | learner.rates_at(step) | working.traced() | weights

@@ -2,10 +2,11 @@
 
 import ast
 import textwrap
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from types import ModuleType
 
-from models import numeric
 from models.export.steps import state_after
 from models.language import _
 from models.run import schedule
@@ -14,7 +15,7 @@ from models.run.learner import AnyLearner, literal
 
 
 def write_script(experiment: Experiment, steps: int) -> bytes:
-    """Names from the data appear only as string literals."""
+    """Return the script. Names from the data appear in it only as string literals."""
     learner, data = experiment.learner(), experiment.data
     data.require_samples()
     script = learner.script()
@@ -28,12 +29,13 @@ def write_script(experiment: Experiment, steps: int) -> bytes:
     loop = textwrap.indent("\n".join([*_loop(learner), script.step]), "    ")
     lines += [*script.setup, "", f"for n in range({state_after(learner, steps).step}):", loop]
     run = "\n".join([*lines, "", *script.ending, f"print({script.result})", ""])
+    source = _source(run, type(learner.rule).__module__)
     title = "# " + _("A run exported from Neurochalk. It needs only numpy.")
-    return "\n".join([title, _source(run, [numeric, schedule, script.rule]), "", "", run]).encode()
+    return "\n".join([title, source, "", "", run]).encode()
 
 
 def _loop(learner: AnyLearner) -> list[str]:
-    """Lines that find the samples k of step n, and the rate."""
+    """Return lines that find the samples k of step n, and the rate."""
     settings = learner.settings
     if not settings.online:
         lines = ["epoch, k = n, slice(None)"]
@@ -54,14 +56,22 @@ def _loop(learner: AnyLearner) -> list[str]:
     return lines
 
 
-def _source(code: str, modules: list[ModuleType]) -> str:
-    """The imports and definitions from `modules` that `code` needs, as they are written there."""
-    found: dict[str, tuple[str, ast.stmt]] = {}
-    for module in modules:
-        text = Path(str(module.__file__)).with_suffix(".py").read_text(encoding="utf-8")
-        for node in ast.parse(text).body:
-            own = "\n".join(text.splitlines()[node.lineno - 1 : node.end_lineno])
-            found |= dict.fromkeys(_defined(node), (own, node))
+def _statements(module: str, follow_imports: bool) -> Iterator[tuple[str, ast.stmt]]:
+    """Yield a module's statements with their text, and perhaps those of the modules it uses."""
+    path = Path(str(import_module(module).__file__)).with_suffix(".py")
+    lines = path.read_text(encoding="utf-8").splitlines()
+    for node in ast.parse("\n".join(lines)).body:
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("models"):
+            yield from _statements(str(node.module), True) if follow_imports else ()
+        else:
+            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+            yield "\n".join(lines[first - 1 : node.end_lineno]), node
+
+
+def _source(code: str, rule_module: str) -> str:
+    """Return the imports and definitions that `code` needs, as they are written in our source."""
+    statements = chain(_statements(schedule.__name__, False), _statements(rule_module, True))
+    found = {name: (text, node) for text, node in statements for name in _defined(node)}
     needed, unread = set[str](), [ast.parse(code)]
     while unread:
         used = {node.id for node in ast.walk(unread.pop()) if isinstance(node, ast.Name)}
@@ -80,8 +90,6 @@ def _defined(node: ast.stmt) -> list[str]:
             return [name]
         case ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)):
             return [name]
-        case ast.ImportFrom(module=str(module)) if module.startswith("models"):
-            return []
         case ast.Import(names=names) | ast.ImportFrom(names=names):
             return [each.asname or each.name for each in names]
     return []

@@ -15,7 +15,7 @@ from models.homework.student_step import Estimate, Precision, StudentStep, Typed
 from models.homework.table import Layout
 from models.language import _
 from models.progress import report_progress
-from models.registry import WORKINGS
+from models.registry import working_after
 from models.run.experiment import Experiment
 from models.run.learner import BY_HAND, AnyLearner
 from models.run.settings import Settings
@@ -89,7 +89,7 @@ def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
     state = learner.start()
     for step in range(min(steps, learner.clock.last_step)):
         report_progress(step / steps)
-        yield (working := WORKINGS[learner.name].of(learner, state))
+        yield (working := working_after(learner, state))
         try:
             with np.errstate(all="ignore"):
                 state = learner.after(state, working.taken)

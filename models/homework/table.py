@@ -10,7 +10,7 @@ import numpy as np
 
 from models.language import _
 from models.progress import report_progress
-from models.registry import WORKINGS
+from models.registry import working_after
 from models.run.learner import AnyLearner, State
 from models.run.working import AnyWorking, Column
 from models.working.board import Members
@@ -28,7 +28,7 @@ def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorkin
         before, state = state, learner.advance(state, state.step + 1)
         if state.step == before.step:
             return
-        yield WORKINGS[learner.name].of(learner, before)
+        yield working_after(learner, before)
 
 
 def place_names(learner: AnyLearner) -> list[str]:
@@ -63,7 +63,7 @@ class Layout:
     @classmethod
     def of(cls, learner: AnyLearner, whole: bool = False) -> "Layout":
         learner.data.require_samples()
-        first = WORKINGS[learner.name].of(learner, learner.start())
+        first = working_after(learner, learner.start())
         return cls(first.columns(whole), first)
 
     def initial(self) -> list[Quantity | None]:

@@ -53,7 +53,7 @@ def diagnose_perceptron(
         return found + (_existence(frame, summary) if findings and not findings.reachable else [])
     count = len(frame.learner.x)
     found = [Common.SOME_WRONG(wrong=wrong, count=count) if wrong else Kind.NONE_WRONG()]
-    if frame.learner.smooth:
+    if frame.learner.rule.is_smooth:
         if overshoot := _overshoot(frame, summary):
             return found + overshoot
         found.append(Common.ERROR(cost=frame.metrics.cost))
@@ -79,7 +79,7 @@ def _progress(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
     learner, settings, ended = frame.learner, frame.learner.settings, summary.outcome_at(frame)
     reachable = summary.findings and summary.findings.reachable
     # With the bias held, the rule may step over every solution for ever.
-    finer = {} if learner.rule.train_bias else cures.lower_rate(settings)
+    finer = cures.lower_rate(settings) if settings.holds_bias else {}
     if frame.state.period:
         return [Kind.TOO_COARSE(finer)] if reachable and finer else []
     stalled = learner.has_stalled(frame.state)
@@ -105,7 +105,7 @@ def _overshoot(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
         least, now = float(costs.min()), float(costs[-1])
         risen = now > 1.01 * least + 1e-9 * float(costs[0])
         # Once a batch step of Adaline raises E, it grows without bound. Other rises may be noise.
-        grows = settings.unit == "linear" and not settings.online
+        grows = frame.learner.rule.is_quadratic and not settings.online
         swings = now > 1.5 * frame.learner.blind_cost and curves.is_unsteady(frame, summary)
         rise = (least, now) if risen and (grows or swings) else None
     if not rise:
@@ -123,7 +123,7 @@ def _descent(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
     if not (summary.outcome_at(frame) and findings and findings.reachable):
         return []
     near_least = frame.metrics.cost <= 1.2 * findings.least_cost + 0.01 * learner.blind_cost
-    if settings.unit == "linear" and near_least:
+    if learner.rule.is_quadratic and near_least:
         return [Kind.LEAST_SQUARES()]
     if curves.is_unsteady(frame, summary):
         return [Common.UNSTEADY(cures.lower_rate(settings))]
@@ -151,7 +151,11 @@ def _existence(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
         return [Kind.CLASSES_BY_TIES()]
     if summary.outcome is Outcome.CONVERGED:
         target = ("+1", "−1") if learner.rule.low else ("1", "0")
-        return [Kind.ONLY_BY_TIES(target=target[learner.rule.at_zero != 1], boundary=boundary)]
+        return [
+            Kind.ONLY_BY_TIES(
+                target=target[learner.settings.at_zero != "positive"], boundary=boundary
+            )
+        ]
     if isinstance(findings.verdict, Separable):
         kind = Kind.CLASSES_OUT_OF_REACH if learner.multiclass else Kind.OUT_OF_REACH
         return [kind({"train_bias": True}, boundary=boundary)]

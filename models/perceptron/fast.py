@@ -8,13 +8,13 @@ FIRST_BLOCK, LAST_BLOCK = 512, 8192  # samples looked at together in search of t
 
 
 def doubt(peak: Floats, largest_input: float) -> float:
-    """How near to a threshold a quickly computed yₖaₖ must be to need the rule's own arithmetic."""
+    """Return how near to a threshold a quick yₖaₖ must be to need the rule's own arithmetic."""
     near: float = 4 * TIE * largest_input * sum(peak.tolist())
     return near if near < 1e290 else math.inf  # the sum may overflow
 
 
 def next_doubtful(signed: Floats, first: int, w: Floats, safe: float) -> tuple[int, float]:
-    """From `first` on, the first sample whose yₖaₖ is not above `safe`, and that yₖaₖ.
+    """Return the first sample from `first` on whose yₖaₖ is not above `safe`, and that yₖaₖ.
 
     The samples before it are right, and so change nothing. It is past the last if all are.
     """

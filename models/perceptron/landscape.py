@@ -1,4 +1,4 @@
-"""What the plots survey: the cost over a plane of weights, and how clearly classes win."""
+"""What the plots show: the cost over a plane of weights, and how clearly classes win."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from models.numeric import Floats, Ints
 from models.perceptron.learner import Perceptron, PerceptronState
-from models.perceptron.rule import Rule, costs, respond
+from models.perceptron.rule import Rule
 
 MOST_SAMPLES = 400  # that the cost is drawn from
 
@@ -17,6 +17,7 @@ class Landscape:
 
     offsets: Floats
     normals: Floats
+    y: Floats
     rule: Rule
 
     @classmethod
@@ -25,29 +26,28 @@ class Landscape:
         held, signs = weights.copy(), learner.settings.inputs(learner.data).signs
         held[pair] = 0
         normals = np.array([learner.y * learner.inputs[:, i] * signs[i] for i in pair]).T
-        return cls(learner.y * np.einsum("ki,i->k", learner.inputs, held), normals, learner.rule)
+        offsets = learner.y * np.einsum("ki,i->k", learner.inputs, held)
+        return cls(offsets, normals, learner.y, learner.rule)
 
     @property
     def clearances(self) -> Floats:
         """Sample k is right where clearances[k] + normals[k]·p > 0."""
-        return self.offsets - self.rule.dead_zone
+        return self.offsets - self.rule.zone
 
     @property
     def stride(self) -> int:
         return (len(self.offsets) - 1) // MOST_SAMPLES + 1 or 1
 
     def cost(self, points: Floats) -> Floats:
-        """At each point; for many samples, an estimate from every `stride`-th."""
-        heights = points @ self.normals[:: self.stride].T + self.offsets[:: self.stride]
-        if self.rule.unit == "step":
-            each = -heights * (heights <= self.rule.dead_zone)
-        else:  # a sample costs what a positive one with the sum yₖaₖ would
-            each = costs(heights, heights, np.ones(1), self.rule)
-        return np.asarray(self.stride * each.sum(axis=-1) + 0.0)
+        """Return the cost at each point. For many samples it is estimated from some of them."""
+        rule, some = self.rule, slice(None, None, self.stride)
+        a = (points @ self.normals[some].T + self.offsets[some]) * self.y[some]
+        costs = rule.costs(a, rule.activate(a), self.y[some].clip(rule.low))
+        return np.asarray(self.stride * costs.sum(axis=-1) + 0.0)
 
 
 def leads(learner: Perceptron, state: PerceptronState, features: Floats) -> tuple[Ints, Floats]:
-    """With a unit for each class: each input's winner, and how far its sum is ahead of the next."""
-    a, winners = respond(state.weights, state.peak, learner.inputs_of(features), learner.rule)
+    """Return each input's winning class, and how far its sum is ahead of the next."""
+    a, winners = learner.outputs(state, learner.inputs_of(features))
     best = np.sort(a, axis=1)[:, -2:]
     return winners.astype(np.intp), best[:, -1] - best[:, 0]

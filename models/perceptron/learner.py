@@ -8,10 +8,11 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.language import _
 from models.numeric import Floats, Ints, Mask, with_one, zero_if_rounding
-from models.perceptron import fast, rule
+from models.perceptron import fast
 from models.perceptron.rule import Rule, Step
 from models.perceptron.separability import Separable
 from models.perceptron.settings import PerceptronSettings
+from models.perceptron.ties import Weights
 from models.perceptron.verdict import Findings, findings
 from models.run.learner import BY_HAND, Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
@@ -63,31 +64,16 @@ class Response:
     output: float  # with a unit for each class, the number of the class, from 0
 
 
-def rule_of(settings: PerceptronSettings) -> Rule:
-    """Settings that do not apply have no effect on it."""
-    unit, step = settings.unit, settings.unit == "step"
-    low = 0.0 if unit == "sigmoid" or (step and settings.coding == "binary") else -1.0
-    at_zero = {"positive": 1.0, "negative": low, "wrong": 0.0}[settings.at_zero] if step else 1.0
-    return Rule(
-        unit,
-        low,
-        at_zero,
-        dead_zone=settings.dead_zone if step and settings.at_zero == "wrong" else 0.0,
-        by_label=step and low == -1 and settings.update == "label",
-        gain=2.0 if unit == "linear" and not settings.halved else 1.0,
-        train_bias=settings.train_bias or not settings.bias,
-    )
-
-
 class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
     name = "perceptron"
     defaults = PerceptronSettings()
+    rule: Rule
 
     def __init__(self, data: Dataset, settings: PerceptronSettings) -> None:
         super().__init__(data, settings)
         assert data.y is not None
-        self.rule = rule_of(settings)
-        self.smooth, self.multiclass = settings.activation != "step", settings.unit == "largest"
+        self.rule, self.multiclass = settings.learning_rule, settings.has_unit_per_class
+        self.has_pocket = self.rule.mistake is not None
         self.y = signs(settings.positive, data)
         self.targets = data.y.astype(float) if self.multiclass else self.y.clip(self.rule.low)
         shape = len(data), settings.bias + len(data.features)
@@ -99,14 +85,14 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
 
     @cached_property
     def inputs(self) -> Floats:
-        """The features, with x₀ = 1 in front if there is a bias."""
+        """These are the features, with x₀ = 1 in front if there is a bias."""
         return self.inputs_of(self.x)
 
     def inputs_of(self, features: Floats) -> Floats:
         return with_one(features) if self.settings.bias else features
 
     def split(self, weights: Floats) -> tuple[float, Floats]:
-        """Of one unit: the bias, and the weights of the features."""
+        """Return one unit's bias, and its weights for the features."""
         return (float(weights[0]), weights[1:]) if self.settings.bias else (0.0, weights)
 
     def start(self) -> PerceptronState:
@@ -122,55 +108,59 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         )
         return self._pocketed(state)
 
+    def _weights(self, state: PerceptronState) -> Weights:
+        return Weights(state.weights, state.peak, self.settings.holds_bias)
+
+    def outputs(self, state: PerceptronState, inputs: Floats) -> tuple[Floats, Floats]:
+        """Return the sums and the outputs for rows of inputs."""
+        return self.rule.respond(self._weights(state), inputs)
+
     def take(self, state: PerceptronState) -> Step:
         rows, rate = self.rows(state), self.schedules["rate"].at(state.step + 1)
         x = self.inputs_of(self.x[rows]) if self.settings.online else self.inputs
-        return rule.step(state.weights, state.peak, x, self.targets[rows], rate, self.rule)
+        return self.rule.step(self._weights(state), x, self.targets[rows], rate)
 
     def trial(self, state: PerceptronState, features: Floats) -> Step:
         x = self.inputs_of(features[None])
-        return rule.step(state.weights, state.peak, x, np.zeros(1), 0, self.rule)
+        return self.rule.step(self._weights(state), x, np.zeros(1), 0)
 
     def after(self, state: PerceptronState, taken: Step) -> PerceptronState:
         if taken.e.any():
-            state = self._updated(state, state.step + 1, taken.weights, taken.peak)
+            state = self._updated(state, state.step + 1, taken.w)
         else:
             state = replace(state, step=state.step + 1)
         return self._end_epoch(state) if self.clock.ends_epoch(state.step) else state
 
     def learn_quickly(self, state: PerceptronState, stop: int) -> PerceptronState:
-        """Goes straight from one doubtful sample to the next. The last step is left to the rule."""
-        if self.rule.unit != "step":
+        """Go straight from one doubtful sample to the next. The last step is left to the rule."""
+        if (mistake := self.rule.mistake) is None:
             return self.learn(state, stop)
         samples, before = self.samples(state, stop - 1), state.step
         fixed = self.settings.order == "fixed"
         signed = self._signed[samples[0] : samples[-1] + 1] if fixed else self._signed[samples]
-        rates, zone, k = self.schedules["rate"], self.rule.dead_zone, 0
-        mistake = rule.error(np.ones(1), np.array([self.rule.low]), 1, self.rule).item()
+        rates, zone, k = self.schedules["rate"], self.rule.zone, 0
         while True:
             doubt = fast.doubt(state.peak, self._largest_input)
             k, height = fast.next_doubtful(signed, k, state.weights, zone + doubt)
             if k == len(signed):
                 return self.learn(replace(state, step=stop - 1), stop)
             if height < -zone - doubt and len(self.x) > BY_HAND:  # plainly wrong
-                step, direction = before + k + 1, mistake * signed[k]
-                moved = rule.update(state.weights, state.peak, direction, rates.at(step), self.rule)
-                state = self._updated(state, step, *moved[1:])
+                step = before + k + 1
+                moved = self._weights(state) + rates.at(step) * mistake * signed[k]
+                state = self._updated(state, step, moved)
             else:
                 state = self.learn(replace(state, step=before + k), before + k + 1)
             k += 1
 
-    def _updated(
-        self, state: PerceptronState, step: int, weights: Floats, peak: Floats
-    ) -> PerceptronState:
+    def _updated(self, state: PerceptronState, step: int, w: Weights) -> PerceptronState:
         state = PerceptronState(
-            weights=weights, step=step, peak=peak, updates=state.updates + 1, last_update=step,
+            weights=w.values, step=step, peak=w.peak, updates=state.updates + 1, last_update=step,
             pocket=state.pocket, landmark=state.landmark, period=state.period,
         )  # fmt: skip
         return self._pocketed(state) if self._small else state
 
     def _end_epoch(self, state: PerceptronState) -> PerceptronState:
-        if self.smooth:
+        if not self.rule.corrects_mistakes:
             return state
         if state.last_update <= state.step - self.clock.per_epoch:
             return replace(state, converged=True)
@@ -185,55 +175,51 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         return state if self._small else self._pocketed(state)
 
     def _pocketed(self, state: PerceptronState) -> PerceptronState:
-        if self.rule.unit != "step":
+        if not self.has_pocket:
             return state
         with np.errstate(all="ignore"):
-            heights = self._signed @ state.weights - self.rule.dead_zone
+            heights = self._signed @ state.weights - self.rule.zone
             doubt = fast.doubt(state.peak, self._largest_input)
             unsure = np.flatnonzero(~(heights > doubt))
             close = unsure[~(heights[unsure] < -doubt)]
             wrong = len(unsure) - len(close)
             if len(close):  # while the weights are still 0, all outputs are the same
                 x = self.inputs_of(self.x[close if state.peak.any() else close[:1]])
-                outputs = rule.respond(state.weights, state.peak, x, self.rule)[1]
+                outputs = self.outputs(state, x)[1]
                 wrong += int(np.count_nonzero(outputs != self.targets[close]))
         better = wrong < state.pocket.wrong
         return replace(state, pocket=Pocket(state.weights, wrong)) if better else state
 
-    def decide(self, a: Floats, outputs: Floats) -> Floats:
-        """The outputs as targets are written: a smooth unit calls a ≥ 0 positive."""
-        return np.where(a >= 0, 1.0, self.rule.low) if self.smooth else outputs
-
     def evaluate(self, state: PerceptronState) -> Metrics:
-        a, o = rule.respond(state.weights, state.peak, self.inputs, self.rule)
-        cost = float(rule.costs(a, o, self.targets, self.rule).sum())
-        return Metrics(a, o, self.decide(a, o) != self.targets, cost)
+        a, o = self.outputs(state, self.inputs)
+        cost = float(self.rule.costs(a, o, self.targets).sum())
+        return Metrics(a, o, self.rule.decide(a, o) != self.targets, cost)
 
     def predict(self, state: PerceptronState, metrics: Metrics, x: Floats) -> Prediction:
         a, o = metrics.activations, metrics.outputs
         if x is not self.x:
-            a, o = rule.respond(state.weights, state.peak, self.inputs_of(x), self.rule)
+            a, o = self.outputs(state, self.inputs_of(x))
         if self.multiclass:
             return Prediction(o.astype(np.intp))
-        decided = self.decide(a, o)
+        decided = self.rule.decide(a, o)
         return Prediction(np.select([decided == 1, decided == self.rule.low], [0, 1], UNKNOWN))
 
     def respond(self, state: PerceptronState, features: Floats) -> Response:
         inputs = self.inputs_of(features[None])
         with np.errstate(all="ignore"):
-            a, o = rule.respond(state.weights, state.peak, inputs, self.rule)
+            a, o = self.outputs(state, inputs)
         return Response(inputs[0], a.ravel(), o.item())
 
     def pushes(self, taken: Step, samples: Ints) -> Floats:
-        """eₖxₖ, without x₀, for each sample of one unit's step that has an error."""
+        """Return eₖxₖ, without x₀, for each sample of one unit's step that has an error."""
         pushes: Floats = taken.e[taken.e != 0, None] * self.x[samples[taken.e != 0]]
         return pushes
 
     def has_stalled(self, state: PerceptronState) -> bool:
-        """Whether all the updates to come could not move a step unit's weights by a thousandth."""
+        """Tell whether all the updates to come could not move the weights by a thousandth."""
         to_come = self.schedules["rate"].remaining(state.step + 1) * self._input_mass
-        to_come *= 1 if self.rule.by_label else 2
-        return not self.smooth and to_come <= 1e-3 * float(np.abs(state.weights).max())
+        to_come *= 1 if self.rule.adds_target else 2
+        return to_come <= 1e-3 * float(np.abs(state.weights).max())
 
     @cached_property
     def _input_mass(self) -> float:
@@ -241,23 +227,25 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
             return float(np.abs(self.inputs).sum(axis=0).max())
 
     def analyse_data(self) -> Findings | None:
-        return findings(self.data, self.settings, self.rule, self.start().weights)
+        return findings(self.data, self.settings, self.start().weights)
 
     def cost_limits(self, findings: Findings | None) -> tuple[float, float] | None:
-        if not self.smooth or (findings and self.settings.learning_rate <= findings.safe_rate):
+        if not self.rule.is_smooth or (
+            findings and self.settings.learning_rate <= findings.safe_rate
+        ):
             return None
         least = findings.least_cost if findings else self.blind_cost
         return self.blind_cost, least + max(least / 2, self.blind_cost / 4)
 
     @cached_property
     def blind_cost(self) -> float:
-        """A smooth unit's E while all its weights are 0."""
+        """This is a smooth unit's E while all its weights are 0."""
         zeros = np.zeros(len(self.x))
-        return float(rule.costs(zeros, zeros, self.targets, self.rule).sum())
+        return float(self.rule.costs(zeros, zeros, self.targets).sum())
 
     def measures(self, metrics: Metrics) -> dict[str, float]:
         measures = {"wrong": metrics.wrong_count, "cost": metrics.cost}
-        return dict(reversed(measures.items())) if self.smooth else measures
+        return dict(reversed(measures.items())) if self.rule.is_smooth else measures
 
     def results(
         self, state: PerceptronState, metrics: Metrics, found: Findings | None
@@ -274,8 +262,12 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         }
 
     def _outputs(self, metrics: Metrics) -> Floats | Ints:
-        """Classes are numbered from 1."""
-        return metrics.outputs if self.smooth else metrics.outputs.astype(int) + self.multiclass
+        """Return the outputs as they are printed, with classes numbered from 1."""
+        return (
+            metrics.outputs
+            if self.rule.is_smooth
+            else metrics.outputs.astype(int) + self.multiclass
+        )
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
         inputs = self.settings.inputs(self.data)
@@ -303,10 +295,9 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
     def script(self) -> Script:
         setup = ["X = with_one(X)"] if self.settings.bias else []
         setup += [f"T = {literal(self.targets)}", f"rule = {self.rule!r}"]
-        setup += [f"w = {literal(self.start().weights)}", "peak = abs(w)"]
-        return Script(
-            rule, setup, "*found, w, peak = step(w, peak, X[k], T[k], rate, rule)", "w.tolist()"
-        )
+        setup += [f"w = {literal(self.start().weights)}"]
+        setup += [f"w = Weights(w, abs(w), holds_bias={self.settings.holds_bias})"]
+        return Script(self.rule, setup, "w = rule.step(w, X[k], T[k], rate).w", "w.values.tolist()")
 
 
 PerceptronFrame = Frame[Perceptron, PerceptronState, Step, Metrics]

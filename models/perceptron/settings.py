@@ -1,4 +1,7 @@
-from dataclasses import dataclass, replace
+"""The perceptron's settings, and the rule that they choose."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -7,6 +10,11 @@ from models.data.dataset import Dataset
 from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
 from models.numeric import Floats, Ints
+from models.perceptron.adaline_rule import Adaline
+from models.perceptron.classic_rule import Classic, ClassicByError
+from models.perceptron.logistic_rule import Logistic
+from models.perceptron.rule import Rule
+from models.perceptron.several_classes_rule import SeveralClasses
 from models.run import settings as common
 from models.run.declarations import Choice, Nested, Number, Switch, Weights, setting
 from models.run.schedule import Kind
@@ -54,26 +62,26 @@ CODING = Choice(
     N_("Outputs"),
     N_("The two values in which outputs and targets are written."),
     options={"bipolar": N_("−1 and +1"), "binary": N_("0 and 1")},
-    applies=lambda settings: settings.unit == "step",
+    applies=lambda settings: settings.rule_uses("coding"),
 )
 UPDATE = Choice(
     N_("Update by"),
     N_("A wrong sample's input is multiplied by its label, or by the error: target − output."),
     options={"label": N_("Label"), "error": N_("Error")},
-    applies=lambda settings: settings.unit == "step" and settings.coding == "bipolar",
+    applies=lambda settings: settings.rule_uses("coding") and settings.coding == "bipolar",
 )
 AT_ZERO = Choice(
     N_("A sum of 0 is"),
     N_("A sample exactly on the boundary is positive, negative, or wrong for either label."),
     options={"positive": N_("Positive"), "negative": N_("Negative"), "wrong": N_("Wrong")},
-    applies=lambda settings: settings.unit == "step",
+    applies=lambda settings: settings.rule_uses("at_zero"),
 )
 DEAD_ZONE = Number(
     N_("Dead zone"),
     N_("The output is 0, and so wrong, wherever the sum is no further from 0 than this."),
     low=0,
     symbol=lambda settings: settings.zone_symbol,
-    applies=lambda settings: settings.unit == "step" and settings.at_zero == "wrong",
+    applies=lambda settings: settings.rule_uses("dead_zone") and settings.at_zero == "wrong",
 )
 LEARNING_RATE = replace(
     common.LEARNING_RATE,
@@ -83,9 +91,9 @@ LEARNING_RATE = replace(
         "gives the same boundaries. Adaline and the sigmoid unit overshoot if it is too large."
     ),
 )
-HALVED = replace(common.HALVED, applies=lambda settings: settings.activation == "linear")
+HALVED = replace(common.HALVED, applies=lambda settings: settings.rule_uses("halved"))
 
-# The step unit's conventions, where a book departs from the defaults
+# These are the step unit's conventions, where a book departs from the defaults.
 TEXTBOOKS: dict[str, dict[str, object]] = {
     "fausett": {"at_zero": "wrong", "dead_zone": 0.2},
     "haykin": {"update": "error", "at_zero": "negative"},
@@ -123,14 +131,32 @@ class PerceptronSettings(Settings):
     scaling: str = setting("none", common.SCALING)
     hold_out: float = setting(0.0, common.HOLD_OUT)
 
+    def _rule_type(self) -> type[Rule]:
+        if self.activation != "step":
+            return Adaline if self.activation == "linear" else Logistic
+        if self.multiclass:
+            return SeveralClasses
+        return Classic if self.update == "label" and self.coding == "bipolar" else ClassicByError
+
+    @cached_property
+    def learning_rule(self) -> Rule:
+        rule = self._rule_type()
+        return rule(**{each.name: getattr(self, each.name) for each in fields(rule)})
+
+    def rule_uses(self, key: str) -> bool:
+        return any(each.name == key for each in fields(self.learning_rule))
+
     @property
-    def unit(self) -> str:
-        """The activation, or "largest" for a unit for each class."""
-        return "largest" if self.multiclass and self.activation == "step" else self.activation
+    def has_unit_per_class(self) -> bool:
+        return self.learning_rule.has_unit_per_class
+
+    @property
+    def holds_bias(self) -> bool:
+        return self.bias and not self.train_bias
 
     @property
     def is_bipolar(self) -> bool:
-        return self.activation == "linear" or (self.unit == "step" and self.coding == "bipolar")
+        return self.learning_rule.low < 0 and not self.has_unit_per_class
 
     @property
     def zone_symbol(self) -> str:
@@ -141,7 +167,7 @@ class PerceptronSettings(Settings):
 
     def shape(self, data: Dataset) -> tuple[int, ...]:
         count = len(data.features) + self.bias
-        return (len(data.classes), count) if self.unit == "largest" else (count,)
+        return (len(data.classes), count) if self.has_unit_per_class else (count,)
 
     def textbook(self, name: str) -> dict[str, object]:
         keys = "coding", "update", "at_zero", "dead_zone", "halved"
@@ -158,20 +184,20 @@ class PerceptronSettings(Settings):
         if self.online:
             first = {"sample": _("Sample"), "sums": _("Activation"), "outputs": _("Output")}
         else:
-            outputs = _("Wrong set") if self.activation == "step" else _("Errors")
+            outputs = _("Wrong set") if self.learning_rule.corrects_mistakes else _("Errors")
             first = {"sums": _("Activations"), "outputs": outputs, "gradient": _("Gradient")}
         return first | {"update": _("Update")}
 
     def fitted(self, data: Dataset) -> Self:
         positive = common.positive_class(self.positive, data)
-        if self.unit == "largest":
+        if self.has_unit_per_class:
             WEIGHTS.check(self.weight_count(data))
             CELLS.check(len(data.classes) * len(data))
-        if self.unit == "step" and self.coding == "binary" and self.at_zero == "wrong":
+        if self.rule_uses("at_zero") and self.coding == "binary" and self.at_zero == "wrong":
             raise Clash(
                 _("at_zero “wrong” needs a third output, so it cannot go with coding “binary”.")
             )
-        return replace(self, positive=None if self.unit == "largest" else positive)
+        return replace(self, positive=None if self.has_unit_per_class else positive)
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, shape = self.initial_weights, self.shape(data)
@@ -208,7 +234,7 @@ class PerceptronSettings(Settings):
         cells = np.arange(self.weight_count(data)).reshape(-1, len(inputs))[:, inputs.order]
         signs = np.broadcast_to(inputs.signs[inputs.order], cells.shape)
         names = [to_plain(inputs.weight(i)) for i in inputs.order]
-        if self.unit == "largest":
+        if self.has_unit_per_class:
             return WeightGrid(list(map(data.word, data.classes)), names, cells, signs)
         return WeightGrid(names, [_("weight")], cells.T, signs.T)
 
@@ -221,11 +247,11 @@ class PerceptronSettings(Settings):
         typed = dict(zip(old._units(old_data), np.atleast_2d(old.initial_weights), strict=True))
         for name, row in zip(self._units(data), np.atleast_2d(fresh), strict=True):
             if (
-                was := typed.get(name if self.unit == "largest" else old.positive or name)
+                was := typed.get(name if self.has_unit_per_class else old.positive or name)
             ) is not None:
                 row[columns[:, 0]] = was[columns[:, 1]]
         return fresh
 
     def _units(self, data: Dataset) -> tuple[str | None, ...]:
-        """The class that each row of weights speaks for."""
-        return data.classes if self.unit == "largest" else (self.positive,)
+        """Return the class that each row of weights speaks for."""
+        return data.classes if self.has_unit_per_class else (self.positive,)

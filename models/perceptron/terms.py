@@ -1,24 +1,27 @@
-"""The perceptron's step as quantities. j is a unit, which is always 0 unless each class has one."""
+"""The perceptron's step as quantities. k is a sample, i an input and j a unit.
 
+This is what all rules share. Each rule's partner adds its own terms and sentences.
+"""
+
+from abc import abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
 from models.language import _
-from models.perceptron import rule
+from models.numeric import Floats
 from models.perceptron.learner import Perceptron
+from models.perceptron.rule import Step
+from models.perceptron.ties import summed
 from models.run.working import FEW_SAMPLES, Column, Working
-from models.working import terms
+from models.run.worksheet import Edge, given
 from models.working.board import Members
 from models.working.digits import number, signed
 from models.working.focus import Focus
 from models.working.markup import Label, indexed, to_plain
 from models.working.terms import (
-    DOT,
-    EXP,
-    LN,
-    Best,
-    Cases,
+    UNEQUAL,
     Constant,
     Index,
     Inline,
@@ -26,26 +29,28 @@ from models.working.terms import (
     QuantityGroup,
     Sum,
     Term,
-    When,
-    label,
 )
 
-STEEP = 12  # past this |a|, 1 − o has too few digits to take its logarithm
 
+class PerceptronTerms(Working[Perceptron, Step]):
+    j: ClassVar[Index] = 0  # the unit, as formulas write it
+    first_output: ClassVar[int] = 0  # It is added to targets and outputs, so classes count from 1.
+    function_name: ClassVar[str] = ""
+    function_symbol: ClassVar[str] = ""  # With one, the output is written as in τ(a).
+    output_is_sum: ClassVar[bool] = False  # A table then needs no column for it.
+    has_long_cost: ClassVar[bool] = False  # The sum over a batch then only names each cost.
 
-class PerceptronTerms(Working[Perceptron, rule.Step]):
     def describe(self) -> None:
-        learner, taken, count = self.learner, self.taken, len(self.x)
+        learner, rule, taken, count = self.learner, self.learner.rule, self.taken, len(self.x)
         self.inputs = learner.settings.inputs(learner.data)
         self.units = range(len(np.atleast_2d(self.before.weights)))
-        self.j: Index = "j" if learner.multiclass else 0
         self.set_symbol = "M" if "Y" in self.symbols.output + self.symbols.target else "Y"
         inputs, signs, about = self.inputs, self.inputs.signs, self.about_sample
         x, sums = learner.inputs_of(self.x) if self.single else learner.inputs, taken.a
         t = np.zeros(1) if self.samples is None else learner.targets[self.samples]
-        first = int(learner.multiclass)  # classes are numbered from 1
-        whole = signed if learner.rule.low < 0 and not learner.multiclass else number
-        self._x, self._t = x, t
+        first = self.first_output
+        whole = signed if rule.low < 0 and not first else number
+        self.rows, self._t = x, t  # The rows have x₀ in front, if there is a bias.
 
         self.input = QuantityGroup(
             "input",
@@ -79,9 +84,9 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
             self._output_symbol,
             about(_("the output for {sample}")),
             taken.o + first,
-            self._output,
+            self.output_term,
             focus=self.sample_focus,
-            spelled=None if learner.smooth else whole,
+            spelled=None if rule.is_smooth else whole,
             heading=lambda k: f"{_('output')} {self.sample_label(k)}".strip(),
         )
         self.wrong = self._of_sample(
@@ -89,7 +94,7 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
             "m",
             _("1 if {sample} is wrong, else 0"),
             (taken.o != t) * 1.0,
-            lambda k: terms.UNEQUAL(self.output(k), self.target(k)),
+            lambda k: UNEQUAL(self.output(k), self.target(k)),
             spelled=number,
         )
         self.error = self._of_sample(
@@ -97,8 +102,8 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
             "e",
             _("the error for {sample}"),
             taken.e.reshape(count, -1),
-            self._error,
-            spelled=None if learner.smooth else signed,
+            self.error_term,
+            spelled=None if rule.is_smooth else signed,
         )
         self.wrong_count = QuantityGroup(
             "wrong count",
@@ -109,10 +114,10 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
             spelled=number,
             heading=lambda: _("wrong"),
         )
-        costs = rule.costs(taken.a, taken.o, t, learner.rule)
-        cost = "E" if learner.smooth else "J"
+        costs = rule.costs(taken.a, taken.o, t)
+        cost = "E" if rule.is_smooth else "J"
         self.own_cost = self._of_sample(
-            "own cost", cost, _("the cost of {sample}"), costs, self._own_cost
+            "own cost", cost, _("the cost of {sample}"), costs, self.cost_term
         )
         self.cost = QuantityGroup(
             "cost",
@@ -124,69 +129,107 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
         self.push = self._weights(
             "push",
             "∑",
-            taken.direction,
+            summed(taken.e, x),
             _("the samples' sum for {input}"),
-            lambda j, i: self._pushed(lambda k: self._factor(k, j), i),
+            lambda j, i: self.times_input(lambda k: self.factor(k, j), i),
         )
         self.gradient = self._weights(
             "gradient",
             f"∂{cost}/∂",
-            self._gradient_values(),
+            self.gradient_values(),
             _("the slope for {input}"),
-            self._gradient,
+            self.gradient_term,
         )
         self.change = self._weights(
-            "change", "Δ", taken.change, _("the change in the weight of {input}"), self._change
+            "change",
+            "Δ",
+            np.asarray(taken.w.change),
+            _("the change in the weight of {input}"),
+            self._change,
         )
         self.new_weight = self._weights(
             "new weight",
             "",
-            taken.weights,
+            taken.w.values,
             _("the new weight of {input}"),
             lambda j, i: self.weight(j, i) + Inline(self.change(j, i)),
             self.weight,
         )
 
-    # The terms
+    # What a rule's partner gives, or may change
 
-    def _output(self, k: Index) -> Term:
-        how, a = self.learner.rule, self.sum(k, 0)
-        if how.unit == "largest":
-            return Best(True, "j", len(self.units), lambda j: self.sum(k, j))
-        if how.unit != "step":
-            return a if how.unit == "linear" else 1 / (1 + EXP(-a))
-        if how.at_zero == 1:
-            return Cases([(terms.AT_LEAST(a, 0), 1), (terms.BELOW(a, 0), how.low)])
-        if how.at_zero == how.low:
-            return Cases([(terms.ABOVE(a, 0), 1), (terms.AT_MOST(a, 0), how.low)])
-        if not how.dead_zone:
-            return Cases([(terms.ABOVE(a, 0), 1), (terms.EQUAL(a, 0), 0), (terms.BELOW(a, 0), -1)])
-        zone = QuantityGroup(
-            "zone", self.learner.settings.zone_symbol, _("the dead zone"), how.dead_zone
-        )()
-        within = terms.AT_MOST(terms.SIZE(a), zone)
-        return Cases([(terms.ABOVE(a, zone), 1), (within, 0), (terms.BELOW(a, -zone), -1)])
+    @abstractmethod
+    def output_term(self, k: Index) -> Term: ...
 
-    def _error(self, k: Index, j: Index) -> Term:
-        t, o = self.target(k), self.output(k)
-        if self.learner.multiclass:
-            unit = terms.counter("j", _("the number of the class"))(j)
-            gains, loses = terms.ONLY(unit, t, o), terms.ONLY(unit, o, t)
-            right, neither = terms.EQUAL(o, t), terms.NEITHER(t, unit, o)
-            return Cases([(gains, 1), (loses, -1), (right, 0), (neither, 0)])
-        return When(Inline(self.wrong(k)), t) if self.learner.rule.by_label else t - o
+    @abstractmethod
+    def cost_term(self, k: Index) -> Term: ...
 
-    def _factor(self, k: Index, j: Index) -> Term:
-        return self.error(k, j) if self.learner.multiclass else Inline(self.error(k, j))
+    @abstractmethod
+    def output_in_words(self) -> str: ...
+
+    def update_in_words(self) -> list[str]:
+        text = _(
+            "Each weight moves by the rate times the error e (target − output) times its input."
+        )
+        return [text]
+
+    def error_term(self, k: Index, j: Index) -> Term:
+        return self.target(k) - self.output(k)
+
+    def factor(self, k: Index, j: Index) -> Term:
+        """Return what a sample's input is multiplied by, as the update writes it."""
+        return Inline(self.error(k, j))
+
+    def full_rate(self) -> Term:
+        return self.rate()
+
+    def gradient_term(self, j: Index, i: Index) -> Term:
+        return -self.times_input(lambda k: self.factor(k, j), i)
+
+    def gradient_values(self) -> Floats:
+        return -summed(self.taken.e, self.rows)
+
+    def drawing_task(self) -> str:
+        return _("Draw the boundary after the last step.")
+
+    def edges(self, planes: list[Floats]) -> list[Edge]:
+        """Return the lines to draw, given each unit's bias and two weights."""
+        zone, a = self.learner.rule.zone, indexed(self.symbols.sum)
+        return [Edge(f"{a} = {given(z)}", planes[0] - (z, 0, 0)) for z in sorted({-zone, zone})]
+
+    def unit_label(self, j: Index) -> Label:
+        return ""
+
+    def unit_names(self, j: int) -> list[str]:
+        """Return a unit's name in a list, which is empty while there is only one unit."""
+        return []
+
+    def label_values(self) -> dict[str, float]:
+        """A class whose name is itself an output, such as 0 in a dead zone, is left out."""
+        learner, rule = self.learner, self.learner.rule
+        outputs = {
+            "1",
+            f"{rule.low:g}",
+            *([] if rule.is_smooth else [f"{rule.activate(np.zeros(1))[0]:g}"]),
+        }
+        sides = {
+            learner.data.word(name).casefold(): 1 if name == learner.settings.positive else rule.low
+            for name in learner.data.classes
+        }
+        return {name: side for name, side in sides.items() if name not in outputs}
+
+    # Terms that all rules share
 
     def _over_samples(self, body: Callable[[Index], Term]) -> Term:
         if self.single:
             return body(0)
-        if self.learner.smooth:
+        if not self.learner.rule.corrects_mistakes:
             return Sum("k", "_{k}", range(len(self.x)), body)
         return Sum("k", f"_{{k∈{self.set_symbol}}}", range(len(self.x)), body, self.wrong)
 
-    def _pushed(self, factor: Callable[[Index], Term], i: Index) -> Term:
+    def times_input(self, factor: Callable[[Index], Term], i: Index) -> Term:
+        """Return a factor times input i, summed over the samples that count."""
+
         def carried(k: Index) -> Term:
             return self.inputs.carrying(factor(k), lambda i: self.input(k, i), i)
 
@@ -195,80 +238,30 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
     def _change(self, j: Index, i: Index) -> Term:
         if self.is_held(i):
             return Constant(0)
-        return self._full_rate * Inline(self.push(j, i))
-
-    @property
-    def _full_rate(self) -> Term:
-        return self.rate() if self.learner.rule.gain == 1 else 2 * self.rate()
-
-    def _own_cost(self, k: Index) -> Term:
-        how, a, t, o = self.learner.rule, self.sum(k, 0), self.target(k), self.output(k)
-        if how.unit == "linear":
-            squared = terms.SQUARED(Inline(self.error(k, 0)))
-            return terms.HALF(squared) if how.gain == 1 else squared
-        if how.unit == "sigmoid":
-            steep = np.abs(self.taken.a).max() > STEEP
-            yes, no = (LN(1 + EXP(-a)), LN(1 + EXP(a))) if steep else (-LN(o), -LN(1 - o))
-            return Cases([(terms.EQUAL(t, 1), yes), (terms.EQUAL(t, 0), no)])
-        if how.unit == "largest":
-            return -Sum("j", "_{j}", self.units, lambda j: DOT(self.error(k, j), self.sum(k, j)))
-        return -DOT(t if how.low else Inline(self.error(k, 0)), a)
+        return self.full_rate() * Inline(self.push(j, i))
 
     def _cost_part(self, k: Index) -> Term:
-        own = self.own_cost(k)
-        return Inline(own) if self.single or self.learner.rule.unit in ("step", "linear") else own
-
-    @property
-    def _twice_the_slope(self) -> bool:
-        """Whether an error of ±2 stands where the cost J has the label."""
-        how = self.learner.rule
-        return how.unit == "step" and how.low < 0 and not how.by_label
-
-    def _gradient_values(self) -> np.ndarray:
-        if self._twice_the_slope:
-            return -rule.descent(self._x, np.where(self.taken.e != 0, self._t, 0))
-        return -self.learner.rule.gain * self.taken.direction
-
-    def _gradient(self, j: Index, i: Index) -> Term:
-        pushed = self._pushed(
-            self.target if self._twice_the_slope else lambda k: self._factor(k, j), i
-        )
-        return -pushed if self.learner.rule.gain == 1 else -2 * pushed
+        named = self.has_long_cost and not self.single
+        return self.own_cost(k) if named else Inline(self.own_cost(k))
 
     # Their names
 
     def is_held(self, i: Index) -> bool:
-        return self.inputs.is_bias(i) and not self.learner.rule.train_bias
+        return self.inputs.is_bias(i) and self.learner.settings.holds_bias
 
     def is_bias(self, weight: Quantity) -> bool:
         return self.inputs.is_bias(weight.index[-1])
-
-    def label_values(self) -> dict[str, float]:
-        """The classes' names. A name that is itself an output, such as 0 in a dead zone, is not."""
-        learner = self.learner
-        names = [self.class_name(j).casefold() for j in range(len(learner.data.classes))]
-        if learner.multiclass:
-            return {name: j + 1 for j, name in enumerate(names) if not name.isdecimal()}
-        outputs = {f"{value:g}" for value in (1, learner.rule.low, learner.rule.at_zero)}
-        sides = [
-            1 if own == learner.settings.positive else learner.rule.low
-            for own in learner.data.classes
-        ]
-        return {name: side for name, side in zip(names, sides, strict=True) if name not in outputs}
-
-    def unit_label(self, j: Index) -> Label:
-        return label(j) if self.learner.multiclass else ""
 
     def class_name(self, j: int) -> str:
         return self.learner.data.word(self.learner.data.classes[j])
 
     def _unit_suffix(self, j: int) -> str:
-        return f" ({self.class_name(j)})" if self.learner.multiclass else ""
+        return "".join(f" ({name})" for name in self.unit_names(j))
 
     def _output_symbol(self, k: Index) -> str:
-        if self.symbols.output or self.learner.rule.unit != "step":
+        if self.symbols.output or not self.function_symbol:
             return indexed(self.symbols.output or "o", self.sample_label(k))
-        return f"τ({self.sum(k, 0).symbol})"
+        return f"{self.function_symbol}({self.sum(k, 0).symbol})"
 
     def _input_meaning(self, k: int, i: int) -> str:
         if self.inputs.is_bias(i):
@@ -347,13 +340,13 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
         if self.single or len(self.x) * len(units) <= FEW_SAMPLES * (len(units) if whole else 2):
             each = range(len(self.x))
             columns += Column.each((self.sum(k, j) for k in each for j in self.units), "sums")
-            if self.single or self.learner.rule.unit != "linear":
+            if self.single or not self.output_is_sum:
                 columns += Column.each(map(self.output, each), "outputs")
-        if self.single and not self.learner.multiclass:
+        if self.single and self.j == 0:
             columns += Column.each([self.error(0, 0)], "outputs")
-        if not self.single and not self.learner.smooth:
+        if not self.single and self.learner.rule.corrects_mistakes:
             columns.append(self._wrong_column())
-        if not self.single or self.learner.smooth:
+        if not self.single or self.learner.rule.is_smooth:
             columns += Column.each([self.cost()], "outputs")
         changes = (self.change(j, i) for j in units for i in places if not self.is_held(i))
         weights = (self.new_weight(j, i) for j in units for i in places)
@@ -368,7 +361,7 @@ class PerceptronTerms(Working[Perceptron, rule.Step]):
 
     def traced(self) -> dict[str, object]:
         if not self.single:
-            wrong = self.learner.decide(self.taken.a, self.taken.o) != self._t
+            wrong = self.learner.rule.decide(self.taken.a, self.taken.o) != self._t
             return {"wrong_set": np.flatnonzero(wrong) + 1, "cost": self.cost().value}
         sums = self.sum(0, np.array(self.units)).value
-        return {"activation": sums if self.learner.multiclass else sums[0]}
+        return {"activation": sums[0] if self.j == 0 else sums}

@@ -8,8 +8,8 @@ import numpy as np
 from models.data.dataset import Dataset
 from models.data.scaling import scaled
 from models.language import _
-from models.numeric import Floats, sigmoid, with_one
-from models.perceptron.rule import Rule, costs
+from models.numeric import Floats, with_one
+from models.perceptron.rule import Rule
 from models.perceptron.separability import Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
 from models.progress import report_progress
@@ -28,22 +28,23 @@ class Findings:
     least_cost: float  # the least E that a smooth unit can reach, or a little more
 
 
-def findings(
-    data: Dataset, settings: PerceptronSettings, rule: Rule, start: Floats
-) -> Findings | None:
+def findings(data: Dataset, settings: PerceptronSettings, start: Floats) -> Findings | None:
     if not len(data):
         return None
-    x = scaled(data, settings.scaling).x
+    x, rule = scaled(data, settings.scaling).x, settings.learning_rule
     verdict = _verdict(data, settings.scaling, settings.positive, settings.bias)
     reachable = isinstance(verdict, Separable) if verdict else None
-    if reachable and not rule.train_bias:
+    if reachable and settings.holds_bias:
         reachable = _is_reachable(_constraints(data, with_one(x), settings.positive), start, rule)
-    inputs = with_one(x) if settings.bias and rule.train_bias else x
-    safe_rate, least_cost = _safe_rate(inputs, settings.online, rule), 0.0
-    if settings.activation != "step":
-        held = 0.0 if rule.train_bias else start[0]
-        least_cost = _least_cost(inputs, held, signs(settings.positive, data).clip(rule.low), rule)
-    return Findings(verdict, reachable, safe_rate, least_cost)
+    if not rule.is_smooth:
+        return Findings(verdict, reachable, np.inf, 0.0)
+    inputs = with_one(x) if settings.bias and settings.train_bias else x
+    held, t = (
+        start[0] if settings.holds_bias else 0.0,
+        signs(settings.positive, data).clip(rule.low),
+    )
+    safe_rate = _safe_rate(inputs, settings.online, rule)
+    return Findings(verdict, reachable, safe_rate, _least_cost(inputs, held, t, rule))
 
 
 @lru_cache(maxsize=2)
@@ -58,7 +59,7 @@ def _verdict(data: Dataset, scaling: str, positive: str | None, bias: bool) -> V
 
 
 def _constraints(data: Dataset, inputs: Floats, positive: str | None) -> Floats:
-    """Rows z such that every sample is strictly right where all z·w > 0, for the flattened w."""
+    """Return rows z such that every sample is right where all z·w > 0, for the flattened w."""
     assert data.y is not None
     if positive is not None:
         return signs(positive, data)[:, None] * inputs
@@ -71,16 +72,10 @@ def _constraints(data: Dataset, inputs: Floats, positive: str | None) -> Floats:
 def _is_reachable(rows: Floats, start: Floats, rule: Rule) -> bool:
     """The held biases and the dead zone become one more input, whose weight must be positive."""
     held = np.arange(start.size) % start.shape[-1] == 0
-    constant = rows[:, held] @ start.ravel()[held] - rule.dead_zone
+    constant = rows[:, held] @ start.ravel()[held] - rule.zone
     problem = np.column_stack([constant, rows[:, ~held]])
     problem = np.vstack([problem, np.eye(1, problem.shape[1])])
     return isinstance(judge(problem, np.ones(len(problem)), False), Separable)
-
-
-def is_plain(rule: Rule) -> bool:
-    """Whether each mistake adds the same multiple of yₖxₖ to all weights, as the bound assumes."""
-    one_size = rule.by_label or rule.at_zero in (1, rule.low)
-    return rule.unit == "step" and rule.train_bias and not rule.dead_zone and one_size
 
 
 def bound(verdict: Separable) -> Quantity:
@@ -95,13 +90,13 @@ def _least_cost(inputs: Floats, held_bias: float, t: Floats, rule: Rule) -> floa
     """Find the least E by Newton's method, which for Adaline needs only one step."""
     x = inputs / np.abs(inputs).max(axis=0).clip(min=1e-300)
     a, found = np.full(len(x), held_bias), []
-    for _step in range(2 if rule.unit == "linear" else NEWTON_STEPS):
-        o = a if rule.unit == "linear" else sigmoid(a)
+    for _step in range(2 if rule.is_quadratic else NEWTON_STEPS):
+        o = rule.activate(a)
         with np.errstate(over="ignore"):
-            found.append(costs(a, o, t, rule).sum())
+            found.append(rule.costs(a, o, t).sum())
         if not np.isfinite(found[-1]):
             break
-        slopes = np.ones_like(o) if rule.unit == "linear" else (o * (1 - o)).clip(min=1e-6)
+        slopes = np.ones_like(o) if rule.is_quadratic else rule.curvatures(o).clip(min=1e-6)
         curvature = (x.T * slopes) @ x + 1e-12 * len(x) * np.eye(x.shape[1])  # never singular
         a = a + x @ np.linalg.solve(curvature, x.T @ (t - o))
         report_progress(0)
@@ -109,11 +104,10 @@ def _least_cost(inputs: Floats, held_bias: float, t: Floats, rule: Rule) -> floa
 
 
 def _safe_rate(inputs: Floats, online: bool, rule: Rule) -> float:
-    """2 over the greatest curvature of the cost that one step goes down."""
-    if rule.unit not in ("linear", "sigmoid"):
-        return np.inf
+    """Return 2 over the greatest curvature of the cost that one step goes down."""
+    at_zero = rule.curvatures(rule.activate(np.zeros(1))).item()  # It is greatest at a = 0.
     size = np.abs(inputs).max() or 1.0
     x = inputs / size
     steepest = np.square(x).sum(axis=1).max() if online else np.linalg.eigvalsh(x.T @ x)[-1]
     with np.errstate(all="ignore"):
-        return float((8 if rule.unit == "sigmoid" else 2 / rule.gain) / steepest / size / size)
+        return float(2 / at_zero / steepest / size / size)

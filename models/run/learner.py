@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from types import ModuleType
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -32,7 +31,7 @@ BY_HAND = 32  # samples
 class Script(NamedTuple):
     """How an exported script calls the rule. The step may use X, k and the schedules' names."""
 
-    rule: ModuleType
+    rule: object
     setup: list[str]
     step: str
     result: str
@@ -63,6 +62,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
 
     name: ClassVar[str]
     defaults: ClassVar[Settings]
+    rule: Any  # the object that takes a step
     trail_points = 256
 
     def __init__(self, data: Dataset, settings: SettingsT) -> None:

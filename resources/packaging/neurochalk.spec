@@ -108,7 +108,8 @@ datas += [*collect_data_files("ziamath"), *collect_data_files("ziafont")]
 datas += collect_data_files("latex2mathml")
 # An exported script is made of the rule's own source.
 sources = [
-    *ROOT.glob("models/*/rule.py"),
+    *ROOT.glob("models/*/*rule.py"),
+    ROOT / "models/perceptron/ties.py",
     ROOT / "models/numeric.py",
     ROOT / "models/run/schedule.py",
 ]

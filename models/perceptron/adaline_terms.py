@@ -1,0 +1,41 @@
+"""Adaline's terms and sentences."""
+
+from models.language import N_, _
+from models.numeric import Floats
+from models.perceptron.adaline_rule import Adaline
+from models.perceptron.blackboard import PerceptronBlackboard
+from models.working.terms import HALF, SQUARED, Index, Inline, Term
+
+
+class AdalineTerms(PerceptronBlackboard):
+    function_name = N_("linear function")
+    output_is_sum = True
+
+    @property
+    def rule(self) -> Adaline:
+        assert isinstance(self.learner.rule, Adaline)
+        return self.learner.rule
+
+    def output_term(self, k: Index) -> Term:
+        return self.sum(k, 0)
+
+    def cost_term(self, k: Index) -> Term:
+        squared = SQUARED(Inline(self.error(k, 0)))
+        return HALF(squared) if self.rule.halved else squared
+
+    def gradient_term(self, j: Index, i: Index) -> Term:
+        pushed = self.times_input(lambda k: self.factor(k, j), i)
+        return -pushed if self.rule.halved else -2 * pushed
+
+    def gradient_values(self) -> Floats:
+        return super().gradient_values() * (1 if self.rule.halved else 2)
+
+    def full_rate(self) -> Term:
+        return self.rate() if self.rule.gain == 1 else 2 * self.rate()
+
+    def output_in_words(self) -> str:
+        return _("The output is the sum itself.")
+
+    def update_in_words(self) -> list[str]:
+        doubled = _("The squared error has no ½, so each move is doubled.")
+        return super().update_in_words() + ([] if self.rule.halved else [doubled])
