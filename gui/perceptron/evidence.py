@@ -39,8 +39,8 @@ def draw_margin(
     if not frame.learner.rule.keeps_bound or settings.holds_bias:
         drawing.remarks.append(
             _(
-                "The bound (R/γ)² is for a step unit with updates of one size, no fixed threshold "
-                "and no dead zone."
+                "The bound (R/γ)² is for a step unit that corrects its mistakes by updates of one "
+                "size, with no fixed threshold and no dead zone."
             )
         )
     elif (

@@ -45,7 +45,7 @@ class PerceptronBlackboard(PerceptronTerms):
             "sample": self._sample,
             "sums": self._sums,
             "outputs": self._outputs,
-            "gradient": self._gradients,
+            "gradient": self.gradients,
             "update": self._update,
             "tried": self._tried,
         }
@@ -135,7 +135,7 @@ class PerceptronBlackboard(PerceptronTerms):
         facts += [self.target(k), _("wrong") if wrong else _("right")]
         return Statement(facts, wrong, self.sample_focus(k))
 
-    def _gradients(self, options: BoardOptions) -> Board:
+    def gradients(self, options: BoardOptions) -> Board:
         formulas = [Formula.of(self.gradient(self.j, i)) for i in self.general_inputs]
         if not self.taken.e.any():
             return Board(_("No sample has an error, so the gradient is 0."), formulas, [])
@@ -148,7 +148,7 @@ class PerceptronBlackboard(PerceptronTerms):
                 [Matrices([self.push_product(options)]), *self.gradient_reading()],
                 asked,
             )
-        lines = self._weight_lines(self._gradient_line, options)
+        lines = self.lines_of_weights(self._gradient_line, options)
         return Board(caption, formulas, [*lines, *self.gradient_reading()], asked)
 
     def _gradient_line(self, j: int, i: int) -> Line:
@@ -183,7 +183,7 @@ class PerceptronBlackboard(PerceptronTerms):
             moved = Formula(self.weight_matrix(self.new_weight, options), old + change, "←")
             formulas, lines = [self.step_product(options), moved], list[Line]([Matrices([moved])])
         else:
-            lines = self._weight_lines(self._update_line, options)
+            lines = self.lines_of_weights(self._update_line, options)
         boundary = self.boundary(self.new_weight, _("New boundary"), options)
         return Board(self.update_caption(), formulas, [*lines, *boundary], asked)
 
@@ -221,7 +221,9 @@ class PerceptronBlackboard(PerceptronTerms):
         places, ranked = self._places()
         return [places[n] for n in sorted(ranked[:4]) if not self.is_held(places[n][1])]
 
-    def _weight_lines(self, line: Callable[[int, int], Line], options: BoardOptions) -> list[Line]:
+    def lines_of_weights(
+        self, line: Callable[[int, int], Line], options: BoardOptions
+    ) -> list[Line]:
         (places, ranked), focus = (
             self._places(),
             options.focused("weight", self.before.weights.size),

@@ -26,6 +26,7 @@ class Kind(Kinds):
     REPEATS = N_plural(
         "The weights repeat every epoch.", "The weights repeat every {count:,} epochs."
     )
+    NEVER_CONVERGES = N_("This rule adds every sample, right or wrong, so it never converges.")
     TOO_COARSE = N_("The steps are too coarse for the fixed threshold.")
     NOT_YET = N_("Not converged yet.")
     EPOCHS_OVER = N_("The epochs have run out.")
@@ -58,6 +59,9 @@ def diagnose_perceptron(
             return found + overshoot
         found.append(Common.ERROR(cost=frame.metrics.cost))
         found += _descent(frame, summary) if wrong and advising else []
+    elif not frame.learner.rule.corrects_mistakes:
+        curable = wrong and ended and findings and findings.reachable
+        found.append(Kind.NEVER_CONVERGES({"update": "label"} if curable else {}))
     elif wrong:
         found += _history(frame) + (_progress(frame, summary) if advising else [])
     else:

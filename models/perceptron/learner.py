@@ -134,7 +134,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
     def learn_quickly(self, state: PerceptronState, stop: int) -> PerceptronState:
         """Go straight from one doubtful sample to the next. The last step is left to the rule."""
         if (mistake := self.rule.mistake) is None:
-            return self.learn(state, stop)
+            return self.learn(self._by_shortcut(state, stop - 1), stop)
         samples, before = self.samples(state, stop - 1), state.step
         fixed = self.settings.order == "fixed"
         signed = self._signed[samples[0] : samples[-1] + 1] if fixed else self._signed[samples]
@@ -151,6 +151,18 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
             else:
                 state = self.learn(replace(state, step=before + k), before + k + 1)
             k += 1
+
+    def _by_shortcut(self, state: PerceptronState, stop: int) -> PerceptronState:
+        """Return the state after step `stop` if the rule has a shortcut, or else this state."""
+        rates, samples = self.schedules["rate"], self.samples(state, stop)
+        if self.rule.uses_outputs or not rates.holds_for_an_epoch:
+            return state
+        x, t = self.inputs_of(self.x[samples]), self.targets[samples]
+        if not t.any() or not (w := self.rule.shortcut(self._weights(state), x, t, rates.at(stop))):
+            return state
+        steps = state.step + 1 + np.flatnonzero(t)  # those whose target is not 0
+        state = replace(state, updates=state.updates + len(steps) - 1)
+        return replace(self._updated(state, int(steps[-1]), w), step=stop)
 
     def _updated(self, state: PerceptronState, step: int, w: Weights) -> PerceptronState:
         state = PerceptronState(

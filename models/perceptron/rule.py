@@ -71,6 +71,10 @@ class Rule(ABC):
         """Whether each mistake adds the same multiple of yₖxₖ, as the bound (R/γ)² assumes."""
         return False
 
+    def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights | None:
+        """Return the weights after a step on each row in turn, if there is a quick way to them."""
+        return None
+
     def curvatures(self, o: Floats) -> Floats:
         """Return how fast a smooth unit's e falls as a grows, times any factor of its rate."""
         return np.zeros_like(o)

@@ -337,6 +337,14 @@ class PerceptronTerms(Working[Perceptron, Step]):
             columns += Column.each(
                 [*(self.input(0, i) for i in features), self.target(0)], "sample"
             )
+        if self.learner.rule.uses_outputs:
+            columns += self._output_columns(whole, units)
+        changes = (self.change(j, i) for j in units for i in places if not self.is_held(i))
+        weights = (self.new_weight(j, i) for j in units for i in places)
+        return columns + Column.each([*changes, *weights], "update")
+
+    def _output_columns(self, whole: bool, units: range) -> list[Column]:
+        columns = []
         if self.single or len(self.x) * len(units) <= FEW_SAMPLES * (len(units) if whole else 2):
             each = range(len(self.x))
             columns += Column.each((self.sum(k, j) for k in each for j in self.units), "sums")
@@ -348,9 +356,7 @@ class PerceptronTerms(Working[Perceptron, Step]):
             columns.append(self._wrong_column())
         if not self.single or self.learner.rule.is_smooth:
             columns += Column.each([self.cost()], "outputs")
-        changes = (self.change(j, i) for j in units for i in places if not self.is_held(i))
-        weights = (self.new_weight(j, i) for j in units for i in places)
-        return columns + Column.each([*changes, *weights], "update")
+        return columns
 
     def _wrong_column(self) -> Column:
         if len(self.x) <= FEW_SAMPLES:

@@ -65,3 +65,18 @@ def summed(e: Floats, x: Floats) -> Floats:
         return np.array([summed(column, x) for column in e.T])
     terms = e[e != 0, None] * x[e != 0]
     return zero_if_rounding(terms.sum(axis=0), np.abs(terms).sum(axis=0))
+
+
+def added_in_turn(w: Weights, changes: Floats) -> Weights:
+    """Return w + changes[0] + changes[1] + …, with the same bits as if added one by one."""
+    changes = changes * (np.arange(changes.shape[1]) >= w.holds_bias) + 0.0
+    done, block = 0, 64
+    while done < len(changes):
+        sums = np.cumsum(np.vstack([w.values, changes[done : done + block]]), axis=0)[1:]
+        peaks = np.maximum.accumulate(np.vstack([w.peak, np.abs(sums)]))
+        settled = zero_if_rounding(sums, peaks[:-1])
+        # The sums hold up to the first row in which a remainder had to be made 0.
+        last = int(np.append((settled != sums).any(axis=1)[:-1], True).argmax())
+        w = Weights(settled[last], np.maximum(peaks[last], np.abs(settled[last])), w.holds_bias)
+        done, block = done + last + 1, 2 * last + 16
+    return w
