@@ -87,4 +87,12 @@ EXAMPLES = {
         },
         ViewState(layers={"proof": False}),
     ),
+    "hebb": Example(
+        N_("Hebb's rule on AND"),
+        "perceptron",
+        Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, -1, -1, -1]),
+        {"rule": "online", "update": "hebb", "learning_rate": 1, "epochs": 1}
+        | {"initial_weights": "zeros"},
+        ViewState(side="steps"),
+    ),
 }

@@ -12,6 +12,7 @@ from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.perceptron.adaline_rule import Adaline
 from models.perceptron.classic_rule import Classic, ClassicByError
+from models.perceptron.hebb_rule import Hebb
 from models.perceptron.logistic_rule import Logistic
 from models.perceptron.rule import Rule
 from models.perceptron.several_classes_rule import SeveralClasses
@@ -31,8 +32,8 @@ INITIAL_WEIGHTS = Weights(
 ACTIVATION = Choice(
     N_("Unit"),
     N_(
-        "A step unit learns from its mistakes alone. Adaline (linear) and the sigmoid unit learn "
-        "from every sample, down the slope of a smooth error."
+        "A step unit's output is one class or the other. Adaline (linear) and the sigmoid unit "
+        "learn from every sample, down the slope of a smooth error."
     ),
     options={"step": N_("Step"), "linear": N_("Adaline"), "sigmoid": N_("Sigmoid")},
 )
@@ -66,9 +67,12 @@ CODING = Choice(
 )
 UPDATE = Choice(
     N_("Update by"),
-    N_("A wrong sample's input is multiplied by its label, or by the error: target − output."),
-    options={"label": N_("Label"), "error": N_("Error")},
-    applies=lambda settings: settings.rule_uses("coding") and settings.coding == "bipolar",
+    N_(
+        "A wrong sample's input is multiplied by its label as ±1, or by the error: target − "
+        "output. Hebb's rule multiplies every sample's input by its target, right or wrong."
+    ),
+    options={"label": N_("Label"), "error": N_("Error"), "hebb": N_("Hebb's rule")},
+    applies=lambda settings: settings.rule_uses("coding"),
 )
 AT_ZERO = Choice(
     N_("A sum of 0 is"),
@@ -136,6 +140,8 @@ class PerceptronSettings(Settings):
             return Adaline if self.activation == "linear" else Logistic
         if self.multiclass:
             return SeveralClasses
+        if self.update == "hebb":
+            return Hebb
         return Classic if self.update == "label" and self.coding == "bipolar" else ClassicByError
 
     @cached_property
@@ -172,6 +178,8 @@ class PerceptronSettings(Settings):
     def textbook(self, name: str) -> dict[str, object]:
         keys = "coding", "update", "at_zero", "dead_zone", "halved"
         changes = {key: getattr(PerceptronSettings, key) for key in keys} | TEXTBOOKS.get(name, {})
+        if self.update == "hebb":  # It is a rule of its own, and no convention.
+            del changes["update"]
         if self.activation == "step":
             changes["train_bias"] = name != "negnevitsky"
             if name == "hagan":
@@ -181,7 +189,9 @@ class PerceptronSettings(Settings):
         return changes | super().textbook(name)
 
     def phases(self) -> dict[str, str]:
-        if self.online:
+        if not self.learning_rule.uses_outputs:
+            first = {"sample": _("Sample")} if self.online else {"gradient": _("Sums")}
+        elif self.online:
             first = {"sample": _("Sample"), "sums": _("Activation"), "outputs": _("Output")}
         else:
             outputs = _("Wrong set") if self.learning_rule.corrects_mistakes else _("Errors")

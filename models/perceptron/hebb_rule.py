@@ -1,0 +1,23 @@
+"""Hebb's rule: a weight grows where its input and the target agree. Outputs play no part."""
+
+from models.numeric import Floats
+from models.perceptron.rule import Step, StepUnit
+from models.perceptron.ties import Weights, added_in_turn, summed
+
+
+class Hebb(StepUnit):
+    """w ← w + ρ Σ t x, over all samples, right or wrong."""
+
+    adds_target = True
+    uses_outputs = False
+
+    def step(self, w: Weights, x: Floats, t: Floats, rate: float) -> Step:
+        a, o = self.respond(w, x)
+        return Step(a, o, t, w + rate * summed(t, x))
+
+    def costs(self, a: Floats, o: Floats, t: Floats) -> Floats:
+        """The rule goes down −t a, which has no bottom."""
+        return -t * a + 0.0
+
+    def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights:
+        return added_in_turn(w, rate * (t[:, None] * x))

@@ -1,0 +1,48 @@
+"""The terms and sentences of Hebb's rule."""
+
+from models.language import _
+from models.perceptron.classic_terms import StepUnitTerms
+from models.run.timeline import AnyFrame
+from models.working.board import Board, BoardOptions, Line, Matrices, Statement, equation
+from models.working.printing import Formula
+from models.working.terms import DOT, Index, Term
+
+
+class HebbTerms(StepUnitTerms):
+    def error_term(self, k: Index, j: Index) -> Term:
+        return self.target(k)
+
+    def factor(self, k: Index, j: Index) -> Term:
+        return self.target(k)
+
+    def cost_term(self, k: Index) -> Term:
+        return -DOT(self.target(k), self.sum(k, 0))
+
+    def gradients(self, options: BoardOptions) -> Board:
+        caption = _("Each sample's input is multiplied by its target, and all are added up.")
+        formulas = [Formula.of(self.push(0, i)) for i in self.general_inputs]
+        lines = self.lines_of_weights(lambda j, i: equation(self.push(j, i)), options)
+        if options.matrix and self.taken.e.any():
+            formulas, lines = [self.step_product(options)], [Matrices([self.push_product(options)])]
+        return Board(caption, formulas, lines, [self.push(*place) for place in self.moving()])
+
+    def update_caption(self) -> str:
+        if self.single:
+            return _("Each weight moves by the rate times the target times its input.")
+        return super().update_caption()
+
+    def no_update_caption(self) -> str:
+        return _("A target of 0 adds nothing, so the weights stay.")
+
+    def closing(self, frame: AnyFrame) -> list[Line]:
+        text = _("{wrong:,} of {count:,} wrong.")
+        return [
+            Statement([text.format(wrong=frame.metrics.wrong_count, count=len(self.learner.x))])
+        ]
+
+    def update_in_words(self) -> list[str]:
+        text = _(
+            "Every sample, right or wrong, moves each weight by the rate times its target times "
+            "its input."
+        )
+        return [text]
