@@ -44,7 +44,9 @@ def perceptron(run):
             return [(j == labels[k]) - (j == sums.index(max(sums))) for j in range(len(rows))]
         a, t = sums[0], 1 if run.data.classes[labels[k]] == s.positive else low
         if s.activation == "linear":
-            return [(t - a) * (1 if s.halved else 2)]
+            return [(t - a) * (1 if s.halved or s.absorb_two else 2)]
+        if s.update == "hebb":
+            return [t]
         o = 1 if a > 0 or (a == 0 and s.at_zero == "positive") else low
         if s.at_zero == "wrong" and abs(a) <= exact(s.dead_zone):
             o = 0
@@ -63,7 +65,7 @@ def perceptron(run):
         yield rows if several else rows[0]
         clean = clean and not any(any(each) for each in e.values())
         if group[-1] == len(x) - 1:
-            if clean and s.activation == "step":
+            if clean and s.activation == "step" and (several or s.update != "hebb"):
                 return
             clean = True
 

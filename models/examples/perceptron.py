@@ -95,4 +95,12 @@ EXAMPLES = {
         | {"initial_weights": "zeros"},
         ViewState(side="steps"),
     ),
+    "adaline-or": Example(
+        N_("Adaline on OR, with the 2 in the rate"),
+        "perceptron",
+        Dataset.of([[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, 1, 1, -1]),
+        {"rule": "online", "activation": "linear", "halved": False, "absorb_two": True}
+        | {"learning_rate": 0.1, "epochs": 5, "initial_weights": [0.1, 0.1, 0.1]},
+        ViewState(side="steps"),
+    ),
 }

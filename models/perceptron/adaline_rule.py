@@ -15,6 +15,7 @@ class Adaline(Rule):
 
     is_smooth = is_quadratic = True
     halved: bool
+    absorb_two: bool  # The 2 is taken to be part of the rate.
 
     def step(self, w: Weights, x: Floats, t: Floats, rate: float) -> Step:
         a = weighted_sum(w, x)
@@ -29,4 +30,4 @@ class Adaline(Rule):
 
     @property
     def gain(self) -> float:
-        return 1.0 if self.halved else 2.0
+        return 1.0 if self.halved or self.absorb_two else 2.0

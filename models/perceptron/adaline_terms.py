@@ -37,5 +37,8 @@ class AdalineTerms(PerceptronBlackboard):
         return _("The output is the sum itself.")
 
     def update_in_words(self) -> list[str]:
-        doubled = _("The squared error has no ½, so each move is doubled.")
-        return super().update_in_words() + ([] if self.rule.halved else [doubled])
+        if self.rule.absorb_two:
+            two = _("The squared error has no ½, and the 2 of its slope is part of the rate.")
+        else:
+            two = _("The squared error has no ½, so each move is doubled.")
+        return super().update_in_words() + ([] if self.rule.halved else [two])

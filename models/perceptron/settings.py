@@ -96,6 +96,9 @@ LEARNING_RATE = replace(
     ),
 )
 HALVED = replace(common.HALVED, applies=lambda settings: settings.rule_uses("halved"))
+ABSORB_TWO = replace(
+    common.ABSORB_TWO, applies=lambda settings: HALVED.applies(settings) and not settings.halved
+)
 
 # These are the step unit's conventions, where a book departs from the defaults.
 TEXTBOOKS: dict[str, dict[str, object]] = {
@@ -128,6 +131,7 @@ class PerceptronSettings(Settings):
     at_zero: str = setting("positive", AT_ZERO)
     dead_zone: float = setting(0.0, DEAD_ZONE)
     halved: bool = setting(True, HALVED)
+    absorb_two: bool = setting(False, ABSORB_TWO)
     schedule: Kind = setting("geometric", common.SCHEDULE)
     decay_each: str = setting("epoch", common.DECAY_EACH)
     order: str = setting("fixed", common.ORDER)
@@ -176,7 +180,7 @@ class PerceptronSettings(Settings):
         return (len(data.classes), count) if self.has_unit_per_class else (count,)
 
     def textbook(self, name: str) -> dict[str, object]:
-        keys = "coding", "update", "at_zero", "dead_zone", "halved"
+        keys = "coding", "update", "at_zero", "dead_zone", "halved", "absorb_two"
         changes = {key: getattr(PerceptronSettings, key) for key in keys} | TEXTBOOKS.get(name, {})
         if self.update == "hebb":  # It is a rule of its own, and no convention.
             del changes["update"]

@@ -25,8 +25,9 @@ def perceptrons(draw, units=("step", "step", "step", "largest", "linear", "sigmo
         "coding": coding,
         "at_zero": at_zero,
         "dead_zone": draw(tenths(0, 3)),
-        "update": draw(one_of(["label", "error"])),
+        "update": draw(one_of(["label", "error", "hebb"])),
         "halved": draw(st.booleans()),
+        "absorb_two": draw(st.booleans()),
         "initial_weights": weights if unit == "largest" else weights[0],
         "epochs": 2 if unit in ("linear", "sigmoid") else 4,
     }
