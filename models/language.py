@@ -23,7 +23,7 @@ def current_language() -> str:
 
 
 def best_language(wanted: Iterable[str]) -> str:
-    """The first that we have, of names such as ko_KR.UTF-8, ko-KR or Korean_Korea."""
+    """Return the first language that we have, of names such as ko_KR.UTF-8 or Korean_Korea."""
     return next((name[:2].lower() for name in wanted if name[:2].lower() in LANGUAGES), "en")
 
 

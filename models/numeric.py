@@ -11,20 +11,20 @@ TIE = 1e-13  # a difference this small, relative to the numbers it came from, is
 
 
 def zero_if_rounding(values: Floats, scale: Floats) -> Floats:
-    """Zero for values that are only the rounding left by cancelling numbers of size `scale`."""
+    """Return the values, with 0 for any that is only left over from numbers of size `scale`."""
     return np.where(np.abs(values) <= TIE * scale, 0.0, values)
 
 
 def tidy(value: float) -> float:
-    """0.24 for 0.24000000000000002."""
+    """Drop a float's stray last digits: 0.24000000000000002 becomes 0.24."""
     return float(f"{value:.12g}") + 0.0
 
 
 def with_one(x: Floats) -> Floats:
-    """Each row with the bias's input, x₀ = 1, in front."""
+    """Return the rows with the bias's input, x₀ = 1, in front."""
     return np.concatenate([np.ones((len(x), 1)), x], axis=1)
 
 
 def sigmoid(a: Floats) -> Floats:
-    """1 / (1 + exp(−a)), in a form that cannot overflow."""
+    """Return 1 / (1 + exp(−a)), in a form that cannot overflow."""
     return np.exp(-np.logaddexp(0.0, -a))

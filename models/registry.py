@@ -84,7 +84,11 @@ def board_of(frame: AnyFrame, options: BoardOptions, tried: Floats | None = None
             return working.board("start", options)
         return _with_class(working.board("tried", options), frame, tried)
     working = working_of(frame)
-    return working.end_of_epoch(frame) if frame.ends_epoch else working.told(frame.phase, options)
+    return (
+        working.end_of_epoch(frame)
+        if frame.ends_epoch
+        else working.full_board(frame.phase, options)
+    )
 
 
 def _with_class(board: Board, frame: AnyFrame, tried: Floats) -> Board:

@@ -106,7 +106,7 @@ def _predictions(frame: AnyFrame) -> dict[str, object]:
 
 
 def _classes(learner: AnyLearner, score: Score) -> dict[str, object]:
-    """None for a row that the model leaves undecided."""
+    """Return the predicted classes' names, with None for a row that is left undecided."""
     if score.predicted.classes is None:
         return {}
     names = [*learner.categories.names, None]
@@ -114,5 +114,5 @@ def _classes(learner: AnyLearner, score: Score) -> dict[str, object]:
 
 
 def to_json(report: dict[str, object]) -> bytes:
-    """UTF-8, with null for a number that is not finite."""
+    """Return the report in UTF-8, with null for a number that is not finite."""
     return msgspec.json.encode(report, enc_hook=lambda numbers: numbers.tolist())

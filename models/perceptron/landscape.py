@@ -22,7 +22,7 @@ class Landscape:
 
     @classmethod
     def of(cls, learner: Perceptron, weights: Floats, pair: list[int]) -> "Landscape":
-        """The axes have the notation's signs: along a threshold's, the bias falls."""
+        """Return the axes have the notation's signs: along a threshold's, the bias falls."""
         held, signs = weights.copy(), learner.settings.inputs(learner.data).signs
         held[pair] = 0
         normals = np.array([learner.y * learner.inputs[:, i] * signs[i] for i in pair]).T

@@ -53,7 +53,7 @@ class Rule(ABC):
 
     @property
     def low(self) -> float:
-        """The target for "no"."""
+        """This is the target for "no"."""
         return -1.0
 
     @property
@@ -63,12 +63,12 @@ class Rule(ABC):
 
     @property
     def mistake(self) -> float | None:
-        """The e of a plainly wrong positive sample, if right samples can be skipped in blocks."""
+        """This is the e of a wrong positive sample, if right samples can be skipped in blocks."""
         return None
 
     @property
     def keeps_bound(self) -> bool:
-        """Whether each mistake adds the same multiple of yₖxₖ, as the bound (R/γ)² assumes."""
+        """Tell whether each mistake adds the same multiple of yₖxₖ, as the bound (R/γ)² assumes."""
         return False
 
     def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights | None:
@@ -105,5 +105,5 @@ class StepUnit(Rule):
 
     @property
     def undecided(self) -> float:
-        """The output at a = 0, and within a dead zone."""
+        """This is the output at a = 0, and within a dead zone."""
         return {"positive": 1.0, "negative": self.low, "wrong": 0.0}[self.at_zero]

@@ -24,7 +24,7 @@ class Separable:
 
     @property
     def bound(self) -> float:
-        """(R/γ)², the most updates that the online rule makes from zero weights."""
+        """This is (R/γ)², the most updates that the online rule makes from zero weights."""
         with np.errstate(all="ignore"):
             return float(np.square(np.float64(self.radius) / self.margin))
 
@@ -70,7 +70,7 @@ def _signed(x: Floats, y: Floats, bias: bool) -> Floats:
 
 
 def _solve(z: Floats) -> tuple[Floats | None, Floats]:
-    """The linear program: maximise t with zₖ·w ≥ t and |wᵢ| ≤ 1. Gives w, or else the duals.
+    """Return the linear program: maximise t with zₖ·w ≥ t and |wᵢ| ≤ 1. Gives w, or else the duals.
 
     It starts on a few rows and takes in the violated ones in rounds.
     """
@@ -109,7 +109,7 @@ def _solve(z: Floats) -> tuple[Floats | None, Floats]:
 
 
 def _margins(x: Floats, y: Floats, bias: bool, found: Floats) -> Separable:
-    """`found` separates the data, and stands in where extreme units defeat the search."""
+    """Find the widest margin. `found` stands in for it if extreme units defeat the search."""
     z = _signed(x, y, bias)
     radius = float(np.hypot.reduce(z, axis=1, initial=0.0).max())
     unit, margin = _widest_direction([z], found)
@@ -124,7 +124,7 @@ def _margins(x: Floats, y: Floats, bias: bool, found: Floats) -> Separable:
 
 
 def _widest_direction(sets: list[Floats], start: Floats) -> tuple[Floats, float]:
-    """The unit vector w with the largest sum of each set's least w·p, and that sum.
+    """Return the unit vector w with the largest sum of each set's least w·p, and that sum.
 
     Like the linear program, it starts on a few rows and takes in the lowest ones in rounds.
     """
@@ -148,7 +148,7 @@ def _widest_direction(sets: list[Floats], start: Floats) -> tuple[Floats, float]
 
 
 def _wolfe(sets: list[Floats], best: Floats) -> tuple[Floats, float]:
-    """Wolfe's method for the point of a convex hull that is nearest to the origin.
+    """Find the point of a convex hull that is nearest to the origin, by Wolfe's method.
 
     The hull is that of all sums of one point from each set. Returns the direction and the distance.
     """
@@ -174,7 +174,7 @@ def _wolfe(sets: list[Floats], best: Floats) -> tuple[Floats, float]:
 
 
 def _nearest_face(corners: Floats, shares: Floats, scale: float) -> tuple[Floats, Floats]:
-    """Drops corners until the origin's foot on their span lies between them."""
+    """Drop corners until the origin's foot on their span lies between them."""
     while True:
         along = _least_squares((corners[1:] - corners[0]).T / scale, -corners[0] / scale)
         foot = np.append(1 - along.sum(), along)
@@ -186,7 +186,7 @@ def _nearest_face(corners: Floats, shares: Floats, scale: float) -> tuple[Floats
 
 
 def _least_squares(a: Floats, b: Floats) -> Floats:
-    """The normal equations lose digits, but are many times quicker for a large system."""
+    """Return the normal equations lose digits, but are many times quicker for a large system."""
     if min(a.shape) > 30:
         with contextlib.suppress(np.linalg.LinAlgError):
             if len(a) == len(a.T):

@@ -36,18 +36,18 @@ class Clock:
         return max(step - 1, 0) // self.per_epoch + 1
 
     def turn(self, step: int) -> int:
-        """Which step of its epoch this is, from 1."""
+        """Return which step of its epoch this is, counting from 1."""
         return max(step - 1, 0) % self.per_epoch + 1
 
     def ends_epoch(self, step: int) -> bool:
         return step > 0 and step % self.per_epoch == 0
 
     def after(self, step: int) -> Position:
-        """The last phase of a step."""
+        """Return the last phase of a step."""
         return Position(step, self.phases + self.ends_epoch(step)) if step > 0 else START
 
     def after_epochs(self, epochs: float) -> Position:
-        """The last whole step in that many epochs, within the run."""
+        """Return the last whole step in that many epochs, within the run."""
         return self.after(min(math.floor(epochs * self.per_epoch + 1e-6), self.last_step))
 
     def steps_done(self, position: Position) -> int:
@@ -57,7 +57,7 @@ class Clock:
         return min(position, self.after(min(position.step, self.last_step)))
 
     def moved(self, position: Position, unit: Stride, count: int) -> Position:
-        """`count` units later, or earlier if negative. A unit that is under way counts as one."""
+        """Move on by `count` units, or back if negative. A unit that is under way counts as one."""
         if unit is Stride.PHASE:
             return self.clamped(self.nth_phase(self.phases_done(position) + count))
         if unit is Stride.STEP:
@@ -68,7 +68,7 @@ class Clock:
         return self.clamped(self.after(epochs * self.per_epoch))
 
     def carried(self, position: Position, source: "Clock") -> Position:
-        """The same epoch, sample and phase as `position` has in another run."""
+        """Return the position with the epoch, sample and phase that `position` has in `source`."""
         if position in (START, END):
             return position
         before = (source.epoch(position.step) - 1) * self.per_epoch

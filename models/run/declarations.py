@@ -38,14 +38,14 @@ class Setting:
         return self.reworded(settings) or (self.label, self.help)
 
     def title(self, settings: object) -> str:
-        """The label, with its symbol in the notation of `settings`."""
+        """Return the label, with its symbol in the notation of `settings`."""
         return f"{_(self._words(settings)[0])} {to_plain(indexed(self.symbol(settings)))}".strip()
 
     def explained(self, settings: object) -> str:
         return _(self._words(settings)[1])
 
     def read(self, value: object) -> object:
-        """The value as settings hold it. Raises ValueError where it is not allowed."""
+        """Return the value as settings hold it. Raises ValueError where it is not allowed."""
         raise NotImplementedError
 
     def allowed(self) -> str:

@@ -28,7 +28,7 @@ class Experiment:
     def of(
         cls, model: type[AnyLearner], data: Dataset, values: Mapping[str, object] | None = None
     ) -> Self:
-        """With the model's defaults for the settings left out. Raises InputError."""
+        """Make one, with the model's defaults for the settings left out. Raises InputError."""
         settings = model.defaults.changed(values or {}).fitted(data)
         if fault := settings.weights_fault(data):
             raise InputError(fault)
@@ -36,7 +36,7 @@ class Experiment:
 
     @cached_property
     def data(self) -> Dataset:
-        """The training rows. Their `test` has all test rows, the held-out ones first."""
+        """These are the training rows. Their `test` has all test rows, the held-out ones first."""
         share = self.settings.hold_out
         return training_rows(self.source, share) if share else self.source
 
@@ -49,7 +49,7 @@ class Experiment:
         return scaled(self.data, self.settings.scaling)
 
     def settings_as(self, kind: type[SettingsT]) -> SettingsT:
-        """For code that knows which model it serves."""
+        """Return the settings as their own type, for code that knows which model it serves."""
         assert isinstance(self.settings, kind)
         return self.settings
 
@@ -57,7 +57,7 @@ class Experiment:
         return self.model(self.data, self.settings)
 
     def edited(self, values: Mapping[str, object], data: Dataset | None = None) -> Self:
-        """With other settings or another source. Typed weights stay wherever they still fit."""
+        """Return it with other settings or data. Typed weights stay wherever they still fit."""
         data = self.source if data is None else data
         if data.test and data.test.x.shape[1] != len(data.features):
             kept = _same_features(data, self.source)
@@ -76,11 +76,11 @@ class Experiment:
         )
 
     def with_other_data(self, data: Dataset, scaling: str) -> Self:
-        """The same settings, except that the positive class is the new data's own."""
+        """Return it on other data, with the same settings but those data's own positive class."""
         return replace(self, settings=self.settings.freed(None)).edited({"scaling": scaling}, data)
 
     def outgrew(self, earlier: "Experiment") -> bool:
-        """Whether the typed initial weights of `earlier` have the wrong shape for this."""
+        """Tell whether the typed initial weights of `earlier` have the wrong shape for this."""
         typed = replace(self.settings, initial_weights=earlier.settings.initial_weights)
         return bool(typed.weights_fault(self.data))
 
@@ -88,13 +88,13 @@ class Experiment:
         return self.edited({"initial_weights": self.settings.nested(weights, self.data)})
 
     def continued(self, weights: Floats, step: int) -> Self:
-        """A new run that starts from these weights, at the pace of `step`."""
+        """Return a new run that starts from these weights, with the rates of `step`."""
         step = min(step, self.clock.last_step) if self.settings.schedule == "linear" else step
         return replace(self, settings=self.settings.resumed(step, self.data)).started_from(weights)
 
 
 def _same_features(new: Dataset, old: Dataset) -> Ints:
-    """Pairs of a new and an old place. Names such as x2 shift when a column goes, values do not."""
+    """Pair each feature's new place with its old one. Values count first, as x2 may be renamed."""
     if new.features == old.features:
         return np.column_stack([np.arange(len(new.features))] * 2)
     left, pairs = list(range(len(old.features))), []

@@ -39,7 +39,7 @@ class Script(NamedTuple):
 
 
 def literal(values: Floats) -> str:
-    """Python source for an array, to the last bit."""
+    """Return Python source that makes the array, to the last bit."""
     if values.ndim == 1:
         return f"np.array({values.tolist()})"
     return "np.array([\n" + "".join(f"    {row},\n" for row in values.tolist()) + "])"
@@ -79,31 +79,31 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
 
     @abstractmethod
     def take(self, state: StateT) -> StepT:
-        """The next step, by the model's `rule.step`, with every number that it finds."""
+        """Take the next step by the model's rule, and return every number that it finds."""
 
     @abstractmethod
     def after(self, state: StateT, taken: StepT) -> StateT:
-        """The state that a step leaves."""
+        """Return the state that a step leaves."""
 
     @abstractmethod
     def trial(self, state: StateT, features: Floats) -> StepT:
-        """A step on any input, at the rate 0."""
+        """Take a step on any input at the rate 0, so that nothing is learned."""
 
     @abstractmethod
     def evaluate(self, state: StateT) -> MetricsT:
-        """How the weights do on all samples."""
+        """Measure how the weights do on all samples."""
 
     @abstractmethod
     def measures(self, metrics: MetricsT) -> dict[str, float]:
-        """The numbers to draw as curves; the timeline shows the first."""
+        """Return the numbers to draw as curves; the timeline shows the first."""
 
     @abstractmethod
     def results(self, state: StateT, metrics: MetricsT, findings: Any) -> dict[str, object]:
-        """This model's keys in the output of `run`."""
+        """Return this model's keys in the output of `run`."""
 
     @abstractmethod
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
-        """With a header row, and a name in front of each row."""
+        """Return the weights as a table, with a header row and a name in front of each row."""
 
     @abstractmethod
     def sample_results(self, state: StateT) -> Columns: ...
@@ -113,7 +113,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
 
     @abstractmethod
     def predict(self, state: StateT, metrics: MetricsT, x: Floats) -> Prediction:
-        """For any rows in the model's units. `metrics` are those of `state`."""
+        """Predict any rows, given in the model's units. `metrics` are those of `state`."""
 
     @cached_property
     def categories(self) -> Categories:
@@ -121,7 +121,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
 
     @cached_property
     def test_x(self) -> Floats:
-        """The test rows, scaled as the training rows are."""
+        """These are the test rows, scaled as the training rows are."""
         rows = self.data.test.x if self.data.test else self.data.x[:0]
         return scaled(self.data, self.settings.scaling).bounded(rows)
 
@@ -146,25 +146,25 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
             return Score(self.predict(state, metrics, self.test_x), self._test_truth, targets)
 
     def learn(self, state: StateT, stop: int) -> StateT:
-        """The state after step `stop`, which lies in the same epoch as the next step."""
+        """Return the state after step `stop`, which lies in the same epoch as the next step."""
         while state.step < stop:
             state = self.after(state, self.take(state))
         return state
 
     def learn_quickly(self, state: StateT, stop: int) -> StateT:
-        """As `learn` to the last bit, by a shortcut where the model has one."""
+        """Do what `learn` does, to the last bit, by a shortcut where the rule has one."""
         return self.learn(state, stop)
 
     def estimate_metrics(self, state: StateT, earlier: MetricsT) -> MetricsT | None:
-        """An estimate of `evaluate` for a frame that flies past, where the real one is slow."""
+        """Estimate the metrics of a frame that flies past, if `evaluate` would be too slow."""
         return None
 
     def rates_at(self, step: int) -> dict[str, float]:
-        """The settings that decay, as they stand in a step."""
+        """Return the settings that decay, as they stand in a step."""
         return {name: schedule.at(step) for name, schedule in self.schedules.items()}
 
     def analyse_data(self) -> object:
-        """What holds for the data whatever the run does. It may be slow to find."""
+        """Find what holds for the data whatever the run does. This may be slow."""
         return None
 
     def cost_limits(self, findings: Any) -> tuple[float, float] | None:
@@ -175,7 +175,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         return None
 
     def samples(self, state: StateT, stop: int) -> Ints:
-        """The samples that are shown from `state` up to step `stop`."""
+        """Return the samples that are shown from `state` up to step `stop`."""
         if not self.settings.online:
             return np.arange(len(self.x))
         first = state.step % self.clock.per_epoch
@@ -185,11 +185,11 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         return _shuffled(len(self.x), self.settings.seed, self.clock.epoch(stop))[first:last]
 
     def rows(self, state: StateT) -> Ints | slice:
-        """The next step's samples, as an index that copies no large table."""
+        """Return the next step's samples, as an index that copies no large table."""
         return self.samples(state, state.step + 1) if self.settings.online else slice(None)
 
     def advance(self, state: StateT, step: int) -> StateT:
-        """The state after `step`, or the last one if the run converges or overflows before."""
+        """Return the state after `step`, or the last one if the run ends before it."""
         stride = self.clock.per_epoch
         while state.step < step and not state.converged:
             if self.is_frozen(state):
@@ -208,7 +208,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         return state
 
     def is_frozen(self, state: StateT) -> bool:
-        """Whether no later step can change anything."""
+        """Tell whether no later step can change anything."""
         return False
 
 

@@ -42,7 +42,7 @@ class Pacing:
         return cls(np.append(steps[1:], end), speeds)
 
     def speed(self, step: int, moves_per_step: float, seconds_played: float) -> float:
-        """Returns the moves a second after `step`. A move is a phase, a step or an epoch."""
+        """Return the moves a second after `step`. A move is a phase, a step or an epoch."""
         stretch = min(int(np.searchsorted(self.ends, step, side="right")), len(self.ends) - 1)
         doublings = min((seconds_played - SLOW_SECONDS) / DOUBLING_SECONDS, 100)
         wanted = min(self.speeds[stretch] * moves_per_step, SLOWEST * 2**doublings)
@@ -50,7 +50,7 @@ class Pacing:
 
 
 def _movements(weights: list[Floats]) -> Floats:
-    """Measures how far each set of weights is from the next, as a share of their size."""
+    """Measure how far each set of weights is from the next, as a share of their size."""
     watched = np.array([each.ravel()[:: each.size // WATCHED_WEIGHTS + 1] for each in weights])
     with np.errstate(all="ignore"):
         sizes = np.abs(watched).sum(axis=1)

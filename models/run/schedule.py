@@ -13,7 +13,7 @@ Kind = Literal["geometric", "linear", "inverse"]
 
 
 def scheduled(first: float, t: int, kind: str, constant: float) -> float:
-    """The value after t epochs, or steps. `constant` is the decay, T or the half-life."""
+    """Return the value after t epochs, or steps. `constant` is the decay, T or the half-life."""
     if kind == "linear":
         return first * (max(constant - t, 0) / constant)
     if kind == "inverse":
@@ -39,18 +39,18 @@ class Schedule:
 
     @property
     def stride(self) -> int:
-        """The steps from one change to the next."""
+        """This is the number of steps from one change to the next."""
         return 1 if self.each_step else self.clock.per_epoch
 
     def time(self, step: int) -> int:
-        """t: what has been completed before this step."""
+        """Return t, the number of epochs or steps that were completed before this step."""
         return max(step - 1, 0) // self.stride
 
     def at(self, step: int) -> float:
         return scheduled(self.first, self.time(step), self.kind, self.constant)
 
     def remaining(self, step: int) -> float:
-        """The sum over all the epochs from this step on, however far the run is extended."""
+        """Return the sum over all epochs from this step on, however far the run is extended."""
         if self.is_constant or self.kind == "inverse":
             return np.inf
         epochs = self.stride / self.clock.per_epoch
@@ -59,7 +59,7 @@ class Schedule:
         return self.at(step) / (1 - self.constant) * epochs
 
     def term(self, step: int, earlier: Term, symbol: str) -> Term:
-        """The value in a step, given that of the step before."""
+        """Return the term for the value in a step, given that of the step before."""
         if self.is_constant or self.time(step) == self.time(step - 1):
             return earlier
         if self.kind == "geometric":

@@ -54,11 +54,11 @@ class Categories:
         return np.array([places.get(label, other) for label in labels], dtype=np.intp)
 
     def titles(self, data: Dataset) -> list[str]:
-        """As the screen writes them."""
+        """Return the names as the screen writes them."""
         return self.spelt(data.class_title)
 
     def spelt(self, spell: Callable[[str], str]) -> list[str]:
-        """The last, which UNKNOWN finds, is for no class."""
+        """Return the names to show. The last one, which UNKNOWN indexes, stands for no class."""
         titles = [spell(name) for name in self.names]
         if self.has_rest:
             titles[1] = _(REST).format(name=titles[0])
@@ -67,7 +67,7 @@ class Categories:
 
 @dataclass(frozen=True)
 class Prediction:
-    """For each row. A model fills in what it has."""
+    """A model's answers, with an entry for each row. A model fills in the fields that it has."""
 
     classes: Ints | None = None  # places among the categories
     values: Floats | None = None  # for numeric targets
@@ -98,7 +98,7 @@ class Score:
         return 1 - float(self.wrong.sum()) / self.labelled if self.labelled else math.nan
 
     def confusion(self) -> dict[tuple[int, int], int]:
-        """The number of rows for each true and predicted class that occur together."""
+        """Return the number of rows for each true and predicted class that occur together."""
         assert self.predicted.classes is not None
         predicted = self.predicted.classes
         low = int(predicted.min(initial=0))
@@ -111,11 +111,11 @@ class Score:
         }
 
     def in_cell(self, true: int, predicted: int) -> Ints:
-        """The rows in one cell of the confusion matrix."""
+        """Return the rows in one cell of the confusion matrix."""
         return np.flatnonzero((self.truth == true) & (self.predicted.classes == predicted))
 
     def regression(self) -> dict[str, float]:
-        """Over the rows whose targets are known; empty if there are none."""
+        """Return the errors over the rows whose targets are known, or nothing if there are none."""
         if self.targets is None or self.predicted.values is None:
             return {}
         known = ~np.isnan(self.targets).any(axis=1)
@@ -133,12 +133,12 @@ class Score:
 
     @property
     def counts_mistakes(self) -> bool:
-        """Whether `error` is a share of the rows."""
+        """Tell whether `error` is a share of the rows."""
         return self.predicted.distances is None and self.targets is None
 
     @property
     def error(self) -> float:
-        """Per row, so that sets of any size compare; NaN where it cannot be told.
+        """This is the error per row, so that sets of any size compare, or NaN if it is unknown.
 
         A map's quantization error, else the RMS error of numeric targets, else the share wrong.
         """

@@ -83,19 +83,19 @@ class Settings:
         return to_plain(indexed(self.symbols.rate))
 
     def textbook(self, name: str) -> dict[str, object]:
-        """The changes that choose a book's symbols and conventions."""
+        """Return the changes that choose a book's symbols and conventions."""
         if name == "lesson":
             return {"notation": name}
         return {"notation": name, "rule": "online", "order": "fixed"}
 
     @property
     def has_threshold(self) -> bool:
-        """Whether the bias is written as a threshold."""
+        """Tell whether the bias is written as a threshold."""
         return self.symbols.bias_place == "threshold"
 
     @property
     def is_bipolar(self) -> bool:
-        """Whether the two classes are written −1 and +1, and not 0 and 1."""
+        """Tell whether the two classes are written −1 and +1, and not 0 and 1."""
         return True
 
     @property
@@ -103,11 +103,11 @@ class Settings:
         return False
 
     def scaled_name(self, name: str) -> str:
-        """Of something that is in the model's units."""
+        """Return a name that says so if it stands for scaled values."""
         return name if self.scaling == "none" else _("{axis}, scaled").format(axis=name)
 
     def choosing(self, key: str, value: object) -> dict[str, object]:
-        """The changes that a choice in the window makes."""
+        """Return the changes that a choice in the window makes."""
         is_book = key == "notation" and isinstance(value, str)
         return self.textbook(str(value)) if is_book else {key: value}
 
@@ -119,7 +119,7 @@ class Settings:
         return False
 
     def phases(self) -> dict[str, str]:
-        """Those of every step: keys with their titles."""
+        """Return the phases of a step, as keys with their titles."""
         raise NotImplementedError
 
     def changed(self, values: Mapping[str, object]) -> Self:
@@ -135,20 +135,20 @@ class Settings:
         return {key: each.write(getattr(self, key)) for key, each in self.declared().items()}
 
     def fitted(self, data: Dataset) -> Self:
-        """Completed from the data. Raises InputError where they don't go together."""
+        """Return the settings completed from the data. Raises InputError if they do not fit."""
         raise NotImplementedError
 
     def freed(self, data: Dataset | None) -> Self:
-        """Without a positive class that `data` do not have; None stands for unknown data."""
+        """Drop the positive class unless `data` have it. None stands for unknown data."""
         fits = self.positive is None or (data is not None and is_class(self.positive, data))
         return self if fits else self.changed({"positive": None})
 
     def weights_fault(self, data: Dataset) -> str | None:
-        """Why the typed initial weights have the wrong shape, if they do."""
+        """Say why the typed initial weights have the wrong shape, if they do."""
         raise NotImplementedError
 
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
-        """Weights in the shape of `initial_weights`."""
+        """Return weights in the shape of `initial_weights`."""
         return list(weights.tolist())
 
     def weight_count(self, data: Dataset) -> int:
@@ -160,18 +160,18 @@ class Settings:
     def kept_weights(
         self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
     ) -> Floats:
-        """`fresh`, with those of the weights typed in `old` that still have a place.
+        """Return `fresh` with those of the weights typed in `old` that still have a place.
 
         `features` has a row for each feature that stays: its new place, then its old one.
         """
         raise NotImplementedError
 
     def small(self) -> dict[str, object]:
-        """Changes that make the model small enough to be worked by hand."""
+        """Return changes that make the model small enough to be worked by hand."""
         return {}
 
     def easy(self) -> dict[str, object]:
-        """Changes that keep its arithmetic short."""
+        """Return changes that keep the model's arithmetic short."""
         return {}
 
     def clock(self, data: Dataset) -> Clock:
@@ -179,7 +179,7 @@ class Settings:
         return Clock(per_epoch, self.epochs if len(data) else 0, len(self.phases()))
 
     def schedules(self, data: Dataset) -> dict[str, Schedule]:
-        """For each setting that may fall over the run."""
+        """Return a schedule for each setting that may fall over the run."""
         return {"rate": self._schedule(self.learning_rate, self.decay, data)}
 
     def _schedule(self, first: float, decay: float, data: Dataset) -> Schedule:
@@ -189,7 +189,7 @@ class Settings:
         return Schedule(first, self.schedule, constant, clock, each_step)
 
     def resumed(self, step: int, data: Dataset) -> Self:
-        """The settings whose first step learns as `step` does here, and so on from there."""
+        """Return the settings whose first step learns as `step` does here, and so on from there."""
         rate = self.schedules(data)["rate"]
         changes: dict[str, object] = {"learning_rate": max(tidy(rate.at(step)), sys.float_info.min)}
         if self.schedule == "linear":
@@ -200,7 +200,7 @@ class Settings:
 
 
 def positive_class(chosen: str | None, data: Dataset) -> str:
-    """The class that counts as +1."""
+    """Return the class that counts as +1."""
     if data.y is None:
         raise InputError(_("This model learns from labels, and these data have none."))
     signs = set(data.classes) <= {"-1", "0", "1"}
@@ -218,7 +218,7 @@ def is_class(name: str | None, data: Dataset) -> bool:
 
 
 def signs(positive: str | None, data: Dataset) -> Floats:
-    """+1 for each sample of the positive class, and −1 for the others."""
+    """Return +1 for each sample of the positive class, and −1 for the others."""
     return np.array([1.0 if name == positive else -1.0 for name in data.classes])[data.y]
 
 

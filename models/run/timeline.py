@@ -34,7 +34,7 @@ class Outcome(StrEnum):
 
     @classmethod
     def of(cls, state: State, wanted: int, clock: Clock) -> "Outcome | None":
-        """Why a run that was advanced to step `wanted` can go no further, if it can't."""
+        """Return why a run that was advanced to step `wanted` can go no further, if it can't."""
         if state.converged:
             return cls.CONVERGED
         if state.step < wanted:
@@ -49,8 +49,8 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     experiment: Experiment
     learner: LearnerT
     position: Position
-    before: StateT  # the step
-    state: StateT  # on screen: `before` until the update phase
+    before: StateT  # the state before the step
+    state: StateT  # the state on screen, which is `before` until the update phase
     samples: Ints  # of the step
     taken: StepT | None  # the rule's numbers for it; None at the start
     metrics: MetricsT  # of `state`
@@ -65,16 +65,16 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
 
     @property
     def phase(self) -> str:
-        """A key of the settings' phases, or "start", or "end" for the end of an epoch."""
+        """This is a key of the settings' phases, or "start", or "end" for the end of an epoch."""
         return ["start", *self.learner.settings.phases(), "end"][self.position.phase]
 
     def reached(self, phase: str) -> bool:
-        """Whether the step has come as far as this phase."""
+        """Tell whether the step has come as far as this phase."""
         return phase in list(self.learner.settings.phases())[: self.position.phase]
 
     @property
     def sample(self) -> int | None:
-        """The one that the online rule is at."""
+        """This is the sample that the online rule is at, if there is one."""
         during = self.learner.settings.online and self.phase not in ("start", "end")
         return int(self.samples[0]) if during else None
 
@@ -143,7 +143,7 @@ class Timeline:
         self._point_steps: list[int] = []
         self._ticks = 0
         self._last_measured = self._front
-        # The measured states on either side of the last change
+        # These are the measured states on either side of the last change.
         self._last_move: tuple[State, State] = self._front, self._front
         self._still_from: int | None = None
         self._measure(self._front)
@@ -155,7 +155,7 @@ class Timeline:
         return self._outcome is not None
 
     def seek(self, position: Position, transient: bool = False) -> AnyFrame:
-        """The frame at `position`, or at the end if the run ends before it.
+        """Return the frame at `position`, or at the end if the run ends before it.
 
         A `transient` frame is about to be replaced. The last frame of a run never is.
         """
@@ -270,7 +270,7 @@ class Timeline:
         return state
 
     def _find_standstill(self) -> int | None:
-        """The step of the last change, or a later one of its epoch, if a still tail follows."""
+        """If the weights end by standing still, return a step in the epoch of their last change."""
         before, after = self._last_move
         if sum(step > after.step for step in self._point_steps) < 3:
             return None
@@ -290,7 +290,7 @@ class Timeline:
         return after.step
 
     def _tick_step(self) -> int:
-        """The next step to measure: each step of a short epoch, else its end or its quarters."""
+        """Return the next step to measure. A long epoch is measured at its quarters or its end."""
         per_epoch, epochs = self.clock.per_epoch, self.clock.epochs
         costly = per_epoch * self._front.weights.size > QUICK_EVALUATION and epochs >= 8
         parts = per_epoch if per_epoch <= 16 else 1 if costly else 4

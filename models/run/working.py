@@ -25,7 +25,7 @@ TELLING = 4  # features that stand for the rest in a table that has no room for 
 
 @dataclass(frozen=True)
 class Column:
-    """Of the table of steps."""
+    """A column of the table of steps."""
 
     key: Key
     title: str  # markup
@@ -36,7 +36,7 @@ class Column:
 
     @property
     def label(self) -> str:
-        """Names it in a file, whatever the language and the notation."""
+        """This names the column in a file, whatever the language and the notation."""
         return ":".join([self.key[0], *map(str, self.key[1])])
 
     @classmethod
@@ -50,7 +50,7 @@ def _heading(quantity: Quantity) -> str:
 
 
 class Working(ABC, Generic[LearnerT, StepT]):
-    """Its quantities are indexed by k, a sample's place among those of the step."""
+    """One step's quantities. They are indexed by k, a sample's place among those of the step."""
 
     def __init__(
         self, learner: LearnerT, before: State, taken: StepT, x: Floats, samples: Ints | None
@@ -67,7 +67,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     @classmethod
     def of(cls, learner: LearnerT, before: State, taken: StepT | None = None) -> Self:
-        """Of the step that follows a state."""
+        """Return the working of the step that follows a state."""
         with np.errstate(all="ignore"):
             taken = learner.take(before) if taken is None else taken
         samples = learner.samples(before, before.step + 1)
@@ -75,43 +75,43 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     @classmethod
     def trying(cls, learner: LearnerT, state: State, features: Floats | None = None) -> Self:
-        """Of an input from which nothing is learned."""
+        """Return the working for an input from which nothing is learned."""
         x = np.zeros(learner.x.shape[1]) if features is None else features
         with np.errstate(all="ignore"):
             return cls(learner, state, learner.trial(state, x), x[None], None)
 
     @abstractmethod
     def describe(self) -> None:
-        """Makes the families of quantities, as attributes."""
+        """Make the groups of quantities, as attributes."""
 
     @abstractmethod
     def board(self, phase: str, options: BoardOptions) -> Board:
-        """For a key of the settings' phases, or "start", or "tried"."""
+        """Return the blackboard for a key of the settings' phases, or "start", or "tried"."""
 
     @abstractmethod
     def columns(self, whole: bool) -> list[Column]:
-        """All of them, ending with the weights, or those that matter in a large model."""
+        """Return the table's columns: all with `whole`, and else those that there is room for."""
 
     @abstractmethod
     def new_weights(self) -> list[Quantity]: ...
 
     @abstractmethod
     def traced(self) -> dict[str, object]:
-        """This model's keys in one step of `run --trace`."""
+        """Return this model's keys in one step of `run --trace`."""
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        """What the model has to say at the end of an epoch."""
+        """Return what the model has to say at the end of an epoch."""
         return []
 
     def is_bias(self, weight: Quantity) -> bool:
         return False
 
     def label_values(self) -> dict[str, float]:
-        """Other ways in which a student may write an output, in lower case."""
+        """Return other ways in which a student may write an output, in lower case."""
         return {}
 
     def formulas(self) -> list[Formula]:
-        """The whole rule."""
+        """Return the formulas of all phases, which together are the whole rule."""
         boards = (self.board(phase, BoardOptions()) for phase in self.learner.settings.phases())
         return list({each.latex: each for board in boards for each in board.formulas}.values())
 
@@ -134,7 +134,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
     # What all models have
 
     def rates_in(self, step: int) -> dict[str, QuantityGroup]:
-        """The rate, and the radius if there is one."""
+        """Return the rate, and the radius if there is one."""
         words = {
             "rate": (indexed(self.symbols.rate), _("the learning rate")),
             "radius": ("σ", _("the radius")),
@@ -151,17 +151,17 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return {name: group(name) for name in self.learner.schedules}
 
     def rate_columns(self, whole: bool) -> list[Column]:
-        """On screen, only those that change."""
+        """Return columns for the rate and the radius. The screen has only those that change."""
         first, schedules = next(iter(self.learner.settings.phases())), self.learner.schedules
         names = [name for name in self.rates_used() if whole or not schedules[name].is_constant]
         return Column.each((self.rates[name]() for name in names), first)
 
     def rates_used(self) -> list[str]:
-        """Those that the rule uses."""
+        """Return the names of the schedules that the rule uses."""
         return list(self.learner.schedules)
 
     def next_rates(self) -> list[Quantity]:
-        """Those that change after this step, unless it is the last."""
+        """Return the rates that change after this step, unless it is the last."""
         schedules, following = self.learner.schedules, self.rates_in(self.step + 1)
         if self.step == self.learner.clock.last_step:
             return []
@@ -171,8 +171,8 @@ class Working(ABC, Generic[LearnerT, StepT]):
             if schedules[name].at(self.step + 1) != schedules[name].at(self.step)
         ]
 
-    def told(self, phase: str, options: BoardOptions) -> Board:
-        """The board, and after an update within an epoch, the rate that the next step gets."""
+    def full_board(self, phase: str, options: BoardOptions) -> Board:
+        """Return a phase's board. An update within an epoch also tells the next step's rate."""
         board = self.board(phase, options)
         if phase != "update" or self.learner.clock.ends_epoch(self.step):
             return board
@@ -196,7 +196,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return [Note(heading), *lines] if lines else []
 
     def sample_label(self, k: Index) -> Label:
-        """A subscript, where a step has several samples."""
+        """Return a sample's subscript, which is empty where a step has only one sample."""
         if self.single:
             return ""
         return k if isinstance(k, str) else self.learner.data.sample_number(int(k))
@@ -210,14 +210,14 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return self.learner.data.sample_name(int(self.samples[k]))
 
     def about_sample(self, text: str) -> Any:
-        """A meaning in which {sample} is the sample of the first index."""
+        """Return a meaning in which {sample} is the sample of the first index."""
         return lambda k, *_index: text.format(sample=self.sample_name(k))
 
     def pointed_sample(self, options: BoardOptions) -> int | None:
         return None if self.single else options.focused("sample", len(self.x))
 
     def feature_name(self, i: int) -> str:
-        """As it heads a weight or an input, which are in scaled units."""
+        """Return a feature's name as the heading of a weight or an input, which may be scaled."""
         data = self.learner.data
         return str(self.learner.settings.scaled_name(data.word(data.features[i])))
 
@@ -230,7 +230,7 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return self.before.weights.size <= FEW_WEIGHTS
 
     def features_shown(self, whole: bool) -> list[int]:
-        """All, or the few that vary most."""
+        """Return all features, or for a large model the few that vary most."""
         x = self.learner.x
         if whole or self.is_small or x.shape[1] <= TELLING or not len(x):
             return list(range(x.shape[1]))

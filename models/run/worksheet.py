@@ -31,7 +31,7 @@ class Sketch:
 
 
 def given(value: float) -> str:
-    """A number that the problem states is not rounded."""
+    """Return a number that the problem states is not rounded."""
     return number(value, TRUSTED_DIGITS)
 
 
@@ -43,7 +43,7 @@ class Worksheet(ABC, Generic[WorkingT]):
 
     @abstractmethod
     def step(self) -> list[str]:
-        """What one step does."""
+        """Say what one step does."""
 
     @abstractmethod
     def drawing_task(self) -> str: ...
@@ -52,7 +52,7 @@ class Worksheet(ABC, Generic[WorkingT]):
     def sketch(self, weights: Floats) -> Sketch: ...
 
     def targets(self) -> dict[str, Floats]:
-        """For each symbol, every sample's value."""
+        """Return every sample's target, under the target's symbol."""
         return {}
 
     def formulas(self) -> list[Formula]:
