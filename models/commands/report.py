@@ -30,7 +30,7 @@ def run(
     data, settings, clock = experiment.data, experiment.settings, experiment.clock
     if not len(data):
         raise InputError(_("There are no data: “x” has no rows."))
-    timeline = Timeline(experiment)
+    timeline = Timeline(experiment, drawn=False)
     goal = END if steps is None or steps >= clock.last_step else clock.after(steps)
     while (reached := timeline.approach(goal, PROGRESS_SECONDS)) != goal:
         on_progress(reached.step / min(goal.step, clock.last_step))

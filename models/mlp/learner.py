@@ -34,6 +34,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
     name = "mlp"
     defaults = MlpSettings()
     trail_points = 1
+    is_judged_by_curves = True
     rule: Rule
 
     def __init__(self, data: Dataset, settings: MlpSettings) -> None:

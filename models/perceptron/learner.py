@@ -73,6 +73,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         super().__init__(data, settings)
         assert data.y is not None
         self.rule, self.multiclass = settings.learning_rule, settings.has_unit_per_class
+        self.is_judged_by_curves = self.rule.is_smooth
         self.has_pocket = self.rule.mistake is not None
         self.y = signs(settings.positive, data)
         self.targets = data.y.astype(float) if self.multiclass else self.y.clip(self.rule.low)

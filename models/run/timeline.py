@@ -117,10 +117,12 @@ class Summary:
 
 
 class Timeline:
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, drawn: bool = True) -> None:
+        """A run that is not `drawn` has curves only if its diagnoses read them."""
         self.experiment = experiment
         self.learner = experiment.learner()
         self.clock = self.learner.clock
+        self._has_curves = drawn or self.learner.is_judged_by_curves or bool(experiment.data.test)
         self.findings: object = None
         self._front: State = self.learner.start()  # the furthest state computed
         self._outcome = Outcome.of(self._front, 0, self.clock)
@@ -296,13 +298,16 @@ class Timeline:
         parts = per_epoch if per_epoch <= 16 else 1 if costly else 4
         return -(-self._ticks * per_epoch // parts)
 
-    def _measure(self, state: State) -> None:
+    def _curve_values(self, state: State) -> dict[str, float]:
         metrics = self._evaluate(state)
         measures = self.learner.measures(metrics)
         if (test := self.learner.test_score(state, metrics)) is not None:
             training = self.learner.training_score(state, metrics)
             measures |= {"training_error": training.error, "test_error": test.error}
-        self._points.append(measures | self.learner.rates_at(state.step))
+        return measures | self.learner.rates_at(state.step)
+
+    def _measure(self, state: State) -> None:
+        self._points.append(self._curve_values(state) if self._has_curves else {})
         self._point_steps.append(state.step)
         self._ticks += 1 + self._ticks // 256  # thins out as the run grows
         if not np.array_equal(state.weights, self._last_measured.weights):

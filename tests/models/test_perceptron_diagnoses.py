@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.commands import report
 from models.examples import EXAMPLES
 from models.language import set_language
 from models.registry import MODELS, diagnoses_of
@@ -360,8 +361,10 @@ def test_run_prints_the_diagnoses(command, write):
 
 @pytest.mark.parametrize("model", exercises.ANY)
 @given(data=st.data())
-def test_every_cure_is_a_change_that_can_be_made(model, data):
+def test_every_cure_can_be_made_and_run_says_what_the_window_says(model, data):
     run = data.draw(exercises.ANY[model])
     for cure in (cure for each in diagnosed(run) for cure in each.cures):
         assert run.edited(cure).settings != run.settings
     assert "{" not in said(run)
+    printed = " ".join(each["text"] for each in report.run(run)["diagnoses"])
+    assert printed.replace("\N{NO-BREAK SPACE}", " ") == said(run)
