@@ -11,7 +11,7 @@ from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Polygon, Shape, Text, at
 from gui.som.grouping import Grouping, cluster_name
-from gui.som.spotlight import feature_digits, feature_of
+from gui.som.highlight import feature_digits, feature_title
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import shortened
@@ -27,7 +27,7 @@ from models.working.digits import marked
 
 MOST_OFFERED = 10  # numbers of clusters
 MOST_CLASSES = 12
-STRIKING = 1.5  # deviations from the mean, at which a cell has its full colour
+FULL_COLOUR = 1.5  # deviations from the mean, at which a cell has its full colour
 
 
 class ClusterTable(View[SomFrame]):
@@ -86,10 +86,10 @@ class ClusterTable(View[SomFrame]):
         names = [
             _("nodes"),
             _("samples"),
-            *(feature_of(frame, i) for i in range(len(data.features))),
+            *(feature_title(frame, i) for i in range(len(data.features))),
             *(f"{kind}: {data.class_title(name)}" for name in classes),
         ]
-        shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.trail, c.card, c.accent))
+        shades = ColourScale(-2 * FULL_COLOUR, 2 * FULL_COLOUR, blend(c.trail, c.card, c.accent))
 
         def cell(row: int, k: int) -> Cell:
             if row < 2:
@@ -99,7 +99,7 @@ class ClusterTable(View[SomFrame]):
             if not found.samples[k]:
                 return Cell("—", colour=c.muted)
             if (i := row - 2) < len(data.features):
-                shade = shades.of(found.standing[k, i].clip(-STRIKING, STRIKING))
+                shade = shades.of(found.z_scores[k, i].clip(-FULL_COLOUR, FULL_COLOUR))
                 return Cell(
                     marked(found.means[k, i], digits[i]), fill=QColor(*shade.tolist()).name()
                 )

@@ -28,7 +28,7 @@ class Grouping:
         self.clusters: Ints | None = None  # of each node; None where they are off, or not known yet
         self._view, self._job = view, Job[Tree | None](view, view.redraw)
         self._weights: Floats | None = None
-        self._question = 0
+        self._request = 0
 
     @property
     def remarks(self) -> list[str]:
@@ -40,19 +40,19 @@ class Grouping:
         count, weights = frame.learner.settings.clusters, frame.state.weights
         wanted = count and not (frame.transient and len(weights) > MOST_LIVE)
         if not wanted or self._weights is None or not np.array_equal(weights, self._weights):
-            self._weights, self._question = weights if wanted else None, self._question + 1
+            self._weights, self._request = weights if wanted else None, self._request + 1
         self.tree = None
         if wanted:
-            work = partial(self._find, weights, self._question)
-            self.tree = self._job.answer(self._question, work, self._view.exported)
+            work = partial(self._find, weights, self._request)
+            self.tree = self._job.answer(self._request, work, self._view.exported)
             latest = self._job.latest  # stands in for a moment, so that the colours do not flicker
             if not self.tree and latest and len(latest.pairs) + 1 == len(weights) <= MOST_LIVE:
                 self.tree = latest
         self.clusters = self.tree.cut(count) if self.tree else None
 
-    def _find(self, weights: Floats, question: int) -> Tree | None:
+    def _find(self, weights: Floats, request: int) -> Tree | None:
         def watch(share: float) -> None:
-            if question != self._question and len(weights) > MOST_LIVE:
+            if request != self._request and len(weights) > MOST_LIVE:
                 raise Cancelled
 
         try:

@@ -9,10 +9,10 @@ from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
 from gui.som.clusters import MOST_OFFERED
 from gui.som.grouping import Grouping
-from gui.som.map_context import MapContext, MapDrawing, Placement
+from gui.som.highlight import feature_title, focused_node, highlight, node_summary, node_tip
+from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
-from gui.som.spotlight import about_node, feature_of, focused_node, node_tip, spotlight
 from gui.widgets.controls import Combo, FlowLayout, boxed, column
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
@@ -54,7 +54,7 @@ class MapView(Diagram[SomFrame]):
         self._aside.setMinimumWidth(0 if self.roomy else min(look.px(170), self.width() // 2))
         self.grouping.update()
         clusters = self.grouping.clusters
-        drawing = self._face(MapContext(scene, width, height, clusters))
+        drawing = self._draw_style(MapArea(scene, width, height, clusters))
         self._placements, shapes = drawing.placements, list(drawing.shapes)
         caption = " ".join([drawing.caption, *self.grouping.remarks])
         if clusters is not None:
@@ -63,7 +63,7 @@ class MapView(Diagram[SomFrame]):
         self.setToolTip(node_tip(scene, clusters))
         node = focused_node(scene)
         for marked, colour, tag in (
-            (spotlight(scene).winner, c.accent, "winner"),
+            (highlight(scene).winner, c.accent, "winner"),
             (node, c.ink, "focus"),
         ):
             if marked is not None:
@@ -74,33 +74,33 @@ class MapView(Diagram[SomFrame]):
                     Dots(places, size, None, colour, 2.5, tag=tag),
                 ]
         if node is not None:
-            listed = escape(about_node(scene.frame, node, 24 if self.roomy else 10))
+            listed = escape(node_summary(scene.frame, node, 24 if self.roomy else 10))
             caption = f"{caption}<br>{listed}" if self.roomy else listed
         self.caption.say(caption)
         return shapes
 
-    def _face(self, context: MapContext) -> MapDrawing:
-        """Draws the chosen face, and offers the others."""
-        data, settings = context.frame.experiment.data, context.frame.learner.settings
-        offered, face = styles_for(context.frame), self.scene.view.map
-        feature = chosen_feature(face, len(data.features))
-        style = "planes" if face.startswith(ONE_PLANE) else face
+    def _draw_style(self, area: MapArea) -> MapDrawing:
+        """Draws the chosen chosen, and offers the others."""
+        data, settings = area.frame.experiment.data, area.frame.learner.settings
+        offered, chosen = styles_for(area.frame), self.scene.view.map
+        feature = chosen_feature(chosen, len(data.features))
+        style = "planes" if chosen.startswith(ONE_PLANE) else chosen
         style = style if style in offered else offered[0]
         self._bar.setVisible(self.interactive)
         self.styles.offer([(name, _(STYLES[name][0])) for name in offered], style)
         self.features.setVisible(style == "planes")
         if style == "planes":
             each = [
-                (f"{ONE_PLANE}{i + 1}", shortened(feature_of(context.frame, i), 40))
+                (f"{ONE_PLANE}{i + 1}", shortened(feature_title(area.frame, i), 40))
                 for i in range(len(data.features))
             ]
             self.features.offer(
-                [(style, _("All features")), *each], style if feature is None else face
+                [(style, _("All features")), *each], style if feature is None else chosen
             )
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
         self.counts.setVisible(self.roomy and len(counts) > 1)
         self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
-        return STYLES[style][1](context) if feature is None else one_plane(context, feature)
+        return STYLES[style][1](area) if feature is None else one_plane(area, feature)
 
     def _group(self, count: int) -> None:
         self.edited.emit(self.scene.experiment.edited({"clusters": count}), None)

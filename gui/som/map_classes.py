@@ -1,4 +1,4 @@
-"""The faces of the map that show what its nodes hold: samples, classes and clusters."""
+"""The styles of the map that show what its nodes hold: samples, classes and clusters."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gui.plots.shapes import (
     legend,
 )
 from gui.som.grouping import cluster_name
-from gui.som.map_context import MOST_DETAILED, MapContext, MapDrawing
+from gui.som.map_area import MOST_DETAILED, MapArea, MapDrawing
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.data.dataset import Dataset
@@ -25,9 +25,9 @@ from models.som.prediction import node_classes
 MOST_KEYS = 12
 
 
-def classes(context: MapContext) -> MapDrawing:
-    metrics, placement = context.frame.metrics, context.placement(bar=False)
-    groups = samples.by_class(context.frame.experiment.data)
+def classes(area: MapArea) -> MapDrawing:
+    metrics, placement = area.frame.metrics, area.placement(bar=False)
+    groups = samples.by_class(area.frame.experiment.data)
     radii = placement.size * (0.2 + 0.26 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
     shapes: list[Shape] = [placement.blank()]
     done = np.zeros(len(metrics.hits))
@@ -41,13 +41,13 @@ def classes(context: MapContext) -> MapDrawing:
             shapes.append(Polygon(placement.places[j] + at((0, 0), rim), group.colour, tag="pie"))
         done += shares
     caption = _("The classes of the samples that each node wins.")
-    return MapDrawing(shapes, [placement], _keyed(context.frame.experiment.data, caption))
+    return MapDrawing(shapes, [placement], _with_legend(area.frame.experiment.data, caption))
 
 
-def names(context: MapContext) -> MapDrawing:
-    metrics, data = context.frame.metrics, context.frame.experiment.data
-    placement = context.placement(bar=False)
-    shapes: list[Shape] = [placement.tinted(_commonest(context.frame), look.colours.classes)]
+def names(area: MapArea) -> MapDrawing:
+    metrics, data = area.frame.metrics, area.frame.experiment.data
+    placement = area.placement(bar=False)
+    shapes: list[Shape] = [placement.tinted(_commonest(area.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
     lines, letters = (
         max(int(placement.size * 0.9 / (size * 1.25)), 1),
@@ -69,12 +69,12 @@ def names(context: MapContext) -> MapDrawing:
             text = "\n".join(shortened(word, max(letters, 2)) for word in words)
             shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="names"))
     caption = _("The samples that each node wins.")
-    return MapDrawing(shapes, [placement], _keyed(data, caption))
+    return MapDrawing(shapes, [placement], _with_legend(data, caption))
 
 
-def labels(context: MapContext) -> MapDrawing:
-    data, placement = context.frame.experiment.data, context.placement(bar=False)
-    commonest = _commonest(context.frame)
+def labels(area: MapArea) -> MapDrawing:
+    data, placement = area.frame.experiment.data, area.placement(bar=False)
+    commonest = _commonest(area.frame)
     shapes: list[Shape] = [placement.tinted(commonest, look.colours.classes, 0.45)]
     for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
         title = data.class_title(data.classes[commonest[j]])
@@ -84,11 +84,11 @@ def labels(context: MapContext) -> MapDrawing:
         if size >= 6.5:
             shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="label"))
     caption = _("The commonest class among the samples that each node wins.")
-    return MapDrawing(shapes, [placement], _keyed(data, caption))
+    return MapDrawing(shapes, [placement], _with_legend(data, caption))
 
 
-def test_rows(context: MapContext) -> MapDrawing:
-    frame, placement, c = context.frame, context.placement(bar=False), look.colours
+def test_rows(area: MapArea) -> MapDrawing:
+    frame, placement, c = area.frame, area.placement(bar=False), look.colours
     assert frame.test
     assert frame.test.predicted.winners is not None
     winners, nodes = frame.test.predicted.winners, np.arange(len(placement.lattice))
@@ -106,20 +106,20 @@ def test_rows(context: MapContext) -> MapDrawing:
     keys = [key("○", c.ink, _("test rows that land here"))]
     if wrong.any():
         keys.append(key("□", c.error, _("some are classed wrongly")))
-    return MapDrawing(shapes, [placement], _keyed(frame.experiment.data, legend(keys)))
+    return MapDrawing(shapes, [placement], _with_legend(frame.experiment.data, legend(keys)))
 
 
-def clusters(context: MapContext) -> MapDrawing:
-    placement, c = context.placement(bar=False), look.colours
-    if context.clusters is None:
+def clusters(area: MapArea) -> MapDrawing:
+    placement, c = area.placement(bar=False), look.colours
+    if area.clusters is None:
         return MapDrawing([placement.blank()], [placement], "")
-    sizes = np.bincount(context.clusters, context.frame.metrics.hits).astype(int).tolist()
+    sizes = np.bincount(area.clusters, area.frame.metrics.hits).astype(int).tolist()
     keys = [
         key("■", c.of_group(k), f"{cluster_name(k)} ({size:,})")
         for k, size in enumerate(sizes[:MOST_KEYS])
     ]
     caption = _("Similar nodes, grouped. In brackets: the number of samples.")
-    tiles = placement.tinted(context.clusters, c.groups, 0.6)
+    tiles = placement.tinted(area.clusters, c.groups, 0.6)
     return MapDrawing([tiles], [placement], f"{legend(keys)}<br>{caption}")
 
 
@@ -128,7 +128,7 @@ def _commonest(frame: SomFrame) -> Ints:
     return np.full(nodes, -1) if y is None else node_classes(frame.metrics.winners, y, nodes)
 
 
-def _keyed(data: Dataset, caption: str) -> str:
+def _with_legend(data: Dataset, caption: str) -> str:
     """The caption, under the legend of the classes if there are any."""
     if data.y is None:
         return caption

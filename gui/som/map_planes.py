@@ -7,8 +7,8 @@ import numpy as np
 
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, range_ends
 from gui.plots.shapes import Picture, Shape, Text, at
-from gui.som.map_context import MapContext, MapDrawing, Placement
-from gui.som.spotlight import feature_of
+from gui.som.highlight import feature_title
+from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import _
@@ -18,14 +18,16 @@ LEAST_AREA = 6000  # of a plane with its title and scale
 ONE_PLANE = "plane-"  # and the feature's number, in the view state
 
 
-def chosen_feature(face: str, features: int) -> int | None:
-    faces = [f"{ONE_PLANE}{i + 1}" for i in range(features)] if face.startswith(ONE_PLANE) else []
-    return faces.index(face) if face in faces else None
+def chosen_feature(chosen: str, features: int) -> int | None:
+    styles = (
+        [f"{ONE_PLANE}{i + 1}" for i in range(features)] if chosen.startswith(ONE_PLANE) else []
+    )
+    return styles.index(chosen) if chosen in styles else None
 
 
-def _coloured(context: MapContext, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
+def _plane_colours(area: MapArea, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
     """The nodes' colours, their scale, and the numbers at its ends."""
-    frame = context.frame
+    frame = area.frame
     weights, units = frame.state.weights[:, feature], frame.experiment.scaled
     low, high = usual_range(weights)
     least, most = range_ends(*np.array([low, high]) * units.unit[feature] + units.offset[feature])
@@ -38,7 +40,7 @@ def _coloured(context: MapContext, feature: int) -> tuple[np.ndarray, ColourScal
     return scale.of(weights), scale, (least, most)
 
 
-def _fitted(place: tuple[float, float], text: str, size: float, width: float) -> Text:
+def _fitted_title(place: tuple[float, float], text: str, size: float, width: float) -> Text:
     """A title, made smaller and then shorter until it fits."""
     title = Text(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
     while title.box(np.zeros(2)).width() > width * look.scale and len(title.text) > 3:
@@ -49,33 +51,33 @@ def _fitted(place: tuple[float, float], text: str, size: float, width: float) ->
     return title
 
 
-def one_plane(context: MapContext, feature: int) -> MapDrawing:
-    colours, scale, ends = _coloured(context, feature)
-    size = float(np.clip(context.height / 26, 11, 20))
-    width = context.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
+def one_plane(area: MapArea, feature: int) -> MapDrawing:
+    colours, scale, ends = _plane_colours(area, feature)
+    size = float(np.clip(area.height / 26, 11, 20))
+    width = area.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
     placement = Placement.within(
-        context.frame.learner.lattice, 0, size * 1.5, width, context.height - size * 1.5 - 2
+        area.frame.learner.lattice, 0, size * 1.5, width, area.height - size * 1.5 - 2
     )
-    name = feature_of(context.frame, feature)
-    title = _fitted((width / 2, placement.box[0, 1] - 3), name, size, width)
+    name = feature_title(area.frame, feature)
+    title = _fitted_title((width / 2, placement.box[0, 1] - 3), name, size, width)
     shapes = [placement.tiles(colours), title, *placement.bar(scale, ends)]
     return MapDrawing(shapes, [placement], _("Each node's weight, in the data's own units."))
 
 
-def planes(context: MapContext) -> MapDrawing:
-    frame, lattice, c = context.frame, context.frame.learner.lattice, look.colours
-    features, room = frame.state.weights.shape[1], np.array([context.width, context.height])
+def planes(area: MapArea) -> MapDrawing:
+    frame, lattice, c = area.frame, area.frame.learner.lattice, look.colours
+    features, room = frame.state.weights.shape[1], np.array([area.width, area.height])
     count = min(features, max(40_000 // len(lattice), 1), max(int(room.prod() / LEAST_AREA), 2))
     size = float(np.clip(math.sqrt(room.prod() / count) / 12, 9.5, 15))  # of the text
     span, margins = np.ptp(lattice.places, axis=0) + 1, (10, size * 2.8 + 16)
 
     def cell(across: int) -> np.ndarray:
-        return np.array([context.width / across, context.height / math.ceil(count / across)])
+        return np.array([area.width / across, area.height / math.ceil(count / across)])
 
-    def merit(across: int) -> tuple[bool, float]:
+    def fit(across: int) -> tuple[bool, float]:
         return cell(across)[0] >= 9 * size, ((cell(across) - margins) / span).min()
 
-    across = max(range(1, count + 1), key=merit)
+    across = max(range(1, count + 1), key=fit)
     shapes: list[Shape] = []
     placements = []
     for i in range(count):
@@ -86,11 +88,11 @@ def planes(context: MapContext) -> MapDrawing:
         placement = Placement.within(lattice, left + 5, top + size * 1.3 + 2, width, height)
         (start, above), (end, below) = placement.box
         middle, half = (start + end) / 2, max(end - start, min(width, 9 * size)) / 2
-        colours, scale, (low, high) = _coloured(context, i)
+        colours, scale, (low, high) = _plane_colours(area, i)
         start, end, figures = middle - half, middle + half, min(size, 3 * half / len(low + high))
         shapes += [
             placement.tiles(colours),
-            _fitted((middle, above - 1), feature_of(frame, i), size, width),
+            _fitted_title((middle, above - 1), feature_title(frame, i), size, width),
             Picture(at((start, below + 3), (end, below + 8)), scale.table[None], True, tag="bar"),
             Text(at((start, below + 8)), low, c.muted, figures, (0, 0), tag="low"),
             Text(at((end, below + 8)), high, c.muted, figures, (1, 0), tag="high"),

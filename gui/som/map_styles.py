@@ -20,9 +20,9 @@ from gui.plots.shapes import (
     legend,
 )
 from gui.som import map_classes
-from gui.som.map_context import MapContext, MapDrawing, Placement
+from gui.som.highlight import feature_title, focused_node, highlight
+from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import planes
-from gui.som.spotlight import feature_of, focused_node, spotlight
 from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -38,15 +38,15 @@ def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
     return [placement.tiles(scale.of(values)), *placement.bar(scale)]
 
 
-def _most_distance(context: MapContext, values: Floats) -> float:
+def _most_distance(area: MapArea, values: Floats) -> float:
     """0 if the distances are only rounding, so that a flat map does not flicker."""
     most = float(values.max())
-    return most if most > 1e-9 * np.abs(context.frame.state.weights).max() else 0.0
+    return most if most > 1e-9 * np.abs(area.frame.state.weights).max() else 0.0
 
 
-def u_matrix(context: MapContext) -> MapDrawing:
-    metrics, placement = context.frame.metrics, context.placement()
-    shapes = _shaded(placement, metrics.u_matrix, _most_distance(context, metrics.u_matrix))
+def u_matrix(area: MapArea) -> MapDrawing:
+    metrics, placement = area.frame.metrics, area.placement()
+    shapes = _shaded(placement, metrics.u_matrix, _most_distance(area, metrics.u_matrix))
     levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
     shapes += [
         Dots(
@@ -62,10 +62,10 @@ def u_matrix(context: MapContext) -> MapDrawing:
     )
 
 
-def u_matrix_between(context: MapContext) -> MapDrawing:
-    placement = context.placement()
-    places, values = measures.u_matrix_between(context.frame.state.weights, placement.lattice)
-    scale = ColourScale.between(0, _most_distance(context, values))
+def u_matrix_between(area: MapArea) -> MapDrawing:
+    placement = area.placement()
+    places, values = measures.u_matrix_between(area.frame.state.weights, placement.lattice)
+    scale = ColourScale.between(0, _most_distance(area, values))
     centres = placement.corner + places * placement.size
     shapes = [
         Tiles(
@@ -80,24 +80,24 @@ def u_matrix_between(context: MapContext) -> MapDrawing:
     return MapDrawing(shapes, [placement], caption)
 
 
-def hits(context: MapContext) -> MapDrawing:
-    counts, placement = context.frame.metrics.hits, context.placement()
+def hits(area: MapArea) -> MapDrawing:
+    counts, placement = area.frame.metrics.hits, area.placement()
     shapes = _shaded(placement, counts.astype(float), float(counts.max()))
     inks: list[Colour] = ["black" if bright else "white" for bright in counts > 0.6 * counts.max()]
     shapes += placement.counts(counts, inks)
     return MapDrawing(shapes, [placement], _("The number of samples that each node wins."))
 
 
-def _ranges(context: MapContext) -> tuple[Floats, Floats]:
-    x = context.frame.learner.x if len(context.frame.learner.x) else context.frame.state.weights
+def _ranges(area: MapArea) -> tuple[Floats, Floats]:
+    x = area.frame.learner.x if len(area.frame.learner.x) else area.frame.state.weights
     low, high = bounds(x)
     return low, high
 
 
-def portraits(context: MapContext) -> MapDrawing:
-    frame, c = context.frame, look.colours
+def node_weights(area: MapArea) -> MapDrawing:
+    frame, c = area.frame, look.colours
     data = frame.experiment.data
-    placement = context.placement(bar=bool(data.picture_side))
+    placement = area.placement(bar=bool(data.picture_side))
     raw = frame.experiment.scaled.to_raw(frame.state.weights)
     if data.is_colour:
         full = 255 if data.x.max(initial=0) > 1 else 1
@@ -119,26 +119,24 @@ def portraits(context: MapContext) -> MapDrawing:
         return MapDrawing(
             shapes, [placement], _("Each node's weights as an image: more ink for a larger weight.")
         )
-    low, high = _ranges(context)
+    low, high = _ranges(area)
     shares = np.nan_to_num((frame.state.weights - low) / (high - low)).clip(0.04, 1)[:, :MOST_BARS]
     thickness, keys = 1.8 * half / shares.shape[1], []
     for i, share in enumerate(shares.T):
         feet = placement.places + np.array([(i + 0.5) * thickness - 0.9 * half, 0.9 * half])
         bars = joined(np.array([feet, feet - np.outer(share, (0, 1.8 * half))]))
         shapes.append(Segments(bars, c.of_group(i), thickness * 0.85, tag="bars"))
-        keys.append(key("▮", c.of_group(i), shortened(feature_of(frame, i), 16)))
+        keys.append(key("▮", c.of_group(i), shortened(feature_title(frame, i), 16)))
     return MapDrawing(shapes, [placement], legend(keys))
 
 
-def neighbourhood(context: MapContext) -> MapDrawing:
-    frame, placement = context.frame, context.placement()
+def neighbourhood(area: MapArea) -> MapDrawing:
+    frame, placement = area.frame, area.placement()
     middle = (
         placement.lattice.rows // 2 * placement.lattice.columns + placement.lattice.columns // 2
     )
     centre = next(
-        j
-        for j in (spotlight(context.scene).winner, focused_node(context.scene), middle)
-        if j is not None
+        j for j in (highlight(area.scene).winner, focused_node(area.scene), middle) if j is not None
     )
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
     shapes = [
@@ -149,7 +147,7 @@ def neighbourhood(context: MapContext) -> MapDrawing:
     return MapDrawing(shapes, [placement], escape(caption))
 
 
-STYLES: dict[str, tuple[str, Callable[[MapContext], MapDrawing]]] = {
+STYLES: dict[str, tuple[str, Callable[[MapArea], MapDrawing]]] = {
     "u-matrix": (N_("U-matrix"), u_matrix),
     "u-matrix-between": (N_("U-matrix, fine"), u_matrix_between),
     "hits": (N_("Hits"), hits),
@@ -159,7 +157,7 @@ STYLES: dict[str, tuple[str, Callable[[MapContext], MapDrawing]]] = {
     "test": (N_("Test rows"), map_classes.test_rows),
     "clusters": (N_("Clusters"), map_classes.clusters),
     "planes": (N_("Component planes"), planes),
-    "portraits": (N_("Nodes' weights"), portraits),
+    "portraits": (N_("Nodes' weights"), node_weights),
     "neighbourhood": (N_("Neighbourhood h"), neighbourhood),
 }
 

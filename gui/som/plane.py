@@ -11,7 +11,7 @@ from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
 from gui.plots.shapes import Cloud, Dots, Polygon, Segments, Text, at, joined, key, marker
 from gui.som.grouping import Grouping, cluster_name
-from gui.som.spotlight import Spotlight, about_node, focused_node, node_tip, spotlight
+from gui.som.highlight import Highlight, focused_node, highlight, node_summary, node_tip
 from gui.som.trails import draw_trails
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -128,8 +128,8 @@ class SomPlane(DataPlane[SomFrame]):
             )
         if chosen is not None:
             drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
-            drawing.remarks.append(about_node(frame, chosen, 8))
-        lit = spotlight(self.scene) if self.shows("pull") else Spotlight()
+            drawing.remarks.append(node_summary(frame, chosen, 8))
+        active = highlight(self.scene) if self.shows("pull") else Highlight()
         drawing.over.append(Dots(nodes, size, c.card, c.ink, min(size / 7, 1.6), tag="nodes"))
         drawing.keys.append(key("○", c.ink, _("node")))
         if (clusters := self._clusters) is not None:
@@ -137,8 +137,8 @@ class SomPlane(DataPlane[SomFrame]):
                 Dots(nodes[clusters == k], size, faded(c.of_group(k), 0.7), c.ink, 1, tag="cluster")
                 for k in range(clusters.max() + 1)
             ]
-        self._draw_step(drawing, lit, nodes, size)
-        self._draw_numbers(drawing, lit, nodes, size)
+        self._draw_step(drawing, active, nodes, size)
+        self._draw_numbers(drawing, active, nodes, size)
         drawing.remarks += self.grouping.remarks
         if frame.learner.settings.match == "dot":
             drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
@@ -150,32 +150,34 @@ class SomPlane(DataPlane[SomFrame]):
         side = min(self.plot.width(), self.plot.height()) / look.scale
         return node_size(count) * float(np.clip(side / USUAL_SIDE, 1, 1.5))
 
-    def _draw_numbers(self, drawing: Drawing, lit: Spotlight, nodes: Floats, size: float) -> None:
+    def _draw_numbers(
+        self, drawing: Drawing, active: Highlight, nodes: Floats, size: float
+    ) -> None:
         """Of nodes that cover each other, only the one on top is numbered."""
         if len(nodes) > (MOST_NUMBERED if self.roomy else MOST_NUMBERED_ASIDE):
             return
         c, pixels, hidden = look.colours, nodes / self.plot.pixel, np.zeros(len(nodes), dtype=bool)
-        for j in [lit.winner, *reversed(range(len(nodes)))]:
+        for j in [active.winner, *reversed(range(len(nodes)))]:
             if j is not None and not hidden[j]:
-                dark = j == lit.winner or (lit.h is not None and lit.h[j] > 0.6)
+                dark = j == active.winner or (active.h is not None and active.h[j] > 0.6)
                 ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
                 drawing.over.append(
                     Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number")
                 )
                 hidden |= np.hypot(*(pixels - pixels[j]).T) < size * 0.75
 
-    def _draw_step(self, drawing: Drawing, lit: Spotlight, nodes: Floats, size: float) -> None:
+    def _draw_step(self, drawing: Drawing, active: Highlight, nodes: Floats, size: float) -> None:
         c, large = look.colours, max(size, 15)
-        if lit.h is not None and np.count_nonzero(lit.h) > 1:
-            strength = np.ceil(lit.h * 8 - 0.1)
+        if active.h is not None and np.count_nonzero(active.h) > 1:
+            strength = np.ceil(active.h * 8 - 0.1)
             shades = [
                 Dots(nodes[strength == level], size, faded(c.accent, level / 8))
                 for level in range(1, 9)
             ]
             drawing.over.append(Cloud.of(shades, "pull"))
             drawing.keys.append(key("◐", c.accent, _("pull h")))
-        x = at([] if lit.x is None else self.outlook.projection.project(lit.x))
-        winner = at([] if lit.winner is None else nodes[lit.winner])
+        x = at([] if active.x is None else self.outlook.projection.project(active.x))
+        winner = at([] if active.winner is None else nodes[active.winner])
         drawing.over.append(Segments(joined(at(x, winner)), c.accent, 2, dashed=True))
         if len(x) and self.scene.probe is None:
             # Close to the winner, the star grows so that its points show from behind it.
@@ -239,12 +241,12 @@ class SomPlane(DataPlane[SomFrame]):
             Grip(
                 place,
                 Focus("node", j),
-                partial(self._started, frame, j) if self.tools.can_draw else None,
+                partial(self._with_node_at, frame, j) if self.tools.can_draw else None,
             )
             for j, place in enumerate(nodes)
         ]
 
-    def _started(self, frame: SomFrame, node: int, place: Floats) -> Experiment:
+    def _with_node_at(self, frame: SomFrame, node: int, place: Floats) -> Experiment:
         weights = frame.trail[0].copy()
         weights[node] = place[: weights.shape[1]]
         return self.scene.experiment.started_from(weights)

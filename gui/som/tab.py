@@ -16,9 +16,9 @@ from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
+from gui.som.highlight import focused_node, highlight
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
-from gui.som.spotlight import focused_node, spotlight
 from gui.som.weights import WeightTable
 from gui.widgets.theme import faded, look
 from gui.workbench.steps import Steps
@@ -75,7 +75,7 @@ class SomSpace(Space[SomFrame]):
             Dots(nodes, size, c.card, c.ink, 1, tag="nodes"),
         ]
         for node, colour in (
-            (spotlight(self.scene).winner, c.accent),
+            (highlight(self.scene).winner, c.accent),
             (focused_node(self.scene), c.ink),
         ):
             if node is not None:
@@ -87,41 +87,44 @@ class Network(NetworkDiagram[SomFrame]):
     signalling = ("scores",)
 
     def shapes(self, width: float, height: float) -> list[Shape]:
-        frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
+        frame, c, active = self.scene.frame, look.colours, highlight(self.scene)
         weights, focus = frame.state.weights, focused_node(self.scene)
         nodes, features = weights.shape
         settings, digits = frame.learner.settings, self.scene.view.digits
         room = int((height - 18) // (46 if self.roomy else 27))
-        inputs, outputs = shown_units(features, room), shown_units(nodes, room, focus, lit.winner)
+        inputs, outputs = (
+            shown_units(features, room),
+            shown_units(nodes, room, focus, active.winner),
+        )
         size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 64 if self.roomy else 34)
         letters = float(np.clip(min(size * 0.3, width / 36), 12, 19))
         left = spread(len(inputs), width * 0.2, 18, height)
         right = spread(len(outputs), width * 0.8, 18, height)
-        told = next(j for j in (focus, lit.winner, outputs[0]) if j is not None)
+        shown = next(j for j in (focus, active.winner, outputs[0]) if j is not None)
         shapes: list[Shape] = [
             Text(at((width * 0.2, 8)), _("input layer"), c.muted),
             Text(at((width * 0.8, 8)), _("competitive layer"), c.muted),
         ]
         for j, end in zip(outputs, right, strict=True):
-            if j != told:
+            if j != shown:
                 shapes.append(Segments(at([(start, end) for start in left]), faded(c.neutral, 0.5)))
-        end, drawn = right[outputs.index(told)], self.scene.drawn.state.weights
+        end, drawn = right[outputs.index(shown)], self.scene.drawn.state.weights
         for i, start in zip(inputs, left, strict=True):
-            shapes += link(start, end, drawn[told, i], np.abs(drawn).max())
+            shapes += link(start, end, drawn[shown, i], np.abs(drawn).max())
         shapes += self.signal(("scores", every_link(left, right)))
         for i, start in zip(inputs, left, strict=True):
             shapes += unit(start, size, symbol(settings.symbols.input, i + 1))
             place = start + (end - start) * 0.27
             shapes.append(
                 weight_label(
-                    place, frame.before.weights[told, i], weights[told, i], letters, digits
+                    place, frame.before.weights[shown, i], weights[shown, i], letters, digits
                 )
             )
-            if lit.x is not None:
+            if active.x is not None:
                 shapes.append(
                     Text(
                         at(start),
-                        marked(lit.x[i], digits),
+                        marked(active.x[i], digits),
                         c.accent,
                         letters,
                         (1, 0.5),
@@ -129,13 +132,13 @@ class Network(NetworkDiagram[SomFrame]):
                     )
                 )
         for j, place in zip(outputs, right, strict=True):
-            shapes += unit(place, size, str(j + 1), j == lit.winner)
+            shapes += unit(place, size, str(j + 1), j == active.winner)
             self.target(place, Focus("node", j))
-            if j == lit.winner:
+            if j == active.winner:
                 shapes.append(
                     Text(at(place), _("winner"), c.accent, letters, (0, 0.5), (size / 2 + 4, 0))
                 )
-        caption = _("The weights of node {number}.").format(number=told + 1)
+        caption = _("The weights of node {number}.").format(number=shown + 1)
         if settings.scaling != "none":
             caption += " " + _("The numbers are scaled, as the rule sees them.")
         if len(outputs) < nodes or len(inputs) < features:

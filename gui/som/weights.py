@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QFontMetrics
 
-from gui.som.spotlight import about_node, feature_digits, focused_node, members, spotlight
+from gui.som.highlight import feature_digits, focused_node, highlight, node_summary, sample_names
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import feature_with_symbol
@@ -66,14 +66,14 @@ class WeightTable(View[SomFrame]):
         self._box.setStretch(0, min(features + 3, 14))
         self._box.setStretch(1, rows - features - 3)
         node = None if self.underMouse() else focused_node(self.scene)
-        node = spotlight(self.scene).winner if node is None else node
+        node = highlight(self.scene).winner if node is None else node
         if node is not None and node != self._followed and not self.underMouse():
             top = max(self.grid.rowAt(0), 0)
             self.grid.scrollTo(self.grid.model().index(top, node))
         self._followed = node
 
     def _weights(self, few: bool) -> Content:
-        frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
+        frame, c, active = self.scene.frame, look.colours, highlight(self.scene)
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
         nodes, features = now.shape
         scores = frame.taken.scores if frame.taken and frame.sample is not None else None
@@ -88,11 +88,11 @@ class WeightTable(View[SomFrame]):
             fill = c.line if j == focus else None
             if i == features + 1:
                 return Cell(
-                    members(frame, j, 6), colour=c.muted, fill=fill, tip=about_node(frame, j)
+                    sample_names(frame, j, 6), colour=c.muted, fill=fill, tip=node_summary(frame, j)
                 )
             if i == features:
                 text = "" if scores is None else marked(scores[j], self.scene.view.digits)
-                won = j == lit.winner and self.scene.probe is None
+                won = j == active.winner and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
             old, new = raw(before[j])[i], raw(now[j])[i]
             if before[j, i] == now[j, i]:
@@ -100,7 +100,11 @@ class WeightTable(View[SomFrame]):
             moved = change(old, new, digits[i])
             text = moved if few and self._fits(moved) else marked(new, digits[i], old)
             return Cell(
-                text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
+                text,
+                colour=c.accent,
+                fill=fill or c.accent_soft,
+                tip=moved,
+                bold=j == active.winner,
             )
 
         columns = node_names(nodes)

@@ -28,7 +28,7 @@ from models.working.printing import Formula
 from models.working.terms import Matrix, QuantityGroup
 
 
-def told_sample(winners: Ints, sample: int | None, node: int | None) -> int:
+def shown_sample(winners: Ints, sample: int | None, node: int | None) -> int:
     """Of a batch: the sample that is pointed at, else the first that such a node won."""
     return int((winners == node).argmax()) if sample is None else sample
 
@@ -36,7 +36,7 @@ def told_sample(winners: Ints, sample: int | None, node: int | None) -> int:
 class SomBlackboard(SomTerms):
     def board(self, phase: str, options: BoardOptions) -> Board:
         node = options.focused("node", len(self.nodes))
-        k = told_sample(self.taken.winners, self.pointed_sample(options), node)
+        k = shown_sample(self.taken.winners, self.pointed_sample(options), node)
         boards = {
             "start": self._start,
             "scores": self._scores,
@@ -105,7 +105,7 @@ class SomBlackboard(SomTerms):
             asked,
         )
 
-    def _verdict(self, k: int) -> Line:
+    def _winner_line(self, k: int) -> Line:
         c = int(self.taken.winners[k])
         return Statement([_("Winner: {node}").format(node=node_name(c))], True, Focus("node", c))
 
@@ -120,7 +120,7 @@ class SomBlackboard(SomTerms):
         if self.single:
             lines = [
                 *self._score_lines(options, k, node, int(self.taken.winners[k])),
-                self._verdict(k),
+                self._winner_line(k),
             ]
         else:
             lines = options.fit(range(len(self.x)), line, "sample", k)

@@ -75,11 +75,11 @@ def ward(weights: Floats) -> Tree:
 
 def tree_of(weights: Floats) -> Tree:
     """Several views and exports ask about the same weights."""
-    return _remembered(np.asarray(weights, float).tobytes(), len(weights))
+    return _cached_tree(np.asarray(weights, float).tobytes(), len(weights))
 
 
 @lru_cache(maxsize=2)
-def _remembered(weights: bytes, nodes: int) -> Tree:
+def _cached_tree(weights: bytes, nodes: int) -> Tree:
     return ward(np.frombuffer(weights).reshape(nodes, -1))
 
 
@@ -96,7 +96,7 @@ class Profiles:
     samples: Ints
     classes: Ints  # the samples of each class
     means: Floats  # of each feature, in the data's own units
-    standing: Floats  # how many deviations such a mean lies above that of all samples
+    z_scores: Floats  # how many deviations such a mean lies above that of all samples
 
 
 def profiles(data: Dataset, winners: Ints, clusters: Ints) -> Profiles:

@@ -104,8 +104,8 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
         higher = {"learning_rate": max(min(10 * settings.learning_rate, 1), 0.3)}
         return [Kind.RATE_TOO_LOW(higher, symbol=settings.rate_symbol)]
     ordered = settings.nodes > 3 and settings.has_neighbours
-    telling = samples >= min(FEWEST_SAMPLES, settings.nodes)
-    if grown and ordered and telling and (tangle := _tangle(frame)):
+    enough_samples = samples >= min(FEWEST_SAMPLES, settings.nodes)
+    if grown and ordered and enough_samples and (tangle := _tangle(frame)):
         return [tangle(), _cause_of_tangle(frame)]
     side = max(settings.rows, settings.columns)
     if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):

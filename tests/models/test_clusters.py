@@ -89,7 +89,7 @@ def test_profiles_count_and_average_each_clusters_samples():
     assert (found.nodes.tolist(), found.samples.tolist()) == ([2, 1, 1, 4], [2, 0, 1, 3])
     assert found.classes.tolist() == [[1, 1], [0, 0], [0, 1], [1, 2]]
     assert found.means[[0, 2, 3]].tolist() == [[2, 10], [8, 10], [4, 10]]
-    assert found.standing[2] == pytest.approx([4 / np.std([1, 3, 8]), 0])
+    assert found.z_scores[2] == pytest.approx([4 / np.std([1, 3, 8]), 0])
 
 
 def test_borders_run_between_groups_and_along_both_rims_of_a_ring():

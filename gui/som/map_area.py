@@ -1,4 +1,4 @@
-"""What all faces of the map share: the room, the lattice's place in it, and the borders."""
+"""What all styles of the map share: the room, the lattice's place in it, and the borders."""
 
 from dataclasses import dataclass
 
@@ -99,8 +99,8 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class MapContext:
-    """What a face is drawn from, and on."""
+class MapArea:
+    """What a chosen is drawn from, and on."""
 
     scene: Scene[SomFrame]
     width: float

@@ -11,7 +11,7 @@ from gui.widgets.view import Scene
 from models.data.scaling import scaled
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
-from models.som.blackboard import told_sample
+from models.som.blackboard import shown_sample
 from models.som.learner import SomFrame
 from models.som.settings import node_name
 from models.working.digits import MOST_DIGITS, marked
@@ -20,7 +20,7 @@ MOST_LISTED = 24
 
 
 @dataclass(frozen=True)
-class Spotlight:
+class Highlight:
     """Each part is None until the phase that finds it."""
 
     x: Floats | None = None
@@ -28,24 +28,24 @@ class Spotlight:
     h: Floats | None = None
 
 
-def spotlight(scene: Scene[SomFrame]) -> Spotlight:
+def highlight(scene: Scene[SomFrame]) -> Highlight:
     frame, taken = scene.frame, scene.frame.taken
     if (probe := scene.probe) is not None:
-        return Spotlight(probe, frame.learner.respond(frame.state, probe)[1])
+        return Highlight(probe, frame.learner.respond(frame.state, probe)[1])
     if scene.asked is not None and scene.asked != frame.sample:
-        return Spotlight(frame.learner.x[scene.asked])
+        return Highlight(frame.learner.x[scene.asked])
     if taken and frame.sample is not None:
         winner = int(taken.winners[0]) if frame.reached("winner") else None
         h = taken.h if frame.reached("neighbours") else None
-        return Spotlight(frame.learner.x[frame.sample], winner, h)
+        return Highlight(frame.learner.x[frame.sample], winner, h)
     if taken and frame.phase == "neighbours":
         sample, node = (
             scene.focused("sample", len(taken.winners)),
             scene.focused("node", len(frame.metrics.hits)),
         )
-        winner = int(taken.winners[told_sample(taken.winners, sample, node)])
-        return Spotlight(None, winner, frame.learner.h_around(winner, frame.position.step))
-    return Spotlight()
+        winner = int(taken.winners[shown_sample(taken.winners, sample, node)])
+        return Highlight(None, winner, frame.learner.h_around(winner, frame.position.step))
+    return Highlight()
 
 
 def focused_node(scene: Scene[SomFrame]) -> int | None:
@@ -62,22 +62,22 @@ def focused_node(scene: Scene[SomFrame]) -> int | None:
     return None
 
 
-def members(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
+def sample_names(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     won = np.flatnonzero(frame.metrics.winners == node)
     names = [frame.experiment.data.sample_name(k) for k in won[:most].tolist()]
     return ", ".join([*names, "…"] if len(won) > most else names)
 
 
-def about_node(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
+def node_summary(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     hits = int(frame.metrics.hits[node])
     if not hits:
         return _("Node {node} wins no sample.").format(node=node + 1)
     text = ngettext("Node {node} wins {count:,} sample: {names}",
                     "Node {node} wins {count:,} samples: {names}", hits)  # fmt: skip
-    return text.format(node=node + 1, count=hits, names=members(frame, node, most))
+    return text.format(node=node + 1, count=hits, names=sample_names(frame, node, most))
 
 
-def feature_of(frame: SomFrame, index: int) -> str:
+def feature_title(frame: SomFrame, index: int) -> str:
     return feature_name(frame.experiment.data, index, frame.learner.settings.symbols.input)
 
 
@@ -101,7 +101,7 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
     digits = feature_digits(scene)
     rows = [
-        (shortened(feature_of(frame, i), 30), marked(weight, digits[i]))
+        (shortened(feature_title(frame, i), 30), marked(weight, digits[i]))
         for i, weight in enumerate(weights[:MOST_LISTED])
     ]
     if len(weights) > MOST_LISTED:
