@@ -19,7 +19,7 @@ class Tree:
     costs: Floats  # what each join adds to the squares within clusters, as a share of them all
 
     def cut(self, count: int) -> Ints:
-        """Each node's cluster, numbered from 0 in the order of their first nodes."""
+        """Return each node's cluster, numbered from 0 in the order of their first nodes."""
         heads = np.arange(len(self.pairs) + 1)
         gone, kept = self.pairs[: max(len(heads) - count, 0)].T
         heads[gone] = kept
@@ -29,18 +29,18 @@ class Tree:
         return np.unique(firsts[clusters], return_inverse=True)[1]
 
     def explained(self) -> Floats:
-        """The share of the nodes' spread that lies between 1, 2, 3, … clusters."""
+        """Return the share of the nodes' spread that lies between 1, 2, 3, … clusters."""
         return np.cumsum([0.0, *self.costs[::-1]])
 
     def elbow(self, most: int) -> int | None:
-        """The number of clusters, from 2, after which one more gains least beside the last."""
+        """Return the number of clusters, from 2, after which the gain drops most."""
         gains = self.costs[::-1][:most]
         gains = gains[: np.count_nonzero(gains) + 1]
         return int((gains[1:] / gains[:-1]).argmin()) + 2 if len(gains) > 1 else None
 
 
 def ward(weights: Floats) -> Tree:
-    """Follows a chain of nearest neighbours until two clusters are each other's, and joins them.
+    """Follow a chain of nearest neighbours until two clusters are each other's, and join them.
 
     Only the clusters' centres are kept, so there is no nodes × nodes table.
     """
@@ -74,7 +74,7 @@ def ward(weights: Floats) -> Tree:
 
 
 def tree_of(weights: Floats) -> Tree:
-    """Several views and exports ask about the same weights."""
+    """Return Ward's tree from a cache, as several views ask about the same weights."""
     return _cached_tree(np.asarray(weights, float).tobytes(), len(weights))
 
 
@@ -84,13 +84,13 @@ def _cached_tree(weights: bytes, nodes: int) -> Tree:
 
 
 def node_clusters(weights: Floats, count: int) -> Ints:
-    """Each node's cluster, from 0. There are never more clusters than nodes."""
+    """Return each node's cluster, from 0. There are never more clusters than nodes."""
     return tree_of(weights).cut(count)
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """A row for each cluster, and a last one for all together."""
+    """Each array has a row for each cluster, and a last one for all together."""
 
     nodes: Ints
     samples: Ints
@@ -104,19 +104,14 @@ def profiles(data: Dataset, winners: Ints, clusters: Ints) -> Profiles:
     nodes, samples = np.bincount(clusters), np.bincount(of_samples, minlength=count)
     classes = np.zeros((count, kinds), dtype=np.intp)
     if data.y is not None:
-        classes = np.bincount(of_samples * kinds + data.y, minlength=classes.size).reshape(
-            count, -1
-        )
+        classes.flat[:] = np.bincount(of_samples * kinds + data.y, minlength=classes.size)
     sizes = samples[of_samples]
     each = [np.bincount(of_samples, values / sizes, count) for values in data.x.T]
-    means, standard = (
-        np.vstack([np.array(each, dtype=float).T, data.means()]),
-        scaled(data, "standard"),
-    )
+    means = np.vstack([np.array(each, dtype=float).T, data.means()])
     return Profiles(
         np.append(nodes, len(clusters)),
         np.append(samples, len(data)),
         np.vstack([classes, classes.sum(axis=0)]),
         means,
-        standard.from_raw(means),
+        scaled(data, "standard").from_raw(means),
     )

@@ -8,10 +8,10 @@ from models.run import cures
 from models.run.cures import Cure
 from models.run.diagnosis import Diagnosis, Kinds
 from models.run.timeline import Summary
+from models.som.batch_rule import BatchRule
 from models.som.lattice import Lattice
 from models.som.learner import SomFrame
 from models.som.measures import lengths
-from models.som.rule import batch_step
 from models.som.settings import PULLS, SomSettings
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
@@ -61,9 +61,8 @@ def diagnose_map(frame: SomFrame, summary: Summary, advising: bool) -> list[Diag
         error.insert(0, Kind.K_MEANS(count=settings.nodes))
     still = summary.still_from
     if still is not None and frame.before.step >= still:  # It is not said during the last change.
-        headline = (
-            Kind.STILL(epoch=frame.learner.clock.epoch(still)) if still else Kind.NEVER_MOVES()
-        )
+        epoch = frame.learner.clock.epoch(still)
+        headline = Kind.STILL(epoch=epoch) if still else Kind.NEVER_MOVES()
         return [headline, *(fault or error)]
     if fault or ended:
         return fault or [Kind.FINISHED(), *error]
@@ -133,7 +132,7 @@ def _waking_cures(settings: SomSettings) -> list[Cure]:
 
 
 def _narrowing_cures(settings: SomSettings) -> list[Cure]:
-    """The decay that is offered would bring the radius down to ½ by the end."""
+    """Return ways to end with a smaller radius. The decay would bring it down to ½."""
     to_half = (0.5 / settings.first_radius) ** (1 / settings.epochs)
     faster = {"radius_decay": float(f"{to_half:.3g}")}
     if settings.radius_decay == 1:
@@ -162,7 +161,7 @@ def _cause_of_tangle(frame: SomFrame) -> Diagnosis:
 
 
 def idle_nodes(frame: SomFrame) -> int:
-    """Nodes that win nothing and were never drawn in. Those between clusters are healthy."""
+    """Count the nodes that win nothing and have not moved. Those between clusters are healthy."""
     moved = lengths(frame.state.weights - frame.trail[0])
     idle = (frame.metrics.hits == 0) & (moved <= frame.metrics.quantization_error / 10)
     return int(np.count_nonzero(idle))
@@ -175,9 +174,8 @@ def _rate_died_early(frame: SomFrame) -> bool:
         to_come = frame.rates["rate"] * settings.epochs
     if not settings.online or to_come * len(learner.x) / settings.nodes > SPENT_PULL:
         return False
-    settled = batch_step(
-        frame.state.weights.T, learner.x, metrics.winners, frame.rates["radius"], learner.rule
-    ).weights.T
+    batch = BatchRule(**vars(learner.rule))  # One step of it shows where the nodes would settle.
+    settled = batch.step(frame.state.weights.T, learner.x, 0, frame.rates["radius"]).weights.T
     drift = lengths(settled - frame.state.weights) @ metrics.hits / len(learner.x)
     return bool(drift > UNSETTLED * metrics.quantization_error + 1e-9 * np.abs(settled).max())
 
@@ -208,13 +206,13 @@ def _cross(first: Floats, second: Floats) -> Floats:
 
 
 def _areas(weights: Floats, lattice: Lattice) -> Floats:
-    """Twice the signed area of each cell of the mesh, from its diagonals."""
+    """Return twice the signed area of each cell of the mesh, from its diagonals."""
     grid = weights.reshape(lattice.rows, lattice.columns, 2)
     return _cross(grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:])
 
 
 def _crosses_itself(weights: Floats, lattice: Lattice) -> bool:
-    """Whether a chain, followed through at most 200 of its nodes, has a loop of some size."""
+    """Tell whether a chain, followed through at most 200 of its nodes, has a loop of some size."""
     chain = weights[:: len(weights) // 200 + 1]
     chain = np.vstack([chain, chain[:1]]) if lattice.wrap else chain
     start, along = chain[:-1], np.diff(chain, axis=0)

@@ -9,40 +9,40 @@ import numpy as np
 from models.numeric import TIE, Floats, Ints, Mask
 from models.progress import report_progress
 from models.som.lattice import Lattice
-from models.som.rule import Rule, compete, nearest, neighbourhood
+from models.som.rule import Rounds, Rule, nearest
 
 BLOCK = 2**17  # scores held at once
 MOST_TABULATED = 1024  # nodes
 
-Pulls = Callable[[int], Floats]
 
-
-def pulls(lattice: Lattice, rule: Rule, samples: int, rate: float, sigma: float) -> Pulls:
-    """α h for every node, given the winner. A small map with long epochs looks it up."""
-    table = rate * neighbourhood(*lattice.gaps, sigma, rule)
+def pulls(
+    lattice: Lattice, rule: Rule, samples: int, rate: float, sigma: float
+) -> Callable[[int], Floats]:
+    """Return a function from the winner to α h for every node. A small map looks it up."""
+    table = rate * rule.h_at(*lattice.gaps, sigma)
     if len(lattice) > min(MOST_TABULATED, samples):
         return partial(lattice.around, table)
     return list(table.take(lattice.pair_places)).__getitem__
 
 
-def learn(w: Floats, x: Floats, lengths: Floats, pull: Pulls) -> Floats:
-    """A step on each row of x, in place. As in the rule, w has a column for each node."""
+def rounds(w: Floats, x: Floats, lengths: Floats) -> Rounds:
+    """Yield x − w and the nearest node for each row of x, while the caller changes w in place."""
     gap, squares, ones = np.empty_like(w), np.empty_like(w), np.ones(len(w))
-    with np.errstate():
-        np.setbufsize(16)  # or numpy copies each sample across the nodes before it subtracts
-        for sample, length in zip(x[:, :, None], lengths.tolist(), strict=True):
-            np.subtract(sample, w, gap)
-            d = ones.dot(np.square(gap, squares))
-            c = nearest(d, length)
-            if d.item(c) == math.inf:  # a dot product may overflow without a word
-                raise FloatingPointError
-            gap *= pull(c)
-            w += gap
-    return w
+    for sample, length in zip(x[:, :, None], lengths.tolist(), strict=True):
+        np.subtract(sample, w, gap)
+        d = ones.dot(np.square(gap, squares))
+        c = nearest(d, length)
+        if d.item(c) == math.inf:  # A dot product may overflow without an error.
+            raise FloatingPointError
+        yield gap, c
+
+
+def winners(w: Floats, x: Floats, rule: Rule) -> Ints:
+    return best_nodes(x, w.T.copy(), rule)[:, 0]
 
 
 def best_nodes(x: Floats, weights: Floats, rule: Rule, count: int = 1) -> Ints:
-    """For each sample its `count` best nodes. The weights have a row for each node.
+    """Return each sample's `count` best nodes. The weights have a row for each node.
 
     A matrix product ranks the nodes, in single precision. Samples for which that is too close to
     call are ranked in double precision, and what is still in doubt goes to the rule.
@@ -60,7 +60,7 @@ def best_nodes(x: Floats, weights: Floats, rule: Rule, count: int = 1) -> Ints:
 def _ranked(
     x: Floats, weights: Floats, rule: Rule, count: int, precision: type[np.floating]
 ) -> tuple[Ints, Mask]:
-    """The best nodes by |w|² − 2 x·w, and for which samples rounding cannot have changed them."""
+    """Return the best nodes by |w|² − 2 x·w, and for which samples they are beyond doubt."""
     by_distance = rule.match == "distance"
     centre = weights[0] if by_distance else np.zeros(weights.shape[1])
     x, w = x - centre, weights - centre
@@ -68,7 +68,7 @@ def _ranked(
     reach = np.sqrt(np.einsum("ij,ij->i", x, x)) + math.sqrt(w_squared.max())
     best, rows = np.empty((len(x), count), dtype=np.intp), max(BLOCK // len(w), 16)
     least = np.empty((count + 1, len(x)))
-    with np.errstate(all="ignore"):  # what overflows is left in doubt
+    with np.errstate(all="ignore"):  # What overflows is left in doubt.
         scoring = np.vstack([-2 * w.T, w_squared * by_distance], dtype=precision)
         inputs = np.hstack([x, np.ones((len(x), 1))], dtype=precision)
         for first in range(0, len(x), rows):
@@ -91,7 +91,7 @@ def _ranked(
 def _best_by_the_rule(x: Floats, w: Floats, rule: Rule, count: int) -> list[int]:
     nodes, left = [], np.arange(w.shape[1])
     for _rank in range(count):
-        place = compete(w, x, rule)[1]
+        place = rule.compete(w, x)[1]
         nodes.append(int(left[place]))
         w, left = np.delete(w, place, axis=1), np.delete(left, place)
     return nodes

@@ -1,6 +1,5 @@
-"""Runs the map's rule over a data set."""
+"""The learner runs the map's rule over a data set."""
 
-import math
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from random import Random
@@ -13,12 +12,13 @@ from models.data.scaling import scaled
 from models.language import _
 from models.numeric import Floats, Ints
 from models.run.learner import Columns, Learner, Script, State, literal
+from models.run.scores import UNKNOWN, Prediction
 from models.run.timeline import Frame
-from models.som import fast, measures, prediction, rule
+from models.som import fast, measures
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Metrics
-from models.som.rule import Rule, Step
+from models.som.rule import Step, Topology
 from models.som.settings import SomSettings, node_names
 
 MOST_DISTANCES = 2**18  # distances that a transient frame may take
@@ -27,16 +27,13 @@ MOST_DISTANCES = 2**18  # distances that a transient frame may take
 class Som(Learner[SomSettings, State, Step, Metrics]):
     name = "som"
     defaults = SomSettings()
-    predict = prediction.predict
 
     def __init__(self, data: Dataset, settings: SomSettings) -> None:
         super().__init__(data, settings)
-        hexagonal = settings.lattice == "hexagonal"
-        self.lattice = Lattice(settings.rows, settings.columns, hexagonal, settings.wrap)
-        self.rule = Rule(
-            settings.rows, settings.columns, hexagonal, settings.wrap,
-            settings.match, settings.neighbourhood, settings.pulls, self.exact,
-        )  # fmt: skip
+        shape = settings.rows, settings.columns, settings.lattice == "hexagonal", settings.wrap
+        self.lattice = Lattice(*shape)
+        choices = settings.match, settings.neighbourhood, settings.pulls
+        self.rule = settings.rule_class(Topology(*shape), *choices, self.exact, fast.winners)
         self._pulls = lru_cache(maxsize=1)(partial(fast.pulls, self.lattice, self.rule, len(data)))
 
     @cached_property
@@ -59,7 +56,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         return State(weights=np.array(initial) + 0.0)
 
     def _spread_over_components(self, x: Floats) -> Floats:
-        """The lattice laid flat within ±1 deviation, its longer side along the first component."""
+        """Lay the lattice flat within ±1 deviation, its longer side along the first component."""
         places = self.lattice.places
         spans = np.ptp(places, axis=0)
         spread = (2 * places - spans) / np.where(spans > 0, spans, 1)
@@ -70,61 +67,67 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
             return np.asarray(np.nan_to_num(weights + (x / len(x)).sum(axis=0)))
 
     def take(self, state: State) -> Step:
-        w, (rate, radius) = state.weights.T.copy(), self.rates_at(state.step + 1).values()
-        if self.settings.online:
-            return rule.step(w, self.x[self.rows(state)][0], rate, radius, self.rule)
-        winners = fast.best_nodes(self.x, state.weights, self.rule)[:, 0]
-        return rule.batch_step(w, self.x, winners, radius, self.rule)
+        rate, radius = self.rates_at(state.step + 1).values()
+        return self.rule.step(state.weights.T.copy(), self.x[self.rows(state)], rate, radius)
 
     def trial(self, state: State, features: Floats) -> Step:
-        return rule.step(state.weights.T.copy(), features, 0, 0, self.rule)
+        scores, winner = self.respond(state, features)
+        return Step(np.array([winner]), state.weights.T, scores, np.zeros(len(scores)))
 
     def after(self, state: State, taken: Step) -> State:
-        if not np.isfinite(taken.weights).all():  # bincount overflows without a word
-            raise FloatingPointError
-        if self.settings.online and self.rule.match == "distance":  # and so does einsum
-            gap = self.x[self.rows(state)] - state.weights[taken.winners]
-            if rule.distances(gap.T).item() == math.inf:
-                raise FloatingPointError
+        out_of_reach = len(taken.scores) and taken.scores[taken.winners[0]] == np.inf
+        if out_of_reach or not np.isfinite(taken.weights).all():
+            raise FloatingPointError  # einsum and bincount overflow without an error.
         return State(weights=taken.weights.T.copy(), step=state.step + 1)
 
     def learn_quickly(self, state: State, stop: int) -> State:
         steady = all(schedule.holds_for_an_epoch for schedule in self.schedules.values())
-        if self.rule.exact or self.rule.match == "dot" or not steady:
-            return self.learn(state, stop)
-        samples, pull = self.samples(state, stop), self._pulls(*self.rates_at(stop).values())
-        w = fast.learn(state.weights.T.copy(), self.x[samples], self._x_lengths[samples], pull)
-        return State(weights=w.T.copy(), step=stop)
+        if steady and not self.exact and self.rule.match == "distance":
+            w, k = state.weights.T.copy(), self.samples(state, stop)
+            rounds = fast.rounds(w, self.x[k], self._x_lengths[k])
+            rate, radius = self.rates_at(stop).values()
+            with np.errstate():
+                np.setbufsize(16)  # Otherwise numpy copies each sample across the nodes.
+                if self.rule.shortcut(w, rounds, rate, radius, self._pulls):
+                    return State(weights=w.T.copy(), step=stop)
+        return self.learn(state, stop)
 
     def is_frozen(self, state: State) -> bool:
         return self.settings.online and self.schedules["rate"].at(state.step + 1) == 0
 
     def respond(self, state: State, features: Floats) -> tuple[Floats, int]:
-        """Each node's score for an input, and the winner."""
+        """Return each node's score for an input, and the winner."""
         with np.errstate(all="ignore"):
-            return rule.compete(state.weights.T.copy(), features, self.rule)
+            return self.rule.compete(state.weights.T.copy(), features)
 
     def h_around(self, node: int, step: int) -> Floats:
-        offsets = rule.offsets(node, np.arange(self.settings.nodes), self.rule)
-        return rule.neighbourhood(*offsets, self.schedules["radius"].at(step), self.rule)
+        return self.rule.h(node, np.arange(len(self.lattice)), self.schedules["radius"].at(step))
 
     def evaluate(self, state: State) -> Metrics:
         return measures.evaluate(self.x, state.weights, self.lattice, self.rule)
 
     def estimate_metrics(self, state: State, earlier: Metrics) -> Metrics | None:
-        """Looks at every n-th sample only. The others keep the winners that they had."""
+        """Look at every n-th sample only. The others keep the winners that they had."""
         stride = len(self.x) * self.settings.nodes // MOST_DISTANCES
         if stride < 2 or stride > len(self.x):
             return None
         some = slice(Random(state.step).randrange(stride), None, stride)
-        part, winners = (
-            measures.evaluate(self.x[some], state.weights, self.lattice, self.rule),
-            earlier.winners.copy(),
-        )
+        part = measures.evaluate(self.x[some], state.weights, self.lattice, self.rule)
+        winners = earlier.winners.copy()
         winners[some] = part.winners
-        return replace(
-            part, winners=winners, hits=np.bincount(winners, minlength=len(self.lattice))
-        )
+        return replace(part, winners=winners, hits=np.bincount(winners, minlength=len(part.hits)))
+
+    def predict(self, state: State, metrics: Metrics, x: Floats) -> Prediction:
+        """A row takes the class of the nearest node that has one."""
+        weights, classes = state.weights, None
+        winners = metrics.winners if x is self.x else fast.winners(weights.T, x, self.rule)
+        if self.data.y is not None:
+            of_nodes = measures.commonest_classes(metrics.winners, self.data.y, len(weights))
+            classes, named = of_nodes[winners], np.flatnonzero(of_nodes != UNKNOWN)
+            if len(named) and (lost := classes == UNKNOWN).any():
+                classes[lost] = of_nodes[named[fast.winners(weights[named].T, x[lost], self.rule)]]
+        distances = measures.lengths(x - weights[winners])
+        return Prediction(classes, winners=winners, distances=distances)
 
     def measures(self, metrics: Metrics) -> dict[str, float]:
         return {
@@ -175,12 +178,8 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
 
     def script(self) -> Script:
         setup = [f"rule = {self.rule!r}", f"w = {literal(self.start().weights)}.T.copy()"]
-        if self.settings.online:
-            call = "w = step(w, X[k][0], rate, radius, rule).weights"
-        else:
-            call = "winners = np.array([compete(w, x, rule)[1] for x in X[k]])\n"
-            call += "w = batch_step(w, X, winners, radius, rule).weights"
-        return Script(rule, setup, call, "w.T.tolist()")
+        call = "w = rule.step(w, X[k], rate, radius).weights"
+        return Script(type(self.rule), setup, call, "w.T.tolist()")
 
 
 SomFrame = Frame[Som, State, Step, Metrics]

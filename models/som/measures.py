@@ -1,4 +1,4 @@
-"""How well a map fits its data. Weights here have one row for each node."""
+"""These measures say how well a map fits its data. Weights here have one row for each node."""
 
 import math
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.numeric import Floats, Ints
+from models.run.scores import UNKNOWN
 from models.som.fast import best_nodes
 from models.som.lattice import Lattice
 from models.som.rule import Rule
@@ -22,7 +23,7 @@ class Metrics:
 
 def lengths(vectors: Floats) -> Floats:
     result: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    extreme = ~((result > 1e-150) & (result < np.inf))  # the squares have left the range of floats
+    extreme = ~((result > 1e-150) & (result < np.inf))  # The squares have left the floats' range.
     result[extreme] = np.hypot.reduce(vectors[extreme], axis=1, initial=0.0)
     return result
 
@@ -33,7 +34,7 @@ def edge_lengths(weights: Floats, lattice: Lattice) -> Floats:
 
 
 def u_matrix(weights: Floats, lattice: Lattice) -> Floats:
-    """Each node's mean distance to the nodes adjacent to it."""
+    """Return each node's mean distance to the nodes adjacent to it."""
     ends = lattice.edges.ravel()
     total = np.bincount(ends, edge_lengths(weights, lattice).repeat(2), len(lattice))
     means: Floats = total / np.bincount(ends, minlength=len(lattice)).clip(1)
@@ -50,8 +51,19 @@ def evaluate(x: Floats, weights: Floats, lattice: Lattice, rule: Rule) -> Metric
     return Metrics(winners, hits, quantization, topographic, u_matrix(weights, lattice))
 
 
+def commonest_classes(winners: Ints, y: Ints, nodes: int) -> Ints:
+    """Return each node's commonest class: the first on a tie, and UNKNOWN if it won nothing."""
+    width = int(y.max(initial=0)) + 1
+    pairs, counts = np.unique(winners * width + y, return_counts=True)
+    node, label = np.divmod(pairs[np.argsort(-counts, kind="stable")], width)
+    won, first = np.unique(node, return_index=True)
+    classes = np.full(nodes, UNKNOWN)
+    classes[won] = label[first]
+    return classes
+
+
 def u_matrix_between(weights: Floats, lattice: Lattice) -> tuple[Floats, Floats]:
-    """Places on the lattice, at the nodes and between them, with the distance that each shows."""
+    """Return places at the nodes and between them, and the distance that each shows."""
     ends = lattice.places[lattice.edges]
     inner = lengths(ends[:, 0] - ends[:, 1]) < 1.1  # not across the join of a ring or torus
     places = [lattice.places, ends[inner].mean(axis=1)]
@@ -66,7 +78,7 @@ def u_matrix_between(weights: Floats, lattice: Lattice) -> tuple[Floats, Floats]
 
 
 def tour(x: Floats, weights: Floats, winners: Ints) -> Ints:
-    """The samples in the order in which a ring of nodes passes them."""
+    """Return the samples in the order in which a ring of nodes passes them."""
     onwards = np.roll(weights, -1, axis=0) - np.roll(weights, 1, axis=0)
     return np.lexsort((((x - weights[winners]) * onwards[winners]).sum(axis=1), winners))
 
@@ -76,18 +88,18 @@ def tour_length(x: Floats, order: Ints) -> float:
 
 
 def cell_borders(weights: Floats, node: int, match: str) -> tuple[Floats, Floats]:
-    """Where a node wins: at the x for which every offset + normal·x ≥ 0."""
+    """Return offsets and normals. The node wins where every offset + normal·x ≥ 0."""
     normals, offsets = weights[node] - weights, np.zeros(len(weights))
     if match == "distance":
         offsets = -(normals * (weights[node] + weights)).sum(axis=1) / 2
-    offsets[:node][~normals[:node].any(axis=1)] = -1  # an earlier twin wins every tie
+    offsets[:node][~normals[:node].any(axis=1)] = -1  # An earlier twin wins every tie.
     return offsets, normals
 
 
 def usual_range(values: Floats) -> tuple[float, float]:
-    """From the least to the greatest, short of a few that lie far beyond all the others."""
+    """Return the least and the greatest value, but for a few that lie far beyond the others."""
     low, high = np.percentile(values, [5, 95])
     margin = (high - low) / 2
-    if margin <= np.ptp(values) * 1e-6:  # those few are all that there is to see
+    if margin <= np.ptp(values) * 1e-6:  # Those few are all that there is to see.
         return float(values.min()), float(values.max())
     return float(max(values.min(), low - margin)), float(min(values.max(), high + margin))

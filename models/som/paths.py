@@ -18,7 +18,7 @@ _step = attrgetter("step")
 def mean_paths(
     kept: Sequence[State], now: State, points: int, project: Callable[[Floats], Floats]
 ) -> Floats:
-    """From each node's start, through its mean place in equal spans of time, to where it is now.
+    """Return each node's start, its mean place in equal spans of time, and its place now.
 
     `kept` are states of the run in their order. The result is moments × nodes × axes.
     """

@@ -11,6 +11,9 @@ from models.run import settings as common
 from models.run.declarations import Choice, Nested, Number, Numbers, Switch, Weights, setting
 from models.run.schedule import Kind, Schedule
 from models.run.settings import Clash, Settings, WeightGrid, stops
+from models.som.batch_rule import BatchRule
+from models.som.online_rule import OnlineRule
+from models.som.rule import Rule
 from models.working.digits import symbol
 from models.working.notation import Notation
 
@@ -21,14 +24,6 @@ def node_name(node: int) -> str:
 
 def node_names(count: int) -> list[str]:
     return [node_name(node) for node in range(count)]
-
-
-def _is_online(settings: Settings) -> bool:
-    return settings.online
-
-
-def _has_radius(settings: "SomSettings") -> bool:
-    return settings.first_radius > 0
 
 
 def _auto_radius(settings: "SomSettings") -> float:
@@ -49,7 +44,7 @@ LEARNING_RATE = replace(
     help=N_("The share of the way that the winner moves towards the input."),
     high=1,
     slider=common.RATES,
-    applies=_is_online,
+    applies=lambda settings: settings.online,
 )
 RADIUS = Number(
     N_("Radius"),
@@ -69,7 +64,7 @@ RADIUS_DECAY = replace(
     label=N_("Radius decay"),
     help=N_("The radius is multiplied by this, or follows the schedule. 1 keeps it constant."),
     basic=False,
-    applies=_has_radius,
+    applies=lambda settings: settings.first_radius > 0,
 )
 NEIGHBOURHOOD = Choice(
     N_("Neighbours"),
@@ -155,12 +150,16 @@ class SomSettings(Settings):
     clusters: int = setting(0, CLUSTERS)
 
     @property
+    def rule_class(self) -> type[Rule]:
+        return {"online": OnlineRule, "batch": BatchRule}[self.rule]
+
+    @property
     def nodes(self) -> int:
         return self.rows * self.columns
 
     @property
     def first_radius(self) -> float:
-        """0 where no radius is used."""
+        """Return the radius at the start, or 0 where no radius is used."""
         if self.neighbourhood == "listed":
             return 0.0
         return _auto_radius(self) if isinstance(self.radius, str) else self.radius
@@ -197,9 +196,8 @@ class SomSettings(Settings):
 
     def resumed(self, step: int, data: Dataset) -> Self:
         resumed, radius = super().resumed(step, data), self.schedules(data)["radius"].at(step)
-        return (
-            resumed if self.neighbourhood == "listed" else resumed.changed({"radius": tidy(radius)})
-        )
+        listed = self.neighbourhood == "listed"
+        return resumed if listed else resumed.changed({"radius": tidy(radius)})
 
     def weight_count(self, data: Dataset) -> int:
         return self.nodes * len(data.features)
