@@ -1,4 +1,4 @@
-"""What each cluster holds, and how many clusters to ask for."""
+"""This view shows what each cluster holds, and helps to choose the number of clusters."""
 
 from html import escape
 
@@ -100,9 +100,8 @@ class ClusterTable(View[SomFrame]):
                 return Cell("—", colour=c.muted)
             if (i := row - 2) < len(data.features):
                 shade = shades.of(found.z_scores[k, i].clip(-FULL_COLOUR, FULL_COLOUR))
-                return Cell(
-                    marked(found.means[k, i], digits[i]), fill=QColor(*shade.tolist()).name()
-                )
+                fill = QColor(*shade.tolist()).name()
+                return Cell(marked(found.means[k, i], digits[i]), fill=fill)
             count = found.classes[k, shown[classes[i - len(data.features)]]]
             share, most = f"{count / found.samples[k]:.0%}", count == found.classes[k].max()
             return Cell(f"{count:,}", colour=None if count else c.muted, tip=share, bold=bool(most))

@@ -1,4 +1,4 @@
-"""The algorithm as a flow chart, with the current line marked."""
+"""This view shows the algorithm as a flow chart, and marks the current line."""
 
 import numpy as np
 
@@ -8,42 +8,25 @@ from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.theme import look
 from models.language import N_, _
 from models.som.learner import Som, SomFrame
+from models.som.partners import PARTNERS
 
 
 def _lines(som: Som) -> list[str]:
     settings = som.settings
+    scores, of_all = _("Take an input; find each node's distance"), _("Find all distances")
+    winner = _("The nearest node wins")
     if settings.match == "dot":
-        scores = (
-            _("Take an input; find its dot products")
-            if settings.online
-            else _("Find all dot products")
-        )
+        scores, of_all = _("Take an input; find its dot products"), _("Find all dot products")
         winner = _("The largest dot product wins")
-    else:
-        scores = (
-            _("Take an input; find each node's distance")
-            if settings.online
-            else _("Find all distances")
-        )
-        winner = _("The nearest node wins")
-    neighbours, update = _("Find the winner's neighbours"), _("Move them towards the input")
-    if not settings.has_neighbours:
-        neighbours, update = _("The winner has no neighbours"), _("Move it towards the input")
-    if settings.is_k_means:
-        update = _("Move each node to its samples' mean (k-means)")
-    elif not settings.online:
-        update = _("Move each node to its samples' mean")
-    symbols = {"rate": settings.rate_symbol} if settings.online else {}
-    falling = ", ".join(
-        symbol
-        for name, symbol in (symbols | {"radius": "σ"}).items()
-        if not som.schedules[name].is_constant
-    )
+    scores = scores if settings.online else of_all
+    neighbours, update = PARTNERS[type(som.rule)].flow_lines(settings)
+    symbols = ({"rate": settings.rate_symbol} if settings.online else {}) | {"radius": "σ"}
+    falling = ", ".join(symbols[name] for name in symbols if not som.schedules[name].is_constant)
     end = _("Stop after the last epoch")
     if falling and settings.online and settings.decay_each == "step":
-        update = _("{move}; lower {paces}").format(move=update, rates=falling)
+        update = _("{move}; lower {rates}").format(move=update, rates=falling)
     elif falling:
-        end = _("Lower {paces}; stop after the last epoch").format(rates=falling)
+        end = _("Lower {rates}; stop after the last epoch").format(rates=falling)
     return [_("Give each node its initial weights"), scores, winner, neighbours, update, end]
 
 
@@ -54,7 +37,7 @@ class FlowChart(Diagram[SomFrame]):
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c = self.scene.frame, look.colours
         online, lines = frame.learner.settings.online, _lines(frame.learner)
-        keys = "start", "scores", "winner", "neighbours", "update", "end"
+        keys = "start", *frame.learner.settings.phases(), "end"
         pitch = min(height / len(lines), 96)
         half, reach = pitch * 0.36, min(width / 2 - 26, 330)
         left, right = width / 2 - reach, width / 2 + reach
@@ -64,26 +47,14 @@ class FlowChart(Diagram[SomFrame]):
         for phase, (y, text) in enumerate(zip(rows, lines, strict=True)):
             now = keys[phase] == frame.phase
             box = rectangle(at((left, y - half), (right, y + half)))
-            shapes += [
-                Polygon(
-                    box,
-                    c.accent_soft if now else c.window,
-                    c.accent if now else c.line,
-                    2 if now else 1,
-                ),
-                Text(
-                    at((middle, y)),
-                    text,
-                    c.accent if now else c.ink,
-                    size,
-                    bold=now,
-                    tag="now" if now else "",
-                ),
-            ]
+            if now:
+                shapes.append(Polygon(box, c.accent_soft, c.accent, 2))
+                shapes.append(Text(at((middle, y)), text, c.accent, size, bold=True, tag="now"))
+            else:
+                shapes += [Polygon(box, c.window, c.line), Text(at((middle, y)), text, c.ink, size)]
             if phase:
-                shapes.append(
-                    Arrow(at((middle, y - pitch + half), (middle, y - half)), c.muted, 1.3)
-                )
+                ends = at((middle, y - pitch + half), (middle, y - half))
+                shapes.append(Arrow(ends, c.muted, 1.3))
         loops = [(left, left - 20, rows[5])]
         if online:
             loops.append((right, right + 20, rows[4]))

@@ -1,4 +1,4 @@
-"""The clusters of a frame's nodes, found off the GUI thread."""
+"""The clusters of a frame's nodes are found off the GUI thread."""
 
 from functools import partial
 
@@ -6,14 +6,13 @@ import numpy as np
 
 from gui.widgets.job import Job
 from gui.widgets.view import View
-from models.language import N_, _
+from models.language import _
 from models.numeric import Floats, Ints
 from models.progress import Cancelled, watching
 from models.som.clusters import Tree, tree_of
 from models.som.learner import SomFrame
 
 MOST_LIVE = 400  # nodes that are grouped even in fast play
-WAITING = N_("Finding the clusters…")
 
 
 def cluster_name(cluster: int) -> str:
@@ -33,7 +32,7 @@ class Grouping:
     @property
     def remarks(self) -> list[str]:
         wanted = self._view.scene.frame.learner.settings.clusters
-        return [_(WAITING)] if wanted and self.clusters is None else []
+        return [_("Finding the clusters…")] if wanted and self.clusters is None else []
 
     def update(self) -> None:
         frame = self._view.scene.frame
@@ -45,7 +44,7 @@ class Grouping:
         if wanted:
             work = partial(self._find, weights, self._request)
             self.tree = self._job.answer(self._request, work, self._view.exported)
-            latest = self._job.latest  # stands in for a moment, so that the colours do not flicker
+            latest = self._job.latest  # It stands in for a moment, so that colours do not flicker.
             if not self.tree and latest and len(latest.pairs) + 1 == len(weights) <= MOST_LIVE:
                 self.tree = latest
         self.clusters = self.tree.cut(count) if self.tree else None

@@ -1,4 +1,4 @@
-"""Which input, winner and node the map's views all mark."""
+"""All views of the map mark the same input, winner and node, and describe a node alike."""
 
 from dataclasses import dataclass
 from html import escape
@@ -7,6 +7,7 @@ import numpy as np
 
 from gui.som.grouping import cluster_name
 from gui.widgets.names import feature_name, shortened
+from gui.widgets.theme import look
 from gui.widgets.view import Scene
 from models.data.scaling import scaled
 from models.language import _, ngettext
@@ -39,17 +40,15 @@ def highlight(scene: Scene[SomFrame]) -> Highlight:
         h = taken.h if frame.reached("neighbours") else None
         return Highlight(frame.learner.x[frame.sample], winner, h)
     if taken and frame.phase == "neighbours":
-        sample, node = (
-            scene.focused("sample", len(taken.winners)),
-            scene.focused("node", len(frame.metrics.hits)),
-        )
+        sample = scene.focused("sample", len(taken.winners))
+        node = scene.focused("node", len(frame.metrics.hits))
         winner = int(taken.winners[shown_sample(taken.winners, sample, node)])
         return Highlight(None, winner, frame.learner.h_around(winner, frame.position.step))
     return Highlight()
 
 
 def focused_node(scene: Scene[SomFrame]) -> int | None:
-    """The node that is pointed at or chosen, or else the winner of such a sample."""
+    """Return the node that is pointed at or chosen, or else the winner of such a sample."""
     metrics, test = scene.frame.metrics, scene.frame.test
     tested = np.zeros(0) if not test or test.predicted.winners is None else test.predicted.winners
     for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
@@ -60,6 +59,13 @@ def focused_node(scene: Scene[SomFrame]) -> int | None:
         if focus.kind == "sample" and focus.index - len(metrics.winners) < len(tested):
             return int(tested[focus.index - len(metrics.winners)])
     return None
+
+
+def marked_nodes(scene: Scene[SomFrame]) -> list[tuple[int, str, str]]:
+    """Return the winner and the focused node, if there are any, each with a colour and a tag."""
+    winner = highlight(scene).winner, look.colours.accent, "winner"
+    focus = focused_node(scene), look.colours.ink, "focus"
+    return [(node, colour, tag) for node, colour, tag in (winner, focus) if node is not None]
 
 
 def sample_names(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
@@ -82,22 +88,18 @@ def feature_title(frame: SomFrame, index: int) -> str:
 
 
 def feature_digits(scene: Scene[SomFrame]) -> list[int]:
-    """The user's digits, or more for a feature that varies only further down, as a density does."""
+    """Return the user's digits, or more for a feature that varies only in its later digits."""
     standard = scaled(scene.frame.experiment.data, "standard")
     needed = np.nan_to_num(np.log10(np.abs(standard.offset) / standard.unit + 1) + 2)
     return list(needed.clip(scene.view.digits, MOST_DIGITS).astype(int).tolist())
 
 
 def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
-    """The weights of the node that is pointed at, in the data's own units, as rich text."""
+    """Return a tooltip with the weights of the node that is pointed at, in the data's units."""
     frame, node = scene.frame, focused_node(scene)
     if node is None or not scene.pointed or scene.pointed.kind != "node":
         return ""
-    title = (
-        node_name(node)
-        if clusters is None
-        else f"{node_name(node)}, {cluster_name(clusters[node])}"
-    )
+    title = node_name(node) + ("" if clusters is None else f", {cluster_name(clusters[node])}")
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
     digits = feature_digits(scene)
     rows = [

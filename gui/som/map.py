@@ -1,7 +1,8 @@
-"""The lattice itself, with the winner and the chosen node marked on it."""
+"""This view draws the lattice itself, and marks the winner and the chosen node on it."""
 
 from html import escape
 
+import numpy as np
 from PySide6.QtWidgets import QBoxLayout
 
 from gui.plots.diagram import Diagram
@@ -9,7 +10,7 @@ from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
 from gui.som.clusters import MOST_OFFERED
 from gui.som.grouping import Grouping
-from gui.som.highlight import feature_title, focused_node, highlight, node_summary, node_tip
+from gui.som.highlight import feature_title, focused_node, marked_nodes, node_summary, node_tip
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
@@ -61,42 +62,32 @@ class MapView(Diagram[SomFrame]):
             shapes += [line for each in self._placements for line in each.borders(clusters)]
             shapes += self._placements[0].badges(clusters) if len(self._placements) == 1 else []
         self.setToolTip(node_tip(scene, clusters))
-        node = focused_node(scene)
-        for marked, colour, tag in (
-            (highlight(scene).winner, c.accent, "winner"),
-            (node, c.ink, "focus"),
-        ):
-            if marked is not None:
-                places = at([placement.places[marked] for placement in drawing.placements])
-                size = max(drawing.placements[0].size * 1.02, 9)
-                shapes += [
-                    Dots(places, size, None, c.card, 5),
-                    Dots(places, size, None, colour, 2.5, tag=tag),
-                ]
-        if node is not None:
+        for marked, colour, tag in marked_nodes(scene):
+            places = at([placement.places[marked] for placement in drawing.placements])
+            size = max(drawing.placements[0].size * 1.02, 9)
+            shapes.append(Dots(places, size, None, c.card, 5))
+            shapes.append(Dots(places, size, None, colour, 2.5, tag=tag))
+        if (node := focused_node(scene)) is not None:
             listed = escape(node_summary(scene.frame, node, 24 if self.roomy else 10))
             caption = f"{caption}<br>{listed}" if self.roomy else listed
         self.caption.say(caption)
         return shapes
 
     def _draw_style(self, area: MapArea) -> MapDrawing:
-        """Draws the chosen chosen, and offers the others."""
-        data, settings = area.frame.experiment.data, area.frame.learner.settings
+        """Draw the map in the chosen style, and offer the others."""
+        features, settings = len(area.frame.experiment.data.features), area.frame.learner.settings
         offered, chosen = styles_for(area.frame), self.scene.view.map
-        feature = chosen_feature(chosen, len(data.features))
+        feature = chosen_feature(chosen, features)
         style = "planes" if chosen.startswith(ONE_PLANE) else chosen
         style = style if style in offered else offered[0]
         self._bar.setVisible(self.interactive)
         self.styles.offer([(name, _(STYLES[name][0])) for name in offered], style)
         self.features.setVisible(style == "planes")
         if style == "planes":
-            each = [
-                (f"{ONE_PLANE}{i + 1}", shortened(feature_title(area.frame, i), 40))
-                for i in range(len(data.features))
-            ]
-            self.features.offer(
-                [(style, _("All features")), *each], style if feature is None else chosen
-            )
+            titles = (shortened(feature_title(area.frame, i), 40) for i in range(features))
+            each = [(f"{ONE_PLANE}{number}", title) for number, title in enumerate(titles, 1)]
+            current = style if feature is None else chosen
+            self.features.offer([(style, _("All features")), *each], current)
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
         self.counts.setVisible(self.roomy and len(counts) > 1)
         self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
@@ -107,9 +98,8 @@ class MapView(Diagram[SomFrame]):
 
     def focus_at(self, point: Floats) -> Focus | None:
         for placement in self._placements:
-            if (
-                node := nearest(placement.places, point, at((1, 1))[0], placement.size * 0.72)
-            ) is not None:
+            node = nearest(placement.places, point, np.ones(2), placement.size * 0.72)
+            if node is not None:
                 return Focus("node", node)
         return None
 

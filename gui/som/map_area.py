@@ -1,4 +1,4 @@
-"""What all styles of the map share: the room, the lattice's place in it, and the borders."""
+"""All styles of the map share the area to draw in, the lattice's place in it, and the borders."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ MOST_BADGES = 30
 
 @dataclass(frozen=True)
 class Placement:
-    """The lattice fitted into a box."""
+    """This is where the lattice lies once it is fitted into a box."""
 
     lattice: Lattice
     corner: Floats  # the first node's centre
@@ -39,7 +39,7 @@ class Placement:
 
     @property
     def box(self) -> Floats:
-        """The top left and the bottom right corner."""
+        """Return the top left and the bottom right corner."""
         reach = self.size * np.array([0.5, 0.58 if self.lattice.hexagonal else 0.5])
         return at(self.places.min(axis=0) - reach, self.places.max(axis=0) + reach)
 
@@ -62,7 +62,7 @@ class Placement:
         return scale.bar(right + 8, top - more, bottom + more, ends)
 
     def counts(self, counts: Ints, colours: list[Colour], share: float = 0.5) -> list[Shape]:
-        """Each node's number on it, unless it is 0 or there is no room."""
+        """Write each node's count on it, unless it is 0 or there is no room."""
         size = min(self.size * share, self.size * 1.3 / len(str(counts.max())), 26)
         return [
             Text(at(place), str(count), colour, size, tag="count")
@@ -79,7 +79,7 @@ class Placement:
         ]
 
     def badges(self, clusters: Ints) -> list[Shape]:
-        """Each cluster's number, at a corner of its middle node, where it hides least."""
+        """Write each cluster's number at a corner of its middle node, where it hides least."""
         c, shapes = look.colours, list[Shape]()
         size = float(np.clip(self.size * 0.45, 14, 26))
         corner = np.array((0, -0.58) if self.lattice.hexagonal else (-0.5, -0.5))
@@ -89,7 +89,7 @@ class Placement:
             corners = middle + np.outer([1, -1], corner) * self.size
             around = (np.linalg.norm(own - corners[:, None], axis=2) < 0.75 * self.size).sum(axis=1)
             place = corners[around.argmax()]
-            if around.max() < 3:  # it would sit on a border
+            if around.max() < 3:  # It would sit on a border.
                 place = middle + corner * max(self.size - size, 0)
             shapes += [
                 Dots(at(place), size, c.ink, c.of_group(cluster), 2.5),
@@ -100,7 +100,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class MapArea:
-    """What a chosen is drawn from, and on."""
+    """A style is given the scene, the size to draw it in, and each node's cluster."""
 
     scene: Scene[SomFrame]
     width: float

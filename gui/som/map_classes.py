@@ -1,17 +1,9 @@
-"""The styles of the map that show what its nodes hold: samples, classes and clusters."""
+"""These styles of the map show what its nodes hold: samples, classes and clusters."""
 
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.shapes import (
-    Dots,
-    Polygon,
-    Shape,
-    Text,
-    at,
-    key,
-    legend,
-)
+from gui.plots.shapes import Dots, Polygon, Shape, Text, at, key, legend
 from gui.som.grouping import cluster_name
 from gui.som.map_area import MOST_DETAILED, MapArea, MapDrawing
 from gui.widgets.names import shortened
@@ -20,7 +12,7 @@ from models.data.dataset import Dataset
 from models.language import _
 from models.numeric import Ints
 from models.som.learner import SomFrame
-from models.som.prediction import node_classes
+from models.som.measures import commonest_classes
 
 MOST_KEYS = 12
 
@@ -32,9 +24,8 @@ def classes(area: MapArea) -> MapDrawing:
     shapes: list[Shape] = [placement.blank()]
     done = np.zeros(len(metrics.hits))
     for group in groups[:100]:
-        shares = np.bincount(
-            metrics.winners[group.members], minlength=len(done)
-        ) / metrics.hits.clip(1)
+        counts = np.bincount(metrics.winners[group.members], minlength=len(done))
+        shares = counts / metrics.hits.clip(1)
         for j in np.flatnonzero(shares).tolist():
             turns = 2 * np.pi * (done[j] + np.linspace(0, shares[j], 2 + int(shares[j] * 24)))
             rim = radii[j] * np.column_stack([np.sin(turns), -np.cos(turns)])
@@ -49,20 +40,16 @@ def names(area: MapArea) -> MapDrawing:
     placement = area.placement(bar=False)
     shapes: list[Shape] = [placement.tinted(_commonest(area.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
-    lines, letters = (
-        max(int(placement.size * 0.9 / (size * 1.25)), 1),
-        int(placement.size / (size * 0.54)),
-    )
+    lines = max(int(placement.size * 0.9 / (size * 1.25)), 1)
+    letters = int(placement.size / (size * 0.54))
     order = np.argsort(metrics.winners.astype(np.min_scalar_type(len(metrics.hits))), kind="stable")
     for j, won in enumerate(np.split(order, metrics.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
             words = [data.sample_name(k) for k in won[: lines + 1].tolist()]
         else:
             counts = np.bincount(data.y[won])
-            commonest = np.argsort(-counts, kind="stable")[
-                : min(np.count_nonzero(counts), lines + 1)
-            ]
-            words = [data.class_title(data.classes[i]) for i in commonest.tolist()]
+            commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+            words = [data.class_title(data.classes[i]) for i in commonest[: lines + 1].tolist()]
         if len(words) > lines:
             words = [*words[: lines - 1], words[lines - 1] + "…"]
         if words and letters >= 1:
@@ -92,10 +79,8 @@ def test_rows(area: MapArea) -> MapDrawing:
     assert frame.test
     assert frame.test.predicted.winners is not None
     winners, nodes = frame.test.predicted.winners, np.arange(len(placement.lattice))
-    counts, wrong = (
-        np.bincount(winners, minlength=len(nodes)),
-        np.isin(nodes, winners[frame.test.wrong]),
-    )
+    counts = np.bincount(winners, minlength=len(nodes))
+    wrong = np.isin(nodes, winners[frame.test.wrong])
     size, width = placement.size * 0.74, min(placement.size / 14, 2)
     shapes: list[Shape] = [
         placement.tinted(_commonest(frame), c.classes),
@@ -125,11 +110,11 @@ def clusters(area: MapArea) -> MapDrawing:
 
 def _commonest(frame: SomFrame) -> Ints:
     y, nodes = frame.experiment.data.y, len(frame.metrics.hits)
-    return np.full(nodes, -1) if y is None else node_classes(frame.metrics.winners, y, nodes)
+    return np.full(nodes, -1) if y is None else commonest_classes(frame.metrics.winners, y, nodes)
 
 
 def _with_legend(data: Dataset, caption: str) -> str:
-    """The caption, under the legend of the classes if there are any."""
+    """Return the caption under the legend of the classes, if there are any."""
     if data.y is None:
         return caption
     groups = [group for group in samples.by_class(data) if len(group.members)]

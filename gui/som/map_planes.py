@@ -1,4 +1,4 @@
-"""Component planes: one feature's weight at every node, in the data's own units."""
+"""A component plane shows one feature's weight at every node, in the data's own units."""
 
 import math
 from html import escape
@@ -18,15 +18,12 @@ LEAST_AREA = 6000  # of a plane with its title and scale
 ONE_PLANE = "plane-"  # and the feature's number, in the view state
 
 
-def chosen_feature(chosen: str, features: int) -> int | None:
-    styles = (
-        [f"{ONE_PLANE}{i + 1}" for i in range(features)] if chosen.startswith(ONE_PLANE) else []
-    )
-    return styles.index(chosen) if chosen in styles else None
+def chosen_feature(style: str, features: int) -> int | None:
+    return next((i for i in range(features) if style == f"{ONE_PLANE}{i + 1}"), None)
 
 
 def _plane_colours(area: MapArea, feature: int) -> tuple[np.ndarray, ColourScale, tuple[str, str]]:
-    """The nodes' colours, their scale, and the numbers at its ends."""
+    """Return the nodes' colours, their scale, and the numbers at its ends."""
     frame = area.frame
     weights, units = frame.state.weights[:, feature], frame.experiment.scaled
     low, high = usual_range(weights)
@@ -41,7 +38,7 @@ def _plane_colours(area: MapArea, feature: int) -> tuple[np.ndarray, ColourScale
 
 
 def _fitted_title(place: tuple[float, float], text: str, size: float, width: float) -> Text:
-    """A title, made smaller and then shorter until it fits."""
+    """Return a title that is made smaller, and then shorter until it fits."""
     title = Text(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
     while title.box(np.zeros(2)).width() > width * look.scale and len(title.text) > 3:
         if title.size > 10:
@@ -55,9 +52,8 @@ def one_plane(area: MapArea, feature: int) -> MapDrawing:
     colours, scale, ends = _plane_colours(area, feature)
     size = float(np.clip(area.height / 26, 11, 20))
     width = area.width - max(BAR_ROOM, 26 + 7.5 * max(map(len, ends)))
-    placement = Placement.within(
-        area.frame.learner.lattice, 0, size * 1.5, width, area.height - size * 1.5 - 2
-    )
+    top = size * 1.5
+    placement = Placement.within(area.frame.learner.lattice, 0, top, width, area.height - top - 2)
     name = feature_title(area.frame, feature)
     title = _fitted_title((width / 2, placement.box[0, 1] - 3), name, size, width)
     shapes = [placement.tiles(colours), title, *placement.bar(scale, ends)]
@@ -81,10 +77,8 @@ def planes(area: MapArea) -> MapDrawing:
     shapes: list[Shape] = []
     placements = []
     for i in range(count):
-        (left, top), (width, height) = (
-            cell(across) * divmod(i, across)[::-1],
-            cell(across) - margins,
-        )
+        left, top = cell(across) * divmod(i, across)[::-1]
+        width, height = cell(across) - margins
         placement = Placement.within(lattice, left + 5, top + size * 1.3 + 2, width, height)
         (start, above), (end, below) = placement.box
         middle, half = (start + end) / 2, max(end - start, min(width, 9 * size)) / 2

@@ -1,4 +1,4 @@
-"""The ways to paint the lattice. Each gives shapes and the words that explain them."""
+"""These are the ways to paint the lattice. Each gives shapes and the words that explain them."""
 
 from collections.abc import Callable
 from html import escape
@@ -7,20 +7,9 @@ import numpy as np
 
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
-from gui.plots.shapes import (
-    Colour,
-    Dots,
-    Picture,
-    Segments,
-    Shape,
-    Tiles,
-    at,
-    joined,
-    key,
-    legend,
-)
+from gui.plots.shapes import Colour, Dots, Picture, Segments, Shape, Tiles, at, joined, key, legend
 from gui.som import map_classes
-from gui.som.highlight import feature_title, focused_node, highlight
+from gui.som.highlight import feature_title, marked_nodes
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import planes
 from gui.widgets.names import shortened
@@ -39,7 +28,7 @@ def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
 
 
 def _most_distance(area: MapArea, values: Floats) -> float:
-    """0 if the distances are only rounding, so that a flat map does not flicker."""
+    """Return the largest distance, or 0 if it is only rounding, which would flicker."""
     most = float(values.max())
     return most if most > 1e-9 * np.abs(area.frame.state.weights).max() else 0.0
 
@@ -48,29 +37,20 @@ def u_matrix(area: MapArea) -> MapDrawing:
     metrics, placement = area.frame.metrics, area.placement()
     shapes = _shaded(placement, metrics.u_matrix, _most_distance(area, metrics.u_matrix))
     levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
-    shapes += [
-        Dots(
-            placement.places[levels == level],
-            placement.size * 0.08 * level,
-            faded("white", 0.8),
-            tag="hits",
-        )
-        for level in range(1, 9)
-    ]
-    return MapDrawing(
-        shapes, [placement], _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
-    )
+    for level in range(1, 9):
+        places, size = placement.places[levels == level], placement.size * 0.08 * level
+        shapes.append(Dots(places, size, faded("white", 0.8), tag="hits"))
+    caption = _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
+    return MapDrawing(shapes, [placement], caption)
 
 
 def u_matrix_between(area: MapArea) -> MapDrawing:
     placement = area.placement()
     places, values = measures.u_matrix_between(area.frame.state.weights, placement.lattice)
     scale = ColourScale.between(0, _most_distance(area, values))
-    centres = placement.corner + places * placement.size
+    centres, colours = placement.corner + places * placement.size, scale.of(values)
     shapes = [
-        Tiles(
-            centres, placement.size / 2, scale.of(values), placement.lattice.hexagonal, tag="tiles"
-        ),
+        Tiles(centres, placement.size / 2, colours, placement.lattice.hexagonal, tag="tiles"),
         Dots(placement.places, min(placement.size / 7, 5), "white"),
         *placement.bar(scale),
     ]
@@ -88,12 +68,6 @@ def hits(area: MapArea) -> MapDrawing:
     return MapDrawing(shapes, [placement], _("The number of samples that each node wins."))
 
 
-def _ranges(area: MapArea) -> tuple[Floats, Floats]:
-    x = area.frame.learner.x if len(area.frame.learner.x) else area.frame.state.weights
-    low, high = bounds(x)
-    return low, high
-
-
 def node_weights(area: MapArea) -> MapDrawing:
     frame, c = area.frame, look.colours
     data = frame.experiment.data
@@ -107,19 +81,15 @@ def node_weights(area: MapArea) -> MapDrawing:
     shapes: list[Shape] = [placement.blank()]
     half = placement.size * (0.36 if placement.lattice.hexagonal else 0.44)
     if side := data.picture_side:
-        ink = ColourScale.between(
-            data.x.min(initial=0), data.x.max(initial=0), blend(c.window, c.ink)
-        )
+        least, most = data.x.min(initial=0), data.x.max(initial=0)
+        ink = ColourScale.between(least, most, blend(c.window, c.ink))
         shapes += placement.bar(ink)
         images = ink.of(raw.reshape(-1, side, side))
-        shapes += [
-            Picture(at(p - half, p + half), image, tag="image")
-            for p, image in zip(placement.places, images, strict=True)
-        ]
-        return MapDrawing(
-            shapes, [placement], _("Each node's weights as an image: more ink for a larger weight.")
-        )
-    low, high = _ranges(area)
+        for place, image in zip(placement.places, images, strict=True):
+            shapes.append(Picture(at(place - half, place + half), image, tag="image"))
+        caption = _("Each node's weights as an image: more ink for a larger weight.")
+        return MapDrawing(shapes, [placement], caption)
+    low, high = bounds(frame.learner.x if len(frame.learner.x) else frame.state.weights)
     shares = np.nan_to_num((frame.state.weights - low) / (high - low)).clip(0.04, 1)[:, :MOST_BARS]
     thickness, keys = 1.8 * half / shares.shape[1], []
     for i, share in enumerate(shares.T):
@@ -131,18 +101,12 @@ def node_weights(area: MapArea) -> MapDrawing:
 
 
 def neighbourhood(area: MapArea) -> MapDrawing:
-    frame, placement = area.frame, area.placement()
-    middle = (
-        placement.lattice.rows // 2 * placement.lattice.columns + placement.lattice.columns // 2
-    )
-    centre = next(
-        j for j in (highlight(area.scene).winner, focused_node(area.scene), middle) if j is not None
-    )
+    frame, placement, lattice = area.frame, area.placement(), area.frame.learner.lattice
+    middle = lattice.rows // 2 * lattice.columns + lattice.columns // 2
+    centre = next((node for node, _colour, _tag in marked_nodes(area.scene)), middle)
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
-    shapes = [
-        placement.tiles(scale.of(frame.learner.h_around(centre, frame.position.step))),
-        *placement.bar(scale),
-    ]
+    pulls = frame.learner.h_around(centre, frame.position.step)
+    shapes = [placement.tiles(scale.of(pulls)), *placement.bar(scale)]
     caption = _("The pull h on each node when node {number} wins.").format(number=centre + 1)
     return MapDrawing(shapes, [placement], escape(caption))
 

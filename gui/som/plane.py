@@ -1,4 +1,4 @@
-"""The map on the data plane."""
+"""This view draws the map's nodes among the samples."""
 
 from functools import partial
 from typing import ClassVar
@@ -9,6 +9,7 @@ from gui.plots import samples
 from gui.plots.axes import outlook
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
+from gui.plots.samples import Group
 from gui.plots.shapes import Cloud, Dots, Polygon, Segments, Text, at, joined, key, marker
 from gui.som.grouping import Grouping, cluster_name
 from gui.som.highlight import Highlight, focused_node, highlight, node_summary, node_tip
@@ -28,7 +29,7 @@ MOST_CELLS = 400
 MOST_SPOKES = 3000
 MOST_NUMBERED = 36
 MOST_NUMBERED_ASIDE = 12  # in the small view
-USUAL_SIDE = 400  # marks grow with a plot that is larger than this
+USUAL_SIDE = 400  # Marks grow with a plot that is larger than this.
 
 
 def node_size(nodes: int) -> float:
@@ -72,18 +73,16 @@ class SomPlane(DataPlane[SomFrame]):
         return self.grouping.clusters if self.shows("clusters") else None
 
     def _sample_shades(self) -> Ints | None:
-        """None where the samples are not coloured by what the map makes of them."""
+        """Return each sample's colour by its winner or cluster, or None if neither is shown."""
         if self.scene.stale or not (self.shows("winners") or self._clusters is not None):
             return None
         return self._shades()[self.scene.frame.metrics.winners]
 
     def colouring(self) -> object:
         shades = self._sample_shades()
-        return (
-            self.shows("classes") if shades is None else (shades.tobytes(), self.shows("winners"))
-        )
+        return self.shows("classes"), self.shows("winners"), shades is None or shades.tobytes()
 
-    def groups(self) -> list[samples.Group]:
+    def groups(self) -> list[Group]:
         data, c = self.scene.experiment.data, look.colours
         if (shades := self._sample_shades()) is None:
             return samples.by_class(data) if self.shows("classes") else samples.alike(data)
@@ -91,14 +90,12 @@ class SomPlane(DataPlane[SomFrame]):
         named = not by_node or len(self.scene.frame.metrics.hits) <= len(c.groups)
         name = node_name if by_node else cluster_name
         return [
-            samples.Group(
-                np.flatnonzero(shades == i), name(i) if named else "", c.of_group(i), marker(i)
-            )
+            Group(np.flatnonzero(shades == i), name(i) if named else "", c.of_group(i), marker(i))
             for i in np.unique(shades).tolist()
         ]
 
     def _shades(self) -> np.ndarray:
-        """A colour for each node: its cluster's, or else one such that adjacent nodes differ."""
+        """Return each node's colour: its cluster's, or else one that adjacent nodes lack."""
         if self._clusters is not None and not self.shows("winners"):
             return self._clusters
         lattice, count = self.scene.frame.learner.lattice, len(look.colours.groups)
@@ -111,25 +108,20 @@ class SomPlane(DataPlane[SomFrame]):
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
         project, count = self.outlook.projection.project, len(frame.state.weights)
-        nodes, size, chosen = (
-            project(self.scene.drawn.state.weights),
-            self._node_size(count),
-            focused_node(self.scene),
-        )
+        nodes = project(self.scene.drawn.state.weights)
+        size, chosen = self._node_size(count), focused_node(self.scene)
         if self.shows("cells"):
             self._draw_cells(drawing)
         self._draw_winners(drawing, nodes, chosen)
         alone = chosen if self.shows("trail") else None
         draw_trails(drawing, self.scene, project, self.shows("trails"), alone)
         if self.shows("mesh") and frame.learner.settings.has_neighbours:
-            mesh = nodes[frame.learner.lattice.edges.ravel()]
-            drawing.over.append(
-                Segments(mesh, faded(c.ink, 0.8), 1.3 if count <= 150 else 1, tag="mesh")
-            )
+            mesh, width = nodes[frame.learner.lattice.edges.ravel()], 1.3 if count <= 150 else 1
+            drawing.over.append(Segments(mesh, faded(c.ink, 0.8), width, tag="mesh"))
         if chosen is not None:
             drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
             drawing.remarks.append(node_summary(frame, chosen, 8))
-        active = highlight(self.scene) if self.shows("pull") else Highlight()
+        shown = highlight(self.scene) if self.shows("pull") else Highlight()
         drawing.over.append(Dots(nodes, size, c.card, c.ink, min(size / 7, 1.6), tag="nodes"))
         drawing.keys.append(key("○", c.ink, _("node")))
         if (clusters := self._clusters) is not None:
@@ -137,8 +129,8 @@ class SomPlane(DataPlane[SomFrame]):
                 Dots(nodes[clusters == k], size, faded(c.of_group(k), 0.7), c.ink, 1, tag="cluster")
                 for k in range(clusters.max() + 1)
             ]
-        self._draw_step(drawing, active, nodes, size)
-        self._draw_numbers(drawing, active, nodes, size)
+        self._draw_step(drawing, shown, nodes, size)
+        self._draw_numbers(drawing, shown, nodes, size)
         drawing.remarks += self.grouping.remarks
         if frame.learner.settings.match == "dot":
             drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
@@ -150,47 +142,42 @@ class SomPlane(DataPlane[SomFrame]):
         side = min(self.plot.width(), self.plot.height()) / look.scale
         return node_size(count) * float(np.clip(side / USUAL_SIDE, 1, 1.5))
 
-    def _draw_numbers(
-        self, drawing: Drawing, active: Highlight, nodes: Floats, size: float
-    ) -> None:
+    def _draw_numbers(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
         """Of nodes that cover each other, only the one on top is numbered."""
         if len(nodes) > (MOST_NUMBERED if self.roomy else MOST_NUMBERED_ASIDE):
             return
         c, pixels, hidden = look.colours, nodes / self.plot.pixel, np.zeros(len(nodes), dtype=bool)
-        for j in [active.winner, *reversed(range(len(nodes)))]:
+        for j in [shown.winner, *reversed(range(len(nodes)))]:
             if j is not None and not hidden[j]:
-                dark = j == active.winner or (active.h is not None and active.h[j] > 0.6)
+                dark = j == shown.winner or (shown.h is not None and shown.h[j] > 0.6)
                 ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
-                drawing.over.append(
-                    Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number")
-                )
+                number = Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number")
+                drawing.over.append(number)
                 hidden |= np.hypot(*(pixels - pixels[j]).T) < size * 0.75
 
-    def _draw_step(self, drawing: Drawing, active: Highlight, nodes: Floats, size: float) -> None:
+    def _draw_step(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
         c, large = look.colours, max(size, 15)
-        if active.h is not None and np.count_nonzero(active.h) > 1:
-            strength = np.ceil(active.h * 8 - 0.1)
+        if shown.h is not None and np.count_nonzero(shown.h) > 1:
+            strength = np.ceil(shown.h * 8 - 0.1)
             shades = [
                 Dots(nodes[strength == level], size, faded(c.accent, level / 8))
                 for level in range(1, 9)
             ]
             drawing.over.append(Cloud.of(shades, "pull"))
             drawing.keys.append(key("◐", c.accent, _("pull h")))
-        x = at([] if active.x is None else self.outlook.projection.project(active.x))
-        winner = at([] if active.winner is None else nodes[active.winner])
+        x = at([] if shown.x is None else self.outlook.projection.project(shown.x))
+        winner = at([] if shown.winner is None else nodes[shown.winner])
         drawing.over.append(Segments(joined(at(x, winner)), c.accent, 2, dashed=True))
         if len(x) and self.scene.probe is None:
             # Close to the winner, the star grows so that its points show from behind it.
             close = (np.hypot(*((winner - x) / self.plot.pixel).T) < large * 0.75).any()
             star = large * (2.4 if close else 1.2)
             drawing.over.append(Dots(x, star, c.ink, c.card, 1, "star", tag="input"))
-            drawing.keys.append(key("★", c.ink, _("input {x}").format(x=self._input_symbol())))
+            letter = to_plain(indexed(self.scene.frame.learner.settings.symbols.input))
+            drawing.keys.append(key("★", c.ink, _("input {x}").format(x=letter)))
         if len(winner):
             drawing.over.append(Dots(winner, large, c.accent, c.card, 1, tag="winner"))
             drawing.keys.append(key("●", c.accent, _("winner")))
-
-    def _input_symbol(self) -> str:
-        return to_plain(indexed(self.scene.frame.learner.settings.symbols.input))
 
     def _draw_winners(self, drawing: Drawing, nodes: Floats, chosen: int | None) -> None:
         frame, c = self.scene.frame, look.colours
@@ -203,18 +190,15 @@ class SomPlane(DataPlane[SomFrame]):
             drawing.under.append(Segments(spokes, faded(c.muted, 0.5), tag="spokes"))
             drawing.keys.append(key("─", c.muted, _("to the winner")))
         if chosen is not None:
-            drawing.over.append(
-                samples.rings(places[samples.ringed(winners == chosen)], len(places), "members")
-            )
+            won = places[samples.ringed(winners == chosen)]
+            drawing.over.append(samples.rings(won, len(places), "members"))
         ring = learner.lattice.wrap and min(learner.lattice.rows, learner.lattice.columns) == 1
         if ring and self.shows("tour") and 2 < len(places) <= len(nodes):
             order = measures.tour(learner.x, frame.state.weights, winners)
             length = measures.tour_length(frame.experiment.data.x, order)
-            colour = c.accent
-            drawing.under.append(Polygon(places[order], None, faded(colour, 0.6), 4, tag="tour"))
-            drawing.keys.append(
-                key("━", colour, stated(_("tour length"), length, self.scene.view.digits))
-            )
+            drawing.under.append(Polygon(places[order], None, faded(c.accent, 0.6), 4, tag="tour"))
+            text = stated(_("tour length"), length, self.scene.view.digits)
+            drawing.keys.append(key("━", c.accent, text))
 
     def _draw_cells(self, drawing: Drawing) -> None:
         weights, projection = self.scene.drawn.state.weights, self.outlook.projection
@@ -222,14 +206,11 @@ class SomPlane(DataPlane[SomFrame]):
             remark = _("Voronoi cells are drawn for up to {count} nodes.")
             drawing.remarks.append(remark.format(count=MOST_CELLS))
             return
-        box, c = rectangle(self.plot.corners), look.colours
+        box, c, rule = rectangle(self.plot.corners), look.colours, self.scene.frame.learner.rule
         for j, shade in enumerate(self._shades().tolist()):
-            offsets, normals = measures.cell_borders(
-                weights, j, self.scene.frame.learner.rule.match
-            )
-            cell = common_part(
-                box, offsets + normals @ projection.anchor, projection.project(normals)
-            )
+            offsets, normals = measures.cell_borders(weights, j, rule.match)
+            offsets += normals @ projection.anchor
+            cell = common_part(box, offsets, projection.project(normals))
             fill = faded(c.of_group(shade), 0.1)
             drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
         drawing.keys.append(key("⬠", c.muted, _("where a node wins")))
@@ -237,12 +218,9 @@ class SomPlane(DataPlane[SomFrame]):
     def grips(self) -> list[Grip]:
         frame = self.scene.frame
         nodes = self.outlook.projection.project(frame.state.weights)
+        move, movable = partial(self._with_node_at, frame), self.tools.can_draw
         return [
-            Grip(
-                place,
-                Focus("node", j),
-                partial(self._with_node_at, frame, j) if self.tools.can_draw else None,
-            )
+            Grip(place, Focus("node", j), partial(move, j) if movable else None)
             for j, place in enumerate(nodes)
         ]
 

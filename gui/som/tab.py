@@ -2,21 +2,14 @@
 
 import numpy as np
 
+from gui.plots import diagram
 from gui.plots.curves import Curve, Curves
-from gui.plots.diagram import (
-    NetworkDiagram,
-    every_link,
-    link,
-    shown_units,
-    spread,
-    unit,
-    weight_label,
-)
+from gui.plots.diagram import NetworkDiagram, every_link, shown_units, spread
 from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
-from gui.som.highlight import focused_node, highlight
+from gui.som.highlight import focused_node, highlight, marked_nodes
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
 from gui.som.weights import WeightTable
@@ -48,14 +41,10 @@ class SomCurves(Curves[SomFrame]):
         if settings.first_radius:
             rates.append(radius)
         kept, j = self.scene.summary.checkpoints, node or 0
-        history = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept])
+        past = np.array([state.weights[j, :MOST_WEIGHT_CURVES] for state in kept]).T
         steps = np.array([state.step for state in kept])
-        weights = [
-            self.curve(
-                symbol(settings.symbols.weight, i + 1), steps, values, frame.state.weights[j, i]
-            )
-            for i, values in enumerate(history.T)
-        ]
+        letter, now = settings.symbols.weight, frame.state.weights[j]
+        weights = [self.curve(symbol(letter, i + 1), steps, w, now[i]) for i, w in enumerate(past)]
         name = settings.scaled_name(node_name(j))
         weights[0] = weights[0]._replace(label=f"{name}: {weights[0].label}")
         if node is not None and not self.roomy:
@@ -74,12 +63,8 @@ class SomSpace(Space[SomFrame]):
             Segments(nodes[frame.learner.lattice.edges.ravel()], faded(c.ink, 0.8), tag="mesh"),
             Dots(nodes, size, c.card, c.ink, 1, tag="nodes"),
         ]
-        for node, colour in (
-            (highlight(self.scene).winner, c.accent),
-            (focused_node(self.scene), c.ink),
-        ):
-            if node is not None:
-                shapes.append(Dots(at(nodes[node]), max(size, 11), colour, c.card))
+        for node, colour, _tag in marked_nodes(self.scene):
+            shapes.append(Dots(at(nodes[node]), max(size, 11), colour, c.card))
         return shapes, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
 
 
@@ -92,10 +77,8 @@ class Network(NetworkDiagram[SomFrame]):
         nodes, features = weights.shape
         settings, digits = frame.learner.settings, self.scene.view.digits
         room = int((height - 18) // (46 if self.roomy else 27))
-        inputs, outputs = (
-            shown_units(features, room),
-            shown_units(nodes, room, focus, active.winner),
-        )
+        inputs = shown_units(features, room)
+        outputs = shown_units(nodes, room, focus, active.winner)
         size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 64 if self.roomy else 34)
         letters = float(np.clip(min(size * 0.3, width / 36), 12, 19))
         left = spread(len(inputs), width * 0.2, 18, height)
@@ -110,58 +93,31 @@ class Network(NetworkDiagram[SomFrame]):
                 shapes.append(Segments(at([(start, end) for start in left]), faded(c.neutral, 0.5)))
         end, drawn = right[outputs.index(shown)], self.scene.drawn.state.weights
         for i, start in zip(inputs, left, strict=True):
-            shapes += link(start, end, drawn[shown, i], np.abs(drawn).max())
+            shapes += diagram.link(start, end, drawn[shown, i], np.abs(drawn).max())
         shapes += self.signal(("scores", every_link(left, right)))
+        old, new, beside = frame.before.weights[shown], weights[shown], size / 2 + 4
         for i, start in zip(inputs, left, strict=True):
-            shapes += unit(start, size, symbol(settings.symbols.input, i + 1))
+            shapes += diagram.unit(start, size, symbol(settings.symbols.input, i + 1))
             place = start + (end - start) * 0.27
-            shapes.append(
-                weight_label(
-                    place, frame.before.weights[shown, i], weights[shown, i], letters, digits
-                )
-            )
+            shapes.append(diagram.weight_label(place, old[i], new[i], letters, digits))
             if active.x is not None:
-                shapes.append(
-                    Text(
-                        at(start),
-                        marked(active.x[i], digits),
-                        c.accent,
-                        letters,
-                        (1, 0.5),
-                        (-size / 2 - 4, 0),
-                    )
-                )
+                text = marked(active.x[i], digits)
+                shapes.append(Text(at(start), text, c.accent, letters, (1, 0.5), (-beside, 0)))
         for j, place in zip(outputs, right, strict=True):
-            shapes += unit(place, size, str(j + 1), j == active.winner)
+            shapes += diagram.unit(place, size, str(j + 1), j == active.winner)
             self.target(place, Focus("node", j))
             if j == active.winner:
-                shapes.append(
-                    Text(at(place), _("winner"), c.accent, letters, (0, 0.5), (size / 2 + 4, 0))
-                )
+                text = _("winner")
+                shapes.append(Text(at(place), text, c.accent, letters, (0, 0.5), (beside, 0)))
         caption = _("The weights of node {number}.").format(number=shown + 1)
         if settings.scaling != "none":
             caption += " " + _("The numbers are scaled, as the rule sees them.")
         if len(outputs) < nodes or len(inputs) < features:
-            caption += " " + _("In all there are {inputs:,} inputs and {nodes:,} nodes.").format(
-                inputs=features, nodes=nodes
-            )
+            text = _("In all there are {inputs:,} inputs and {nodes:,} nodes.")
+            caption += " " + text.format(inputs=features, nodes=nodes)
         self.caption.say(caption)
         return shapes
 
 
-TAB = Tab(
-    model="som",
-    title=N_("SOM"),
-    error=N_("quantization error"),
-    views=(
-        SomPlane,
-        MapView,
-        Steps,
-        WeightTable,
-        SomCurves,
-        Network,
-        FlowChart,
-        SomSpace,
-        ClusterTable,
-    ),
-)
+VIEWS = SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace, ClusterTable
+TAB = Tab(model="som", title=N_("SOM"), error=N_("quantization error"), views=VIEWS)

@@ -1,4 +1,4 @@
-"""The nodes' trajectories: exact where they are few or short, else averaged and fading."""
+"""The nodes' trajectories are exact where they are few or short, and otherwise averaged."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,7 @@ from models.som.paths import mean_paths
 from models.som.settings import node_name
 
 FEW_NODES = 4
-FEW_SEGMENTS = 150  # exact paths with no more than this in all are no tangle
+FEW_SEGMENTS = 150  # Exact paths with no more than this in all are easy to follow.
 MEAN_SEGMENTS = 1500  # shared among the nodes
 SHADES = 8
 
@@ -35,28 +35,24 @@ def draw_trails(
         _draw_means(drawing, scene, project)
     if chosen is not None:
         path = project(np.array([weights[chosen] for weights in frame.trail]))
-        drawing.over += [
-            Segments(joined(path), colour, 2.2, tag="trail"),
-            Dots(at(path[0]), 8, colour),
-        ]
+        drawing.over.append(Segments(joined(path), colour, 2.2, tag="trail"))
+        drawing.over.append(Dots(at(path[0]), 8, colour))
         text = _("exact path of {node}").format(node=node_name(chosen))
         drawing.keys.append(key("•━", colour, text))
 
 
 def _draw_exact(drawing: Drawing, paths: Floats) -> None:
     colour, few = look.colours.trail, paths.shape[1] <= 3 * FEW_NODES
-    opacity, width = (0.9, 1.8) if few else (0.5, 1)
-    drawing.over += [
-        Segments(joined(paths), faded(colour, opacity), width, tag="trails"),
-        Dots(paths[0], 9 if few else 4, faded(colour, opacity), tag="starts"),
-    ]
+    shade, width = (faded(colour, 0.9), 1.8) if few else (faded(colour, 0.5), 1)
+    drawing.over.append(Segments(joined(paths), shade, width, tag="trails"))
+    drawing.over.append(Dots(paths[0], 9 if few else 4, shade, tag="starts"))
     drawing.keys.append(key("•━", colour, _("trajectory from the start")))
 
 
 def _draw_means(drawing: Drawing, scene: Scene[SomFrame], project: Project) -> None:
     now, colour = scene.drawn.state, look.colours.trail
     if (still := scene.summary.still_from) is not None and still < now.step:
-        now = replace(now, step=still)  # or the whole path would fade away in a long, still tail
+        now = replace(now, step=still)  # Otherwise the path would fade away while nothing moves.
     nodes = len(now.weights)
     points = int(np.clip(MEAN_SEGMENTS // nodes, 3, 16))
     paths = mean_paths(scene.summary.checkpoints, now, points, project)

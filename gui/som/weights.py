@@ -1,7 +1,7 @@
-"""The weight table, as in the lesson: a row for each feature and a column for each node."""
+"""As in the lesson, the weight table has a row for each feature and a column for each node."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics
 
 from gui.som.highlight import feature_digits, focused_node, highlight, node_summary, sample_names
@@ -32,8 +32,8 @@ class WeightTable(View[SomFrame]):
             grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             grid.setSelectionMode(Grid.SelectionMode.NoSelection)
             grid.setMouseTracking(True)
-        self.grid.entered.connect(lambda index: self.pointed.emit(self._node(index)))
-        self.grid.clicked.connect(lambda index: self.choose(self._node(index)))
+        self.grid.entered.connect(lambda index: self.pointed.emit(Focus("node", index.column())))
+        self.grid.clicked.connect(lambda index: self.choose(Focus("node", index.column())))
         self.samples.entered.connect(lambda index: self.pointed.emit(Focus("sample", index.row())))
         self.samples.clicked.connect(lambda index: self.choose(Focus("sample", index.row())))
         self.samples.share_width(64)
@@ -56,9 +56,8 @@ class WeightTable(View[SomFrame]):
         if self.roomy:
             self.samples.show_content(self._samples())
         rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
-        tall = (
-            float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
-        )
+        room = self.height() / look.scale - 40
+        tall = float(np.clip(room / rows, 24, 64)) if self.roomy else 22
         across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
         self._size = max(min(tall * 0.56, across / 0.64), 13)
         for grid in (self.grid, self.samples):
@@ -85,30 +84,22 @@ class WeightTable(View[SomFrame]):
             names.append(_("samples"))
 
         def cell(i: int, j: int) -> Cell:
-            fill = c.line if j == focus else None
+            fill, won = c.line if j == focus else None, j == active.winner
             if i == features + 1:
-                return Cell(
-                    sample_names(frame, j, 6), colour=c.muted, fill=fill, tip=node_summary(frame, j)
-                )
+                text, tip = sample_names(frame, j, 6), node_summary(frame, j)
+                return Cell(text, colour=c.muted, fill=fill, tip=tip)
             if i == features:
                 text = "" if scores is None else marked(scores[j], self.scene.view.digits)
-                won = j == active.winner and self.scene.probe is None
+                won = won and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
             old, new = raw(before[j])[i], raw(now[j])[i]
             if before[j, i] == now[j, i]:
                 return Cell(marked(new, digits[i]), fill=fill)
             moved = change(old, new, digits[i])
             text = moved if few and self._fits(moved) else marked(new, digits[i], old)
-            return Cell(
-                text,
-                colour=c.accent,
-                fill=fill or c.accent_soft,
-                tip=moved,
-                bold=j == active.winner,
-            )
+            return Cell(text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=won)
 
-        columns = node_names(nodes)
-        return Content(len(names), columns, names.__getitem__, cell)
+        return Content(len(names), node_names(nodes), names.__getitem__, cell)
 
     def _samples(self) -> Content:
         frame, c = self.scene.frame, look.colours
@@ -132,9 +123,6 @@ class WeightTable(View[SomFrame]):
         experiment = self.scene.frame.experiment
         letter = experiment.settings.symbols.input
         return [feature_with_symbol(experiment.data, i, letter) for i in range(count)]
-
-    def _node(self, index: QModelIndex) -> Focus:
-        return Focus("node", index.column())
 
     def resizeEvent(self, event: QEvent) -> None:
         self.redraw()

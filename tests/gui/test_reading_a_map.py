@@ -157,15 +157,15 @@ def test_the_views_use_the_notation_and_show_a_tiny_change(app):
         ),
         (
             {"schedule": "inverse", "half_life": 100},
-            "lower Half-life",
+            "Lower Half-life",
             {"half_life": 3},
         ),
         (
             {"neighbourhood": "listed", "pulls": [1, 0.02], "epochs": 20},
-            "Add more Pulls",
+            "Set Pulls h to",
             {"pulls": [1, 0.6, 0.3, 0.1]},
         ),
-        ({"match": "dot", "radius": 0}, "set Winner by to Distance", {"match": "distance"}),
+        ({"match": "dot", "radius": 0}, "Set Winner by to Distance", {"match": "distance"}),
     ],
 )
 def test_advice_names_a_setting_that_is_shown_and_helps(app, sick, words, cure):
