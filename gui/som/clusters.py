@@ -41,6 +41,8 @@ class ClusterTable(View[SomFrame]):
         self.caption, self.advice = SteadyLabel("muted"), SteadyLabel("muted")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        # The rows are low, and the usual padding would cut the tails off letters such as g.
+        self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
         self.canvas.setAccessibleName(_("Number of clusters"))
         self.canvas.setFixedHeight(look.px(62))
         self.canvas.resized.connect(self.redraw)
