@@ -20,6 +20,8 @@ def _lines(som: Som) -> list[str]:
         winner = _("The largest dot product wins")
     scores = scores if settings.online else of_all
     neighbours, update = PARTNERS[type(som.rule)].flow_lines(settings)
+    if settings.normalise:
+        update = _("{move}; scale to length 1").format(move=update)
     symbols = ({"rate": settings.rate_symbol} if settings.online else {}) | {"radius": "σ"}
     falling = ", ".join(symbols[name] for name in symbols if not som.schedules[name].is_constant)
     end = _("Stop after the last epoch")

@@ -5,16 +5,16 @@ from html import escape
 
 import numpy as np
 
+from gui.plots.shapes import Dots, Shape, key, marker
 from gui.som.grouping import cluster_name
 from gui.widgets.names import feature_name, shortened
-from gui.widgets.theme import look
+from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.data.scaling import scaled
 from models.language import _, ngettext
 from models.numeric import Floats, Ints
 from models.som.blackboard import shown_sample
 from models.som.learner import SomFrame
-from models.som.settings import node_name
 from models.working.digits import MOST_DIGITS, marked
 
 MOST_LISTED = 24
@@ -68,6 +68,23 @@ def marked_nodes(scene: Scene[SomFrame]) -> list[tuple[int, str, str]]:
     return [(node, colour, tag) for node, colour, tag in (winner, focus) if node is not None]
 
 
+def node_dots(frame: SomFrame, places: Floats, size: float, width: float) -> list[Shape]:
+    """Return the nodes' marks. A node that has a class has its shape and its colour."""
+    c, classes = look.colours, np.array(frame.learner.rule.classes)
+    if not len(classes):
+        return [Dots(places, size, c.card, c.ink, width, tag="nodes")]
+    return [
+        Dots(places[classes == k], size * 1.3, fill, c.ink, width, marker(k), tag=tag)
+        for k in np.unique(classes).tolist()
+        for fill, tag in ((c.card, "nodes"), (faded(c.of_class(k), 0.55), "node class"))
+    ]
+
+
+def node_key(frame: SomFrame) -> str:
+    text = _("node, marked as its class") if frame.learner.rule.supervised else _("node")
+    return key("○", look.colours.ink, text)
+
+
 def sample_names(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
     won = np.flatnonzero(frame.metrics.winners == node)
     names = [frame.experiment.data.sample_name(k) for k in won[:most].tolist()]
@@ -99,7 +116,8 @@ def node_tip(scene: Scene[SomFrame], clusters: Ints | None) -> str:
     frame, node = scene.frame, focused_node(scene)
     if node is None or not scene.pointed or scene.pointed.kind != "node":
         return ""
-    title = node_name(node) + ("" if clusters is None else f", {cluster_name(clusters[node])}")
+    title = frame.learner.settings.node_titles(frame.experiment.data)[node]
+    title += "" if clusters is None else f", {cluster_name(clusters[node])}"
     weights = frame.experiment.scaled.to_raw(frame.state.weights[node])
     digits = feature_digits(scene)
     rows = [

@@ -12,7 +12,6 @@ from models.data.dataset import Dataset
 from models.language import _
 from models.numeric import Ints
 from models.som.learner import SomFrame
-from models.som.measures import commonest_classes
 
 MOST_KEYS = 12
 
@@ -38,7 +37,7 @@ def classes(area: MapArea) -> MapDrawing:
 def names(area: MapArea) -> MapDrawing:
     metrics, data = area.frame.metrics, area.frame.experiment.data
     placement = area.placement(bar=False)
-    shapes: list[Shape] = [placement.tinted(_commonest(area.frame), look.colours.classes)]
+    shapes: list[Shape] = [placement.tinted(_node_classes(area.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
     lines = max(int(placement.size * 0.9 / (size * 1.25)), 1)
     letters = int(placement.size / (size * 0.54))
@@ -61,16 +60,18 @@ def names(area: MapArea) -> MapDrawing:
 
 def labels(area: MapArea) -> MapDrawing:
     data, placement = area.frame.experiment.data, area.placement(bar=False)
-    commonest = _commonest(area.frame)
-    shapes: list[Shape] = [placement.tinted(commonest, look.colours.classes, 0.45)]
-    for j in np.flatnonzero(commonest >= 0)[:MOST_DETAILED].tolist():
-        title = data.class_title(data.classes[commonest[j]])
+    of_nodes = _node_classes(area.frame)
+    shapes: list[Shape] = [placement.tinted(of_nodes, look.colours.classes, 0.45)]
+    for j in np.flatnonzero(of_nodes >= 0)[:MOST_DETAILED].tolist():
+        title = data.class_title(data.classes[of_nodes[j]])
         size = min(max(placement.size * 1.5 / max(len(title), 1), 9), placement.size * 0.5, 26)
         letters = int(placement.size / (size * 0.6))
         text = title if len(title) <= letters else title[: letters - 1] + "."
         if size >= 6.5:
             shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="label"))
     caption = _("The commonest class among the samples that each node wins.")
+    if area.frame.learner.rule.supervised:
+        caption = _("Each node's own class, which it gives to the samples that it wins.")
     return MapDrawing(shapes, [placement], _with_legend(data, caption))
 
 
@@ -83,7 +84,7 @@ def test_rows(area: MapArea) -> MapDrawing:
     wrong = np.isin(nodes, winners[frame.test.wrong])
     size, width = placement.size * 0.74, min(placement.size / 14, 2)
     shapes: list[Shape] = [
-        placement.tinted(_commonest(frame), c.classes),
+        placement.tinted(_node_classes(frame), c.classes),
         Dots(placement.places[(counts > 0) & ~wrong], size, c.card, c.ink, width, tag="test"),
         Dots(placement.places[wrong], size, c.card, c.error, width * 1.3, "s", tag="test wrong"),
         *placement.counts(counts, [c.ink] * len(nodes), 0.38),
@@ -108,9 +109,8 @@ def clusters(area: MapArea) -> MapDrawing:
     return MapDrawing([tiles], [placement], f"{legend(keys)}<br>{caption}")
 
 
-def _commonest(frame: SomFrame) -> Ints:
-    y, nodes = frame.experiment.data.y, len(frame.metrics.hits)
-    return np.full(nodes, -1) if y is None else commonest_classes(frame.metrics.winners, y, nodes)
+def _node_classes(frame: SomFrame) -> Ints:
+    return frame.learner.node_classes(frame.metrics)
 
 
 def _with_legend(data: Dataset, caption: str) -> str:

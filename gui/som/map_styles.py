@@ -112,6 +112,7 @@ def neighbourhood(area: MapArea) -> MapDrawing:
 
 
 STYLES: dict[str, tuple[str, Callable[[MapArea], MapDrawing]]] = {
+    "node-classes": (N_("Node classes"), map_classes.labels),
     "u-matrix": (N_("U-matrix"), u_matrix),
     "u-matrix-between": (N_("U-matrix, fine"), u_matrix_between),
     "hits": (N_("Hits"), hits),
@@ -128,5 +129,8 @@ STYLES: dict[str, tuple[str, Callable[[MapArea], MapDrawing]]] = {
 
 def styles_for(frame: SomFrame) -> list[str]:
     labelled, grouped = frame.experiment.data.y is not None, frame.learner.settings.clusters > 0
-    suits = {"classes": labelled, "labels": labelled, "test": bool(frame.test), "clusters": grouped}
+    suits = {"classes": labelled, "test": bool(frame.test), "clusters": grouped}
+    rule = frame.learner.rule
+    suits |= {"node-classes": rule.supervised, "labels": labelled and not rule.supervised}
+    suits |= dict.fromkeys(["u-matrix", "u-matrix-between", "neighbourhood"], rule.uses_lattice)
     return [name for name in STYLES if suits.get(name, True)]

@@ -12,7 +12,15 @@ from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
 from gui.plots.samples import Group
 from gui.plots.shapes import Cloud, Dots, Polygon, Segments, Text, at, joined, key, marker
 from gui.som.grouping import Grouping, cluster_name
-from gui.som.highlight import Highlight, focused_node, highlight, node_summary, node_tip
+from gui.som.highlight import (
+    Highlight,
+    focused_node,
+    highlight,
+    node_dots,
+    node_key,
+    node_summary,
+    node_tip,
+)
 from gui.som.trails import draw_trails
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -122,8 +130,8 @@ class SomPlane(DataPlane[SomFrame]):
             drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
             drawing.remarks.append(node_summary(frame, chosen, 8))
         shown = highlight(self.scene) if self.shows("pull") else Highlight()
-        drawing.over.append(Dots(nodes, size, c.card, c.ink, min(size / 7, 1.6), tag="nodes"))
-        drawing.keys.append(key("○", c.ink, _("node")))
+        drawing.over += node_dots(frame, nodes, size, min(size / 7, 1.6))
+        drawing.keys.append(node_key(frame))
         if (clusters := self._clusters) is not None:
             drawing.over += [
                 Dots(nodes[clusters == k], size, faded(c.of_group(k), 0.7), c.ink, 1, tag="cluster")
@@ -132,7 +140,7 @@ class SomPlane(DataPlane[SomFrame]):
         self._draw_step(drawing, shown, nodes, size)
         self._draw_numbers(drawing, shown, nodes, size)
         drawing.remarks += self.grouping.remarks
-        if frame.learner.settings.match == "dot":
+        if frame.learner.settings.favours_long_nodes:
             drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
         return drawing
 
@@ -211,7 +219,7 @@ class SomPlane(DataPlane[SomFrame]):
             offsets, normals = measures.cell_borders(weights, j, rule.match)
             offsets += normals @ projection.anchor
             cell = common_part(box, offsets, projection.project(normals))
-            fill = faded(c.of_group(shade), 0.1)
+            fill = faded(c.of_class(rule.classes[j]) if rule.classes else c.of_group(shade), 0.1)
             drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
         drawing.keys.append(key("⬠", c.muted, _("where a node wins")))
 

@@ -9,10 +9,11 @@ from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
 from gui.plots.space import Space
 from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
-from gui.som.highlight import focused_node, highlight, marked_nodes
+from gui.som.highlight import focused_node, highlight, marked_nodes, node_dots, node_key
 from gui.som.map import MapView
 from gui.som.plane import SomPlane, node_size
 from gui.som.weights import WeightTable
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from gui.workbench.steps import Steps
 from gui.workbench.tab import Tab
@@ -27,15 +28,16 @@ MOST_WEIGHT_CURVES = 8
 
 class SomCurves(Curves[SomFrame]):
     def measures(self) -> tuple[dict[str, str], ...]:
-        return (
-            {"quantization_error": N_("quantization error")},
-            {"rate": self.scene.frame.learner.settings.rate_symbol, "radius": "σ"},
-            {"topographic_error": N_("topographic error")},
-        )
+        learner, quantization = self.scene.frame.learner, N_("quantization error")
+        rates = {"rate": learner.settings.rate_symbol, "radius": "σ"}
+        if learner.rule.supervised:
+            return {"wrong": N_("wrong samples")}, rates, {"quantization_error": quantization}
+        topographic = {"topographic_error": N_("topographic error")}
+        return {"quantization_error": quantization}, rates, topographic
 
     def curves(self) -> list[list[Curve]]:
         frame, node = self.scene.frame, focused_node(self.scene)
-        error, (rate, radius), topographic = super().curves()
+        error, (rate, radius), second_error = super().curves()
         settings = frame.learner.settings
         rates = [rate] if settings.online else []
         if settings.first_radius:
@@ -49,7 +51,7 @@ class SomCurves(Curves[SomFrame]):
         weights[0] = weights[0]._replace(label=f"{name}: {weights[0].label}")
         if node is not None and not self.roomy:
             return [error, weights]
-        return [error, rates, topographic if settings.nodes > 1 else [], weights]
+        return [error, rates, second_error if settings.nodes > 1 else [], weights]
 
 
 class SomSpace(Space[SomFrame]):
@@ -59,13 +61,14 @@ class SomSpace(Space[SomFrame]):
         frame, c = self.scene.drawn, look.colours
         nodes = self.to_canvas(self.outlook.projection.project(frame.state.weights))
         size = node_size(len(nodes)) * 0.6
+        mesh = nodes[frame.learner.lattice.edges.ravel() if frame.learner.rule.uses_lattice else []]
         shapes: list[Shape] = [
-            Segments(nodes[frame.learner.lattice.edges.ravel()], faded(c.ink, 0.8), tag="mesh"),
-            Dots(nodes, size, c.card, c.ink, 1, tag="nodes"),
+            Segments(mesh, faded(c.ink, 0.8), tag="mesh"),
+            *node_dots(frame, nodes, size, 1),
         ]
         for node, colour, _tag in marked_nodes(self.scene):
             shapes.append(Dots(at(nodes[node]), max(size, 11), colour, c.card))
-        return shapes, [key("○", c.ink, _("node")), key("●", c.accent, _("winner"))]
+        return shapes, [node_key(frame), key("●", c.accent, _("winner"))]
 
 
 class Network(NetworkDiagram[SomFrame]):
@@ -95,6 +98,7 @@ class Network(NetworkDiagram[SomFrame]):
         for i, start in zip(inputs, left, strict=True):
             shapes += diagram.link(start, end, drawn[shown, i], np.abs(drawn).max())
         shapes += self.signal(("scores", every_link(left, right)))
+        data, own = frame.experiment.data, frame.learner.rule.classes
         old, new, beside = frame.before.weights[shown], weights[shown], size / 2 + 4
         for i, start in zip(inputs, left, strict=True):
             shapes += diagram.unit(start, size, symbol(settings.symbols.input, i + 1))
@@ -106,9 +110,10 @@ class Network(NetworkDiagram[SomFrame]):
         for j, place in zip(outputs, right, strict=True):
             shapes += diagram.unit(place, size, str(j + 1), j == active.winner)
             self.target(place, Focus("node", j))
-            if j == active.winner:
-                text = _("winner")
-                shapes.append(Text(at(place), text, c.accent, letters, (0, 0.5), (beside, 0)))
+            words = [shortened(data.class_title(data.classes[own[j]]), 10)] if own else []
+            if words := words + [_("winner")] * (j == active.winner):
+                text, ink = "\n".join(words), c.accent if j == active.winner else c.muted
+                shapes.append(Text(at(place), text, ink, letters, (0, 0.5), (beside, 0)))
         caption = _("The weights of node {number}.").format(number=shown + 1)
         if settings.scaling != "none":
             caption += " " + _("The numbers are scaled, as the rule sees them.")

@@ -12,7 +12,6 @@ from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
 from models.som.learner import SomFrame
-from models.som.settings import node_names
 from models.working.digits import change, marked
 from models.working.focus import Focus
 
@@ -74,8 +73,9 @@ class WeightTable(View[SomFrame]):
     def _weights(self, few: bool) -> Content:
         frame, c, active = self.scene.frame, look.colours, highlight(self.scene)
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
-        nodes, features = now.shape
-        scores = frame.taken.scores if frame.taken and frame.sample is not None else None
+        features, scores = now.shape[1], None
+        if frame.taken and frame.sample is not None:
+            scores = frame.learner.shown_scores(frame.taken.scores)
         digits = feature_digits(self.scene)
         settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
         score = settings.scaled_name("D" if settings.match == "distance" else "S")
@@ -99,7 +99,9 @@ class WeightTable(View[SomFrame]):
             text = moved if few and self._fits(moved) else marked(new, digits[i], old)
             return Cell(text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=won)
 
-        return Content(len(names), node_names(nodes), names.__getitem__, cell)
+        return Content(
+            len(names), settings.node_titles(frame.experiment.data), names.__getitem__, cell
+        )
 
     def _samples(self) -> Content:
         frame, c = self.scene.frame, look.colours

@@ -173,4 +173,39 @@ EXAMPLES = {
         {"rows": 7, "columns": 7, "epochs": 100, "decay": 0.98, "radius_decay": 0.98},
         ViewState(central="map", side="weights", map="names", pca=True),
     ),
+    "rooted-distances": Example(
+        N_("Distances with their square root"),
+        "som",
+        Dataset.of([[3, 4], [8, 6], [1, 1], [9, 9]]),
+        IN_TURN
+        | {"columns": 2, "root": True, "decay": 0.5, "epochs": 5}
+        | {"initial_weights": [[0, 0], [9, 12]]},
+        ViewState(side="weights"),
+    ),
+    "unit-nodes": Example(
+        N_("Nodes kept at length 1"),
+        "som",
+        Dataset.of([[0.6, 0.8], [-1, 0], [0.8, -0.6], [0, 1], [-0.8, -0.6], [1, 0]]),
+        IN_TURN
+        | {"columns": 3, "match": "dot", "normalise": True, "decay": 0.8, "epochs": 10}
+        | {"initial_weights": [[0, -1], [-0.8, 0.6], [-0.28, 0.96]]},
+        ViewState(side="weights", layers={"cells": True}),
+    ),
+    "lvq": Example(
+        N_("LVQ by hand: closer or away"),
+        "som",
+        Dataset.of([[1, 1], [4, 3], [2, 2], [5, 4], [3, 1], [3, 5]], "ABABAB"),
+        IN_TURN
+        | {"columns": 2, "lvq": True, "decay": 0.5, "epochs": 6}
+        | {"initial_weights": [[5, 3], [4, 6]]},
+        ViewState(side="weights", layers={"cells": True}),
+    ),
+    "lvq-moons": Example(
+        N_("LVQ parts two moons"),
+        "som",
+        "moons",
+        {"rows": 2, "columns": 4, "lvq": True, "initial_weights": "samples"}
+        | {"learning_rate": 0.1, "decay": 0.9, "epochs": 20},
+        ViewState(side="curves", layers={"cells": True, "trails": False}),
+    ),
 }

@@ -24,7 +24,7 @@ class BatchTerms(NeighbourTerms):
 
     def changes(self) -> Floats:
         old = self.before.weights.T
-        return zero_if_rounding(self.taken.weights - old, np.abs(old))
+        return zero_if_rounding(self.taken.moved - old, np.abs(old))
 
     def _mean(self, i: Index, j: Index) -> Term:
         def pulled(k: Index) -> Term:
@@ -33,17 +33,17 @@ class BatchTerms(NeighbourTerms):
         total = Sum("k", "_{k}", range(len(self.x)), pulled, lambda k: self.pull(k, j))
         return total / Inline(self.pulls(j))
 
+    def is_moved(self, j: Index) -> Term:
+        return ABOVE(self.pulls(j), 0)
+
     def change_term(self, i: Index, j: Index) -> Term:
-        return When(ABOVE(self.pulls(j), 0), self._mean(i, j) - self.weight(i, j))
+        return When(self.is_moved(j), self._mean(i, j) - self.weight(i, j))
 
     def move_term(self, i: Index, j: Index) -> Term:
-        return When(ABOVE(self.pulls(j), 0), self._mean(i, j), self.weight(i, j))
-
-    def is_pulled(self, j: int) -> bool:
-        return bool(self.pulls(j).value)
+        return When(self.is_moved(j), self._mean(i, j), self.weight(i, j))
 
     def moved_matrices(self, j: int) -> list[Line]:
-        return [Matrices([self.weight_matrix(self.new_weight, j)])]
+        return [*self.scaling_matrices(j), Matrices([self.weight_matrix(self.new_weight, j)])]
 
     def update_caption(self) -> str:
         if self.learner.settings.is_k_means:

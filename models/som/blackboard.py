@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from models.language import _
-from models.numeric import Ints
+from models.numeric import Floats, Ints
 from models.run.timeline import AnyFrame
 from models.som.settings import SomSettings, node_name
 from models.som.terms import SomTerms
@@ -24,7 +24,7 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
 from models.working.printing import Formula
-from models.working.terms import Matrix, QuantityGroup, Term
+from models.working.terms import Matrix, QuantityGroup, Term, evaluate
 
 
 def shown_sample(winners: Ints, sample: int | None, node: int | None) -> int:
@@ -46,14 +46,23 @@ class SomBlackboard(SomTerms):
         else:
             nodes = self.nodes_shown(c, node)
             lines = [line for j in nodes for line in self._node_lines(options, j, c)]
-        asked = [self.new_weight(i, c) for i in self.features[:4]]
-        return Board(self.update_caption(), [Formula.of(self.new_weight("i", "j"))], lines, asked)
+        caption, groups = self.update_caption(), [self.new_weight]
+        formulas = [Formula.of(self.new_weight("i", "j"))]
+        if self.learner.rule.normalise:
+            caption += " " + _("A node that has moved is then scaled to length 1.")
+            groups.insert(0, self.moved)
+            formulas[:0] = map(Formula.of, [self.moved("i", "j"), self.length("j")])
+        asked = ([group(i, c) for i in self.features[:4]] for group in groups)
+        return Board(caption, formulas, lines, *asked)
 
     def start_board(self, options: BoardOptions, k: int, node: int | None) -> Board:
+        titles = self.learner.settings.node_titles(self.learner.data)
+
         def line(j: int) -> Line:
             name = indexed(self.symbols.weight, j + 1)
             vector = Vector(name, lambda i: self.weight(i, j), self.features)
-            return Statement([vector], focus=Focus("node", j))
+            named = [f"{titles[j]}:"] if self.learner.rule.supervised else []
+            return Statement([*named, vector], focus=Focus("node", j))
 
         lines = options.fit(self.nodes, line, "node", node)
         if options.matrix:
@@ -91,6 +100,8 @@ class SomBlackboard(SomTerms):
             caption = _(
                 "Every sample is compared with every node. Point at a sample to see its numbers."
             )
+        elif self.learner.settings.takes_root:
+            caption = _("Take an input, and find its distance to each node.")
         elif self.by_distance:
             caption = _("Take an input, and find its squared distance to each node.")
         else:
@@ -124,13 +135,17 @@ class SomBlackboard(SomTerms):
     def _node_lines(self, options: BoardOptions, j: int, winner: int) -> list[Line]:
         won = self.single and j == winner
         title = Note(f"{node_name(j)}, {_('the winner')}" if won else node_name(j))
-        if not self.is_pulled(j):
+        if not evaluate(self.is_moved(j)):
             return [title, Statement([_("Nothing pulls at this node, so it stays.")])]
         ranked = np.argsort(-np.abs(self.change.values[:, j]), kind="stable")
-        lines = options.fit(
-            ranked, lambda i: equation(self.new_weight(i, j), marked=j == winner), "weight"
-        )
-        return [title, *lines]
+
+        def lines(group: QuantityGroup) -> list[Line]:
+            marked = j == winner and group is self.new_weight
+            return options.fit(ranked, lambda i: equation(group(i, j), marked=marked), "weight")
+
+        if self.learner.rule.normalise:
+            return [title, *lines(self.moved), equation(self.length(j)), *lines(self.new_weight)]
+        return [title, *lines(self.new_weight)]
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         error = stated(_("Quantization error"), frame.metrics.quantization_error)
@@ -147,20 +162,33 @@ class SomBlackboard(SomTerms):
 
     def moved_matrices(self, j: int) -> list[Line]:
         """Return the move of one node towards one sample, and all new weights if there is room."""
-        symbol = indexed(self.symbols.weight, j + 1)
-        old = Matrix(symbol, self.weight, self.features, [j])
-        new = Matrix(symbol, self.new_weight, self.features, [j])
-        moved = Matrices([Formula(new, old + self.share(j) * (self._input_matrix(0) - old), "←")])
+        normalise, old = self.learner.rule.normalise, self._column(self.weight, j)
+        new = self._column(self.moved if normalise else self.new_weight, j)
+        move = Formula(new, old + self.share(j) * (self._input_matrix(0) - old), "←")
+        lines = [Matrices([move]), *self.scaling_matrices(j)]
         whole = Matrices([self.weight_matrix(self.new_weight, j)])
-        return [moved, whole] if len(self.features) <= 2 else [moved]
+        return [*lines, whole] if len(self.features) <= 2 and not normalise else lines
+
+    def scaling_matrices(self, j: int) -> list[Line]:
+        """Return the scaling of a node to length 1, if there is any."""
+        if not (
+            self.learner.rule.normalise and evaluate(self.is_moved(j)) and self.length(j).value
+        ):
+            return []
+        unit = self._column(self.moved, j) / self.length(j)
+        return [Matrices([Formula(self._column(self.new_weight, j), unit, "←")])]
+
+    def _column(self, weights: QuantityGroup, j: int) -> Matrix:
+        return Matrix(indexed(str(weights.symbol), j + 1), weights, self.features, [j])
 
     # A rule's partner gives the rest.
 
     def nodes_shown(self, winner: int, chosen: int | None) -> list[int]:
         return [winner if chosen is None else chosen]
 
-    def is_pulled(self, j: int) -> bool:
-        return bool(self.taken.h[j])
+    def targets(self) -> dict[str, Floats]:
+        """Return what a worksheet lists beside each sample."""
+        return {}
 
     def share(self, j: int) -> Term:
         """Return the share of the way to the sample that a node moves."""

@@ -1,12 +1,15 @@
 """How a map's run stands, and what has gone wrong with it, if anything."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from models.language import N_, N_plural
 from models.numeric import Floats
 from models.run import cures
 from models.run.cures import Cure
-from models.run.diagnosis import Diagnosis, Kinds
+from models.run.diagnosis import Common, Diagnosis, Kinds
 from models.run.timeline import Summary
 from models.som.batch_rule import BatchRule
 from models.som.lattice import Lattice
@@ -22,6 +25,7 @@ FOLDED_ERROR = 0.25  # topographic, of a flat sheet
 SCRAMBLED_ERROR = 0.5  # of any map, even one that has to bend, as a torus or a chain does
 FEWEST_SAMPLES = 8  # with fewer, a map that has more nodes than samples is not judged for order
 WIDE_RADIUS = 0.15  # of the longer side
+FAR = 10  # diagonals of the data's bounding box
 
 
 class Kind(Kinds):
@@ -51,12 +55,23 @@ class Kind(Kinds):
     ONE_FEATURE = N_("One feature needs only one row of nodes.")
     TANGLED_START = N_("It may have started tangled.")
     SHAPE_UNSUITED = N_("Other numbers of rows and columns may suit these data.")
+    NO_ROOM_AT_LENGTH_ONE = N_("Nodes of length 1 have too little room to spread out.")
+    CLASS_WITHOUT_NODE = N_("No node has the class {name}.")
+    PUSHED_AWAY = N_plural(
+        "{count:,} node has been pushed far from the data.",
+        "{count:,} nodes have been pushed far from the data.",
+    )
+    CLASS_NEVER_RIGHT = N_("The nodes of the class {name} win none of its samples.")
 
 
 def diagnose_map(frame: SomFrame, summary: Summary, advising: bool) -> list[Diagnosis]:
     settings, ended = frame.learner.settings, summary.outcome_at(frame) is not None
     fault = find_fault(frame, ended) if advising else []
     error = [Kind.QUANTIZATION_ERROR(error=frame.metrics.quantization_error)]
+    if frame.learner.rule.supervised:
+        wrong = frame.learner.wrong(frame.metrics)
+        error = [Common.SOME_WRONG(wrong=wrong, count=len(frame.learner.x))]
+        fault += error if fault else []
     if settings.is_k_means:
         error.insert(0, Kind.K_MEANS(count=settings.nodes))
     still = summary.still_from
@@ -93,8 +108,10 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
     if frame.state.step < frame.learner.clock.per_epoch:
         return []
     grown = ended or 3 * frame.epoch > settings.epochs
+    if frame.learner.rule.supervised:
+        return _fault_with_classes(frame, grown)
     if grown and (idle := idle_nodes(frame)):
-        if settings.match == "dot":
+        if settings.favours_long_nodes:
             return [Kind.IDLE_NODES(count=idle), Kind.DOT_FAVOURS_LONG({"match": "distance"})]
         return [Kind.IDLE_NODES(*_waking_cures(settings), count=idle)]
     if _rate_died_early(frame):
@@ -110,6 +127,37 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
     if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):
         return [Kind.RADIUS_WIDE(), Kind.HELD_TOGETHER(*_narrowing_cures(settings))]
     return []
+
+
+def _fault_with_classes(frame: SomFrame, grown: bool) -> list[Diagnosis]:
+    """Look for a class without a node, for nodes that fly off, and for a class that is lost."""
+    learner, settings, data = frame.learner, frame.learner.settings, frame.learner.data
+    present, of_nodes = np.unique(learner.y), learner.node_classes(frame.metrics)
+    titles = [data.class_title(name) for name in data.classes]
+    if len(missing := np.setdiff1d(present, of_nodes)):
+        cure: dict[str, object] = {"node_classes": None} if settings.node_classes else {}
+        if settings.nodes < len(present):
+            cure["columns"] = math.ceil(len(present) / settings.rows)
+        return [Kind.CLASS_WITHOUT_NODE(cure, name=titles[missing[0]])]
+    right = learner.y[of_nodes[frame.metrics.winners] == learner.y]
+    more = {"columns": 2 * settings.columns}
+    if count := _pushed_away(frame):
+        fault = Kind.PUSHED_AWAY(cures.lower_rate(settings), more, count=count)
+    elif grown and len(lost := np.setdiff1d(present, right)):
+        fault = Kind.CLASS_NEVER_RIGHT({"initial_weights": "samples"}, more, name=titles[lost[0]])
+    else:
+        return []
+    if settings.favours_long_nodes:
+        return [replace(fault, cures=()), Kind.DOT_FAVOURS_LONG({"match": "distance"})]
+    return [fault]
+
+
+def _pushed_away(frame: SomFrame) -> int:
+    """Count the nodes that are far from the data, and further than they were at the start."""
+    x = frame.learner.x
+    now, at_first = (lengths(weights - x[0]) for weights in (frame.state.weights, frame.trail[0]))
+    far = now > np.maximum(FAR * lengths(np.ptp(x, axis=0)[None]), at_first)
+    return 0 if frame.learner.rule.normalise else int(np.count_nonzero(far))
 
 
 def _wider_reach(settings: SomSettings) -> Cure:
@@ -145,8 +193,10 @@ def _narrowing_cures(settings: SomSettings) -> list[Cure]:
 
 def _cause_of_tangle(frame: SomFrame) -> Diagnosis:
     learner, settings = frame.learner, frame.learner.settings
-    if settings.match == "dot":
+    if settings.favours_long_nodes:
         return Kind.DOT_FAVOURS_LONG({"match": "distance"})
+    if settings.normalise and learner.x.shape[1] <= min(settings.rows, settings.columns, 2):
+        return Kind.NO_ROOM_AT_LENGTH_ONE({"normalise": False})
     if wider := _wider_reach(settings):
         return Kind.SHORT_REACH(wider)
     if settings.first_radius > 2 * learner.rates_at(3 * learner.clock.per_epoch + 1)["radius"]:
@@ -175,9 +225,11 @@ def _rate_died_early(frame: SomFrame) -> bool:
     if not settings.online or to_come * len(learner.x) / settings.nodes > SPENT_PULL:
         return False
     batch = BatchRule(**vars(learner.rule))  # One step of it shows where the nodes would settle.
-    settled = batch.step(frame.state.weights.T, learner.x, 0, frame.rates["radius"]).weights.T
-    drift = lengths(settled - frame.state.weights) @ metrics.hits / len(learner.x)
-    return bool(drift > UNSETTLED * metrics.quantization_error + 1e-9 * np.abs(settled).max())
+    settled = batch.step(frame.state.weights.T, learner.x, learner.y, 0, frame.rates["radius"])
+    drift = lengths(settled.weights.T - frame.state.weights) @ metrics.hits / len(learner.x)
+    return bool(
+        drift > UNSETTLED * metrics.quantization_error + 1e-9 * np.abs(settled.weights).max()
+    )
 
 
 def _tangle(frame: SomFrame) -> Kind | None:

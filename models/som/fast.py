@@ -25,16 +25,16 @@ def pulls(
     return list(table.take(lattice.pair_places)).__getitem__
 
 
-def rounds(w: Floats, x: Floats, lengths: Floats) -> Rounds:
-    """Yield x − w and the nearest node for each row of x, while the caller changes w in place."""
+def rounds(w: Floats, x: Floats, y: Ints, lengths: Floats) -> Rounds:
+    """Yield x − w, the nearest node and the class for each sample, as the caller changes w."""
     gap, squares, ones = np.empty_like(w), np.empty_like(w), np.ones(len(w))
-    for sample, length in zip(x[:, :, None], lengths.tolist(), strict=True):
+    for sample, label, length in zip(x[:, :, None], y.tolist(), lengths.tolist(), strict=True):
         np.subtract(sample, w, gap)
         d = ones.dot(np.square(gap, squares))
         c = nearest(d, length)
         if d.item(c) == math.inf:  # A dot product may overflow without an error.
             raise FloatingPointError
-        yield gap, c
+        yield gap, c, label
 
 
 def winners(w: Floats, x: Floats, rule: Rule) -> Ints:

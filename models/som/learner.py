@@ -18,8 +18,8 @@ from models.som import fast, measures
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Metrics
-from models.som.rule import Step, Topology
-from models.som.settings import SomSettings, node_names
+from models.som.rule import Step
+from models.som.settings import SomSettings
 
 MOST_DISTANCES = 2**18  # distances that a transient frame may take
 
@@ -30,10 +30,12 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
 
     def __init__(self, data: Dataset, settings: SomSettings) -> None:
         super().__init__(data, settings)
-        shape = settings.rows, settings.columns, settings.lattice == "hexagonal", settings.wrap
-        self.lattice = Lattice(*shape)
-        choices = settings.match, settings.neighbourhood, settings.pulls
-        self.rule = settings.rule_class(Topology(*shape), *choices, self.exact, fast.winners)
+        self.lattice = Lattice(**vars(settings.topology))
+        self.rule = settings.rule_class(
+            settings.topology, settings.match, settings.neighbourhood, settings.pulls,
+            settings.normalise, settings.classes_of_nodes(data), self.exact, fast.winners,
+        )  # fmt: skip
+        self.y = np.zeros(len(data), dtype=np.intp) if data.y is None else data.y
         self._pulls = lru_cache(maxsize=1)(partial(fast.pulls, self.lattice, self.rule, len(data)))
 
     @cached_property
@@ -50,10 +52,18 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
             low, high = x.min(axis=0), x.max(axis=0)
             return State(weights=(low * (1 - share) + high * share).clip(low, high))
         if initial == "samples":
-            return State(weights=x[np.resize(random.permutation(len(x)), nodes)])
+            return State(weights=x[self._starting_samples(random.permutation(len(x)))])
         if initial == "pca":
             return State(weights=self._spread_over_components(x))
         return State(weights=np.array(initial) + 0.0)
+
+    def _starting_samples(self, shuffled: Ints) -> Ints:
+        """Return a sample for each node. A node that has a class gets a sample of that class."""
+        chosen, classes = np.resize(shuffled, len(self.lattice)), np.array(self.rule.classes)
+        for label in np.intersect1d(classes, self.y):
+            own = shuffled[self.y[shuffled] == label]
+            chosen[classes == label] = np.resize(own, np.count_nonzero(classes == label))
+        return chosen
 
     def _spread_over_components(self, x: Floats) -> Floats:
         """Lay the lattice flat within ±1 deviation, its longer side along the first component."""
@@ -67,12 +77,12 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
             return np.asarray(np.nan_to_num(weights + (x / len(x)).sum(axis=0)))
 
     def take(self, state: State) -> Step:
-        rate, radius = self.rates_at(state.step + 1).values()
-        return self.rule.step(state.weights.T.copy(), self.x[self.rows(state)], rate, radius)
+        k, (rate, radius) = self.rows(state), self.rates_at(state.step + 1).values()
+        return self.rule.step(state.weights.T.copy(), self.x[k], self.y[k], rate, radius)
 
     def trial(self, state: State, features: Floats) -> Step:
-        scores, winner = self.respond(state, features)
-        return Step(np.array([winner]), state.weights.T, scores, np.zeros(len(scores)))
+        w, (scores, winner) = state.weights.T, self.respond(state, features)
+        return Step(np.array([winner]), w, w, scores, np.zeros(len(scores)))
 
     def after(self, state: State, taken: Step) -> State:
         out_of_reach = len(taken.scores) and taken.scores[taken.winners[0]] == np.inf
@@ -84,7 +94,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         steady = all(schedule.holds_for_an_epoch for schedule in self.schedules.values())
         if steady and not self.exact and self.rule.match == "distance":
             w, k = state.weights.T.copy(), self.samples(state, stop)
-            rounds = fast.rounds(w, self.x[k], self._x_lengths[k])
+            rounds = fast.rounds(w, self.x[k], self.y[k], self._x_lengths[k])
             rate, radius = self.rates_at(stop).values()
             with np.errstate():
                 np.setbufsize(16)  # Otherwise numpy copies each sample across the nodes.
@@ -99,6 +109,10 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         """Return each node's score for an input, and the winner."""
         with np.errstate(all="ignore"):
             return self.rule.compete(state.weights.T.copy(), features)
+
+    def shown_scores(self, scores: Floats) -> Floats:
+        """The rule compares squared distances, whether or not their roots are shown."""
+        return np.sqrt(scores) if self.settings.takes_root else scores
 
     def h_around(self, node: int, step: int) -> Floats:
         return self.rule.h(node, np.arange(len(self.lattice)), self.schedules["radius"].at(step))
@@ -117,20 +131,34 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         winners[some] = part.winners
         return replace(part, winners=winners, hits=np.bincount(winners, minlength=len(part.hits)))
 
+    def node_classes(self, metrics: Metrics) -> Ints:
+        """Return each node's own class, or else the commonest among the samples that it wins."""
+        if self.rule.supervised:
+            return np.array(self.rule.classes)
+        if self.data.y is None:
+            return np.full(len(self.lattice), UNKNOWN)
+        return measures.commonest_classes(metrics.winners, self.y, len(self.lattice))
+
+    def wrong(self, metrics: Metrics) -> int:
+        """Count the samples whose class is not their winner's."""
+        return int(np.count_nonzero(self.node_classes(metrics)[metrics.winners] != self.y))
+
     def predict(self, state: State, metrics: Metrics, x: Floats) -> Prediction:
         """A row takes the class of the nearest node that has one."""
         weights, classes = state.weights, None
         winners = metrics.winners if x is self.x else fast.winners(weights.T, x, self.rule)
         if self.data.y is not None:
-            of_nodes = measures.commonest_classes(metrics.winners, self.data.y, len(weights))
+            of_nodes = self.node_classes(metrics)
             classes, named = of_nodes[winners], np.flatnonzero(of_nodes != UNKNOWN)
             if len(named) and (lost := classes == UNKNOWN).any():
                 classes[lost] = of_nodes[named[fast.winners(weights[named].T, x[lost], self.rule)]]
-        distances = measures.lengths(x - weights[winners])
+        # Without distances, the model's error is the share of its mistakes.
+        distances = None if self.rule.supervised else measures.lengths(x - weights[winners])
         return Prediction(classes, winners=winners, distances=distances)
 
     def measures(self, metrics: Metrics) -> dict[str, float]:
-        return {
+        mistakes: dict[str, float] = {"wrong": self.wrong(metrics)} if self.rule.supervised else {}
+        return mistakes | {
             "quantization_error": metrics.quantization_error,
             "topographic_error": metrics.topographic_error,
         }
@@ -141,6 +169,8 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
             **self.measures(metrics),
             "u_matrix": metrics.u_matrix.reshape(self.lattice.rows, self.lattice.columns),
         }
+        if self.rule.supervised:
+            results["node_classes"] = [self.data.classes[place] for place in self.rule.classes]
         if self.settings.clusters:
             clusters = node_clusters(state.weights, self.settings.clusters) + 1
             results |= {"node_clusters": clusters, "clusters": clusters[metrics.winners]}
@@ -155,7 +185,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         if settings.clusters:
             header.append(_("cluster"))
             values = np.column_stack([values, node_clusters(weights, settings.clusters) + 1])
-        rows = zip(node_names(settings.nodes), values.tolist(), strict=True)
+        rows = zip(settings.node_titles(self.data), values.tolist(), strict=True)
         return [[*header], *([node, *numbers] for node, numbers in rows)]
 
     def sample_results(self, state: State) -> Columns:
@@ -178,7 +208,9 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
 
     def script(self) -> Script:
         setup = [f"rule = {self.rule!r}", f"w = {literal(self.start().weights)}.T.copy()"]
-        call = "w = rule.step(w, X[k], rate, radius).weights"
+        setup += [f"y = np.array({self.y.tolist()})"] if self.rule.supervised else []
+        labels = "y[k]" if self.rule.supervised else "None"
+        call = f"w = rule.step(w, X[k], {labels}, rate, radius).weights"
         return Script(type(self.rule), setup, call, "w.T.tolist()")
 
 

@@ -17,7 +17,7 @@ class Metrics:
     winners: Ints
     hits: Ints  # samples won by each node
     quantization_error: float
-    topographic_error: float  # NaN for one node
+    topographic_error: float  # NaN where the nodes have no neighbours
     u_matrix: Floats  # a value for each node
 
 
@@ -42,11 +42,11 @@ def u_matrix(weights: Floats, lattice: Lattice) -> Floats:
 
 
 def evaluate(x: Floats, weights: Floats, lattice: Lattice, rule: Rule) -> Metrics:
-    nearest = best_nodes(x, weights, rule, min(2, len(lattice)))
+    ordered = len(lattice) > 1 and rule.uses_lattice
+    nearest = best_nodes(x, weights, rule, 2 if ordered else 1)
     winners = nearest[:, 0]
     quantization = float(lengths(x - weights[winners]).mean()) if len(x) else math.nan
-    measurable = len(lattice) > 1 and len(x)
-    topographic = float((~lattice.touch(*nearest.T)).mean()) if measurable else math.nan
+    topographic = float((~lattice.touch(*nearest.T)).mean()) if ordered and len(x) else math.nan
     hits = np.bincount(winners, minlength=len(lattice))
     return Metrics(winners, hits, quantization, topographic, u_matrix(weights, lattice))
 

@@ -8,14 +8,17 @@ from models.language import _
 from models.run.working import Column
 from models.som.neighbours import NeighbourTerms
 from models.som.settings import SomSettings
-from models.working.terms import EQUAL, Index, Term, When
+from models.working.terms import ABOVE, EQUAL, Index, Term, When
 
 
 class OnlineTerms(NeighbourTerms):
+    def is_moved(self, j: Index) -> Term:
+        return EQUAL(self.node(j), self.winner(0)) if self.alone else ABOVE(self.pull(0, j), 0)
+
     def change_term(self, i: Index, j: Index) -> Term:
         way = self.input(0, i) - self.weight(i, j)
         if self.alone:
-            return When(EQUAL(self.node(j), self.winner(0)), self.rate() * way)
+            return When(self.is_moved(j), self.rate() * way)
         return self.rate() * self.pull(0, j) * way
 
     def share(self, j: int) -> Term:
@@ -30,7 +33,7 @@ class OnlineTerms(NeighbourTerms):
         if len(self.features) > 2:  # There is no room for a neighbour.
             return super().nodes_shown(winner, chosen)
         strongest = np.argsort(-self.taken.h, kind="stable")[:2].tolist()
-        pulled = [j for j in strongest if self.is_pulled(j) and j != winner]
+        pulled = [j for j in strongest if self.taken.h[j] and j != winner]
         return sorted({winner, *(pulled[:1] if chosen is None else [chosen])})
 
     def update_caption(self) -> str:

@@ -6,11 +6,17 @@ from models.som.batch_rule import BatchRule
 from models.som.batch_terms import BatchTerms
 from models.som.blackboard import SomBlackboard
 from models.som.learner import Som
+from models.som.lvq_rule import LvqRule
+from models.som.lvq_terms import LvqTerms
 from models.som.online_rule import OnlineRule
 from models.som.online_terms import OnlineTerms
 from models.som.rule import Rule
 
-PARTNERS: dict[type[Rule], type[SomBlackboard]] = {OnlineRule: OnlineTerms, BatchRule: BatchTerms}
+PARTNERS: dict[type[Rule], type[SomBlackboard]] = {
+    OnlineRule: OnlineTerms,
+    BatchRule: BatchTerms,
+    LvqRule: LvqTerms,
+}
 
 
 class SomWorking(SomBlackboard):

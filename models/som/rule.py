@@ -3,19 +3,23 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from models.numeric import TIE, Floats, Ints, zero_if_rounding
 
-Rounds = Iterable[tuple[Floats, int]]  # x − w and the winner, for one sample after another
+Rounds = Iterable[tuple[Floats, int, int]]  # x − w, the winner and the class, sample by sample
 Pulls = Callable[[float, float], Callable[[int], Floats]]  # pulls(α, σ)(c) is α h for all nodes
+
+ones = cache(np.ones)
 
 
 class Step(NamedTuple):
     winners: Ints  # one for each sample
     weights: Floats
+    moved: Floats  # the weights before they are normalised
     scores: Floats = np.zeros(0)  # these two for each node, and only for a single sample
     h: Floats = np.zeros(0)
 
@@ -55,15 +59,19 @@ class Rule:
     match: str  # distance or dot
     neighbourhood: str  # gaussian, bubble, square or listed
     pulls: tuple[float, ...]
+    normalise: bool
+    classes: tuple[int, ...]  # of the nodes, if the rule is supervised
     exact: bool  # Numbers that cancel by hand come out as 0.
     find_winners: Callable[[Floats, Floats, "Rule"], Ints] = field(
         default=winners_one_by_one, repr=False
     )
 
     online = True  # A step takes one sample, and not all of them.
+    supervised = False  # The nodes have classes, and the rule reads the samples' labels.
+    uses_lattice = True  # The winner may pull its neighbours along.
 
-    def step(self, w: Floats, x: Floats, rate: float, sigma: float) -> Step:
-        """Learn from the samples in the rows of x."""
+    def step(self, w: Floats, x: Floats, y: Ints, rate: float, sigma: float) -> Step:
+        """Learn from the samples in the rows of x, whose classes are y."""
         raise NotImplementedError
 
     def shortcut(self, w: Floats, rounds: Rounds, rate: float, sigma: float, pulls: Pulls) -> bool:
@@ -100,6 +108,14 @@ class Rule:
     def cleaned(self, w: Floats, source: Floats) -> Floats:
         """Return w with 0 for what is only the rounding of the numbers that it came from."""
         return zero_if_rounding(w, np.abs(source)) if self.exact else w
+
+    def normalised(self, w: Floats, pull: Floats, out: Floats | None = None) -> Floats:
+        """Scale each node that was pulled to length 1, if that is asked for. Zero stays zero."""
+        if not self.normalise:
+            return w
+        lengths: Floats = np.sqrt(ones(len(w)).dot(np.square(w)))  # This is quicker than sum().
+        lengths[lengths * pull == 0.0] = 1.0
+        return np.divide(w, lengths, out)
 
 
 def nearest(d: Floats, x_length: float) -> int:

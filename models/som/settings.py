@@ -1,19 +1,31 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Self
 
 import numpy as np
 
 from models.data.dataset import Dataset
-from models.errors import NODES, WEIGHTS, InputError
+from models.errors import NODES, WEIGHTS, InputError, quoted
 from models.language import N_, _
 from models.numeric import Floats, Ints, tidy
 from models.run import settings as common
-from models.run.declarations import Choice, Nested, Number, Numbers, Switch, Weights, setting
+from models.run.declarations import (
+    Choice,
+    ClassNames,
+    Nested,
+    Number,
+    Numbers,
+    Switch,
+    Weights,
+    setting,
+)
 from models.run.schedule import Kind, Schedule
 from models.run.settings import Clash, Settings, WeightGrid, stops
 from models.som.batch_rule import BatchRule
+from models.som.lvq_rule import LvqRule
 from models.som.online_rule import OnlineRule
-from models.som.rule import Rule
+from models.som.rule import Rule, Topology
 from models.working.digits import symbol
 from models.working.notation import Notation
 
@@ -22,8 +34,8 @@ def node_name(node: int) -> str:
     return _("node {number}").format(number=node + 1)
 
 
-def node_names(count: int) -> list[str]:
-    return [node_name(node) for node in range(count)]
+def _uses_lattice(settings: "SomSettings") -> bool:
+    return settings.rule_class.uses_lattice
 
 
 def _auto_radius(settings: "SomSettings") -> float:
@@ -55,7 +67,7 @@ RADIUS = Number(
     low=0,
     auto=_auto_radius,
     symbol=lambda settings: "σ",
-    applies=lambda settings: settings.neighbourhood != "listed",
+    applies=lambda settings: _uses_lattice(settings) and settings.neighbourhood != "listed",
     slider=(*stops(0, 1, 0.1), *stops(1.25, 3, 0.25), *stops(3.5, 6, 0.5), 7, 8, 9, 10, 15),
     basic=True,
 )
@@ -78,6 +90,7 @@ NEIGHBOURHOOD = Choice(
         "square": N_("Square"),
         "listed": N_("Listed"),
     },
+    applies=_uses_lattice,
 )
 PULLS = Numbers(
     N_("Pulls"),
@@ -86,12 +99,34 @@ PULLS = Numbers(
     each=Number("", "", low=0, high=1),
     basic=True,
     symbol=lambda settings: "h",
-    applies=lambda settings: settings.neighbourhood == "listed",
+    applies=lambda settings: _uses_lattice(settings) and settings.neighbourhood == "listed",
 )
 MATCH = Choice(
     N_("Winner by"),
-    N_("The nearest node wins, or the one with the largest dot product. Nothing is normalised."),
+    N_("The nearest node wins, or the one with the largest dot product."),
     options={"distance": N_("Distance"), "dot": N_("Dot product")},
+)
+ROOT = Switch(
+    N_("√ in the distance"),
+    N_("Shows each distance with its square root, as some books do. The same node wins."),
+    applies=lambda settings: settings.match == "distance",
+)
+NORMALISE = Switch(
+    N_("Nodes of length 1"),
+    N_("Scales each node that has moved to length 1. The samples stay as they are."),
+)
+RULE = replace(common.RULE, basic=False, applies=lambda settings: not settings.lvq)
+LVQ = Switch(
+    N_("LVQ"),
+    N_(
+        "Learning vector quantization (LVQ1) learns from labels. Each node has a class. Only the "
+        "winner moves: towards a sample of its class, and away from any other."
+    ),
+)
+NODE_CLASSES = ClassNames(
+    N_("Node classes"),
+    N_("A class for each node, with commas between them. Left empty, the classes take turns."),
+    applies=lambda settings: settings.rule_class.supervised,
 )
 DECAY = replace(
     common.DECAY, applies=lambda settings: settings.online and settings.schedule == "geometric"
@@ -100,8 +135,13 @@ LATTICE = Choice(
     N_("Lattice"),
     N_("A node has four adjacent nodes on a rectangular lattice, and six on a hexagonal one."),
     options={"rectangular": N_("Rectangular"), "hexagonal": N_("Hexagonal")},
+    applies=_uses_lattice,
 )
-WRAP = Switch(N_("Join the edges"), N_("Makes a ring of a single row, and a torus of several."))
+WRAP = Switch(
+    N_("Join the edges"),
+    N_("Makes a ring of a single row, and a torus of several."),
+    applies=_uses_lattice,
+)
 CLUSTERS = Number(
     N_("Clusters"),
     N_("Groups similar nodes into this many clusters, by Ward's method. 0 is off."),
@@ -135,8 +175,12 @@ class SomSettings(Settings):
     pulls: tuple[float, ...] = setting((1.0, 0.5), PULLS)
     epochs: int = setting(50, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
-    rule: str = setting("online", replace(common.RULE, basic=False))
+    rule: str = setting("online", RULE)
+    lvq: bool = setting(False, LVQ)
+    node_classes: tuple[str, ...] | None = setting(None, NODE_CLASSES)
     match: str = setting("distance", MATCH)
+    root: bool = setting(False, ROOT)
+    normalise: bool = setting(False, NORMALISE)
     radius_decay: float = setting(0.955, RADIUS_DECAY)
     neighbourhood: str = setting("gaussian", NEIGHBOURHOOD)
     lattice: str = setting("rectangular", LATTICE)
@@ -151,7 +195,25 @@ class SomSettings(Settings):
 
     @property
     def rule_class(self) -> type[Rule]:
-        return {"online": OnlineRule, "batch": BatchRule}[self.rule]
+        return LvqRule if self.lvq else {"online": OnlineRule, "batch": BatchRule}[self.rule]
+
+    @property
+    def online(self) -> bool:
+        return self.rule_class.online
+
+    @property
+    def takes_root(self) -> bool:
+        return self.root and ROOT.applies(self)
+
+    @property
+    def favours_long_nodes(self) -> bool:
+        return self.match == "dot" and not self.normalise
+
+    @property
+    def topology(self) -> Topology:
+        if not _uses_lattice(self):
+            return Topology(self.rows, self.columns)
+        return Topology(self.rows, self.columns, self.lattice == "hexagonal", self.wrap)
 
     @property
     def nodes(self) -> int:
@@ -160,18 +222,32 @@ class SomSettings(Settings):
     @property
     def first_radius(self) -> float:
         """Return the radius at the start, or 0 where no radius is used."""
-        if self.neighbourhood == "listed":
+        if not RADIUS.applies(self):
             return 0.0
         return _auto_radius(self) if isinstance(self.radius, str) else self.radius
 
     @property
     def has_neighbours(self) -> bool:
-        return any(self.pulls[1:]) if self.neighbourhood == "listed" else self.first_radius > 0
+        return any(self.pulls[1:]) if PULLS.applies(self) else self.first_radius > 0
 
     @property
     def is_k_means(self) -> bool:
         moves = self.neighbourhood != "listed" or self.pulls[0] > 0
-        return not self.online and not self.has_neighbours and self.match == "distance" and moves
+        plain = self.match == "distance" and not self.normalise
+        return not self.online and not self.has_neighbours and plain and moves
+
+    def classes_of_nodes(self, data: Dataset) -> tuple[int, ...]:
+        """Return each node's place in `data.classes`, or nothing if the nodes have no classes."""
+        if not self.rule_class.supervised:
+            return ()
+        places = {name: place for place, name in enumerate(data.classes)}
+        names = self.node_classes or data.counts() or data.classes
+        return tuple(places[name] for name in islice(cycle(names), self.nodes))
+
+    def node_titles(self, data: Dataset) -> list[str]:
+        """Return each node's name, with its class if it has one."""
+        classes = [f" ({data.class_title(data.classes[i])})" for i in self.classes_of_nodes(data)]
+        return [node_name(j) + (classes[j] if classes else "") for j in range(self.nodes)]
 
     def textbook(self, name: str) -> dict[str, object]:
         """Fausett moves all nodes within the radius alike. Typed pulls stay."""
@@ -181,10 +257,13 @@ class SomSettings(Settings):
         return super().textbook(name) | chosen
 
     def phases(self) -> dict[str, str]:
+        third = (
+            {"neighbours": _("Neighbours")} if _uses_lattice(self) else {"classes": _("Classes")}
+        )
         return {
             "scores": _("Distances") if self.match == "distance" else _("Dot products"),
             "winner": _("Winner") if self.online else _("Winners"),
-            "neighbours": _("Neighbours"),
+            **third,
             "update": _("Update"),
         }
 
@@ -196,8 +275,7 @@ class SomSettings(Settings):
 
     def resumed(self, step: int, data: Dataset) -> Self:
         resumed, radius = super().resumed(step, data), self.schedules(data)["radius"].at(step)
-        listed = self.neighbourhood == "listed"
-        return resumed if listed else resumed.changed({"radius": tidy(radius)})
+        return resumed.changed({"radius": tidy(radius)}) if RADIUS.applies(self) else resumed
 
     def weight_count(self, data: Dataset) -> int:
         return self.nodes * len(data.features)
@@ -205,7 +283,7 @@ class SomSettings(Settings):
     def weight_grid(self, data: Dataset) -> WeightGrid:
         features = [symbol(self.symbols.input, i + 1) for i in range(len(data.features))]
         cells = np.arange(self.nodes * len(features)).reshape(self.nodes, -1).T
-        return WeightGrid(features, node_names(self.nodes), cells, np.ones(cells.shape))
+        return WeightGrid(features, self.node_titles(data), cells, np.ones(cells.shape))
 
     def kept_weights(
         self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
@@ -224,7 +302,7 @@ class SomSettings(Settings):
     def small(self) -> dict[str, object]:
         if self.nodes <= 4:
             return {"radius": self.first_radius}
-        return {"rows": 1, "columns": 3, "radius": min(self.first_radius, 1)}
+        return {"rows": 1, "columns": 3, "radius": min(self.first_radius, 1), "node_classes": None}
 
     def easy(self) -> dict[str, object]:
         return {
@@ -233,14 +311,42 @@ class SomSettings(Settings):
             "radius_decay": 1,
         }
 
+    def changed(self, values: Mapping[str, object]) -> Self:
+        """Where the number of nodes changes, the classes that were typed are cut or repeated."""
+        new = super().changed(values)
+        if new.node_classes and new.nodes != self.nodes and "node_classes" not in values:
+            NODES.check(new.nodes)
+            return replace(new, node_classes=tuple(islice(cycle(new.node_classes), new.nodes)))
+        return new
+
+    def freed(self, data: Dataset | None) -> Self:
+        """Drop the classes that the data lack, and LVQ if they have no labels."""
+        known = data is not None and set(self.node_classes or ()) <= set(data.classes)
+        lvq = self.lvq and (data is None or bool(data.classes))
+        return replace(self, lvq=lvq, node_classes=self.node_classes if known else None)
+
     def fitted(self, data: Dataset) -> Self:
         NODES.check(self.nodes)
         WEIGHTS.check(self.weight_count(data))
-        if self.wrap and self.lattice == "hexagonal" and self.rows > 1 and self.rows % 2:
+        if self.rule_class.supervised:
+            self._check_classes(data)
+        lattice = self.topology
+        if lattice.wrap and lattice.hexagonal and self.rows > 1 and self.rows % 2:
             raise InputError(_("A hexagonal map with joined edges needs an even number of rows."))
-        if self.neighbourhood == "square" and self.lattice == "hexagonal":
+        if self.neighbourhood == "square" and lattice.hexagonal:
             raise Clash(_("The neighbourhood “square” cannot go with the lattice “hexagonal”."))
         return self
+
+    def _check_classes(self, data: Dataset) -> None:
+        if not data.classes:
+            raise InputError(_("LVQ learns from labels, and these data have none."))
+        if self.node_classes and len(self.node_classes) != self.nodes:
+            message = _("node_classes needs {nodes} classes, one for each node, not {count}.")
+            raise InputError(message.format(nodes=self.nodes, count=len(self.node_classes)))
+        if unknown := set(self.node_classes or ()) - set(data.classes):
+            message = _("The node class {name} is not among the labels: {classes}.")
+            classes = ", ".join(data.listed_classes()[:12])
+            raise InputError(message.format(name=quoted(min(unknown)), classes=classes))
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, features = self.initial_weights, len(data.features)

@@ -1,5 +1,6 @@
 """These are the quantities of a map's step. In them k is a sample, j a node and i a feature."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -9,13 +10,14 @@ from models.language import _
 from models.numeric import Floats, zero_if_rounding
 from models.run.working import FEW_SAMPLES, Column, Working
 from models.som.learner import Som
+from models.som.measures import lengths
 from models.som.rule import Step
 from models.som.settings import node_name
 from models.working import terms
 from models.working.digits import number
 from models.working.focus import Focus
 from models.working.markup import indexed
-from models.working.terms import Best, Index, Quantity, QuantityGroup, Sum, Term, label
+from models.working.terms import Best, Index, Quantity, QuantityGroup, Sum, Term, When, label
 
 
 def node_focus(_other: int, j: int) -> Focus:
@@ -36,6 +38,8 @@ class SomTerms(Working[Som, Step]):
         self.by_distance = self.learner.rule.match == "distance"
         old, scores = self.before.weights.T, cache(self._all_scores)
         letter, score = "D", _("the squared distance of {node}")
+        if self.learner.settings.takes_root:
+            score = _("the distance of {node}")
         if not self.by_distance:
             letter, score = "S", _("the dot product of {node}")
 
@@ -78,6 +82,8 @@ class SomTerms(Working[Som, Step]):
             "new weight", "", self.taken.weights, _("the new weight of {node} for {feature}")
         )
         self.new_weight = replace(new, term=self.move_term, replaces=self.weight)
+        if self.learner.rule.normalise:
+            self._describe_normalising()
         best, name = self.score(0, c), indexed(letter, "c")
         self.best_score = QuantityGroup(
             "best score", name, _("the winner's"), lambda: best.value, lambda: best
@@ -85,15 +91,51 @@ class SomTerms(Working[Som, Step]):
         self.best_change = self._of_winner(self.change, "Δ")
         self.best_weight = self._of_winner(self.new_weight)
 
+    def _describe_normalising(self) -> None:
+        """The move gives v, and the new weight is v over its length."""
+        v, meaning = self.taken.moved, _("the weight of {node} for {feature} after the move")
+        letter = "u" if self.symbols.weight == "v" else "v"
+        self.moved = replace(
+            self._weights("moved weight", "", v, meaning),
+            symbol=letter,
+            term=self.move_term,
+            heading=None,
+        )
+        self.length = QuantityGroup(
+            "length of node",
+            lambda j: f"‖{indexed(letter, label(j))}‖",
+            lambda j: _("the length of {node} after the move").format(node=node_name(j)),
+            lengths(v.T),
+            lambda j: terms.ROOT(self._over_features(lambda i: terms.SQUARED(self.moved(i, j)))),
+            focus=lambda j: Focus("node", j),
+        )
+
+        def scaled(i: Index, j: Index) -> Term:
+            v, length = self.moved(i, j), self.length(j)
+            unit = When(terms.ABOVE(length, 0), v / length, v)
+            return When(self.is_moved(j), unit, self.weight(i, j))
+
+        self.new_weight = replace(self.new_weight, term=scaled)
+
     def _all_scores(self, k: int) -> Floats:
-        return self.taken.scores if self.single else self.learner.respond(self.before, self.x[k])[0]
+        learner = self.learner
+        scores = self.taken.scores if self.single else learner.respond(self.before, self.x[k])[0]
+        return learner.shown_scores(scores)
+
+    def _over_features(self, part: Callable[[Index], Term]) -> Term:
+        return Sum("i", f"_{{i=1}}^{{{len(self.features)}}}", self.features, part)
 
     def _score(self, k: Index, j: Index) -> Term:
         def part(i: Index) -> Term:
             w, x = self.weight(i, j), self.input(k, i)
             return terms.SQUARED(w - x) if self.by_distance else terms.DOT(w, x)
 
-        return Sum("i", f"_{{i=1}}^{{{len(self.features)}}}", self.features, part)
+        total = self._over_features(part)
+        return terms.ROOT(total) if self.learner.settings.takes_root else total
+
+    def is_moved(self, j: Index) -> Term:
+        """Return the condition under which a node moves."""
+        raise NotImplementedError
 
     def changes(self) -> Floats:
         """Return every Δw, as it is where one sample pulls at the nodes by h."""
@@ -150,8 +192,10 @@ class SomTerms(Working[Som, Step]):
             columns += self.pull_columns()
         elif len(self.x) <= FEW_SAMPLES:
             columns += Column.each(map(self.winner, range(len(self.x))), "winner")
-        places = [(i, j) for j in (self.nodes if full else self.nodes[:3]) for i in features]
-        moved = [each(*place) for each in (self.change, self.new_weight) for place in places]
+        nodes = self.nodes if full else self.nodes[:3]
+        moved = [self.change(i, j) for j in nodes for i in features]
+        moved += [self.length(j) for j in nodes] if self.learner.rule.normalise else []
+        moved += [self.new_weight(i, j) for j in nodes for i in features]
         return columns + Column.each(moved, "update")
 
     def traced(self) -> dict[str, object]:

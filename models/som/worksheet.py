@@ -7,15 +7,25 @@ from models.som.blackboard import SomBlackboard
 
 
 class SomWorksheet(Worksheet[SomBlackboard]):
-    self_evident = ("apart",)
+    self_evident = ("apart", "winner class")
 
     def step(self) -> list[str]:
-        if self.working.by_distance:
+        if self.learner.settings.takes_root:
+            winner = _("The node with the least distance D from the input is the winner c.")
+        elif self.working.by_distance:
             winner = _("The node with the least squared distance D from the input is the winner c.")
         else:
             winner = _("The node with the largest dot product S with the input is the winner c.")
         tie = _("On a tie, the lowest number wins.")
-        return [winner, tie, *self.working.rule_in_words()]
+        sentences = [winner, tie, *self.working.rule_in_words()]
+        if self.learner.rule.normalise:
+            sentences.append(
+                _("Then divide each node that has moved by its length, unless that is 0.")
+            )
+        return sentences
+
+    def targets(self) -> dict[str, Floats]:
+        return self.working.targets()
 
     def drawing_task(self) -> str:
         return _("Mark the nodes after the last step.")

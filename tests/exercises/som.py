@@ -7,7 +7,9 @@ from tests.exercises.parts import inputs, matrix, one_of, shared_settings, tenth
 
 
 @st.composite
-def maps(draw, neighbourhoods=("gaussian", "bubble", "square", "listed")):
+def maps(
+    draw, neighbourhoods=("gaussian", "bubble", "square", "listed"), normalise=(False, False, True)
+):
     rows, columns = draw(one_of([(1, 2), (1, 4), (2, 2), (2, 3)]))
     neighbourhood = draw(one_of(neighbourhoods))
     hexagonal = neighbourhood != "square" and draw(st.booleans())
@@ -22,5 +24,10 @@ def maps(draw, neighbourhoods=("gaussian", "bubble", "square", "listed")):
         "lattice": "hexagonal" if hexagonal else "rectangular",
         "wrap": draw(st.booleans()),
         "initial_weights": draw(matrix(rows * columns, 2, tenths(-4, 4))),
+        "root": draw(st.booleans()),
+        "normalise": draw(one_of(normalise)),
+        "lvq": draw(one_of([False, False, True])),
+        "node_classes": draw(one_of([None, list("baabba")[: rows * columns]])),
     }
-    return Experiment.of(MODELS["som"], Dataset.of(inputs(draw)), settings)
+    labels = draw(one_of(["abab", "baab"])) if settings["lvq"] or draw(st.booleans()) else None
+    return Experiment.of(MODELS["som"], Dataset.of(inputs(draw), labels), settings)
