@@ -68,8 +68,10 @@ class SomPlane(DataPlane[SomFrame]):
         self.grouping = Grouping(self)
 
     def allows(self, layer: str) -> bool:
-        grouped = self.scene.frame.learner.settings.clusters > 0
-        return super().allows(layer) and (layer != "clusters" or grouped)
+        learner = self.scene.frame.learner
+        if layer == "classes" and learner.rule.supervised:  # They are given, even in a quiz.
+            return True
+        return super().allows(layer) and (layer != "clusters" or learner.settings.clusters > 0)
 
     def draw(self) -> None:
         self.grouping.update()

@@ -94,7 +94,7 @@ class LvqTerms(SomBlackboard):
         ):
             said = text.format(name=name, label=data.class_title(data.classes[place]))
             lines.append(Statement([said, quantity], focus=quantity.focus))
-        if self.sign().value > 0:
+        if self.sign().value == 1:
             caption = _("The winner's class is the sample's, so the winner is right.")
         else:
             caption = _("The winner's class is not the sample's, so the winner is wrong.")
@@ -102,7 +102,7 @@ class LvqTerms(SomBlackboard):
         return Board(caption, [Formula.of(self.sign())], lines, [self.sign()])
 
     def update_caption(self) -> str:
-        if self.sign().value > 0:
+        if self.sign().value == 1:
             return _("The winner moves towards the input.")
         return _("The winner moves away from the input.")
 

@@ -192,10 +192,8 @@ class SomTerms(Working[Som, Step]):
             columns += self.pull_columns()
         elif len(self.x) <= FEW_SAMPLES:
             columns += Column.each(map(self.winner, range(len(self.x))), "winner")
-        nodes = self.nodes if full else self.nodes[:3]
-        moved = [self.change(i, j) for j in nodes for i in features]
-        moved += [self.length(j) for j in nodes] if self.learner.rule.normalise else []
-        moved += [self.new_weight(i, j) for j in nodes for i in features]
+        places = [(i, j) for j in (self.nodes if full else self.nodes[:3]) for i in features]
+        moved = [each(*place) for each in (self.change, self.new_weight) for place in places]
         return columns + Column.each(moved, "update")
 
     def traced(self) -> dict[str, object]:

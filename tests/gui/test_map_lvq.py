@@ -8,6 +8,7 @@ from gui.som.map_styles import styles_for
 from gui.som.tab import TAB
 from models.examples import EXAMPLES
 from tests.gui.driver import cells
+from tests.gui.test_quiz import answer, next_question
 
 
 @pytest.mark.parametrize("name", ["rooted-distances", "unit-nodes", "lvq", "lvq-moons"])
@@ -37,6 +38,16 @@ def test_each_node_shows_its_class_and_typed_classes_can_be_undone(app):
     assert "not among the labels" in fields["node_classes"].error.text()
     app.session.undo()
     assert app.settle().settings.node_classes is None
+
+
+def test_the_quiz_gives_both_classes_and_asks_which_way_the_winner_moves(app):
+    app.example("lvq").press(*["Right"] * 6).click(app.button("Quiz"))
+    assert next_question(app) == {"C(c)": 1, "C(x)": 2}
+    assert app.legend.startswith("● A ■ B")
+    assert answer(app, -1).startswith("Right")
+    g = next_question(app)
+    moved = [g[f"w{i}1"] + g["s"] * g["α"] * (g[f"x{i}"] - g[f"w{i}1"]) for i in (1, 2)]
+    assert answer(app, *moved).startswith("Right")
 
 
 def test_the_weight_table_shows_rooted_distances(app):

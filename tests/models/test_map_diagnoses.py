@@ -257,7 +257,7 @@ def rows_at(last):
     ("nodes", "settings", "kind"),
     [
         (GRID, SHEET, None),
-        (np.multiply(GRID, 1e-200), SHEET, None),
+        (np.multiply(rows_at(0.5), 1e-200), SHEET, Kind.TWISTED),
         (rows_at(0.5), SHEET, Kind.TWISTED),
         (np.multiply(rows_at(0.5), 1e100), SHEET, Kind.TWISTED),
         (rows_at(0.91), SHEET, Kind.TWISTED),  # 0.09 of 1.09 is turned over

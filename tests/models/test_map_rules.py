@@ -14,12 +14,14 @@ from models.errors import InputError
 from models.examples import EXAMPLES
 from models.export.assignment import Assignment
 from models.export.script import write_script
+from models.homework.checking import Mark, check
 from models.homework.questions import questions
 from models.homework.slips import Slip
 from models.run.clock import Position
 from models.run.timeline import Timeline
 from tests import exercises, reference
 from tests.helpers import bits, experiment, final_state
+from tests.models.test_checking import typed
 
 X, Y = [[0, 0], [1, 1], [0.2, 0.4], [0.9, 0.6]], "abba"
 BY_HAND = {"rows": 1, "columns": 2, "order": "fixed", "radius": 0, "epochs": 2, "decay": 0.5}
@@ -127,12 +129,28 @@ def test_typed_classes_follow_the_nodes_and_the_data():
 
 
 @pytest.mark.parametrize(
-    ("root", "typed", "slip"), [(False, "5 10", "ROOT"), (True, "25 100", "NO_ROOT")]
+    ("root", "answer", "slip"), [(False, "5 10", "ROOT"), (True, "25 100", "NO_ROOT")]
 )
-def test_the_quiz_names_the_slip_with_the_root(root, typed, slip):
+def test_the_quiz_names_the_slip_with_the_root(root, answer, slip):
     run = small([[0, 0]], None, root=root, initial_weights=[[3, 4], [6, 8]])
     (question,) = questions(Timeline(run).seek(Position(1, 1)))
-    assert question.judge(typed).slips == [Slip[slip]]
+    assert question.judge(answer).slips == [Slip[slip]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "weights", "right"),
+    [
+        ({}, [0.1, 0], True),  # The node a wins a sample of b, and moves away.
+        ({}, [0.3, 0.4], False),
+        ({"normalise": True, "learning_rate": 0.25}, [0.832, 0.555], True),
+        ({"normalise": True, "learning_rate": 0.25}, [0.15, 0.1], False),
+    ],
+)
+def test_a_students_lvq_step_is_checked(settings, weights, right):
+    run = small([[0.4, 0.6], [0, 0]], "ba", lvq=True, node_classes=["a", "b"], **settings)
+    run = run.edited({"initial_weights": [[0.2, 0.2], [0.9, 0.9]]})
+    result = check(run, typed({(1, f"new weight:{i}:0"): w for i, w in enumerate(weights)}))
+    assert (set(result.marks.values()) == {Mark.RIGHT}) == right
 
 
 @pytest.mark.parametrize("name", ["rooted-distances", "unit-nodes", "lvq", "lvq-moons"])

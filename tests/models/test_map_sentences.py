@@ -167,6 +167,11 @@ def test_the_lines_work_the_phase_out(phase, settings, options, wanted):
     assert lines(board(phase, settings, **options)) == wanted
 
 
+def test_the_update_shows_the_neighbour_that_is_pulled_most():
+    titles = lines(board(UPDATE, {"neighbourhood": "listed"}))[::3]
+    assert titles == ["node 1", "node 2, the winner"]
+
+
 def test_with_three_features_there_is_room_for_one_node():
     wide = BUBBLE | {"x": [[0, 0, 0], [1, 1, 1]], "initial_weights": np.eye(3).tolist()}
     for options, title in (({}, "node 1, the winner"), (at("node", 1), "node 2")):
