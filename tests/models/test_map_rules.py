@@ -18,7 +18,9 @@ from models.homework.checking import Mark, check
 from models.homework.questions import questions
 from models.homework.slips import Slip
 from models.run.clock import Position
+from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
+from models.storage import chalk
 from tests import exercises, reference
 from tests.helpers import bits, experiment, final_state
 from tests.models.test_checking import typed
@@ -117,6 +119,12 @@ def test_what_lvq_has_no_use_for_is_hidden_kept_and_ignored():
 def test_classes_that_do_not_fit_are_refused(labels, classes, message):
     with pytest.raises(InputError, match=message):
         small(y=labels, lvq=True, node_classes=classes)
+
+
+def test_the_settings_are_saved(tmp_path):
+    run = small(lvq=True, node_classes=["b", "a"], root=True, normalise=True)
+    chalk.save(tmp_path / "lvq.chalk", Snapshot(run))
+    assert chalk.load(tmp_path / "lvq.chalk").experiment.settings == run.settings
 
 
 def test_typed_classes_follow_the_nodes_and_the_data():
