@@ -1,4 +1,4 @@
-"""What each cluster holds, and how many clusters to ask for."""
+"""This view shows what each cluster holds, and helps to choose the number of clusters."""
 
 from html import escape
 
@@ -11,7 +11,7 @@ from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Polygon, Shape, Text, at
 from gui.som.grouping import Grouping, cluster_name
-from gui.som.spotlight import feature_digits, feature_of
+from gui.som.highlight import feature_digits, feature_title
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import shortened
@@ -27,7 +27,7 @@ from models.working.digits import marked
 
 MOST_OFFERED = 10  # numbers of clusters
 MOST_CLASSES = 12
-STRIKING = 1.5  # deviations from the mean, at which a cell has its full colour
+FULL_COLOUR = 1.5  # deviations from the mean, at which a cell has its full colour
 
 
 class ClusterTable(View[SomFrame]):
@@ -41,6 +41,8 @@ class ClusterTable(View[SomFrame]):
         self.caption, self.advice = SteadyLabel("muted"), SteadyLabel("muted")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        # The rows are low, and the usual padding would cut the tails off letters such as g.
+        self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
         self.canvas.setAccessibleName(_("Number of clusters"))
         self.canvas.setFixedHeight(look.px(62))
         self.canvas.resized.connect(self.redraw)
@@ -86,10 +88,10 @@ class ClusterTable(View[SomFrame]):
         names = [
             _("nodes"),
             _("samples"),
-            *(feature_of(frame, i) for i in range(len(data.features))),
+            *(feature_title(frame, i) for i in range(len(data.features))),
             *(f"{kind}: {data.class_title(name)}" for name in classes),
         ]
-        shades = ColourScale(-2 * STRIKING, 2 * STRIKING, blend(c.trail, c.card, c.accent))
+        shades = ColourScale(-2 * FULL_COLOUR, 2 * FULL_COLOUR, blend(c.trail, c.card, c.accent))
 
         def cell(row: int, k: int) -> Cell:
             if row < 2:
@@ -99,10 +101,9 @@ class ClusterTable(View[SomFrame]):
             if not found.samples[k]:
                 return Cell("—", colour=c.muted)
             if (i := row - 2) < len(data.features):
-                shade = shades.of(found.standing[k, i].clip(-STRIKING, STRIKING))
-                return Cell(
-                    marked(found.means[k, i], digits[i]), fill=QColor(*shade.tolist()).name()
-                )
+                shade = shades.of(found.z_scores[k, i].clip(-FULL_COLOUR, FULL_COLOUR))
+                fill = QColor(*shade.tolist()).name()
+                return Cell(marked(found.means[k, i], digits[i]), fill=fill)
             count = found.classes[k, shown[classes[i - len(data.features)]]]
             share, most = f"{count / found.samples[k]:.0%}", count == found.classes[k].max()
             return Cell(f"{count:,}", colour=None if count else c.muted, tip=share, bold=bool(most))

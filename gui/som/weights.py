@@ -1,10 +1,10 @@
-"""The weight table, as in the lesson: a row for each feature and a column for each node."""
+"""As in the lesson, the weight table has a row for each feature and a column for each node."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics
 
-from gui.som.spotlight import about_node, feature_digits, focused_node, members, spotlight
+from gui.som.highlight import feature_digits, focused_node, highlight, node_summary, sample_names
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import feature_with_symbol
@@ -12,7 +12,6 @@ from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
 from models.som.learner import SomFrame
-from models.som.settings import node_names
 from models.working.digits import change, marked
 from models.working.focus import Focus
 
@@ -32,8 +31,8 @@ class WeightTable(View[SomFrame]):
             grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             grid.setSelectionMode(Grid.SelectionMode.NoSelection)
             grid.setMouseTracking(True)
-        self.grid.entered.connect(lambda index: self.pointed.emit(self._node(index)))
-        self.grid.clicked.connect(lambda index: self.choose(self._node(index)))
+        self.grid.entered.connect(lambda index: self.pointed.emit(Focus("node", index.column())))
+        self.grid.clicked.connect(lambda index: self.choose(Focus("node", index.column())))
         self.samples.entered.connect(lambda index: self.pointed.emit(Focus("sample", index.row())))
         self.samples.clicked.connect(lambda index: self.choose(Focus("sample", index.row())))
         self.samples.share_width(64)
@@ -56,9 +55,8 @@ class WeightTable(View[SomFrame]):
         if self.roomy:
             self.samples.show_content(self._samples())
         rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
-        tall = (
-            float(np.clip((self.height() / look.scale - 40) / rows, 24, 64)) if self.roomy else 22
-        )
+        room = self.height() / look.scale - 40
+        tall = float(np.clip(room / rows, 24, 64)) if self.roomy else 22
         across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
         self._size = max(min(tall * 0.56, across / 0.64), 13)
         for grid in (self.grid, self.samples):
@@ -66,17 +64,18 @@ class WeightTable(View[SomFrame]):
         self._box.setStretch(0, min(features + 3, 14))
         self._box.setStretch(1, rows - features - 3)
         node = None if self.underMouse() else focused_node(self.scene)
-        node = spotlight(self.scene).winner if node is None else node
+        node = highlight(self.scene).winner if node is None else node
         if node is not None and node != self._followed and not self.underMouse():
             top = max(self.grid.rowAt(0), 0)
             self.grid.scrollTo(self.grid.model().index(top, node))
         self._followed = node
 
     def _weights(self, few: bool) -> Content:
-        frame, c, lit = self.scene.frame, look.colours, spotlight(self.scene)
+        frame, c, active = self.scene.frame, look.colours, highlight(self.scene)
         before, now, focus = frame.before.weights, frame.state.weights, focused_node(self.scene)
-        nodes, features = now.shape
-        scores = frame.taken.scores if frame.taken and frame.sample is not None else None
+        features, scores = now.shape[1], None
+        if frame.taken and frame.sample is not None:
+            scores = frame.learner.shown_scores(frame.taken.scores)
         digits = feature_digits(self.scene)
         settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
         score = settings.scaled_name("D" if settings.match == "distance" else "S")
@@ -85,26 +84,24 @@ class WeightTable(View[SomFrame]):
             names.append(_("samples"))
 
         def cell(i: int, j: int) -> Cell:
-            fill = c.line if j == focus else None
+            fill, won = c.line if j == focus else None, j == active.winner
             if i == features + 1:
-                return Cell(
-                    members(frame, j, 6), colour=c.muted, fill=fill, tip=about_node(frame, j)
-                )
+                text, tip = sample_names(frame, j, 6), node_summary(frame, j)
+                return Cell(text, colour=c.muted, fill=fill, tip=tip)
             if i == features:
                 text = "" if scores is None else marked(scores[j], self.scene.view.digits)
-                won = j == lit.winner and self.scene.probe is None
+                won = won and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
             old, new = raw(before[j])[i], raw(now[j])[i]
             if before[j, i] == now[j, i]:
                 return Cell(marked(new, digits[i]), fill=fill)
             moved = change(old, new, digits[i])
             text = moved if few and self._fits(moved) else marked(new, digits[i], old)
-            return Cell(
-                text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=j == lit.winner
-            )
+            return Cell(text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=won)
 
-        columns = node_names(nodes)
-        return Content(len(names), columns, names.__getitem__, cell)
+        return Content(
+            len(names), settings.node_titles(frame.experiment.data), names.__getitem__, cell
+        )
 
     def _samples(self) -> Content:
         frame, c = self.scene.frame, look.colours
@@ -128,9 +125,6 @@ class WeightTable(View[SomFrame]):
         experiment = self.scene.frame.experiment
         letter = experiment.settings.symbols.input
         return [feature_with_symbol(experiment.data, i, letter) for i in range(count)]
-
-    def _node(self, index: QModelIndex) -> Focus:
-        return Focus("node", index.column())
 
     def resizeEvent(self, event: QEvent) -> None:
         self.redraw()
