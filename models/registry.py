@@ -16,7 +16,7 @@ from models.mlp.worksheet import MlpWorksheet
 from models.numeric import Floats
 from models.perceptron.diagnosis import diagnose_perceptron
 from models.perceptron.learner import Perceptron
-from models.perceptron.partners import PARTNERS
+from models.perceptron.partners import PARTNERS as PERCEPTRON_PARTNERS
 from models.perceptron.worksheet import PerceptronWorksheet
 from models.run.cures import Cure
 from models.run.diagnosis import Diagnosis, overriding
@@ -24,17 +24,16 @@ from models.run.learner import AnyLearner, State
 from models.run.timeline import AnyFrame, Summary
 from models.run.working import AnyWorking
 from models.run.worksheet import AnyWorksheet
-from models.som.blackboard import SomBlackboard
 from models.som.diagnosis import diagnose_map
 from models.som.learner import Som
-from models.som.rule import Rule as SomRule
+from models.som.partners import PARTNERS as MAP_PARTNERS
 from models.som.worksheet import SomWorksheet
 from models.working.board import Board, BoardOptions, Statement
 
 MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: Som, Mlp.name: Mlp}
 # Each kind of rule has a class that tells its steps.
-WORKINGS: dict[type, type[AnyWorking]] = {SomRule: SomBlackboard, MlpRule: MlpBlackboard}
-WORKINGS.update(PARTNERS.items())
+WORKINGS: dict[type, type[AnyWorking]] = {MlpRule: MlpBlackboard}
+WORKINGS.update([*PERCEPTRON_PARTNERS.items(), *MAP_PARTNERS.items()])
 WORKSHEETS: dict[str, type[AnyWorksheet]] = {
     Perceptron.name: PerceptronWorksheet,
     Som.name: SomWorksheet,

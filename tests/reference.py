@@ -17,7 +17,11 @@ def dot(a, b):
 
 def steps(s, count):
     """For each step its samples, its time t and the run's length T."""
-    groups = [[k] for k in range(count)] if s.rule == "online" else [list(range(count))]
+    groups = (
+        [[k] for k in range(count)]
+        if s.rule == "online" or getattr(s, "lvq", False)
+        else [list(range(count))]
+    )
     for n, (epoch, group) in enumerate(itertools.product(range(s.epochs), groups)):
         each_step = s.decay_each == "step"
         yield group, n if each_step else epoch, s.epochs * (len(groups) if each_step else 1)
@@ -100,7 +104,11 @@ def som(run):
         winners, w = [winner(x[k]) for k in group], list(w)
         for j, node in enumerate(w):
             h = [pull(s, c, j, sigma) for c in winners]
-            if s.rule == "online":
+            if s.lvq:
+                own = (s.node_classes or run.data.classes * len(w))[j]
+                same = own == run.data.classes[run.data.y[group[0]]]
+                h = [(j == winners[0]) * (1 if same else -1)]
+            if s.rule == "online" or s.lvq:
                 w[j] = [a + rate * h[0] * (b - a) for a, b in zip(node, x[group[0]], strict=True)]
             elif any(h):
                 w[j] = [dot(h, feature) / sum(h) for feature in zip(*x, strict=True)]

@@ -52,6 +52,17 @@ def test_translations_keep_their_placeholders_and_tags():
         assert parts(text if isinstance(text, str) else text[1]) == parts(korean), text
 
 
+def test_every_placeholder_gets_a_value():
+    calls = (node for source in SOURCES for node in ast.walk(ast.parse(source.read_bytes())))
+    for call in calls:
+        match call:
+            case ast.Call(ast.Attribute(ast.Call(args=[ast.Constant(str(text))]), "format")):
+                given = {keyword.arg for keyword in call.keywords}
+                assert None in given or given >= {p[1] for p in Formatter().parse(text) if p[1]}, (
+                    text
+                )
+
+
 def test_the_compiled_catalogue_is_current():
     compiled = mofile.read_mo(io.BytesIO(CATALOGUE.with_suffix(".mo").read_bytes()))
     strings = {m.string[0] if m.pluralizable else m.string for m in compiled if m.id}

@@ -1,5 +1,6 @@
 """File ▸ New exercise: all that a problem in a book gives, on one screen."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -55,6 +56,13 @@ IN_SIGHT = {
 
 class Draft(Session):
     """The exercise while it is being typed, with an undo history of its own."""
+
+    def set(self, values: Mapping[str, object], gesture: object = None) -> None:
+        """Choosing LVQ brings a column for the labels."""
+        data = self.experiment.source
+        if values.get("lvq") and data.y is None:
+            data = data.labelled([1] * len(data), (1, 2))
+        self.edit(self.experiment.edited(values, data), gesture)
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         experiment = experiment.edited({}, editing.in_numeric_order(experiment.source))

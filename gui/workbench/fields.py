@@ -12,7 +12,16 @@ from gui.widgets.theme import look
 from gui.workbench.own_symbols import SymbolsDialog
 from models.errors import InputError
 from models.language import _
-from models.run.declarations import Choice, ClassName, Number, Numbers, Setting, Switch, Symbols
+from models.run.declarations import (
+    Choice,
+    ClassName,
+    ClassNames,
+    Number,
+    Numbers,
+    Setting,
+    Switch,
+    Symbols,
+)
 from models.run.experiment import Experiment
 from models.run.settings import Settings
 from models.tables.numbers import typed_number, typed_numbers
@@ -160,6 +169,23 @@ class ClassField(Field):
         self.combo.offer(options, value)
 
 
+class ClassesField(Field):
+    def __init__(self, setting: ClassNames, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self.entry = Entry(self.name, self._typed, self.help)
+        self.entry.setPlaceholderText(_("in turn"))
+        self.lay_out(self.entry, 112)
+
+    def show_value(self, value: tuple[str, ...] | None, experiment: Experiment) -> None:
+        self._data = experiment.data
+        self.entry.show_text(", ".join(map(self._data.class_title, value or ())))
+
+    def _typed(self, text: str) -> None:
+        names = {self._data.class_title(name): name for name in self._data.classes}
+        words = [word.strip() for word in text.split("," if "," in text else None)]
+        self.commit([names.get(word, word) for word in words if word] or None)
+
+
 class SwitchField(Field):
     def __init__(self, setting: Switch, apply: Apply) -> None:
         super().__init__(setting, apply)
@@ -186,5 +212,7 @@ def field_for(key: str, setting: Setting, apply: Apply) -> Field:
         return SwitchField(setting, apply)
     if isinstance(setting, ClassName):
         return ClassField(setting, apply)
+    if isinstance(setting, ClassNames):
+        return ClassesField(setting, apply)
     assert isinstance(setting, Choice)
     return (TextbookField if isinstance(setting, Symbols) else ChoiceField)(key, setting, apply)

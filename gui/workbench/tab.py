@@ -23,7 +23,7 @@ class Tab:
     def error_name(self, scene: Scene[Any]) -> str:
         """A smooth unit's timeline follows its error, where a step unit's counts the mistakes."""
         measure = next(iter(scene.frame.learner.measures(scene.frame.metrics)))
-        return _("error E") if measure == "cost" else _(self.error)
+        return {"cost": _("error E"), "wrong": _("wrong samples")}.get(measure, _(self.error))
 
 
 def phase_titles(experiment: Experiment) -> list[str]:

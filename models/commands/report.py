@@ -101,7 +101,9 @@ def _predictions(frame: AnyFrame) -> dict[str, object]:
     if score.predicted.values is not None:
         tested["outputs"] = score.predicted.values
     if score.predicted.winners is not None:
-        tested |= {"winners": score.predicted.winners + 1, "quantization_error": score.error}
+        tested["winners"] = score.predicted.winners + 1
+    if score.predicted.distances is not None:
+        tested["quantization_error"] = score.error
     return found | {"test": tested}
 
 

@@ -27,7 +27,7 @@ def steps_asked(experiment: Experiment) -> int:
     """Fewer, where each has many weights."""
     settings, weights = experiment.settings, experiment.learner().start().weights.size
     if weights <= 8:
-        return MOST_STEPS[settings.rule]
+        return MOST_STEPS["online" if settings.online else "batch"]
     return 4 if weights <= 12 and settings.online and not settings.has_deltas else 2
 
 

@@ -27,6 +27,7 @@ class Slip(Enum):
     RIGHT_SAMPLE = N_("This sample is right, so it changes no weight.")
     NODE = N_("The wrong node is taken for the winner.")
     ROOT = N_("This is the square root. D is the squared distance.")
+    NO_ROOT = N_("This is the squared distance. D is its square root.")
     BATCH = N_("This is the batch rule. The online rule updates after every sample.")
 
 
@@ -41,6 +42,7 @@ ALTERNATIVES = {
     Slip.RIGHT_SAMPLE: N_("by updating on a sample that is right"),
     Slip.NODE: N_("by taking the wrong node for the winner"),
     Slip.ROOT: N_("by taking the square root of D"),
+    Slip.NO_ROOT: N_("by leaving out the square root in D"),
     Slip.BATCH: N_("by following the batch rule instead of the online one"),
 }
 Way = tuple[Slip, object]  # a slip, and which of its forms it takes
@@ -166,7 +168,10 @@ class Row:
         if working.has("winner") and isinstance(
             best := working.quantity(("winner", (0,))).term, Best
         ):
-            yield (Slip.ROOT, None), changing("score", lambda d: math.sqrt(abs(d)))
+            if getattr(working.learner.settings, "takes_root", False):
+                yield (Slip.NO_ROOT, None), changing("score", lambda d: d * d)
+            else:
+                yield (Slip.ROOT, None), changing("score", lambda d: math.sqrt(abs(d)))
             worst = evaluate(
                 replace(best, greatest=not best.greatest), lambda q: student.read(q).value
             )

@@ -20,6 +20,7 @@ PHRASES = {
     ("epochs", "lower"): N_("stop earlier, or use a smaller model or more data"),
     ("seed", "raise"): N_("try another seed"),
     ("hidden", "set"): N_("add hidden units"),
+    ("node_classes", "set"): N_("clear Node classes"),
     ("scaling", "set"): N_("scale the data"),
     ("train_bias", "tick"): N_("train the bias"),
 }

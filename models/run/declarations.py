@@ -154,6 +154,22 @@ class ClassName(Setting):
         return None if value is None else class_label(value)
 
 
+class ClassNames(Setting):
+    def read(self, value: object) -> object:
+        if value is None:
+            return None
+        listed = value if isinstance(value, list | tuple) else []
+        if not listed or not all(isinstance(each, str) or _is_number(each) for each in listed):
+            raise ValueError
+        return tuple(map(class_name, listed))
+
+    def allowed(self) -> str:
+        return _("a list of labels")
+
+    def write(self, value: tuple[str, ...] | None) -> object:
+        return value and list(map(class_label, value))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Weights(Choice):
     """Typed numbers, or a word for a way to choose them."""

@@ -18,7 +18,7 @@ from models.som import fast, measures
 from models.som.clusters import node_clusters
 from models.som.lattice import Lattice
 from models.som.measures import Metrics
-from models.som.rule import Step
+from models.som.rule import Rule, Step
 from models.som.settings import SomSettings
 
 MOST_DISTANCES = 2**18  # distances that a transient frame may take
@@ -27,6 +27,7 @@ MOST_DISTANCES = 2**18  # distances that a transient frame may take
 class Som(Learner[SomSettings, State, Step, Metrics]):
     name = "som"
     defaults = SomSettings()
+    rule: Rule
 
     def __init__(self, data: Dataset, settings: SomSettings) -> None:
         super().__init__(data, settings)

@@ -27,6 +27,7 @@ _COMMANDS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "½": r"\frac{1}{2}", "∞": r"\infty", "⊙": r"\odot", "′": "'", "ŷ": r"\hat{y}",
     "—": r"\text{--}", "⦃": r"\{", "⦄": r"\}", "\N{THIN SPACE}": r"\,",
     "\N{NO-BREAK SPACE}": "", "\N{EN SPACE}": r"\;", "\N{EM SPACE}": r"\quad",
+    "√": r"\surd", "‖": r"\Vert",
 }  # fmt: skip
 _FUNCTIONS = "exp", "ln", "tanh", "max", "cos"
 _UNRAISED = {raised: low for low, raised in RAISED.items()}

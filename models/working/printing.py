@@ -19,6 +19,7 @@ from models.working.terms import (
     OVER,
     PLUS,
     REST,
+    ROOT,
     TIMES,
     Best,
     Cases,
@@ -64,6 +65,8 @@ def _pieces(
         pattern, rank, ranks = (symbolic and how.in_formula) or how.pattern, how.rank, how.needs
         if stacked and how is OVER:
             pattern, ranks = r"\frac{#}{#}", (Rank.SUM, Rank.SUM)
+        if stacked and how is ROOT:
+            pattern = r"\sqrt{#}"
     elif isinstance(term, Sum):
         pattern, rank, ranks = f"∑{term.limits} #", Rank.PRODUCT, (Rank.PRODUCT,)
         parts = (term.body(term.letter),)

@@ -17,7 +17,7 @@ from tests.helpers import GATE, OR, bits, experiment, final_state
 
 EXACT = {
     "perceptron": exercises.perceptrons(("step", "step", "step", "largest", "linear")),
-    "som": exercises.maps(("bubble", "square", "listed")),
+    "som": exercises.maps(("bubble", "square", "listed"), normalise=[False]),
     "mlp": exercises.networks(("linear", "relu"), ("linear",)),
 }
 X = np.random.RandomState(0).standard_normal((40, 3))
