@@ -172,9 +172,8 @@ def with_named(
     units = Units.of(experiment)
     unit, titles = left if units.is_turned else top, list(map(_spelling, units.titles))
     bias_name = THRESHOLD_NAME if experiment.settings.has_threshold else BIAS_NAME
-    if sum(min(shape(b)) == 1 < max(shape(b)) for n, b in parts if not _is_bias(n)) == len(
-        units.cells
-    ):
+    sizes = [shape(block) for name, block in parts if not _is_bias(name)]
+    if sum(min(size) == 1 < max(size) for size in sizes) == len(units.cells):  # a vector for each
         unit = 0
     rows = range(unit, unit)  # the units that were filled last
     for name, block in parts:

@@ -6,12 +6,11 @@ import numpy as np
 
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
-from gui.mlp.units import drawn_outputs, groups, units, unseen_outputs
+from gui.mlp.units import drawn_outputs, groups, unseen_outputs
 from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
-from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
 from models.data.projection import Projection, principal_components
 from models.language import N_, _
@@ -28,7 +27,7 @@ class HiddenSpace(SamplePlot):
     def __init__(self) -> None:
         super().__init__()
         self.axes = PairChooser(self)
-        self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
+        self.box.insertWidget(0, self.axes)
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -91,7 +90,7 @@ class HiddenSpace(SamplePlot):
         frame, outputs, chosen = self.scene.frame, self._outputs(), self.scene.view.pair
         output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
-        names = [unit.name for unit in units(frame.experiment)[:count]]
+        names = [unit.name for unit in frame.learner.units[:count]]
         first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
         pair = self.axes.offer(names, chosen, (first, first + 1), true_view)
         self.axes.setVisible(self.roomy and self.interactive and count > 2)

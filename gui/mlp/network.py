@@ -7,21 +7,13 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from gui.mlp.units import Passing, passing, units, watched_output
-from gui.plots.diagram import (
-    NetworkDiagram,
-    every_link,
-    link,
-    shown_units,
-    spread,
-    unit,
-    weight_label,
-)
+from gui.mlp.units import Passing, passing, watched_output
+from gui.plots import diagram
 from gui.plots.shapes import Dots, Shape, Text, at
 from gui.widgets.theme import look
 from models.language import _
 from models.mlp.learner import MlpFrame
-from models.mlp.units import Unit
+from models.mlp.units import Unit, bias_name
 from models.numeric import Floats
 from models.working.digits import digits_to_tell, marked, stated, symbol
 from models.working.focus import Focus
@@ -48,72 +40,42 @@ def clearest(choices: list[Text], others: list[Shape]) -> Text:
     return min(choices, key=covered)
 
 
-class Network(NetworkDiagram[MlpFrame]):
+class Network(diagram.NetworkDiagram[MlpFrame]):
     signalling = "forward", "backward"
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, through = self.scene.frame, look.colours, passing(self.scene)
-        each, top = units(frame.experiment), 24 if self.roomy else 0
+        each, top = frame.learner.units, 24 if self.roomy else 0
         node, digits = self.scene.focused("node", len(each)), self.scene.view.digits
-        symbols = frame.learner.settings.symbols
-        counts = [
-            len(frame.experiment.data.features),
-            *(rows for rows, _columns in frame.learner.shapes),
-        ]
+        counts = [frame.learner.x.shape[1], *(rows for rows, _columns in frame.learner.shapes)]
+        wanted = {} if node is None else {each[node].layer + 1: each[node].row}
         room = int((height - top) // 19)
-        rows = [
-            shown_units(
-                count,
-                room,
-                each[node].row if node is not None and each[node].layer == i - 1 else None,
-            )
-            for i, count in enumerate(counts)
-        ]
+        rows = [diagram.shown_units(count, room, wanted.get(i)) for i, count in enumerate(counts)]
         pitch = (height - top) / max(map(len, rows))
         size = min(pitch - 3, 46 if self.roomy else 30)
         stacked = self.roomy and pitch - size >= 64  # numbers go above the units, off the links
         margin = 58 if stacked or counts[-1] == 1 else 112
         columns = np.linspace(size / 2 + 50, width - margin, len(counts))
         places = [
-            dict(zip(shown, spread(len(shown), x, top, height, 230), strict=True))
+            dict(zip(shown, diagram.spread(len(shown), x, top, height, 230), strict=True))
             for shown, x in zip(rows, columns, strict=True)
         ]
         drawn = [u for u in each if u.row in places[u.layer + 1]]
         shapes: list[Shape] = []
         for i, place in places[0].items():
-            shapes += unit(place, size, symbol(symbols.input, i + 1))
+            shapes += diagram.unit(place, size, symbol(frame.learner.settings.symbols.input, i + 1))
             if through:
                 value = marked(through.values[0][i], digits)
                 shapes.append(Text(at(place), value, c.ink, 11, (1, 0.5), (-size / 2 - 3, 0)))
         for u in drawn:
             place = places[u.layer + 1][u.row]
-            shapes += unit(place, size, u.name, u.number == node)
+            shapes += diagram.unit(place, size, u.name, u.number == node)
             self.target(place, Focus("node", u.number))
             if through and (len(counts) <= 3 or self.roomy or u.number == node):
-                back = bool(through.deltas)
-                text = (
-                    stated("δ", through.deltas[u.layer][u.row], digits)
-                    if back
-                    else marked(through.values[u.layer + 1][u.row], digits)
-                )
-                colour, tag = (c.accent, "delta") if back else (c.ink, "value")
                 above = stacked or (counts[-1] == 1 and u.layer == len(counts) - 2)
-                anchor, offset = (
-                    ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
-                )
-                shapes.append(
-                    Text(
-                        at(place), text, colour, 11, anchor, offset, bold=True, backed=True, tag=tag
-                    )
-                )
-                if above or pitch - size >= (40 if self.roomy else 14):
-                    total = stated(
-                        to_plain(indexed(symbols.sum)), through.sums[u.layer][u.row], digits
-                    )
-                    lift = (0, -size / 2 - (17 if above else 1))
-                    shapes.append(
-                        Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
-                    )
+                value, total = self._numbers(through, u, place, size, above)
+                has_room = above or pitch - size >= (40 if self.roomy else 14)
+                shapes += [value, total] if has_room else [value]
         shapes = self._linked(shapes, drawn, places, node)
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
         if self.roomy:
@@ -123,6 +85,22 @@ class Network(NetworkDiagram[MlpFrame]):
         remarks = self._predictions(through), left_out if hidden else ""
         self.caption.say(escape(" ".join(filter(None, remarks))))
         return shapes
+
+    def _numbers(
+        self, through: Passing, u: Unit, place: Floats, size: float, above: bool
+    ) -> tuple[Text, Text]:
+        """Return a unit's output or δ, above or beside it, and its sum over that."""
+        c, digits = look.colours, self.scene.view.digits
+        text, colour, tag = marked(through.values[u.layer + 1][u.row], digits), c.ink, "value"
+        if through.deltas:
+            delta = through.deltas[u.layer][u.row]
+            text, colour, tag = stated("δ", delta, digits), c.accent, "delta"
+        where = ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
+        value = Text(at(place), text, colour, 11, *where, bold=True, backed=True, tag=tag)
+        name = to_plain(indexed(u.inputs.notation.sum))
+        total = stated(name, through.sums[u.layer][u.row], digits)
+        lift = 0, -size / 2 - (17 if above else 1)
+        return value, Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
 
     def _predictions(self, through: Passing | None) -> str:
         """The diagram shows the rule's scaled numbers, so the caption converts the output."""
@@ -151,29 +129,25 @@ class Network(NetworkDiagram[MlpFrame]):
         few = node is None and self.roomy and count <= FEW_LINKS
         told = [u for u in drawn if few or u.number == node]
         links: list[Shape] = []
-        labels: list[Shape] = [
-            self._bias(u, places[u.layer + 1][u.row]) for u in told if self.roomy
-        ]
+        labels: list[Shape] = [self._bias(u, places) for u in told if self.roomy]
         for u in drawn:
             end, both = places[u.layer + 1][u.row], u.number == node and self.roomy
             for i, start in places[u.layer].items():
                 place = u.first_weight + 1 + i
-                links += link(start, end, gliding[place], largest, place == focus)
+                links += diagram.link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
-                    label = weight_label(start, before[place], now[place], 11, digits, both)
+                    label = diagram.weight_label(start, before[place], now[place], 11, digits, both)
                     choices = [replace(label, points=at(start + (end - start) * s)) for s in SPOTS]
                     labels.append(clearest(choices, shapes + labels))
-        layers = [every_link(a.values(), b.values()) for a, b in pairwise(places)]
+        layers = [diagram.every_link(a.values(), b.values()) for a, b in pairwise(places)]
         forward = [("forward", ends) for ends in layers]
         backward = [("backward", ends[::-1]) for ends in reversed(layers[1:])]  # inputs have no δ
         return links + self.signal(*forward, *backward) + shapes + labels
 
-    def _bias(self, u: Unit, place: Floats) -> Text:
-        frame, c = self.scene.frame, look.colours
-        was, now = (
-            s.weights[u.first_weight] * u.inputs.signs[0] for s in (frame.before, frame.state)
-        )
-        name = to_plain(indexed(u.inputs.bias_symbol)) or _("bias")
-        text = stated(name, now, digits_to_tell(now, was, self.scene.view.digits))
+    def _bias(self, u: Unit, places: list[dict[int, Floats]]) -> Text:
+        frame, c, place = self.scene.frame, look.colours, places[u.layer + 1][u.row]
+        was = frame.before.weights[u.first_weight] * u.inputs.signs[0]
+        now = frame.state.weights[u.first_weight] * u.inputs.signs[0]
+        text = stated(bias_name(u.inputs), now, digits_to_tell(now, was, self.scene.view.digits))
         colour = c.muted if was == now else c.accent
         return Text(at(place), text, colour, 11, (0.5, 0), (0, 25), backed=True, tag="bias")

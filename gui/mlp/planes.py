@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from gui.mlp.regression import Shading, drawn_samples
-from gui.mlp.units import groups, units
+from gui.mlp.units import groups
 from gui.plots import regions, samples
 from gui.plots.axes import Outlook, by_answer
 from gui.plots.colour_scale import rgba
@@ -15,7 +15,6 @@ from gui.plots.shapes import Picture, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
-from models.mlp.settings import MlpSettings
 from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
@@ -29,7 +28,6 @@ class MlpPlane(DataPlane[MlpFrame]):
         "regions": Switchable(N_("Decision regions"), True),
         "lines": Switchable(N_("Lines of the first layer's units"), True),
     }
-
     telling = ("regions",)
     sliced = ("lines",)
 
@@ -37,7 +35,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         return groups(self.scene.experiment)
 
     def colouring(self) -> object:
-        return self.scene.experiment.settings_as(MlpSettings).activation
+        return self.scene.experiment.settings.is_bipolar
 
     def true_view(self) -> str:
         has_sides = self.scene.frame.metrics.wrong is not None
@@ -69,13 +67,10 @@ class MlpPlane(DataPlane[MlpFrame]):
     def _bands(self) -> list[regions.Band]:
         """Those of the view by output."""
         learner, c = self.scene.frame.learner, look.colours
-        if learner.targets.shape[1] == 1:
-            middle = (learner.low + 1) / 2
-            return [
-                regions.Band(learner.low, middle, c.negative),
-                regions.Band(middle, 1, c.positive),
-            ]
-        return regions.class_bands(learner.data)
+        if len(learner.output_units) > 1:
+            return regions.class_bands(learner.data)
+        middle = (learner.low + 1) / 2
+        return [regions.Band(learner.low, middle, c.negative), regions.Band(middle, 1, c.positive)]
 
     def landmarks(self) -> Floats:
         view = self.outlook
@@ -107,13 +102,12 @@ class MlpPlane(DataPlane[MlpFrame]):
     def _regions(self) -> Picture:
         """Each place in the colour of its class, and paler where the network is unsure."""
         outputs, colours = self._outputs_in_view(), look.colours.classes
-        count = len(outputs)
-        classes, clearness = self.scene.frame.learner.decide(outputs.reshape(count * count, -1))
+        rows = outputs.reshape(-1, outputs.shape[2])
+        classes, clearness = self.scene.frame.learner.decide(rows)
         image = np.array([rgba(colour) for colour in colours])[classes % len(colours)]
         image[:, 3] = PALEST + (DEEPEST - PALEST) * np.nan_to_num(clearness)
-        return Picture(
-            self.plot.corners, image.reshape(count, count, 4), smooth=True, tag="regions"
-        )
+        image = image.reshape(*outputs.shape[:2], 4)
+        return Picture(self.plot.corners, image, smooth=True, tag="regions")
 
     def _draw_shading(self, drawing: Drawing) -> None:
         """Each place in the colour of its output, and each sample in that of its target."""
@@ -129,7 +123,7 @@ class MlpPlane(DataPlane[MlpFrame]):
 
     def _draw_lines(self, drawing: Drawing) -> None:
         frame, c, box = self.scene.drawn, look.colours, rectangle(self.plot.corners)
-        each = units(frame.experiment)
+        each = frame.learner.units
         focus = self.scene.focused("node", len(each))
         for unit, weights in zip(each, frame.learner.layers(frame.state.weights)[0], strict=False):
             ends = line_within(box, *self.outlook.projection.cut(weights[0], weights[1:]))

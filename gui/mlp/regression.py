@@ -11,7 +11,6 @@ from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.language import N_, _
@@ -69,10 +68,6 @@ class Regression(SamplePlot):
 
     key = "regression"
     title = N_("Regression")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setLayout(column(self.plot, self.legend, spacing=2))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -138,9 +133,9 @@ class Regression(SamplePlot):
             key("━", c.ink, names[1]),
             key("│", c.accent, _("error")),
         ]
-        remarks = (
-            [_("Choose another output unit in the network to see its own.")] if several else []
-        )
+        remarks = []
+        if several:
+            remarks.append(_("Choose another output unit in the network to see its own."))
         if len(drawn) < placed.sum():
             remarks.append(_("Only some of the samples are drawn."))
         lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]

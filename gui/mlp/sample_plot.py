@@ -4,7 +4,7 @@ import numpy as np
 
 from gui.plots.canvas import Plot
 from gui.plots.shapes import at
-from gui.widgets.controls import SteadyLabel
+from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.view import View
 from models.language import _
 from models.mlp.learner import MlpFrame
@@ -20,6 +20,8 @@ class SamplePlot(View[MlpFrame]):
     def __init__(self) -> None:
         super().__init__()
         self.plot, self.legend = Plot(_(self.title)), SteadyLabel("muted")
+        self.box = column(self.plot, self.legend, spacing=2)
+        self.setLayout(self.box)
         self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])
         self.plot.setMouseEnabled(False, False)
         self.plot.moved.connect(self.redraw)

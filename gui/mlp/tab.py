@@ -63,11 +63,10 @@ class WeightTable(View[MlpFrame]):
         self.setLayout(column(self.grid, self._hint, spacing=2))
 
     def draw(self) -> None:
-        frame, c = self.scene.frame, look.colours
-        each = frame.learner.units
+        frame, c, each = self.scene.frame, look.colours, self.scene.frame.learner.units
         layout = frame.learner.settings.weight_grid(frame.experiment.data)
-        was, shown = layout.shown(frame.before.weights), layout.shown(frame.state.weights)
         before, now = frame.before.weights, frame.state.weights
+        was, shown = layout.shown(before), layout.shown(now)
         node, weight = self.scene.focused("node", len(each)), self.scene.focused("weight", len(now))
 
         def cell(row: int, source: int) -> Cell:

@@ -1,19 +1,14 @@
 """The network's units as the views need them, and the input that is passing through."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gui.plots import samples
 from gui.plots.diagram import unseen_input
 from gui.widgets.view import Scene
 from models.mlp.learner import MlpFrame
-from models.mlp.settings import MlpSettings
 from models.mlp.units import Unit
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
-
-
-def units(experiment: Experiment) -> list[Unit]:
-    return experiment.settings_as(MlpSettings).units(experiment.data)
 
 
 def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floats]:
@@ -31,19 +26,18 @@ def unseen_outputs(scene: Scene[MlpFrame]) -> list[Floats]:
 
 
 def groups(experiment: Experiment) -> list[samples.Group]:
-    by_steps = experiment.settings_as(MlpSettings).activation == "step"
-    return samples.grouped(experiment, samples.SIGNS if by_steps else ("1", "0"))
+    signs = samples.SIGNS if experiment.settings.is_bipolar else ("1", "0")
+    return samples.grouped(experiment, signs)
 
 
 def watched_output(scene: Scene[MlpFrame]) -> Unit:
     """The output unit that is pointed at or chosen, or else the first."""
     learner = scene.frame.learner
-    first = len(learner.units) - learner.shapes[-1][0]
+    first = learner.output_units[0].number
     return learner.units[max(first, scene.focused("node", len(learner.units)) or 0)]
 
 
-@dataclass(frozen=True)
-class Passing:
+class Passing(NamedTuple):
     """One input on its way: each layer's numbers, and from the backward phase on its δ."""
 
     sums: list[Floats]
@@ -62,8 +56,7 @@ def passing(scene: Scene[MlpFrame]) -> Passing | None:
     if (unseen := unseen_input(scene)) is not None:
         return tried(unseen)
     if taken and not frame.ends_epoch:
-        place = (k or 0) if not learner.settings.online else 0
-        sign = 1 if learner.settings.symbols.delta == "o-t" else -1
+        place, sign = 0 if learner.settings.online else k or 0, learner.settings.delta_sign
         deltas = [layer[place] * sign for layer in taken.deltas if frame.reached("backward")]
         sums, values = ([layer[place] for layer in each] for each in (taken.sums, taken.outputs))
         return Passing(sums, values, deltas)

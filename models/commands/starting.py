@@ -58,7 +58,7 @@ def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -
         "output": "linear",
         "target_scaling": "rounded",
         "learning_rate": _gentle_rate(targets) if unscaled else REGRESSION_RATE,
-        "decay": _decay_to_a_tenth(_epochs(len(data))),
+        "decay": _decay_to_a_tenth(len(data)),
     }
 
 
@@ -92,20 +92,15 @@ def _epochs(rows: int) -> int:
     return max(100_000 // rows, 1)
 
 
-def _decay_to_a_tenth(epochs: int) -> float:
-    return float(round(0.1 ** (1 / epochs), 3))
+def _decay_to_a_tenth(rows: int) -> float:
+    return float(round(0.1 ** (1 / _epochs(rows)), 3))
 
 
 def _network(data: Dataset) -> dict[str, object]:
     rows, features = data.x.shape
-    epochs = _epochs(rows)
+    chosen: dict[str, object] = {"epochs": _epochs(rows), "order": "shuffled"}
     if rows <= MANY_ROWS:
         units = 8 if features <= 10 and len(data.classes) <= 3 else 16
-        return {"hidden": [units], "learning_rate": 0.1, "epochs": epochs, "order": "shuffled"}
-    return {
-        "hidden": [16, 16] if len(data.classes) <= 10 else [16],
-        "learning_rate": 0.2,
-        "decay": _decay_to_a_tenth(epochs),
-        "epochs": epochs,
-        "order": "shuffled",
-    }
+        return chosen | {"hidden": [units], "learning_rate": 0.1}
+    hidden = [16, 16] if len(data.classes) <= 10 else [16]
+    return chosen | {"hidden": hidden, "learning_rate": 0.2, "decay": _decay_to_a_tenth(rows)}

@@ -51,12 +51,13 @@ class MlpBlackboard(MlpTerms):
     ) -> list[Line]:
         """Some from each layer, if there is no room for all."""
         units = sorted(self.units, key=lambda unit: -unit.layer) if backwards else self.units
-        ranked, pointed = (
-            np.argsort([unit.row for unit in units], kind="stable"),
-            self._pointed_unit(options),
-        )
+        ranked = np.argsort([unit.row for unit in units], kind="stable")
+        pointed = self._pointed_unit(options)
         wanted = units.index(pointed) if pointed else None
         return options.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
+
+    def _sample_line(self, k: int, *vectors: Vector) -> Line:
+        return Statement([f"{self.sample_name(k)}:", *vectors], focus=self.sample_focus(k))
 
     def _scaling_lines(self, options: BoardOptions, k: int, group: str, remark: str) -> list[Line]:
         """Convert one output's number from or to the data's units, if the targets are scaled."""
@@ -90,23 +91,17 @@ class MlpBlackboard(MlpTerms):
 
     def _forward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
-            place = k, unit.layer, unit.row
-            return equation(
-                self.sum(*place), Worked(self.output(*place)), marked=unit.layer == self.last
-            )
+            a, o = (each(k, unit.layer, unit.row) for each in (self.sum, self.output))
+            return equation(a, Worked(o), marked=unit.layer == self.last)
 
         formulas = self._forward_formulas()
         x = Vector(indexed(self.symbols.input), partial(self.input, k), range(self.x.shape[1]))
-        lines = [
-            Statement([f"{self.sample_name(k)}:", x], focus=self.sample_focus(k)),
-            *self._unit_lines(options, line),
-        ]
+        lines = [self._sample_line(k, x), *self._unit_lines(options, line)]
         if options.matrix:
-            products = [self._layer_product(k, n, options) for n in range(self.last + 1)]
-            formulas = products
+            formulas = [self._layer_product(k, n, options) for n in range(self.last + 1)]
             lines = [
                 Matrices([shown])
-                for n, product in enumerate(products)
+                for n, product in enumerate(formulas)
                 for shown in (product, self._column(self.output, k, n, options).transposed())
             ]
         place = 1 if self.samples is None else len(lines)  # a tried input's answer stays in view
@@ -126,9 +121,7 @@ class MlpBlackboard(MlpTerms):
         outputs = range(self.sizes[-1])
         t = Vector(indexed(self.symbols.target), partial(self.target, k), outputs)
         o = Vector(indexed(self.symbols.output), partial(self.output, k, self.last), outputs)
-        lines: list[Line] = [
-            Statement([f"{self.sample_name(k)}:", t, o], focus=self.sample_focus(k))
-        ]
+        lines = [self._sample_line(k, t, o)]
         lines += self._scaling_lines(options, k, "scaled target", _("The target is scaled"))
         formulas = [Formula.of(self.cost())]
         if not self.single:
@@ -149,13 +142,8 @@ class MlpBlackboard(MlpTerms):
             lines += [Matrices([product]) for product in products]
             formulas[1] = products[0]
         caption = _("δ is a unit's share of the error. It is passed backwards through the weights.")
-        return Board(
-            caption,
-            formulas,
-            lines,
-            [self.delta(k, self.last, 0)],
-            [self.delta(k, self.last - 1, 0)],
-        )
+        first, second = ([self.delta(k, n, 0)] for n in layers)
+        return Board(caption, formulas, lines, first, second)
 
     def _update(self, options: BoardOptions, k: int) -> Board:
         unit = self._pointed_unit(options)
@@ -185,47 +173,27 @@ class MlpBlackboard(MlpTerms):
     def _layer(self, weights: QuantityGroup, n: int, options: BoardOptions) -> Matrix:
         symbol = indexed(self.symbols.weight.capitalize(), n + 1)
         symbol = "Δ" + symbol if weights is self.change else symbol
-        return Matrix(
-            symbol,
-            partial(weights, n),
-            range(self.sizes[n]),
-            self.inputs[n].order,
-            self._active(n, options),
-        )
+        rows, active = range(self.sizes[n]), self._active(n, options)
+        return Matrix(symbol, partial(weights, n), rows, self.inputs[n].order, active)
 
     def _column(self, group: QuantityGroup, k: int, n: int, options: BoardOptions) -> Matrix:
         letters = {"sum": self.symbols.sum, "delta": "δ", "slope": "f′"}
         own = self.symbols.output if n == self.last else "h"
-        symbol = indexed(
-            letters.get(group.name, own), "" if group is self.output and self.last == 1 else n + 1
-        )
-        return Matrix(
-            symbol,
-            lambda j, _column: group(k, n, j),
-            range(self.sizes[n]),
-            [0],
-            self._active(n, options),
-        )
+        number = "" if group is self.output and self.last == 1 else n + 1
+        symbol = indexed(letters.get(group.name, own), number)
+        rows, active = range(self.sizes[n]), self._active(n, options)
+        return Matrix(symbol, lambda j, _column: group(k, n, j), rows, [0], active)
 
     def _layer_product(self, k: int, n: int, options: BoardOptions) -> Formula:
-        symbol = (
-            self._column(self.output, k, n - 1, options).symbol
-            if n
-            else indexed(self.symbols.input)
-        )
-        inputs = Matrix(
-            symbol, lambda i, _column: self.carried(k, n, i), self.inputs[n].order, [0], None, 0
-        )
-        return Formula(
-            self._column(self.sum, k, n, options), self._layer(self.weight, n, options) @ inputs
-        )
+        x, order = indexed(self.symbols.input), self.inputs[n].order
+        symbol = self._column(self.output, k, n - 1, options).symbol if n else x
+        inputs = Matrix(symbol, lambda i, _column: self.carried(k, n, i), order, active_column=0)
+        product = self._layer(self.weight, n, options) @ inputs
+        return Formula(self._column(self.sum, k, n, options), product)
 
     def _delta_product(self, k: int, n: int, options: BoardOptions) -> Formula:
-        layer = replace(
-            self._layer(self.weight, n + 1, options),
-            columns=range(1, self.sizes[n] + 1),
-            active_row=None,
-        )
+        layer = self._layer(self.weight, n + 1, options)
+        layer = replace(layer, columns=range(1, self.sizes[n] + 1), active_row=None)
         later = replace(self._column(self.delta, k, n + 1, options), active_row=None)
         passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, options))
         return Formula(self._column(self.delta, k, n, options), passed)

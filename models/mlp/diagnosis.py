@@ -61,10 +61,9 @@ def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
     learner, settings, ended = frame.learner, frame.learner.settings, summary.outcome_at(frame)
     bounded = learner.data.targets is not None and settings.output != "linear"
     if bounded and ((learner.targets < 0) | (learner.targets > 1)).any():
-        linear = settings.output == "softmax"
-        return Kind.UNREACHABLE_TARGETS(
-            {"output": "linear"} if linear else {"target_scaling": "minmax"}
-        )
+        if settings.output == "softmax":
+            return Kind.UNREACHABLE_TARGETS({"output": "linear"})
+        return Kind.UNREACHABLE_TARGETS({"target_scaling": "minmax"})
     if not _fits_poorly(frame):
         return None
     saturated, unsteady = _is_saturated(frame), curves.is_unsteady(frame, summary)

@@ -1,5 +1,7 @@
 """Online steps in arrays that are made once. The operations, and so the bits, are the rule's."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from models.mlp.rule import SLOPE, F, Rule
@@ -13,6 +15,11 @@ def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
         layers.append(flat[first : first + rows * columns].reshape(rows, columns))
         first += rows * columns
     return layers
+
+
+def joined(layers: Sequence[Floats]) -> Floats:
+    """Return the layers as flat weights."""
+    return np.concatenate(layers, axis=None)
 
 
 def learn(

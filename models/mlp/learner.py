@@ -11,12 +11,13 @@ from models.language import _
 from models.mlp import fast, rule
 from models.mlp.rule import Rule, Step
 from models.mlp.settings import MlpSettings
+from models.mlp.units import bias_name
 from models.numeric import Floats, Ints, Mask, zero_if_rounding
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
-from models.working.markup import indexed, to_plain
+from models.working.markup import to_plain
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,10 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         self.by_hand = settings.activation == "step"
         gain = 1.0 if settings.halved or settings.output_unit == "softmax" else 2.0
         exact = self.exact or self.by_hand
-        self.rule = Rule(
-            settings.activation, settings.output_unit, gain, settings.train_bias, exact
-        )
+        functions = settings.activation, settings.output_unit
+        self.rule = Rule(*functions, gain, settings.train_bias, exact)
         self.shapes, self.units = settings.shapes(data), settings.units(data)
+        self.output_units = self.units[-self.shapes[-1][0] :]
         self.low = -1.0 if self.by_hand else 0.0  # the target for "no"
         if data.targets is not None:
             self.raw_targets = data.targets
@@ -71,11 +72,9 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
 
     def start(self) -> State:
         if isinstance(typed := self.settings.initial_weights, str):
-            count = self.settings.weight_count(self.data)
-            return State(
-                weights=np.random.RandomState(self.settings.seed).uniform(-1, 1, size=(count,))
-            )
-        return State(weights=np.concatenate([np.ravel(layer) for layer in typed]) + 0.0)
+            random = np.random.RandomState(self.settings.seed)
+            return State(weights=random.uniform(-1, 1, (self.settings.weight_count(self.data),)))
+        return State(weights=fast.joined(typed) + 0.0)
 
     def take(self, state: State) -> Step:
         rows, rate = self.rows(state), self.schedules["rate"].at(state.step + 1)
@@ -87,16 +86,15 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         return rule.step(self.layers(state.weights), features[None], targets, 0, self.rule)
 
     def after(self, state: State, taken: Step) -> State:
-        return _checked(np.concatenate([layer.ravel() for layer in taken.layers]), state.step + 1)
+        return _checked(fast.joined(taken.layers), state.step + 1)
 
     def learn_quickly(self, state: State, stop: int) -> State:
         rates, samples = self.schedules["rate"], self.samples(state, stop)
         if self.rule.exact or not rates.holds_for_an_epoch:
             return self.learn(state, stop)
         x, t = self.x[samples], self.targets[samples]
-        return _checked(
-            fast.learn(state.weights, self.shapes, x, t, rates.at(stop), self.rule), stop
-        )
+        weights = fast.learn(state.weights, self.shapes, x, t, rates.at(stop), self.rule)
+        return _checked(weights, stop)
 
     def is_frozen(self, state: State) -> bool:
         return self.by_hand or self.schedules["rate"].at(state.step + 1) == 0
@@ -151,23 +149,18 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             return float(rule.costs(sums, means, self.targets, self.rule).sum())
 
     def measures(self, metrics: Metrics) -> dict[str, float]:
-        return {
-            "cost": metrics.cost,
-            "wrong": np.nan if metrics.wrong is None else metrics.wrong.sum(),
-        }
+        wrong = metrics.wrong_count
+        return {"cost": metrics.cost, "wrong": np.nan if wrong is None else wrong}
 
     def results(self, state: State, metrics: Metrics, findings: None) -> dict[str, object]:
         outputs = self.in_data_units(metrics.outputs[-1])
         return {"outputs": outputs, "wrong": metrics.wrong_count, "cost": metrics.cost}
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
-        units = self.units
-        inputs = units[0].inputs
-        sources = features + [unit.name for unit in units if unit.layer < len(self.shapes) - 1]
-        table: list[list[object]] = [
-            ["", to_plain(indexed(inputs.bias_symbol)) or _("bias"), *sources]
-        ]
-        for u in units:
+        inputs = self.units[0].inputs
+        sources = features + [unit.name for unit in self.units[: -len(self.output_units)]]
+        table: list[list[object]] = [["", bias_name(inputs), *sources]]
+        for u in self.units:
             bias, *own = weights[u.first_weight : u.first_weight + len(u.sources)].tolist()
             before = sum(columns - 1 for _rows, columns in self.shapes[: u.layer])
             after = len(sources) - before - len(own)
@@ -175,14 +168,12 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         return [[name, *rest, bias] for name, bias, *rest in table] if inputs.order[0] else table
 
     def sample_results(self, state: State) -> Columns:
-        metrics, last = self.evaluate(state), self.units[-self.shapes[-1][0] :]
-        values = self.in_data_units(metrics.outputs[-1])
-        outputs: Columns = [(u.name, o) for u, o in zip(last, values.T, strict=True)]
-        return (
-            outputs
-            if metrics.wrong is None
-            else [*outputs, (_("wrong"), metrics.wrong.astype(int))]
-        )
+        metrics = self.evaluate(state)
+        values = self.in_data_units(metrics.outputs[-1]).T
+        columns: Columns = [(unit.name, values[unit.row]) for unit in self.output_units]
+        if metrics.wrong is not None:
+            columns.append((_("wrong"), metrics.wrong.astype(int)))
+        return columns
 
     def script(self) -> Script:
         layers = ", ".join(map(literal, self.layers(self.start().weights)))

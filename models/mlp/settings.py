@@ -8,7 +8,7 @@ from models.data.dataset import Dataset
 from models.errors import CELLS, WEIGHTS
 from models.language import N_, _
 from models.mlp.fast import split
-from models.mlp.units import Unit, name_units
+from models.mlp.units import Unit, bias_name, name_units
 from models.numeric import Floats, Ints
 from models.run import settings as common
 from models.run.declarations import (
@@ -133,6 +133,11 @@ class MlpSettings(Settings):
     def is_bipolar(self) -> bool:
         return not _learns(self)
 
+    @property
+    def delta_sign(self) -> int:
+        """This is −1 where the notation writes δ with t − o, and the rule has o − t."""
+        return 1 if self.symbols.delta == "o-t" else -1
+
     def textbook(self, name: str) -> dict[str, object]:
         return super().textbook(name) | {"halved": name != "hagan"}
 
@@ -153,11 +158,8 @@ class MlpSettings(Settings):
         sizes = len(data.features), *self.hidden, outputs
         return [(units, 1 + inputs) for inputs, units in pairwise(sizes)]
 
-    def layers(self, weights: Floats, data: Dataset) -> list[Floats]:
-        return split(weights, self.shapes(data))
-
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
-        return [layer.tolist() for layer in self.layers(weights, data)]
+        return [layer.tolist() for layer in split(weights, self.shapes(data))]
 
     def weight_count(self, data: Dataset) -> int:
         return sum(rows * columns for rows, columns in self.shapes(data))
@@ -170,8 +172,7 @@ class MlpSettings(Settings):
         cells = np.array(
             [np.where(places < len(u.inputs), u.first_weight + places, -1) for u in units]
         )
-        bias = to_plain(widest.weight(0)) if widest.bias_symbol else _("bias")
-        columns = [to_plain(widest.weight(i)) if i else bias for i in widest.order]
+        columns = [to_plain(widest.weight(i)) if i else bias_name(widest) for i in widest.order]
         signs = np.broadcast_to(widest.signs[places], cells.shape)
         return WeightGrid([unit.name for unit in units], columns, cells, signs)
 
@@ -179,13 +180,10 @@ class MlpSettings(Settings):
         self, fresh: Floats, data: Dataset, old: Self, old_data: Dataset, features: Ints
     ) -> Floats:
         """Hidden layers are matched from the first, and the output layer with the output layer."""
-        (*hidden, last), (*old_hidden, old_last) = (
-            self.layers(fresh, data),
-            list(old.initial_weights),
-        )
-        for number, (new, typed) in enumerate(
-            [*zip(hidden, old_hidden, strict=False), (last, old_last)]
-        ):
+        *hidden, last = split(fresh, self.shapes(data))
+        *old_hidden, old_last = list(old.initial_weights)
+        pairs = [*zip(hidden, old_hidden, strict=False), (last, old_last)]
+        for number, (new, typed) in enumerate(pairs):
             was = np.array(typed)
             rows, width = np.minimum(new.shape, was.shape)
             shared = np.arange(width)[:, None] if number else np.vstack([(0, 0), features + 1])

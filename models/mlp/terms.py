@@ -8,6 +8,7 @@ import numpy as np
 
 from models.language import _
 from models.mlp import rule
+from models.mlp.fast import joined
 from models.mlp.learner import Mlp
 from models.mlp.units import Unit
 from models.numeric import Floats
@@ -16,7 +17,6 @@ from models.working import terms
 from models.working.digits import signed
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
-from models.working.notation import Inputs
 from models.working.terms import (
     DOT,
     EXP,
@@ -48,17 +48,14 @@ class MlpTerms(Working[Mlp, rule.Step]):
 
     def describe(self) -> None:
         learner, taken, symbols = self.learner, self.taken, self.symbols
-        self.sizes, widths = np.array(learner.shapes).T
+        self.sizes, self._widths = np.array(learner.shapes).T
         self.last, self.units = len(self.sizes) - 1, learner.units
-        self.inputs = [Inputs(symbols, int(width) - 1) for width in widths]
-        self._first_unit = np.cumsum(self.sizes) - self.sizes
-        self._first_weight, self._widths = (
-            np.cumsum(self.sizes * widths) - self.sizes * widths,
-            widths,
-        )
-        self.sign = 1 if symbols.delta == "o-t" else -1
+        firsts = [unit for unit in self.units if unit.row == 0]  # of each layer
+        self.inputs = [unit.inputs for unit in firsts]
+        self._first_unit = np.array([unit.number for unit in firsts])
+        self._first_weight = np.array([unit.first_weight for unit in firsts])
+        self.sign = learner.settings.delta_sign
         t = np.zeros((1, self.sizes[-1])) if self.samples is None else learner.targets[self.samples]
-        step = learner.by_hand
 
         self.input = QuantityGroup(
             "input",
@@ -86,14 +83,10 @@ class MlpTerms(Working[Mlp, rule.Step]):
         self.sum = self._of_units(
             "sum", symbols.sum, taken.sums, _("the weighted sum of {unit}"), self._sum
         )
-        self.output = self._of_units(
-            "output",
-            "",
-            taken.outputs[1:],
-            _("the output of {unit}"),
-            self._output,
-            signed if step else None,
+        output = self._of_units(
+            "output", "", taken.outputs[1:], _("the output of {unit}"), self._output
         )
+        self.output = replace(output, spelled=signed if learner.by_hand else None)
         costs = rule.costs(taken.sums[-1], taken.outputs[-1], t, learner.rule)
         self.own_cost = QuantityGroup(
             "own cost",
@@ -121,10 +114,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
             _("the slope of {unit}"),
             lambda k, n, j: self._sloped(k, n, j, Constant(1)),
         )
-        gradient, new = (
-            np.concatenate([part.ravel() for part in each])
-            for each in (taken.gradients, taken.layers)
-        )
+        gradient = joined(taken.gradients)
         self.push = self._weights(
             "push",
             "∑δ",
@@ -146,7 +136,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         self.new_weight = self._weights(
             "new weight",
             "",
-            new,
+            joined(taken.layers),
             _("the new weight from {source} to {unit}"),
             lambda *place: self.weight(*place) + Inline(self.change(*place)),
             self.weight,
@@ -284,21 +274,15 @@ class MlpTerms(Working[Mlp, rule.Step]):
         return label(j) if self.sizes[-1] > 1 else ""
 
     def _of_units(
-        self,
-        name: str,
-        letter: str,
-        layers: list[Floats],
-        meaning: str,
-        term: Callable[..., Term],
-        spelled: Callable[[float], str] | None = None,
+        self, name: str, letter: str, layers: list[Floats], meaning: str, term: Callable[..., Term]
     ) -> QuantityGroup:
         def symbol(k: Index, n: int, j: Index) -> str:
-            general = (
-                indexed(self.symbols.output, self._output_label(j))
-                if n == self.last
-                else indexed("h", j)
-            )
-            own = general if isinstance(j, str) else self.unit(n, j).symbol
+            if not isinstance(j, str):
+                own = self.unit(n, j).symbol
+            elif n == self.last:
+                own = indexed(self.symbols.output, self._output_label(j))
+            else:
+                own = indexed("h", j)
             return (f"{indexed(letter)}({own})" if letter else own) + self._of(k)
 
         values = np.hstack(layers)
@@ -309,7 +293,6 @@ class MlpTerms(Working[Mlp, rule.Step]):
             lambda k, n, j: values[k, self._first_unit[n] + j],
             term,
             focus=lambda k, n, j: Focus("node", self.unit(n, j).number),
-            spelled=spelled,
         )
 
     def _weights(
@@ -359,7 +342,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
 
     def columns(self, whole: bool) -> list[Column]:
         """A large network shows its output layer."""
-        units = self.units if whole or self.is_small else self.units[-self.sizes[-1] :]
+        units = self.units if whole or self.is_small else self.learner.output_units
         columns, learns = self.rate_columns(whole), not self.learner.by_hand
         if self.single:
             inputs = [self.input(0, i) for i in self.features_shown(whole)]

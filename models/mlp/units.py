@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from models.numeric import Ints
+from models.language import _
 from models.working.markup import indexed, to_plain
 from models.working.notation import Inputs, Notation
 
@@ -31,6 +29,10 @@ class Unit(NamedTuple):
         return to_plain(self.weight_symbol(source))
 
 
+def bias_name(inputs: Inputs) -> str:
+    return to_plain(indexed(inputs.bias_symbol)) or _("bias")
+
+
 def name_units(shapes: list[tuple[int, int]], notation: Notation) -> list[Unit]:
     found: list[Unit] = []
     sources, first = [indexed(notation.input, i) for i in range(1, shapes[0][1])], 0
@@ -44,8 +46,3 @@ def name_units(shapes: list[tuple[int, int]], notation: Notation) -> list[Unit]:
             first += columns
         sources = symbols
     return found
-
-
-def owners(units: list[Unit]) -> Ints:
-    """For each of the flat weights, the number of its unit."""
-    return np.repeat(np.arange(len(units)), [len(unit.sources) for unit in units])
