@@ -76,7 +76,7 @@ class HiddenSpace(SamplePlot):
         self.legend.say("<br>".join(lines))
 
     def _outputs(self) -> list[tuple[float, Floats]]:
-        """Each output unit's bias, and its weight from every hidden unit; none in a regression."""
+        """Return each output's bias and its weights from all hidden units, if there are classes."""
         learner = self.scene.frame.learner
         if learner.data.targets is not None:
             return []
@@ -86,7 +86,7 @@ class HiddenSpace(SamplePlot):
         return [(row[0] - border, np.pad(row[1:], (earlier, 0))) for row in layer]
 
     def _choose_axes(self, values: Floats) -> tuple[Projection, bool]:
-        """Two hidden units, or the view along the output's boundary, and whether it is that."""
+        """Return the projection, and whether it looks along the output's boundary."""
         frame, outputs, chosen = self.scene.frame, self._outputs(), self.scene.view.pair
         output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
@@ -110,7 +110,7 @@ class HiddenSpace(SamplePlot):
     def _output_line(
         self, projection: Projection, edge_on: bool
     ) -> tuple[list[Shape], list[str], list[str]]:
-        """The output unit is a perceptron in the space of the last hidden layer."""
+        """Return the shapes, keys and remarks for the boundary that the output units draw."""
         c, outputs, settings = look.colours, self._outputs(), self.scene.frame.learner.settings
         remarks = [_("Each sample lies where the two hidden units send it.")]
         if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):

@@ -19,12 +19,12 @@ from models.working.digits import digits_to_tell, marked, stated, symbol
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
-FEW_LINKS = 14  # can all carry their numbers
+FEW_LINKS = 14  # up to this many links all show their weights
 SPOTS = 0.66, 0.52, 0.38, 0.26, 0.78, 0.15  # along a link, where its label is tried
 
 
 def clearest(choices: list[Text], others: list[Shape]) -> Text:
-    """The first of the choices that covers the least of other texts and of the units."""
+    """Return the first of the choices that covers the least of the other texts and the units."""
 
     def box(text: Text) -> QRectF:
         return text.box(text.points[0] * look.scale).adjusted(-2, 0, 2, 0)
@@ -120,7 +120,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         places: list[dict[int, Floats]],
         node: int | None,
     ) -> list[Shape]:
-        """The links under the units' shapes, and their labels over them."""
+        """Put the links under the units' shapes, and the links' labels over them."""
         frame, digits = self.scene.frame, self.scene.view.digits
         before, now = frame.before.weights, frame.state.weights
         gliding, focus = self.scene.drawn.state.weights, self.scene.focused("weight", len(now))

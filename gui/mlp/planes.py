@@ -46,7 +46,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         learner, state, outputs = frame.learner, frame.state, frame.metrics.outputs[-1]
 
         def across(outputs: Floats) -> Floats:
-            """One output as it is; of several, the winner's band and how clearly it wins."""
+            """Return a single output as it is. Of several, return a place in the winner's band."""
             if outputs.shape[1] == 1:
                 return outputs[:, 0]
             return regions.within_bands(learner.data, *learner.decide(outputs))
@@ -65,7 +65,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         return view if outputs.shape[1] == 1 else regions.unnumbered(view)
 
     def _bands(self) -> list[regions.Band]:
-        """Those of the view by output."""
+        """Return the classes' bands in the view by output."""
         learner, c = self.scene.frame.learner, look.colours
         if len(learner.output_units) > 1:
             return regions.class_bands(learner.data)
@@ -93,14 +93,14 @@ class MlpPlane(DataPlane[MlpFrame]):
         return drawing
 
     def _outputs_in_view(self) -> Floats:
-        """Rows × columns × output units."""
+        """Return the outputs on a grid over the plot, as rows × columns × output units."""
         frame = self.scene.drawn
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
         points = self.outlook.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
         return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
 
     def _regions(self) -> Picture:
-        """Each place in the colour of its class, and paler where the network is unsure."""
+        """Paint each place in the colour of its class, and paler where the network is unsure."""
         outputs, colours = self._outputs_in_view(), look.colours.classes
         rows = outputs.reshape(-1, outputs.shape[2])
         classes, clearness = self.scene.frame.learner.decide(rows)
@@ -110,7 +110,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         return Picture(self.plot.corners, image, smooth=True, tag="regions")
 
     def _draw_shading(self, drawing: Drawing) -> None:
-        """Each place in the colour of its output, and each sample in that of its target."""
+        """Paint each place in the colour of its output, and each sample in that of its target."""
         shading, count = Shading(self.scene), len(self.scene.frame.learner.x)
         if self.shows("regions"):
             image = shading.scale.of(self._outputs_in_view()[..., shading.unit.row])

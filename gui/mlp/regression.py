@@ -29,7 +29,7 @@ def drawn_samples(count: int) -> Ints:
 
 
 class Shading:
-    """One scale of colours for the watched output and for its targets."""
+    """The watched output and its targets share this scale of colours."""
 
     def __init__(self, scene: Scene[MlpFrame]) -> None:
         c, self.unit = look.colours, watched_output(scene)
@@ -64,7 +64,7 @@ class Shading:
 
 
 class Regression(SamplePlot):
-    """With one feature the output along it, and with more each output against its target."""
+    """Plots the output against the only feature, or against the target if there are more."""
 
     key = "regression"
     title = N_("Regression")

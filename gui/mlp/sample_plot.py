@@ -13,7 +13,7 @@ from models.working.focus import Focus
 
 
 class SamplePlot(View[MlpFrame]):
-    """`draw` notes which samples are `_drawn`, and their `_places`."""
+    """A subclass's `draw` sets `_drawn` to the samples it draws, and `_places` to their points."""
 
     glides = True
 

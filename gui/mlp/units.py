@@ -12,7 +12,7 @@ from models.run.experiment import Experiment
 
 
 def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floats]:
-    """For the places of some samples: their inputs, and then each layer's outputs."""
+    """Return some samples' inputs and each layer's outputs, under the weights that are drawn."""
     frame = scene.drawn
     if frame is scene.frame:
         return [layer.take(chosen, axis=0) for layer in frame.metrics.outputs]
@@ -20,7 +20,7 @@ def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floa
 
 
 def unseen_outputs(scene: Scene[MlpFrame]) -> list[Floats]:
-    """The same for all test rows."""
+    """Return the test rows' inputs and each layer's outputs, under the weights that are drawn."""
     frame = scene.drawn
     return frame.learner.respond(frame.state, frame.learner.test_x)
 
@@ -31,14 +31,14 @@ def groups(experiment: Experiment) -> list[samples.Group]:
 
 
 def watched_output(scene: Scene[MlpFrame]) -> Unit:
-    """The output unit that is pointed at or chosen, or else the first."""
+    """Return the output unit that is pointed at or chosen, or else the first."""
     learner = scene.frame.learner
     first = learner.output_units[0].number
     return learner.units[max(first, scene.focused("node", len(learner.units)) or 0)]
 
 
 class Passing(NamedTuple):
-    """One input on its way: each layer's numbers, and from the backward phase on its δ."""
+    """Holds each layer's numbers for one input. There is no δ before the backward phase."""
 
     sums: list[Floats]
     values: list[Floats]  # the inputs come first

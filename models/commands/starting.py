@@ -22,7 +22,7 @@ NARROW = 0.25  # a column of unscaled values that spans less than this is learne
 def starting_settings(
     model: str, data: Dataset, decided: Mapping[str, object]
 ) -> dict[str, object]:
-    """What should differ from the model's defaults, among the settings not yet `decided`."""
+    """Return the settings that should differ from the defaults, unless they are `decided`."""
     chosen: dict[str, object] = {}
     learns = model != "som" and len(data) > EXERCISE_ROWS
     if learns or suggested_scaling(data) != "none":
@@ -76,7 +76,7 @@ def _fills(values: Floats, low: float, high: float) -> bool:
 
 
 def _decay(experiment: Experiment) -> float:
-    """A slow decay finds a narrow gap between the classes, and a fast one settles an overlap."""
+    """Return the best decay. A slow one finds a narrow gap, and a fast one settles an overlap."""
 
     def wrong(decay: float) -> int:
         learner = experiment.edited({"decay": decay}).learner()

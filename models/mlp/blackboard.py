@@ -27,7 +27,7 @@ from models.working.markup import indexed
 from models.working.printing import Formula
 from models.working.terms import EACH_TIMES, Index, Matrix, QuantityGroup
 
-UNITS = 5
+UNITS = 5  # that are shown before the rest is folded
 
 
 class MlpBlackboard(MlpTerms):
@@ -49,7 +49,7 @@ class MlpBlackboard(MlpTerms):
     def _unit_lines(
         self, options: BoardOptions, line: Callable[[Unit], Line], backwards: bool = False
     ) -> list[Line]:
-        """Some from each layer, if there is no room for all."""
+        """Return a line for each unit, or for some from each layer if there is too little room."""
         units = sorted(self.units, key=lambda unit: -unit.layer) if backwards else self.units
         ranked = np.argsort([unit.row for unit in units], kind="stable")
         pointed = self._pointed_unit(options)

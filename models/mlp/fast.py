@@ -9,7 +9,7 @@ from models.numeric import Floats, with_one
 
 
 def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
-    """The layers, as views into the flat weights."""
+    """Return the layers, as views into the flat weights."""
     layers, first = [], 0
     for rows, columns in shapes:
         layers.append(flat[first : first + rows * columns].reshape(rows, columns))
@@ -25,7 +25,7 @@ def joined(layers: Sequence[Floats]) -> Floats:
 def learn(
     weights: Floats, shapes: list[tuple[int, int]], x: Floats, t: Floats, rate: float, rule: Rule
 ) -> Floats:
-    """The flat weights after a step on each row of x."""
+    """Return the flat weights after a step on each row of x."""
     weights, gradient, rates = weights.copy(), np.empty_like(weights), np.full_like(weights, rate)
     if not rule.train_bias:
         for layer in split(rates, shapes):

@@ -23,7 +23,7 @@ from models.working.markup import to_plain
 @dataclass(frozen=True)
 class Metrics:
     outputs: list[Floats]  # the inputs, then each layer's outputs
-    wrong: Mask | None  # None for rows of targets
+    wrong: Mask | None  # None where the targets are numbers, and not classes
     cost: float
 
     @property
@@ -64,7 +64,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             return self.target_scale.to_raw(outputs) if self.settings.scales_targets else outputs
 
     def raw_name(self, symbol: str) -> str:
-        """Name a target or an output in the data's units: where that differs, with a star."""
+        """Name a target or an output in the data's units. It gets a star if targets are scaled."""
         return to_plain(symbol) + "*" * self.settings.scales_targets
 
     def layers(self, weights: Floats) -> list[Floats]:
@@ -100,12 +100,12 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         return self.by_hand or self.schedules["rate"].at(state.step + 1) == 0
 
     def respond(self, state: State, x: Floats) -> list[Floats]:
-        """The inputs, a row for each, then each layer's outputs."""
+        """Return the inputs and then each layer's outputs, with a row for each row of x."""
         with np.errstate(all="ignore"):
             return rule.forward(self.layers(state.weights), x, self.rule)[1]
 
     def decide(self, outputs: Floats) -> tuple[Ints, Floats]:
-        """For each row of outputs the class, 0 being the positive one of two, and how clearly."""
+        """Return each row's class, and how clearly it wins. Of two classes, 0 is the positive."""
         shares = (outputs - self.low) / (1 - self.low)
         if shares.shape[1] == 1:
             lead = zero_if_rounding(2 * shares[:, 0] - 1, np.abs(shares[:, 0]))
@@ -114,7 +114,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         return shares.argmax(axis=1), zero_if_rounding(first - second, np.abs(first)).clip(max=1)
 
     def _classes(self, outputs: Floats) -> Ints:
-        """Where several units tie, there is none."""
+        """Return each row's class, or UNKNOWN where several units tie."""
         classes, clearness = self.decide(outputs)
         return np.where((clearness == 0) & (outputs.shape[1] > 1), UNKNOWN, classes)
 
@@ -141,7 +141,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
 
     @cached_property
     def blind_cost(self) -> float:
-        """The E of a network that answers every sample with the mean of the targets."""
+        """Return the E of a network that answers every sample with the mean of the targets."""
         with np.errstate(all="ignore"):
             first = self.targets[:1]  # so that the mean of constant targets is exact
             means = np.broadcast_to(first + (self.targets - first).mean(axis=0), self.targets.shape)

@@ -9,7 +9,7 @@ from models.numeric import Floats, sigmoid, with_one, zero_if_rounding
 
 
 class Rule(NamedTuple):
-    hidden: str  # the units' function
+    hidden: str  # the name of the hidden units' function
     output: str
     gain: float  # 2 for a squared error without its ½, else 1
     train_bias: bool
@@ -50,7 +50,7 @@ SLOPE: dict[str, Function] = {  # f′(a), from the output f(a)
 
 
 def step(layers: list[Floats], x: Floats, t: Floats, rate: float, rule: Rule) -> Step:
-    """w ← w − ρ Σ δ × the input that the weight carries."""
+    """Move each weight: w ← w − ρ Σ δ × the input that the weight carries."""
     sums, outputs = forward(layers, x, rule)
     deltas = backward(layers, outputs, t, rule)
     gradients = [product(d.T, with_one(o), rule) for d, o in zip(deltas, outputs, strict=False)]
@@ -62,7 +62,7 @@ def step(layers: list[Floats], x: Floats, t: Floats, rate: float, rule: Rule) ->
 
 
 def forward(layers: list[Floats], x: Floats, rule: Rule) -> tuple[list[Floats], list[Floats]]:
-    """a = w₀ + Σ wᵢxᵢ and o = f(a), layer by layer."""
+    """Find a = w₀ + Σ wᵢxᵢ and o = f(a), layer by layer."""
     sums, outputs = [], [x]
     for w in layers:
         sums.append(product(with_one(outputs[-1]), w.T, rule))
@@ -71,7 +71,7 @@ def forward(layers: list[Floats], x: Floats, rule: Rule) -> tuple[list[Floats], 
 
 
 def backward(layers: list[Floats], outputs: list[Floats], t: Floats, rule: Rule) -> list[Floats]:
-    """δ = (o − t) f′ at the output, and f′ Σ w δ before it."""
+    """Find δ = (o − t) f′ for the output layer, and δ = f′ Σ w δ for each layer before it."""
     deltas = [rule.gain * minus(outputs[-1], t, rule) * SLOPE[rule.output](outputs[-1])]
     for w, h in zip(layers[:0:-1], outputs[-2:0:-1], strict=True):
         deltas.insert(0, product(deltas[0], w, rule)[:, 1:] * SLOPE[rule.hidden](h))
@@ -79,7 +79,7 @@ def backward(layers: list[Floats], outputs: list[Floats], t: Floats, rule: Rule)
 
 
 def costs(a: Floats, o: Floats, t: Floats, rule: Rule) -> Floats:
-    """Each sample's E = ½ Σ (t − o)², or for softmax −Σ t ln o."""
+    """Return each sample's E = ½ Σ (t − o)², or for softmax −Σ t ln o."""
     if rule.output == "softmax":
         return np.asarray((t * (np.logaddexp.reduce(a, axis=1, keepdims=True) - a)).sum(axis=1))
     return np.asarray(rule.gain * np.square(minus(o, t, rule)).sum(axis=1) / 2)

@@ -1,3 +1,5 @@
+"""The network's settings, and the layers that follow from them."""
+
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self, TypeVar
@@ -152,7 +154,7 @@ class MlpSettings(Settings):
         return name_units(self.shapes(data), self.symbols)
 
     def shapes(self, data: Dataset) -> list[tuple[int, int]]:
-        """Of the layers: units × (1 + inputs)."""
+        """Return each layer's shape: a row for each unit, and a column for each of its weights."""
         outputs = len(data.classes) if self._unit_for_each_class(data) else 1
         outputs = outputs if data.targets is None else data.targets.shape[1]
         sizes = len(data.features), *self.hidden, outputs
@@ -165,7 +167,7 @@ class MlpSettings(Settings):
         return sum(rows * columns for rows, columns in self.shapes(data))
 
     def weight_grid(self, data: Dataset) -> WeightGrid:
-        """A row for each unit: its bias, and a weight for each unit of the layer before."""
+        """Give each unit a row, with its bias and a weight for each unit of the layer before."""
         units = self.units(data)
         widest = Inputs(self.symbols, max(len(unit.inputs) for unit in units) - 1)
         places = np.array(widest.order)
@@ -191,7 +193,7 @@ class MlpSettings(Settings):
         return fresh
 
     def freed(self, data: Dataset | None) -> Self:
-        """Nor can softmax stay where there is only one output."""
+        """Also replace softmax by the sigmoid where the data need only one output."""
         alone = data is not None and self.output_unit == "softmax" and self.shapes(data)[-1][0] < 2
         return replace(super().freed(data), output="sigmoid" if alone else self.output)
 

@@ -183,7 +183,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         return self.learner.rule.output if n == self.last else self.learner.rule.hidden
 
     def carried(self, k: Index, n: int, i: Index) -> Quantity:
-        """What the weight at place i of a unit in layer n is multiplied by."""
+        """Return the input by which weight i of a unit in layer n is multiplied."""
         if isinstance(i, np.ndarray):  # all at once, for the size of each term
             values = np.append(self.constant().value, self.taken.outputs[n][k])
             return QuantityGroup("carried", "", "", values)(i)
@@ -239,7 +239,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         return self._sloped(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
 
     def _sloped(self, k: Index, n: int, j: Index, term: Term) -> Term:
-        """`term` times f′, which is found from the unit's output."""
+        """Multiply a term by the unit's f′, which is found from the unit's output."""
         o = self.output(k, n, j)
         match self.function(n):
             case "tanh":
@@ -341,7 +341,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         return [self.new_weight(*place) for place in self.places(self.units)]
 
     def columns(self, whole: bool) -> list[Column]:
-        """A large network shows its output layer."""
+        """Return the columns of the Steps table. A large network shows only its output layer."""
         units = self.units if whole or self.is_small else self.learner.output_units
         columns, learns = self.rate_columns(whole), not self.learner.by_hand
         if self.single:

@@ -8,13 +8,13 @@ from models.working.notation import Inputs, Notation
 
 
 class Unit(NamedTuple):
-    number: int  # through all layers, as a Focus has it
+    number: int  # counted through all layers, from 0
     layer: int
     row: int
     symbol: str  # markup, like the sources
     sources: list[str]  # what its weights come from, the bias first
     inputs: Inputs
-    first_weight: int  # its place in the flat weights
+    first_weight: int  # the place of its first weight among the flat weights
 
     @property
     def name(self) -> str:

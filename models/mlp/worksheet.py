@@ -1,4 +1,4 @@
-"""Backpropagation in words, and the hidden units' lines."""
+"""What a worksheet says of backpropagation, and the lines that it asks to have drawn."""
 
 from models.language import _
 from models.mlp.terms import MlpTerms
