@@ -22,7 +22,7 @@ THRESHOLD_NAME = re.compile(r"(θ|theta)\d*")
 
 
 @dataclass(frozen=True)
-class Units:
+class UnitTable:
     """The table of weights with a row for each unit, whichever way round the screen has it."""
 
     cells: Ints  # −1 where a layer has fewer inputs than the widest
@@ -127,7 +127,7 @@ def placed(experiment: Experiment, top: int, left: int, block: Block) -> Placed:
     """Return where a block goes on the screen, and which way round."""
     if shape(block) == (1, 1):
         return top, left, block
-    units = Units.of(experiment)
+    units = UnitTable.of(experiment)
     place = units.place_vector if 1 in shape(block) else units.place_matrix
     unit, column, way = units.swapped(top, left, block)
     if not (found := place(unit, column, way)):
@@ -136,7 +136,7 @@ def placed(experiment: Experiment, top: int, left: int, block: Block) -> Placed:
 
 
 def filled(experiment: Experiment, top: int, left: int, block: Block) -> Experiment:
-    units, grid = Units.of(experiment), experiment.settings.weight_grid(experiment.data)
+    units, grid = UnitTable.of(experiment), experiment.settings.weight_grid(experiment.data)
     first, start, rows = units.swapped(top, left, block)
     if not (columns := units.reached(first, start, rows)):
         raise units.misfit(first, block)
@@ -169,7 +169,7 @@ def with_named(
     experiment: Experiment, top: int, left: int, parts: Sequence[tuple[str, Block]]
 ) -> Experiment:
     """Put a number where its name says, and vectors or matrices into one unit after another."""
-    units = Units.of(experiment)
+    units = UnitTable.of(experiment)
     unit, titles = left if units.is_turned else top, list(map(_spelling, units.titles))
     bias_name = THRESHOLD_NAME if experiment.settings.has_threshold else BIAS_NAME
     sizes = [shape(block) for name, block in parts if not _is_bias(name)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
-from gui.mlp.units import drawn_outputs, groups, unseen_outputs
+from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
 from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
@@ -45,7 +45,7 @@ class HiddenSpace(SamplePlot):
         chosen = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
         shown = hidden(drawn_outputs(self.scene, chosen))
         projection, edge_on = self._choose_axes(shown)
-        tests = projection.project(hidden(unseen_outputs(self.scene)))
+        tests = projection.project(hidden(outputs_of_test_rows(self.scene)))
         places = np.zeros((len(data), 2))
         places[chosen] = trained = projection.project(shown)
         self._drawn = np.concatenate([chosen, len(data) + np.arange(len(tests))])

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from gui.mlp.units import Passing, passing, watched_output
+from gui.mlp.units import UnitValues, unit_values, watched_output
 from gui.plots import diagram
 from gui.plots.shapes import Dots, Shape, Text, at
 from gui.widgets.theme import look
@@ -20,10 +20,10 @@ from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
 FEW_LINKS = 14  # up to this many links all show their weights
-SPOTS = 0.66, 0.52, 0.38, 0.26, 0.78, 0.15  # along a link, where its label is tried
+LABEL_PLACES = 0.66, 0.52, 0.38, 0.26, 0.78, 0.15  # along a link, where its label is tried
 
 
-def clearest(choices: list[Text], others: list[Shape]) -> Text:
+def least_covering(choices: list[Text], others: list[Shape]) -> Text:
     """Return the first of the choices that covers the least of the other texts and the units."""
 
     def box(text: Text) -> QRectF:
@@ -44,7 +44,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
     signalling = "forward", "backward"
 
     def shapes(self, width: float, height: float) -> list[Shape]:
-        frame, c, through = self.scene.frame, look.colours, passing(self.scene)
+        frame, c, through = self.scene.frame, look.colours, unit_values(self.scene)
         each, top = frame.learner.units, 24 if self.roomy else 0
         node, digits = self.scene.focused("node", len(each)), self.scene.view.digits
         counts = [frame.learner.x.shape[1], *(rows for rows, _columns in frame.learner.shapes)]
@@ -73,10 +73,10 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             self.target(place, Focus("node", u.number))
             if through and (len(counts) <= 3 or self.roomy or u.number == node):
                 above = stacked or (counts[-1] == 1 and u.layer == len(counts) - 2)
-                value, total = self._numbers(through, u, place, size, above)
+                number, total = self._numbers(through, u, place, size, above)
                 has_room = above or pitch - size >= (40 if self.roomy else 14)
-                shapes += [value, total] if has_room else [value]
-        shapes = self._linked(shapes, drawn, places, node)
+                shapes += [number, total] if has_room else [number]
+        shapes = self._with_links(shapes, drawn, places, node)
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
         if self.roomy:
             shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
@@ -87,7 +87,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         return shapes
 
     def _numbers(
-        self, through: Passing, u: Unit, place: Floats, size: float, above: bool
+        self, through: UnitValues, u: Unit, place: Floats, size: float, above: bool
     ) -> tuple[Text, Text]:
         """Return a unit's output or δ, above or beside it, and its sum over that."""
         c, digits = look.colours, self.scene.view.digits
@@ -95,14 +95,14 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         if through.deltas:
             delta = through.deltas[u.layer][u.row]
             text, colour, tag = stated("δ", delta, digits), c.accent, "delta"
-        where = ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
-        value = Text(at(place), text, colour, 11, *where, bold=True, backed=True, tag=tag)
+        anchor, shift = ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
+        value = Text(at(place), text, colour, 11, anchor, shift, bold=True, backed=True, tag=tag)
         name = to_plain(indexed(u.inputs.notation.sum))
         total = stated(name, through.sums[u.layer][u.row], digits)
         lift = 0, -size / 2 - (17 if above else 1)
         return value, Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
 
-    def _predictions(self, through: Passing | None) -> str:
+    def _predictions(self, through: UnitValues | None) -> str:
         """The diagram shows the rule's scaled numbers, so the caption converts the output."""
         learner, watched = self.scene.frame.learner, watched_output(self.scene)
         if not through or not learner.settings.scales_targets:
@@ -113,7 +113,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         prediction = stated(learner.raw_name(watched.symbol), value, digits)
         return _("In the data's units") + f": {prediction}."
 
-    def _linked(
+    def _with_links(
         self,
         shapes: list[Shape],
         drawn: list[Unit],
@@ -137,8 +137,10 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                 links += diagram.link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
                     label = diagram.weight_label(start, before[place], now[place], 11, digits, both)
-                    choices = [replace(label, points=at(start + (end - start) * s)) for s in SPOTS]
-                    labels.append(clearest(choices, shapes + labels))
+                    choices = [
+                        replace(label, points=at(start + (end - start) * s)) for s in LABEL_PLACES
+                    ]
+                    labels.append(least_covering(choices, shapes + labels))
         layers = [diagram.every_link(a.values(), b.values()) for a, b in pairwise(places)]
         forward = [("forward", ends) for ends in layers]
         backward = [("backward", ends[::-1]) for ends in reversed(layers[1:])]  # inputs have no δ

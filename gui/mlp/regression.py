@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from gui.mlp.sample_plot import SamplePlot
-from gui.mlp.units import drawn_outputs, unseen_outputs, watched_output
+from gui.mlp.units import drawn_outputs, outputs_of_test_rows, watched_output
 from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
@@ -89,7 +89,7 @@ class Regression(SamplePlot):
         if test := data.test:  # only a row with a target has a place
             known = test.known_targets(frame.learner.targets.shape[1])[:, unit.row]
             first, targets = np.append(first, test.x[:, 0]), np.append(targets, known)
-            outputs = np.append(outputs, predicted(unseen_outputs(self.scene)))
+            outputs = np.append(outputs, predicted(outputs_of_test_rows(self.scene)))
             rows = count + np.flatnonzero(~np.isnan(known))
             self._drawn = np.append(trained, rows[drawn_samples(len(rows))])
         across = first if along_feature else targets

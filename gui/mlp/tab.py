@@ -2,7 +2,7 @@
 
 from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
-from gui.mlp.planes import MlpPlane
+from gui.mlp.plane import MlpPlane
 from gui.mlp.regression import Regression, Shading, drawn_samples
 from gui.mlp.units import groups
 from gui.plots import samples

@@ -19,7 +19,7 @@ def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floa
     return frame.learner.respond(frame.state, frame.learner.x[chosen])
 
 
-def unseen_outputs(scene: Scene[MlpFrame]) -> list[Floats]:
+def outputs_of_test_rows(scene: Scene[MlpFrame]) -> list[Floats]:
     """Return the test rows' inputs and each layer's outputs, under the weights that are drawn."""
     frame = scene.drawn
     return frame.learner.respond(frame.state, frame.learner.test_x)
@@ -37,7 +37,7 @@ def watched_output(scene: Scene[MlpFrame]) -> Unit:
     return learner.units[max(first, scene.focused("node", len(learner.units)) or 0)]
 
 
-class Passing(NamedTuple):
+class UnitValues(NamedTuple):
     """Holds each layer's numbers for one input. There is no δ before the backward phase."""
 
     sums: list[Floats]
@@ -45,13 +45,13 @@ class Passing(NamedTuple):
     deltas: list[Floats]
 
 
-def passing(scene: Scene[MlpFrame]) -> Passing | None:
+def unit_values(scene: Scene[MlpFrame]) -> UnitValues | None:
     frame, taken = scene.frame, scene.frame.taken
     learner, k = frame.learner, scene.focused("sample", len(frame.learner.x))
 
-    def tried(features: Floats) -> Passing:
+    def tried(features: Floats) -> UnitValues:
         step = learner.trial(frame.state, features)
-        return Passing([a[0] for a in step.sums], [o[0] for o in step.outputs], [])
+        return UnitValues([a[0] for a in step.sums], [o[0] for o in step.outputs], [])
 
     if (unseen := unseen_input(scene)) is not None:
         return tried(unseen)
@@ -59,5 +59,5 @@ def passing(scene: Scene[MlpFrame]) -> Passing | None:
         place, sign = 0 if learner.settings.online else k or 0, learner.settings.delta_sign
         deltas = [layer[place] * sign for layer in taken.deltas if frame.reached("backward")]
         sums, values = ([layer[place] for layer in each] for each in (taken.sums, taken.outputs))
-        return Passing(sums, values, deltas)
+        return UnitValues(sums, values, deltas)
     return None if k is None else tried(learner.x[k])

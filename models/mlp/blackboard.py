@@ -27,7 +27,7 @@ from models.working.markup import indexed
 from models.working.printing import Formula
 from models.working.terms import EACH_TIMES, Index, Matrix, QuantityGroup
 
-UNITS = 5  # that are shown before the rest is folded
+MOST_UNITS = 5  # that are shown before the rest is folded
 
 
 class MlpBlackboard(MlpTerms):
@@ -54,7 +54,7 @@ class MlpBlackboard(MlpTerms):
         ranked = np.argsort([unit.row for unit in units], kind="stable")
         pointed = self._pointed_unit(options)
         wanted = units.index(pointed) if pointed else None
-        return options.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
+        return options.fit(ranked, lambda place: line(units[place]), "node", wanted, MOST_UNITS)
 
     def _sample_line(self, k: int, *vectors: Vector) -> Line:
         return Statement([f"{self.sample_name(k)}:", *vectors], focus=self.sample_focus(k))
@@ -67,11 +67,11 @@ class MlpBlackboard(MlpTerms):
         j = pointed.row if pointed and pointed.layer == self.last else 0
         return [Statement([f"{remark}:", Worked(self.quantity((group, (k, j))))])]
 
-    def _general(self, n: int) -> Index:
+    def _formula_index(self, n: int) -> Index:
         return "j" if n < self.last or self.sizes[n] > 1 else 0
 
     def _forward_formulas(self) -> list[Formula]:
-        outputs = (self.output(self.k, n, self._general(n)) for n in (0, self.last))
+        outputs = (self.output(self.k, n, self._formula_index(n)) for n in (0, self.last))
         return [Formula.of(each) for each in (self.sum(self.k, 0, "j"), *outputs)]
 
     def _start(self, options: BoardOptions, k: int) -> Board:
@@ -135,7 +135,7 @@ class MlpBlackboard(MlpTerms):
             return equation(self.delta(k, unit.layer, unit.row), marked=unit.layer == self.last)
 
         lines, layers = self._unit_lines(options, line, backwards=True), (self.last, self.last - 1)
-        formulas = [Formula.of(self.delta(self.k, n, self._general(n))) for n in layers]
+        formulas = [Formula.of(self.delta(self.k, n, self._formula_index(n))) for n in layers]
         if options.matrix:
             lines = [Matrices([self._column(self.delta, k, self.last, options)])]
             products = [self._delta_product(k, n, options) for n in reversed(range(self.last))]
@@ -150,7 +150,7 @@ class MlpBlackboard(MlpTerms):
         places = [p for p in self.places([unit] if unit else self.units) if not self.is_held(p[2])]
         ranked = np.argsort(-np.abs(self.change(*np.array(places).T).value), kind="stable")
         lines = options.fit(
-            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, UNITS
+            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, MOST_UNITS
         )
         if options.matrix:
             lines = [self._moved_layer(n, options) for n in range(self.last + 1)]
@@ -187,7 +187,9 @@ class MlpBlackboard(MlpTerms):
     def _layer_product(self, k: int, n: int, options: BoardOptions) -> Formula:
         x, order = indexed(self.symbols.input), self.inputs[n].order
         symbol = self._column(self.output, k, n - 1, options).symbol if n else x
-        inputs = Matrix(symbol, lambda i, _column: self.carried(k, n, i), order, active_column=0)
+        inputs = Matrix(
+            symbol, lambda i, _column: self.layer_input(k, n, i), order, active_column=0
+        )
         product = self._layer(self.weight, n, options) @ inputs
         return Formula(self._column(self.sum, k, n, options), product)
 

@@ -118,7 +118,7 @@ def _fits_poorly(frame: MlpFrame) -> bool:
     """Tell whether over 5% of the samples are wrong, or half of the targets' variance is left."""
     wrong, learner = frame.metrics.wrong_count, frame.learner
     if wrong is None:
-        return 0 < learner.blind_cost / 2 < frame.metrics.cost
+        return 0 < learner.baseline_cost / 2 < frame.metrics.cost
     return 20 * wrong > len(learner.x)
 
 
@@ -126,7 +126,7 @@ def _is_set_back(frame: MlpFrame, summary: Summary) -> bool:
     """Tell whether E has doubled at some time, and is now about that of the mean or worse."""
     costs, learner = curves.costs_so_far(frame, summary)[1], frame.learner
     share = 1.1 if learner.rule.hidden == "linear" else 0.9  # linear units may do no better
-    return bool(costs.max() / 2 > costs[0] and costs[-1] > share * learner.blind_cost)
+    return bool(costs.max() / 2 > costs[0] and costs[-1] > share * learner.baseline_cost)
 
 
 def _is_saturated(frame: MlpFrame) -> bool:

@@ -137,10 +137,10 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             return None
         # Linear hidden units may be able to do no better than the mean.
         share = 1.1 if self.rule.hidden == "linear" else 0.5
-        return self.blind_cost, share * self.blind_cost
+        return self.baseline_cost, share * self.baseline_cost
 
     @cached_property
-    def blind_cost(self) -> float:
+    def baseline_cost(self) -> float:
         """Return the E of a network that answers every sample with the mean of the targets."""
         with np.errstate(all="ignore"):
             first = self.targets[:1]  # so that the mean of constant targets is exact

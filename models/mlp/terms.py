@@ -59,7 +59,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
 
         self.input = QuantityGroup(
             "input",
-            lambda k, i: indexed(symbols.input, label(i)) + self._of(k),
+            lambda k, i: indexed(symbols.input, label(i)) + self._sample_mark(k),
             self.input_meaning,
             self.x,
             focus=self.sample_focus,
@@ -67,7 +67,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         )
         self.target = QuantityGroup(
             "target",
-            lambda k, j: indexed(symbols.target, self._output_label(j)) + self._of(k),
+            lambda k, j: indexed(symbols.target, self._output_label(j)) + self._sample_mark(k),
             self.about_sample(_("the target of {sample}")),
             t,
             focus=self.sample_focus,
@@ -77,20 +77,20 @@ class MlpTerms(Working[Mlp, rule.Step]):
         self.constant = QuantityGroup(
             "constant", "1", _("the constant input of the bias"), self.inputs[0].signs[0]
         )
-        self.weight = self._weights(
+        self.weight = self._weight_group(
             "weight", "", self.before.weights, _("the weight from {source} to {unit}")
         )
-        self.sum = self._of_units(
+        self.sum = self._unit_group(
             "sum", symbols.sum, taken.sums, _("the weighted sum of {unit}"), self._sum
         )
-        output = self._of_units(
+        output = self._unit_group(
             "output", "", taken.outputs[1:], _("the output of {unit}"), self._output
         )
         self.output = replace(output, spelled=signed if learner.by_hand else None)
         costs = rule.costs(taken.sums[-1], taken.outputs[-1], t, learner.rule)
         self.own_cost = QuantityGroup(
             "own cost",
-            lambda k: "E" + self._of(k),
+            lambda k: "E" + self._sample_mark(k),
             self.about_sample(_("the cost of {sample}")),
             costs,
             self._own_cost,
@@ -104,36 +104,36 @@ class MlpTerms(Working[Mlp, rule.Step]):
             lambda: self._own_cost(0) if self.single else self._over_samples(self.own_cost),
         )
         deltas = [self.sign * delta + 0.0 for delta in taken.deltas]
-        self.delta = self._of_units(
+        self.delta = self._unit_group(
             "delta", "δ", deltas, _("the share of {unit} in the error"), self._delta
         )
-        self.slope = self._of_units(
+        self.slope = self._unit_group(
             "slope",
             "f′",
             [rule.SLOPE[self.function(n)](o) for n, o in enumerate(taken.outputs[1:])],
             _("the slope of {unit}"),
-            lambda k, n, j: self._sloped(k, n, j, Constant(1)),
+            lambda k, n, j: self._times_slope(k, n, j, Constant(1)),
         )
         gradient = joined(taken.gradients)
-        self.push = self._weights(
+        self.push = self._weight_group(
             "push",
             "∑δ",
             self.sign * gradient,
             _("δ times the input, from {source} to {unit}"),
             lambda n, j, i: self._over_samples(
                 lambda k: self.inputs[n].carrying(
-                    self.delta(k, n, j), partial(self.carried, k, n), i
+                    self.delta(k, n, j), partial(self.layer_input, k, n), i
                 )
             ),
         )
-        self.change = self._weights(
+        self.change = self._weight_group(
             "change",
             "Δ",
             -self.rate().value * gradient,
             _("the change from {source} to {unit}"),
             self._change,
         )
-        self.new_weight = self._weights(
+        self.new_weight = self._weight_group(
             "new weight",
             "",
             joined(taken.layers),
@@ -182,7 +182,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def function(self, n: int) -> str:
         return self.learner.rule.output if n == self.last else self.learner.rule.hidden
 
-    def carried(self, k: Index, n: int, i: Index) -> Quantity:
+    def layer_input(self, k: Index, n: int, i: Index) -> Quantity:
         """Return the input by which weight i of a unit in layer n is multiplied."""
         if isinstance(i, np.ndarray):  # all at once, for the size of each term
             values = np.append(self.constant().value, self.taken.outputs[n][k])
@@ -193,7 +193,9 @@ class MlpTerms(Working[Mlp, rule.Step]):
         return self.output(k, n - 1, source) if n else self.input(k, source)
 
     def _sum(self, k: Index, n: int, j: Index) -> Term:
-        return self.inputs[n].weighted_sum(partial(self.weight, n, j), partial(self.carried, k, n))
+        return self.inputs[n].weighted_sum(
+            partial(self.weight, n, j), partial(self.layer_input, k, n)
+        )
 
     def _output(self, k: Index, n: int, j: Index) -> Term:
         a = self.sum(k, n, j)
@@ -233,12 +235,12 @@ class MlpTerms(Working[Mlp, rule.Step]):
             later = self._over_units(
                 n + 1, "m", lambda m: DOT(self.weight(n + 1, m, place), self.delta(k, n + 1, m))
             )
-            return self._sloped(k, n, j, later)
+            return self._times_slope(k, n, j, later)
         o, t = self.output(k, n, j), self.target(k, j)
         miss = o - t if self.sign > 0 else t - o
-        return self._sloped(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
+        return self._times_slope(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
 
-    def _sloped(self, k: Index, n: int, j: Index, term: Term) -> Term:
+    def _times_slope(self, k: Index, n: int, j: Index, term: Term) -> Term:
         """Multiply a term by the unit's f′, which is found from the unit's output."""
         o = self.output(k, n, j)
         match self.function(n):
@@ -267,13 +269,13 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def unit(self, n: int, j: int) -> Unit:
         return self.units[int(self._first_unit[n]) + j]
 
-    def _of(self, k: Index) -> str:
+    def _sample_mark(self, k: Index) -> str:
         return "" if self.single else f"[{self.sample_label(k)}]"
 
     def _output_label(self, j: Index) -> str | int:
         return label(j) if self.sizes[-1] > 1 else ""
 
-    def _of_units(
+    def _unit_group(
         self, name: str, letter: str, layers: list[Floats], meaning: str, term: Callable[..., Term]
     ) -> QuantityGroup:
         def symbol(k: Index, n: int, j: Index) -> str:
@@ -283,7 +285,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
                 own = indexed(self.symbols.output, self._output_label(j))
             else:
                 own = indexed("h", j)
-            return (f"{indexed(letter)}({own})" if letter else own) + self._of(k)
+            return (f"{indexed(letter)}({own})" if letter else own) + self._sample_mark(k)
 
         values = np.hstack(layers)
         return QuantityGroup(
@@ -295,7 +297,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
             focus=lambda k, n, j: Focus("node", self.unit(n, j).number),
         )
 
-    def _weights(
+    def _weight_group(
         self,
         name: str,
         prefix: str,
