@@ -4,6 +4,7 @@ from decimal import Decimal
 from html import escape
 
 import numpy as np
+from PySide6.QtGui import QFontMetrics
 
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, outputs_of_test_rows, watched_output
@@ -11,6 +12,7 @@ from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
+from gui.widgets.names import feature_name
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.language import N_, _
@@ -18,7 +20,7 @@ from models.mlp.learner import MlpFrame
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.digits import digits_to_tell, spell
-from models.working.markup import indexed, to_plain
+from models.working.markup import indexed
 
 SHADES = 16
 MOST_DRAWN = 2000  # samples
@@ -99,13 +101,14 @@ class Regression(SamplePlot):
         framed = bounds(at(wanted[placed], given[placed])) if count else at((0, 0), (1, 1))
         given[trained, 1] = predicted(drawn_outputs(self.scene, trained))
         self._places = places[drawn]
+        header = data.target_columns[unit.row][0] if data.target_columns else ""
         if along_feature:
-            name = data.word(data.features[0])
-            name = to_plain(indexed(symbols.input, 1)) if name == "x1" else name
-            self.plot.name_axes(name, f"{target}, {output}", self.roomy)
+            axes = feature_name(data, 0, symbols.input), header or f"{target}, {output}"
         else:
-            self.plot.name_axes(target, output, self.roomy)
+            axes = header or target, _("predicted {name}").format(name=header) if header else output
+        self.plot.name_axes(*axes, self.roomy)
         self.plot.frame_points(framed, 0.1, equal=False)
+        self._fit_numbers()
         left, right = self.plot.corners[:, 0]
         steps = np.linspace(left, right, 200)
         if along_feature:
@@ -140,3 +143,11 @@ class Regression(SamplePlot):
             remarks.append(_("Only some of the samples are drawn."))
         lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]
         self.legend.say("<br>".join(filter(None, lines)))
+
+    def _fit_numbers(self) -> None:
+        """Widen the y axis for long numbers such as prices, which it would otherwise leave out."""
+        axis, metrics = self.plot.getAxis("left"), QFontMetrics(look.font(11))
+        levels = axis.tickValues(*self.plot.corners[:, 1], self.plot.height())[:1]
+        texts = [text for gap, ticks in levels for text in axis.tickStrings(ticks, 1, gap)]
+        widest = max([look.px(28), *map(metrics.horizontalAdvance, texts)])
+        axis.setWidth(widest + look.px(28 if self.roomy else 10))

@@ -24,6 +24,7 @@ class SamplePlot(View[MlpFrame]):
         self.setLayout(self.box)
         self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])
         self.plot.setMouseEnabled(False, False)
+        self.plot.getAxis("left").setStyle(hideOverlappingLabels=True)  # none is cut off at the top
         self.plot.moved.connect(self.redraw)
         self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
         self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))

@@ -9,6 +9,7 @@ from models.data.scaling import suggested_scaling
 from models.numeric import Floats
 from models.perceptron.learner import Perceptron
 from models.run.experiment import Experiment
+from models.run.snapshot import ViewState
 from models.tables.columns import TRUTH, yes_of
 
 EXERCISE_ROWS = 12  # a table this short is likely to be checked by hand
@@ -40,6 +41,13 @@ def starting_settings(
     if isinstance(decided.get("initial_weights"), list):
         chosen.pop("hidden", None)  # typed weights are for the layers that the user knows of
     return {key: value for key, value in chosen.items() if key not in decided}
+
+
+def starting_view(experiment: Experiment) -> ViewState:
+    """Numeric targets over a single feature open as a curve, since their plane is only a line."""
+    data, regresses = experiment.data, experiment.settings.takes_targets
+    is_curve = regresses and data.targets is not None and len(data.features) == 1
+    return ViewState(central="regression", side="network") if is_curve else ViewState()
 
 
 def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -> dict[str, object]:
