@@ -35,7 +35,9 @@ class UnitTable:
     def of(cls, experiment: Experiment) -> Self:
         settings, data = experiment.settings, experiment.data
         grid = settings.weight_grid(data)
-        is_turned = not settings.needs_labels or len(grid.columns) == 1
+        is_turned = not settings.needs_labels or (
+            len(grid.columns) == 1 and not settings.has_deltas
+        )
         cells, titles = (grid.cells.T, grid.rows) if is_turned else (grid.cells, grid.columns)
         bias = None
         if settings.needs_labels and getattr(settings, "bias", True):

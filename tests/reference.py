@@ -108,13 +108,19 @@ def som(run):
 def mlp(run):
     """For linear outputs, and hidden units that are linear or ReLU."""
     s, x, layers = run.settings, exact(run.data.x.tolist()), exact(run.settings.initial_weights)
+    one = [1] if s.bias else []
+    changes = [[[0] * len(row) for row in layer] for layer in layers]
     for group, t, length in steps(s, len(x)):
         rate = fallen(s, s.learning_rate, s.decay, t, length)
-        moved = [[list(row) for row in layer] for layer in layers]
+        for layer, own in zip(layers, changes, strict=True):
+            for row, change in zip(layer, own, strict=True):
+                for i, w in enumerate(row):
+                    change[i] *= exact(s.momentum)
+                    change[i] -= rate * exact(s.l2) * w * (i >= len(one))
         for k in group:
             values = [x[k]]
             for layer in layers:
-                sums = [dot(row, [1, *values[-1]]) for row in layer]
+                sums = [dot(row, one + values[-1]) for row in layer]
                 clipped = s.activation == "relu" and layer is not layers[-1]
                 values.append([max(a, 0) for a in sums] if clipped else sums)
             label = run.data.y[k]
@@ -124,16 +130,19 @@ def mlp(run):
                 else [j == label for j in range(3)]
             )
             deltas = [
-                (o - t) * (1 if s.halved else 2) for o, t in zip(values[-1], wanted, strict=True)
+                (o - t) * (1 if s.halved or s.absorb_two else 2)
+                for o, t in zip(values[-1], wanted, strict=True)
             ]
             for n in reversed(range(len(layers))):
-                for row, delta in zip(moved[n], deltas, strict=True):
-                    for i, carried in enumerate([int(s.train_bias), *values[n]]):
+                for row, delta in zip(changes[n], deltas, strict=True):
+                    for i, carried in enumerate([int(s.train_bias)] * len(one) + values[n]):
                         row[i] -= rate * delta * carried
                 deltas = [
-                    dot([row[i + 1] for row in layers[n]], deltas)
+                    dot([row[i + len(one)] for row in layers[n]], deltas)
                     * (h > 0 or s.activation == "linear")
                     for i, h in enumerate(values[n])
                 ]
-        yield [w for layer in moved for row in layer for w in row]
-        layers = moved
+        for layer, own in zip(layers, changes, strict=True):
+            for row, change in zip(layer, own, strict=True):
+                row[:] = [w + each for w, each in zip(row, change, strict=True)]
+        yield [w for layer in layers for row in layer for w in row]

@@ -80,7 +80,7 @@ class HiddenSpace(SamplePlot):
         learner = self.scene.frame.learner
         if learner.data.targets is not None:
             return []
-        layer = learner.layers(self.scene.drawn.state.weights)[-1]
+        layer = learner.planes(self.scene.drawn.state.weights, -1)
         earlier = sum(learner.settings.hidden[:-1])
         border = 0.5 if learner.rule.output == "linear" else 0  # halfway between the targets
         return [(row[0] - border, np.pad(row[1:], (earlier, 0))) for row in layer]

@@ -128,12 +128,13 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         largest = float(np.abs(gliding).max()) * (1 + count / 40)
         few = node is None and self.roomy and count <= FEW_LINKS
         told = [u for u in drawn if few or u.number == node]
+        bias = frame.learner.rule.bias
         links: list[Shape] = []
-        labels: list[Shape] = [self._bias(u, places) for u in told if self.roomy]
+        labels: list[Shape] = [self._bias(u, places) for u in told if self.roomy and bias]
         for u in drawn:
             end, both = places[u.layer + 1][u.row], u.number == node and self.roomy
             for i, start in places[u.layer].items():
-                place = u.first_weight + 1 + i
+                place = u.first_weight + bias + i
                 links += diagram.link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
                     label = diagram.weight_label(start, before[place], now[place], 11, digits, both)

@@ -125,7 +125,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         frame, c, box = self.scene.drawn, look.colours, rectangle(self.plot.corners)
         each = frame.learner.units
         focus = self.scene.focused("node", len(each))
-        for unit, weights in zip(each, frame.learner.layers(frame.state.weights)[0], strict=False):
+        for unit, weights in zip(each, frame.learner.planes(frame.state.weights, 0), strict=False):
             ends = line_within(box, *self.outlook.projection.cut(weights[0], weights[1:]))
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)
             drawing.under.append(Segments(ends, colour, width, dashed=True, tag="unit"))

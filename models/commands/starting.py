@@ -54,12 +54,13 @@ def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -
     """Scale the features and the targets, unless they suit the default network as they are."""
     is_short = len(data) <= EXERCISE_ROWS
     if isinstance(decided.get("initial_weights"), list):  # they were typed for unscaled targets
-        reachable = ((targets >= 0) & (targets <= 1)).all()
+        low = -1 if decided.get("output") == "tanh" else 0
+        reachable = ((targets >= low) & (targets <= 1)).all()
         return {} if reachable else {"output": "linear", "learning_rate": _gentle_rate(targets)}
     if np.isin(targets, (0, 1)).all() or (is_short and _fills(targets, 0, 1)):
         return {} if _fills(data.x, -1, 1) else {"scaling": "standard"}
     chosen = _network(data) | {"scaling": "standard"}
-    if decided.get("output") == "sigmoid":
+    if decided.get("output") in ("sigmoid", "tanh"):
         return chosen | {"target_scaling": "minmax"}
     unscaled = decided.get("target_scaling") == "none"
     return chosen | {

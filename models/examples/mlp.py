@@ -90,4 +90,39 @@ EXAMPLES = {
         "iris",
         {"scaling": "standard", "learning_rate": 0.1, "epochs": 100, "order": "shuffled"},
     ),
+    "one-neuron": Example(
+        N_("One sigmoid neuron, with the 2 in the rate"),
+        "mlp",
+        "or",
+        {"hidden": [], "halved": False, "absorb_two": True, "epochs": 200}
+        | {"initial_weights": [[[0.1, 0.5, -0.4]]]},
+    ),
+    "no-biases": Example(
+        N_("A network without biases, step by step"),
+        "mlp",
+        replace(Dataset.of([[0.1, 0.2]]), targets=np.array([[0.4, 0.6]])),
+        {
+            "hidden": [2],
+            "activation": "sigmoid",
+            "bias": False,
+            "epochs": 500,
+            "initial_weights": [[[0.3, 0.25], [0.4, 0.35]], [[0.45, 0.4], [0.7, 0.6]]],
+        },
+        ViewState(central="network", side="weights"),
+    ),
+    "momentum": Example(
+        N_("Momentum speeds up XOR"),
+        "mlp",
+        "xor",
+        {"momentum": 0.9, "learning_rate": 0.1, "epochs": 150},
+        ViewState(side="curves"),
+    ),
+    "l2-penalty": Example(
+        N_("An L2 penalty against overfitting, with a tanh output"),
+        "mlp",
+        "overlap",
+        {"hidden": [12, 12], "output": "tanh", "l2": 0.03, "learning_rate": 0.02, "epochs": 500}
+        | {"order": "shuffled", "hold_out": 0.7},
+        ViewState(side="curves", layers={"lines": False}),
+    ),
 }

@@ -25,7 +25,7 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
 from models.working.printing import Formula
-from models.working.terms import EACH_TIMES, Index, Matrix, QuantityGroup
+from models.working.terms import EACH_TIMES, Matrix, QuantityGroup
 
 MOST_UNITS = 5  # that are shown before the rest is folded
 
@@ -67,12 +67,9 @@ class MlpBlackboard(MlpTerms):
         j = pointed.row if pointed and pointed.layer == self.last else 0
         return [Statement([f"{remark}:", Worked(self.quantity((group, (k, j))))])]
 
-    def _formula_index(self, n: int) -> Index:
-        return "j" if n < self.last or self.sizes[n] > 1 else 0
-
     def _forward_formulas(self) -> list[Formula]:
-        outputs = (self.output(self.k, n, self._formula_index(n)) for n in (0, self.last))
-        return [Formula.of(each) for each in (self.sum(self.k, 0, "j"), *outputs)]
+        outputs = [self.output(self.k, n, self.formula_index(n)) for n in sorted({0, self.last})]
+        return [Formula.of(each) for each in (self.sum(self.k, 0, self.formula_index(0)), *outputs)]
 
     def _start(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
@@ -87,6 +84,8 @@ class MlpBlackboard(MlpTerms):
         if options.matrix:
             lines = [Matrices([self._layer(self.weight, n, options)]) for n in range(self.last + 1)]
         caption = _("Each unit is like a perceptron whose inputs are the layer before.")
+        if not self.last:
+            caption = _("There is no hidden layer. Each output unit is like a perceptron.")
         return Board(caption, self._forward_formulas(), lines)
 
     def _forward(self, options: BoardOptions, k: int) -> Board:
@@ -128,22 +127,31 @@ class MlpBlackboard(MlpTerms):
             lines.append(equation(self.own_cost(k)))
             formulas.insert(0, Formula.of(self.own_cost("k")))
         caption = _("The error measures how far the outputs are from their targets.")
+        if self.learner.rule.l2:
+            caption += " " + _("It leaves out the L2 penalty.")
         return Board(caption, formulas, [*lines, equation(self.cost(), marked=True)], [self.cost()])
 
     def _backward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
             return equation(self.delta(k, unit.layer, unit.row), marked=unit.layer == self.last)
 
-        lines, layers = self._unit_lines(options, line, backwards=True), (self.last, self.last - 1)
-        formulas = [Formula.of(self.delta(self.k, n, self._formula_index(n))) for n in layers]
+        lines = self._unit_lines(options, line, backwards=True)
+        layers = list(range(self.last, -1, -1))[:2]  # the output layer, and any before it
+        formulas = [Formula.of(self.delta(self.k, n, self.formula_index(n))) for n in layers]
         if options.matrix:
             lines = [Matrices([self._column(self.delta, k, self.last, options)])]
             products = [self._delta_product(k, n, options) for n in reversed(range(self.last))]
             lines += [Matrices([product]) for product in products]
-            formulas[1] = products[0]
+            formulas[1:] = products[:1]
         caption = _("δ is a unit's share of the error. It is passed backwards through the weights.")
-        first, second = ([self.delta(k, n, 0)] for n in layers)
-        return Board(caption, formulas, lines, first, second)
+        if not self.last:
+            caption = _("δ is a unit's share of the error. There is no layer to pass it back to.")
+        if self.learner.absorbs_two:
+            caption += " " + _(
+                "The 2 from the square is left out of δ: it is folded into the rate."
+            )
+        asked = [self.delta(k, n, 0) for n in layers]
+        return Board(caption, formulas, lines, asked[:1], asked[1:])
 
     def _update(self, options: BoardOptions, k: int) -> Board:
         unit = self._pointed_unit(options)
@@ -153,13 +161,17 @@ class MlpBlackboard(MlpTerms):
             ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, MOST_UNITS
         )
         if options.matrix:
-            lines = [self._moved_layer(n, options) for n in range(self.last + 1)]
-        general = [i for i in self.inputs[0].general if not self.is_held(i)]
-        formulas = [Formula.of(self.new_weight(0, "j", i)) for i in general]
-        caption = _(
-            "Each weight moves by the rate times δ times its input. Point at a unit to see its own."
-        )
-        return Board(caption, formulas, lines, [self.new_weight(*places[ranked[0]])])
+            layers = range(self.last + 1)
+            lines = [self._moved_layer(n, options) for n in layers]
+            if self.learner.rule.momentum:
+                lines += [Matrices([self._layer(self.previous_change, n, options)]) for n in layers]
+        sentences = [_("Each weight moves by the rate times δ times its input.")]
+        if self.learner.rule.l2:
+            sentences.append(_("The penalty λ pulls it towards 0."))
+        if self.learner.rule.momentum:
+            sentences.append(_("Momentum adds μ times its previous change Δ′."))
+        caption = " ".join([*sentences, _("Point at a unit to see its own.")])
+        return Board(caption, self.update_formulas(0), lines, [self.new_weight(*places[ranked[0]])])
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
@@ -171,15 +183,15 @@ class MlpBlackboard(MlpTerms):
         return (unit.row if unit.layer == n else None) if unit else 0
 
     def _layer(self, weights: QuantityGroup, n: int, options: BoardOptions) -> Matrix:
-        symbol = indexed(self.symbols.weight.capitalize(), n + 1)
-        symbol = "Δ" + symbol if weights is self.change else symbol
+        prefix = {"change": "Δ", "previous change": "Δ′"}.get(weights.name, "")
+        symbol = prefix + indexed(self.symbols.weight.capitalize(), n + 1)
         rows, active = range(self.sizes[n]), self._active(n, options)
         return Matrix(symbol, partial(weights, n), rows, self.inputs[n].order, active)
 
     def _column(self, group: QuantityGroup, k: int, n: int, options: BoardOptions) -> Matrix:
         letters = {"sum": self.symbols.sum, "delta": "δ", "slope": "f′"}
         own = self.symbols.output if n == self.last else "h"
-        number = "" if group is self.output and self.last == 1 else n + 1
+        number = "" if group is self.output and self.last <= 1 else n + 1
         symbol = indexed(letters.get(group.name, own), number)
         rows, active = range(self.sizes[n]), self._active(n, options)
         return Matrix(symbol, lambda j, _column: group(k, n, j), rows, [0], active)
@@ -195,7 +207,7 @@ class MlpBlackboard(MlpTerms):
 
     def _delta_product(self, k: int, n: int, options: BoardOptions) -> Formula:
         layer = self._layer(self.weight, n + 1, options)
-        layer = replace(layer, columns=range(1, self.sizes[n] + 1), active_row=None)
+        layer = replace(layer, columns=range(self.bias, self.bias + self.sizes[n]), active_row=None)
         later = replace(self._column(self.delta, k, n + 1, options), active_row=None)
         passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, options))
         return Formula(self._column(self.delta, k, n, options), passed)

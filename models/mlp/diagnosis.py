@@ -1,10 +1,12 @@
 """How a network's run stands, and why it has not learned its data, as far as the run shows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from models.language import N_
 from models.mlp.learner import Mlp, MlpFrame
-from models.mlp.rule import SLOPE
+from models.mlp.rule import SLOPE, without_bias
 from models.run import cures, curves
 from models.run.diagnosis import Common, Diagnosis, Kinds
 from models.run.timeline import Summary
@@ -13,6 +15,7 @@ PATIENCE = 50  # epochs before a run is called stuck
 FLAT = 0.02  # a slope below which a unit hardly learns
 MOST_EXAMINED = 10_000  # samples; of a larger table, every n-th tells as much
 SHORT_WAY = 100  # a run is slow while the rates of all the samples shown add up to less
+MUCH_MOMENTUM = 0.5  # from here on, momentum can make the steps twice as long
 
 
 class Kind(Kinds):
@@ -20,13 +23,23 @@ class Kind(Kinds):
     SCALED_ERROR = N_("Scaled error E{cost:=}.")
     ERROR_IN_DATA_UNITS = N_("In the data's units: RMS error{rmse:=}.")
     SET_BY_HAND = N_("Step units do not learn: type their weights in the Weights view.")
-    UNREACHABLE_TARGETS = N_("Some targets lie outside 0…1, which these output units cannot reach.")
+    UNREACHABLE_TARGETS = N_(
+        "Some targets lie outside {low}…1, which these output units cannot reach."
+    )
     UNSCALED_TARGETS = N_("The targets are very large, or hardly differ.")
     SATURATED_BY_RATE = N_("The units are saturated and hardly learn.")
     SATURATED_AT_START = N_("The units are saturated from the start.")
     SET_BACK = N_("E rose, and is still high.")
     ONLY_STRAIGHT = N_("Linear units draw only straight boundaries.")
+    SINGLE_LAYER = N_("The error is stuck: a single layer learns only linear patterns.")
+    NO_BIAS = N_("Without biases, each unit's line must pass through the origin.")
+    HELD_BY_PENALTY = N_("The L2 penalty keeps the weights small.")
+    PENALTY_OVERSHOOTS = N_("The rate times λ is above 1, so the L2 penalty throws weights past 0.")
+    LONG_STEPS = N_("Momentum makes the steps up to {factor:,.0f} times as long.")
     STUCK = N_("The error is stuck.")
+
+
+TOO_FAST = Common.RATE_TOO_LARGE, Common.UNSTEADY, Kind.SET_BACK, Kind.SATURATED_BY_RATE
 
 
 def diagnose_network(frame: MlpFrame, summary: Summary, advising: bool) -> list[Diagnosis]:
@@ -43,36 +56,60 @@ def diagnose_network(frame: MlpFrame, summary: Summary, advising: bool) -> list[
         found = [Common.ERROR(cost=cost)]
     if learner.by_hand:
         return [found[0], Kind.SET_BY_HAND()] if advising and wrong is not None else found[:1]
-    fault = advising and (_blow_up(frame, summary) or _poor_fit(frame, summary))
-    return [found[0], fault] if fault else found
+    fault = advising and (
+        _blow_up(frame, summary) or _unreachable_targets(learner) or _poor_fit(frame, summary)
+    )
+    if not fault:
+        return found
+    return [found[0], fault, *(_other_causes(frame, summary) if fault.kind in TOO_FAST else [])]
+
+
+def _other_causes(frame: MlpFrame, summary: Summary) -> Iterator[Diagnosis]:
+    """Name what has made the steps too long, besides the rate."""
+    settings = frame.learner.settings
+    if settings.momentum >= MUCH_MOMENTUM:
+        factor = round(1 / (1 - settings.momentum), 6)
+        less = max(round(1 - 10 / factor, 6), 0)  # for steps a tenth as long
+        yield Kind.LONG_STEPS({"momentum": less}, factor=factor)
+    if settings.learning_rate * settings.l2 > 1:
+        yield Kind.PENALTY_OVERSHOOTS(_lower_penalty(frame, summary))
 
 
 def _blow_up(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
-    if not (rise := curves.blow_up(frame, summary)):
+    if not (rise := curves.blow_up(frame, summary)) or _is_shrunk(frame, summary):
         return None
     cure = dict(cures.lower_rate(frame.learner.settings))
-    if targets_need_scaling(frame.learner):
+    if _targets_need_scaling(frame.learner):
         cure["target_scaling"] = "rounded"
     return Common.RATE_TOO_LARGE(cure, before=rise[0], after=rise[1])
+
+
+def _unreachable_targets(learner: Mlp) -> Diagnosis | None:
+    output, targets = learner.rule.output, learner.targets
+    if output == "linear" or (targets.min() >= learner.low and targets.max() <= 1):
+        return None
+    if output == "softmax":
+        return Kind.UNREACHABLE_TARGETS({"output": "linear"}, low=0)
+    wider = {"output": "tanh"} if np.abs(targets).max() <= 1 else {}
+    return Kind.UNREACHABLE_TARGETS({"target_scaling": "minmax"}, wider, low=learner.low)
 
 
 def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
     """Find the likeliest reason for a poor fit. A good fit has none."""
     learner, settings, ended = frame.learner, frame.learner.settings, summary.outcome_at(frame)
-    bounded = learner.data.targets is not None and settings.output != "linear"
-    if bounded and ((learner.targets < 0) | (learner.targets > 1)).any():
-        if settings.output == "softmax":
-            return Kind.UNREACHABLE_TARGETS({"output": "linear"})
-        return Kind.UNREACHABLE_TARGETS({"target_scaling": "minmax"})
     if not _fits_poorly(frame):
         return None
     saturated, unsteady = _is_saturated(frame), curves.is_unsteady(frame, summary)
     if not (saturated or ended or frame.epoch > PATIENCE):
         return None
-    way = float(curves.summed_rates(frame, summary)[-1])
-    slow = way * (1 if settings.online else len(learner.x)) < SHORT_WAY
-    if targets_need_scaling(learner) and (saturated or unsteady or not slow):
-        return Kind.UNSCALED_TARGETS({"target_scaling": "minmax" if bounded else "rounded"})
+    if _is_shrunk(frame, summary):
+        return _held_by_penalty(frame, summary)
+    if _is_wrong_at_the_origin(frame):
+        return Kind.NO_BIAS({"bias": True})
+    slow = _is_slow(frame, summary)
+    if _targets_need_scaling(learner) and (saturated or unsteady or not slow):
+        scaling = "rounded" if settings.output == "linear" else "minmax"
+        return Kind.UNSCALED_TARGETS({"target_scaling": scaling})
     set_back, lower = _is_set_back(frame, summary), cures.lower_rate(settings)
     if saturated:
         first, now = frame.trail[0], frame.state.weights
@@ -88,14 +125,73 @@ def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
     flat = ended and curves.has_flat_test_error(frame, summary)
     if slow and (stuck or flat):
         return Common.RATE_TOO_LOW(cures.higher_rate(settings))
-    if stuck and settings.activation == "linear":
-        return Kind.ONLY_STRAIGHT({"activation": "tanh"})
     if stuck:
-        wider = [min(2 * units + 2, 16) for units in settings.hidden]
-        return Kind.STUCK(_another_start(learner), {"hidden": wider})
+        return _why_stuck(frame, summary)
     if flat:
         return Common.TEST_FLAT()
     return Common.STILL_LEARNING(cures.more_epochs(settings)) if ended else None
+
+
+def _why_stuck(frame: MlpFrame, summary: Summary) -> Diagnosis:
+    """The penalty or the missing biases are named first, with the layers' cures after theirs."""
+    learner, settings = frame.learner, frame.learner.settings
+    if not settings.hidden:
+        bends = {"activation": "tanh"} if settings.activation in ("linear", "step") else {}
+        found = Kind.SINGLE_LAYER({"hidden": [4], **bends})
+    elif settings.activation == "linear":
+        found = Kind.ONLY_STRAIGHT({"activation": "tanh"})
+    else:
+        wider = [min(2 * units + 2, 16) for units in settings.hidden]
+        found = Kind.STUCK(_another_start(learner), {"hidden": wider})
+    if _penalty_has_acted(frame, summary):
+        return _held_by_penalty(frame, summary, found.cures[-1])
+    return found if settings.bias else Kind.NO_BIAS({"bias": True}, found.cures[-1])
+
+
+def _way(frame: MlpFrame, summary: Summary) -> float:
+    """Return the sum of the rates of all steps so far, as momentum lengthens them."""
+    return float(curves.summed_rates(frame, summary)[-1]) / (1 - frame.learner.rule.momentum)
+
+
+def _is_slow(frame: MlpFrame, summary: Summary) -> bool:
+    """A single layer has no plateau to cross, and so needs less, unless a sigmoid slows it."""
+    settings = frame.learner.settings
+    needed = SHORT_WAY if settings.hidden or settings.output == "sigmoid" else SHORT_WAY / 16
+    return _way(frame, summary) * (1 if settings.online else len(frame.learner.x)) < needed
+
+
+def _penalty_has_acted(frame: MlpFrame, summary: Summary) -> bool:
+    """Tell whether the penalty alone would by now have taken most of each weight."""
+    return frame.learner.rule.l2 * _way(frame, summary) > 1
+
+
+def _is_shrunk(frame: MlpFrame, summary: Summary) -> bool:
+    """Tell whether the penalty has left the weights with less than half of their first size."""
+    learner = frame.learner
+    first, now = (
+        max(np.abs(without_bias(w, learner.rule)).max() for w in learner.layers(weights))
+        for weights in (frame.trail[0], frame.state.weights)
+    )
+    return _penalty_has_acted(frame, summary) and bool(now < first / 2)
+
+
+def _held_by_penalty(frame: MlpFrame, summary: Summary, *others: cures.Cure) -> Diagnosis:
+    """A few mistakes are the price of a penalty, so only a high E gets advice."""
+    offered = _lower_penalty(frame, summary), *others
+    return Kind.HELD_BY_PENALTY(*offered) if _is_high(frame) else Kind.HELD_BY_PENALTY()
+
+
+def _lower_penalty(frame: MlpFrame, summary: Summary) -> cures.Cure:
+    """Return a penalty that would have taken about a tenth of each weight."""
+    return {"l2": float(f"{0.1 / _way(frame, summary):.1g}")}
+
+
+def _is_wrong_at_the_origin(frame: MlpFrame) -> bool:
+    """Tell whether a wrong sample gives every unit only zeros, so that no weight can help it."""
+    wrong = frame.metrics.wrong
+    if frame.learner.rule.bias or wrong is None:
+        return False
+    return not np.hstack([o[wrong] for o in frame.metrics.outputs[:-1]]).any(axis=1).all()
 
 
 def _another_start(learner: Mlp) -> cures.Cure:
@@ -103,7 +199,7 @@ def _another_start(learner: Mlp) -> cures.Cure:
     return {"seed": learner.settings.seed + 1} if is_random else {"initial_weights": "random"}
 
 
-def targets_need_scaling(learner: Mlp) -> bool:
+def _targets_need_scaling(learner: Mlp) -> bool:
     """Tell whether unscaled numeric targets are very large, or hardly differ."""
     if learner.data.targets is None or learner.settings.scales_targets:
         return False
@@ -115,11 +211,14 @@ def targets_need_scaling(learner: Mlp) -> bool:
 
 
 def _fits_poorly(frame: MlpFrame) -> bool:
-    """Tell whether over 5% of the samples are wrong, or half of the targets' variance is left."""
-    wrong, learner = frame.metrics.wrong_count, frame.learner
-    if wrong is None:
-        return 0 < learner.baseline_cost / 2 < frame.metrics.cost
-    return 20 * wrong > len(learner.x)
+    """Tell whether over 5% of the samples are wrong, or for numeric targets whether E is high."""
+    wrong = frame.metrics.wrong_count
+    return _is_high(frame) if wrong is None else 20 * wrong > len(frame.learner.x)
+
+
+def _is_high(frame: MlpFrame) -> bool:
+    """Tell whether over half of the targets' variance is left."""
+    return 0 < frame.learner.baseline_cost / 2 < frame.metrics.cost
 
 
 def _is_set_back(frame: MlpFrame, summary: Summary) -> bool:
@@ -135,5 +234,6 @@ def _is_saturated(frame: MlpFrame) -> bool:
     rows = np.arange(0, len(frame.learner.x), len(frame.learner.x) // MOST_EXAMINED + 1)
     rows = rows if metrics.wrong is None else rows[metrics.wrong[rows]]
     slopes = [SLOPE[rule.hidden](h[rows]) for h in metrics.outputs[1:-1]]
-    slopes.append(SLOPE[rule.output](metrics.outputs[-1][rows]) * 4)
+    steepest = 0.25 if rule.output == "sigmoid" else 1
+    slopes.append(SLOPE[rule.output](metrics.outputs[-1][rows]) / steepest)
     return bool(len(rows)) and any(layer.max() < FLAT for layer in slopes)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.mlp.rule import SLOPE, F, Rule
-from models.numeric import Floats, with_one
+from models.mlp.rule import SLOPE, F, Rule, inputs_from, penalty, without_bias
+from models.numeric import Floats
 
 
 def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
@@ -23,21 +23,29 @@ def joined(layers: Sequence[Floats]) -> Floats:
 
 
 def learn(
-    weights: Floats, shapes: list[tuple[int, int]], x: Floats, t: Floats, rate: float, rule: Rule
-) -> Floats:
-    """Return the flat weights after a step on each row of x."""
-    weights, gradient, rates = weights.copy(), np.empty_like(weights), np.full_like(weights, rate)
-    if not rule.train_bias:
+    weights: Floats,
+    changes: Floats,
+    shapes: list[tuple[int, int]],
+    x: Floats,
+    t: Floats,
+    rate: float,
+    rule: Rule,
+) -> tuple[Floats, Floats]:
+    """Return the flat weights after a step on each row of x, and under momentum the last Δw."""
+    weights, changes = weights.copy(), changes.copy() if rule.momentum else changes
+    gradient, rates = np.empty_like(weights), np.full_like(weights, rate)
+    if rule.bias and not rule.train_bias:
         for layer in split(rates, shapes):
             layer[:, 0] = 0
+    lambdas = joined([penalty(np.ones(shape), rule) for shape in shapes]) if rule.l2 else None
     layers, gradients = split(weights, shapes), split(gradient, shapes)
     carried = [np.ones((1, columns)) for _rows, columns in shapes[1:]]  # the hidden outputs, with 1
-    hidden = [each[:, 1:] for each in carried]
+    hidden, skipped = [without_bias(each, rule) for each in carried], int(rule.bias)
     onwards = list(zip([w.T for w in layers[1:]], carried, hidden, strict=True))
     back = list(zip(layers[1:], gradients[1:], carried, hidden, strict=True))[::-1]
     f, slope, first = F[rule.hidden], SLOPE[rule.hidden], layers[0].T
     last_f, last_slope, gain = F[rule.output], SLOPE[rule.output], rule.gain
-    for inputs, target in zip(with_one(x)[:, None], t[:, None], strict=True):
+    for inputs, target in zip(inputs_from(x, rule)[:, None], t[:, None], strict=True):
         a = inputs.dot(first)
         for w, with_bias, h in onwards:
             h[...] = f(a)
@@ -46,8 +54,15 @@ def learn(
         delta = (o - target if gain == 1 else gain * (o - target)) * last_slope(o)
         for w, own, with_bias, h in back:
             delta.T.dot(with_bias, own)
-            delta = delta.dot(w)[:, 1:] * slope(h)
+            delta = delta.dot(w)[:, skipped:] * slope(h)
         delta.T.dot(inputs, gradients[0])
+        if lambdas is not None:
+            gradient += lambdas * weights
         gradient *= rates
-        weights -= gradient
-    return weights
+        if rule.momentum:
+            changes *= rule.momentum
+            changes -= gradient
+            weights += changes
+        else:
+            weights -= gradient
+    return weights, changes

@@ -20,6 +20,11 @@ from models.run.timeline import Frame
 from models.working.markup import to_plain
 
 
+@dataclass(frozen=True, kw_only=True)
+class MlpState(State):
+    changes: Floats  # the last step's Δw, flat like the weights; without momentum they stay 0
+
+
 @dataclass(frozen=True)
 class Metrics:
     outputs: list[Floats]  # the inputs, then each layer's outputs
@@ -31,21 +36,30 @@ class Metrics:
         return None if self.wrong is None else int(np.count_nonzero(self.wrong))
 
 
-class Mlp(Learner[MlpSettings, State, Step, Metrics]):
+class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
     name = "mlp"
     defaults = MlpSettings()
     trail_points = 1
 
     def __init__(self, data: Dataset, settings: MlpSettings) -> None:
         super().__init__(data, settings)
-        self.by_hand = settings.activation == "step"
-        gain = 1.0 if settings.halved or settings.output_unit == "softmax" else 2.0
-        exact = self.exact or self.by_hand
-        functions = settings.activation, settings.output_unit
-        self.rule = Rule(*functions, gain, settings.train_bias, exact)
+        self.by_hand = settings.output_unit == "step"
+        halved = settings.halved or settings.output_unit == "softmax"
+        self.absorbs_two = settings.absorb_two and not halved
+        self.rule = Rule(
+            hidden=settings.activation if settings.hidden else "linear",
+            output=settings.output_unit,
+            halved=halved,
+            gain=1.0 if halved or self.absorbs_two else 2.0,
+            bias=settings.bias,
+            train_bias=settings.train_bias,
+            momentum=0.0 if self.by_hand else settings.momentum,
+            l2=0.0 if self.by_hand else settings.l2,
+            exact=self.exact or self.by_hand,
+        )
         self.shapes, self.units = settings.shapes(data), settings.units(data)
         self.output_units = self.units[-self.shapes[-1][0] :]
-        self.low = -1.0 if self.by_hand else 0.0  # the target for "no"
+        self.low = -1.0 if settings.is_bipolar else 0.0  # the target for "no"
         if data.targets is not None:
             self.raw_targets = data.targets
         elif settings.positive is not None:
@@ -70,36 +84,54 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
     def layers(self, weights: Floats) -> list[Floats]:
         return fast.split(weights, self.shapes)
 
-    def start(self) -> State:
+    def planes(self, weights: Floats, layer: int) -> Floats:
+        """Return a layer's weights with the biases first, which are 0 where it has none."""
+        return np.pad(self.layers(weights)[layer], ((0, 0), (int(not self.rule.bias), 0)))
+
+    def start(self) -> MlpState:
         if isinstance(typed := self.settings.initial_weights, str):
             random = np.random.RandomState(self.settings.seed)
-            return State(weights=random.uniform(-1, 1, (self.settings.weight_count(self.data),)))
-        return State(weights=fast.joined(typed) + 0.0)
+            weights = random.uniform(-1, 1, (self.settings.weight_count(self.data),))
+        else:
+            weights = fast.joined(typed) + 0.0
+        return MlpState(weights=weights, changes=np.zeros_like(weights))
 
-    def take(self, state: State) -> Step:
+    def take(self, state: MlpState) -> Step:
         rows, rate = self.rows(state), self.schedules["rate"].at(state.step + 1)
-        layers = self.layers(state.weights)
-        return rule.step(layers, self.x[rows], self.targets[rows], rate, self.rule)
+        return self._step(state, self.x[rows], self.targets[rows], rate)
 
-    def trial(self, state: State, features: Floats) -> Step:
-        targets = np.zeros((1, self.shapes[-1][0]))
-        return rule.step(self.layers(state.weights), features[None], targets, 0, self.rule)
+    def trial(self, state: MlpState, features: Floats) -> Step:
+        return self._step(state, features[None], np.zeros((1, len(self.output_units))), 0)
 
-    def after(self, state: State, taken: Step) -> State:
-        return _checked(fast.joined(taken.layers), state.step + 1)
+    def _step(self, state: MlpState, x: Floats, t: Floats, rate: float) -> Step:
+        layers, previous = self.layers(state.weights), self.layers(state.changes)
+        return rule.step(layers, previous, x, t, rate, self.rule)
 
-    def learn_quickly(self, state: State, stop: int) -> State:
+    def after(self, state: MlpState, taken: Step) -> MlpState:
+        changes = fast.joined(taken.changes) if self.rule.momentum else state.changes
+        return self._checked(fast.joined(taken.layers), changes, state.step + 1)
+
+    def learn_quickly(self, state: MlpState, stop: int) -> MlpState:
         rates, samples = self.schedules["rate"], self.samples(state, stop)
         if self.rule.exact or not rates.holds_for_an_epoch:
             return self.learn(state, stop)
-        x, t = self.x[samples], self.targets[samples]
-        weights = fast.learn(state.weights, self.shapes, x, t, rates.at(stop), self.rule)
-        return _checked(weights, stop)
+        x, t, rate = self.x[samples], self.targets[samples], rates.at(stop)
+        learned = fast.learn(state.weights, state.changes, self.shapes, x, t, rate, self.rule)
+        return self._checked(*learned, stop)
 
-    def is_frozen(self, state: State) -> bool:
-        return self.by_hand or self.schedules["rate"].at(state.step + 1) == 0
+    def _checked(self, weights: Floats, changes: Floats, step: int) -> MlpState:
+        if not np.isfinite(weights).all():  # a matrix product may overflow without a word
+            raise FloatingPointError
+        changes = changes + 0.0 if self.rule.momentum else changes  # −0 becomes 0
+        return MlpState(weights=weights, changes=changes, step=step)
 
-    def respond(self, state: State, x: Floats) -> list[Floats]:
+    def is_frozen(self, state: MlpState) -> bool:
+        """At the rate 0, momentum still moves the weights until their changes have died away."""
+        if self.schedules["rate"].at(state.step + 1) > 0:
+            return self.by_hand
+        return np.array_equal(self.rule.momentum * state.changes, state.changes)
+
+    def respond(self, state: MlpState, x: Floats) -> list[Floats]:
         """Return the inputs and then each layer's outputs, with a row for each row of x."""
         with np.errstate(all="ignore"):
             return rule.forward(self.layers(state.weights), x, self.rule)[1]
@@ -118,13 +150,13 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         classes, clearness = self.decide(outputs)
         return np.where((clearness == 0) & (outputs.shape[1] > 1), UNKNOWN, classes)
 
-    def predict(self, state: State, metrics: Metrics, x: Floats) -> Prediction:
+    def predict(self, state: MlpState, metrics: Metrics, x: Floats) -> Prediction:
         outputs = (metrics.outputs if x is self.x else self.respond(state, x))[-1]
         if self.data.targets is not None:
             return Prediction(values=self.in_data_units(outputs))
         return Prediction(self._classes(outputs))
 
-    def evaluate(self, state: State) -> Metrics:
+    def evaluate(self, state: MlpState) -> Metrics:
         sums, outputs = rule.forward(self.layers(state.weights), self.x, self.rule)
         wrong = None
         if self.data.targets is None:
@@ -135,7 +167,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
     def cost_limits(self, findings: None) -> tuple[float, float] | None:
         if self.rule.output not in ("linear", "softmax"):  # the others' error is bounded
             return None
-        # Linear hidden units may be able to do no better than the mean.
+        # Linear hidden units, or none, may be able to do no better than the mean.
         share = 1.1 if self.rule.hidden == "linear" else 0.5
         return self.baseline_cost, share * self.baseline_cost
 
@@ -152,7 +184,7 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         wrong = metrics.wrong_count
         return {"cost": metrics.cost, "wrong": np.nan if wrong is None else wrong}
 
-    def results(self, state: State, metrics: Metrics, findings: None) -> dict[str, object]:
+    def results(self, state: MlpState, metrics: Metrics, findings: None) -> dict[str, object]:
         outputs = self.in_data_units(metrics.outputs[-1])
         return {"outputs": outputs, "wrong": metrics.wrong_count, "cost": metrics.cost}
 
@@ -161,13 +193,15 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         sources = features + [unit.name for unit in self.units[: -len(self.output_units)]]
         table: list[list[object]] = [["", bias_name(inputs), *sources]]
         for u in self.units:
-            bias, *own = weights[u.first_weight : u.first_weight + len(u.sources)].tolist()
-            before = sum(columns - 1 for _rows, columns in self.shapes[: u.layer])
+            bias, *own = self.planes(weights, u.layer)[u.row].tolist()
+            before = sum(columns - self.rule.bias for _rows, columns in self.shapes[: u.layer])
             after = len(sources) - before - len(own)
             table.append([u.name, bias * inputs.signs[0], *[""] * before, *own, *[""] * after])
+        if not self.rule.bias:
+            return [[name, *rest] for name, _bias, *rest in table]
         return [[name, *rest, bias] for name, bias, *rest in table] if inputs.order[0] else table
 
-    def sample_results(self, state: State) -> Columns:
+    def sample_results(self, state: MlpState) -> Columns:
         metrics = self.evaluate(state)
         values = self.in_data_units(metrics.outputs[-1]).T
         columns: Columns = [(unit.name, values[unit.row]) for unit in self.output_units]
@@ -187,14 +221,9 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             ]
             ending = ["predictions = forward(layers, X, rule)[1][-1] * unit + offset"]
         setup += [f"rule = {self.rule!r}", f"layers = [{layers}]"]
-        call = "layers = step(layers, X[k], T[k], rate, rule).layers"
+        setup.append("changes = [np.zeros_like(w) for w in layers]")
+        call = "*_, changes, layers = step(layers, changes, X[k], T[k], rate, rule)"
         return Script(rule, setup, call, "[w.tolist() for w in layers]", ending)
 
 
-def _checked(weights: Floats, step: int) -> State:
-    if not np.isfinite(weights).all():  # a matrix product may overflow without a word
-        raise FloatingPointError
-    return State(weights=weights, step=step)
-
-
-MlpFrame = Frame[Mlp, State, Step, Metrics]
+MlpFrame = Frame[Mlp, MlpState, Step, Metrics]

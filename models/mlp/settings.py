@@ -32,16 +32,38 @@ SettingT = TypeVar("SettingT", bound=Setting)
 
 
 def _learns(settings: "MlpSettings") -> bool:
-    return settings.activation != "step"
+    return settings.activation != "step" or not settings.hidden
 
 
 def _when_learning(shared: SettingT) -> SettingT:
     return replace(shared, applies=lambda settings: _learns(settings) and shared.applies(settings))
 
 
-HIDDEN = Numbers(
+class LayerSizes(Numbers):
+    """The list may be empty, which can also be typed as 0 or as nothing."""
+
+    def read(self, value: object) -> object:
+        return () if value in ([], (), [0], "") else super().read(value)
+
+    def allowed(self) -> str:
+        return _("{sizes}, or [] for none").format(sizes=super().allowed())
+
+
+class NumberBelow(Number):
+    """The number must stay below `high`."""
+
+    def read(self, value: object) -> object:
+        if value == self.high:
+            raise ValueError
+        return super().read(value)
+
+    def allowed(self) -> str:
+        return _("a number from {low} to below {high}").format(low=self.low, high=self.high)
+
+
+HIDDEN = LayerSizes(
     N_("Hidden units"),
-    N_("The number of units in each hidden layer: “4” is one layer, and “6, 3” is two."),
+    N_("The number of units in each hidden layer: “4” is one layer, “6, 3” is two, “0” is none."),
     most=3,
     each=Number("", "", low=1, high=16, whole=True),
     basic=True,
@@ -60,13 +82,20 @@ ACTIVATION = Choice(
         "step": N_("Step"),
     },
     basic=True,
+    applies=lambda settings: bool(settings.hidden),
 )
 OUTPUT = Choice(
     N_("Output units"),
     N_(
-        "Sigmoid outputs lie between 0 and 1, linear ones can be any number, and softmax sums to 1."
+        "Sigmoid outputs lie between 0 and 1, and tanh outputs between −1 and 1. "
+        "Linear ones can be any number, and softmax sums to 1."
     ),
-    options={"sigmoid": N_("Sigmoid"), "linear": N_("Linear"), "softmax": N_("Softmax")},
+    options={
+        "sigmoid": N_("Sigmoid"),
+        "tanh": N_("tanh"),
+        "linear": N_("Linear"),
+        "softmax": N_("Softmax"),
+    },
     applies=_learns,
 )
 TARGET_SCALING = Choice(
@@ -80,6 +109,31 @@ TARGET_SCALING = Choice(
     applies=lambda settings: settings.has_targets and _learns(settings),
 )
 HALVED = replace(common.HALVED, applies=lambda settings: settings.output_unit != "softmax")
+ABSORB_TWO = replace(
+    common.ABSORB_TWO,
+    applies=lambda settings: HALVED.applies(settings) and common.ABSORB_TWO.applies(settings),
+)
+MOMENTUM = NumberBelow(
+    N_("Momentum"),
+    N_("Each weight also moves by this share of its previous change. 0 is no momentum."),
+    symbol=lambda settings: "μ",
+    low=0,
+    high=1,
+    slider=(*common.stops(0, 0.95, 0.05), 0.99),
+    applies=_learns,
+)
+L2 = Number(
+    N_("L2 penalty"),
+    N_(
+        "Pulls the weights towards 0: in each step, λ w is added to the gradient of every weight "
+        "but the biases. The E that is shown leaves it out."
+    ),
+    symbol=lambda settings: "λ",
+    low=0,
+    slider=(0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1),
+    applies=_learns,
+)
+BIAS = Switch(N_("Biases"), N_("Some textbook examples have none. A unit then has only weights."))
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),
     N_("Where the run starts: random numbers between −1 and 1, or numbers that you type."),
@@ -90,7 +144,7 @@ _TRAIN_THRESHOLDS = N_("Train the thresholds"), N_("Some textbook examples leave
 TRAIN_BIAS = Switch(
     N_("Train the biases"),
     N_("Some textbook examples leave the biases fixed."),
-    applies=_learns,
+    applies=lambda settings: settings.bias and _learns(settings),
     reworded=lambda settings: _TRAIN_THRESHOLDS if settings.has_threshold else None,
 )
 
@@ -111,8 +165,12 @@ class MlpSettings(Settings):
     rule: str = setting("online", replace(common.RULE, basic=False))
     output: str = setting("sigmoid", OUTPUT)
     positive: str | None = setting(None, common.POSITIVE)
+    momentum: float = setting(0.0, MOMENTUM)
+    l2: float = setting(0.0, L2)
+    bias: bool = setting(True, BIAS)
     train_bias: bool = setting(True, TRAIN_BIAS)
     halved: bool = setting(True, HALVED)
+    absorb_two: bool = setting(False, _when_learning(ABSORB_TWO))
     schedule: Kind = setting("geometric", _when_learning(common.SCHEDULE))
     decay_each: str = setting("epoch", _when_learning(common.DECAY_EACH))
     order: str = setting("fixed", common.ORDER)
@@ -133,7 +191,7 @@ class MlpSettings(Settings):
 
     @property
     def is_bipolar(self) -> bool:
-        return not _learns(self)
+        return self.output_unit in ("step", "tanh")
 
     @property
     def delta_sign(self) -> int:
@@ -141,7 +199,7 @@ class MlpSettings(Settings):
         return 1 if self.symbols.delta == "o-t" else -1
 
     def textbook(self, name: str) -> dict[str, object]:
-        return super().textbook(name) | {"halved": name != "hagan"}
+        return super().textbook(name) | {"halved": name != "hagan", "absorb_two": False}
 
     def phases(self) -> dict[str, str]:
         learning = {"error": _("Error"), "backward": _("Backward"), "update": _("Update")}
@@ -151,14 +209,14 @@ class MlpSettings(Settings):
         return len(data.classes) > 2 or self.output_unit == "softmax"
 
     def units(self, data: Dataset) -> list[Unit]:
-        return name_units(self.shapes(data), self.symbols)
+        return name_units(self.shapes(data), self.symbols, self.bias)
 
     def shapes(self, data: Dataset) -> list[tuple[int, int]]:
         """Return each layer's shape: a row for each unit, and a column for each of its weights."""
         outputs = len(data.classes) if self._unit_for_each_class(data) else 1
         outputs = outputs if data.targets is None else data.targets.shape[1]
         sizes = len(data.features), *self.hidden, outputs
-        return [(units, 1 + inputs) for inputs, units in pairwise(sizes)]
+        return [(units, self.bias + inputs) for inputs, units in pairwise(sizes)]
 
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
         return [layer.tolist() for layer in split(weights, self.shapes(data))]
@@ -169,12 +227,15 @@ class MlpSettings(Settings):
     def weight_grid(self, data: Dataset) -> WeightGrid:
         """Give each unit a row, with its bias and a weight for each unit of the layer before."""
         units = self.units(data)
-        widest = Inputs(self.symbols, max(len(unit.inputs) for unit in units) - 1)
+        widest = Inputs(self.symbols, max(unit.inputs.features for unit in units), self.bias)
         places = np.array(widest.order)
         cells = np.array(
             [np.where(places < len(u.inputs), u.first_weight + places, -1) for u in units]
         )
-        columns = [to_plain(widest.weight(i)) if i else bias_name(widest) for i in widest.order]
+        columns = [
+            bias_name(widest) if widest.is_bias(i) else to_plain(widest.weight(i))
+            for i in widest.order
+        ]
         signs = np.broadcast_to(widest.signs[places], cells.shape)
         return WeightGrid([unit.name for unit in units], columns, cells, signs)
 
@@ -186,10 +247,14 @@ class MlpSettings(Settings):
         *old_hidden, old_last = list(old.initial_weights)
         pairs = [*zip(hidden, old_hidden, strict=False), (last, old_last)]
         for number, (new, typed) in enumerate(pairs):
-            was = np.array(typed)
-            rows, width = np.minimum(new.shape, was.shape)
-            shared = np.arange(width)[:, None] if number else np.vstack([(0, 0), features + 1])
-            new[:rows, shared[:, 0]] = was[:rows, shared[:, -1]]
+            new, was = new[: len(typed)], np.array(typed)[: len(new)]
+            if self.bias and old.bias:
+                new[:, 0] = was[:, 0]
+            new, was = new[:, int(self.bias) :], was[:, int(old.bias) :]
+            if number == 0 and bool(hidden) == bool(old_hidden):  # the features feed both
+                new[:, features[:, 0]] = was[:, features[:, 1]]
+            else:
+                new[:, : was.shape[1]] = was[:, : new.shape[1]]
         return fresh
 
     def freed(self, data: Dataset | None) -> Self:
@@ -201,7 +266,7 @@ class MlpSettings(Settings):
         return {"hidden": [2]} if sum(self.hidden) > 4 else {}
 
     def easy(self) -> dict[str, object]:
-        return {"hidden": [2]}
+        return {"hidden": [2]} if self.hidden else {}
 
     def fitted(self, data: Dataset) -> Self:
         shapes = self.shapes(data)
@@ -222,4 +287,6 @@ class MlpSettings(Settings):
         if isinstance(typed, str) or [[len(row) for row in layer] for layer in typed] == needed:
             return None
         message = _("initial_weights needs matrices of {shapes}: a row for each unit, bias first.")
+        if not self.bias:
+            message = _("initial_weights needs matrices of {shapes}: a row for each unit, no bias.")
         return message.format(shapes=", ".join(f"{rows}×{columns}" for rows, columns in shapes))

@@ -9,7 +9,7 @@ import numpy as np
 from models.language import _
 from models.mlp import rule
 from models.mlp.fast import joined
-from models.mlp.learner import Mlp
+from models.mlp.learner import Mlp, MlpState
 from models.mlp.units import Unit
 from models.numeric import Floats
 from models.run.working import Column, Working
@@ -17,6 +17,7 @@ from models.working import terms
 from models.working.digits import signed
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
+from models.working.printing import Formula
 from models.working.terms import (
     DOT,
     EXP,
@@ -43,6 +44,8 @@ def starred(symbol: str) -> str:
 
 
 class MlpTerms(Working[Mlp, rule.Step]):
+    before: MlpState
+
     def rates_used(self) -> list[str]:
         return [] if self.learner.by_hand else ["rate"]
 
@@ -54,6 +57,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         self.inputs = [unit.inputs for unit in firsts]
         self._first_unit = np.array([unit.number for unit in firsts])
         self._first_weight = np.array([unit.first_weight for unit in firsts])
+        self.bias = int(learner.rule.bias)  # how many of a unit's weights are biases
         self.sign = learner.settings.delta_sign
         t = np.zeros((1, self.sizes[-1])) if self.samples is None else learner.targets[self.samples]
 
@@ -114,11 +118,10 @@ class MlpTerms(Working[Mlp, rule.Step]):
             _("the slope of {unit}"),
             lambda k, n, j: self._times_slope(k, n, j, Constant(1)),
         )
-        gradient = joined(taken.gradients)
         self.push = self._weight_group(
             "push",
             "∑δ",
-            self.sign * gradient,
+            self.sign * joined(taken.gradients),
             _("δ times the input, from {source} to {unit}"),
             lambda n, j, i: self._over_samples(
                 lambda k: self.inputs[n].carrying(
@@ -126,10 +129,18 @@ class MlpTerms(Working[Mlp, rule.Step]):
                 )
             ),
         )
+        self.momentum = QuantityGroup("momentum", "μ", _("the momentum"), learner.rule.momentum)
+        self.l2 = QuantityGroup("l2", "λ", _("the L2 penalty"), learner.rule.l2)
+        self.previous_change = self._weight_group(
+            "previous change",
+            "Δ′",
+            self.before.changes,
+            _("the previous change from {source} to {unit}"),
+        )
         self.change = self._weight_group(
             "change",
             "Δ",
-            -self.rate().value * gradient,
+            joined(taken.changes),
             _("the change from {source} to {unit}"),
             self._change,
         )
@@ -185,11 +196,11 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def layer_input(self, k: Index, n: int, i: Index) -> Quantity:
         """Return the input by which weight i of a unit in layer n is multiplied."""
         if isinstance(i, np.ndarray):  # all at once, for the size of each term
-            values = np.append(self.constant().value, self.taken.outputs[n][k])
+            values = np.append([self.constant().value] * self.bias, self.taken.outputs[n][k])
             return QuantityGroup("carried", "", "", values)(i)
-        if i == 0:
+        if self._is_bias_place(i):
             return self.constant()
-        source = i if isinstance(i, str) else i - 1
+        source = i if isinstance(i, str) else i - self.bias
         return self.output(k, n - 1, source) if n else self.input(k, source)
 
     def _sum(self, k: Index, n: int, j: Index) -> Term:
@@ -227,11 +238,11 @@ class MlpTerms(Working[Mlp, rule.Step]):
         if self.function(self.last) == "softmax":
             return -Sum("j", "_{j}", range(self.sizes[-1]), lambda j: DOT(t(j), terms.LN(o(j))), t)
         squares = self._over_units(self.last, "j", lambda j: SQUARED(t(j) - o(j)))
-        return terms.HALF(squares) if self.learner.rule.gain == 1 else squares
+        return terms.HALF(squares) if self.learner.rule.halved else squares
 
     def _delta(self, k: Index, n: int, j: Index) -> Term:
         if n < self.last:
-            place = j if isinstance(j, str) else j + 1
+            place = j if isinstance(j, str) else j + self.bias
             later = self._over_units(
                 n + 1, "m", lambda m: DOT(self.weight(n + 1, m, place), self.delta(k, n + 1, m))
             )
@@ -252,17 +263,36 @@ class MlpTerms(Working[Mlp, rule.Step]):
                 return When(terms.ABOVE(o, 0), term)
         return term
 
+    def _is_bias_place(self, i: Index) -> bool:
+        return bool(self.bias and i == 0)
+
     def is_held(self, i: Index) -> bool:
-        return self.learner.by_hand or (i == 0 and not self.learner.rule.train_bias)
+        return self.learner.by_hand or (self._is_bias_place(i) and not self.learner.rule.train_bias)
 
     def is_bias(self, weight: Quantity) -> bool:
-        return bool(weight.index[-1] == 0)
+        return self._is_bias_place(weight.index[-1])
 
     def _change(self, n: int, j: Index, i: Index) -> Term:
         if self.is_held(i):
             return Constant(0)
-        change = self.rate() * Inline(self.push(n, j, i))
-        return -change if self.sign > 0 else change
+        push: Term = Inline(self.push(n, j, i))
+        if self.learner.rule.l2 and not self._is_bias_place(i):
+            penalty = DOT(self.l2(), self.weight(n, j, i))
+            push = push + penalty if self.sign > 0 else push - penalty
+        change = -(self.rate() * push) if self.sign > 0 else self.rate() * push
+        if self.learner.rule.momentum:
+            return self.momentum() * self.previous_change(n, j, i) + change
+        return change
+
+    def formula_index(self, n: int) -> Index:
+        """Return j for any unit of a layer, or the number of an output unit that is alone."""
+        return "j" if n < self.last or self.sizes[n] > 1 else 0
+
+    def update_formulas(self, n: int) -> list[Formula]:
+        """A bias needs a formula of its own if it has its own symbol, or escapes the penalty."""
+        places = ["i", 0] if self.bias and self.learner.rule.l2 else self.inputs[n].general
+        weights = (self.new_weight(n, self.formula_index(n), i) for i in places)
+        return [Formula.of(each) for each in weights if not self.is_held(each.index[-1])]
 
     # Their names
 
@@ -315,18 +345,18 @@ class MlpTerms(Working[Mlp, rule.Step]):
             return prefix + self.unit(n, j).weight_symbol(i)
 
         def source(n: int, j: int, i: int) -> str:
-            return self.feature_name(i - 1) if i and not n else to_plain(self.unit(n, j).sources[i])
+            if self._is_bias_place(i):
+                return _("bias")
+            return to_plain(self.unit(n, j).sources[i]) if n else self.feature_name(i - self.bias)
 
         def heading(n: int, j: int, i: int) -> str:
             own = f"{self.symbols.weight}({source(n, j, i)}→{self.unit(n, j).name})"
-            return prefix + (own if i else self.unit(n, j).weight_name(0))
+            return prefix + (self.unit(n, j).weight_name(0) if self._is_bias_place(i) else own)
 
         return QuantityGroup(
             name,
             symbol,
-            lambda n, j, i: meaning.format(
-                source=source(n, j, i) if i else _("bias"), unit=self.unit(n, j).name
-            ),
+            lambda n, j, i: meaning.format(source=source(n, j, i), unit=self.unit(n, j).name),
             lambda n, j, i: flat[place(n, j, i)] * np.where(i == 0, self.constant().value, 1) + 0.0,
             term,
             focus=lambda *index: Focus("weight", int(place(*index))),
@@ -341,6 +371,11 @@ class MlpTerms(Working[Mlp, rule.Step]):
 
     def new_weights(self) -> list[Quantity]:
         return [self.new_weight(*place) for place in self.places(self.units)]
+
+    def handed_on(self) -> list[Quantity]:
+        """Under momentum, each change is the next step's previous change."""
+        changes = replace(self.change, replaces=self.previous_change)
+        return [changes(*place) for place in self.places(self.units) if self.learner.rule.momentum]
 
     def columns(self, whole: bool) -> list[Column]:
         """Return the columns of the Steps table. A large network shows only its output layer."""

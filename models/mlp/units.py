@@ -12,7 +12,7 @@ class Unit(NamedTuple):
     layer: int
     row: int
     symbol: str  # markup, like the sources
-    sources: list[str]  # what its weights come from, the bias first
+    sources: list[str]  # what its weights come from, any bias first
     inputs: Inputs
     first_weight: int  # the place of its first weight among the flat weights
 
@@ -33,14 +33,14 @@ def bias_name(inputs: Inputs) -> str:
     return to_plain(indexed(inputs.bias_symbol)) or _("bias")
 
 
-def name_units(shapes: list[tuple[int, int]], notation: Notation) -> list[Unit]:
+def name_units(shapes: list[tuple[int, int]], notation: Notation, bias: bool) -> list[Unit]:
     found: list[Unit] = []
-    sources, first = [indexed(notation.input, i) for i in range(1, shapes[0][1])], 0
+    sources, first = [indexed(notation.input, i + 1) for i in range(shapes[0][1] - bias)], 0
     for layer, (rows, columns) in enumerate(shapes):
         symbols = [indexed("h", len(found) + row + 1) for row in range(rows)]
         if layer == len(shapes) - 1:
             symbols = [indexed(notation.output, row + 1 if rows > 1 else "") for row in range(rows)]
-        carried, inputs = ["1", *sources], Inputs(notation, columns - 1)
+        carried, inputs = ["1", *sources] if bias else sources, Inputs(notation, len(sources), bias)
         for row, symbol in enumerate(symbols):
             found.append(Unit(len(found), layer, row, symbol, carried, inputs, first))
             first += columns

@@ -8,13 +8,19 @@ from models.working.markup import indexed
 from models.working.printing import Formula
 
 
+def _equation(symbol: str, value: float) -> str:
+    return "\N{NO-BREAK SPACE}".join([symbol, "=", given(value)])
+
+
 class MlpWorksheet(Worksheet[MlpTerms]):
     def step(self) -> list[str]:
         settings, units = self.learner.settings, self.working.units
         layers = [units[0].sources[1:]]
         layers += [[u.symbol for u in units if u.layer == n] for n in range(self.working.last + 1)]
         chain = " → ".join(f"({', '.join(layer)})" for layer in layers)
-        if settings.has_threshold:
+        if not settings.bias:
+            forward = _("Each unit takes the weighted sum of the layer before, with no bias.")
+        elif settings.has_threshold:
             forward = _("Each unit takes its threshold from the weighted sum of the layer before.")
         else:
             forward = _("Each unit adds its bias to the weighted sum of the layer before.")
@@ -34,9 +40,15 @@ class MlpWorksheet(Worksheet[MlpTerms]):
         ]
 
     def formulas(self) -> list[Formula]:
-        """Weights that are set by hand have no phase for the error, but the table asks for it."""
-        error = [Formula.of(self.working.cost())] if self.learner.by_hand else []
-        return super().formulas() + error
+        """Add what the blackboard has no room for: the output layer's own sum and update."""
+        working, formulas, last = self.working, super().formulas(), self.working.last
+        if last:  # The first two formulas are those of the hidden units' sum and output.
+            output_sum = working.sum(working.k, last, working.formula_index(last))
+            formulas.insert(2, Formula.of(output_sum))
+            formulas += working.update_formulas(last)
+        if self.learner.by_hand:  # There is no phase for the error, but the table asks for it.
+            formulas.append(Formula.of(working.cost()))
+        return formulas
 
     def _functions(self) -> str:
         names = {
@@ -47,19 +59,41 @@ class MlpWorksheet(Worksheet[MlpTerms]):
             "softmax": _("softmax"),
         }
         settings = self.learner.settings
+        if not settings.hidden:
+            return _("The output units then apply {output}.").format(output=names[settings.output])
         text = _("The hidden units then apply {hidden}, and the output units {output}.")
         return text.format(hidden=names[settings.activation], output=names[settings.output])
 
     def _update(self) -> list[str]:
-        sentences = [
-            _("Find δ for the output units, and then backwards, all with the old weights."),
-            _("Then each weight moves to lower the error E, by the rate times δ times its input."),
-        ]
+        settings = self.learner.settings
+        if settings.hidden:
+            sentences = [
+                _("Find δ for the output units, and then backwards, all with the old weights.")
+            ]
+        else:
+            sentences = [_("Find δ for each output unit.")]
+        if self.learner.absorbs_two:
+            sentences.append(_("Leave the 2 from the square out of δ: it is folded into the rate."))
+        sentences.append(
+            _("Then each weight moves to lower the error E, by the rate times δ times its input.")
+        )
         if not self.working.single:
             sentences.append(_("The samples' moves are added up, and made at once."))
-        if not self.learner.settings.train_bias:
+        if settings.l2:
+            text = _(
+                "Once in each step, a weight that is no bias also loses the rate times λ times "
+                "its old value, with {value}. E leaves this penalty out."
+            )
+            sentences.append(text.format(value=_equation("λ", settings.l2)))
+        if settings.momentum:
+            text = _(
+                "Each weight also moves by μ times its previous change Δ′, with {value}. "
+                "In the first step, Δ′ is 0."
+            )
+            sentences.append(text.format(value=_equation("μ", settings.momentum)))
+        if settings.bias and not settings.train_bias:
             fixed = _("The thresholds stay fixed."), _("The biases stay fixed.")
-            sentences.append(fixed[0] if self.learner.settings.has_threshold else fixed[1])
+            sentences.append(fixed[0] if settings.has_threshold else fixed[1])
         return sentences
 
     def targets(self) -> dict[str, Floats]:
@@ -70,5 +104,5 @@ class MlpWorksheet(Worksheet[MlpTerms]):
         return _("For each unit that the inputs feed, draw where its sum is 0 after the last step.")
 
     def sketch(self, weights: Floats) -> Sketch:
-        first = zip(self.working.units, self.learner.layers(weights)[0], strict=False)
+        first = zip(self.working.units, self.learner.planes(weights, 0), strict=False)
         return Sketch([Edge(unit.symbol, plane) for unit, plane in first])
