@@ -133,19 +133,18 @@ def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
 
 
 def _why_stuck(frame: MlpFrame, summary: Summary) -> Diagnosis:
-    """The penalty or the missing biases are named first, with the layers' cures after theirs."""
     learner, settings = frame.learner, frame.learner.settings
-    if not settings.hidden:
-        bends = {"activation": "tanh"} if settings.activation in ("linear", "step") else {}
-        found = Kind.SINGLE_LAYER({"hidden": [4], **bends})
-    elif settings.activation == "linear":
-        found = Kind.ONLY_STRAIGHT({"activation": "tanh"})
-    else:
-        wider = [min(2 * units + 2, 16) for units in settings.hidden]
-        found = Kind.STUCK(_another_start(learner), {"hidden": wider})
     if _penalty_has_acted(frame, summary):
-        return _held_by_penalty(frame, summary, found.cures[-1])
-    return found if settings.bias else Kind.NO_BIAS({"bias": True}, found.cures[-1])
+        return _held_by_penalty(frame, summary)
+    if not settings.bias:
+        return Kind.NO_BIAS({"bias": True})
+    if not settings.hidden:  # The activation that was kept may be one that would not help.
+        other = {"activation": "tanh"} if settings.activation in ("linear", "step") else {}
+        return Kind.SINGLE_LAYER({"hidden": [4], **other})
+    if settings.activation == "linear":
+        return Kind.ONLY_STRAIGHT({"activation": "tanh"})
+    wider = [min(2 * units + 2, 16) for units in settings.hidden]
+    return Kind.STUCK(_another_start(learner), {"hidden": wider})
 
 
 def _way(frame: MlpFrame, summary: Summary) -> float:
@@ -154,8 +153,9 @@ def _way(frame: MlpFrame, summary: Summary) -> float:
 
 
 def _is_slow(frame: MlpFrame, summary: Summary) -> bool:
-    """A single layer has no plateau to cross, and so needs less, unless a sigmoid slows it."""
+    """Tell whether the rates add up to too little. A single layer needs less, as a rule."""
     settings = frame.learner.settings
+    # A sigmoid's slope of ¼ makes a layer 16 times as slow as one with the slope 1.
     needed = SHORT_WAY if settings.hidden or settings.output == "sigmoid" else SHORT_WAY / 16
     return _way(frame, summary) * (1 if settings.online else len(frame.learner.x)) < needed
 
@@ -175,15 +175,15 @@ def _is_shrunk(frame: MlpFrame, summary: Summary) -> bool:
     return _penalty_has_acted(frame, summary) and bool(now < first / 2)
 
 
-def _held_by_penalty(frame: MlpFrame, summary: Summary, *others: cures.Cure) -> Diagnosis:
+def _held_by_penalty(frame: MlpFrame, summary: Summary) -> Diagnosis:
     """A few mistakes are the price of a penalty, so only a high E gets advice."""
-    offered = _lower_penalty(frame, summary), *others
-    return Kind.HELD_BY_PENALTY(*offered) if _is_high(frame) else Kind.HELD_BY_PENALTY()
+    return Kind.HELD_BY_PENALTY(_lower_penalty(frame, summary) if _is_high(frame) else {})
 
 
 def _lower_penalty(frame: MlpFrame, summary: Summary) -> cures.Cure:
     """Return a penalty that would have taken about a tenth of each weight."""
-    return {"l2": float(f"{0.1 / _way(frame, summary):.1g}")}
+    way = max(_way(frame, summary), frame.learner.settings.learning_rate)
+    return {"l2": float(f"{0.1 / way:.1g}")}
 
 
 def _is_wrong_at_the_origin(frame: MlpFrame) -> bool:

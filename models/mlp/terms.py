@@ -123,11 +123,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
             "∑δ",
             self.sign * joined(taken.gradients),
             _("δ times the input, from {source} to {unit}"),
-            lambda n, j, i: self._over_samples(
-                lambda k: self.inputs[n].carrying(
-                    self.delta(k, n, j), partial(self.layer_input, k, n), i
-                )
-            ),
+            lambda n, j, i: self._over_samples(lambda k: self._push(k, n, j, i)),
         )
         self.momentum = QuantityGroup("momentum", "μ", _("the momentum"), learner.rule.momentum)
         self.l2 = QuantityGroup("l2", "λ", _("the L2 penalty"), learner.rule.l2)
@@ -271,6 +267,12 @@ class MlpTerms(Working[Mlp, rule.Step]):
 
     def is_bias(self, weight: Quantity) -> bool:
         return self._is_bias_place(weight.index[-1])
+
+    def _push(self, k: Index, n: int, j: Index, i: Index) -> Term:
+        delta, inputs = self.delta(k, n, j), self.inputs[n]
+        if self.learner.rule.l2 and self._is_bias_place(i) and not inputs.bias_symbol:
+            return delta  # The bias then has a formula of its own, which needs no factor 1.
+        return inputs.carrying(delta, partial(self.layer_input, k, n), i)
 
     def _change(self, n: int, j: Index, i: Index) -> Term:
         if self.is_held(i):

@@ -15,7 +15,7 @@ def _equation(symbol: str, value: float) -> str:
 class MlpWorksheet(Worksheet[MlpTerms]):
     def step(self) -> list[str]:
         settings, units = self.learner.settings, self.working.units
-        layers = [units[0].sources[1:]]
+        layers = [units[0].sources[self.working.bias :]]
         layers += [[u.symbol for u in units if u.layer == n] for n in range(self.working.last + 1)]
         chain = " → ".join(f"({', '.join(layer)})" for layer in layers)
         if not settings.bias:
