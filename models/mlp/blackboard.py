@@ -28,6 +28,7 @@ from models.working.printing import Formula
 from models.working.terms import EACH_TIMES, Matrix, QuantityGroup
 
 MOST_UNITS = 5  # that are shown before the rest is folded
+MOST_LONG_LINES = 3  # momentum and the penalty make each update take two rows
 
 
 class MlpBlackboard(MlpTerms):
@@ -157,18 +158,20 @@ class MlpBlackboard(MlpTerms):
         unit = self._pointed_unit(options)
         places = [p for p in self.places([unit] if unit else self.units) if not self.is_held(p[2])]
         ranked = np.argsort(-np.abs(self.change(*np.array(places).T).value), kind="stable")
+        rule = self.learner.rule
+        most = MOST_LONG_LINES if rule.momentum or rule.l2 else MOST_UNITS
         lines = options.fit(
-            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, MOST_UNITS
+            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, most
         )
         if options.matrix:
             layers = range(self.last + 1)
             lines = [self._moved_layer(n, options) for n in layers]
-            if self.learner.rule.momentum:
+            if rule.momentum:
                 lines += [Matrices([self._layer(self.previous_change, n, options)]) for n in layers]
         sentences = [_("Each weight moves by the rate times δ times its input.")]
-        if self.learner.rule.l2:
+        if rule.l2:
             sentences.append(_("The penalty λ pulls it towards 0."))
-        if self.learner.rule.momentum:
+        if rule.momentum:
             sentences.append(_("Momentum adds μ times its previous change Δ′."))
         caption = " ".join([*sentences, _("Point at a unit to see its own.")])
         return Board(caption, self.update_formulas(0), lines, [self.new_weight(*places[ranked[0]])])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gui.open_tabs import TABS
+from gui.shell.new_exercise import NewExercise
 from tests.gui.driver import cells
 from tests.helpers import GATE, XOR, experiment
 from tests.models.test_target_scaling import X, regression
@@ -63,3 +64,17 @@ def test_tanh_outputs_call_the_classes_plus_and_minus_one(app):
     run = experiment("mlp", GATE, "abba", epochs=1)
     assert "(0)" in app.open(run).legend
     assert "(−1)" in app.open(run.edited({"output": "tanh"})).legend
+
+
+def test_a_new_exercise_is_typed_without_a_hidden_layer_or_biases(app):
+    dialog = NewExercise(app.window, app.window.tabs)
+    dialog.show()
+    app.pick(dialog.models, "Hidden layer")
+    page = dialog.page
+    for key, value in {"hidden": "", "bias": False, "momentum": 0.9}.items():
+        page.fields[key].commit(value)
+    page.weights.paste_text(0, 0, "w = (0.5, -0.4)")
+    assert page.draft.experiment.settings.initial_weights == (((0.5, -0.4),),)
+    page.fields["bias"].commit(True)
+    assert page.draft.experiment.settings.initial_weights == (((0, 0.5, -0.4),),)
+    dialog.done(0)

@@ -341,3 +341,35 @@ def test_a_good_fit_and_constant_targets_get_no_advice():
     assert found(0.3, [[-1], [1]]) == ["ERROR"]  # 49% of the variance is left
     assert found(0.29, [[-1], [1]]) == ["ERROR", "STILL_LEARNING"]
     assert found(0, [[1], [1]]) == ["ERROR"]
+
+
+@pytest.mark.parametrize(("weight", "set_back"), [(0.4, True), (0.5, False)])
+def test_a_linear_unit_is_set_back_only_where_it_does_worse_than_the_mean(weight, set_back):
+    """The step doubles the miss, so E goes from 0.36 to 1.44, or from ¼ to the mean's 1."""
+    run = neuron([[-1], [1]], [[-1], [1]], [weight], rule="batch", learning_rate=1.5, epochs=1)
+    assert ("SET_BACK" in kinds(run)) == set_back
+
+
+def test_a_short_step_that_kills_a_relu_is_blamed_on_the_rate():
+    run = regression([[0], [1]], [[0.5], [0.9]], hidden=[1], activation="relu", rule="batch")
+    run = run.edited({"learning_rate": 400, "epochs": 1, "initial_weights": [[[0, 1]], [[0, 5]]]})
+    assert kinds(run)[1] == "SATURATED_BY_RATE"
+
+
+def test_targets_that_are_scaled_are_not_told_to_be_scaled():
+    outlier = np.eye(150)[:, :1]  # It lies 12 deviations from the mean.
+    run = regression(outlier, outlier, hidden=[1], output="linear", target_scaling="standard")
+    run = run.edited({"epochs": 1, "initial_weights": [[[9, 0]], [[0, 0]]]})
+    assert kinds(run, 0)[1] == "SATURATED_AT_START"
+
+
+def test_a_flat_test_error_is_mentioned_only_at_the_end():
+    run = CASES["flat test error"].run.edited({"epochs": 70})
+    assert kinds(run)[1] == "TEST_FLAT"
+    assert "TEST_FLAT" not in kinds(run, 69 * len(run.data))
+
+
+def test_a_hidden_layer_needs_a_longer_way_than_a_single_one():
+    run = xor(activation="linear", output="linear", learning_rate=0.05)
+    assert kinds(run)[1] == "RATE_TOO_LOW"
+    assert kinds(run.edited({"hidden": []}))[1] == "SINGLE_LAYER"

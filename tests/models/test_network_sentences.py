@@ -224,6 +224,11 @@ def test_momentum_and_the_penalty_in_the_second_step():
     ]
 
 
+@pytest.mark.parametrize("setting", ["momentum", "l2"])
+def test_fewer_of_the_longer_updates_are_shown(setting):
+    assert lines(board(network(**{setting: 0.1}), "update"))[3:] == ["6 more weights"]
+
+
 def test_a_batch_step_tells_of_the_sample_that_is_pointed_at():
     run, second = network(rule="batch"), (Focus("sample", 1),)
     assert lines(board(run, "error", foci=second)) == [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.neural_network import MLPRegressor
 
@@ -16,10 +16,12 @@ from models.examples import EXAMPLES
 from models.export.assignment import Assignment
 from models.homework.checking import Mark, check
 from models.homework.questions import questions
+from models.homework.table import Layout, workings
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
 from models.storage import chalk
+from tests.exercises import networks
 from tests.helpers import GATE, XOR, bits, experiment, final_state
 from tests.models.test_target_scaling import regression
 from tests.models.test_working import CLASSES, POINTS, check_step
@@ -28,8 +30,8 @@ NEW = {"hidden": [], "bias": False, "output": "tanh", "momentum": 0.5, "l2": 0.1
 NEW |= {"halved": False, "absorb_two": True}
 
 
-def xor(**settings):
-    return experiment("mlp", GATE, XOR, **{"epochs": 3} | settings)
+def xor(**values):
+    return experiment("mlp", GATE, XOR, **{"epochs": 3} | values)
 
 
 @given(
@@ -40,9 +42,9 @@ def xor(**settings):
     absorb_two=st.booleans(),
     l2=st.sampled_from([0, 0.3]),
 )
-def test_a_step_descends_the_penalised_error_by_finite_differences(**settings):
+def test_a_step_descends_the_penalised_error_by_finite_differences(**values):
     x = np.random.RandomState(1).standard_normal((6, 3))
-    run = experiment("mlp", x, [0, 1, 2] * 2, rule="batch", **settings)
+    run = experiment("mlp", x, [0, 1, 2] * 2, rule="batch", **values)
     learner, s = run.learner(), run.settings
     start = learner.start()
     share = 0.5 if s.absorb_two and not s.halved and s.output != "softmax" else 1
@@ -237,3 +239,13 @@ def test_the_examples_show_what_their_titles_say():
     penalised = result("l2-penalty")
     assert 2 * penalised["test"]["wrong"] < result("l2-penalty", l2=0)["test"]["wrong"]
     assert not any(each["cures"] for each in penalised["diagnoses"])
+
+
+@settings(max_examples=15)
+@given(run=networks())
+def test_a_table_that_is_right_to_four_decimals_passes_the_check(run):
+    learner, answers = run.learner(), {}
+    columns = [column for column in Layout.of(learner).columns if not column.given]
+    for working in workings(learner, learner.start(), 3):
+        answers |= {(working.step, c.label): f"{working.item(c).value:.4f}" for c in columns}
+    assert set(check(run, answers).marks.values()) == {Mark.RIGHT}
