@@ -6,12 +6,11 @@ import numpy as np
 
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
-from gui.mlp.units import drawn_outputs, groups, units, unseen_outputs
+from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
 from gui.plots import regions, samples
 from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
-from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
 from models.data.projection import Projection, principal_components
 from models.language import N_, _
@@ -28,7 +27,7 @@ class HiddenSpace(SamplePlot):
     def __init__(self) -> None:
         super().__init__()
         self.axes = PairChooser(self)
-        self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
+        self.box.insertWidget(0, self.axes)
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -46,7 +45,7 @@ class HiddenSpace(SamplePlot):
         chosen = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
         shown = hidden(drawn_outputs(self.scene, chosen))
         projection, edge_on = self._choose_axes(shown)
-        tests = projection.project(hidden(unseen_outputs(self.scene)))
+        tests = projection.project(hidden(outputs_of_test_rows(self.scene)))
         places = np.zeros((len(data), 2))
         places[chosen] = trained = projection.project(shown)
         self._drawn = np.concatenate([chosen, len(data) + np.arange(len(tests))])
@@ -77,21 +76,21 @@ class HiddenSpace(SamplePlot):
         self.legend.say("<br>".join(lines))
 
     def _outputs(self) -> list[tuple[float, Floats]]:
-        """Each output unit's bias, and its weight from every hidden unit; none in a regression."""
+        """Return each output's bias and its weights from all hidden units, if there are classes."""
         learner = self.scene.frame.learner
         if learner.data.targets is not None:
             return []
-        layer = learner.layers(self.scene.drawn.state.weights)[-1]
+        layer = learner.planes(self.scene.drawn.state.weights, -1)
         earlier = sum(learner.settings.hidden[:-1])
         border = 0.5 if learner.rule.output == "linear" else 0  # halfway between the targets
         return [(row[0] - border, np.pad(row[1:], (earlier, 0))) for row in layer]
 
     def _choose_axes(self, values: Floats) -> tuple[Projection, bool]:
-        """Two hidden units, or the view along the output's boundary, and whether it is that."""
+        """Return the projection, and whether it looks along the output's boundary."""
         frame, outputs, chosen = self.scene.frame, self._outputs(), self.scene.view.pair
         output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
-        names = [unit.name for unit in units(frame.experiment)[:count]]
+        names = [unit.name for unit in frame.learner.units[:count]]
         first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
         pair = self.axes.offer(names, chosen, (first, first + 1), true_view)
         self.axes.setVisible(self.roomy and self.interactive and count > 2)
@@ -111,7 +110,7 @@ class HiddenSpace(SamplePlot):
     def _output_line(
         self, projection: Projection, edge_on: bool
     ) -> tuple[list[Shape], list[str], list[str]]:
-        """The output unit is a perceptron in the space of the last hidden layer."""
+        """Return the shapes, keys and remarks for the boundary that the output units draw."""
         c, outputs, settings = look.colours, self._outputs(), self.scene.frame.learner.settings
         remarks = [_("Each sample lies where the two hidden units send it.")]
         if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):

@@ -4,14 +4,15 @@ from decimal import Decimal
 from html import escape
 
 import numpy as np
+from PySide6.QtGui import QFontMetrics
 
 from gui.mlp.sample_plot import SamplePlot
-from gui.mlp.units import drawn_outputs, unseen_outputs, watched_output
+from gui.mlp.units import drawn_outputs, outputs_of_test_rows, watched_output
 from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import column
+from gui.widgets.names import feature_name
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.language import N_, _
@@ -19,7 +20,7 @@ from models.mlp.learner import MlpFrame
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.digits import digits_to_tell, spell
-from models.working.markup import indexed, to_plain
+from models.working.markup import indexed
 
 SHADES = 16
 MOST_DRAWN = 2000  # samples
@@ -30,7 +31,7 @@ def drawn_samples(count: int) -> Ints:
 
 
 class Shading:
-    """One scale of colours for the watched output and for its targets."""
+    """The watched output and its targets share this scale of colours."""
 
     def __init__(self, scene: Scene[MlpFrame]) -> None:
         c, self.unit = look.colours, watched_output(scene)
@@ -65,14 +66,10 @@ class Shading:
 
 
 class Regression(SamplePlot):
-    """With one feature the output along it, and with more each output against its target."""
+    """Plots the output against the only feature, or against the target if there are more."""
 
     key = "regression"
     title = N_("Regression")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setLayout(column(self.plot, self.legend, spacing=2))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -94,7 +91,7 @@ class Regression(SamplePlot):
         if test := data.test:  # only a row with a target has a place
             known = test.known_targets(frame.learner.targets.shape[1])[:, unit.row]
             first, targets = np.append(first, test.x[:, 0]), np.append(targets, known)
-            outputs = np.append(outputs, predicted(unseen_outputs(self.scene)))
+            outputs = np.append(outputs, predicted(outputs_of_test_rows(self.scene)))
             rows = count + np.flatnonzero(~np.isnan(known))
             self._drawn = np.append(trained, rows[drawn_samples(len(rows))])
         across = first if along_feature else targets
@@ -104,13 +101,14 @@ class Regression(SamplePlot):
         framed = bounds(at(wanted[placed], given[placed])) if count else at((0, 0), (1, 1))
         given[trained, 1] = predicted(drawn_outputs(self.scene, trained))
         self._places = places[drawn]
+        header = data.target_columns[unit.row][0] if data.target_columns else ""
         if along_feature:
-            name = data.word(data.features[0])
-            name = to_plain(indexed(symbols.input, 1)) if name == "x1" else name
-            self.plot.name_axes(name, f"{target}, {output}", self.roomy)
+            axes = feature_name(data, 0, symbols.input), header or f"{target}, {output}"
         else:
-            self.plot.name_axes(target, output, self.roomy)
+            axes = header or target, _("predicted {name}").format(name=header) if header else output
+        self.plot.name_axes(*axes, self.roomy)
         self.plot.frame_points(framed, 0.1, equal=False)
+        self._fit_numbers()
         left, right = self.plot.corners[:, 0]
         steps = np.linspace(left, right, 200)
         if along_feature:
@@ -138,10 +136,18 @@ class Regression(SamplePlot):
             key("━", c.ink, names[1]),
             key("│", c.accent, _("error")),
         ]
-        remarks = (
-            [_("Choose another output unit in the network to see its own.")] if several else []
-        )
+        remarks = []
+        if several:
+            remarks.append(_("Choose another output unit in the network to see its own."))
         if len(drawn) < placed.sum():
             remarks.append(_("Only some of the samples are drawn."))
         lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]
         self.legend.say("<br>".join(filter(None, lines)))
+
+    def _fit_numbers(self) -> None:
+        """Widen the y axis for long numbers such as prices, which it would otherwise leave out."""
+        axis, metrics = self.plot.getAxis("left"), QFontMetrics(look.font(11))
+        levels = axis.tickValues(*self.plot.corners[:, 1], self.plot.height())[:1]
+        texts = [text for gap, ticks in levels for text in axis.tickStrings(ticks, 1, gap)]
+        widest = max([look.px(28), *map(metrics.horizontalAdvance, texts)])
+        axis.setWidth(widest + look.px(28 if self.roomy else 10))

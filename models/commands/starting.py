@@ -9,6 +9,7 @@ from models.data.scaling import suggested_scaling
 from models.numeric import Floats
 from models.perceptron.learner import Perceptron
 from models.run.experiment import Experiment
+from models.run.snapshot import ViewState
 from models.tables.columns import TRUTH, yes_of
 
 EXERCISE_ROWS = 12  # a table this short is likely to be checked by hand
@@ -22,7 +23,7 @@ NARROW = 0.25  # a column of unscaled values that spans less than this is learne
 def starting_settings(
     model: str, data: Dataset, decided: Mapping[str, object]
 ) -> dict[str, object]:
-    """What should differ from the model's defaults, among the settings not yet `decided`."""
+    """Return the settings that should differ from the defaults, unless they are `decided`."""
     chosen: dict[str, object] = {}
     learns = model != "som" and len(data) > EXERCISE_ROWS
     if learns or suggested_scaling(data) != "none":
@@ -42,23 +43,31 @@ def starting_settings(
     return {key: value for key, value in chosen.items() if key not in decided}
 
 
+def starting_view(experiment: Experiment) -> ViewState:
+    """Numeric targets over a single feature open as a curve, since their plane is only a line."""
+    data, regresses = experiment.data, experiment.settings.takes_targets
+    is_curve = regresses and data.targets is not None and len(data.features) == 1
+    return ViewState(central="regression", side="network") if is_curve else ViewState()
+
+
 def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -> dict[str, object]:
     """Scale the features and the targets, unless they suit the default network as they are."""
     is_short = len(data) <= EXERCISE_ROWS
     if isinstance(decided.get("initial_weights"), list):  # they were typed for unscaled targets
-        reachable = ((targets >= 0) & (targets <= 1)).all()
+        low = -1 if decided.get("output") == "tanh" else 0
+        reachable = ((targets >= low) & (targets <= 1)).all()
         return {} if reachable else {"output": "linear", "learning_rate": _gentle_rate(targets)}
     if np.isin(targets, (0, 1)).all() or (is_short and _fills(targets, 0, 1)):
         return {} if _fills(data.x, -1, 1) else {"scaling": "standard"}
     chosen = _network(data) | {"scaling": "standard"}
-    if decided.get("output") == "sigmoid":
+    if decided.get("output") in ("sigmoid", "tanh"):
         return chosen | {"target_scaling": "minmax"}
     unscaled = decided.get("target_scaling") == "none"
     return chosen | {
         "output": "linear",
         "target_scaling": "rounded",
         "learning_rate": _gentle_rate(targets) if unscaled else REGRESSION_RATE,
-        "decay": _decay_to_a_tenth(_epochs(len(data))),
+        "decay": _decay_to_a_tenth(len(data)),
     }
 
 
@@ -76,7 +85,7 @@ def _fills(values: Floats, low: float, high: float) -> bool:
 
 
 def _decay(experiment: Experiment) -> float:
-    """A slow decay finds a narrow gap between the classes, and a fast one settles an overlap."""
+    """Return the best decay. A slow one finds a narrow gap, and a fast one settles an overlap."""
 
     def wrong(decay: float) -> int:
         learner = experiment.edited({"decay": decay}).learner()
@@ -92,20 +101,15 @@ def _epochs(rows: int) -> int:
     return max(100_000 // rows, 1)
 
 
-def _decay_to_a_tenth(epochs: int) -> float:
-    return float(round(0.1 ** (1 / epochs), 3))
+def _decay_to_a_tenth(rows: int) -> float:
+    return float(round(0.1 ** (1 / _epochs(rows)), 3))
 
 
 def _network(data: Dataset) -> dict[str, object]:
     rows, features = data.x.shape
-    epochs = _epochs(rows)
+    chosen: dict[str, object] = {"epochs": _epochs(rows), "order": "shuffled"}
     if rows <= MANY_ROWS:
         units = 8 if features <= 10 and len(data.classes) <= 3 else 16
-        return {"hidden": [units], "learning_rate": 0.1, "epochs": epochs, "order": "shuffled"}
-    return {
-        "hidden": [16, 16] if len(data.classes) <= 10 else [16],
-        "learning_rate": 0.2,
-        "decay": _decay_to_a_tenth(epochs),
-        "epochs": epochs,
-        "order": "shuffled",
-    }
+        return chosen | {"hidden": [units], "learning_rate": 0.1}
+    hidden = [16, 16] if len(data.classes) <= 10 else [16]
+    return chosen | {"hidden": hidden, "learning_rate": 0.2, "decay": _decay_to_a_tenth(rows)}

@@ -25,9 +25,10 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
 from models.working.printing import Formula
-from models.working.terms import EACH_TIMES, Index, Matrix, QuantityGroup
+from models.working.terms import EACH_TIMES, Matrix, QuantityGroup
 
-UNITS = 5
+MOST_UNITS = 5  # that are shown before the rest is folded
+MOST_LONG_LINES = 3  # momentum and the penalty make each update take two rows
 
 
 class MlpBlackboard(MlpTerms):
@@ -49,14 +50,15 @@ class MlpBlackboard(MlpTerms):
     def _unit_lines(
         self, options: BoardOptions, line: Callable[[Unit], Line], backwards: bool = False
     ) -> list[Line]:
-        """Some from each layer, if there is no room for all."""
+        """Return a line for each unit, or for some from each layer if there is too little room."""
         units = sorted(self.units, key=lambda unit: -unit.layer) if backwards else self.units
-        ranked, pointed = (
-            np.argsort([unit.row for unit in units], kind="stable"),
-            self._pointed_unit(options),
-        )
+        ranked = np.argsort([unit.row for unit in units], kind="stable")
+        pointed = self._pointed_unit(options)
         wanted = units.index(pointed) if pointed else None
-        return options.fit(ranked, lambda place: line(units[place]), "node", wanted, UNITS)
+        return options.fit(ranked, lambda place: line(units[place]), "node", wanted, MOST_UNITS)
+
+    def _sample_line(self, k: int, *vectors: Vector) -> Line:
+        return Statement([f"{self.sample_name(k)}:", *vectors], focus=self.sample_focus(k))
 
     def _scaling_lines(self, options: BoardOptions, k: int, group: str, remark: str) -> list[Line]:
         """Convert one output's number from or to the data's units, if the targets are scaled."""
@@ -66,12 +68,9 @@ class MlpBlackboard(MlpTerms):
         j = pointed.row if pointed and pointed.layer == self.last else 0
         return [Statement([f"{remark}:", Worked(self.quantity((group, (k, j))))])]
 
-    def _general(self, n: int) -> Index:
-        return "j" if n < self.last or self.sizes[n] > 1 else 0
-
     def _forward_formulas(self) -> list[Formula]:
-        outputs = (self.output(self.k, n, self._general(n)) for n in (0, self.last))
-        return [Formula.of(each) for each in (self.sum(self.k, 0, "j"), *outputs)]
+        outputs = [self.output(self.k, n, self.formula_index(n)) for n in sorted({0, self.last})]
+        return [Formula.of(each) for each in (self.sum(self.k, 0, self.formula_index(0)), *outputs)]
 
     def _start(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
@@ -86,27 +85,23 @@ class MlpBlackboard(MlpTerms):
         if options.matrix:
             lines = [Matrices([self._layer(self.weight, n, options)]) for n in range(self.last + 1)]
         caption = _("Each unit is like a perceptron whose inputs are the layer before.")
+        if not self.last:
+            caption = _("There is no hidden layer. Each output unit is like a perceptron.")
         return Board(caption, self._forward_formulas(), lines)
 
     def _forward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
-            place = k, unit.layer, unit.row
-            return equation(
-                self.sum(*place), Worked(self.output(*place)), marked=unit.layer == self.last
-            )
+            a, o = (each(k, unit.layer, unit.row) for each in (self.sum, self.output))
+            return equation(a, Worked(o), marked=unit.layer == self.last)
 
         formulas = self._forward_formulas()
         x = Vector(indexed(self.symbols.input), partial(self.input, k), range(self.x.shape[1]))
-        lines = [
-            Statement([f"{self.sample_name(k)}:", x], focus=self.sample_focus(k)),
-            *self._unit_lines(options, line),
-        ]
+        lines = [self._sample_line(k, x), *self._unit_lines(options, line)]
         if options.matrix:
-            products = [self._layer_product(k, n, options) for n in range(self.last + 1)]
-            formulas = products
+            formulas = [self._layer_product(k, n, options) for n in range(self.last + 1)]
             lines = [
                 Matrices([shown])
-                for n, product in enumerate(products)
+                for n, product in enumerate(formulas)
                 for shown in (product, self._column(self.output, k, n, options).transposed())
             ]
         place = 1 if self.samples is None else len(lines)  # a tried input's answer stays in view
@@ -126,52 +121,60 @@ class MlpBlackboard(MlpTerms):
         outputs = range(self.sizes[-1])
         t = Vector(indexed(self.symbols.target), partial(self.target, k), outputs)
         o = Vector(indexed(self.symbols.output), partial(self.output, k, self.last), outputs)
-        lines: list[Line] = [
-            Statement([f"{self.sample_name(k)}:", t, o], focus=self.sample_focus(k))
-        ]
+        lines = [self._sample_line(k, t, o)]
         lines += self._scaling_lines(options, k, "scaled target", _("The target is scaled"))
         formulas = [Formula.of(self.cost())]
         if not self.single:
             lines.append(equation(self.own_cost(k)))
             formulas.insert(0, Formula.of(self.own_cost("k")))
         caption = _("The error measures how far the outputs are from their targets.")
+        if self.learner.rule.l2:
+            caption += " " + _("It leaves out the L2 penalty.")
         return Board(caption, formulas, [*lines, equation(self.cost(), marked=True)], [self.cost()])
 
     def _backward(self, options: BoardOptions, k: int) -> Board:
         def line(unit: Unit) -> Line:
             return equation(self.delta(k, unit.layer, unit.row), marked=unit.layer == self.last)
 
-        lines, layers = self._unit_lines(options, line, backwards=True), (self.last, self.last - 1)
-        formulas = [Formula.of(self.delta(self.k, n, self._general(n))) for n in layers]
+        lines = self._unit_lines(options, line, backwards=True)
+        layers = list(range(self.last, -1, -1))[:2]  # the output layer, and any before it
+        formulas = [Formula.of(self.delta(self.k, n, self.formula_index(n))) for n in layers]
         if options.matrix:
             lines = [Matrices([self._column(self.delta, k, self.last, options)])]
             products = [self._delta_product(k, n, options) for n in reversed(range(self.last))]
             lines += [Matrices([product]) for product in products]
-            formulas[1] = products[0]
+            formulas[1:] = products[:1]
         caption = _("δ is a unit's share of the error. It is passed backwards through the weights.")
-        return Board(
-            caption,
-            formulas,
-            lines,
-            [self.delta(k, self.last, 0)],
-            [self.delta(k, self.last - 1, 0)],
-        )
+        if not self.last:
+            caption = _("δ is a unit's share of the error. There is no layer to pass it back to.")
+        if self.learner.absorbs_two:
+            caption += " " + _(
+                "The 2 from the square is left out of δ: it is folded into the rate."
+            )
+        asked = [self.delta(k, n, 0) for n in layers]
+        return Board(caption, formulas, lines, asked[:1], asked[1:])
 
     def _update(self, options: BoardOptions, k: int) -> Board:
         unit = self._pointed_unit(options)
         places = [p for p in self.places([unit] if unit else self.units) if not self.is_held(p[2])]
         ranked = np.argsort(-np.abs(self.change(*np.array(places).T).value), kind="stable")
+        rule = self.learner.rule
+        most = MOST_LONG_LINES if rule.momentum or rule.l2 else MOST_UNITS
         lines = options.fit(
-            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, UNITS
+            ranked, lambda n: equation(self.new_weight(*places[n])), "weight", None, most
         )
         if options.matrix:
-            lines = [self._moved_layer(n, options) for n in range(self.last + 1)]
-        general = [i for i in self.inputs[0].general if not self.is_held(i)]
-        formulas = [Formula.of(self.new_weight(0, "j", i)) for i in general]
-        caption = _(
-            "Each weight moves by the rate times δ times its input. Point at a unit to see its own."
-        )
-        return Board(caption, formulas, lines, [self.new_weight(*places[ranked[0]])])
+            layers = range(self.last + 1)
+            lines = [self._moved_layer(n, options) for n in layers]
+            if rule.momentum:
+                lines += [Matrices([self._layer(self.previous_change, n, options)]) for n in layers]
+        sentences = [_("Each weight moves by the rate times δ times its input.")]
+        if rule.l2:
+            sentences.append(_("The penalty λ pulls it towards 0."))
+        if rule.momentum:
+            sentences.append(_("Momentum adds μ times its previous change Δ′."))
+        caption = " ".join([*sentences, _("Point at a unit to see its own.")])
+        return Board(caption, self.update_formulas(0), lines, [self.new_weight(*places[ranked[0]])])
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
@@ -183,49 +186,31 @@ class MlpBlackboard(MlpTerms):
         return (unit.row if unit.layer == n else None) if unit else 0
 
     def _layer(self, weights: QuantityGroup, n: int, options: BoardOptions) -> Matrix:
-        symbol = indexed(self.symbols.weight.capitalize(), n + 1)
-        symbol = "Δ" + symbol if weights is self.change else symbol
-        return Matrix(
-            symbol,
-            partial(weights, n),
-            range(self.sizes[n]),
-            self.inputs[n].order,
-            self._active(n, options),
-        )
+        prefix = {"change": "Δ", "previous change": "Δ′"}.get(weights.name, "")
+        symbol = prefix + indexed(self.symbols.weight.capitalize(), n + 1)
+        rows, active = range(self.sizes[n]), self._active(n, options)
+        return Matrix(symbol, partial(weights, n), rows, self.inputs[n].order, active)
 
     def _column(self, group: QuantityGroup, k: int, n: int, options: BoardOptions) -> Matrix:
         letters = {"sum": self.symbols.sum, "delta": "δ", "slope": "f′"}
         own = self.symbols.output if n == self.last else "h"
-        symbol = indexed(
-            letters.get(group.name, own), "" if group is self.output and self.last == 1 else n + 1
-        )
-        return Matrix(
-            symbol,
-            lambda j, _column: group(k, n, j),
-            range(self.sizes[n]),
-            [0],
-            self._active(n, options),
-        )
+        number = "" if group is self.output and self.last <= 1 else n + 1
+        symbol = indexed(letters.get(group.name, own), number)
+        rows, active = range(self.sizes[n]), self._active(n, options)
+        return Matrix(symbol, lambda j, _column: group(k, n, j), rows, [0], active)
 
     def _layer_product(self, k: int, n: int, options: BoardOptions) -> Formula:
-        symbol = (
-            self._column(self.output, k, n - 1, options).symbol
-            if n
-            else indexed(self.symbols.input)
-        )
+        x, order = indexed(self.symbols.input), self.inputs[n].order
+        symbol = self._column(self.output, k, n - 1, options).symbol if n else x
         inputs = Matrix(
-            symbol, lambda i, _column: self.carried(k, n, i), self.inputs[n].order, [0], None, 0
+            symbol, lambda i, _column: self.layer_input(k, n, i), order, active_column=0
         )
-        return Formula(
-            self._column(self.sum, k, n, options), self._layer(self.weight, n, options) @ inputs
-        )
+        product = self._layer(self.weight, n, options) @ inputs
+        return Formula(self._column(self.sum, k, n, options), product)
 
     def _delta_product(self, k: int, n: int, options: BoardOptions) -> Formula:
-        layer = replace(
-            self._layer(self.weight, n + 1, options),
-            columns=range(1, self.sizes[n] + 1),
-            active_row=None,
-        )
+        layer = self._layer(self.weight, n + 1, options)
+        layer = replace(layer, columns=range(self.bias, self.bias + self.sizes[n]), active_row=None)
         later = replace(self._column(self.delta, k, n + 1, options), active_row=None)
         passed = EACH_TIMES(layer.transposed() @ later, self._column(self.slope, k, n, options))
         return Formula(self._column(self.delta, k, n, options), passed)

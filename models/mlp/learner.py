@@ -11,18 +11,24 @@ from models.language import _
 from models.mlp import fast, rule
 from models.mlp.rule import Rule, Step
 from models.mlp.settings import MlpSettings
+from models.mlp.units import bias_name
 from models.numeric import Floats, Ints, Mask, zero_if_rounding
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
-from models.working.markup import indexed, to_plain
+from models.working.markup import to_plain
+
+
+@dataclass(frozen=True, kw_only=True)
+class MlpState(State):
+    changes: Floats  # the last step's Δw, flat like the weights; without momentum they stay 0
 
 
 @dataclass(frozen=True)
 class Metrics:
     outputs: list[Floats]  # the inputs, then each layer's outputs
-    wrong: Mask | None  # None for rows of targets
+    wrong: Mask | None  # None where the targets are numbers, and not classes
     cost: float
 
     @property
@@ -30,7 +36,7 @@ class Metrics:
         return None if self.wrong is None else int(np.count_nonzero(self.wrong))
 
 
-class Mlp(Learner[MlpSettings, State, Step, Metrics]):
+class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
     name = "mlp"
     defaults = MlpSettings()
     trail_points = 1
@@ -39,14 +45,23 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
 
     def __init__(self, data: Dataset, settings: MlpSettings) -> None:
         super().__init__(data, settings)
-        self.by_hand = settings.activation == "step"
-        gain = 1.0 if settings.halved or settings.output_unit == "softmax" else 2.0
-        exact = self.exact or self.by_hand
+        self.by_hand = settings.output_unit == "step"
+        halved = settings.halved or settings.output_unit == "softmax"
+        self.absorbs_two = settings.absorb_two and not halved
         self.rule = Rule(
-            settings.activation, settings.output_unit, gain, settings.train_bias, exact
+            hidden=settings.activation if settings.hidden else "linear",
+            output=settings.output_unit,
+            halved=halved,
+            gain=1.0 if halved or self.absorbs_two else 2.0,
+            bias=settings.bias,
+            train_bias=settings.train_bias,
+            momentum=0.0 if self.by_hand else settings.momentum,
+            l2=0.0 if self.by_hand else settings.l2,
+            exact=self.exact or self.by_hand,
         )
         self.shapes, self.units = settings.shapes(data), settings.units(data)
-        self.low = -1.0 if self.by_hand else 0.0  # the target for "no"
+        self.output_units = self.units[-self.shapes[-1][0] :]
+        self.low = -1.0 if settings.is_bipolar else 0.0  # the target for "no"
         if data.targets is not None:
             self.raw_targets = data.targets
         elif settings.positive is not None:
@@ -65,51 +80,66 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             return self.target_scale.to_raw(outputs) if self.settings.scales_targets else outputs
 
     def raw_name(self, symbol: str) -> str:
-        """Name a target or an output in the data's units: where that differs, with a star."""
+        """Name a target or an output in the data's units. It gets a star if targets are scaled."""
         return to_plain(symbol) + "*" * self.settings.scales_targets
 
     def layers(self, weights: Floats) -> list[Floats]:
         return fast.split(weights, self.shapes)
 
-    def start(self) -> State:
+    def planes(self, weights: Floats, layer: int) -> Floats:
+        """Return a layer's weights with the biases first, which are 0 where it has none."""
+        return np.pad(self.layers(weights)[layer], ((0, 0), (int(not self.rule.bias), 0)))
+
+    def start(self) -> MlpState:
         if isinstance(typed := self.settings.initial_weights, str):
-            count = self.settings.weight_count(self.data)
-            return State(
-                weights=np.random.RandomState(self.settings.seed).uniform(-1, 1, size=(count,))
-            )
-        return State(weights=np.concatenate([np.ravel(layer) for layer in typed]) + 0.0)
+            random = np.random.RandomState(self.settings.seed)
+            weights = random.uniform(-1, 1, (self.settings.weight_count(self.data),))
+        else:
+            weights = fast.joined(typed) + 0.0
+        return MlpState(weights=weights, changes=np.zeros_like(weights))
 
-    def take(self, state: State) -> Step:
+    def take(self, state: MlpState) -> Step:
         rows, rate = self.rows(state), self.schedules["rate"].at(state.step + 1)
-        layers = self.layers(state.weights)
-        return rule.step(layers, self.x[rows], self.targets[rows], rate, self.rule)
+        return self._step(state, self.x[rows], self.targets[rows], rate)
 
-    def trial(self, state: State, features: Floats) -> Step:
-        targets = np.zeros((1, self.shapes[-1][0]))
-        return rule.step(self.layers(state.weights), features[None], targets, 0, self.rule)
+    def trial(self, state: MlpState, features: Floats) -> Step:
+        return self._step(state, features[None], np.zeros((1, len(self.output_units))), 0)
 
-    def after(self, state: State, taken: Step) -> State:
-        return _checked(np.concatenate([layer.ravel() for layer in taken.layers]), state.step + 1)
+    def _step(self, state: MlpState, x: Floats, t: Floats, rate: float) -> Step:
+        layers, previous = self.layers(state.weights), self.layers(state.changes)
+        return rule.step(layers, previous, x, t, rate, self.rule)
 
-    def learn_quickly(self, state: State, stop: int) -> State:
+    def after(self, state: MlpState, taken: Step) -> MlpState:
+        changes = fast.joined(taken.changes) if self.rule.momentum else state.changes
+        return self._checked(fast.joined(taken.layers), changes, state.step + 1)
+
+    def learn_quickly(self, state: MlpState, stop: int) -> MlpState:
         rates, samples = self.schedules["rate"], self.samples(state, stop)
         if self.rule.exact or not rates.holds_for_an_epoch:
             return self.learn(state, stop)
-        x, t = self.x[samples], self.targets[samples]
-        return _checked(
-            fast.learn(state.weights, self.shapes, x, t, rates.at(stop), self.rule), stop
-        )
+        x, t, rate = self.x[samples], self.targets[samples], rates.at(stop)
+        learned = fast.learn(state.weights, state.changes, self.shapes, x, t, rate, self.rule)
+        return self._checked(*learned, stop)
 
-    def is_frozen(self, state: State) -> bool:
-        return self.by_hand or self.schedules["rate"].at(state.step + 1) == 0
+    def _checked(self, weights: Floats, changes: Floats, step: int) -> MlpState:
+        if not np.isfinite(weights).all():  # a matrix product may overflow without a word
+            raise FloatingPointError
+        changes = changes + 0.0 if self.rule.momentum else changes  # −0 becomes 0
+        return MlpState(weights=weights, changes=changes, step=step)
 
-    def respond(self, state: State, x: Floats) -> list[Floats]:
-        """The inputs, a row for each, then each layer's outputs."""
+    def is_frozen(self, state: MlpState) -> bool:
+        """At the rate 0, momentum still moves the weights until their changes have died away."""
+        if self.schedules["rate"].at(state.step + 1) > 0:
+            return self.by_hand
+        return np.array_equal(self.rule.momentum * state.changes, state.changes)
+
+    def respond(self, state: MlpState, x: Floats) -> list[Floats]:
+        """Return the inputs and then each layer's outputs, with a row for each row of x."""
         with np.errstate(all="ignore"):
             return rule.forward(self.layers(state.weights), x, self.rule)[1]
 
     def decide(self, outputs: Floats) -> tuple[Ints, Floats]:
-        """For each row of outputs the class, 0 being the positive one of two, and how clearly."""
+        """Return each row's class, and how clearly it wins. Of two classes, 0 is the positive."""
         shares = (outputs - self.low) / (1 - self.low)
         if shares.shape[1] == 1:
             lead = zero_if_rounding(2 * shares[:, 0] - 1, np.abs(shares[:, 0]))
@@ -118,17 +148,17 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
         return shares.argmax(axis=1), zero_if_rounding(first - second, np.abs(first)).clip(max=1)
 
     def _classes(self, outputs: Floats) -> Ints:
-        """Where several units tie, there is none."""
+        """Return each row's class, or UNKNOWN where several units tie."""
         classes, clearness = self.decide(outputs)
         return np.where((clearness == 0) & (outputs.shape[1] > 1), UNKNOWN, classes)
 
-    def predict(self, state: State, metrics: Metrics, x: Floats) -> Prediction:
+    def predict(self, state: MlpState, metrics: Metrics, x: Floats) -> Prediction:
         outputs = (metrics.outputs if x is self.x else self.respond(state, x))[-1]
         if self.data.targets is not None:
             return Prediction(values=self.in_data_units(outputs))
         return Prediction(self._classes(outputs))
 
-    def evaluate(self, state: State) -> Metrics:
+    def evaluate(self, state: MlpState) -> Metrics:
         sums, outputs = rule.forward(self.layers(state.weights), self.x, self.rule)
         wrong = None
         if self.data.targets is None:
@@ -139,13 +169,13 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
     def cost_limits(self, findings: None) -> tuple[float, float] | None:
         if self.rule.output not in ("linear", "softmax"):  # the others' error is bounded
             return None
-        # Linear hidden units may be able to do no better than the mean.
+        # Linear hidden units, or none, may be able to do no better than the mean.
         share = 1.1 if self.rule.hidden == "linear" else 0.5
-        return self.blind_cost, share * self.blind_cost
+        return self.baseline_cost, share * self.baseline_cost
 
     @cached_property
-    def blind_cost(self) -> float:
-        """The E of a network that answers every sample with the mean of the targets."""
+    def baseline_cost(self) -> float:
+        """Return the E of a network that answers every sample with the mean of the targets."""
         with np.errstate(all="ignore"):
             first = self.targets[:1]  # so that the mean of constant targets is exact
             means = np.broadcast_to(first + (self.targets - first).mean(axis=0), self.targets.shape)
@@ -153,38 +183,33 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             return float(rule.costs(sums, means, self.targets, self.rule).sum())
 
     def measures(self, metrics: Metrics) -> dict[str, float]:
-        return {
-            "cost": metrics.cost,
-            "wrong": np.nan if metrics.wrong is None else metrics.wrong.sum(),
-        }
+        wrong = metrics.wrong_count
+        return {"cost": metrics.cost, "wrong": np.nan if wrong is None else wrong}
 
-    def results(self, state: State, metrics: Metrics, findings: None) -> dict[str, object]:
+    def results(self, state: MlpState, metrics: Metrics, findings: None) -> dict[str, object]:
         outputs = self.in_data_units(metrics.outputs[-1])
         return {"outputs": outputs, "wrong": metrics.wrong_count, "cost": metrics.cost}
 
     def weight_table(self, weights: Floats, features: list[str]) -> list[list[object]]:
-        units = self.units
-        inputs = units[0].inputs
-        sources = features + [unit.name for unit in units if unit.layer < len(self.shapes) - 1]
-        table: list[list[object]] = [
-            ["", to_plain(indexed(inputs.bias_symbol)) or _("bias"), *sources]
-        ]
-        for u in units:
-            bias, *own = weights[u.first_weight : u.first_weight + len(u.sources)].tolist()
-            before = sum(columns - 1 for _rows, columns in self.shapes[: u.layer])
+        inputs = self.units[0].inputs
+        sources = features + [unit.name for unit in self.units[: -len(self.output_units)]]
+        table: list[list[object]] = [["", bias_name(inputs), *sources]]
+        for u in self.units:
+            bias, *own = self.planes(weights, u.layer)[u.row].tolist()
+            before = sum(columns - self.rule.bias for _rows, columns in self.shapes[: u.layer])
             after = len(sources) - before - len(own)
             table.append([u.name, bias * inputs.signs[0], *[""] * before, *own, *[""] * after])
+        if not self.rule.bias:
+            return [[name, *rest] for name, _bias, *rest in table]
         return [[name, *rest, bias] for name, bias, *rest in table] if inputs.order[0] else table
 
-    def sample_results(self, state: State) -> Columns:
-        metrics, last = self.evaluate(state), self.units[-self.shapes[-1][0] :]
-        values = self.in_data_units(metrics.outputs[-1])
-        outputs: Columns = [(u.name, o) for u, o in zip(last, values.T, strict=True)]
-        return (
-            outputs
-            if metrics.wrong is None
-            else [*outputs, (_("wrong"), metrics.wrong.astype(int))]
-        )
+    def sample_results(self, state: MlpState) -> Columns:
+        metrics = self.evaluate(state)
+        values = self.in_data_units(metrics.outputs[-1]).T
+        columns: Columns = [(unit.name, values[unit.row]) for unit in self.output_units]
+        if metrics.wrong is not None:
+            columns.append((_("wrong"), metrics.wrong.astype(int)))
+        return columns
 
     def script(self) -> Script:
         layers = ", ".join(map(literal, self.layers(self.start().weights)))
@@ -198,14 +223,9 @@ class Mlp(Learner[MlpSettings, State, Step, Metrics]):
             ]
             ending = ["predictions = forward(layers, X, rule)[1][-1] * unit + offset"]
         setup += [f"rule = {self.rule!r}", f"layers = [{layers}]"]
-        call = "layers = step(layers, X[k], T[k], rate, rule).layers"
+        setup.append("changes = [np.zeros_like(w) for w in layers]")
+        call = "*_, changes, layers = step(layers, changes, X[k], T[k], rate, rule)"
         return Script(rule, setup, call, "[w.tolist() for w in layers]", ending)
 
 
-def _checked(weights: Floats, step: int) -> State:
-    if not np.isfinite(weights).all():  # a matrix product may overflow without a word
-        raise FloatingPointError
-    return State(weights=weights, step=step)
-
-
-MlpFrame = Frame[Mlp, State, Step, Metrics]
+MlpFrame = Frame[Mlp, MlpState, Step, Metrics]

@@ -8,7 +8,8 @@ import numpy as np
 
 from models.language import _
 from models.mlp import rule
-from models.mlp.learner import Mlp
+from models.mlp.fast import joined
+from models.mlp.learner import Mlp, MlpState
 from models.mlp.units import Unit
 from models.numeric import Floats
 from models.run.working import Column, Working
@@ -16,7 +17,7 @@ from models.working import terms
 from models.working.digits import signed
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
-from models.working.notation import Inputs
+from models.working.printing import Formula
 from models.working.terms import (
     DOT,
     EXP,
@@ -43,26 +44,26 @@ def starred(symbol: str) -> str:
 
 
 class MlpTerms(Working[Mlp, rule.Step]):
+    before: MlpState
+
     def rates_used(self) -> list[str]:
         return [] if self.learner.by_hand else ["rate"]
 
     def describe(self) -> None:
         learner, taken, symbols = self.learner, self.taken, self.symbols
-        self.sizes, widths = np.array(learner.shapes).T
+        self.sizes, self._widths = np.array(learner.shapes).T
         self.last, self.units = len(self.sizes) - 1, learner.units
-        self.inputs = [Inputs(symbols, int(width) - 1) for width in widths]
-        self._first_unit = np.cumsum(self.sizes) - self.sizes
-        self._first_weight, self._widths = (
-            np.cumsum(self.sizes * widths) - self.sizes * widths,
-            widths,
-        )
-        self.sign = 1 if symbols.delta == "o-t" else -1
+        firsts = [unit for unit in self.units if unit.row == 0]  # of each layer
+        self.inputs = [unit.inputs for unit in firsts]
+        self._first_unit = np.array([unit.number for unit in firsts])
+        self._first_weight = np.array([unit.first_weight for unit in firsts])
+        self.bias = int(learner.rule.bias)  # how many of a unit's weights are biases
+        self.sign = learner.settings.delta_sign
         t = np.zeros((1, self.sizes[-1])) if self.samples is None else learner.targets[self.samples]
-        step = learner.by_hand
 
         self.input = QuantityGroup(
             "input",
-            lambda k, i: indexed(symbols.input, label(i)) + self._of(k),
+            lambda k, i: indexed(symbols.input, label(i)) + self._sample_mark(k),
             self.input_meaning,
             self.x,
             focus=self.sample_focus,
@@ -70,7 +71,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
         )
         self.target = QuantityGroup(
             "target",
-            lambda k, j: indexed(symbols.target, self._output_label(j)) + self._of(k),
+            lambda k, j: indexed(symbols.target, self._output_label(j)) + self._sample_mark(k),
             self.about_sample(_("the target of {sample}")),
             t,
             focus=self.sample_focus,
@@ -80,24 +81,20 @@ class MlpTerms(Working[Mlp, rule.Step]):
         self.constant = QuantityGroup(
             "constant", "1", _("the constant input of the bias"), self.inputs[0].signs[0]
         )
-        self.weight = self._weights(
+        self.weight = self._weight_group(
             "weight", "", self.before.weights, _("the weight from {source} to {unit}")
         )
-        self.sum = self._of_units(
+        self.sum = self._unit_group(
             "sum", symbols.sum, taken.sums, _("the weighted sum of {unit}"), self._sum
         )
-        self.output = self._of_units(
-            "output",
-            "",
-            taken.outputs[1:],
-            _("the output of {unit}"),
-            self._output,
-            signed if step else None,
+        output = self._unit_group(
+            "output", "", taken.outputs[1:], _("the output of {unit}"), self._output
         )
+        self.output = replace(output, spelled=signed if learner.by_hand else None)
         costs = rule.costs(taken.sums[-1], taken.outputs[-1], t, learner.rule)
         self.own_cost = QuantityGroup(
             "own cost",
-            lambda k: "E" + self._of(k),
+            lambda k: "E" + self._sample_mark(k),
             self.about_sample(_("the cost of {sample}")),
             costs,
             self._own_cost,
@@ -111,42 +108,42 @@ class MlpTerms(Working[Mlp, rule.Step]):
             lambda: self._own_cost(0) if self.single else self._over_samples(self.own_cost),
         )
         deltas = [self.sign * delta + 0.0 for delta in taken.deltas]
-        self.delta = self._of_units(
+        self.delta = self._unit_group(
             "delta", "δ", deltas, _("the share of {unit} in the error"), self._delta
         )
-        self.slope = self._of_units(
+        self.slope = self._unit_group(
             "slope",
             "f′",
             [rule.SLOPE[self.function(n)](o) for n, o in enumerate(taken.outputs[1:])],
             _("the slope of {unit}"),
-            lambda k, n, j: self._sloped(k, n, j, Constant(1)),
+            lambda k, n, j: self._times_slope(k, n, j, Constant(1)),
         )
-        gradient, new = (
-            np.concatenate([part.ravel() for part in each])
-            for each in (taken.gradients, taken.layers)
-        )
-        self.push = self._weights(
+        self.push = self._weight_group(
             "push",
             "∑δ",
-            self.sign * gradient,
+            self.sign * joined(taken.gradients),
             _("δ times the input, from {source} to {unit}"),
-            lambda n, j, i: self._over_samples(
-                lambda k: self.inputs[n].carrying(
-                    self.delta(k, n, j), partial(self.carried, k, n), i
-                )
-            ),
+            lambda n, j, i: self._over_samples(lambda k: self._push(k, n, j, i)),
         )
-        self.change = self._weights(
+        self.momentum = QuantityGroup("momentum", "μ", _("the momentum"), learner.rule.momentum)
+        self.l2 = QuantityGroup("l2", "λ", _("the L2 penalty"), learner.rule.l2)
+        self.previous_change = self._weight_group(
+            "previous change",
+            "Δ′",
+            self.before.changes,
+            _("the previous change from {source} to {unit}"),
+        )
+        self.change = self._weight_group(
             "change",
             "Δ",
-            -self.rate().value * gradient,
+            joined(taken.changes),
             _("the change from {source} to {unit}"),
             self._change,
         )
-        self.new_weight = self._weights(
+        self.new_weight = self._weight_group(
             "new weight",
             "",
-            new,
+            joined(taken.layers),
             _("the new weight from {source} to {unit}"),
             lambda *place: self.weight(*place) + Inline(self.change(*place)),
             self.weight,
@@ -192,18 +189,20 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def function(self, n: int) -> str:
         return self.learner.rule.output if n == self.last else self.learner.rule.hidden
 
-    def carried(self, k: Index, n: int, i: Index) -> Quantity:
-        """What the weight at place i of a unit in layer n is multiplied by."""
+    def layer_input(self, k: Index, n: int, i: Index) -> Quantity:
+        """Return the input by which weight i of a unit in layer n is multiplied."""
         if isinstance(i, np.ndarray):  # all at once, for the size of each term
-            values = np.append(self.constant().value, self.taken.outputs[n][k])
+            values = np.append([self.constant().value] * self.bias, self.taken.outputs[n][k])
             return QuantityGroup("carried", "", "", values)(i)
-        if i == 0:
+        if self._is_bias_place(i):
             return self.constant()
-        source = i if isinstance(i, str) else i - 1
+        source = i if isinstance(i, str) else i - self.bias
         return self.output(k, n - 1, source) if n else self.input(k, source)
 
     def _sum(self, k: Index, n: int, j: Index) -> Term:
-        return self.inputs[n].weighted_sum(partial(self.weight, n, j), partial(self.carried, k, n))
+        return self.inputs[n].weighted_sum(
+            partial(self.weight, n, j), partial(self.layer_input, k, n)
+        )
 
     def _output(self, k: Index, n: int, j: Index) -> Term:
         a = self.sum(k, n, j)
@@ -235,21 +234,21 @@ class MlpTerms(Working[Mlp, rule.Step]):
         if self.function(self.last) == "softmax":
             return -Sum("j", "_{j}", range(self.sizes[-1]), lambda j: DOT(t(j), terms.LN(o(j))), t)
         squares = self._over_units(self.last, "j", lambda j: SQUARED(t(j) - o(j)))
-        return terms.HALF(squares) if self.learner.rule.gain == 1 else squares
+        return terms.HALF(squares) if self.learner.rule.halved else squares
 
     def _delta(self, k: Index, n: int, j: Index) -> Term:
         if n < self.last:
-            place = j if isinstance(j, str) else j + 1
+            place = j if isinstance(j, str) else j + self.bias
             later = self._over_units(
                 n + 1, "m", lambda m: DOT(self.weight(n + 1, m, place), self.delta(k, n + 1, m))
             )
-            return self._sloped(k, n, j, later)
+            return self._times_slope(k, n, j, later)
         o, t = self.output(k, n, j), self.target(k, j)
         miss = o - t if self.sign > 0 else t - o
-        return self._sloped(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
+        return self._times_slope(k, n, j, miss if self.learner.rule.gain == 1 else 2 * miss)
 
-    def _sloped(self, k: Index, n: int, j: Index, term: Term) -> Term:
-        """`term` times f′, which is found from the unit's output."""
+    def _times_slope(self, k: Index, n: int, j: Index, term: Term) -> Term:
+        """Multiply a term by the unit's f′, which is found from the unit's output."""
         o = self.output(k, n, j)
         match self.function(n):
             case "tanh":
@@ -260,46 +259,65 @@ class MlpTerms(Working[Mlp, rule.Step]):
                 return When(terms.ABOVE(o, 0), term)
         return term
 
+    def _is_bias_place(self, i: Index) -> bool:
+        return bool(self.bias and i == 0)
+
     def is_held(self, i: Index) -> bool:
-        return self.learner.by_hand or (i == 0 and not self.learner.rule.train_bias)
+        return self.learner.by_hand or (self._is_bias_place(i) and not self.learner.rule.train_bias)
 
     def is_bias(self, weight: Quantity) -> bool:
-        return bool(weight.index[-1] == 0)
+        return self._is_bias_place(weight.index[-1])
+
+    def _push(self, k: Index, n: int, j: Index, i: Index) -> Term:
+        delta, inputs = self.delta(k, n, j), self.inputs[n]
+        if self.learner.rule.l2 and self._is_bias_place(i) and not inputs.bias_symbol:
+            return delta  # The bias then has a formula of its own, which needs no factor 1.
+        return inputs.carrying(delta, partial(self.layer_input, k, n), i)
 
     def _change(self, n: int, j: Index, i: Index) -> Term:
         if self.is_held(i):
             return Constant(0)
-        change = self.rate() * Inline(self.push(n, j, i))
-        return -change if self.sign > 0 else change
+        push: Term = Inline(self.push(n, j, i))
+        if self.learner.rule.l2 and not self._is_bias_place(i):
+            penalty = DOT(self.l2(), self.weight(n, j, i))
+            push = push + penalty if self.sign > 0 else push - penalty
+        change = -(self.rate() * push) if self.sign > 0 else self.rate() * push
+        if self.learner.rule.momentum:
+            return self.momentum() * self.previous_change(n, j, i) + change
+        return change
+
+    def formula_index(self, n: int) -> Index:
+        """Return j for any unit of a layer, or the number of an output unit that is alone."""
+        return "j" if n < self.last or self.sizes[n] > 1 else 0
+
+    def update_formulas(self, n: int) -> list[Formula]:
+        """A bias needs a formula of its own if it has its own symbol, or escapes the penalty."""
+        places = ["i", 0] if self.bias and self.learner.rule.l2 else self.inputs[n].general
+        weights = (self.new_weight(n, self.formula_index(n), i) for i in places)
+        return [Formula.of(each) for each in weights if not self.is_held(each.index[-1])]
 
     # Their names
 
     def unit(self, n: int, j: int) -> Unit:
         return self.units[int(self._first_unit[n]) + j]
 
-    def _of(self, k: Index) -> str:
+    def _sample_mark(self, k: Index) -> str:
         return "" if self.single else f"[{self.sample_label(k)}]"
 
     def _output_label(self, j: Index) -> str | int:
         return label(j) if self.sizes[-1] > 1 else ""
 
-    def _of_units(
-        self,
-        name: str,
-        letter: str,
-        layers: list[Floats],
-        meaning: str,
-        term: Callable[..., Term],
-        spelled: Callable[[float], str] | None = None,
+    def _unit_group(
+        self, name: str, letter: str, layers: list[Floats], meaning: str, term: Callable[..., Term]
     ) -> QuantityGroup:
         def symbol(k: Index, n: int, j: Index) -> str:
-            general = (
-                indexed(self.symbols.output, self._output_label(j))
-                if n == self.last
-                else indexed("h", j)
-            )
-            own = general if isinstance(j, str) else self.unit(n, j).symbol
-            return (f"{indexed(letter)}({own})" if letter else own) + self._of(k)
+            if not isinstance(j, str):
+                own = self.unit(n, j).symbol
+            elif n == self.last:
+                own = indexed(self.symbols.output, self._output_label(j))
+            else:
+                own = indexed("h", j)
+            return (f"{indexed(letter)}({own})" if letter else own) + self._sample_mark(k)
 
         values = np.hstack(layers)
         return QuantityGroup(
@@ -309,10 +327,9 @@ class MlpTerms(Working[Mlp, rule.Step]):
             lambda k, n, j: values[k, self._first_unit[n] + j],
             term,
             focus=lambda k, n, j: Focus("node", self.unit(n, j).number),
-            spelled=spelled,
         )
 
-    def _weights(
+    def _weight_group(
         self,
         name: str,
         prefix: str,
@@ -330,18 +347,18 @@ class MlpTerms(Working[Mlp, rule.Step]):
             return prefix + self.unit(n, j).weight_symbol(i)
 
         def source(n: int, j: int, i: int) -> str:
-            return self.feature_name(i - 1) if i and not n else to_plain(self.unit(n, j).sources[i])
+            if self._is_bias_place(i):
+                return _("bias")
+            return to_plain(self.unit(n, j).sources[i]) if n else self.feature_name(i - self.bias)
 
         def heading(n: int, j: int, i: int) -> str:
             own = f"{self.symbols.weight}({source(n, j, i)}→{self.unit(n, j).name})"
-            return prefix + (own if i else self.unit(n, j).weight_name(0))
+            return prefix + (self.unit(n, j).weight_name(0) if self._is_bias_place(i) else own)
 
         return QuantityGroup(
             name,
             symbol,
-            lambda n, j, i: meaning.format(
-                source=source(n, j, i) if i else _("bias"), unit=self.unit(n, j).name
-            ),
+            lambda n, j, i: meaning.format(source=source(n, j, i), unit=self.unit(n, j).name),
             lambda n, j, i: flat[place(n, j, i)] * np.where(i == 0, self.constant().value, 1) + 0.0,
             term,
             focus=lambda *index: Focus("weight", int(place(*index))),
@@ -357,9 +374,14 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def new_weights(self) -> list[Quantity]:
         return [self.new_weight(*place) for place in self.places(self.units)]
 
+    def handed_on(self) -> list[Quantity]:
+        """Under momentum, each change is the next step's previous change."""
+        changes = replace(self.change, replaces=self.previous_change)
+        return [changes(*place) for place in self.places(self.units) if self.learner.rule.momentum]
+
     def columns(self, whole: bool) -> list[Column]:
-        """A large network shows its output layer."""
-        units = self.units if whole or self.is_small else self.units[-self.sizes[-1] :]
+        """Return the columns of the Steps table. A large network shows only its output layer."""
+        units = self.units if whole or self.is_small else self.learner.output_units
         columns, learns = self.rate_columns(whole), not self.learner.by_hand
         if self.single:
             inputs = [self.input(0, i) for i in self.features_shown(whole)]

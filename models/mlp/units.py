@@ -2,21 +2,19 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from models.numeric import Ints
+from models.language import _
 from models.working.markup import indexed, to_plain
 from models.working.notation import Inputs, Notation
 
 
 class Unit(NamedTuple):
-    number: int  # through all layers, as a Focus has it
+    number: int  # counted through all layers, from 0
     layer: int
     row: int
     symbol: str  # markup, like the sources
-    sources: list[str]  # what its weights come from, the bias first
+    sources: list[str]  # what its weights come from, any bias first
     inputs: Inputs
-    first_weight: int  # its place in the flat weights
+    first_weight: int  # the place of its first weight among the flat weights
 
     @property
     def name(self) -> str:
@@ -31,21 +29,20 @@ class Unit(NamedTuple):
         return to_plain(self.weight_symbol(source))
 
 
-def name_units(shapes: list[tuple[int, int]], notation: Notation) -> list[Unit]:
+def bias_name(inputs: Inputs) -> str:
+    return to_plain(indexed(inputs.bias_symbol)) or _("bias")
+
+
+def name_units(shapes: list[tuple[int, int]], notation: Notation, bias: bool) -> list[Unit]:
     found: list[Unit] = []
-    sources, first = [indexed(notation.input, i) for i in range(1, shapes[0][1])], 0
+    sources, first = [indexed(notation.input, i + 1) for i in range(shapes[0][1] - bias)], 0
     for layer, (rows, columns) in enumerate(shapes):
         symbols = [indexed("h", len(found) + row + 1) for row in range(rows)]
         if layer == len(shapes) - 1:
             symbols = [indexed(notation.output, row + 1 if rows > 1 else "") for row in range(rows)]
-        carried, inputs = ["1", *sources], Inputs(notation, columns - 1)
+        carried, inputs = ["1", *sources] if bias else sources, Inputs(notation, len(sources), bias)
         for row, symbol in enumerate(symbols):
             found.append(Unit(len(found), layer, row, symbol, carried, inputs, first))
             first += columns
         sources = symbols
     return found
-
-
-def owners(units: list[Unit]) -> Ints:
-    """For each of the flat weights, the number of its unit."""
-    return np.repeat(np.arange(len(units)), [len(unit.sources) for unit in units])

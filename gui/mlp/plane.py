@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from gui.mlp.regression import Shading, drawn_samples
-from gui.mlp.units import groups, units
+from gui.mlp.units import groups
 from gui.plots import regions, samples
 from gui.plots.axes import Outlook, by_answer
 from gui.plots.colour_scale import rgba
@@ -15,7 +15,6 @@ from gui.plots.shapes import Picture, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
-from models.mlp.settings import MlpSettings
 from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
@@ -29,7 +28,6 @@ class MlpPlane(DataPlane[MlpFrame]):
         "regions": Switchable(N_("Decision regions"), True),
         "lines": Switchable(N_("Lines of the first layer's units"), True),
     }
-
     telling = ("regions",)
     sliced = ("lines",)
 
@@ -37,7 +35,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         return groups(self.scene.experiment)
 
     def colouring(self) -> object:
-        return self.scene.experiment.settings_as(MlpSettings).activation
+        return self.scene.experiment.settings.is_bipolar
 
     def true_view(self) -> str:
         has_sides = self.scene.frame.metrics.wrong is not None
@@ -48,7 +46,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         learner, state, outputs = frame.learner, frame.state, frame.metrics.outputs[-1]
 
         def across(outputs: Floats) -> Floats:
-            """One output as it is; of several, the winner's band and how clearly it wins."""
+            """Return a single output as it is. Of several, return a place in the winner's band."""
             if outputs.shape[1] == 1:
                 return outputs[:, 0]
             return regions.within_bands(learner.data, *learner.decide(outputs))
@@ -67,15 +65,12 @@ class MlpPlane(DataPlane[MlpFrame]):
         return view if outputs.shape[1] == 1 else regions.unnumbered(view)
 
     def _bands(self) -> list[regions.Band]:
-        """Those of the view by output."""
+        """Return the classes' bands in the view by output."""
         learner, c = self.scene.frame.learner, look.colours
-        if learner.targets.shape[1] == 1:
-            middle = (learner.low + 1) / 2
-            return [
-                regions.Band(learner.low, middle, c.negative),
-                regions.Band(middle, 1, c.positive),
-            ]
-        return regions.class_bands(learner.data)
+        if len(learner.output_units) > 1:
+            return regions.class_bands(learner.data)
+        middle = (learner.low + 1) / 2
+        return [regions.Band(learner.low, middle, c.negative), regions.Band(middle, 1, c.positive)]
 
     def landmarks(self) -> Floats:
         view = self.outlook
@@ -98,25 +93,24 @@ class MlpPlane(DataPlane[MlpFrame]):
         return drawing
 
     def _outputs_in_view(self) -> Floats:
-        """Rows × columns × output units."""
+        """Return the outputs on a grid over the plot, as rows × columns × output units."""
         frame = self.scene.drawn
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
         points = self.outlook.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
         return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
 
     def _regions(self) -> Picture:
-        """Each place in the colour of its class, and paler where the network is unsure."""
+        """Paint each place in the colour of its class, and paler where the network is unsure."""
         outputs, colours = self._outputs_in_view(), look.colours.classes
-        count = len(outputs)
-        classes, clearness = self.scene.frame.learner.decide(outputs.reshape(count * count, -1))
+        rows = outputs.reshape(-1, outputs.shape[2])
+        classes, clearness = self.scene.frame.learner.decide(rows)
         image = np.array([rgba(colour) for colour in colours])[classes % len(colours)]
         image[:, 3] = PALEST + (DEEPEST - PALEST) * np.nan_to_num(clearness)
-        return Picture(
-            self.plot.corners, image.reshape(count, count, 4), smooth=True, tag="regions"
-        )
+        image = image.reshape(*outputs.shape[:2], 4)
+        return Picture(self.plot.corners, image, smooth=True, tag="regions")
 
     def _draw_shading(self, drawing: Drawing) -> None:
-        """Each place in the colour of its output, and each sample in that of its target."""
+        """Paint each place in the colour of its output, and each sample in that of its target."""
         shading, count = Shading(self.scene), len(self.scene.frame.learner.x)
         if self.shows("regions"):
             image = shading.scale.of(self._outputs_in_view()[..., shading.unit.row])
@@ -129,9 +123,9 @@ class MlpPlane(DataPlane[MlpFrame]):
 
     def _draw_lines(self, drawing: Drawing) -> None:
         frame, c, box = self.scene.drawn, look.colours, rectangle(self.plot.corners)
-        each = units(frame.experiment)
+        each = frame.learner.units
         focus = self.scene.focused("node", len(each))
-        for unit, weights in zip(each, frame.learner.layers(frame.state.weights)[0], strict=False):
+        for unit, weights in zip(each, frame.learner.planes(frame.state.weights, 0), strict=False):
             ends = line_within(box, *self.outlook.projection.cut(weights[0], weights[1:]))
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)
             drawing.under.append(Segments(ends, colour, width, dashed=True, tag="unit"))
