@@ -19,6 +19,7 @@ from gui.widgets.chooser import FileChooser, file_stem
 from gui.widgets.controls import ask, complain
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
+from models.commands.starting import starting_view
 from models.disk import readable
 from models.errors import InputError
 from models.language import _, ngettext
@@ -124,7 +125,7 @@ class Documents:
         preview.deleteLater()
         if not accepted or not preview.experiment:
             raise Cancelled
-        return Snapshot(preview.experiment)
+        return Snapshot(preview.experiment, view=starting_view(preview.experiment))
 
     def offer_recovered(self, recovery: Recovery) -> None:
         """Work that the user neither restores nor discards is offered again next time."""

@@ -66,5 +66,5 @@ def setting_text(experiment: Experiment, key: str) -> str:
     if isinstance(value, bool):
         return _("on") if value else _("off")
     if isinstance(value, tuple):
-        return ", ".join(map(number, value))
+        return ", ".join(map(number, value)) or "0"
     return _("auto") if value == "auto" else number(value, 12)

@@ -114,7 +114,7 @@ class NumbersField(Field):
         self.lay_out(self.entry, 92)
 
     def show_value(self, value: tuple[int, ...], experiment: Experiment) -> None:
-        self.entry.show_text(", ".join(f"{each:.12g}" for each in value))
+        self.entry.show_text(", ".join(f"{each:.12g}" for each in value) or "0")
 
     def _typed(self, text: str) -> None:
         self.commit(typed_numbers(text) or text)

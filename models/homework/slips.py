@@ -69,7 +69,7 @@ class Row:
     def followed_by(self, working: AnyWorking) -> "Row":
         """Return the next step, which starts from the weights and the rates that this one gives."""
         weights, rates = self.working.new_weights(), self.working.rates.values()
-        renewed = [*weights, *(rate() for rate in rates)]
+        renewed = [*weights, *self.working.handed_on(), *(rate() for rate in rates)]
         before = self.student.known
         after = {new.old.key: self.student.read(new) for new in renewed if new.old}
         moved = any(after[w.old.key].value != before[w.old.key].value for w in weights if w.old)

@@ -45,6 +45,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
 
     def __init__(self, data: Dataset, settings: MlpSettings) -> None:
         super().__init__(data, settings)
+        self.arrays_kept = 2 if settings.momentum else 1
         self.by_hand = settings.output_unit == "step"
         halved = settings.halved or settings.output_unit == "softmax"
         self.absorbs_two = settings.absorb_two and not halved

@@ -64,6 +64,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     defaults: ClassVar[Settings]
     rule: Any  # the object that takes a step
     trail_points = 256
+    arrays_kept = 1  # in each checkpoint, each as large as the weights
     is_judged_by_curves = False  # Its diagnoses look at how the cost has changed.
 
     def __init__(self, data: Dataset, settings: SettingsT) -> None:

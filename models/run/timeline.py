@@ -129,7 +129,7 @@ class Timeline:
         self._stride = 1
 
         # Which steps are kept is settled beforehand, so it cannot depend on the path taken.
-        options = max(HISTORY_BYTES // self._front.weights.nbytes, 10)
+        options = max(HISTORY_BYTES // (self.learner.arrays_kept * self._front.weights.nbytes), 10)
         last = max(self.clock.last_step, 1)
         kept = min(CHECKPOINTS, options // 3)
         crowded = np.geomspace(1, last, kept).round().astype(int).tolist()

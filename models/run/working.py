@@ -103,6 +103,10 @@ class Working(ABC, Generic[LearnerT, StepT]):
         """Return what the model has to say at the end of an epoch."""
         return []
 
+    def handed_on(self) -> list[Quantity]:
+        """Return what the next step starts from, besides the new weights and the rates."""
+        return []
+
     def is_bias(self, weight: Quantity) -> bool:
         return False
 
