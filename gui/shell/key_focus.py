@@ -54,7 +54,8 @@ class KeyKeeper(QObject):
             if isinstance(watched, Entry) and empty and _is_for_the_window(event, watched):
                 return True
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
-            if needed and not (clicked or empty):
+            is_shortcut = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if needed and not (clicked or empty or is_shortcut):
                 event.accept()
                 return True
         return False
