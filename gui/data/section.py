@@ -87,10 +87,9 @@ class DataSection(QWidget):
                 session.noticed.emit(str(error))
                 self._show()
                 return
-            earlier = session.experiment
             view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
             session.open(Snapshot(experiment, view=view, pinned=pinned))
-            session.notice_reset(earlier)
+            session.notice_new_weights()
 
     def _vary(self, key: str, value: object, gesture: object) -> None:
         experiment = self._session.experiment

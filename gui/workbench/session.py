@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.widgets.view import Scene
@@ -120,15 +121,24 @@ class Session(QObject):
         snapshot = replace(self.wanted, experiment=experiment, position=position)
         (self._step if is_new else self.history.amend)(snapshot)
         self._switched(gesture)
-        self.notice_reset(source.experiment)
+        self.notice_new_weights()
 
     def _step(self, snapshot: Snapshot) -> None:
         self.history.edit(snapshot)
         self.stepped.emit()
 
-    def notice_reset(self, earlier: Experiment) -> None:
-        if self.experiment.outgrew(earlier):
-            self.noticed.emit(_("Typed weights that still fit were kept. The new ones are random."))
+    def notice_new_weights(self) -> None:
+        """Say what became of the initial weights if the last undo step changed their shape."""
+        previous = self.history.previous
+        old, new = previous.snapshot.experiment, self.experiment
+        if not new.outgrew(old):
+            return
+        weights = (each.learner().start().weights for each in (old, new))
+        if not isinstance(new.settings.initial_weights, str) and np.isin(*weights).any():
+            text = _("The initial weights that still fit were kept. The new ones are random.")
+            self.noticed.emit(text)
+        elif previous.by_hand or not previous.document.ready_made:
+            self.noticed.emit(_("The initial weights no longer fit. The new ones are random."))
 
     def mirror(self, experiment: Experiment, position: Position) -> None:
         """Follows another session's edit, and keeps no history of it."""

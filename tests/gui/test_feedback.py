@@ -22,3 +22,19 @@ def test_ctrl_enter_in_a_settings_field_starts_the_exercise(app):
     keys(app, "0.25").press("Ctrl+Return")
     assert not app.window.findChild(NewExercise)
     assert app.settings.learning_rate == 0.25
+
+
+def test_other_data_on_an_untouched_example_bring_no_notice(app):
+    app.pick(app.bench.data.sets, "Iris")
+    assert app.settings.initial_weights == "random"
+    assert not notice(app)
+
+
+def test_the_notice_tells_whether_any_initial_weights_were_kept(app):
+    app.session.set({"initial_weights": [7, 8, 9]})
+    before = app.session.experiment
+    app.session.edit(before.edited({}, editing.with_feature(before.source)))
+    assert list(app.settings.initial_weights[:3]) == [7, 8, 9]
+    assert notice(app).startswith("The initial weights that still fit were kept.")
+    app.pick(app.bench.data.sets, "Iris")
+    assert notice(app) == "The initial weights no longer fit. The new ones are random."
