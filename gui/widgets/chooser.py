@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gui.widgets.controls import message_box
+from gui.widgets.controls import confirm
 from gui.widgets.names import data_title
 from models.data.dataset import Dataset
 from models.disk import readable
@@ -44,14 +44,9 @@ def local_path(url: QUrl) -> Path:
 
 def confirm_replacing(parent: QWidget, path: Path) -> None:
     """Raises Cancelled, as Enter does, unless the file is new or the user agrees."""
-    if os.path.lexists(path):
-        box = message_box(parent, _("{name} exists already.").format(name=readable(path.name)))
-        replace = box.addButton(_("Replace"), QMessageBox.ButtonRole.DestructiveRole)
-        box.setDefaultButton(box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole))
-        box.exec()
-        box.deleteLater()
-        if box.clickedButton() is not replace:
-            raise Cancelled
+    question = _("{name} exists already.").format(name=readable(path.name))
+    if os.path.lexists(path) and not confirm(parent, question, _("Replace"), _("Cancel")):
+        raise Cancelled
 
 
 class FileChooser:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from html import escape
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -123,6 +122,16 @@ def ask(parent: QWidget, text: str, yes: str, no: str = "", neither: str = "") -
     return box.clickedButton() is answers[0]
 
 
+def confirm(parent: QWidget, text: str, yes: str, no: str) -> bool:
+    """Ask whether to do something that loses work. Enter and Esc both answer `no`."""
+    box = message_box(parent, text)
+    agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
 def complain(parent: QWidget | None, text: str, details: str = "") -> None:
     box = message_box(parent, text, details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -138,9 +147,8 @@ class TypingDialog(QDialog):
 
     def reject(self) -> None:
         question = _("Discard what you have typed?")
-        with suppress(Cancelled):
-            if not (self._has_typing() and ask(self, question, _("Keep typing"), _("Discard"))):
-                super().reject()
+        if not self._has_typing() or confirm(self, question, _("Discard"), _("Keep typing")):
+            super().reject()
 
 
 class Combo(QComboBox):

@@ -38,3 +38,23 @@ def test_the_notice_tells_whether_any_initial_weights_were_kept(app):
     assert notice(app).startswith("The initial weights that still fit were kept.")
     app.pick(app.bench.data.sets, "Iris")
     assert notice(app) == "The initial weights no longer fit. The new ones are random."
+
+
+def test_the_question_about_typed_words_has_two_answers_and_escape_keeps_them(app):
+    answers = []
+
+    def escape(box):
+        answers.extend(sorted(each.text() for each in box.buttons()))
+        QTest.keyClick(box, Qt.Key.Key_Escape)
+
+    def type_and_escape(dialog):
+        QTest.keyClicks(dialog.findChild(QLineEdit), "A")
+        app.answering(escape)
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+        assert dialog.isVisible()
+        app.answering(clicking("Discard"))
+        dialog.reject()
+
+    app.answering(type_and_escape).press("Ctrl+L")
+    assert answers == ["Discard", "Keep typing"]
+    assert not app.window.lessons.lesson
