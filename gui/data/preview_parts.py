@@ -64,6 +64,7 @@ def summary(table: Table, experiment: Experiment, started: Collection[str]) -> s
         sentences.append(text.format(rows=shortened(", ".join(map(str, skipped[:30])), 60)))
     if data.y is None and data.targets is None:
         sentences.append(_("Without a label, only a map can be trained."))
+        sentences.append(_("To train a network, make a column the Target."))
     chosen = [f"{_(declared[key].label)}: {setting_text(experiment, key)}" for key in started]
     text = " ".join(sentences)
     if chosen:

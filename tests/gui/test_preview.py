@@ -92,3 +92,11 @@ def test_the_starting_settings_are_said(preview):
     pick(dialog.models, "Hidden layer")
     assert "Scaling: Standard · Hidden units: 8" in dialog.summary.text()
     assert dialog.experiment.settings.order == "shuffled"
+
+
+def test_a_table_without_a_label_points_to_the_target_role(preview):
+    dialog = preview("a,b\n0.1,1.5\n0.7,2.25\n1.3,0.4\n2.9,3.1\n")
+    assert "To train a network, make a column the Target." in dialog.summary.text()
+    dialog.assign(1, Role.TARGET)
+    assert dialog.experiment.model.name == "mlp"
+    assert "Target." not in dialog.summary.text()
