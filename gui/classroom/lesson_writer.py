@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from gui.classroom.lesson_player import LessonPlayer
 from gui.classroom.undo import Undo
 from gui.open_tabs import OpenTabs
+from models.language import _
 from models.run.snapshot import Snapshot
 from models.storage.document import Document, content
 from models.storage.history import Whereabouts, Work
@@ -169,8 +170,13 @@ class LessonWriter(QObject):
 
     def run_on_to_here(self) -> None:
         stage = self.lessons.stage
-        if stage.snapshot:
-            self._put(replace(stage, until=max(self.lessons.here, stage.snapshot.position)))
+        assert stage.snapshot
+        until = max(self.lessons.here, stage.snapshot.position)
+        self._put(replace(stage, until=until))
+        text = _("Stage {number} now runs on to here.")
+        if until == stage.snapshot.position:
+            text = _("Stage {number} now ends where it begins. Go further in the run first.")
+        self._tabs.session.noticed.emit(text.format(number=self.lessons.index + 1))
 
     def rename(self, title: str) -> None:
         lesson = self.lesson

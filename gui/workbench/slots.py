@@ -248,10 +248,15 @@ class Slots(QWidget):
         return True
 
     def tell(self, text: str) -> None:
+        """Show a notice over the centre, or over the whole tab while a comparison hides that."""
+        bench = self.parentWidget()
+        assert bench
+        area = self.centre if self.centre.isVisibleTo(bench) else bench
+        self.notice.setParent(area)
         self.notice.setText(text)
-        width = self.centre.width() - look.px(80)
+        width = area.width() - look.px(80)
         self.notice.resize(width, self.notice.heightForWidth(width))
-        self.notice.move(look.px(40), self.centre.height() - self.notice.height() - look.px(70))
+        self.notice.move(look.px(40), area.height() - self.notice.height() - look.px(70))
         self.notice.show()
         self.notice.raise_()
         self._notice_timer.start()

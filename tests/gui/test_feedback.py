@@ -58,3 +58,15 @@ def test_the_question_about_typed_words_has_two_answers_and_escape_keeps_them(ap
     app.answering(type_and_escape).press("Ctrl+L")
     assert answers == ["Discard", "Keep typing"]
     assert not app.window.lessons.lesson
+
+
+def test_up_to_here_says_what_it_did(app):
+    editor = add(app, "A").window.lesson_editor
+    assert notice(app.click(editor.run_on)).startswith("Stage 1 now ends where it begins.")
+    assert notice(app.press("Right").click(editor.run_on)) == "Stage 1 now runs on to here."
+    assert app.window.lessons.stage.until == (1, 1)
+
+
+def test_up_to_here_says_so_over_a_comparison_too(app):
+    add(app.press("Ctrl+P").set("learning_rate", 0.1), "A").press("Right")
+    assert notice(app.click(app.window.lesson_editor.run_on)) == "Stage 1 now runs on to here."
