@@ -39,6 +39,7 @@ class Chart:
     def __init__(self) -> None:
         self.plot = Plot(_("Curves"))
         self.plot.setMouseEnabled(False, False)
+        self.plot.getPlotItem().layout.setContentsMargins(1, look.px(7), 1, 1)  # The top tick fits.
         self.legend = SteadyLabel("muted")
         self.layout = column(self.legend, self.plot, spacing=0)
 

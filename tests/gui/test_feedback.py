@@ -1,6 +1,6 @@
 """The window answers each action, and says only what is true."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPicture
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 from gui.shell.new_exercise import NewExercise
 from models.data import editing
 from tests.gui.driver import clicking
+from tests.gui.inspection import visible
 from tests.gui.test_lesson_editor import add
 from tests.gui.test_new_exercise import begin, keys
 
@@ -20,7 +21,7 @@ def test_ctrl_enter_in_a_settings_field_starts_the_exercise(app):
     entry = begin(app, "Ctrl+1").page.fields["learning_rate"].entry
     entry.setFocus(Qt.FocusReason.TabFocusReason)
     keys(app, "0.25").press("Ctrl+Return")
-    assert not app.window.findChild(NewExercise)
+    assert not visible(app.window, NewExercise)
     assert app.settings.learning_rate == 0.25
 
 
@@ -70,3 +71,13 @@ def test_up_to_here_says_what_it_did(app):
 def test_up_to_here_says_so_over_a_comparison_too(app):
     add(app.press("Ctrl+P").set("learning_rate", 0.1), "A").press("Right")
     assert notice(app.click(app.window.lesson_editor.run_on)) == "Stage 1 now runs on to here."
+
+
+def test_the_ticks_of_a_presented_comparisons_curve_are_whole(launch):
+    app = launch(1280, 720).press("Ctrl+P").set("learning_rate", 0.1).press("F5", "End")
+    plot = app.settle().bench.guest.runs.chart.plot
+    axis, picture = plot.getAxis("left"), QPicture()
+    plot.setYRange(0, 2.01, padding=0)  # The top tick is as high as it can be.
+    with QPainter(picture) as painter:
+        ticks = {text: box for box, _flags, text in axis.generateDrawSpecs(painter)[2]}
+    assert axis.mapRectToScene(ticks["2"]).top() >= 0
