@@ -10,7 +10,7 @@ from models.data import editing
 from tests.gui.driver import clicking
 from tests.gui.inspection import visible
 from tests.gui.test_lesson_editor import add
-from tests.gui.test_new_exercise import begin, keys
+from tests.gui.test_new_exercise import begin, keys, paste
 
 
 def notice(app):
@@ -18,8 +18,10 @@ def notice(app):
 
 
 def test_ctrl_enter_in_a_settings_field_starts_the_exercise(app):
-    entry = begin(app, "Ctrl+1").page.fields["learning_rate"].entry
-    entry.setFocus(Qt.FocusReason.TabFocusReason)
+    page = begin(app, "Ctrl+1").page
+    page.samples.grid.setFocus()
+    paste(app, "[0 0 0; 1 1 1]")
+    page.fields["learning_rate"].entry.setFocus(Qt.FocusReason.TabFocusReason)
     keys(app, "0.25").press("Ctrl+Return")
     assert not visible(app.window, NewExercise)
     assert app.settings.learning_rate == 0.25
