@@ -3,11 +3,8 @@
 import gc
 import io
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from models.storage.lesson import Lesson
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -76,38 +73,37 @@ def _run(arguments: list[str]) -> int:
 
 
 def _export(arguments: list[str]) -> int:
-    from collections.abc import Callable
-    from dataclasses import replace
-    from functools import partial
-
+    from gui.shell.linux import check_libraries
     from models.commands import arguments as parsers
     from models.disk import write_atomically
     from models.export.latex import write_latex
     from models.export.script import write_script
     from models.export.tables import TABLES
     from models.progress import watching
-    from models.run.experiment import Experiment
     from models.storage import lesson
 
     given = parsers.for_export().parse_args(arguments)
     if given.file.suffix.lower() == lesson.SUFFIX:
-        return _export_slides(parsers.opened_lesson(given), given.out)
+        opened = parsers.opened_lesson(given)
+        check_libraries(for_screen=False)
+        from gui.export.command import render_slides
+
+        write_atomically(given.out, render_slides(opened))
+        return 0
     snapshot, kind = parsers.opened(given).snapshot, given.out.suffix.lower()
     parsers.check_output(given)
     clock = snapshot.experiment.clock
     if given.steps is not None:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
+    experiment, steps = snapshot.experiment, clock.steps_done(snapshot.position)
     with watching(_show_progress):
-        writers: dict[str, Callable[[Experiment, int], bytes]] = {
-            ".csv": TABLES[given.table],
-            ".tex": partial(write_latex, digits=snapshot.view.digits),
-            ".py": write_script,
-        }
-        if write := writers.get(kind):
-            files = {given.out: write(snapshot.experiment, clock.steps_done(snapshot.position))}
+        if kind == ".csv":
+            files = {given.out: TABLES[given.table](experiment, steps)}
+        elif kind == ".tex":
+            files = {given.out: write_latex(experiment, steps, digits=snapshot.view.digits)}
+        elif kind == ".py":
+            files = {given.out: write_script(experiment, steps)}
         else:
-            from gui.shell.linux import check_libraries
-
             check_libraries(for_screen=False)
             from gui.export.command import render
 
@@ -115,17 +111,6 @@ def _export(arguments: list[str]) -> int:
     _show_progress(1)
     for path, content in files.items():
         write_atomically(path, content)
-    return 0
-
-
-def _export_slides(lesson: "Lesson", out: Path) -> int:
-    from gui.shell.linux import check_libraries
-    from models.disk import write_atomically
-
-    check_libraries(for_screen=False)
-    from gui.export.command import render_slides
-
-    write_atomically(out, render_slides(lesson))
     return 0
 
 

@@ -71,8 +71,7 @@ class OpenTabs(QObject):
 
     def open(self, snapshot: Snapshot) -> None:
         """Something ready-made, such as an example."""
-        self.switch(snapshot.experiment.model.name)
-        self.session.open(snapshot)
+        self.resume(Version.ready_made(snapshot))
 
     def resume(self, version: Version) -> None:
         self.switch(version.snapshot.experiment.model.name)
@@ -82,10 +81,8 @@ class OpenTabs(QObject):
         """Raises InputError if that model cannot learn from the front tab's data."""
         source = self.session.experiment
         shared = source.settings.declared().keys() & MODELS[model].defaults.declared().keys()
-        values = {
-            key: getattr(source.settings, key)
-            for key in shared & {"scaling", "positive", "hold_out"}
-        }
+        keys = shared & {"scaling", "positive", "hold_out"}
+        values = {key: getattr(source.settings, key) for key in keys}
         if source.data.targets is not None and MODELS[model].defaults.takes_targets:
             values |= starting_settings(model, source.data, {})
         snapshot = Snapshot(Experiment.of(MODELS[model], source.source, values))

@@ -42,9 +42,8 @@ def _for_typesetter(latex: str) -> str:
         words = re.sub(r"\\([%#&$_{} ])|([&<>-])", lambda s: f"&#{ord(s[0][-1])};", token["words"])
         return f"{token['text']}{words}}}"
 
-    return TOKEN.sub(
-        respelled, re.sub(r"\\[bB]igg?[lr]?(?=\\)", "", latex)
-    )  # \big takes only ( or [
+    latex = re.sub(r"\\[bB]igg?[lr]?(?=\\)", "", latex)  # The typesetter's \big takes only ( or [.
+    return TOKEN.sub(respelled, latex)
 
 
 def _is_formula(latex: str) -> bool:
@@ -81,9 +80,8 @@ def caption_html(text: str, size: float, widest: float) -> str:
                 spent += effort(latex)
                 box = extent(latex)
                 if 0 < box.width() * SMALLEST <= widest and 0 < box.height() <= TALLEST:
-                    return formula_html(
-                        latex, typed, size * 1.15, look.colours.ink, SHARPNESS, widest
-                    )
+                    ink = look.colours.ink
+                    return formula_html(latex, typed, size * 1.15, ink, SHARPNESS, widest)
         return _as_typed(typed)
 
     def piece(found: re.Match[str]) -> str:

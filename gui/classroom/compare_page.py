@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gui.classroom.compared_runs import ComparedRuns, views_for
+from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.comparison import Comparison
 from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
 from gui.widgets.theme import look
@@ -18,9 +18,8 @@ class ComparePage(QWidget):
         self._bench, self._comparison = bench, comparison
         hint = _("Change a setting: the last run follows, and the pinned ones stay as they are.")
         self.views = Combo(_("View to compare"), self._choose_view, letters=10)
-        self.pin = button(
-            _("Pin this run"), comparison.pin, _("Keep the last run, and go on changing.")
-        )
+        help = _("Keep the last run, and go on changing.")
+        self.pin = button(_("Pin this run"), comparison.pin, help)
         self.runs = ComparedRuns(bench.tab, live=True, chart_height=80 if bench.presenting else 120)
         self.runs.removed.connect(comparison.unpin)
         self.play = button(_("Play"), comparison.toggle, _("Play or pause (Space)"), "primary")
@@ -29,8 +28,7 @@ class ComparePage(QWidget):
         self.slider.actionTriggered.connect(self._scrub)
         self.place.setFixedWidth(look.px(170))
         stop = button(_("Stop comparing"), comparison.end)
-        heading = row(label(hint, "muted", wrap=True), self.views, self.pin, stop)
-        heading.setStretch(0, 1)
+        top = boxed(row(label(hint, "muted", wrap=True), self.views, self.pin, stop, stretch=0))
         transport = row(
             button("|◀", comparison.to_start, name=_("Start")),
             button("◀", comparison.back, name=_("Back")),
@@ -41,10 +39,7 @@ class ComparePage(QWidget):
             self.place,
             margin=6,
         )
-        top = boxed(heading)
-        layout = column(top, self.runs, boxed(transport, "card"), spacing=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(top, self.runs, boxed(transport, "card"), spacing=8, stretch=1))
         if bench.presenting:
             top.hide()
             transport.addWidget(self.views)
@@ -65,10 +60,9 @@ class ComparePage(QWidget):
         self.runs.present([scene.unspoiled() for scene in scenes] if bench.presenting else scenes)
         for card in self.runs.cards:
             bench.pen.cover(card.view)
-        kinds = views_for(bench.tab, [scene.experiment for scene in scenes])
-        self.views.offer(
-            [(key, _(k.title)) for key, k in kinds.items()], self.runs.cards[0].view.key
-        )
+        kinds = bench.tab.views_for(*(scene.experiment for scene in scenes))
+        titles = [(key, _(kind.title)) for key, kind in kinds.items()]
+        self.views.offer(titles, self.runs.cards[0].view.key)
         self.pin.setEnabled(comparison.can_pin)
         self.play.setText(_("Pause") if comparison.playing else _("Play"))
         done = _("After <b>{epochs}</b> of {limit:,} epochs")
@@ -86,6 +80,4 @@ class ComparePage(QWidget):
         return self._comparison.length
 
     def _scrub(self) -> None:
-        share = self.slider.sliderPosition() / STOPS
-        self._comparison.pause()
-        self._comparison.go_to(share * self._limit)
+        self._comparison.go_to(self.slider.sliderPosition() / STOPS * self._limit)

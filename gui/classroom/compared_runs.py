@@ -12,12 +12,11 @@ from gui.plots.curves import Chart, Curve, lively_steps
 from gui.widgets.controls import SteadyLabel, boxed, button, column, row
 from gui.widgets.names import data_title, setting_text
 from gui.widgets.theme import look
-from gui.widgets.view import Scene, View
+from gui.widgets.view import AnyScene, View
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from models.language import _
 from models.run.experiment import Experiment
-from models.run.timeline import AnyFrame
 
 LETTERS = "ABCD"
 
@@ -33,10 +32,6 @@ def differences(experiments: Sequence[Experiment]) -> list[str]:
         parts += [f"{declared[k].title(each.settings)}: {setting_text(each, k)}" for k in keys]
         names.append(", ".join(parts))
     return names
-
-
-def views_for(tab: Tab, experiments: Sequence[Experiment]) -> dict[str, type[View[Any]]]:
-    return {kind.key: kind for kind in tab.views if all(map(kind.suits, experiments))}
 
 
 class RunsChart(Chart):
@@ -59,11 +54,8 @@ class RunCard(QFrame):
         view.interactive = view.roomy = False
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        heading = row(self.title, column(self.remove, None))
-        heading.setStretch(0, 1)
-        layout = column(heading, view, self.status, spacing=3, margin=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        heading = row(self.title, column(self.remove, None), stretch=0)
+        self.setLayout(column(heading, view, self.status, spacing=3, margin=8, stretch=1))
 
 
 class ComparedRuns(QWidget):
@@ -76,14 +68,13 @@ class ComparedRuns(QWidget):
         self.cards: list[RunCard] = []
         self.chart, self._row = RunsChart(), row(spacing=8)
         self.chart.plot.setFixedHeight(look.px(chart_height))
-        layout = column(self._row, boxed(column(self.chart.layout, margin=8), "card"), spacing=8)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        chart = boxed(column(self.chart.layout, margin=8), "card")
+        self.setLayout(column(self._row, chart, spacing=8, stretch=0))
 
-    def present(self, scenes: Sequence[Scene[AnyFrame]]) -> None:
+    def present(self, scenes: Sequence[AnyScene]) -> None:
         """The last scene is the current run's, and its view state says which view is compared."""
         experiments = [scene.experiment for scene in scenes]
-        kind = views_for(self._tab, experiments).get(scenes[-1].view.compared, self._tab.views[0])
+        kind = self._tab.views_for(*experiments).get(scenes[-1].view.compared, self._tab.views[0])
         if [type(card.view) for card in self.cards] != [kind] * len(scenes):
             self._make_cards(kind, len(scenes))
         names, curves, last = differences(experiments), [], 0.0
@@ -91,9 +82,8 @@ class ComparedRuns(QWidget):
             heading = LETTERS[place]
             if self._live:
                 heading += " · " + (_("current") if scene is scenes[-1] else _("pinned"))
-            card.title.say(
-                f'<b style="color:{self.chart.colour(place)}">{heading}</b> {escape(name)}'
-            )
+            colour = self.chart.colour(place)
+            card.title.say(f'<b style="color:{colour}">{heading}</b> {escape(name)}')
             card.status.say(status_html(scene))
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
@@ -114,7 +104,7 @@ class ComparedRuns(QWidget):
         if layout := self.layout():
             layout.activate()
 
-    def _curve(self, letter: str, scene: Scene[AnyFrame]) -> Curve:
+    def _curve(self, letter: str, scene: AnyScene) -> Curve:
         learner, summary = scene.frame.learner, scene.summary
         name, now = next(iter(learner.measures(scene.frame.metrics).items()))
         epochs = summary.steps / learner.clock.per_epoch

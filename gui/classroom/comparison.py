@@ -8,12 +8,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.open_tabs import OpenTabs
 from gui.plots.curves import lively_steps
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from gui.workbench.session import Session
 from models.run.clock import END, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import MOST_PINNED, Snapshot
-from models.run.timeline import AnyFrame
 
 PLAY_SECONDS = 12  # for the longest run
 EPOCH_SECONDS = 0.8  # but never slower than this for one epoch
@@ -36,7 +35,7 @@ class Comparison(QObject):
         self._timer.timeout.connect(self._tick)
         tabs.switched.connect(self._follow)
         tabs.changed.connect(self._follow)
-        tabs.redrawn.connect(self._look_again)
+        tabs.redrawn.connect(self.moved)
 
     @property
     def playing(self) -> bool:
@@ -48,7 +47,7 @@ class Comparison(QObject):
         return len(wanted.pinned) < MOST_PINNED and wanted.experiment not in wanted.pinned
 
     @property
-    def scenes(self) -> list[Scene[AnyFrame]]:
+    def scenes(self) -> list[AnyScene]:
         """As the tab's view state would have them; none until every run has one."""
         session = self._tabs.session
         view, narrated = session.wanted.view, session.experiment is session.narrated
@@ -104,10 +103,6 @@ class Comparison(QObject):
             self.runs = [self._run(experiment) for experiment in experiments]
         self.arranged.emit()
 
-    def _look_again(self) -> None:
-        if self.runs:
-            self.moved.emit()
-
     def _run(self, experiment: Experiment) -> Session:
         run = Session(self._tabs.worker, Snapshot(experiment, self.position(experiment)), self)
         run.redrawn.connect(self.moved)
@@ -117,11 +112,15 @@ class Comparison(QObject):
         return experiment.clock.after_epochs(self.epochs)
 
     def go_to(self, epochs: float) -> None:
+        self._timer.stop()
+        self._seek(epochs)
+
+    def _seek(self, epochs: float) -> None:
         self.epochs = min(max(epochs, 0), self.length)
         for run in self.runs:
             run.seek(self.position(run.experiment))
         if self.runs:
-            self._tabs.session.note_position(self.position(self._tabs.session.experiment))
+            self._tabs.session.amend(position=self.position(self._tabs.session.experiment))
         self.moved.emit()
 
     def pause(self) -> None:
@@ -129,20 +128,16 @@ class Comparison(QObject):
         self.moved.emit()
 
     def step(self, count: int = 1) -> None:
-        if any(guide.click(count) for guide in self._tabs.guides):
-            return
-        self.pause()
-        self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
+        if not any(guide.click(count) for guide in self._tabs.guides):
+            self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
 
     def back(self) -> None:
         self.step(-1)
 
     def to_start(self) -> None:
-        self.pause()
         self.go_to(0)
 
     def to_end(self) -> None:
-        self.pause()
         self.go_to(self.length)
 
     def toggle(self) -> None:
@@ -163,6 +158,6 @@ class Comparison(QObject):
             elapsed, self._ticked = min(now - self._ticked, 0.25), now
             goal = min(self._goal, self.length)
             speed = max(goal / PLAY_SECONDS, 1 / EPOCH_SECONDS)
-            self.go_to(min(self.epochs + elapsed * speed, goal))
+            self._seek(min(self.epochs + elapsed * speed, goal))
             if self.epochs >= goal:
                 self.pause()

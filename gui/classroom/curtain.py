@@ -1,16 +1,16 @@
 """A blank screen, so that the class looks at the teacher."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 
-class Curtain(QWidget):
+class Curtain(QFrame):
     """Any key or click lifts it, and does nothing else."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setStyleSheet("background: black")
         self.hide()
 
     def drop(self) -> None:
@@ -27,7 +27,3 @@ class Curtain(QWidget):
             return super().event(event)
         event.accept()
         return True
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), Qt.GlobalColor.black)

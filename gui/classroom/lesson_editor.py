@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPlainTextEdit, QW
 
 from gui.classroom.caption import caption_html
 from gui.classroom.lesson_writer import LessonWriter
+from gui.widgets import controls
 from gui.widgets.controls import Combo, Entry, TypingDialog, button, column, describe, label, row
 from gui.widgets.theme import look
 from models.language import N_, _
-from models.progress import Cancelled
 from models.storage.lesson import Stage, spoken
 
 ADVANCES = {
@@ -43,10 +43,7 @@ def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, 
     parts = label(_("Title")), heading, label(_("Caption")), body, hint, preview, buttons
     dialog.setLayout(column(*parts, margin=12))
     dialog.resize(look.px(520), look.px(380))
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    if not accepted:
-        raise Cancelled
+    controls.run_dialog(dialog)
     return heading.text().strip(), body.toPlainText().strip()
 
 
@@ -86,35 +83,24 @@ class LessonEditor(QFrame):
         self.list.doubleClicked.connect(lambda _index: perform(reword))
         self.list.model().rowsMoved.connect(self._dropped)
         self.advance = Combo(_("Step by"), writer.set_advance, _("How far one press goes."))
-        self.add = doing(
-            _("+ Screen"), partial(add_screen, writer, self), _("Add this state as a stage…")
-        )
-        self.replace = doing(
-            _("Replace"), writer.replace_with_screen, _("Replace the stage with this state")
-        )
-        self.run_on = doing(
-            _("Up to here"), writer.run_on_to_here, _("Let the stage run on to here")
-        )
+        screen, text = partial(add_screen, writer, self), partial(add_words, writer, self)
+        self.add = doing(_("+ Screen"), screen, _("Add this state as a stage…"))
+        help = _("Replace the stage with this state")
+        self.replace = doing(_("Replace"), writer.replace_with_screen, help)
+        help = _("Let the stage run on to here")
+        self.run_on = doing(_("Up to here"), writer.run_on_to_here, help)
         self.delete = doing(_("Delete"), writer.remove, _("Remove the stage"))
         self.undo = doing(_("Undo"), writer.undo.undo)
         self.redo = doing(_("Redo"), writer.undo.redo)
-        words = doing(_("+ Text"), partial(add_words, writer, self), _("Add a stage of text…"))
         close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))
-        advancing = row(label(_("Step by"), "muted"), self.advance)
-        advancing.setStretch(1, 1)
-        self.setLayout(
-            column(
-                row(self.title, close),
-                self.list,
-                row(self.add, words),
-                row(doing(_("Caption") + "…", reword), self.replace),
-                row(doing(_("Duplicate"), writer.duplicate), self.delete),
-                row(self.undo, self.redo),
-                advancing,
-                self.run_on,
-                margin=8,
-            )
+        commands = (
+            row(self.add, doing(_("+ Text"), text, _("Add a stage of text…"))),
+            row(doing(_("Caption") + "…", reword), self.replace),
+            row(doing(_("Duplicate"), writer.duplicate), self.delete),
+            row(self.undo, self.redo),
+            row(label(_("Step by"), "muted"), self.advance, stretch=1),
         )
+        self.setLayout(column(row(self.title, close), self.list, *commands, self.run_on, margin=8))
         self.setFixedWidth(look.px(204))
         self._listed: object = None
         self.hide()
@@ -129,16 +115,12 @@ class LessonEditor(QFrame):
         if lesson is not self._listed:
             self._listed = lesson
             self.list.clear()
-            self.list.addItems(
-                [
-                    f"{n}{'*' if s.original else ''}  {spoken(s.title) or spoken(s.text)[:40]}"
-                    for n, s in enumerate(lesson.stages, 1)
-                ]
-            )
+            for number, stage in enumerate(lesson.stages, 1):
+                title = spoken(stage.title) or spoken(stage.text)[:40]
+                self.list.addItem(f"{number}{'*' if stage.original else ''}  {title}")
         self.list.setCurrentRow(lessons.index)
-        self.advance.offer(
-            [(key, _(text)) for key, text in ADVANCES.items()], lessons.stage.advance
-        )
+        advances = [(key, _(text)) for key, text in ADVANCES.items()]
+        self.advance.offer(advances, lessons.stage.advance)
         for each in (self.add, self.replace, self.advance):
             each.setEnabled(not lessons.words_only)
         self.run_on.setEnabled(lessons.on_path)

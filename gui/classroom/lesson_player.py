@@ -242,7 +242,6 @@ class LessonPlayer(QObject):
 
     def _go_to(self, position: Position) -> None:
         if self._comparison.runs:
-            self._comparison.pause()
             self._comparison.go_to(position.step / self._tabs.session.experiment.clock.per_epoch)
         else:
             self._tabs.player.go_to(position)
@@ -253,7 +252,5 @@ class LessonPlayer(QObject):
         until, unit = snapshot.position, self._tabs.player.unit
         if self._quiz.on:
             until = snapshot.experiment.clock.moved(until, Stride.STEP, 1)
-        advance: Advance = "auto"
-        if unit is not Stride.PHASE:
-            advance = "sample" if unit is Stride.STEP else "epoch"
-        return Stage(title, text, snapshot, until, advance, self._quiz.on)
+        advances: dict[Stride, Advance] = {Stride.STEP: "sample", Stride.EPOCH: "epoch"}
+        return Stage(title, text, snapshot, until, advances.get(unit, "auto"), self._quiz.on)

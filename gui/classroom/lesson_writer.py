@@ -22,7 +22,7 @@ class LessonWriter(QObject):
 
     def __init__(self, tabs: OpenTabs, lessons: LessonPlayer, undo: Undo) -> None:
         super().__init__(lessons)
-        self.lessons, self.undo, self._tabs = lessons, undo, tabs
+        self.lessons, self.undo, self.tabs = lessons, undo, tabs
         self.open = False  # the editor is up
         lessons.started.connect(self._close)
         lessons.changed.connect(self._follow_screen)
@@ -50,7 +50,7 @@ class LessonWriter(QObject):
 
         The choice of views and of the quiz is no work, so it counts only with `views_too`.
         """
-        lessons, screen, quiz = self.lessons, self._tabs.session.wanted, self._tabs.quiz
+        lessons, screen, quiz = self.lessons, self.tabs.session.wanted, self.tabs.quiz
 
         def is_shown(stage: Stage) -> bool:
             assert stage.snapshot
@@ -81,17 +81,16 @@ class LessonWriter(QObject):
             self.lessons.turn(0)
 
     def _has_stage(self, snapshot: Snapshot | Lesson) -> bool:
-        return any(
-            s.snapshot and content(s.snapshot) == content(snapshot) for s in self.lesson.stages
-        )
+        snapshots = (stage.snapshot for stage in self.lesson.stages if stage.snapshot)
+        return content(snapshot) in map(content, snapshots)
 
     def holds_screen(self) -> bool:
         """Whether what is on screen is in the lesson."""
-        return self.lessons.words_only or self._has_stage(self._tabs.session.wanted)
+        return self.lessons.words_only or self._has_stage(self.tabs.session.wanted)
 
     def unsaved(self, of_lesson: bool = False) -> list[Work]:
         """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
-        lessons, found = self.lessons, self._tabs.unsaved(of_lesson)
+        lessons, found = self.lessons, self.tabs.unsaved(of_lesson)
         if not lessons.lesson:
             return found
         found = [w for w in found if not (w.document.ready_made and self._has_stage(w.snapshot))]
@@ -114,7 +113,7 @@ class LessonWriter(QObject):
             lessons.open_stage(lesson, index)
         else:
             if adopt or lessons.ended:
-                lessons.stage_document = self._tabs.session.document if adopt else None
+                lessons.stage_document = self.tabs.session.document if adopt else None
             lessons.lesson, lessons.index, lessons.ended = lesson, index, False
         if before:
             self.undo.note_lesson_step(before)
@@ -161,9 +160,8 @@ class LessonWriter(QObject):
 
     def reword(self, title: str, text: str) -> None:
         stage = self.lessons.stage
-        self._put(
-            replace(stage, title=reworded(stage.title, title), text=reworded(stage.text, text))
-        )
+        new_title, new_text = reworded(stage.title, title), reworded(stage.text, text)
+        self._put(replace(stage, title=new_title, text=new_text))
 
     def set_advance(self, advance: Advance) -> None:
         self._put(replace(self.lessons.stage, advance=advance))
@@ -176,7 +174,7 @@ class LessonWriter(QObject):
         text = _("Stage {number} now runs on to here.")
         if until == stage.snapshot.position:
             text = _("Stage {number} now ends where it begins. Go further in the run first.")
-        self._tabs.session.noticed.emit(text.format(number=self.lessons.index + 1))
+        self.tabs.session.noticed.emit(text.format(number=self.lessons.index + 1))
 
     def rename(self, title: str) -> None:
         lesson = self.lesson

@@ -32,15 +32,14 @@ class TableEditor(QDialog):
         self.grid.setTabKeyNavigation(True)
         self.grid.horizontalHeader().sectionDoubleClicked.connect(self.rename)
         self.facts = label(style="muted", wrap=True)
+        rows_help = _("Remove the rows of the selected cells.")
         self._for_targets = (
             button(_("Add target"), self.add_target),
             button(_("Remove targets"), self.remove_targets, _("Remove the selected columns.")),
         )
         tools = FlowLayout(
             button(_("Add row"), self.add_row),
-            button(
-                _("Remove rows"), samples.remove_rows, _("Remove the rows of the selected cells.")
-            ),
+            button(_("Remove rows"), samples.remove_rows, rows_help),
             button(_("Add feature"), lambda: samples.change(editing.with_feature)),
             button(_("Remove features"), self.remove_features, _("Remove the selected columns.")),
             button(_("Rename…"), lambda: self.rename(self.grid.currentIndex().column())),
@@ -50,11 +49,8 @@ class TableEditor(QDialog):
             *self._for_targets,
             gap=6,
         )
-        footer = row(self.facts, button(_("Close"), self.close))
-        footer.setStretch(0, 1)
-        layout = column(boxed(tools), samples, footer, spacing=8, margin=12)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        footer = row(self.facts, button(_("Close"), self.close), stretch=0)
+        self.setLayout(column(boxed(tools), samples, footer, spacing=8, margin=12, stretch=1))
         self.resize(look.px(760), look.px(440))
         QShortcut(QKeySequence.StandardKey.Paste, self, samples.paste)
         QShortcut(QKeySequence.StandardKey.Copy, self, self.copy)

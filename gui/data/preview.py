@@ -41,26 +41,22 @@ ENCODINGS = {
     "cp1251": N_("Cyrillic (CP1251)"),
 }
 UNDECODED = Sheet("", {}, None, encoding="")
+Reader = Callable[..., Sheet]  # It takes a sheet's name, and for a file also an encoding.
 
 
 class Preview(QDialog):
     """`read` gives a sheet by name, and a file's in an encoding. `tabs` are the models' titles."""
 
     def __init__(
-        self,
-        parent: QWidget,
-        title: str,
-        read: Callable[..., Sheet],
-        tabs: dict[str, str],
-        model: str,
+        self, parent: QWidget, title: str, read: Reader, tabs: dict[str, str], model: str
     ) -> None:
+        busy = _("Reading {name}…").format(name=title)
         try:
-            busy = _("Reading {name}…").format(name=title)
             sheet, undecoded = in_background(parent, busy, partial(read, None)), ""
         except EncodingError as error:  # which the box of encodings can put right
             sheet, undecoded = UNDECODED, str(error)
         super().__init__(parent)
-        self._sheet = sheet
+        self._parent, self._sheet, self._busy = parent, sheet, busy
         self.setWindowTitle(_("Open {name}").format(name=title))
         self._title, self._read, self._tabs, self._model = title, read, tabs, model
         self._header: int | None = None
@@ -78,22 +74,12 @@ class Preview(QDialog):
         self.headers = Combo(_("Header"), self._choose_header, letters=16)
         self.decimals = Combo(_("Decimal mark"), self._choose_decimal, letters=9)
         self.models = Combo(_("Open in"), self._choose_model, letters=10)
-        self.positives = Combo(
-            _(POSITIVE.label), partial(self._set, "positive"), _(POSITIVE.help), 10
-        )
+        choose_positive = partial(self._set, "positive")
+        self.positives = Combo(_(POSITIVE.label), choose_positive, _(POSITIVE.help), 10)
         self.scalings = Combo(_(SCALING.label), partial(self._set, "scaling"), _(SCALING.help), 8)
-        self._labels = {
-            combo: label(combo.accessibleName())
-            for combo in (
-                self.sheets,
-                self.encodings,
-                self.headers,
-                self.decimals,
-                self.models,
-                self.positives,
-                self.scalings,
-            )
-        }
+        reading = self.sheets, self.encodings, self.headers, self.decimals
+        opening = self.models, self.positives, self.scalings
+        self._labels = {combo: label(combo.accessibleName()) for combo in (*reading, *opening)}
         parts = [part for combo, name in self._labels.items() for part in (name, combo)]
         self.grid = Grid(_("Preview"))
         self.grid.share_width(104)
@@ -104,69 +90,61 @@ class Preview(QDialog):
         self.summary, self.error = label(wrap=True), label(style="error", wrap=True)
         self.doubts = Doubts(self._wish)
         self.drop = QCheckBox(_("Drop the rows that have a word where a number belongs"))
-        self.drop.clicked.connect(self._build)
+        self.drop.clicked.connect(lambda: self._update(self._build))
         self.ok = button(_("Open"), self.accept)
         self.ok.setDefault(True)
-        self.setLayout(
-            column(
-                row(*parts[:8], None), self.grid, self.summary, self.doubts, self.error, self.drop,
-                row(*parts[8:], None, button(_("Cancel"), self.reject), self.ok),
-                spacing=8, margin=12,
-            )
-        )  # fmt: skip
+        top, middle = row(*parts[:8], None), (self.grid, self.summary, self.doubts, self.error)
+        bottom = row(*parts[8:], None, button(_("Cancel"), self.reject), self.ok)
+        self.setLayout(column(top, *middle, self.drop, bottom, spacing=8, margin=12))
         self.resize(min(look.px(940), parent.width()), min(look.px(580), parent.height()))
         if undecoded:
             self.error.setText(undecoded)
             self._show()
         else:
-            self._parse()
+            self._update(self._parse)
         self.ok.setFocus()
 
-    def _attempt(self, work: Callable[[], None]) -> bool:
+    def _update(self, work: Callable[[], None]) -> None:
+        """Run `_reread`, `_parse` or `_build` in the background. Each goes on to the next."""
         self.error.setText("")
+        self.experiment, self._dropping = None, self.drop.isChecked()
         try:
-            busy = self if self.isVisible() else self.parentWidget() or self
-            in_background(busy, _("Reading {name}…").format(name=self._title), work)
+            in_background(self if self.isVisible() else self._parent, self._busy, work)
         except InputError as error:
             self.error.setText(str(error))
         except Cancelled:
             if not self.isVisible():
                 raise
             self.reject()
-            return False
-        return not self.error.text()
+            return
+        self._show()
+
+    def _reread(self, *source: str | None) -> None:
+        self._header = self._table = None
+        self._sheet = replace(self._sheet, rows={})  # If reading fails, no rows are shown.
+        self._sheet = self._read(*source)
+        self._parse()
 
     def _parse(self) -> None:
-        def parse() -> None:
-            self._table = Table.of(self._sheet, self._header, self._decimal)
-
-        before, self._table, self.experiment = self._table, None, None
-        if self._attempt(parse):
-            assert self._table
-            self._wishes = self._wishes.carried(self._table) if before else Wishes()
-            self._build()
-        else:
-            self._show()
+        before, self._table = self._table, None
+        self._table = Table.of(self._sheet, self._header, self._decimal)
+        self._wishes = self._wishes.carried(self._table) if before else Wishes()
+        self._build()
 
     def _build(self) -> None:
-        table, wishes, drop = self._table, self._wishes, self.drop.isChecked()
+        table, wishes = self._table, self._wishes
         assert table
-
-        def build() -> None:
-            self._roles = guess_roles(table, wishes, for_map=self._model == "som")
-            self._doubts = doubts(self._sheet, bool(self._encoding), table, self._roles, wishes)
-            data = table.dataset(self._roles, self._title, drop)
-            names = models_for(data)
-            model = MODELS[self._model if self._model in names else names[0]]
-            chosen = dict(self._settings)
-            if chosen.get("positive") not in data.classes or not model.defaults.needs_labels:
-                chosen.pop("positive", None)
-            self._started = starting_settings(model.name, data, chosen)
-            self.experiment = Experiment.of(model, data, self._started | chosen)
-
-        self.experiment, self._roles = None, [Role.IGNORED] * len(table.columns)
-        self._attempt(build)
-        self._show()
+        self._roles = [Role.IGNORED] * len(table.columns)  # These stay if no roles can be guessed.
+        self._roles = guess_roles(table, wishes, for_map=self._model == "som")
+        self._doubts = doubts(self._sheet, bool(self._encoding), table, self._roles, wishes)
+        data = table.dataset(self._roles, self._title, self._dropping)
+        names = models_for(data)
+        model = MODELS[self._model if self._model in names else names[0]]
+        chosen = dict(self._settings)
+        if chosen.get("positive") not in data.classes or not model.defaults.needs_labels:
+            chosen.pop("positive", None)
+        self._started = starting_settings(model.name, data, chosen)
+        self.experiment = Experiment.of(model, data, self._started | chosen)
 
     def _show(self) -> None:
         table, experiment = self._table, self.experiment
@@ -196,9 +174,8 @@ class Preview(QDialog):
             data = experiment.data
             usable = [(m, t) for m, t in self._tabs.items() if m in models_for(data)]
             self.models.offer(usable, experiment.model.name)
-            self.positives.offer(
-                [(c, data.class_title(c)) for c in data.listed_classes()[:200]], positive
-            )
+            classes = [(name, data.class_title(name)) for name in data.listed_classes()[:200]]
+            self.positives.offer(classes, positive)
             scalings = [(key, _(text)) for key, text in SCALING.options.items()]
             self.scalings.offer(scalings, experiment.settings.scaling)
         shown = {self.sheets: len(sheet.others) > 1, self.positives: positive is not None}
@@ -214,9 +191,8 @@ class Preview(QDialog):
             self.role_menu.clear()
             for role in Role:
                 self.role_menu.addAction(_(role.value), partial(self.assign, index.column(), role))
-            self.role_menu.popup(
-                self.grid.viewport().mapToGlobal(self.grid.visualRect(index).bottomLeft())
-            )
+            corner = self.grid.visualRect(index).bottomLeft()
+            self.role_menu.popup(self.grid.viewport().mapToGlobal(corner))
 
     def assign(self, place: int, role: Role) -> None:
         assert self._table
@@ -225,38 +201,27 @@ class Preview(QDialog):
 
     def _wish(self, wishes: Wishes) -> None:
         self._wishes = wishes
-        self._build()
+        self._update(self._build)
 
     def _choose_sheet(self, name: str) -> None:
-        self._reread(partial(self._read, name))
+        self._update(partial(self._reread, name))
 
     def _choose_encoding(self, encoding: str | None) -> None:
         self._encoding = encoding
-        self._reread(partial(self._read, None, encoding))
-
-    def _reread(self, read: Callable[[], Sheet]) -> None:
-        def reread() -> None:
-            self._sheet = read()
-
-        self._header = self._table = self.experiment = None
-        self._sheet = replace(self._sheet, rows={})
-        if self._attempt(reread):
-            self._parse()
-        else:
-            self._show()
+        self._update(partial(self._reread, None, encoding))
 
     def _choose_header(self, header: int) -> None:
         self._header = header
-        self._parse()
+        self._update(self._parse)
 
     def _choose_decimal(self, mark: str | None) -> None:
         self._decimal = mark
-        self._parse()
+        self._update(self._parse)
 
     def _choose_model(self, model: str) -> None:
         self._model = model
-        self._build()
+        self._update(self._build)
 
     def _set(self, key: str, value: str) -> None:
         self._settings[key] = value
-        self._build()
+        self._update(self._build)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets.controls import button, column, label, row
+from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import data_facts, setting_text, shortened
 from gui.widgets.theme import look
@@ -27,8 +27,8 @@ class Doubts(QWidget):
         super().__init__()
         self._settle = settle
         self._lines: list[QWidget] = []
-        self.setLayout(layout := column(spacing=4))
-        self._layout = layout
+        self._layout = column(spacing=4)
+        self.setLayout(self._layout)
 
     def show_doubts(self, doubts: Sequence[Doubt]) -> None:
         for line in self._lines:
@@ -47,10 +47,7 @@ class Doubts(QWidget):
             button(name.replace("&", "&&"), partial(self._settle, wishes), doubt.text, name=name)
             for name, wishes in doubt.answers.items()
         ]
-        layout, line = row(text, *answers), QWidget()
-        layout.setStretch(0, 1)
-        line.setLayout(layout)
-        return line
+        return boxed(row(text, *answers, stretch=0))
 
 
 def summary(table: Table, experiment: Experiment, started: Collection[str]) -> str:
@@ -65,13 +62,11 @@ def summary(table: Table, experiment: Experiment, started: Collection[str]) -> s
     if data.y is None and data.targets is None:
         sentences.append(_("Without a label, only a map can be trained."))
         sentences.append(_("To train a network, make a column the Target."))
-    chosen = [f"{_(declared[key].label)}: {setting_text(experiment, key)}" for key in started]
-    text = " ".join(sentences)
-    if chosen:
-        text += "\n" + _("Chosen to suit these data — {settings}").format(
-            settings=" · ".join(chosen)
-        )
-    return text
+    lines = [" ".join(sentences)]
+    if chosen := [f"{_(declared[key].label)}: {setting_text(experiment, key)}" for key in started]:
+        text = _("Chosen to suit these data — {settings}")
+        lines.append(text.format(settings=" · ".join(chosen)))
+    return "\n".join(lines)
 
 
 def columns_in_roles(table: Table, roles: Sequence[Role]) -> Content:

@@ -63,10 +63,10 @@ class Samples(Cells):
             name = data.word(data.names[k]) if data.names else ""
             return Cell(name, name, look.colours.muted)
 
-        titles = self._titles()
-        self.grid.show_content(
-            Content(len(data) + 1, titles, lambda k: str(k + 1) if k < len(data) else "+", cell)
-        )
+        def row_name(k: int) -> str:
+            return str(k + 1) if k < len(data) else "+"
+
+        self.grid.show_content(Content(len(data) + 1, self._titles(), row_name, cell))
         if not self.grid.currentIndex().isValid():
             self.go_to(*place)
         count = editing.target_count(data)

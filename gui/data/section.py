@@ -44,18 +44,12 @@ class DataSection(QWidget):
         self.fields = {
             key: NumberField(each, partial(self._vary, key)) for key, each in RECIPE.items()
         }
-        self.recipe = Foldable(
-            session, "recipe", _("Size, noise and seed"), boxed(column(*self.fields.values()))
-        )
+        fields = boxed(column(*self.fields.values()))
+        self.recipe = Foldable(session, "recipe", _("Size, noise and seed"), fields)
         self.table = button(_("Table"), edit, _("See and type the data."))
-        buttons = row(
-            button(_("Open…"), open_file, _("Open a table or an experiment.")), self.table
-        )
-        self.setLayout(
-            column(
-                label(_("Data"), "heading"), self.sets, self.facts, buttons, self.recipe, spacing=4
-            )
-        )
+        opener = button(_("Open…"), open_file, _("Open a table or an experiment."))
+        heading, buttons = label(_("Data"), "heading"), row(opener, self.table)
+        self.setLayout(column(heading, self.sets, self.facts, buttons, self.recipe, spacing=4))
         session.changed.connect(self._show)
         self._show()
 
@@ -96,7 +90,5 @@ class DataSection(QWidget):
         assert experiment.data.recipe
         recipe = replace(experiment.data.recipe, **{key: RECIPE[key].checked(key, value)})
         if recipe != experiment.data.recipe:
-            self._session.edit(
-                experiment.edited({}, replace(generate(recipe), test=experiment.source.test)),
-                gesture,
-            )
+            data = replace(generate(recipe), test=experiment.source.test)
+            self._session.edit(experiment.edited({}, data), gesture)

@@ -4,16 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from gui.export.figure import (
-    Figure,
-    compared_scenes,
-    comparison_figure,
-    film,
-    gif_of,
-    png_of,
-    scenes_of,
-    svg_of,
-)
+from gui.export import figure
 from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import worksheets
 from gui.open_tabs import TABS
@@ -45,18 +36,17 @@ def render(
     if kind == ".pdf":
         assignment = Assignment.usual(snapshot.experiment, _(tab.title), versions)
         return worksheets(assignment, assignment.problems(), out)
-    keys = [each.key for each in tab.views if each.suits(snapshot.experiment)] + ["board"]
+    keys = [*tab.views_for(snapshot.experiment), "board"]
     if view not in (None, *keys):
         message = _("There is no view {name}. The views are: {names}.")
         raise InputError(message.format(name=quoted(view), names=", ".join(keys)))
-    picture = svg_of if kind == ".svg" else png_of
     if snapshot.pinned and kind != ".gif" and view != "board":
         compared = replace(snapshot.view, compared=view or snapshot.view.compared)
-        scenes = compared_scenes(replace(snapshot, view=compared))
-        with comparison_figure(tab, scenes, for_slide) as sheet:
-            return {out: picture(sheet)}
-    scenes = scenes_of(snapshot, animated=kind == ".gif")
-    with Figure(tab, view or keys[0], scenes[-1], for_slide) as made:
+        scenes = figure.compared_scenes(replace(snapshot, view=compared))
+        with figure.comparison_figure(tab, scenes, for_slide) as page:
+            return {out: figure.picture_of(page, kind)}
+    scenes = figure.scenes_of(snapshot, animated=kind == ".gif")
+    with figure.Figure(tab, view or keys[0], scenes[-1], for_slide) as page:
         if kind == ".gif":
-            return {out: gif_of(film(made, scenes))}
-        return {out: picture(made)}
+            return {out: figure.gif_of(figure.film(page, scenes))}
+        return {out: figure.picture_of(page, kind)}

@@ -8,17 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.classroom.comparison import Comparison
-from gui.export.figure import (
-    Figure,
-    OffscreenPage,
-    comparison_figure,
-    film,
-    gif_of,
-    image_of,
-    png_of,
-    scenes_of,
-    svg_of,
-)
+from gui.export import figure
 from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import key_path, practice_files, worksheets
 from gui.export.worksheet_dialog import USUAL_VERSIONS, WorksheetDialog
@@ -35,6 +25,7 @@ from models.run.clock import END
 from models.run.experiment import Experiment
 from models.storage.lesson import Lesson, spoken
 
+Writer = Callable[[Experiment, int], bytes]
 COMPARISON = "comparison"  # in place of a view's key
 
 
@@ -61,15 +52,16 @@ class Exporter:
     def toggle_slide_size(self) -> None:
         self.for_slides = not self.for_slides
 
-    def _pictured(self, subject: str) -> OffscreenPage:
+    def _pictured(self, subject: str) -> figure.OffscreenPage:
         tab, scene = TABS[self._tabs.model], self._tabs.session.scene
-        if subject == COMPARISON and (scenes := self._comparison.scenes):
-            return comparison_figure(tab, scenes, self.for_slides)
         if scenes := self._comparison.scenes:
+            if subject == COMPARISON:
+                return figure.comparison_figure(tab, scenes, self.for_slides)
             scene = scenes[-1]
         if not scene:
             raise Cancelled
-        return Figure(tab, subject, replace(scene, pointed=None, dimmed=False), self.for_slides)
+        scene = replace(scene, pointed=None, dimmed=False)
+        return figure.Figure(tab, subject, scene, self.for_slides)
 
     def save_slides(self, lesson: Lesson) -> None:
         self._tabs.player.pause()
@@ -80,39 +72,34 @@ class Exporter:
 
     def save_picture(self, subject: str) -> None:
         path = self._ask({"PNG": ".png", "SVG": ".svg"})
-        with self._pictured(subject) as widget:
-            self._write({path: (svg_of if path.suffix.lower() == ".svg" else png_of)(widget)})
+        with self._pictured(subject) as page:
+            self._write({path: figure.picture_of(page, path.suffix)})
 
     def copy_picture(self, subject: str) -> None:
-        with self._pictured(subject) as widget:
-            QApplication.clipboard().setImage(image_of(widget))
+        with self._pictured(subject) as page:
+            QApplication.clipboard().setImage(figure.image_of(page))
         self._tabs.session.noticed.emit(_("The picture is on the clipboard."))
 
     def save_animation(self, view: str) -> None:
         path, text = self._ask({"GIF": ".gif"}), _("Exporting…")
         whole = replace(self._tabs.session.snapshot, position=END)
-        scenes = in_background(self._window, text, partial(scenes_of, whole, animated=True))
-        with Figure(TABS[self._tabs.model], view, scenes[0], self.for_slides) as made:
-            images = in_foreground(self._window, text, partial(film, made, scenes))
-        self._write({path: in_background(self._window, text, partial(gif_of, images))})
+        scenes = in_background(self._window, text, partial(figure.scenes_of, whole, animated=True))
+        with figure.Figure(TABS[self._tabs.model], view, scenes[0], self.for_slides) as page:
+            images = in_foreground(self._window, text, partial(figure.film, page, scenes))
+        self._compute(path, partial(figure.gif_of, images))
 
-    def save_table(
-        self,
-        table: Callable[[Experiment, int], bytes],
-        suffix: str,
-        whole: bool = False,
-        kind: tuple[str, str] = ("CSV", ".csv"),
-    ) -> None:
-        """As of the step on screen. With `whole`, the start stands for the whole run."""
-        path, session = self._ask(dict([kind]), f" - {suffix}"), self._tabs.session
-        steps = session.experiment.clock.steps_done(session.position)
-        if whole and not steps:
-            steps = END.step
-        self._compute(path, partial(table, session.experiment, steps))
+    def save_table(self, table: Writer, name: str, whole: bool = False) -> None:
+        self._write_steps(self._ask({"CSV": ".csv"}, f" - {name}"), table, whole)
 
     def save_latex(self) -> None:
         write = partial(write_latex, digits=self._tabs.session.wanted.view.digits)
-        self.save_table(write, _("steps"), whole=True, kind=("LaTeX", ".tex"))
+        self._write_steps(self._ask({"LaTeX": ".tex"}, f" - {_('steps')}"), write, whole=True)
+
+    def _write_steps(self, path: Path, write: Writer, whole: bool) -> None:
+        """Write up to the step on screen. With `whole`, the start stands for the whole run."""
+        session = self._tabs.session
+        steps = session.experiment.clock.steps_done(session.position)
+        self._compute(path, partial(write, session.experiment, steps or (END.step if whole else 0)))
 
     def save_script(self) -> None:
         path = self._ask({"Python": ".py"})
@@ -137,5 +124,4 @@ class Exporter:
         files = in_foreground(dialog, _("Exporting…"), work)
         for other, content in practice.items():
             write_atomically(other, content)
-        remark = _("The practice files are beside them.") if practice else ""
-        self._write(files, remark)
+        self._write(files, _("The practice files are beside them.") if practice else "")

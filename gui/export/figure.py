@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QEvent, QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QSizePolicy, QWidget
 
 from gui.classroom.compared_runs import ComparedRuns
@@ -19,7 +20,8 @@ from gui.widgets.controls import Part, SteadyLabel, boxed, column
 from gui.widgets.grid import Grid
 from gui.widgets.motion import SECONDS, Motion
 from gui.widgets.theme import dress, look
-from gui.widgets.view import Scene, View
+from gui.widgets.typeset import png_bytes
+from gui.widgets.view import AnyScene, Scene, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.pen import PenOverlay
 from gui.workbench.slots import status_html
@@ -28,7 +30,7 @@ from gui.workbench.transport import place_in_run
 from models.progress import report_progress
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
-from models.run.timeline import AnyFrame, Timeline
+from models.run.timeline import Timeline
 
 SIZE = QSize(720, 640)
 WIDE = QSize(1080, 640)  # for a comparison
@@ -43,7 +45,7 @@ BETWEEN_MS = 40
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame]]:
+def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
     """The scene at the snapshot's position, after those on the way there if `animated`."""
     timeline = Timeline(snapshot.experiment)
     clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
@@ -56,25 +58,16 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame
         positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
     elif animated:  # slower at the start, where most happens
         steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, lively_steps(summary))
-        positions = [
-            p for step in np.unique(steps.astype(int)).tolist() if (p := clock.after(step)) < last
-        ]
-    scenes: list[Scene[AnyFrame]] = []
+        positions = [p for p in map(clock.after, np.unique(steps.astype(int)).tolist()) if p < last]
+    scenes: list[AnyScene] = []
     for position in [*positions, last]:
         report_progress(len(scenes) / (len(positions) + 1))
-        scenes.append(
-            Scene(
-                timeline.seek(position),
-                summary,
-                snapshot.view,
-                snapshot.experiment,
-                answers=snapshot.answers,
-            )
-        )
+        frame, view = timeline.seek(position), snapshot.view
+        scenes.append(Scene(frame, summary, view, snapshot.experiment, answers=snapshot.answers))
     return scenes
 
 
-def compared_scenes(snapshot: Snapshot) -> list[Scene[AnyFrame]]:
+def compared_scenes(snapshot: Snapshot) -> list[AnyScene]:
     """Those of any pinned runs at the same epoch, and then the snapshot's own."""
     epochs = snapshot.position.step / snapshot.experiment.clock.per_epoch
     pinned = [
@@ -89,7 +82,7 @@ class OffscreenPage(QWidget):
 
     def __init__(self, size: QSize, for_slide: bool = False) -> None:
         super().__init__()
-        self.sharpness = SLIDE_PIXELS / look.px(size.width()) if for_slide else SHARPNESS
+        self._for_slide = for_slide
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setFixedSize(size * look.scale)
@@ -102,25 +95,28 @@ class OffscreenPage(QWidget):
         self.hide()
         self.deleteLater()
 
+    @property
+    def sharpness(self) -> float:
+        return SLIDE_PIXELS / self.width() if self._for_slide else SHARPNESS
+
     def area(self) -> QRect:
         """The part that goes into a picture."""
         return self.rect()
 
     def lay_out(self, above: Sequence[Part], body: QWidget, below: Sequence[Part] = ()) -> None:
-        layout = column(*above, body, *below, spacing=4, margin=MARGIN)
-        layout.setStretch(len(above), 1)
+        layout = column(*above, body, *below, spacing=4, margin=MARGIN, stretch=len(above))
         self.setLayout(column(boxed(layout, "sheet")))
         self.show()
 
     @staticmethod
-    def view_of(tab: Tab, key: str, scene: Scene[AnyFrame]) -> View[Any]:
-        kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
+    def view_of(tab: Tab, key: str, scene: AnyScene) -> View[Any]:
+        kinds = tab.views_for(scene.experiment)
         view = Blackboard() if key == "board" else kinds.get(key, tab.views[0])()
         view.interactive = False
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return view
 
-    def settle(self, views: Sequence[View[Any]], scene: Scene[AnyFrame]) -> None:
+    def settle(self, views: Sequence[View[Any]], scene: AnyScene) -> None:
         scene = scene.unspoiled()
         for _round in range(3):  # labels take their room, and the views follow
             for view in views:
@@ -128,7 +124,7 @@ class OffscreenPage(QWidget):
                 PenOverlay.over(view).show_marks(scene.view.marks)
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def compare(self, runs: ComparedRuns, scenes: Sequence[Scene[AnyFrame]]) -> None:
+    def compare(self, runs: ComparedRuns, scenes: Sequence[AnyScene]) -> None:
         for _round in range(3):
             runs.present([scene.unspoiled() for scene in scenes])
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
@@ -139,7 +135,7 @@ class OffscreenPage(QWidget):
 class Figure(OffscreenPage):
     """A view under the status sentence, or alone for a slide."""
 
-    def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame], for_slide: bool = False) -> None:
+    def __init__(self, tab: Tab, key: str, scene: AnyScene, for_slide: bool = False) -> None:
         super().__init__(SLIDE if for_slide else SIZE, for_slide)
         self.view = self.view_of(tab, key, scene)
         self._status, self._place = SteadyLabel("status"), SteadyLabel("muted")
@@ -148,7 +144,6 @@ class Figure(OffscreenPage):
         if overflow := self.view.overflow():
             wider = self.size() + QSize(overflow, 0)
             self.setFixedSize(self.size() * (wider.width() / self.width()) if for_slide else wider)
-            self.sharpness = SLIDE_PIXELS / self.width() if for_slide else SHARPNESS
             self.present(scene)
         spare = 0 if for_slide else self.view.spare_height()
         if spare < 0 or (spare and scene.frame.state.step):  # an animation may need the room later
@@ -157,11 +152,10 @@ class Figure(OffscreenPage):
             for grid in self.view.findChildren(Grid):
                 QApplication.sendPostedEvents(grid)  # its scroll bar goes
 
-    def present(self, scene: Scene[AnyFrame]) -> None:
+    def present(self, scene: AnyScene) -> None:
         names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()
-        self._place.say(
-            " · ".join(filter(None, (place_in_run(told), names[scene.frame.position.phase])))
-        )
+        parts = place_in_run(told), names[scene.frame.position.phase]
+        self._place.say(" · ".join(filter(None, parts)))
         self._status.say(status_html(told))
         self.settle([self.view], scene)
 
@@ -177,7 +171,7 @@ class Figure(OffscreenPage):
 
 
 def comparison_figure(
-    tab: Tab, scenes: Sequence[Scene[AnyFrame]], for_slide: bool = False
+    tab: Tab, scenes: Sequence[AnyScene], for_slide: bool = False
 ) -> OffscreenPage:
     sheet = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
     runs = ComparedRuns(tab, live=False, chart_height=90 if for_slide else 120)
@@ -211,15 +205,11 @@ def image_of(sheet: OffscreenPage) -> QImage:
     return _image(sheet, sheet.area(), sheet.sharpness)
 
 
-def png_of(sheet: OffscreenPage) -> bytes:
-    buffer = QBuffer()
-    image_of(sheet).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+def picture_of(sheet: OffscreenPage, ending: str) -> bytes:
+    return svg_of(sheet) if ending.lower() == ".svg" else png_bytes(image_of(sheet))
 
 
 def svg_of(sheet: OffscreenPage) -> bytes:
-    from PySide6.QtSvg import QSvgGenerator
-
     buffer, generator = QBuffer(), QSvgGenerator()
     area = sheet.area()
     generator.setOutputDevice(buffer)
@@ -232,14 +222,7 @@ def svg_of(sheet: OffscreenPage) -> bytes:
     return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 
-class Still(NamedTuple):
-    image: QImage
-    milliseconds: int
-
-
-def _with_motion(
-    view: View[Any], scenes: list[Scene[AnyFrame]]
-) -> list[tuple[Scene[AnyFrame], int]]:
+def _with_motion(view: View[Any], scenes: list[AnyScene]) -> list[tuple[AnyScene, int]]:
     """Each scene after those on the way to it, with its time. It rests on the first and last."""
     moves = [
         look.moving
@@ -259,27 +242,27 @@ def _with_motion(
     return [*timed[:-1], (scenes[-1], 2200)]
 
 
-def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[Still]:
+def film(page: Figure, scenes: list[AnyScene]) -> list[tuple[QImage, int]]:
+    """Return the images of an animation, each with its time in milliseconds."""
     for scene in scenes:  # labels grow to their full size first, so that the plot stands still
-        made.present(scene)
-    timed, stills = _with_motion(made.view, scenes), list[Still]()
-    for scene, milliseconds in timed:
-        report_progress(len(stills) / len(timed))
-        made.present(scene)
-        stills.append(Still(_image(made, made.rect(), made.sharpness / SHARPNESS), milliseconds))
-    return stills
+        page.present(scene)
+    timed, images = _with_motion(page.view, scenes), []
+    for done, (scene, milliseconds) in enumerate(timed):
+        report_progress(done / len(timed))
+        page.present(scene)
+        images.append((_image(page, page.rect(), page.sharpness / SHARPNESS), milliseconds))
+    return images
 
 
-def gif_of(stills: list[Still]) -> bytes:
-    """It loops."""
+def gif_of(images: list[tuple[QImage, int]]) -> bytes:
     from PIL import Image
 
     frames: list[Image.Image] = []
-    for image, _milliseconds in stills:
-        report_progress(len(frames) / len(stills))
+    for image, _milliseconds in images:
+        report_progress(len(frames) / len(images))
         size = image.width(), image.height()
         rgb = Image.frombuffer("RGB", size, bytes(image.constBits()), "raw", "BGRX", 0, 1)
         frames.append(rgb.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
-    file, durations = io.BytesIO(), [still.milliseconds for still in stills]
+    file, durations = io.BytesIO(), [milliseconds for _image, milliseconds in images]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QTransform
-from PySide6.QtWidgets import QWidget
 
 from gui.classroom.caption import strip_html
 from gui.classroom.compared_runs import ComparedRuns
@@ -15,7 +14,7 @@ from gui.export import pages
 from gui.export.figure import OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
 from gui.widgets.controls import SteadyLabel, boxed, column, label, row
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
@@ -23,11 +22,10 @@ from models.homework.questions import questions
 from models.progress import report_progress
 from models.run.clock import Stride
 from models.run.snapshot import Snapshot
-from models.run.timeline import AnyFrame
 from models.storage.lesson import Lesson, Stage, spoken
 
 PAGE = QSizeF(960, 540)  # points, and pixels at the normal text size
-Slide = tuple[int, Stage, list[Scene[AnyFrame]], str]  # with its stage's number, and a question
+Slide = tuple[int, Stage, list[AnyScene], str]  # with its stage's number, and a question
 
 
 def _question(snapshot: Snapshot) -> str:
@@ -55,12 +53,11 @@ def slides_of(lesson: Lesson) -> list[Slide]:
     return slides
 
 
-def _shown(tab: Tab, scene: Scene[AnyFrame]) -> list[str]:
+def _shown(tab: Tab, scene: AnyScene) -> list[str]:
     """The keys of the views in the stage's layout, from left to right."""
     view, home = scene.view, tab.views[0].key
-    keys = [
-        k.key for k in tab.views if k.suits(scene.experiment) and (k.discreet or not scene.quiz)
-    ]
+    kinds = tab.views_for(scene.experiment)
+    keys = [key for key, kind in kinds.items() if kind.discreet or not scene.quiz]
     first = view.central if view.central in (*keys, "board") else home
     last = home if first == "board" else "board"
     others = [key for key in keys if key not in (first, last)]
@@ -83,10 +80,9 @@ def _sheet(slide: Slide, lesson: Lesson) -> OffscreenPage:
     scenes = [replace(each, narrated=True) for each in scenes]
     scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
     tab = TABS[scene.experiment.model.name]
-    body: QWidget
     if len(scenes) > 1:
-        body = runs = ComparedRuns(tab, live=False, chart_height=80)
-        sheet.lay_out([caption], body, [foot])
+        runs = ComparedRuns(tab, live=False, chart_height=80)
+        sheet.lay_out([caption], runs, [foot])
         caption.say(strip_html(stage))
         sheet.compare(runs, scenes)
         return sheet

@@ -14,12 +14,13 @@ from gui.widgets.view import View
 from models.data.dataset import Dataset
 from models.data.projection import Components, Projection, mean, principal_components
 from models.data.scaling import scaled
-from models.language import _
+from models.language import _, current_language
 from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.run.snapshot import ViewState
 from models.working.markup import indexed, to_plain
 
+Axes = tuple[int, ...]
 SURVEYED = 10_000  # samples that settle the direction of the widest spread
 PCA = -1
 TRUE_SIDES = -2  # the view in which every sample is on its true side
@@ -59,38 +60,30 @@ def feature_axes(data: Dataset, view: ViewState) -> list[int]:
 
 
 def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook:
-    data = experiment.data
-    axes = feature_axes(data, view)[:dimensions]
+    data, settings, language = experiment.data, experiment.settings, current_language()
     if view.pca and len(data.features) > 2:
-        axes = [PCA] * dimensions
-    return _outlook(data, experiment.settings.scaling, tuple(axes), _names(experiment, axes))
+        return _on_components(data, settings.scaling, dimensions, language)
+    axes = tuple(feature_axes(data, view)[:dimensions])
+    return _on_features(data, settings.scaling, axes, settings.symbols.input, language)
 
 
-def _names(experiment: Experiment, axes: list[int]) -> tuple[str, ...]:
-    """Those of principal components are still to be filled in."""
-    data, letter = experiment.data, experiment.settings.symbols.input
-    if PCA in axes:
-        return (_("PC{number} ({share:.0%} of the variance)"),) * len(axes)
-    return tuple(
-        feature_with_symbol(data, i, letter) if i < len(data.features) else "" for i in axes
-    )
+@lru_cache(maxsize=6)  # The language is in the key, as the axes' names are translated.
+def _on_components(data: Dataset, scaling: str, count: int, _language: str) -> Outlook:
+    x, name = scaled(data, scaling).x, _("PC{number} ({share:.0%} of the variance)")
+    components = principal_components(x, count)
+    projection = Projection.through_mean(x, components.directions)
+    names = (name.format(number=i, share=share) for i, share in enumerate(components.shares, 1))
+    return Outlook(projection, projection.project(x), tuple(names))
 
 
 @lru_cache(maxsize=6)
-def _outlook(data: Dataset, scaling: str, axes: tuple[int, ...], names: tuple[str, ...]) -> Outlook:
-    scale, units = scaled(data, scaling), []
-    x = scale.x
-    if PCA in axes:
-        components = principal_components(x, len(axes))
-        projection = Projection.through_mean(x, components.directions)
-        names = tuple(
-            names[i].format(number=i + 1, share=s) for i, s in enumerate(components.shares)
-        )
-    else:
-        projection = Projection.on_features(x, axes)
-        known = list(zip(scale.offset.tolist(), scale.unit.tolist(), strict=True))
-        units = [known[i] if i < len(known) else (0.0, 1.0) for i in axes]
-    return Outlook(projection, projection.project(x), names, units=tuple(units))
+def _on_features(data: Dataset, scaling: str, axes: Axes, letter: str, _language: str) -> Outlook:
+    scale, count = scaled(data, scaling), len(data.features)
+    projection = Projection.on_features(scale.x, axes)
+    names = tuple(feature_with_symbol(data, i, letter) if i < count else "" for i in axes)
+    known = list(zip(scale.offset.tolist(), scale.unit.tolist(), strict=True))
+    units = tuple(known[i] if i < count else (0.0, 1.0) for i in axes)
+    return Outlook(projection, projection.project(scale.x), names, units=units)
 
 
 @lru_cache(maxsize=4)
@@ -121,11 +114,15 @@ def by_answer(
     experiment: Experiment, name: str, answer: Callable[[Floats], Floats], answers: Floats
 ) -> Outlook:
     """For boundaries of any shape: the model's answer across, and the first component up."""
-    names = _names(experiment, [PCA, PCA])
-    pca = _outlook(experiment.data, experiment.settings.scaling, (PCA, PCA), names)
+    pca = _on_components(experiment.data, experiment.settings.scaling, 2, current_language())
     projection = Projection(pca.projection.basis[::-1], pca.projection.anchor)
     places = np.column_stack([answers, pca.places[:, 0]])
     return Outlook(projection, places, (name, pca.names[0]), follows_model=True, answer=answer)
+
+
+def _axis_combos(choose: Callable[[int, int], None], count: int, letters: int) -> list[Combo]:
+    names = _("Horizontal axis"), _("Vertical axis"), _("Depth axis")
+    return [Combo(names[i], partial(choose, i), letters=letters) for i in range(count)]
 
 
 class AxisChooser:
@@ -133,11 +130,7 @@ class AxisChooser:
         self._owner = owner
         self._axes = [0, 1, 2]
         self._offered: object = None
-        names = _("Horizontal axis"), _("Vertical axis"), _("Depth axis")
-        self.widgets = [
-            Combo(name, partial(self._choose, i), letters=9)
-            for i, name in enumerate(names[:dimensions])
-        ]
+        self.widgets = _axis_combos(self._choose, dimensions, letters=9)
         for combo in self.widgets:
             combo.setObjectName("tool")
 
@@ -171,10 +164,7 @@ class PairChooser(QWidget):
     def __init__(self, owner: View[Any]) -> None:
         super().__init__()
         self._owner, self.pair = owner, [0, 1]
-        names = _("Horizontal axis"), _("Vertical axis")
-        self.combos = [
-            Combo(name, partial(self._choose, i), letters=3) for i, name in enumerate(names)
-        ]
+        self.combos = _axis_combos(self._choose, 2, letters=3)
         self.setLayout(row(*self.combos, None))
 
     def offer(
@@ -201,8 +191,7 @@ class PairChooser(QWidget):
         self._owner.adjust(pair=pair)
 
 
-def _with_axis(axes: list[int], place: int, choice: int) -> tuple[int, ...]:
+def _with_axis(axes: list[int], place: int, choice: int) -> Axes:
     """An axis that had this choice takes the one it replaces."""
-    return tuple(
-        choice if i == place else axes[place] if a == choice else a for i, a in enumerate(axes)
-    )
+    swapped = {choice: axes[place], axes[place]: choice}
+    return tuple(swapped.get(axis, axis) for axis in axes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -64,30 +65,26 @@ class Canvas(QWidget):
         self.setMinimumSize(60, 60)
 
     @property
-    def _zoom(self) -> float:
-        return _scale_of(self)
-
-    @property
     def room(self) -> tuple[float, float]:
-        return self.width() / self._zoom, self.height() / self._zoom
+        return self.width() / _scale_of(self), self.height() / _scale_of(self)
 
     def show_shapes(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter, _scaled(self._zoom):
+        with QPainter(self) as painter, _scaled(_scale_of(self)):
             paint_shapes(painter, self.shapes, lambda points: points * look.scale)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._last = _place(event) / self._zoom
+        self._last = _place(event) / _scale_of(self)
         self.clicked.emit(self._last)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = _place(event) / self._zoom
+        point = _place(event) / _scale_of(self)
         if event.buttons():
             self.dragged.emit(point - self._last)
         else:
@@ -115,24 +112,19 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
         self.shapes = shapes
         self.update()
 
-    def moved(self) -> None:
-        self.prepareGeometryChange()
-        self.update()
-
     def boundingRect(self) -> QRectF:
         return QRectF(self._box.rect())
 
     def paint(self, painter: QPainter, *_options: object) -> None:
         with _scaled(_scale_of(self._plot)):
-            paint_shapes(painter, self.shapes, lambda points: _in_box(self._box, points))
+            paint_shapes(painter, self.shapes, self._to_pixels)
 
-
-def _in_box(box: pg.ViewBox, points: Floats) -> Floats:
-    (left, right), (bottom, top) = box.viewRange()
-    pixels: Floats = points - np.array([left, top])
-    pixels[..., 0] *= box.width() / (right - left)
-    pixels[..., 1] *= box.height() / (bottom - top)
-    return pixels
+    def _to_pixels(self, points: Floats) -> Floats:
+        (left, right), (bottom, top) = self._box.viewRange()
+        pixels: Floats = points - np.array([left, top])
+        pixels[..., 0] *= self._box.width() / (right - left)
+        pixels[..., 1] *= self._box.height() / (bottom - top)
+        return pixels
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -263,20 +255,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         shapes: list[Shape] = [Segments(at(lines), faded(look.colours.line, 0.6))]
         across, up, roomy = self._titles
         if not roomy:
+            title = partial(Text, colour=look.colours.muted)
             shapes += [
-                Text(
-                    at((right, bottom)),
-                    axis_symbol(across),
-                    look.colours.muted,
-                    12,
-                    (1, 1),
-                    (-3, -1),
-                ),
-                Text(at((left, top)), axis_symbol(up), look.colours.muted, 12, (0, 0), (4, 1)),
+                title(at((right, bottom)), axis_symbol(across), anchor=(1, 1), offset=(-3, -1)),
+                title(at((left, top)), axis_symbol(up), anchor=(0, 0), offset=(4, 1)),
             ]
         self.grid.show_shapes(shapes)
         for layer in (self.grid, self.under, self.steady, self.over):
-            layer.moved()
+            layer.prepareGeometryChange()
+            layer.update()
         self.moved.emit()
 
     def _hold_labels(self, held: bool) -> None:

@@ -31,7 +31,6 @@ class Diagram(View[FrameT]):
         self.setLayout(self.box)
         self._places: list[Floats] = []
         self._targets: list[Focus] = []
-        self.reach = 18.0
         self.canvas.resized.connect(self.redraw)
         self.canvas.hovered.connect(self._hover)
         self.canvas.clicked.connect(self._click)
@@ -45,7 +44,7 @@ class Diagram(View[FrameT]):
         self._targets.append(focus)
 
     def focus_at(self, point: Floats) -> Focus | None:
-        found = nearest(at(self._places), point, np.ones(2), self.reach)
+        found = nearest(at(self._places), point, np.ones(2), 18)
         return None if found is None else self._targets[found]
 
     def draw(self) -> None:
@@ -107,9 +106,8 @@ def unseen_input(scene: Scene[FrameT]) -> Floats | None:
 def spread(count: int, x: float, top: float, bottom: float, most_apart: float = 110) -> Floats:
     """Places for a column of units, centred between `top` and `bottom`."""
     gap = min((bottom - top) / max(count, 1), most_apart)
-    return np.column_stack(
-        [[x] * count, (top + bottom) / 2 + gap * (np.arange(count) - (count - 1) / 2)]
-    )
+    heights = (top + bottom) / 2 + gap * (np.arange(count) - (count - 1) / 2)
+    return np.column_stack([[x] * count, heights])
 
 
 def shown_units(count: int, room: int, *wanted: int | None) -> list[int]:
@@ -151,6 +149,5 @@ def weight_label(
     changed = bool(before != now)
     text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink
-    return Text(
-        at(place), text, colour, size, (0.5, 1), (0, -3), bold=changed, backed=True, tag="weight"
-    )
+    above = (0.5, 1), (0, -3)
+    return Text(at(place), text, colour, size, *above, bold=changed, backed=True, tag="weight")

@@ -59,9 +59,7 @@ def hull(points: Floats) -> Floats:
     def chain(ordered: list[complex]) -> list[complex]:
         kept: list[complex] = []
         for point in ordered:
-            while (
-                len(kept) > 1 and ((kept[-1] - kept[-2]).conjugate() * (point - kept[-2])).imag <= 0
-            ):
+            while kept[1:] and ((kept[-1] - kept[-2]).conjugate() * (point - kept[-2])).imag <= 0:
                 kept.pop()
             kept.append(point)
         return kept[:-1]

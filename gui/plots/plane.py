@@ -14,7 +14,6 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds
-from gui.plots.marking import marked_samples
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
@@ -76,9 +75,7 @@ class DataPlane(View[FrameT]):
         self.plot = Plot(_("Data plane"))
         self.legend = SteadyLabel("muted")
         self.axes = AxisChooser(self, 2)
-        self.tools = Toolbox(
-            self, self.plot, lambda: self.outlook, lambda: self.places, self.probe_view
-        )
+        self.tools = Toolbox(self)
         self._layers = QMenu(self)
         self._layers.aboutToShow.connect(self._tick_layers)
         for name, layer in self.layers.items():
@@ -98,15 +95,18 @@ class DataPlane(View[FrameT]):
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
         self.plot.moved.connect(self.redraw)
-        self.plot.released.connect(self._settle)
+        self.plot.released.connect(self.adjust)  # All is drawn again, now that it may move.
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
     def handling(self) -> Handling:
-        return Handling(self.scene.experiment, self.plot.corners, self.tools.in_hand)
+        return Handling(
+            self.scene.experiment, self.plot.corners, (self.tools.tool, self.tools.kind)
+        )
 
     def resume(self, handling: Handling) -> None:
-        self.plot.resumed, self.tools.in_hand = handling.corners, handling.tool
+        self.plot.resumed, tools = handling.corners, self.tools
+        tools.tool, tools.kind = handling.tool
 
     # What a model's plane provides
 
@@ -163,9 +163,8 @@ class DataPlane(View[FrameT]):
         return self._placed[1]
 
     def _true_view_on_offer(self) -> str:
-        return (
-            self.true_view() if self.fits and len(self.scene.experiment.data.features) > 2 else ""
-        )
+        is_flattened = len(self.scene.experiment.data.features) > 2
+        return self.true_view() if self.fits and is_flattened else ""
 
     def places_of(self, chosen: Ints) -> Floats:
         """Of some of the frame's samples, which an edit may have moved or removed since."""
@@ -174,9 +173,8 @@ class DataPlane(View[FrameT]):
         return self.outlook.places[chosen]
 
     def mark_wrong(self, drawing: Drawing, wrong: Mask) -> None:
-        drawing.over.append(
-            samples.rings(self.places_of(samples.ringed(wrong)), len(wrong), "wrong")
-        )
+        places = self.places_of(samples.ringed(wrong))
+        drawing.over.append(samples.rings(places, len(wrong), "wrong"))
         if (test := self.scene.frame.test) and not self.scene.stale:
             places = self.places[len(wrong) + samples.ringed(test.wrong)]
             drawing.over.append(samples.rings(places, len(wrong), "wrong test"))
@@ -206,7 +204,7 @@ class DataPlane(View[FrameT]):
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
         places = self.places
-        drawing.under += samples.marks(places[marked_samples(scene)], len(data))
+        drawing.under += samples.marks(places[scene.marked_samples], len(data))
         if (k := scene.focused("sample", len(places))) is not None:
             drawing.under.append(samples.halo(places[k], samples.dot_size(len(data)), "focus"))
             if len(data) > samples.MOST_NAMED or k >= len(data):
@@ -243,14 +241,13 @@ class DataPlane(View[FrameT]):
             scale = 1 if self.roomy else 0.65
             shapes = samples.dots(groups, view.places, self.sample_opacity, scale)
             shapes += samples.hollow(groups, data, self.places[len(data) :], scale)
-            self.plot.steady.show_shapes(
-                shapes + samples.names(data, view.places, 1 if self.roomy else 0.3)
-            )
+            shapes += samples.names(data, view.places, 1 if self.roomy else 0.3)
+            self.plot.steady.show_shapes(shapes)
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return
         subject = data.title, data.features, view.names, self.roomy
         same = self._framed and self._framed[0] == subject and not view.follows_model
-        if not (same and (self.tools.made(experiment.source) or self._well_framed(self.places))):
+        if not (same and (self.tools.made is experiment.source or self._well_framed(self.places))):
             self.fit()
         self._framed = subject, view
 
@@ -262,17 +259,12 @@ class DataPlane(View[FrameT]):
         return bool(filled and (low <= least).all() and (most <= high).all())
 
     def fit(self) -> None:
-        places = self.places
-        few = len(places) <= samples.MOST_NAMED
-        places = at(
-            bounds(places) if len(places) else [], [] if self.scene.stale else self.landmarks()
-        )
+        places = at(bounds(self.places) if len(self.places) else [])
+        if not self.scene.stale:
+            places = at(places, self.landmarks())
         places = places if len(places) else at((0, 0), (1, 1))
-        self.plot.frame_points(places, 0.4 if few else 0.07, equal=not self.outlook.answer)
-
-    def _settle(self) -> None:
-        """Everything is drawn again, now that it may move."""
-        self.adjust()
+        padding = 0.4 if len(self.places) <= samples.MOST_NAMED else 0.07
+        self.plot.frame_points(places, padding, equal=not self.outlook.answer)
 
     def _tick_layers(self) -> None:
         for action, name in zip(self._layers.actions(), self.layers, strict=True):
@@ -284,9 +276,6 @@ class DataPlane(View[FrameT]):
 
     # The mouse
 
-    def sample_at(self, point: Floats) -> int | None:
-        return self.plot.nearest(self.places, point)
-
     def _grip_at(self, point: Floats) -> Grip | None:
         grips = self.grips() if self.fits else []
         found = self.plot.nearest(at([grip.place for grip in grips]), point, REACH * 0.7)
@@ -295,7 +284,7 @@ class DataPlane(View[FrameT]):
     def _focus_at(self, point: Floats) -> Focus | None:
         if grip := self._grip_at(point):
             return grip.focus
-        return None if (k := self.sample_at(point)) is None else Focus("sample", k)
+        return None if (k := self.plot.nearest(self.places, point)) is None else Focus("sample", k)
 
     def _hover(self, point: Floats | None) -> None:
         if point is None or not hasattr(self, "scene"):

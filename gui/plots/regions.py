@@ -88,8 +88,7 @@ def draw_bands(drawing: Drawing, bands: list[Band], plot: Plot, titled: bool, fi
             border = at((start, bottom), (start, top))
             drawing.under.append(Segments(border, ink, 1.5, tag="boundary"))
         if filled:
-            corners = at(
-                (start if i else left, bottom), (end if i < len(bands) - 1 else right, top)
-            )
+            start, end = start if i else left, end if i < len(bands) - 1 else right
+            corners = at((start, bottom), (end, top))
             drawing.under.append(Polygon(rectangle(corners), faded(colour, TINT), tag="band"))
     drawing.remarks.append(_("Each sample lies at its output, and so on its true side."))

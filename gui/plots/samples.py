@@ -40,36 +40,29 @@ def alike(data: Dataset) -> list[Group]:
 def _members(data: Dataset) -> list[Ints]:
     assert data.y is not None
     ends = np.bincount(data.y, minlength=len(data.classes)).cumsum()
-    return np.split(
-        np.argsort(data.y.astype(np.min_scalar_type(len(ends))), kind="stable"), ends[:-1]
-    )
-
-
-def _named_groups(data: Dataset) -> dict[str, Group]:
-    places = {name: i for i, name in enumerate(data.classes)}
-    return {
-        name: Group(
-            _members(data)[i], data.class_title(name), look.colours.of_class(i), marker(i), name
-        )
-        for name in data.listed_classes()
-        for i in [places[name]]
-    }
+    order = np.argsort(data.y.astype(np.min_scalar_type(len(ends))), kind="stable")
+    return np.split(order, ends[:-1])
 
 
 def by_class(data: Dataset) -> list[Group]:
-    return alike(data) if data.y is None else list(_named_groups(data).values())
+    if data.y is None:
+        return alike(data)
+    groups = {
+        name: Group(members, data.class_title(name), look.colours.of_class(i), marker(i), name)
+        for i, (name, members) in enumerate(zip(data.classes, _members(data), strict=False))
+    }
+    return [groups[name] for name in data.listed_classes()]
 
 
 def by_sign(data: Dataset, positive: str, targets: tuple[str, str]) -> list[Group]:
     """The positive class against all the others, which keep shapes of their own."""
-    named, groups = _named_groups(data), []
-    ordered = sorted(named, key=lambda name: name != positive)
-    for i, name in enumerate(ordered, 0 if positive in named else 1):
-        title, target = named[name].title, targets[0] if name == positive else targets[1]
+    ordered, groups = sorted(by_class(data), key=lambda group: group.label != positive), []
+    for i, group in enumerate(ordered, 0 if positive in data.classes else 1):
+        title, target = group.title, targets[1] if i else targets[0]
         if title not in (target, f"+{target}"):
             title = f"{title} ({target})"
-        colour = look.colours.positive if name == positive else look.colours.negative
-        groups.append(Group(named[name].members, title, colour, marker(i), name))
+        colour = look.colours.negative if i else look.colours.positive
+        groups.append(replace(group, title=title, colour=colour, marker=marker(i)))
     return groups
 
 
@@ -171,6 +164,6 @@ def keys(groups: list[Group]) -> list[str]:
 def grouped(experiment: Experiment, targets: tuple[str, str] = SIGNS) -> list[Group]:
     """`targets` are the model's outputs for the positive class and for the others."""
     data, positive = experiment.data, experiment.settings.positive
-    return (
-        by_class(data) if positive is None or data.y is None else by_sign(data, positive, targets)
-    )
+    if positive is None or data.y is None:
+        return by_class(data)
+    return by_sign(data, positive, targets)

@@ -11,13 +11,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QImage,
-    QPainter,
-    QPen,
-)
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from gui.plots.stamps import Style, paint_dots, primitives, shuffled
 from gui.widgets.theme import faded, look
@@ -114,7 +108,8 @@ class Dots(Shape):
         return Style(self.marker, self.size * look.scale, fill, outline, self.width * look.scale)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        paint_dots(painter, pixels, (self.style,), np.zeros(len(pixels), dtype=np.intp))
+        order = np.arange(len(pixels))
+        paint_dots(painter, pixels, (self.style,), np.zeros_like(order), order)
 
 
 @dataclass

@@ -11,7 +11,6 @@ from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
-from gui.plots.marking import marked_samples
 from gui.plots.shapes import Segments, Shape, Text, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
@@ -117,11 +116,9 @@ class Space(Diagram[FrameT]):
             parts = [replace(g, members=g.members[mask[g.members]]) for g in drawn]
             return samples.dots(parts, places, scale=1 if self.roomy else 0.6)
 
-        shapes = [
-            Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55)),
-            *self._axes(view, extent),
-        ]
-        shapes += samples.marks(self.to_canvas(every[marked_samples(scene)]), len(data))
+        box = Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55))
+        shapes = [box, *self._axes(view, extent)]
+        shapes += samples.marks(self.to_canvas(every[scene.marked_samples]), len(data))
         if (k := scene.focused("sample", len(every))) is not None:
             place = self.to_canvas(every[k])
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
@@ -146,9 +143,8 @@ class Space(Diagram[FrameT]):
             middles = self._from_box(starts + along)
             start = starts[(-middles[:, 0] if axis == 1 else middles[:, 1]).argmax()]
             outwards = (start + along) * 0.16
-            shapes.append(
-                Segments(self._from_box(np.array([start, start + 2 * along])), look.colours.muted)
-            )
+            ends = self._from_box(np.array([start, start + 2 * along]))
+            shapes.append(Segments(ends, look.colours.muted))
             place = self._from_box(start + along + 1.8 * outwards)
             text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))

@@ -43,20 +43,14 @@ def _uppermost(pixels: Floats, order: Ints, cell: float) -> Ints:
     column, row = column - column.min(), row - row.min()
     squares = row * (column.max() + 1) + column
     last = np.zeros(squares.max() + 1, dtype=np.int32)
-    turns = np.arange(1, len(order) + 1, dtype=np.int32)
-    last[squares[order]] = turns
+    last[squares[order]] = np.arange(1, len(order) + 1, dtype=np.int32)
     seen: Ints = order[np.sort(last[last > 0]) - 1]
     return seen
 
 
 def paint_dots(
-    painter: QPainter,
-    pixels: Floats,
-    styles: tuple[Style, ...],
-    kinds: Ints,
-    order: Ints | None = None,
+    painter: QPainter, pixels: Floats, styles: tuple[Style, ...], kinds: Ints, order: Ints
 ) -> None:
-    order = np.arange(len(pixels)) if order is None else order
     if len(order) > MANY_DOTS:
         order = _uppermost(pixels, order, 2 * look.scale)
     pixels, kinds = pixels[order], kinds[order]

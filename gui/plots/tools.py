@@ -4,23 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.plots.axes import Outlook
-from gui.plots.canvas import Drag, Plot
+from gui.plots.canvas import Drag
 from gui.plots.geometry import rounded
 from gui.widgets.controls import Combo, Entry, button
 from gui.widgets.theme import look
-from gui.widgets.view import View
 from models.data import editing, pointing
 from models.data.dataset import Dataset
 from models.errors import InputError
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.tables.numbers import typed_numbers
+
+if TYPE_CHECKING:
+    from gui.plots.plane import DataPlane
 
 BRUSH = 14  # pixels
 SPRAY = 3  # points for each movement of the mouse
@@ -35,13 +36,17 @@ class Tool(Enum):
     TRY = N_("Try"), N_("Point at an input, or type one, to see what the model makes of it.")
 
 
+class Kind(NamedTuple):
+    label: str | None
+    testing: bool  # What is drawn becomes test rows.
+
+
 def _kinds_to_draw(data: Dataset, classes: list[str]) -> list[tuple[object, str]]:
-    """A class, and whether it makes test rows."""
     if not classes:
-        return [((None, False), _("training")), ((None, True), _("test"))]
+        return [(Kind(None, False), _("training")), (Kind(None, True), _("test"))]
     titles = {name: data.class_title(name) for name in classes}
     return [
-        ((name, testing), _("{name}, test").format(name=title) if testing else title)
+        (Kind(name, testing), _("{name}, test").format(name=title) if testing else title)
         for testing in (False, True)
         for name, title in titles.items()
     ]
@@ -54,21 +59,10 @@ def probe_at(data: Dataset, features: Floats) -> tuple[float, ...]:
 
 
 class Toolbox:
-    def __init__(
-        self,
-        plane: View[Any],
-        plot: Plot,
-        outlook: Callable[[], Outlook],
-        places: Callable[[], Floats],
-        probe_view: str,
-    ) -> None:
-        """`places` has the test rows too. `probe_view` is where a tried input is best watched."""
-        self.tool = Tool.MOVE
-        self._plane, self._plot, self._outlook = plane, plot, outlook
-        self._places, self._probe_view = places, probe_view
-        self._testing = False  # what is drawn becomes test rows
-        self._class: str | None = None
-        self._made: Dataset | None = None
+    def __init__(self, plane: "DataPlane[Any]") -> None:
+        self.tool, self.kind = Tool.MOVE, Kind(None, testing=False)
+        self.made: Dataset | None = None  # A tool made these data last.
+        self._plane, self._plot = plane, plane.plot
         self._offered: object = None
         self._random = np.random.default_rng()
         self.buttons = {
@@ -95,29 +89,16 @@ class Toolbox:
     def can_draw(self) -> bool:
         return len(self._data.features) <= 2
 
-    @property
-    def in_hand(self) -> tuple[Tool, str | None, bool]:
-        """The tool, the class that it draws, and whether it draws test rows."""
-        return self.tool, self._class, self._testing
-
-    @in_hand.setter
-    def in_hand(self, choice: tuple[Tool, str | None, bool]) -> None:
-        self.tool, self._class, self._testing = choice
-
-    def made(self, data: Dataset) -> bool:
-        return data is self._made
-
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
         if tool is Tool.TRY:
-            self._plane.adjust(
-                probe=probe_at(self._data, self._data.means()), side=self._probe_view
-            )
+            probe = probe_at(self._data, self._data.means())
+            self._plane.adjust(probe=probe, side=self._plane.probe_view)
         else:
             self._plane.adjust(probe=None)
 
-    def _pick_class(self, choice: tuple[str | None, bool]) -> None:
-        self._class, self._testing = choice
+    def _pick_class(self, kind: Kind) -> None:
+        self.kind = kind
         self.pick(self.tool if self.tool is Tool.SPRAY else Tool.ADD)
 
     def refresh(self) -> None:
@@ -129,15 +110,15 @@ class Toolbox:
         self.buttons[Tool.TRY].setVisible(not self._plane.scene.quiz)
         self.entry.setVisible(probe is not None)
         self.entry.show_text(", ".join(f"{value:.12g}" for value in probe or ()))
-        if self._class not in classes:
-            self._class = next(iter(classes), None)
+        if self.kind.label not in classes:
+            self.kind = self.kind._replace(label=next(iter(classes), None))
         for tool, each in self.buttons.items():
             each.setChecked(tool is self.tool)
-        adding, chosen = self.tool in (Tool.ADD, Tool.SPRAY), (self._class, self._testing)
-        if (offer := (classes, chosen, adding, self.can_draw)) != self._offered:
+        adding = self.tool in (Tool.ADD, Tool.SPRAY)
+        if (offer := (classes, self.kind, adding, self.can_draw)) != self._offered:
             self._offered = offer
-            self.classes.offer(_kinds_to_draw(data, classes), chosen)
-            self.classes.setMinimumContentsLength(7 if self._testing or not classes else 2)
+            self.classes.offer(_kinds_to_draw(data, classes), self.kind)
+            self.classes.setMinimumContentsLength(7 if self.kind.testing or not classes else 2)
             needed = {self.classes: classes or adding, self.buttons[Tool.RELABEL]: classes}
             for widget in self._drawing:
                 widget.setVisible(self.can_draw and bool(needed.get(widget, True)))
@@ -146,9 +127,8 @@ class Toolbox:
         """With a second class to draw, even if the data have only one."""
         data = self._data
         spare = [name for name in ("1", "-1") if name not in data.classes]
-        return (
-            [] if data.y is None else [*data.listed_classes(), *spare][: max(len(data.classes), 2)]
-        )
+        count = max(len(data.classes), 2)
+        return [] if data.y is None else [*data.listed_classes(), *spare][:count]
 
     def remarks(self) -> list[str]:
         reason = _("Drawing is off: a click fixes only 2 of {count} features.")
@@ -156,7 +136,7 @@ class Toolbox:
 
     def hover(self, point: Floats) -> None:
         if self.tool is Tool.TRY and not self._pinned:
-            view = self._outlook()
+            view = self._plane.outlook
             if not view.answer:
                 self._try(self._plane.scene.experiment.scaled.to_raw(view.projection.lift(point)))
             elif (k := self._plot.nearest(view.places, point, np.inf)) is not None:
@@ -179,10 +159,9 @@ class Toolbox:
         return rounded(places, self._plot.pixel)
 
     def clear(self) -> None:
-        self._edit(
-            lambda data: replace(editing.without(data, np.arange(len(data))), test=None), None
-        )
-        self._testing = False
+        rows = np.arange(len(self._data))
+        self._edit(lambda data: replace(editing.without(data, rows), test=None), None)
+        self.kind = self.kind._replace(testing=False)
         self.pick(Tool.ADD)
 
     def grab(self, point: Floats) -> Drag | None:
@@ -193,7 +172,7 @@ class Toolbox:
         if not self.can_draw or self.tool is Tool.TRY:
             return None
         edit = partial(self._edit, gesture=object())
-        sample = self._plot.nearest(self._places(), point)
+        sample = self._plot.nearest(self._plane.places, point)
         if sample is not None:
             sample = self._rows(np.array([sample])).item()
         # The units are fixed for the gesture, although scaling follows the data.
@@ -204,23 +183,21 @@ class Toolbox:
             return rounded(scaled.to_raw(places[..., :width]), pixel[:width] * scaled.unit)
 
         def add(places: Floats) -> None:
-            added = pointing.with_test_rows if self._testing else editing.added
-            edit(lambda data: added(data, raw(places), self._class))
+            added = pointing.with_test_rows if self.kind.testing else editing.added
+            edit(lambda data: added(data, raw(places), self.kind.label))
 
         def spray(place: Floats) -> None:
             add(place + self._random.standard_normal((SPRAY, 2)) * pixel * BRUSH)
 
-        def erase(place: Floats) -> None:
-            if len(hit := self._under(place)):
+        def brush(hit: Ints) -> None:
+            if len(hit) and erasing:
                 edit(lambda data: pointing.without(data, hit))
-
-        def relabel(place: Floats) -> None:
-            if len(hit := self._under(place)):
+            elif len(hit):
                 edit(lambda data: pointing.relabelled(data, hit, new_class))
 
         if self.tool is Tool.ADD:
             add(point[None])
-            sample = len(self._places() if self._testing else self._data) - 1
+            sample = len(self._plane.places if self.kind.testing else self._data) - 1
         if self.tool in (Tool.MOVE, Tool.ADD):
             if sample is None:
                 return None
@@ -228,24 +205,20 @@ class Toolbox:
         if self.tool is Tool.SPRAY:
             spray(point)
             return spray
-        new_class = self._class_after(sample)
+        erasing, new_class = self.tool is Tool.ERASE, self._class_after(sample)
         if sample is not None:  # a click takes one sample, and a drag all that it passes
-            one = np.array([sample])
-            if self.tool is Tool.ERASE:
-                edit(lambda data: pointing.without(data, one))
-            else:
-                edit(lambda data: pointing.relabelled(data, one, new_class))
-        return erase if self.tool is Tool.ERASE else relabel
+            brush(np.array([sample]))
+        return lambda place: brush(self._under(place))
 
     def _class_after(self, sample: int | None) -> str:
         names = self._class_names()
         label = None if sample is None else pointing.label_of(self._data, sample)
         if label is None or label not in names:
-            return self._class or ""
+            return self.kind.label or ""
         return names[(names.index(label) + 1) % len(names)]
 
     def _under(self, place: Floats) -> Ints:
-        offsets = (self._places() - place) / self._plot.pixel
+        offsets = (self._plane.places - place) / self._plot.pixel
         return self._rows(np.flatnonzero(np.hypot(*offsets.T) <= BRUSH))
 
     def _rows(self, shown: Ints) -> Ints:
@@ -253,8 +226,8 @@ class Toolbox:
 
     def _edit(self, change: Callable[[Dataset], Dataset], gesture: object) -> None:
         try:
-            self._made = change(self._data)
-            experiment = self._plane.scene.experiment.edited({}, self._made)
+            self.made = change(self._data)
+            experiment = self._plane.scene.experiment.edited({}, self.made)
         except InputError as error:
             self._plane.refused.emit(str(error))
         else:

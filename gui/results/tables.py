@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.plots.marking import marked_samples
 from gui.results.score_texts import listed
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from models.language import _
 from models.numeric import Floats, Ints
 from models.run.learner import AnyLearner
@@ -43,7 +42,7 @@ def _choosing(view: ViewState, focus: Focus) -> dict[str, object]:
     return {"chosen": None if focus == view.chosen else focus}
 
 
-def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
+def confusion(scene: AnyScene, rows: str) -> Table:
     """`rows` is "training" or "test"."""
     frame, view, c = scene.frame, scene.view, look.colours
     counts = (frame.test if frame.test and rows == "test" else frame.training).confusion()
@@ -67,7 +66,7 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
 
     caption = _("A row for each true class, a column for each predicted one.")
     if chosen and chosen[0] in true and chosen[1] in predicted:
-        names = listed(frame.learner.data, marked_samples(scene).tolist(), MOST_LISTED)
+        names = listed(frame.learner.data, scene.marked_samples.tolist(), MOST_LISTED)
         caption = _("{true}, predicted as {predicted}: {names}").format(
             true=titles[chosen[0]], predicted=titles[chosen[1]], names=names or "—"
         )
@@ -76,7 +75,7 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
     return Table(content, caption, "" if chosen else _("Click a cell."), clicked)
 
 
-def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
+def holdings(scene: AnyScene, clusters: Ints | None) -> Table:
     """The samples of each node that has any, or of each cluster. `clusters` has the nodes'."""
     frame, view, data = scene.frame, scene.view, scene.frame.learner.data
     scores = [frame.training, *([frame.test] if frame.test else [])]
@@ -110,13 +109,12 @@ def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
     if chosen is not None:
         caption, hint = f"{pattern.format(number=chosen + 1)}: {names(chosen, MOST_LISTED)}", ""
     counts = [_("training"), _("test")] if frame.test else [_("count")]
-    content = Content(
-        len(groups), [*counts, _("samples")], lambda i: pattern.format(number=groups[i] + 1), cell
-    )
+    columns = [*counts, _("samples")]
+    content = Content(len(groups), columns, lambda i: pattern.format(number=groups[i] + 1), cell)
     return Table(content, caption, hint, clicked, lists=True)
 
 
-def each_row(scene: Scene[AnyFrame]) -> Table:
+def each_row(scene: AnyScene) -> Table:
     """What the model makes of each test row, or without any of each training row."""
     frame, data, c = scene.frame, scene.frame.learner.data, look.colours
     score, first = (frame.test, len(data)) if frame.test else (frame.training, 0)

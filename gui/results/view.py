@@ -45,7 +45,7 @@ class Results(View[AnyFrame]):
         self.caption.setAccessibleName(_("Samples"))
         self.caption.document().setDocumentMargin(0)
         self.caption.document().documentLayout().documentSizeChanged.connect(self._fit_caption)
-        self._heading = label(f"<b>{escape(_(self.title))}</b>", rich=True)
+        self._heading = label(rich=True)
         self.corner = row(spacing=2)
         top = row(self._heading, self.chooser, None, self.corner)
         self.setLayout(column(top, self.scores, self.grid, self.caption, spacing=4))
@@ -142,9 +142,8 @@ class Results(View[AnyFrame]):
 
     def _fit_caption(self) -> None:
         most = self.fontMetrics().lineSpacing() * CAPTION_LINES * (3 if self.roomy else 1)
-        self.caption.setFixedHeight(
-            min(math.ceil(self.caption.document().size().height()), most) + 2
-        )
+        needed = math.ceil(self.caption.document().size().height())
+        self.caption.setFixedHeight(min(needed, most) + 2)
 
     def _turn_to(self, page: str) -> None:
         self.adjust(results=page, cell=None)

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QWidget
 
 from gui.classroom.lesson_writer import LessonWriter
 from gui.data.preview import Preview
-from gui.open_tabs import TABS, OpenTabs
+from gui.open_tabs import TABS
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
 from gui.shell.unsaved import ask_which_to_save, work_name
 from gui.widgets.chooser import FileChooser, file_stem
-from gui.widgets.controls import ask, complain
+from gui.widgets.controls import ask, complain, run_dialog
+from gui.widgets.names import dropped_rows_text
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
 from models.disk import readable
@@ -37,14 +38,10 @@ class Documents:
     """A method that asks raises Cancelled if the user backs out."""
 
     def __init__(
-        self,
-        window: QWidget,
-        tabs: OpenTabs,
-        writer: LessonWriter,
-        preferences: Preferences,
-        chooser: FileChooser,
+        self, window: QWidget, writer: LessonWriter, preferences: Preferences, chooser: FileChooser
     ) -> None:
-        self._window, self._tabs, self._writer, self._lessons = window, tabs, writer, writer.lessons
+        self._window, self._writer = window, writer
+        self._tabs, self._lessons = writer.tabs, writer.lessons
         self._preferences, self._chooser = preferences, chooser
 
     @contextmanager
@@ -91,9 +88,8 @@ class Documents:
             self._settle(self._writer.unsaved(of_lesson=True))  # first, as it may write this file
             opened = in_background(self._window, text, partial(lesson.load, path))
             built_in = path in lesson.BUILT_IN
-            self._lessons.start(
-                opened, Document(opened) if built_in else Document.of_file(opened, path)
-            )
+            document = Document(opened) if built_in else Document.of_file(opened, path)
+            self._lessons.start(opened, document)
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
@@ -106,11 +102,8 @@ class Documents:
         text = _("Reading {name}…").format(name=readable(path.name))
         rows = in_background(self._window, text, partial(read_test_rows, path, data))
         session.edit(session.experiment.edited({}, replace(data, test=rows)))
-        if dropped := rows.dropped_rows:
-            gaps = ngettext(
-                "{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped
-            )
-            session.noticed.emit(gaps.format(count=dropped))
+        if rows.dropped_rows:
+            session.noticed.emit(dropped_rows_text(rows.dropped_rows))
 
     def paste_table(self, text: str) -> None:
         with self.reporting():
@@ -120,9 +113,8 @@ class Documents:
     def _preview(self, title: str, read: Callable[[str | None], Sheet]) -> Snapshot:
         tabs = {model: _(tab.title) for model, tab in TABS.items()}
         preview = Preview(self._window, title, read, tabs, self._tabs.model)
-        accepted = preview.exec()
-        preview.deleteLater()
-        if not accepted or not preview.experiment:
+        run_dialog(preview)
+        if not preview.experiment:
             raise Cancelled
         return Snapshot(preview.experiment)
 
@@ -139,8 +131,7 @@ class Documents:
                 lines.append("…")
             with self.reporting():
                 if ask(self._window, "\n".join(lines), _("Restore"), _("Discard"), _("Later")):
-                    self._settle(self._writer.unsaved(of_lesson=True))
-                    self._lessons.end()
+                    self.end_lesson()
                     recovery.restore(found)
                 else:
                     found.discard()
@@ -206,9 +197,8 @@ class Documents:
                 self._save(work)
 
     def end_lesson(self) -> None:
-        with self.reporting():
-            self._settle(self._writer.unsaved(of_lesson=True))
-            self._lessons.end()
+        self._settle(self._writer.unsaved(of_lesson=True))
+        self._lessons.end()
 
     def may_close(self) -> bool:
         with self.reporting():

@@ -12,11 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.widgets.controls import Entry
+from gui.widgets.controls import ENTER, Entry
 from gui.widgets.grid import Grid
 
 ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
-ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 NEEDS = (
     (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),

@@ -1,26 +1,30 @@
 """The menus' rows for lessons, the screens and the pen."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
 from gui.shell.menus import SEPARATOR, Action, Item
-from gui.shell.shell import Shell
 from gui.workbench.pen import Nib
 from models.language import _
 from models.storage.lesson import BUILT_IN, title_of
 
+if TYPE_CHECKING:
+    from gui.shell.window import Window
 
-def lesson_items(shell: Shell) -> list[Item]:
-    lessons, documents, window = shell.lessons, shell.documents, shell.window()
+
+def lesson_items(window: "Window") -> list[Item]:
+    lessons, documents, writer = window.lessons, window.documents, window.writer
     during = partial(Action, enabled=lambda: lessons.lesson is not None)
-    writer = shell.writer
+    on_screen = partial(Action, enabled=lambda: not lessons.words_only)
+    on_path = partial(Action, enabled=lambda: lessons.on_path)
+    later = partial(Action, enabled=lambda: lessons.index > 0)
+    of_several = partial(Action, enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]))
+    titles = {path: title_of(path).replace("&", "&&") for path in BUILT_IN}
     return [
-        *(
-            Action(title_of(path).replace("&", "&&"), partial(documents.open, path))
-            for path in BUILT_IN
-        ),
+        *(Action(title, partial(documents.open, path)) for path, title in titles.items()),
         Action(_("Open a lesson…"), documents.choose_and_open),
         SEPARATOR,
         during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
@@ -29,85 +33,61 @@ def lesson_items(shell: Shell) -> list[Item]:
         during(_("End the lesson"), documents.end_lesson),
         SEPARATOR,
         during(_("Edit the lesson"), writer.toggle, ["Ctrl+Shift+L"], ticked=lambda: writer.open),
-        Action(
-            _("Add this state as a stage…"),
-            partial(add_screen, writer, window),
-            ["Ctrl+L"],
-            enabled=lambda: not lessons.words_only,
-        ),
+        on_screen(_("Add this state as a stage…"), partial(add_screen, writer, window), ["Ctrl+L"]),
         Action(_("Add a stage of text…"), partial(add_words, writer, window)),
-        Action(
-            _("Let the stage run on to here"),
-            writer.run_on_to_here,
-            enabled=lambda: lessons.on_path,
-        ),
+        on_path(_("Let the stage run on to here"), writer.run_on_to_here),
         during(_("Edit the caption…"), partial(edit_caption, writer, window)),
-        Action(
-            _("Move the stage earlier"),
-            lambda: writer.move(lessons.index, lessons.index - 1),
-            enabled=lambda: lessons.index > 0,
-        ),
-        Action(
-            _("Remove the stage"),
-            writer.remove,
-            enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]),
-        ),
+        later(_("Move the stage earlier"), lambda: writer.move(lessons.index, lessons.index - 1)),
+        of_several(_("Remove the stage"), writer.remove),
         during(_("Save the lesson…"), partial(documents.save_lesson, elsewhere=True)),
-        slides_action(shell),
+        slides_action(window),
     ]
 
 
-def slides_action(shell: Shell) -> Action:
-    lessons = shell.lessons
+def slides_action(window: "Window") -> Action:
     return Action(
         _("The lesson as slides…"),
-        lambda: shell.exporter.save_slides(lessons.lesson) if lessons.lesson else None,
-        enabled=lambda: lessons.lesson is not None,
+        lambda: window.exporter.save_slides(window.writer.lesson),
+        enabled=lambda: window.lessons.lesson is not None,
     )
 
 
-def screen_items(shell: Shell) -> list[Item]:
+def screen_items(window: "Window") -> list[Item]:
     def present_on(name: str) -> None:
-        shell.preferences.screen = name
-        shell.preferences.save()
-        shell.toggle_presenting()
+        window.preferences.screen = name
+        window.preferences.save()
+        window.toggle_presenting()
 
     def offering(screen: QScreen) -> Action:
-        pixels, chosen = screen.size() * screen.devicePixelRatio(), screen is shell.projector.screen
+        pixels, chosen = (
+            screen.size() * screen.devicePixelRatio(),
+            screen is window.projector.screen,
+        )
         text = f"{screen.name()} ({pixels.width()}×{pixels.height()})".replace("&", "&&")
         return Action(text, partial(present_on, screen.name()), ticked=lambda: chosen)
 
     return list(map(offering, QGuiApplication.screens()))
 
 
-def marking_items(shell: Shell) -> list[Item]:
+def marking_items(window: "Window") -> list[Item]:
     """Single letters are keys only while presenting, where no table is typed in."""
 
     def picking(nib: Nib) -> Action:
         title, _help, key = nib.value
-        return Action(
-            _(title),
-            lambda: shell.bench.pen.pick(nib),
-            [key] if shell.presenting else [],
-            ticked=lambda: shell.nib is nib,
-        )
+        keys, pick = [key] if window.presenting else [], lambda: window.bench.pen.pick(nib)
+        return Action(_(title), pick, keys, ticked=lambda: window.nib is nib)
 
-    items: list[Item] = [
-        *map(picking, Nib),
-        Action(
-            _("Erase all marks"),
-            lambda: shell.bench.pen.clear(),
-            ["Shift+E"] if shell.presenting else [],
-        ),
-    ]
-    if shell.presenting:
+    erase_keys = ["Shift+E"] if window.presenting else []
+    erase = Action(_("Erase all marks"), lambda: window.bench.pen.clear(), erase_keys)
+    items: list[Item] = [*map(picking, Nib), erase]
+    if window.presenting:
         items += [
-            Action(_("Blank the screen"), shell.curtain.drop, ["B", "."]),
+            Action(_("Blank the screen"), window.curtain.drop, ["B", "."]),
             Action(
                 _("Try"),
-                lambda: shell.bench.tools.toggle_trying(),
+                lambda: window.bench.tools.toggle_trying(),
                 ["T"],
-                enabled=lambda: not (shell.comparison.runs or shell.lessons.words_only),
+                enabled=lambda: not (window.comparison.runs or window.lessons.words_only),
             ),
         ]
     return items

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 
-from gui.widgets.controls import button, column, describe, row
+from gui.widgets.controls import button, column, describe, row, run_dialog
 from gui.widgets.theme import look
 from models import RESOURCES
 from models.language import _
@@ -82,8 +82,7 @@ def show_licences(parent: QWidget) -> None:
     parts.addItems(sorted(texts, key=str.casefold))
     parts.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))
     parts.setCurrentRow(0)
-    footer = row(None, button(_("Close"), dialog.close))
+    footer = row(None, button(_("Close"), dialog.accept))
     dialog.setLayout(column(row(parts, text), footer, spacing=8, margin=12))
     dialog.resize(min(look.px(940), parent.width()), min(look.px(560), parent.height()))
-    dialog.exec()
-    dialog.deleteLater()
+    run_dialog(dialog)

@@ -40,14 +40,10 @@ def check_libraries(for_screen: bool) -> None:
     """Qt's own message for a missing library misleads, and then it aborts."""
     if sys.platform != "linux":
         return
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if for_screen and not (
-        platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    ):
+    platform, wayland = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("WAYLAND_DISPLAY")
+    if for_screen and not (platform or wayland or os.environ.get("DISPLAY")):
         raise InputError(_("There is no display. The commands run and export need none."))
-    needs_x = for_screen and (
-        platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    )
+    needs_x = for_screen and (platform == "xcb" or not (platform or wayland))
     if missing := missing_libraries(needs_x):
         message = _(
             "Some system libraries are missing.\n"
@@ -69,9 +65,8 @@ def choose_input_method() -> None:
 
 
 def _desktop_quoted(argument: str) -> str:
-    return (
-        '"' + re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%") + '"'
-    )
+    escaped = re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%")
+    return f'"{escaped}"'
 
 
 def install_launcher() -> None:
@@ -79,20 +74,17 @@ def install_launcher() -> None:
     data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
     script = [] if getattr(sys, "frozen", False) else [str(RESOURCES.parent / "main.py")]
     command = " ".join(map(_desktop_quoted, [sys.executable, *script]))
+    icon = RESOURCES / "icons/neurochalk.png"
     files = {
         "applications/neurochalk.desktop": LAUNCHER.format(command=command).encode(),
         "mime/packages/neurochalk.xml": MIME.encode(),
-        "icons/hicolor/256x256/apps/neurochalk.png": (
-            RESOURCES / "icons/neurochalk.png"
-        ).read_bytes(),
+        "icons/hicolor/256x256/apps/neurochalk.png": icon.read_bytes(),
     }
     for name, content in files.items():
         with contextlib.suppress(OSError):  # writing the file will name the cause
             (data / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(data / name, content)
-    for tool, folder in (
-        ("update-mime-database", "mime"),
-        ("update-desktop-database", "applications"),
-    ):
+    updaters = {"update-mime-database": "mime", "update-desktop-database": "applications"}
+    for tool, folder in updaters.items():
         if shutil.which(tool):
             subprocess.run([tool, data / folder], capture_output=True, check=False)

@@ -14,7 +14,7 @@ Rule = Callable[[], bool]
 @dataclass(frozen=True)
 class Action:
     text: str
-    act: Act | None  # None makes it a heading
+    act: Act
     keys: Sequence[str] = ()
     enabled: Rule | None = None
     ticked: Rule | None = None
@@ -34,9 +34,7 @@ SEPARATOR = None
 
 
 class MenuBar:
-    def __init__(
-        self, window: QMainWindow, perform: Callable[[Act], None], menus: Sequence[Menu]
-    ) -> None:
+    def __init__(self, window: QMainWindow, perform: Callable[[Act], None], menus: list[Menu]):
         self._window, self._perform = window, perform
         self._enabled: dict[QAction, Rule] = {}
         self._ticked: dict[QAction, Rule] = {}
@@ -86,10 +84,7 @@ class MenuBar:
                 widget.addSeparator()
 
     def _connect(self, action: QAction, item: Action) -> None:
-        if item.act:
-            action.triggered.connect(partial(self._perform, item.act))
-        else:
-            action.setEnabled(False)
+        action.triggered.connect(partial(self._perform, item.act))
         if item.keys:
             action.setShortcuts([QKeySequence(key) for key in item.keys])
             self._window.addAction(action)  # so that the keys work while the menu bar is hidden

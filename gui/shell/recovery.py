@@ -12,7 +12,6 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
 
 from gui.classroom.lesson_writer import LessonWriter
-from gui.open_tabs import OpenTabs
 from gui.shell.preferences import home
 from models.disk import write_atomically
 from models.errors import InputError
@@ -71,9 +70,9 @@ class Recovery(QObject):
 
     failed = Signal(str)  # once, until a copy has been written again
 
-    def __init__(self, tabs: OpenTabs, writer: LessonWriter) -> None:
-        super().__init__(tabs)
-        self._tabs, self._writer = tabs, writer
+    def __init__(self, writer: LessonWriter) -> None:
+        super().__init__(writer.tabs)
+        self._tabs, self._writer = writer.tabs, writer
         self.file = home() / f"unsaved-{uuid.uuid4().hex}.json"
         self._lock = _lock(self.file)
         self._thread = ThreadPoolExecutor(1)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from gui.open_tabs import TABS
-from gui.widgets.controls import button, column, describe, label, row
+from gui.widgets.controls import button, column, label, row, run_dialog
 from gui.widgets.names import data_facts, data_title
 from gui.widgets.theme import look
 from models.language import N_, _, ngettext
-from models.progress import Cancelled
 from models.storage.history import Whereabouts, Work
 from models.storage.lesson import Lesson, spoken
 from models.storage.saving import own_file
@@ -53,8 +53,7 @@ class UnsavedDialog(QDialog):
         self.setWindowTitle("Neurochalk")
         self._pieces, several = pieces, len(pieces) > 1
         self.list = QListWidget()
-        describe(self.list, _("Unsaved work"))
-        self.list.setToolTip("")
+        self.list.setAccessibleName(_("Unsaved work"))
         self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
@@ -66,9 +65,7 @@ class UnsavedDialog(QDialog):
         self.list.setFixedHeight(rows * (self.list.sizeHintForRow(0) + 6) + 8)
         self.list.setMinimumWidth(look.px(480))
         self.list.itemChanged.connect(self._offer_save)
-        self._save = button(
-            _("Save ticked") if several else _("Save"), self.accept, style="primary"
-        )
+        self._save = button(_("Save ticked") if several else _("Save"), self.accept, "", "primary")
         self._save.setDefault(True)
         discard = button(_("Discard all") if several else _("Discard"), partial(self.done, DISCARD))
         buttons = row(discard, None, button(_("Cancel"), self.reject), self._save)
@@ -79,11 +76,9 @@ class UnsavedDialog(QDialog):
         self._save.setFocus()
 
     def ticked(self) -> list[Work]:
-        if len(self._pieces) == 1:
-            return list(self._pieces)
-        states = (self.list.item(i).checkState() for i in range(self.list.count()))
-        pairs = zip(self._pieces, states, strict=True)
-        return [piece for piece, state in pairs if state == Qt.CheckState.Checked]
+        items = map(self.list.item, range(self.list.count()))
+        ticks = (item.checkState() == Qt.CheckState.Checked for item in items)
+        return list(self._pieces if len(self._pieces) == 1 else compress(self._pieces, ticks))
 
     def _offer_save(self) -> None:
         self._save.setEnabled(bool(self.ticked()))
@@ -92,8 +87,4 @@ class UnsavedDialog(QDialog):
 def ask_which_to_save(parent: QWidget, pieces: Sequence[Work]) -> list[Work]:
     """The others may be discarded. Raises Cancelled."""
     dialog = UnsavedDialog(parent, pieces)
-    answer = dialog.exec()
-    dialog.deleteLater()
-    if not answer:
-        raise Cancelled
-    return [] if answer == DISCARD else dialog.ticked()
+    return [] if run_dialog(dialog) == DISCARD else dialog.ticked()

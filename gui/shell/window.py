@@ -57,9 +57,9 @@ class Window(QMainWindow):
         self.quiz, self.comparison = Quiz(tabs), Comparison(tabs)
         self.lessons = LessonPlayer(tabs, self.quiz, self.comparison)
         self.writer = LessonWriter(tabs, self.lessons, Undo(tabs, self.lessons))
-        self.recovery = Recovery(tabs, self.writer)
+        self.recovery = Recovery(self.writer)
         self.chooser = FileChooser(self, self.preferences.folder)
-        self.documents = Documents(self, tabs, self.writer, self.preferences, self.chooser)
+        self.documents = Documents(self, self.writer, self.preferences, self.chooser)
         self.exporter = Exporter(self, tabs, self.comparison, self.chooser)
         self.curtain, self.projector = Curtain(self), Projector(self, self.preferences)
         self.editor: TableEditor | None = None
@@ -84,9 +84,8 @@ class Window(QMainWindow):
         restored = self.restoreGeometry(self.preferences.geometry)
         if not self.isMaximized():
             room = self.screen().availableGeometry().adjusted(0, TITLE_BAR, 0, 0)
-            place = QRect(
-                QPoint(), (self.size() if restored else FIRST_SIZE).boundedTo(room.size())
-            )
+            size = self.size() if restored else FIRST_SIZE
+            place = QRect(QPoint(), size.boundedTo(room.size()))
             place.moveCenter(self.geometry().center() if restored else room.center())
             place.moveLeft(min(max(place.left(), room.left()), room.right() + 1 - place.width()))
             place.moveTop(min(max(place.top(), room.top()), room.bottom() + 1 - place.height()))
@@ -127,28 +126,18 @@ class Window(QMainWindow):
         lessons, export = button(_("Lessons"), None), button(_("Export"), None)
         lessons.setMenu(menus.named["lessons"])
         export.setMenu(menus.named["export"])
-        self._quiz = button(
-            _("Quiz"), partial(self.perform, self.toggle_quiz), _("Predict, then reveal")
-        )
+        self._quiz = button(_("Quiz"), self._doing(self.quiz.toggle), _("Predict, then reveal"))
         self._quiz.setCheckable(True)
-        compare = button(
-            _("Compare"), partial(self.perform, self.pin), _("Pin this run and compare")
-        )
-        present = button(
-            _("Present"), partial(self.perform, self.toggle_presenting), _("Full screen (F5)")
-        )
+        compare = button(_("Compare"), self._doing(self.pin), _("Pin this run and compare"))
+        present = button(_("Present"), self._doing(self.toggle_presenting), _("Full screen (F5)"))
         header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
-        self._stack.setMinimumHeight(
-            look.px(320)
-        )  # or text not yet laid out would stretch the window
-        self.lesson_bar = LessonBar(self.writer, partial(self.perform, self.documents.end_lesson))
+        self._stack.setMinimumHeight(look.px(320))  # Text not yet laid out must not stretch it.
+        self.lesson_bar = LessonBar(self.writer, self._doing(self.documents.end_lesson))
         self.lesson_editor = LessonEditor(self.writer, self.perform)
         middle = row(self.lesson_editor, column(self.lesson_bar, self._stack, spacing=0), spacing=0)
-        layout = column(self.header, middle, spacing=0)
-        layout.setStretch(1, 1)
-        self.setCentralWidget(boxed(layout))
+        self.setCentralWidget(boxed(column(self.header, middle, spacing=0, stretch=1)))
         self.header.setVisible(not self.presenting)
         self.menuBar().setVisible(not self.presenting)
         self.lesson_bar.refresh()
@@ -185,9 +174,6 @@ class Window(QMainWindow):
         if not self.presenting:  # only now are the widgets small enough for the window
             self.projector.leave()
 
-    def toggle_quiz(self) -> None:
-        self.quiz.toggle()
-
     def pin(self) -> None:
         """Pinned runs that have been waiting for a quiz or a check come back instead."""
         session = self.tabs.session
@@ -204,11 +190,9 @@ class Window(QMainWindow):
     def _show_tab(self) -> None:
         model = self.tabs.model
         if model not in self._benches:
-            choose = partial(self.perform, self.documents.choose_and_open)
-            data = DataSection(self.tabs.session, choose, self.edit_table)
-            bench = Workbench(
-                TABS[model], self.tabs.player, data, QuizPanel(self.quiz), self.presenting
-            )
+            choose, player = self._doing(self.documents.choose_and_open), self.tabs.player
+            data = DataSection(player.session, choose, self.edit_table)
+            bench = Workbench(TABS[model], player, data, QuizPanel(self.quiz), self.presenting)
             states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
@@ -252,6 +236,9 @@ class Window(QMainWindow):
         with self.documents.reporting():
             act()
         self._show_document()
+
+    def _doing(self, act: Callable[[], object]) -> Callable[[], None]:
+        return partial(self.perform, act)
 
     def open(self, path: Path) -> None:
         self.perform(partial(self.documents.open, path))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gui.widgets.controls import confirm
+from gui.widgets.controls import confirm, run_dialog
 from gui.widgets.names import data_title
 from models.data.dataset import Dataset
 from models.disk import readable
@@ -37,9 +37,8 @@ def local_path(url: QUrl) -> Path:
     """Qt's own conversion spoils a name that is not UTF-8."""
     if os.name == "nt":
         return Path(url.toLocalFile())
-    return Path(
-        unquote(url.path(QUrl.ComponentFormattingOption.FullyEncoded), errors="surrogateescape")
-    )
+    encoded = url.path(QUrl.ComponentFormattingOption.FullyEncoded)
+    return Path(unquote(encoded, errors="surrogateescape"))
 
 
 def confirm_replacing(parent: QWidget, path: Path) -> None:
@@ -60,7 +59,7 @@ class FileChooser:
         filters = [f"{text} ({' '.join('*' + e for e in each)})" for text, each in kinds.items()]
         dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
         dialog.setFileMode(dialog.FileMode.ExistingFile)
-        return self._run(dialog)[0]
+        return self._run(dialog)
 
     def to_save(self, title: str, kinds: Mapping[str, str], stem: str) -> Path:
         """A new file, or one that the user agrees to replace. `kinds` are labels with endings.
@@ -75,8 +74,8 @@ class FileChooser:
         dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
         dialog.setOption(dialog.Option.DontConfirmOverwrite)
         dialog.selectFile(stem + endings[0])
-        path, chosen = self._run(dialog)
-        ending = filters.get(chosen, endings[0])
+        path = self._run(dialog)
+        ending = filters.get(dialog.selectedNameFilter(), endings[0])
         if path.suffix.lower() not in endings:
             path = path.with_name(path.name + ending)
         elif path.suffix == endings[0]:  # GTK leaves it there when another kind is chosen
@@ -86,20 +85,15 @@ class FileChooser:
 
     def _free_stem(self, title: str, endings: Sequence[str]) -> str:
         plain = re.sub(r'[\\/:*?"<>|\x00-\x1f\ufffd]', " ", title)[:LONGEST_STEM].strip(" .")
-        stem = plain or "Neurochalk"
-        stems = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-        return next(
-            each
-            for each in stems
-            if not any(os.path.lexists(Path(self.folder, each + ending)) for ending in endings)
-        )
+        first = stem = plain or "Neurochalk"
+        numbers = count(2)
+        while any(os.path.lexists(Path(self.folder, stem + ending)) for ending in endings):
+            stem = f"{first} ({next(numbers)})"
+        return stem
 
-    def _run(self, dialog: QFileDialog) -> tuple[Path, str]:
-        """The file, and the filter that was chosen."""
-        accepted, files, chosen = dialog.exec(), dialog.selectedFiles(), dialog.selectedNameFilter()
-        dialog.deleteLater()
-        if not accepted or not files:
+    def _run(self, dialog: QFileDialog) -> Path:
+        run_dialog(dialog)
+        if not (files := dialog.selectedFiles()):
             raise Cancelled
-        path = Path(files[0])
-        self.folder = str(path.parent)
-        return path, chosen
+        self.folder = str(Path(files[0]).parent)
+        return Path(files[0])

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from html import escape
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut, QWheelEvent
@@ -28,6 +29,8 @@ from models.language import _
 from models.progress import Cancelled
 
 Part = QWidget | QLayout | None  # None is stretch
+BoxT = TypeVar("BoxT", bound=QBoxLayout)
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 def on_delete_key(widget: QWidget, act: Callable[[], object]) -> None:
@@ -36,7 +39,7 @@ def on_delete_key(widget: QWidget, act: Callable[[], object]) -> None:
         QShortcut(key, widget, act, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
-def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> None:
+def _fill(layout: BoxT, parts: Iterable[Part], spacing: int, margin: int, stretch: int) -> BoxT:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
@@ -46,16 +49,17 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int
             layout.addStretch(1)
         else:
             layout.addLayout(part)
-
-
-def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
-    _filled(layout := QHBoxLayout(), parts, spacing, margin)
+    layout.setStretch(stretch, 1)
     return layout
 
 
-def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
-    _filled(layout := QVBoxLayout(), parts, spacing, margin)
-    return layout
+def row(*parts: Part, spacing: int = 6, margin: int = 0, stretch: int = -1) -> QHBoxLayout:
+    """Lay the parts out side by side. The part at the index `stretch` takes the spare room."""
+    return _fill(QHBoxLayout(), parts, spacing, margin, stretch)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0, stretch: int = -1) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margin, stretch)
 
 
 def boxed(layout: QLayout, style: str = "") -> QFrame:
@@ -101,18 +105,25 @@ def button(
     return result
 
 
-def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
+def run_dialog(dialog: QDialog) -> int:
+    """Show a dialog until it is accepted, then delete it. Raise Cancelled if it is rejected."""
+    result = dialog.exec()
+    dialog.deleteLater()
+    if not result:
+        raise Cancelled
+    return result
+
+
+def message_box(parent: QWidget, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, "Neurochalk", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDetailedText(details)
     return box
 
 
-def ask(parent: QWidget, text: str, yes: str, no: str = "", neither: str = "") -> bool:
+def ask(parent: QWidget, text: str, yes: str, no: str, neither: str = "") -> bool:
     """Whether the answer is `yes` rather than `no`. Raises Cancelled for anything else."""
     box, role = message_box(parent, text), QMessageBox.ButtonRole
-    answers = [box.addButton(yes, role.AcceptRole)]
-    answers += [box.addButton(no, role.DestructiveRole)] if no else []
+    answers = box.addButton(yes, role.AcceptRole), box.addButton(no, role.DestructiveRole)
     box.addButton(neither or _("Cancel"), role.RejectRole)
     box.setDefaultButton(answers[0])
     box.exec()
@@ -132,8 +143,9 @@ def confirm(parent: QWidget, text: str, yes: str, no: str) -> bool:
     return box.clickedButton() is agree
 
 
-def complain(parent: QWidget | None, text: str, details: str = "") -> None:
-    box = message_box(parent, text, details)
+def complain(parent: QWidget, text: str, details: str = "") -> None:
+    box = message_box(parent, text)
+    box.setDetailedText(details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -210,8 +222,7 @@ class SteadyLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, html: str) -> None:
-        if html != self.text():
-            self.setText(html)
+        self.setText(html)
         if html != self._fitted and not self.held:
             self._fitted = html
             self.setFixedHeight(max(self.heightForWidth(self.width()), self.height()))
@@ -310,10 +321,10 @@ class Entry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
-        if self.keeps_focus and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.keeps_focus and event.key() in ENTER:
             self._finish()
             event.ignore()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        elif event.key() in (*ENTER, Qt.Key.Key_Escape):
             self.window().setFocus()
             self._finish()
         else:

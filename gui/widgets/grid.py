@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFocusEvent, QFont, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableView, QWidget
 
-from gui.widgets.controls import describe, tooltip
+from gui.widgets.controls import ENTER, tooltip
 from gui.widgets.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
@@ -78,9 +78,7 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         across = orientation == Qt.Orientation.Horizontal
-        if role != Role.DisplayRole or section >= (
-            self.columnCount() if across else self.rowCount()
-        ):
+        if role != Role.DisplayRole or section >= (self._columns if across else self._rows):
             return None
         return self.content.columns[section] if across else self.content.row_name(section)
 
@@ -123,8 +121,7 @@ class Grid(QTableView):
         self.tabbed_into = False
         self._model = _Model(self, commit)
         self.setModel(self._model)
-        describe(self, name)
-        self.setToolTip("")
+        self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -166,7 +163,7 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """In a table that is only for pointing at, Enter is a click."""
-        enter, index = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter), self.currentIndex()
+        enter, index = event.key() in ENTER, self.currentIndex()
         if enter and index.isValid() and self.selectionMode() == self.SelectionMode.NoSelection:
             self.clicked.emit(index)
         else:

@@ -31,22 +31,24 @@ def axis_symbol(name: str) -> str:
 
 def data_title(data: Dataset) -> str:
     title = data.word(data.title)
-    return (
-        _("{title}, edited").format(title=title)
-        if data.edited and title
-        else title or _("Own data")
-    )
+    if not title:
+        return _("Own data")
+    return _("{title}, edited").format(title=title) if data.edited else title
+
+
+def dropped_rows_text(count: int) -> str:
+    text = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", count)
+    return text.format(count=count)
 
 
 def data_facts(data: Dataset) -> list[str]:
-    rows, features, dropped = len(data), len(data.features), data.dropped_rows
+    rows, features = len(data), len(data.features)
     facts = [
         ngettext("{count:,} sample", "{count:,} samples", rows).format(count=rows),
         ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
     ]
-    gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
-    if dropped:
-        facts.append(gaps.format(count=dropped))
+    if data.dropped_rows:
+        facts.append(dropped_rows_text(data.dropped_rows))
     if data.test:
         tests = ngettext("{count:,} test row", "{count:,} test rows", len(data.test))
         facts.append(tests.format(count=len(data.test)))

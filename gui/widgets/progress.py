@@ -36,10 +36,6 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
         if cancelled:
             raise Cancelled
 
-    def watched() -> T:
-        with watching(watch):
-            return work()
-
     def show_progress(dialog: QProgressDialog) -> None:
         if result.done():  # a Cancel that was clicked while the work held Python up comes first
             QApplication.processEvents()
@@ -48,7 +44,7 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
             dialog.setValue(int(99 * progress))
 
     pool = ThreadPoolExecutor(1)
-    result = pool.submit(watched)
+    result = pool.submit(watching(watch)(work))
     pool.shutdown(wait=False)
     if not wait([result], QUICK).done:
         dialog = progress_dialog(parent, text)

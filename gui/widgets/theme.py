@@ -95,7 +95,7 @@ def _font(pixels: int, serif: bool, bold: bool) -> QFont:
 
 
 @cache
-def load_fonts() -> None:
+def _load_fonts() -> None:
     for file in sorted((RESOURCES / "fonts").glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(file))
 
@@ -107,9 +107,8 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
 
 
 def apply_look() -> None:
-    load_fonts()
-    app, c, role = QApplication.instance(), look.colours, QPalette.ColorRole
-    assert isinstance(app, QApplication)
+    _load_fonts()
+    c, role = look.colours, QPalette.ColorRole
     palette = QPalette(QColor(c.card), QColor(c.window))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), c.ink),
@@ -123,8 +122,8 @@ def apply_look() -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.neutral))
-    app.setPalette(palette)
-    app.setFont(look.font())
+    QApplication.setPalette(palette)
+    QApplication.setFont(look.font())
 
 
 def dress(window: QWidget) -> None:

@@ -98,7 +98,11 @@ def _picture(latex: str, size: float, colour: str, sharpness: float) -> str:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         renderer.render(painter, QRectF(0, 0, box.width() * sharpness, box.height() * sharpness))
+    source = f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
+    return f'src="{source}" width="{width}" height="{height}" style="vertical-align: middle"'
+
+
+def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
-    source = f"data:image/png;base64,{b64encode(buffer.data().data()).decode()}"
-    return f'src="{source}" width="{width}" height="{height}" style="vertical-align: middle"'
+    return bytes(buffer.data().data())

@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.widgets.motion import Animator, Motion
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.registry import diagnoses_of
 from models.run.diagnosis import Diagnosis
 from models.run.experiment import Experiment
@@ -68,6 +68,16 @@ class Scene(Generic[FrameT]):
         with np.errstate(all="ignore"):
             return np.clip(experiment.scaled.from_raw(np.array(probe)), -1e150, 1e150)
 
+    @property
+    def marked_samples(self) -> Ints:
+        """Return the samples in the confusion matrix's chosen cell. Test rows are numbered last."""
+        frame, cell, rows = self.frame, self.view.cell, self.view.results
+        if cell is None or self.quiz or self.stale:
+            return frame.samples[:0]
+        if rows == "test" and frame.test:
+            return frame.test.in_cell(*cell) + len(frame.learner.x)
+        return frame.training.in_cell(*cell) if rows == "training" else frame.samples[:0]
+
     def unspoiled(self) -> "Scene[FrameT]":
         """With nothing of the run beyond the frame. Its `end` is a horizon that doubles."""
         if self.outcome:
@@ -94,6 +104,9 @@ class Scene(Generic[FrameT]):
             return None
         marks = (focus for focus in (self.pointed, self.view.chosen) if focus)
         return next((f.index for f in marks if f.kind == kind and f.index < count), None)
+
+
+AnyScene = Scene[AnyFrame]
 
 
 class Handling(NamedTuple):

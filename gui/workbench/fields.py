@@ -36,8 +36,7 @@ class Field(QWidget):
     def lay_out(self, editor: QWidget, width: int, *below: QWidget) -> None:
         self.editor = editor
         editor.setFixedWidth(look.px(width))
-        first = row(self.title, editor, spacing=2)
-        first.setStretch(0, 1)
+        first = row(self.title, editor, spacing=2, stretch=0)
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
 
@@ -112,17 +111,18 @@ class NumbersField(Field):
 
 
 class ChoiceField(Field):
-    def __init__(self, key: str, setting: Choice, apply: Apply) -> None:
+    def __init__(self, key: str, setting: Setting, apply: Apply) -> None:
         super().__init__(setting, apply)
-        self._key, self._options = key, setting.options
+        self._key = key
         self.combo = Combo(self.name, self.commit, self.help)
         self.lay_out(self.combo, 112)
 
     def offered(self, experiment: Experiment) -> list[tuple[object, str]]:
+        assert isinstance(self._setting, Choice)
         settings, data = experiment.settings, experiment.data
         return [
             (value, _(text))
-            for value, text in self._options.items()
+            for value, text in self._setting.options.items()
             if not settings.clashes(self._key, value, data)
         ]
 
@@ -147,13 +147,8 @@ class TextbookField(ChoiceField):
             super().commit(value)
 
 
-class ClassField(Field):
-    def __init__(self, setting: ClassName, apply: Apply) -> None:
-        super().__init__(setting, apply)
-        self.combo = Combo(self.name, self.commit, self.help)
-        self.lay_out(self.combo, 112)
-
-    def show_value(self, value: str | None, experiment: Experiment) -> None:
+class ClassField(ChoiceField):
+    def show_value(self, value: Any, experiment: Experiment) -> None:
         data = experiment.data
         names = dict.fromkeys([*data.listed_classes()[:200], value])
         options = [(name, data.class_title(name)) for name in names if name is not None]
@@ -185,6 +180,5 @@ def field_for(key: str, setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
     if isinstance(setting, ClassName):
-        return ClassField(setting, apply)
-    assert isinstance(setting, Choice)
+        return ClassField(key, setting, apply)
     return (TextbookField if isinstance(setting, Symbols) else ChoiceField)(key, setting, apply)

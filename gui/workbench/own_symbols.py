@@ -46,14 +46,13 @@ class SymbolsDialog(QDialog):
             form.addRow(*self._choice("bias_place", _("The bias is written"), BIAS_PLACES))
         if settings.has_deltas:
             form.addRow(*self._choice("delta", _("δ comes from"), DELTAS))
-        hint = _("Type eta for η, and y_in for a subscript. Symbols never change the run.")
+        text = _("Type eta for η, and y_in for a subscript. Symbols never change the run.")
+        hint = label(text, "muted", wrap=True)
         self.error = label(style="error", wrap=True)
         self.ok = button(_("Use these symbols"), self._accept)
         self.ok.setDefault(True)
         buttons = row(None, button(_("Cancel"), self.reject), self.ok)
-        self.setLayout(
-            column(label(hint, "muted", wrap=True), form, self.error, buttons, spacing=8, margin=12)
-        )
+        self.setLayout(column(hint, form, self.error, buttons, spacing=8, margin=12))
         self.error.setMinimumHeight(look.px(32))
         self.setMinimumWidth(look.px(360))
         self.entries["rate"].selectAll()

@@ -111,11 +111,8 @@ class SettingsPanel(Panel):
             Foldable(session, "weights", _("Initial weights"), self.weights),
             Foldable(session, "more", _("More settings"), boxed(column(*form.lines(form.others)))),
         )
-        self.resume = button(
-            _("Continue from here"),
-            session.continue_from_here,
-            _("Start a new run from the weights, rate and radius on screen."),
-        )
+        help = _("Start a new run from the weights, rate and radius on screen.")
+        self.resume = button(_("Continue from here"), session.continue_from_here, help)
         heading, folds = label(_("Learning"), "heading"), column(*self.folds, spacing=0)
         self.fill(data, heading, *form.lines(form.basic), divider(), folds, self.resume)
         form.show()

@@ -196,11 +196,9 @@ class PenOverlay(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._stroke:
             new, self._stroke = anchored(self._drawn(), self._view), []
-            kept = (  # a view has one spotlight, which moves
-                mark
-                for mark in self._marks
-                if not (mark.view == new.view and mark.kind == new.kind == "spotlight")
-            )
+            kept = self._marks
+            if new.kind == "spotlight":  # A view has one spotlight, which moves.
+                kept = tuple(m for m in kept if (m.view, m.kind) != (new.view, new.kind))
             self.marked.emit((*kept, new))
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -225,9 +223,8 @@ class Pen(QObject):
         self.changed.emit()
 
     def cover(self, view: View[Any]) -> None:
-        if not (
-            overlay := view.findChild(PenOverlay, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        ):
+        overlay = view.findChild(PenOverlay, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        if not overlay:
             overlay = PenOverlay(view)
             overlay.marked.connect(self._keep)
         overlay.show_marks(self._session.wanted.view.marks, self.nib)

@@ -69,10 +69,7 @@ class PresenterTools(QWidget):
 
     def _offer_layouts(self) -> None:
         menu, view = self.layouts.menu(), self._session.wanted.view
-        first, second = (
-            s.view.key if s.view else "" for s in (self._slots.centre, self._slots.side)
-        )
-        titles = {k.key: _(k.title) for k in self._tab.views if k.suits(self._session.experiment)}
+        first, _upper, second = (slot.view.key if slot.view else "" for slot in self._slots.all)
 
         def offer(within: QMenu, text: str, ticked: bool, **changes: object) -> None:
             action = within.addAction(text, partial(self._session.adjust, **changes))
@@ -85,10 +82,9 @@ class PresenterTools(QWidget):
         menu.addSeparator()
         left, right = menu.addMenu(_("First view")), menu.addMenu(_("Second view"))
         paired = {"alone": "pair", "board": "pair-board"}.get(view.layout, view.layout)
-        for key, title in titles.items():
+        for key, kind in self._tab.views_for(self._session.experiment).items():
+            title, ticked = _(kind.title), key == second and paired == view.layout
             offer(left, title, key == first, central=key, side=first if key == second else second)
             if key != first:
-                offer(
-                    right, title, key == second and paired == view.layout, side=key, layout=paired
-                )
+                offer(right, title, ticked, side=key, layout=paired)
         offer(left, _("Blackboard"), first == "board", central="board")

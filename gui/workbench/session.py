@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene, Scene
 from gui.workbench.worker import Client, Delivery, Request, Worker
 from models.homework.checking import can_check
 from models.language import _
@@ -16,7 +16,6 @@ from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
 from models.run.marks import Mark
 from models.run.snapshot import Answers, Snapshot
-from models.run.timeline import AnyFrame
 from models.storage.document import Document, Version
 from models.storage.history import History
 from models.working.focus import Focus
@@ -34,7 +33,7 @@ class Session(QObject):
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
         self.history = History(Version.ready_made(first))
-        self.scene: Scene[AnyFrame] | None = None
+        self.scene: AnyScene | None = None
         self.narrated: Experiment | None = None  # the one that a lesson's caption is about
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
@@ -89,7 +88,7 @@ class Session(QObject):
         return bool(scene and not scene.stale and not self.busy and scene.outcome)
 
     def seek(self, position: Position, transient: bool = False) -> None:
-        self.history.amend(replace(self.wanted, position=position))
+        self.amend(position=position)
         self._ask(transient)
 
     def open(self, snapshot: Snapshot) -> None:
@@ -113,10 +112,8 @@ class Session(QObject):
             self._leave()
         source = self.wanted if is_new else self.history.previous.snapshot
         position = experiment.clock.carried(source.position, source.experiment.clock)
-        restarted = (
-            experiment.settings.initial_weights != source.experiment.settings.initial_weights
-        )
-        if restarted and not experiment.outgrew(source.experiment):
+        old, new = source.experiment.settings.initial_weights, experiment.settings.initial_weights
+        if new != old and not experiment.outgrew(source.experiment):
             position = START
         snapshot = replace(self.wanted, experiment=experiment, position=position)
         (self._step if is_new else self.history.amend)(snapshot)
@@ -142,7 +139,7 @@ class Session(QObject):
 
     def mirror(self, experiment: Experiment, position: Position) -> None:
         """Follows another session's edit, and keeps no history of it."""
-        self.history.amend(replace(self.wanted, experiment=experiment, position=position))
+        self.amend(experiment=experiment, position=position)
         self._switched()
 
     def pin(self, pinned: tuple[Experiment, ...]) -> None:
@@ -150,14 +147,14 @@ class Session(QObject):
             self._step(replace(self.snapshot, pinned=pinned))
             self._switched()
 
-    def note_position(self, position: Position) -> None:
-        """Without having it worked out, as while a comparison stands in for the views."""
-        self.history.amend(replace(self.wanted, position=position))
+    def amend(self, **changes: Any) -> None:
+        """Change these fields of the snapshot. No undo step is taken, and no frame is computed."""
+        self.history.amend(replace(self.wanted, **changes))
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
         if on:
-            self._amend_view(probe=None, chosen=None)
+            self.amend(view=replace(self.wanted.view, probe=None, chosen=None))
         self._switched()
         self._notice_waiting_runs()
 
@@ -169,14 +166,12 @@ class Session(QObject):
         self._show(asked=sample)
 
     def answer(self, answers: Answers) -> None:
-        self._annotate(replace(self.wanted, answers=answers))
+        if answers != self.wanted.answers:
+            self.take_step(replace(self.wanted, answers=answers))
 
     def mark(self, marks: tuple[Mark, ...]) -> None:
-        self._annotate(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
-
-    def _annotate(self, snapshot: Snapshot) -> None:
-        if snapshot != self.wanted:
-            self.take_step(snapshot)
+        if marks != self.wanted.view.marks:
+            self.take_step(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
 
     def take_step(self, snapshot: Snapshot) -> None:
         """Takes an undo step that leaves the run as it is."""
@@ -214,15 +209,12 @@ class Session(QObject):
     def adjust(self, **changes: Any) -> None:
         """Changes these fields of the view state, and redraws."""
         was_comparing = self.comparing
-        self._amend_view(**changes)
+        self.amend(view=replace(self.wanted.view, **changes))
         if self.comparing == was_comparing:
             self._show()
         else:
             self._switched()
             self._notice_waiting_runs()
-
-    def _amend_view(self, **changes: Any) -> None:
-        self.history.amend(replace(self.wanted, view=replace(self.wanted.view, **changes)))
 
     def point(self, focus: Focus | None) -> None:
         if self.scene and focus != self.scene.pointed:
@@ -236,7 +228,7 @@ class Session(QObject):
     def _leave(self) -> None:
         """A run that had ended is remembered as ended, wherever an edit puts the end."""
         if self.at_end and self.position != START and not self.comparing:
-            self.history.amend(replace(self.wanted, position=END))
+            self.amend(position=END)
 
     def _switched(self, gesture: object = None) -> None:
         self._gesture = gesture
@@ -252,7 +244,7 @@ class Session(QObject):
         if self._request and delivery.answers is self._request and delivery.frame:
             self._request = None
             if not self.comparing:
-                self.note_position(delivery.frame.position)
+                self.amend(position=delivery.frame.position)
         if delivery.frame:
             self._dimmer.stop()
             pointed = self.scene.pointed if self.scene else None

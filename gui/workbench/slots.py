@@ -5,26 +5,25 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.results.score_texts import measures
 from gui.results.view import Results
-from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column, label, row
+from gui.widgets.controls import FlowLayout, Part, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Handling, Scene, View
+from gui.widgets.view import AnyScene, Handling, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
 from models.run.cures import advice
 from models.run.diagnosis import Common
-from models.run.timeline import AnyFrame, Outcome
+from models.run.timeline import Outcome
 
 NOTICE_MS = 7000
 
 
-def _status(scene: Scene[AnyFrame]) -> list[str]:
+def _status(scene: AnyScene) -> list[str]:
     """Return the status as a headline and further sentences."""
     frame = scene.frame
     if not len(frame.experiment.data):
@@ -39,7 +38,7 @@ def _status(scene: Scene[AnyFrame]) -> list[str]:
     return [sentence for sentence in said if sentence]
 
 
-def status_html(scene: Scene[AnyFrame], linked: bool = False) -> str:
+def status_html(scene: AnyScene, linked: bool = False) -> str:
     headline, *details = map(escape, _status(scene))
     model = next((each.better_model for each in scene.diagnoses if each.better_model), None)
     if model and linked and (scene.outcome or not scene.quiz):
@@ -48,38 +47,21 @@ def status_html(scene: Scene[AnyFrame], linked: bool = False) -> str:
     return " ".join([f"<b>{headline}</b>", *details])
 
 
-class Veil(QWidget):
-    """Dims results that an edit has made stale."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.hide()
-
-    def cover(self, area: QWidget | None) -> None:
-        self.setVisible(area is not None)
-        if area:
-            self.setGeometry(area.geometry())
-            self.raise_()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), faded(look.colours.card, 0.6))
-
-
 class Slot(QFrame):
     """A card that holds one view at a time."""
 
-    def __init__(self, heading: QLayout | None = None) -> None:
+    def __init__(self, *heading: Part) -> None:
         super().__init__()
         self.setObjectName("card")
         self.view: View[Any] | None = None
-        self._holder = boxed(column())
+        self._content = column()
+        self._holder = boxed(self._content)
         self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._box = column(*filter(None, [heading]), self._holder, spacing=3, margin=10)
-        self._box.setStretchFactor(self._holder, 1)
-        self.setLayout(self._box)
-        self.veil = Veil(self)
+        self.setLayout(column(*heading, self._holder, spacing=3, margin=10, stretch=len(heading)))
+        self.veil = QFrame(self)  # It dims results that an edit has made stale.
+        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.veil.setStyleSheet(f"background: rgba{faded(look.colours.card, 0.6).getRgb()}")
+        self.veil.hide()
 
     def release(self) -> None:
         view, self.view = self.view, None  # first, as hiding it may cause a redraw
@@ -88,23 +70,23 @@ class Slot(QFrame):
 
     def hold(self, view: View[Any], roomy: bool) -> None:
         self.view, view.roomy = view, roomy
-        layout = self._holder.layout()
-        assert layout
-        layout.addWidget(view)
+        self._content.addWidget(view)
 
-    def present(self, scene: Scene[AnyFrame]) -> None:
+    def present(self, scene: AnyScene) -> None:
         if self.view:
             self.view.present(scene)
             self.view.show()
-            self.veil.cover(self._holder if scene.dimmed and self.view.key != "plane" else None)
+            self.veil.setGeometry(self._holder.geometry())
+            self.veil.setVisible(scene.dimmed and self.view.key != "plane")
 
 
 class Slots(QWidget):
     """Keeps the views where the view state says. The workbench lays out its three slots."""
 
-    def __init__(self, tab: Tab, session: Session, presenting: bool, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self, tab: Tab, session: Session, presenting: bool, bench: QWidget) -> None:
+        super().__init__(bench)
         self.hide()
+        self._bench = bench
         self._tab, self._session, self._presenting = tab, session, presenting
         self._kinds = {kind.key: kind for kind in tab.views}
         self._home = tab.views[0].key
@@ -115,34 +97,27 @@ class Slots(QWidget):
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
-        self.restore = button(
-            "⤡", partial(self._enlarge, self._home), _("Put the data plane back"), "flat",
-            _("Put the data plane back"),
-        )  # fmt: skip
+        name = _("Put the data plane back")
+        self.restore = button("⤡", partial(self._enlarge, self._home), name, "flat", name)
         self.pages = {
-            key: button(_(kind.title), partial(self._turn_to, key), style="page")
+            key: button(_(kind.title), partial(session.adjust, side=key), style="page")
             for key, kind in self._kinds.items()
         }
         for page in self.pages.values():
             page.setCheckable(True)
-        name = _("Enlarge into the centre")
-        self.enlarge = button("⤢", self._enlarge_side, style="flat", name=name)
-        self.enlarge_board = button("⤢", self._enlarge_board, style="flat", name=name)
-        heading = row(self.status, column(self.restore, None))
-        heading.setStretch(0, 1)
-        self.centre = Slot(heading)
-        self.upper = Slot()
-        pages = row(boxed(FlowLayout(*self.pages.values(), gap=0)), column(self.enlarge, None))
-        pages.setStretch(0, 1)
-        paging = boxed(pages)
-        self.side = Slot(row(paging))
+        enlarger = partial(button, "⤢", style="flat", name=_("Enlarge into the centre"))
+        self.enlarge = enlarger(self._enlarge_side)
+        self.enlarge_board = enlarger(partial(self._enlarge, "board"))
+        self.enlarge_results = enlarger(partial(self._enlarge, Results.key))
+        pages = boxed(FlowLayout(*self.pages.values(), gap=0))
+        paging = boxed(row(pages, column(self.enlarge, None), stretch=0))
+        self.centre = Slot(row(self.status, column(self.restore, None), stretch=0))
+        self.upper, self.side = Slot(), Slot(row(paging))
+        self.all = self.centre, self.upper, self.side
         paging.setVisible(not presenting)
         self.board.corner.insertWidget(0, self.enlarge_board)
         self.to_results = button(_("Results"), partial(self._keep_board, False), style="tool")
         self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="tool")
-        self.enlarge_results = button(
-            "⤢", partial(self._enlarge, Results.key), style="flat", name=name
-        )
         self.board.corner.insertWidget(1, self.to_results)
         self._views[Results.key] = self._connected(results := Results())
         for each in (self.to_board, self.enlarge_results):
@@ -162,7 +137,7 @@ class Slots(QWidget):
         return self._views[key]
 
     def handlings(self) -> dict[str, Handling]:
-        held = (slot.view for slot in (self.centre, self.upper, self.side) if slot.view)
+        held = (slot.view for slot in self.all if slot.view)
         return {view.key: handling for view in held if (handling := view.handling())}
 
     def resume(self, handlings: dict[str, Handling]) -> None:
@@ -184,7 +159,7 @@ class Slots(QWidget):
     def _adjust(self, changes: dict[str, object]) -> None:
         self._session.adjust(**changes)
 
-    def present(self, scene: Scene[AnyFrame], legible: bool) -> None:
+    def present(self, scene: AnyScene, legible: bool) -> None:
         """Text and the small view follow only the frames that are `legible`."""
         moved = self._arrange(scene)
         if self._presenting:
@@ -200,24 +175,21 @@ class Slots(QWidget):
         if self._fresh and not scene.stale:  # text may take less room than it did before
             self._fresh = False
             self.board.relax()
-            for slot in (self.centre, self.upper, self.side):
+            for slot in self.all:
                 for each in slot.findChildren(SteadyLabel):
                     each.relax()
 
-    def _arrange(self, scene: Scene[AnyFrame]) -> bool:
+    def _arrange(self, scene: AnyScene) -> bool:
         """Returns whether anything has changed its place."""
-        keys = [key for key, kind in self._kinds.items() if kind.suits(scene.frame.experiment)]
+        keys = list(self._tab.views_for(scene.frame.experiment))
         allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
         central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
         upper = self._home if central == "board" else "board"
         placed = Results.key in (central, scene.view.side)
-        ended = scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED) and len(
-            scene.frame.learner.x
-        )
-        self._board_kept &= bool(ended)
-        on_offer = (
-            bool(ended) and upper == "board" and not (placed or scene.quiz) and scene.probe is None
-        )
+        has_data = len(scene.frame.learner.x) > 0
+        ended = has_data and scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED)
+        self._board_kept &= ended
+        on_offer = ended and upper == "board" and not (placed or scene.quiz) and scene.probe is None
         self.to_results.setVisible(on_offer and self._board_kept)
         if not (scene.frame.test or placed):
             keys.remove(Results.key)
@@ -236,11 +208,8 @@ class Slots(QWidget):
             page.setVisible(key in small)
         self.restore.setVisible(central != self._home and not self._presenting)
         self.enlarge_board.setVisible(central != "board" and not self._presenting)
-        moves = [
-            (slot, self.view(key))
-            for slot, key in ((self.centre, central), (self.upper, upper), (self.side, lower))
-            if slot.view is not self.view(key)
-        ]
+        wanted = zip(self.all, map(self.view, (central, upper, lower)), strict=True)
+        moves = [(slot, view) for slot, view in wanted if slot.view is not view]
         for slot, _view in moves:
             slot.release()
         for slot, view in moves:
@@ -249,9 +218,7 @@ class Slots(QWidget):
 
     def tell(self, text: str) -> None:
         """Show a notice over the centre, or over the whole tab while a comparison hides that."""
-        bench = self.parentWidget()
-        assert bench
-        area = self.centre if self.centre.isVisibleTo(bench) else bench
+        area = self.centre if self.centre.isVisibleTo(self._bench) else self._bench
         self.notice.setParent(area)
         self.notice.setText(text)
         width = area.width() - look.px(80)
@@ -269,9 +236,6 @@ class Slots(QWidget):
         self._board_kept = kept
         self._session.adjust()
 
-    def _turn_to(self, key: str) -> None:
-        self._session.adjust(side=key)
-
     def _enlarge(self, key: str) -> None:
         leaving = self.centre.view.key if self.centre.view else ""
         view = self._session.wanted.view
@@ -281,6 +245,3 @@ class Slots(QWidget):
     def _enlarge_side(self) -> None:
         if self.side.view:
             self._enlarge(self.side.view.key)
-
-    def _enlarge_board(self) -> None:
-        self._enlarge("board")

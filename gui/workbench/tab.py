@@ -20,6 +20,10 @@ class Tab:
     def __post_init__(self) -> None:
         object.__setattr__(self, "views", (*self.views, Results))  # every tab has it
 
+    def views_for(self, *experiments: Experiment) -> dict[str, type[View[Any]]]:
+        """Return the views that suit all of these experiments, by their keys."""
+        return {kind.key: kind for kind in self.views if all(map(kind.suits, experiments))}
+
     def error_name(self, scene: Scene[Any]) -> str:
         """A smooth unit's timeline follows its error, where a step unit's counts the mistakes."""
         measure = next(iter(scene.frame.learner.measures(scene.frame.metrics)))

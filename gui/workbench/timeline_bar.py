@@ -8,11 +8,10 @@ from gui.plots.curves import lively_steps
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Text, at
 from gui.widgets.controls import describe
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from models.language import _
 from models.numeric import Floats
 from models.run.clock import Position
-from models.run.timeline import AnyFrame
 
 MARGIN = 8
 TAIL = 0.15  # the share of the bar given to a tail in which nothing moves
@@ -26,7 +25,7 @@ class TimelineBar(Canvas):
         """With `to_limit` its length is that of all the epochs, whenever the run ends."""
         super().__init__()
         self._to_limit = to_limit
-        self._scene: Scene[AnyFrame] | None = None
+        self._scene: AnyScene | None = None
         self._pointer = self._now = 0.0
         self.setMinimumHeight(look.px(26))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -35,21 +34,18 @@ class TimelineBar(Canvas):
         self.clicked.connect(self._press)
         self.dragged.connect(self._drag)
 
-    def present(self, scene: Scene[AnyFrame]) -> None:
+    def present(self, scene: AnyScene) -> None:
         """A frame that flies past is drawn only if it moves the knob by half a pixel."""
         self._scene = scene
-        if (
-            not scene.frame.transient
-            or abs(self._place(scene, scene.frame.position) - self._now) > 0.5
-        ):
+        frame = scene.frame
+        if not frame.transient or abs(self._place(scene, frame.position) - self._now) > 0.5:
             self._draw()
 
-    def _place(self, scene: Scene[AnyFrame], position: Position) -> float:
-        return float(
-            np.interp(scene.frame.learner.clock.phases_done(position), *self._scale(scene))
-        )
+    def _place(self, scene: AnyScene, position: Position) -> float:
+        done = scene.frame.learner.clock.phases_done(position)
+        return float(np.interp(done, *self._scale(scene)))
 
-    def _scale(self, scene: Scene[AnyFrame]) -> tuple[list[float], list[float]]:
+    def _scale(self, scene: AnyScene) -> tuple[list[float], list[float]]:
         """Counts of phases, and the places on the bar where they lie."""
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
@@ -72,14 +68,12 @@ class TimelineBar(Canvas):
         done = summary.steps * clock.phases + summary.steps // clock.per_epoch
         xs = np.interp(done, phases, places)
         curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])
-        computed = self._place(scene, clock.after(summary.computed))
+        start, computed = (MARGIN, floor), self._place(scene, clock.after(summary.computed))
         now = self._now = self._place(scene, scene.frame.position)
         shapes: list[Shape] = [
-            Polygon(at((MARGIN, floor), curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
-            Segments(at((MARGIN, floor), (places[-1], floor)), c.line, 3),
-            Segments(
-                at((MARGIN, floor), (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"
-            ),
+            Polygon(at(start, curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
+            Segments(at(start, (places[-1], floor)), c.line, 3),
+            Segments(at(start, (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"),
         ]
         if len(places) == 3:
             middle = at(((places[1] + places[2]) / 2, floor / 2))

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
 from gui.widgets.theme import look
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from gui.workbench.player import AUTO, SPEEDS, Player
 from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.timeline_bar import TimelineBar
 from models.language import N_, _
-from models.run.clock import START, Position, Stride
-from models.run.timeline import AnyFrame, Outcome
+from models.run.clock import START, Stride
+from models.run.timeline import Outcome
 
 SPEED_HELP = N_(
     "How fast Play goes. Auto, at the left end, starts slowly and then spends its time where the "
@@ -20,17 +20,15 @@ SPEED_HELP = N_(
 )
 
 
-def place_in_run(scene: Scene[AnyFrame]) -> str:
+def place_in_run(scene: AnyScene) -> str:
     """Rich text, such as "Epoch 8 of 30 · sample 42 of 300"."""
     frame, summary, clock = scene.frame, scene.summary, scene.frame.learner.clock
     parts = [_("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=clock.epochs)]
     if frame.position == START:
         parts = [f"<b>{_('Start')}</b>"]
     elif frame.experiment.settings.online:
-        turn = clock.turn(frame.position.step)
-        parts.append(
-            _("input <b>{turn:,}</b> of {count:,}").format(turn=turn, count=clock.per_epoch)
-        )
+        text = _("input <b>{turn:,}</b> of {count:,}")
+        parts.append(text.format(turn=clock.turn(frame.position.step), count=clock.per_epoch))
     if summary.outcome is Outcome.CONVERGED and not scene.quiz:
         parts.append(_("converges in epoch {epoch:,}").format(epoch=clock.epoch(summary.end.step)))
     return " · ".join(parts)
@@ -60,30 +58,20 @@ class Transport(QFrame):
         self.place = label(rich=True)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.bar = TimelineBar(to_limit=tools is not None)
-        self.bar.scrubbed.connect(self._scrub)
-        choices = row(
-            label(_("Step by"), "muted"), self.unit, label(_("Speed"), "muted"), self.speed,
-            self._speed_label,
-        )  # fmt: skip
-        options = boxed(choices)
+        self.bar.scrubbed.connect(player.go_to)
+        unit, speed = label(_("Step by"), "muted"), label(_("Speed"), "muted")
+        options = boxed(row(unit, self.unit, speed, self.speed, self._speed_label))
         self.measure = label(_(tab.error), "muted")
-        heading = row(self.place, self.measure)
-        heading.setStretch(0, 1)
-        layout = row(
-            column(row(*buttons), options, *filter(None, [tools]), spacing=3 if tools else 5),
-            column(heading, self.bar, spacing=2),
-            spacing=18,
-            margin=5 if tools else 8,
-        )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        left = column(row(*buttons), options, *filter(None, [tools]), spacing=3 if tools else 5)
+        right = column(row(self.place, self.measure, stretch=0), self.bar, spacing=2)
+        self.setLayout(row(left, right, spacing=18, margin=5 if tools else 8, stretch=1))
         options.setVisible(tools is None)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         player.changed.connect(self._show_player)
         self._session.changed.connect(self._show_player)
         self._show_player()
 
-    def present(self, scene: Scene[AnyFrame], legible: bool) -> None:
+    def present(self, scene: AnyScene, legible: bool) -> None:
         """The words follow only the frames that are `legible`."""
         self.bar.present(scene)
         if not legible:
@@ -94,22 +82,18 @@ class Transport(QFrame):
             each.setEnabled(not scene.quiz)
         self._show_buttons(scene)
 
-    def _show_buttons(self, scene: Scene[AnyFrame]) -> None:
+    def _show_buttons(self, scene: AnyScene) -> None:
         ended = bool(scene.outcome)
         guided = next(filter(None, (guide.next_words() for guide in self._player.guides)), None)
-        self.next.setText(
-            guided or (_("The run has ended") if ended else self._next_text(scene.frame))
-        )
+        self.next.setText(guided or (_("The run has ended") if ended else self._next_text(scene)))
         self.next.setEnabled(bool(guided) or not ended)
         self.end.setEnabled(not ended)
-        for each in (self.start, self.back):
-            each.setEnabled(scene.frame.position != START)
-        if self._presenting:  # it may lead to the stage before
-            self.back.setEnabled(True)
+        self.start.setEnabled(begun := scene.frame.position != START)
+        self.back.setEnabled(begun or self._presenting)  # It may lead to the stage before.
 
-    def _next_text(self, frame: AnyFrame) -> str:
-        unit, online = self._player.unit, frame.experiment.settings.online
-        unit = Stride.PHASE if self._session.scene and self._session.scene.quiz else unit
+    def _next_text(self, scene: AnyScene) -> str:
+        frame, online = scene.frame, scene.frame.experiment.settings.online
+        unit = Stride.PHASE if scene.quiz else self._player.unit
         if unit is not Stride.PHASE:
             return _("Next sample ▶") if unit is Stride.STEP and online else _("Next epoch ▶")
         phase = frame.learner.clock.moved(frame.position, unit, 1).phase
@@ -119,22 +103,14 @@ class Transport(QFrame):
     def _show_player(self) -> None:
         player, online = self._player, self._session.experiment.settings.online
         self.play.setText(_("Pause") if player.playing else _("Play"))
-        units = (
-            (Stride.PHASE, _("phase")),
-            (Stride.STEP, _("sample") if online else _("step")),
-            (Stride.EPOCH, _("epoch")),
-        )
-        self.unit.offer(units, player.unit)
+        step = _("sample") if online else _("step")
+        units = {Stride.PHASE: _("phase"), Stride.STEP: step, Stride.EPOCH: _("epoch")}
+        self.unit.offer(units.items(), player.unit)
         self.speed.setValue(SPEEDS.index(player.speed))
-        rate = _("{speed:g} / s").format(speed=player.speed)
-        self._speed_label.setText(
-            {AUTO: _("Auto"), math.inf: _("flat out")}.get(player.speed, rate)
-        )
+        text = {AUTO: _("Auto"), math.inf: _("flat out")}.get(player.speed, _("{speed:g} / s"))
+        self._speed_label.setText(text.format(speed=player.speed))
         if self._session.scene:
             self._show_buttons(self._session.scene)
 
     def _set_speed(self, stop: int) -> None:
         self._player.set_speed(SPEEDS[stop])
-
-    def _scrub(self, position: Position) -> None:
-        self._player.go_to(position)

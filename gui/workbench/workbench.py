@@ -18,6 +18,7 @@ from gui.workbench.transport import Transport
 
 GAP = 8
 READING_TIME = 1 / 3  # seconds; in fast play, text and the small view change no oftener
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 def _splitter(orientation: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
@@ -39,7 +40,7 @@ class Workbench(QWidget):
         super().__init__()
         self.tab, self.player, self.session = tab, player, player.session
         self.data, self.quiz, self.presenting = data, quiz, presenting
-        self._guest: QWidget | None = None
+        self.guest: QWidget | None = None
         self.panel = SettingsPanel(self.session, data)
         self.slots = slots = Slots(tab, self.session, presenting, self)
         self.settings = boxed(column(self.panel, margin=3), "card")
@@ -48,12 +49,10 @@ class Workbench(QWidget):
         self.tools.setParent(self)
         self.tools.setVisible(presenting)
         self.transport = Transport(tab, player, self.tools if presenting else None)
-        for slot in (slots.centre, slots.upper, slots.side):
+        for slot in slots.all:
             slot.setMinimumSize(280, 130)
-        right = _splitter(
-            Qt.Orientation.Vertical, {slots.upper: 3600, slots.side: 2300, quiz: 2300}
-        )
-        self._views = _splitter(Qt.Orientation.Horizontal, {slots.centre: 5450, right: 4550})
+        self._others = _splitter(DOWN, {slots.upper: 3600, slots.side: 2300, quiz: 2300})
+        self._views = _splitter(ACROSS, {slots.centre: 5450, self._others: 4550})
         if presenting:
             self._views.insertWidget(1, slots.side)
             slots.side.hide()
@@ -61,88 +60,69 @@ class Workbench(QWidget):
         self._shape: object = None
         self._state: object = None
         self._read_until = 0.0
-        self._middle = boxed(column(self._views))
-        across = _splitter(
-            Qt.Orientation.Horizontal, {self.settings: look.px(236), self._middle: 1100}
-        )
-        across.setStretchFactor(0, 0)
-        across.setStretchFactor(1, 1)
-        self.splitters = across, right, self._views
-        layout = column(across, self.transport, spacing=GAP, margin=GAP)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._middle = column(self._views)
+        outer = _splitter(ACROSS, {self.settings: look.px(236), boxed(self._middle): 1100})
+        outer.setStretchFactor(0, 0)
+        outer.setStretchFactor(1, 1)
+        self.splitters = outer, self._others, self._views
+        self.setLayout(column(outer, self.transport, spacing=GAP, margin=GAP, stretch=0))
         self.settings.setVisible(not presenting)
         quiz.hide()
         self.session.redrawn.connect(self._draw)
         self.pen.changed.connect(self._draw)
 
-    @property
-    def guest(self) -> QWidget | None:
-        return self._guest
-
     def host(self, guest: QWidget | None) -> None:
         """Shows `guest` in place of the views and the transport; None brings them back."""
-        if self._guest:
-            self._guest.hide()
-            self._guest.deleteLater()
-        self._guest, layout = guest, self._middle.layout()
+        if self.guest:
+            self.guest.hide()
+            self.guest.deleteLater()
+        self.guest = guest
         self._views.setVisible(guest is None)
         self.transport.setVisible(guest is None)
-        if guest and layout:
-            layout.addWidget(guest)
+        if guest:
+            self._middle.addWidget(guest)
         self._draw()
 
     def _draw(self) -> None:
-        if (scene := self.session.scene) and self._views.isVisible():
-            slots, now = self.slots, time.perf_counter()
-            state = scene.experiment, scene.view, scene.answers  # no view may miss a change in it
-            if (
-                legible := not scene.frame.transient
-                or now > self._read_until
-                or state != self._state
-            ):
-                self._read_until, self._state = now + READING_TIME, state
-            self.quiz.setVisible(scene.quiz)
-            if self.presenting:
-                scene = scene.unspoiled()
-            else:
-                slots.side.setVisible(not scene.quiz)
-            slots.present(scene, legible)
-            wide = bool(slots.centre.view and slots.centre.view.wide)
-            if self.presenting:
-                self._share(wide, scene.quiz)
-            else:
-                self._turn(wide)
-                self.splitters[1].setVisible(not (slots.centre.view and slots.centre.view.alone))
-            for slot in (slots.centre, slots.upper, slots.side):
-                if slot.view:
-                    self.pen.cover(slot.view)
-            self.transport.present(scene, legible)
+        if not ((scene := self.session.scene) and self._views.isVisible()):
+            return
+        slots, now = self.slots, time.perf_counter()
+        state = scene.experiment, scene.view, scene.answers  # no view may miss a change in it
+        if legible := not scene.frame.transient or now > self._read_until or state != self._state:
+            self._read_until, self._state = now + READING_TIME, state
+        self.quiz.setVisible(scene.quiz)
+        if self.presenting:
+            scene = scene.unspoiled()
+        else:
+            slots.side.setVisible(not scene.quiz)
+        slots.present(scene, legible)
+        wide = bool(slots.centre.view and slots.centre.view.wide)
+        if self.presenting:
+            self._share(wide, scene.quiz)
+        else:
+            if wide != (self._views.orientation() == DOWN):
+                self._arrange(wide, [5450, 4550], [3600, 2300, 2300])
+            self._others.setVisible(not (slots.centre.view and slots.centre.view.alone))
+        for slot in slots.all:
+            if slot.view:
+                self.pen.cover(slot.view)
+        self.transport.present(scene, legible)
 
     def _share(self, wide: bool, quiz: bool) -> None:
         """Presented views lie side by side, but a wide one lies above a single other."""
         paired, board = not self.slots.side.isHidden(), not self.slots.upper.isHidden()
-        if (shape := (wide, paired, board, quiz)) == self._shape:
-            return
-        self._shape = shape
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        _outer, others, views = self.splitters
-        stacked = wide and not (paired and board)
-        others.setVisible(board or quiz)
-        views.setOrientation(down if stacked else across)
-        others.setOrientation(across if stacked else down)
-        views.setSizes([5000, 5000, 5500] if paired else [5450, 0, 4550])
-        others.setSizes([3000, 2600])
+        if (shape := (wide, paired, board, quiz)) != self._shape:
+            self._shape = shape
+            self._others.setVisible(board or quiz)
+            sizes = [5000, 5000, 5500] if paired else [5450, 0, 4550]
+            self._arrange(wide and not (paired and board), sizes, [3000, 2600])
 
-    def _turn(self, wide: bool) -> None:
-        """A wide view lies above the other two."""
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        _outer, others, views = self.splitters
-        if wide != (views.orientation() == down):
-            views.setOrientation(down if wide else across)
-            others.setOrientation(across if wide else down)
-            views.setSizes([5450, 4550])
-            others.setSizes([3600, 2300, 2300])
+    def _arrange(self, stacked: bool, sizes: list[int], other_sizes: list[int]) -> None:
+        """Put the central view beside the others, or above them if `stacked`."""
+        self._views.setOrientation(DOWN if stacked else ACROSS)
+        self._others.setOrientation(ACROSS if stacked else DOWN)
+        self._views.setSizes(sizes)
+        self._others.setSizes(other_sizes)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

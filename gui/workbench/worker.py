@@ -15,7 +15,6 @@ from models.run.timeline import AnyFrame, Summary, Timeline
 
 SLICE = 0.02  # seconds
 PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up
-DUTY = 1  # times as long for learning as for a passing frame, at the least
 DRAWING = 0.05  # the longest that learning waits for a passing frame to be drawn
 FILM_INTERVAL = 1 / 30  # between passing frames
 NEWS_INTERVAL = 0.15  # between summaries while running ahead
@@ -47,8 +46,8 @@ class Client(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.latest: Request | None = None
-        self.shown = threading.Event()  # which the worker clears as it delivers
-        self.shown_at = 0.0
+        self.shown: Future[float] = Future()  # It gives the time when the last delivery was drawn.
+        self.shown.set_result(0)
         self._idle = QTimer(self, singleShot=True, interval=0)  # fires once the views are drawn
         self._idle.timeout.connect(self._note_shown)
         self.delivered.connect(self._await_idle)
@@ -57,8 +56,8 @@ class Client(QObject):
         self._idle.start()
 
     def _note_shown(self) -> None:
-        self.shown_at = time.perf_counter()
-        self.shown.set()
+        if not (shown := self.shown).done():
+            shown.set_result(time.perf_counter())
 
 
 @dataclass(eq=False)
@@ -98,9 +97,11 @@ class _Job:
 
         The last delivery must have been shown, and most of the time must go to other things.
         """
-        shown_at = self.client.shown_at
-        rest = min(DUTY * (shown_at - self.sent_at), 1)
-        return rest >= 0 and time.perf_counter() > max(shown_at + rest, self.quiet_until)
+        if not self.client.shown.done():
+            return False
+        shown_at = self.client.shown.result()
+        rest = min(shown_at - self.sent_at, 1)
+        return time.perf_counter() > max(shown_at + rest, self.quiet_until)
 
     def serve(self, studies: ThreadPoolExecutor) -> None:
         request = self.serving
@@ -126,9 +127,9 @@ class _Job:
             frame = timeline.looking_ahead(frame) if arrived and request.ahead else frame
             self.sent_at, self.quiet_until = began, began + FILM_INTERVAL
             self.serving = None if arrived else request
-            self._deliver(timeline, frame, request if arrived else None)
+            self._deliver(timeline, frame, to=request if arrived else None)
             if not arrived:  # to learn meanwhile would slow the drawing many times over
-                self.client.shown.wait(DRAWING)
+                wait([self.client.shown], DRAWING)
 
     def _run_ahead(self, timeline: Timeline) -> None:
         timeline.run_ahead(SLICE / 2)
@@ -137,15 +138,12 @@ class _Job:
         if not self.unfinished or self.may_interrupt:
             self.sent_at = time.perf_counter()
             self.quiet_until = self.sent_at + NEWS_INTERVAL
-            self._deliver(timeline)
+            self._deliver(timeline, frame=None, to=None)
 
-    def _deliver(
-        self, timeline: Timeline, frame: AnyFrame | None = None, answers: Request | None = None
-    ) -> None:
-        self.client.shown.clear()
-        self.client.delivered.emit(
-            Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, answers)
-        )
+    def _deliver(self, timeline: Timeline, frame: AnyFrame | None, to: Request | None) -> None:
+        delivery = Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, to)
+        self.client.shown = Future()
+        self.client.delivered.emit(delivery)
 
     def _study(self, timeline: Timeline) -> object:
         def check(_share: float) -> None:

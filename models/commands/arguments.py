@@ -33,10 +33,8 @@ def for_run() -> ArgumentParser:
 
 
 def for_export() -> ArgumentParser:
-    parser = _command(
-        "export",
-        _("Writes a picture, an animation, a worksheet, a table, a script or a lesson's slides."),
-    )
+    text = _("Writes a picture, an animation, a worksheet, a table, a script or a lesson's slides.")
+    parser = _command("export", text)
     add = parser.add_argument
     add("out", type=Path, help=" ".join(EXPORTS))
     add("--view", help=_("the view to draw, in place of the data plane"))
@@ -49,10 +47,8 @@ def for_export() -> ArgumentParser:
 def opened(given: Namespace) -> Opened:
     if given.language:
         set_language(given.language)
-    options = TableOptions(
-        **{each.name: getattr(given, each.name) for each in fields(TableOptions)}
-    )
-    return open_file(given.file, options, dict(given.set), given.test)
+    options = {each.name: getattr(given, each.name) for each in fields(TableOptions)}
+    return open_file(given.file, TableOptions(**options), dict(given.set), given.test)
 
 
 def opened_lesson(given: Namespace) -> lesson.Lesson:

@@ -75,9 +75,8 @@ def _open_experiment(path: Path, options: TableOptions, settings: dict[str, obje
             raise InputError(message.format(option=f"--{option}"))
     edited = experiment.edited(settings)
     if edited.outgrew(experiment) and "initial_weights" not in settings:
-        raise InputError(
-            _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
-        )
+        message = _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
+        raise InputError(message)
     position = edited.clock.carried(saved.position, experiment.clock)
     return Opened(replace(saved, experiment=edited, position=position), {})
 

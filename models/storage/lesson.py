@@ -68,9 +68,8 @@ class Stage:
 
     def reverted(self) -> "Stage":
         """Returns the stage without the changes that were made on screen."""
-        return replace(
-            self.original or self, title=self.title, text=self.text, advance=self.advance
-        )
+        original = self.original or self
+        return replace(original, title=self.title, text=self.text, advance=self.advance)
 
 
 @dataclass(frozen=True)
@@ -130,14 +129,9 @@ def pack(lesson: Lesson) -> LessonFile:
 def _pack_stage(stage: Stage) -> _Stage:
     if stage.snapshot is None:
         return _Stage(stage.title, stage.text)
-    return _Stage(
-        stage.title,
-        stage.text,
-        chalk.pack(stage.snapshot),
-        until=chalk.pack_position(stage.until),
-        advance=stage.advance,
-        quiz=stage.quiz,
-    )
+    packed = _Stage(stage.title, stage.text, advance=stage.advance, quiz=stage.quiz)
+    packed.experiment, packed.until = chalk.pack(stage.snapshot), chalk.pack_position(stage.until)
+    return packed
 
 
 def unpack(file: LessonFile) -> Lesson:
@@ -148,9 +142,8 @@ def unpack(file: LessonFile) -> Lesson:
         try:
             stages.append(_stage(stage))
         except InputError as error:
-            raise InputError(
-                _("Stage {number}: {fault}").format(number=number, fault=error)
-            ) from None
+            message = _("Stage {number}: {fault}")
+            raise InputError(message.format(number=number, fault=error)) from None
     return Lesson(file.title, tuple(stages))
 
 
@@ -174,11 +167,9 @@ def _stage(stage: _Stage) -> Stage:
         raise InputError(message.format(name=quoted(stage.example or "")))
     experiment = base.experiment.edited(stage.settings)
     clock = experiment.clock
-    position = (
-        chalk.unpack_position(stage.position, clock)
-        if stage.position
-        else clock.clamped(base.position)
-    )
+    position = clock.clamped(base.position)
+    if stage.position:
+        position = chalk.unpack_position(stage.position, clock)
     until = max(position, chalk.unpack_position(stage.until, clock))
     view = base.view if stage.view is None else chalk.unpack_view(stage.view)
     pinned = base.pinned if stage.pinned is None else chalk.unpack_pinned(stage.pinned, experiment)

@@ -163,7 +163,7 @@ class Monkey:
             if not item or (item.enabled and not item.enabled()) or item.text in map(_, AVOIDED):
                 return
             items = item.items if isinstance(item, Menu) else None
-        if isinstance(item, Action) and item.act:
+        if isinstance(item, Action):
             self.app.window.perform(item.act)
 
     def cell(self, within=None):

@@ -62,7 +62,7 @@ def test_every_shortcut_while_views_are_hidden(app, tmp_path, example, state):
         window.curtain.hide()
         window.lessons.end()
         if window.quiz.on:
-            window.toggle_quiz()
+            window.quiz.toggle()
         window.tabs.open(snapshot)
         if "words" in state:
             window.writer.add(Stage("Words", ""))

@@ -140,7 +140,7 @@ def test_no_summary_is_sent_until_the_last_is_shown(application):
     worker.start()
     worker.request(client, Request(experiment("som", SQUARE, epochs=10**6, decay=1), START))
     wait_until(lambda: received)
-    wait_until(client.shown.is_set)
+    wait_until(lambda: client.shown.done())
     time.sleep(1.2)  # the window is busy
     worker.stop()
     wait_until(lambda: len(received) > 1)
