@@ -1,4 +1,4 @@
-"""Neurochalk: opens the window, or runs a command."""
+"""Open Neurochalk's window, or run a command."""
 
 import gc
 import io
@@ -16,7 +16,7 @@ def main(arguments: list[str] | None = None) -> int:
     set_language(system_language())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # not Windows's code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # Windows would differ.
     arguments = sys.argv[1:] if arguments is None else arguments
     commands = {"run": _run, "export": _export}
     try:
@@ -31,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _complain(message: str) -> None:
-    if sys.platform == "win32" and not sys.stderr:  # the windowed program
+    if sys.platform == "win32" and not sys.stderr:  # The windowed program has no console.
         import ctypes
 
         ctypes.windll.user32.MessageBoxW(None, message, "Neurochalk", 0)
@@ -46,7 +46,7 @@ def _open_window(arguments: list[str]) -> int:
     file = parsers.for_window().parse_args(arguments).file
     check_libraries(for_screen=True)
     choose_input_method()
-    gc.disable()  # it would slow the start; the window then collects on its own timer
+    gc.disable()  # Collecting would slow the start. The window collects on its own timer.
     from gui.shell.app import start
 
     return start(file)

@@ -1,4 +1,4 @@
-"""The open experiments, one for each tab, and which of them is in front. It has no widgets."""
+"""Keep the open experiment of each tab, and which tab is in front. There are no widgets here."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -23,9 +23,9 @@ TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
 class OpenTabs(QObject):
     switched = Signal()
-    changed = Signal()  # the front experiment, or what is saved of it
+    changed = Signal()  # The front experiment has changed, or has been saved.
     redrawn = Signal()
-    stepped = Signal()  # a tab has taken an undo step
+    stepped = Signal()  # A tab has taken an undo step.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,8 +35,8 @@ class OpenTabs(QObject):
         self.players: dict[str, Player] = {}
         self.quiz = False
         self.guides: list[Guide] = []
-        self._own: dict[str, History] = {}  # what a tab had before a lesson took it over
-        self._left: list[History] = []  # stages in which something was changed
+        self._own: dict[str, History] = {}  # The tabs had these before the lesson began.
+        self._left: list[History] = []  # These stages were changed and then left.
 
     def player_of(self, model: str) -> Player:
         if model not in self.players:
@@ -70,7 +70,6 @@ class OpenTabs(QObject):
             self.changed.emit()
 
     def open(self, snapshot: Snapshot) -> None:
-        """Something ready-made, such as an example."""
         self.resume(Version.ready_made(snapshot))
 
     def resume(self, version: Version) -> None:
@@ -78,7 +77,7 @@ class OpenTabs(QObject):
         self.session.resume(version)
 
     def send_data(self, model: str) -> None:
-        """Raises InputError if that model cannot learn from the front tab's data."""
+        """Open the front tab's data in another model. Raise InputError if it cannot use them."""
         source = self.session.experiment
         shared = source.settings.declared().keys() & MODELS[model].defaults.declared().keys()
         keys = shared & {"scaling", "positive", "hold_out"}
@@ -95,7 +94,7 @@ class OpenTabs(QObject):
         self.open(Snapshot(Experiment.of(MODELS[self.model], data)))
 
     def show_stage(self, history: History) -> None:
-        """Shows a stage of a lesson in its tab. The tab's own work waits until the lesson ends."""
+        """Show a stage of a lesson in its tab. The tab's own work waits until the lesson ends."""
         self.switch(history.current.snapshot.experiment.model.name)
         leaving = self.session.history
         own = self._own.setdefault(self.model, leaving)
@@ -109,7 +108,7 @@ class OpenTabs(QObject):
         return bool(self._own)
 
     def end_lesson(self) -> None:
-        """Each tab gets its own work back, with its undo history."""
+        """Give each tab its own work back, with its undo history."""
         own, self._own, self._left = self._own, {}, []
         for model, history in own.items():
             self.players[model].session.use(history)
@@ -120,7 +119,7 @@ class OpenTabs(QObject):
         return found | {h: Whereabouts.SET_ASIDE for h in self._own.values() if h not in found}
 
     def unsaved(self, of_lesson: bool = False) -> list[Work]:
-        """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
+        """List what closing would lose, or with `of_lesson` what ending the lesson would."""
         histories = self.histories()
         for model, player in self.players.items() if of_lesson else ():
             del histories[self._own.get(model, player.session.history)]

@@ -1,4 +1,4 @@
-"""Reading and writing whole files, with failures put into words."""
+"""Read and write whole files, and put failures into words."""
 
 import errno
 import operator
@@ -16,10 +16,10 @@ from models.errors import FILE_MEGABYTES, MEGABYTE, InputError
 from models.language import N_, _
 from models.progress import report_progress
 
-Waiter = Callable[[Callable[[], None]], None]  # runs a job, in any thread; may raise Cancelled
+Waiter = Callable[[Callable[[], None]], None]  # It runs a job in any thread, or raises Cancelled.
 
-SHARING_VIOLATION = 32  # Windows's number for a file that another program holds
-RETRY_PAUSES = 0.02, 0.05, 0.1, 0.2, 0.4  # seconds
+SHARING_VIOLATION = 32  # Windows gives this number for a file that another program holds.
+RETRY_PAUSES = 0.02, 0.05, 0.1, 0.2, 0.4  # They are in seconds.
 REASONS = {
     errno.EACCES: N_("Permission denied"),
     errno.EPERM: N_("Permission denied"),
@@ -38,7 +38,7 @@ REASONS = {
 
 
 def readable(text: str) -> str:
-    """Text that can be shown and saved, though a file's name in it may be any bytes."""
+    """Return text that can be shown and saved, even if it has a file name of any bytes."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
@@ -53,7 +53,7 @@ def _explained(message: str, path: Path) -> Iterator[None]:
 
 def _reason(error: OSError, path: Path) -> str:
     code = error.errno or 0
-    if code == errno.EACCES:  # on Windows this has several meanings
+    if code == errno.EACCES:  # On Windows this has several meanings.
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
             code = errno.EISDIR
         elif _is_held(path):
@@ -62,7 +62,7 @@ def _reason(error: OSError, path: Path) -> str:
 
 
 def _is_held(path: Path) -> bool:
-    """Renaming a file to its own name changes nothing, but Windows says why it cannot be done."""
+    """Return whether another program holds the file. Windows says so when it is renamed."""
     if sys.platform == "win32":
         try:
             path.rename(path)
@@ -78,7 +78,7 @@ def check_ending(path: Path, endings: Sequence[str]) -> None:
 
 
 def stamp(path: Path | None) -> object:
-    """Differs once someone has written the file."""
+    """Return a value that changes when someone writes the file."""
     try:
         return path and (path.stat().st_mtime_ns, path.stat().st_size)
     except OSError:
@@ -103,7 +103,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def write_slowly(path: Path, make: Callable[[], bytes], wait: Waiter = operator.call) -> None:
-    """Whatever goes wrong, `path` holds either what it held before or all that `make` gives.
+    """Write a file. On any failure, `path` holds either what it held or all that `make` gives.
 
     The slow part goes into a draft, which takes the file's place only if `wait` returns.
     """
@@ -132,12 +132,12 @@ def _write_draft(draft: Path, target: Path, content: bytes) -> None:
     try:
         with draft.open("xb") as file:
             if target.exists():
-                target.open("ab").close()  # a read-only file stays as it is
+                target.open("ab").close()  # A read-only file stays as it is.
                 shutil.copymode(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         report_progress(1)
-    except BaseException:  # after a Cancel, nobody else is left to clear up
+    except BaseException:  # After a Cancel, nobody else is left to clear up.
         draft.unlink(missing_ok=True)
         raise

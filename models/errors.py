@@ -1,4 +1,4 @@
-"""Bad input, and the limits past which input is refused."""
+"""Define the errors for bad input, and the limits past which input is refused."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,11 +7,11 @@ from models.language import N_, _
 
 
 class InputError(Exception):
-    """Something the user can put right. The message is plain text that names the cause."""
+    """The user can put this right. The message is plain text that names the cause."""
 
 
 class EncodingError(InputError):
-    """Bytes that may be text in some other encoding."""
+    """The bytes may be text in some other encoding."""
 
 
 class LimitError(InputError):

@@ -1,4 +1,4 @@
-"""Lets whoever starts a long computation watch it and cancel it."""
+"""Let whoever starts a long computation watch it and cancel it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda share: None
 
 
 class Cancelled(Exception):
-    """Raised by a watcher to abandon the computation."""
+    """A watcher raises this to abandon the computation."""
 
 
 def report_progress(share: float) -> None:

@@ -1,4 +1,4 @@
-"""A file's bytes as text."""
+"""Turn a file's bytes into text."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from models.errors import EncodingError, InputError, check_size, quoted
 from models.language import _
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
-_MATRIX = re.compile(r'"x"\s*:\s*\[([^"]*)')  # the rows, up to the next key
+_MATRIX = re.compile(r'"x"\s*:\s*\[([^"]*)')  # It matches the rows, up to the next key.
 
 
 def read_text(path: Path) -> str:
@@ -23,7 +23,7 @@ def read_text(path: Path) -> str:
 
 
 def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the encoding that it was read in."""
+    """Return the text, and the encoding that it was read in."""
     if encoding:
         try:
             return content.decode(encoding), encoding

@@ -1,1 +1,1 @@
-"""Lessons, the quiz, and runs side by side."""
+"""This package holds lessons, the quiz, and the comparison of runs."""

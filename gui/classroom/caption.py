@@ -1,4 +1,4 @@
-"""A stage's words as rich text: **bold**, $formulas$, and a backslash before a plain * or $."""
+"""Turn a caption into rich text. It may have **bold**, $formulas$, and an escaped * or $."""
 
 import re
 from contextlib import suppress
@@ -24,9 +24,9 @@ TOKEN = re.compile(
     r"(?P<text>\\(?:text[a-z]{0,6}|mbox)\s*\{)(?P<words>(?:\\.|[^\\{}])*)\}|\\?.", re.S
 )
 SHARPNESS = 3
-SMALLEST = 8  # pixels, of the type in a formula that is shrunk to fit
-TALLEST = 12  # times the size of the type
-# In the typesetter's pieces, of which it sets about 10,000 a second
+SMALLEST = 8  # A formula shrinks to fit, but not below this many pixels.
+TALLEST = 12  # A formula may be this many times as tall as its type.
+# Effort is counted in the typesetter's pieces, of which it sets about 10,000 a second.
 FORMULA_EFFORT, CAPTION_EFFORT, PICTURE_EFFORT = 2500, 8000, 100
 
 
@@ -63,7 +63,7 @@ def _as_typed(latex: str) -> str:
 
 
 def caption_html(text: str, size: float, widest: float) -> str:
-    """`size` and `widest` are in pixels.
+    """Return a caption as HTML. The type's `size` and the `widest` formula are in pixels.
 
     A formula is shown as it was typed if it cannot be typeset, or if that would hold the window up.
     """
@@ -75,7 +75,7 @@ def caption_html(text: str, size: float, widest: float) -> str:
         if spent > CAPTION_EFFORT or not _is_formula(typed):
             return _as_typed(typed)
         latex = f"{style} {_for_typesetter(typed)}"
-        with suppress(Exception):  # the typesetter has no error of its own
+        with suppress(Exception):  # The typesetter has no error of its own.
             if effort(latex) <= min(FORMULA_EFFORT, CAPTION_EFFORT - spent):
                 spent += effort(latex)
                 box = extent(latex)
@@ -99,13 +99,13 @@ def caption_html(text: str, size: float, widest: float) -> str:
 
 
 def strip_html(stage: Stage) -> str:
-    """The title and the text in one paragraph, above the views."""
+    """Return a stage's title and text as one paragraph, to go above the views."""
     text = caption_html(spoken(stage.text), look.px(14), look.px(520))
     return f'<b style="color:{look.colours.accent}">{escape(spoken(stage.title))}</b> &nbsp;{text}'
 
 
 def page_html(title: str, text: str, width: int, height: int) -> str:
-    """Words that have a whole page, in the largest type that fits it."""
+    """Return a title and a text as a whole page, in the largest type that fits."""
     document = QTextDocument()
     document.setDefaultFont(look.font())
     document.setTextWidth(width)

@@ -1,4 +1,4 @@
-"""A comparison in place of a tab's views, with a transport of its own."""
+"""Show a comparison in place of a tab's views, with its own buttons and timeline."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -56,7 +56,7 @@ class ComparePage(QWidget):
         comparison, bench = self._comparison, self._bench
         scenes = comparison.scenes
         if not scenes or scenes[0].experiment.model.name != bench.tab.model:
-            return  # it is not ready, or another tab's has come up and this page is on its way out
+            return  # The runs are not ready, or they are another tab's.
         self.runs.present([scene.unspoiled() for scene in scenes] if bench.presenting else scenes)
         for card in self.runs.cards:
             bench.pen.cover(card.view)
@@ -74,7 +74,7 @@ class ComparePage(QWidget):
 
     @property
     def _limit(self) -> int:
-        """An audience is not told beforehand how long the runs take."""
+        """Return the timeline's length in epochs. An audience is not told when the runs end."""
         if self._bench.presenting:
             return max([1, *(run.experiment.clock.epochs for run in self._comparison.runs)])
         return self._comparison.length

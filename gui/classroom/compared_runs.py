@@ -1,4 +1,4 @@
-"""Runs side by side at equal sizes, with their curves overlaid."""
+"""Show runs side by side at equal sizes, with their curves in one chart."""
 
 from collections.abc import Sequence
 from html import escape
@@ -22,7 +22,7 @@ LETTERS = "ABCD"
 
 
 def differences(experiments: Sequence[Experiment]) -> list[str]:
-    """For each run, the data and the settings in which the runs differ."""
+    """Name for each run the data and the settings in which the runs differ."""
     declared = experiments[0].settings.declared()
     keys = [k for k in declared if len({getattr(e.settings, k) for e in experiments}) > 1]
     other_data = any(e.source is not experiments[0].source for e in experiments)
@@ -37,7 +37,7 @@ def differences(experiments: Sequence[Experiment]) -> list[str]:
 class RunsChart(Chart):
     @staticmethod
     def colour(place: int) -> str:
-        """Far from each other, and from those of the first two classes."""
+        """Return a run's colour. It differs from those of the first two classes."""
         c = look.colours
         return (c.accent, c.trail, c.classes[3], c.ink)[place]
 
@@ -62,7 +62,7 @@ class ComparedRuns(QWidget):
     removed = Signal(int)
 
     def __init__(self, tab: Tab, live: bool, chart_height: int = 120) -> None:
-        """If it is not `live` it is for a picture, and has no buttons."""
+        """Make an empty row of runs. If it is not `live`, it is a picture and has no buttons."""
         super().__init__()
         self._tab, self._live = tab, live
         self.cards: list[RunCard] = []
@@ -72,7 +72,7 @@ class ComparedRuns(QWidget):
         self.setLayout(column(self._row, chart, spacing=8, stretch=0))
 
     def present(self, scenes: Sequence[AnyScene]) -> None:
-        """The last scene is the current run's, and its view state says which view is compared."""
+        """Show the runs. The last scene is the current run's, and says which view is compared."""
         experiments = [scene.experiment for scene in scenes]
         kind = self._tab.views_for(*experiments).get(scenes[-1].view.compared, self._tab.views[0])
         if [type(card.view) for card in self.cards] != [kind] * len(scenes):
@@ -113,7 +113,7 @@ class ComparedRuns(QWidget):
         return Curve(title, epochs, summary.curves[name], epoch, now)
 
     def _level(self) -> None:
-        """Each label takes as much room as its fellows, so that the plots are equal."""
+        """Give matching labels the same height in every card, so that the plots are equal."""
         for fellows in zip(*(card.findChildren(SteadyLabel) for card in self.cards), strict=False):
             height = max(each.height() for each in fellows)
             for each in fellows:

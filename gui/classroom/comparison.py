@@ -1,4 +1,4 @@
-"""Pinned runs beside the current one, all at the same epoch."""
+"""Keep the pinned runs and the current one at the same epoch."""
 
 import math
 import time
@@ -14,21 +14,21 @@ from models.run.clock import END, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import MOST_PINNED, Snapshot
 
-PLAY_SECONDS = 12  # for the longest run
-EPOCH_SECONDS = 0.8  # but never slower than this for one epoch
+PLAY_SECONDS = 12  # Playing the longest run takes this long.
+EPOCH_SECONDS = 0.8  # Playing one epoch takes no longer than this.
 
 
 class Comparison(QObject):
-    """Follows the front tab's pinned runs, and answers to the keys as a Player does."""
+    """A comparison follows the front tab's pinned runs, and is moved as a Player is."""
 
-    arranged = Signal()  # runs have come, gone or changed
+    arranged = Signal()  # Runs have come, gone or changed.
     moved = Signal()
 
     def __init__(self, tabs: OpenTabs) -> None:
         super().__init__(tabs)
         self._tabs = tabs
-        self.runs: list[Session] = []  # the pinned ones, then a twin of the tab's own
-        self.epochs = 0.0  # done
+        self.runs: list[Session] = []  # The pinned runs come first, then a copy of the tab's own.
+        self.epochs = 0.0  # It counts the epochs that are done.
         self._ticked = self._goal = 0.0
         self._document: object = None
         self._timer = QTimer(self, interval=30)
@@ -48,7 +48,7 @@ class Comparison(QObject):
 
     @property
     def scenes(self) -> list[AnyScene]:
-        """As the tab's view state would have them; none until every run has one."""
+        """Return each run's scene under the tab's view state, or nothing until all have one."""
         session = self._tabs.session
         view, narrated = session.wanted.view, session.experiment is session.narrated
         scenes = [replace(r.scene, view=view, narrated=narrated) for r in self.runs if r.scene]
@@ -56,7 +56,7 @@ class Comparison(QObject):
 
     @property
     def length(self) -> int:
-        """In epochs, of the run that goes on longest."""
+        """Return the number of epochs of the longest run."""
         lengths = [
             run.experiment.clock.epoch(lively_steps(run.scene.summary))
             if run.scene and not run.scene.stale

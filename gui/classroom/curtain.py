@@ -1,12 +1,10 @@
-"""A blank screen, so that the class looks at the teacher."""
+"""Blank the screen, so that the class looks at the teacher. Any key or click ends that."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 
 class Curtain(QFrame):
-    """Any key or click lifts it, and does nothing else."""
-
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setCursor(Qt.CursorShape.BlankCursor)

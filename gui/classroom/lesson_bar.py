@@ -1,4 +1,4 @@
-"""The lesson's words: above the workbench, or on a page of their own."""
+"""Show a lesson's words above the workbench, or on a page of their own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -70,7 +70,7 @@ class LessonBar(QFrame):
         if (html := "" if alone else strip_html(stage)) != self.words.text():
             self.words.setText(html)
             self.words.relax()
-        for each in (self.earlier, self.later, self.close_button):  # a page has no other buttons
+        for each in (self.earlier, self.later, self.close_button):  # A page has no other buttons.
             each.setVisible(alone or not lessons.clicking)
         self.count.setText(f"{lessons.index + 1} / {len(lessons.lesson.stages)}")
         self.earlier.setEnabled(lessons.index > 0 or lessons.ended)

@@ -1,4 +1,4 @@
-"""The list of a lesson's stages, and the dialog in which a teacher writes their words."""
+"""Let a teacher arrange a lesson's stages and write their captions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,7 @@ ADVANCES = {
 
 
 def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, str]:
-    """Raises Cancelled."""
+    """Ask for a stage's title and text. Raise Cancelled if the user backs out."""
     dialog = TypingDialog(parent, lambda: (heading.text(), body.toPlainText()) != (title, text))
     dialog.setWindowTitle(_("Caption"))
     heading, body = QLineEdit(title), QPlainTextEdit()
@@ -61,7 +61,7 @@ def edit_caption(writer: LessonWriter, parent: QWidget) -> None:
 
 
 class LessonEditor(QFrame):
-    """`perform` runs what a button does, as a menu would."""
+    """The editor passes each button's command to `perform`, as a menu does."""
 
     def __init__(self, writer: LessonWriter, perform: Callable[[Callable[[], object]], None]):
         super().__init__()
@@ -132,6 +132,6 @@ class LessonEditor(QFrame):
         self._lessons.go(index.row())
 
     def _dropped(self, _parent: object, source: int, _end: int, _to: object, before: int) -> None:
-        """The list is filled anew only after Qt has finished with the drop."""
+        """Move a dragged stage, but only after Qt has finished with the drop."""
         target = before - 1 if before > source else before
         QTimer.singleShot(0, self, partial(self._writer.move, source, target))

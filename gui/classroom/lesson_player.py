@@ -1,4 +1,4 @@
-"""The lesson that is being followed or made, and the way from stage to stage."""
+"""Keep the lesson that is open, and go from stage to stage."""
 
 from dataclasses import dataclass, replace
 
@@ -13,17 +13,17 @@ from models.storage.document import Document, Version
 from models.storage.history import History
 from models.storage.lesson import STRIDES, Advance, Lesson, Stage, Words
 
-MOST_PRESSES = 26  # unless it says otherwise, a stage of more phases than this is played
+MOST_PRESSES = 26  # By default, a stage with more phases than this is played.
 PLAY_SECONDS = 8
 
 
 @dataclass(frozen=True)
 class Place:
-    """A moment in a lesson that Undo can return to."""
+    """A place is a moment in a lesson that Undo can return to."""
 
     lesson: Lesson
     index: int
-    history: History  # of the tab in front
+    history: History  # This is the history of the tab in front.
     stage_document: Document | None
     quiz: bool
 
@@ -31,21 +31,21 @@ class Place:
 class LessonPlayer(QObject):
     changed = Signal()
     moved = Signal()
-    started = Signal()  # another lesson has come up, or none
+    started = Signal()  # Another lesson has come up, or the lesson was closed.
 
     def __init__(self, tabs: OpenTabs, quiz: Quiz, comparison: Comparison) -> None:
         super().__init__(tabs)
         self.lesson: Lesson | None = None
         self.document = Document(None)
         self.index = 0
-        self.ended = False  # past the last stage
-        self.clicking = False  # Next and Back lead through the stages too
+        self.ended = False  # The lesson has gone past its last stage.
+        self.clicking = False  # Next and Back lead through the stages too.
         # This document shows the stage's experiment, or lies under its page of text.
         self.stage_document: Document | None = None
-        self.arrived_at: Stage | None = None  # the stage as it was when it came up
+        self.arrived_at: Stage | None = None  # This is the stage as it first came up.
         self._tabs, self._quiz, self._comparison = tabs, quiz, comparison
         self._front = tabs.model
-        self._asking = False  # a quiz stage opens with its first question, once it is drawn
+        self._asking = False  # A quiz stage opens with its first question, once it is drawn.
         tabs.redrawn.connect(self._ask)
         tabs.redrawn.connect(self.moved)
         tabs.changed.connect(self.changed)
@@ -61,18 +61,18 @@ class LessonPlayer(QObject):
 
     @property
     def shows_stage(self) -> bool:
-        """Whether the stage is in front, changed or not, and nothing has been opened over it."""
+        """Return whether the stage is in front, changed or not, with nothing opened over it."""
         return self.stage_document is self._tabs.session.document
 
     @property
     def words_only(self) -> bool:
-        """Whether a page of text stands in for the tabs."""
+        """Return whether a page of text stands in for the tabs."""
         page = self.lesson is not None and (self.ended or self.stage.snapshot is None)
         return page and self.shows_stage
 
     @property
     def on_path(self) -> bool:
-        """Whether the tab in front has the stage's experiment."""
+        """Return whether the tab in front has the stage's experiment."""
         if not self.lesson or self.ended or not (snapshot := self.stage.snapshot):
             return False
         wanted = self._tabs.session.wanted
@@ -91,7 +91,7 @@ class LessonPlayer(QObject):
         return Place(self.lesson, self.index, history, self.stage_document, self._quiz.on)
 
     def start(self, lesson: Lesson, document: Document) -> None:
-        """Under an opening page of text lies the lesson's first experiment."""
+        """Show a lesson's first stage. If that is only text, put the first experiment under it."""
         self.end()
         self.lesson, self.document = lesson, document
         self.started.emit()
@@ -161,7 +161,7 @@ class LessonPlayer(QObject):
             self.go(self.index + count, at_end)
 
     def uncover(self) -> None:
-        """Puts a page of text aside."""
+        """Put a page of text aside."""
         self.stage_document = None
         self.changed.emit()
 
@@ -170,7 +170,7 @@ class LessonPlayer(QObject):
         self._comparison.pause()
 
     def _span(self) -> tuple[Position, Position, Position]:
-        """Where the stage begins and ends, and where the run is."""
+        """Return where the stage begins and ends, and where the run is."""
         session, last, snapshot = self._tabs.session, self.stage.until, self.stage.snapshot
         assert snapshot
         clock, first = snapshot.experiment.clock, snapshot.position
@@ -190,7 +190,7 @@ class LessonPlayer(QObject):
 
     @property
     def can_run(self) -> bool:
-        """Whether the rest of the stage is a stretch to be played."""
+        """Return whether the rest of the stage is a stretch to be played."""
         if not self.on_path:
             return False
         first, last, here = self._span()
@@ -237,7 +237,7 @@ class LessonPlayer(QObject):
     def _one_on(self, here: Position, count: int) -> Position:
         clock, stride = self._tabs.session.experiment.clock, STRIDES.get(self.stage.advance)
         if self._comparison.runs and stride is not Stride.EPOCH:
-            return clock.after(here.step + count)  # a comparison shows no phases
+            return clock.after(here.step + count)  # A comparison shows no phases.
         return clock.moved(here, stride or Stride.PHASE, count)
 
     def _go_to(self, position: Position) -> None:
@@ -247,7 +247,7 @@ class LessonPlayer(QObject):
             self._tabs.player.go_to(position)
 
     def on_screen(self, title: Words, text: Words) -> Stage:
-        """A stage with all that is shown now. A quiz runs to the end of its step."""
+        """Return a stage with all that is shown now. A quiz runs to the end of its step."""
         snapshot = replace(self._tabs.session.snapshot, position=self.here)
         until, unit = snapshot.position, self._tabs.player.unit
         if self._quiz.on:

@@ -1,4 +1,4 @@
-"""The changes that a teacher makes to a lesson, each of which can be undone."""
+"""Make a teacher's changes to a lesson, so that each can be undone."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ class LessonWriter(QObject):
     def __init__(self, tabs: OpenTabs, lessons: LessonPlayer, undo: Undo) -> None:
         super().__init__(lessons)
         self.lessons, self.undo, self.tabs = lessons, undo, tabs
-        self.open = False  # the editor is up
+        self.open = False  # The lesson editor is shown.
         lessons.started.connect(self._close)
         lessons.changed.connect(self._follow_screen)
 
@@ -43,10 +43,8 @@ class LessonWriter(QObject):
     def _close(self) -> None:
         self.open = False
 
-    # Changes on screen
-
     def with_screen(self, views_too: bool) -> Lesson:
-        """Returns the lesson with the stage as it is on screen.
+        """Return the lesson with the stage as it is on screen.
 
         The choice of views and of the quiz is no work, so it counts only with `views_too`.
         """
@@ -69,7 +67,7 @@ class LessonWriter(QObject):
             self.lessons.changed.emit()
 
     def accept_changes(self) -> None:
-        """Makes the changes on screen a lasting part of their stages."""
+        """Make the changes on screen a lasting part of their stages."""
         stages = (replace(each, original=None) for each in self.with_screen(views_too=True).stages)
         self.lessons.lesson = self.lesson.with_stages(stages)
         self.lessons.changed.emit()
@@ -85,11 +83,11 @@ class LessonWriter(QObject):
         return content(snapshot) in map(content, snapshots)
 
     def holds_screen(self) -> bool:
-        """Whether what is on screen is in the lesson."""
+        """Return whether what is on screen is in the lesson."""
         return self.lessons.words_only or self._has_stage(self.tabs.session.wanted)
 
     def unsaved(self, of_lesson: bool = False) -> list[Work]:
-        """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
+        """List what closing would lose, or with `of_lesson` what ending the lesson would."""
         lessons, found = self.lessons, self.tabs.unsaved(of_lesson)
         if not lessons.lesson:
             return found
@@ -102,10 +100,8 @@ class LessonWriter(QObject):
                 found.append(Work(undone, lessons.document, Whereabouts.UNDONE))
         return [work for work in found if not work.is_copied]
 
-    # The editor's commands
-
     def _write(self, lesson: Lesson, index: int, show: bool = False, adopt: bool = False) -> None:
-        """With `show` the stage at `index` comes up. With `adopt` the screen becomes that stage."""
+        """Change the lesson. `show` opens stage `index`; `adopt` makes the screen that stage."""
         lessons = self.lessons
         before = lessons.place if lessons.lesson else None
         self.open = True
@@ -130,7 +126,7 @@ class LessonWriter(QObject):
         self._write(lesson.with_stages(stages), index, show, adopt=True)
 
     def add(self, stage: Stage) -> None:
-        """Adds the screen, or a page of text, after the current stage or as a new lesson."""
+        """Add the screen, or a page of text, after the current stage or as a new lesson."""
         lessons = self.lessons
         if not lessons.lesson:
             lessons.document = Document(None)
@@ -141,7 +137,7 @@ class LessonWriter(QObject):
             self._insert(self.lesson, stage)
 
     def _as_it_came_up(self) -> Stage:
-        """Returns the current stage without the latest changes, which were meant for a new one."""
+        """Return the current stage without the latest changes, which were meant for a new one."""
         now, then = self.lessons.stage, self.lessons.arrived_at
         if now.original and then and then.snapshot and then.original is now.original:
             return now.changed_to(then.snapshot)
@@ -151,7 +147,7 @@ class LessonWriter(QObject):
         self._insert(self.lesson, replace(self.lessons.stage, original=None), show=True)
 
     def replace_with_screen(self) -> None:
-        """The words stay, and so does the way onwards if the experiment is the same."""
+        """Replace the stage with the screen. Keep its words, and its end if the run is the same."""
         old = self.lessons.stage
         new = self.lessons.on_screen(old.title, old.text)
         if self.lessons.on_path:

@@ -1,4 +1,4 @@
-"""Undo and Redo. During a lesson they follow one history, of the lesson and all tabs together."""
+"""Undo and redo. In a lesson, one history covers the lesson and all the tabs."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from models.storage.lesson import Lesson
 
 class Step(NamedTuple):
     before: Place
-    after: Place | None = None  # None for a step that the tab's own history has taken
+    after: Place | None = None  # It is None for a step in a tab's own history.
 
 
 class Undo(QObject):
@@ -21,7 +21,7 @@ class Undo(QObject):
         super().__init__(lessons)
         self._tabs, self._lessons = tabs, lessons
         self._past: list[Step] = []
-        self._future: list[Step] = []  # the next to be redone is last
+        self._future: list[Step] = []  # The next to be redone is last.
         tabs.stepped.connect(self._note_tab_step)
         lessons.started.connect(self._forget)
 
@@ -35,7 +35,7 @@ class Undo(QObject):
 
     @property
     def undone_lesson(self) -> Lesson | None:
-        """The lesson as it was before Undo took back changes to it."""
+        """Return the lesson as it was before Undo took back changes to it."""
         return next((step.after.lesson for step in self._future if step.after), None)
 
     def note_lesson_step(self, before: Place) -> None:
@@ -51,7 +51,7 @@ class Undo(QObject):
         self._past, self._future = [], []
 
     def undo(self) -> None:
-        """A stage that was changed and then left comes back first, with all its changes."""
+        """Undo a step. If a changed stage was left, first bring it back with its changes."""
         lessons = self._lessons
         if lessons.lesson and self.can_undo:
             step = self._past[-1] if self._past else Step(lessons.place)
@@ -76,7 +76,7 @@ class Undo(QObject):
         self._tabs.session.redo()
 
     def _repeat(self, before: Place, after: Place) -> None:
-        """Redoes a change to the lesson, and keeps what was done to its stages since the undo."""
+        """Redo a change to the lesson, and keep what was done to its stages since the undo."""
         now, stages = self._lessons.place, list(after.lesson.stages)
         for i, (old, new) in enumerate(zip(before.lesson.stages, now.lesson.stages, strict=True)):
             if new.snapshot and new != old:
@@ -92,7 +92,7 @@ class Undo(QObject):
             self._lessons.open_stage(lesson, after.index)
 
     def _bring_back(self, place: Place) -> bool:
-        """Shows the screen on which a step was taken. Returns whether that looks any different."""
+        """Show the screen on which a step was taken. Return whether that looks any different."""
         lessons, now = self._lessons, self._lessons.place
         shown, wanted = (content(each.history.current.snapshot) for each in (now, place))
         differs = lessons.words_only or now.index != place.index or shown != wanted

@@ -1,1 +1,1 @@
-"""Choosing, drawing, typing and importing data."""
+"""This package lets the user choose, type and import data."""

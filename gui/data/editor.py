@@ -1,4 +1,4 @@
-"""The table editor. Each change is at once an edit of the experiment."""
+"""Edit the data as a table. Each change is at once an edit of the experiment."""
 
 from contextlib import suppress
 from itertools import starmap

@@ -1,4 +1,4 @@
-"""Shows how a table was read, and lets the user read it otherwise."""
+"""Show how a table was read, and let the user read it otherwise."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,7 +28,7 @@ from models.tables.roles import Wishes, guess_roles
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table, strays
 
-HEADER_CHOICES = 30  # the rows that are offered as the header
+HEADER_CHOICES = 30  # This many rows are offered as the header.
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -45,7 +45,7 @@ Reader = Callable[..., Sheet]  # It takes a sheet's name, and for a file also an
 
 
 class Preview(QDialog):
-    """`read` gives a sheet by name, and a file's in an encoding. `tabs` are the models' titles."""
+    """The dialog reads a table with `read`, and offers the models whose titles are in `tabs`."""
 
     def __init__(
         self, parent: QWidget, title: str, read: Reader, tabs: dict[str, str], model: str
@@ -53,7 +53,7 @@ class Preview(QDialog):
         busy = _("Reading {name}…").format(name=title)
         try:
             sheet, undecoded = in_background(parent, busy, partial(read, None)), ""
-        except EncodingError as error:  # which the box of encodings can put right
+        except EncodingError as error:  # The user can still choose an encoding.
             sheet, undecoded = UNDECODED, str(error)
         super().__init__(parent)
         self._parent, self._sheet, self._busy = parent, sheet, busy
@@ -196,7 +196,7 @@ class Preview(QDialog):
 
     def assign(self, place: int, role: Role) -> None:
         assert self._table
-        unlabelled = self._roles[place] is Role.LABEL  # no other column is to take its place
+        unlabelled = self._roles[place] is Role.LABEL  # No other column becomes the label.
         self._wish(self._wishes.giving(role, (self._table.columns[place],), unlabelled))
 
     def _wish(self, wishes: Wishes) -> None:

@@ -1,4 +1,4 @@
-"""What the preview of a table shows: its cells, a summary, and the doubts."""
+"""Make the parts of a table's preview: its cells, a summary, and the doubts."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -21,7 +21,7 @@ from models.working.digits import number
 
 
 class Doubts(QWidget):
-    """A line for each doubt, with a button for each way to settle it."""
+    """Each doubt gets a line, with a button for each way to settle it."""
 
     def __init__(self, settle: Callable[[Wishes], None]) -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class Doubts(QWidget):
 
 
 def summary(table: Table, experiment: Experiment, started: Collection[str]) -> str:
-    """`started` are the settings that were chosen from the data."""
+    """Describe the table that was read. `started` names the settings chosen from the data."""
     data, declared = experiment.data, experiment.settings.declared()
     sentences = [" · ".join(data_facts(data)) + "."]
     if skipped := table.skipped_rows:
@@ -70,7 +70,7 @@ def summary(table: Table, experiment: Experiment, started: Collection[str]) -> s
 
 
 def columns_in_roles(table: Table, roles: Sequence[Role]) -> Content:
-    """The first row holds the roles."""
+    """Return the table's cells, with the columns' roles in the first row."""
     c = look.colours
 
     def cell(place: int, i: int) -> Cell:

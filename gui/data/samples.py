@@ -1,4 +1,4 @@
-"""The samples as a table that can be typed in."""
+"""Show the samples as a table that can be typed in."""
 
 import re
 from collections.abc import Callable
@@ -30,7 +30,7 @@ TARGETS_OFFERED = 6
 
 
 class Samples(Cells):
-    """`open_table` takes pasted text that is a table of its own, and no run of cells."""
+    """Pasted text that is a whole table, and not just some cells, is passed to `open_table`."""
 
     def __init__(self, session: Session, open_table: Callable[[str], None] | None = None) -> None:
         super().__init__(session, _("Table"))
@@ -101,7 +101,7 @@ class Samples(Cells):
         self.change(lambda data: editing.with_targets(data, count, positive))
 
     def selected(self) -> tuple[Ints, Ints]:
-        """The rows and the columns of the selection, without listing its cells."""
+        """Return the rows and the columns of the selection, without listing its cells."""
         rows, columns = np.zeros(len(self.data), bool), np.zeros(typing_in.width(self.data), bool)
         selection = self.grid.selectionModel().selection()
         for part in map(selection.at, range(selection.count())):
@@ -113,7 +113,7 @@ class Samples(Cells):
             self.change(lambda data: editing.without(data, rows))
 
     def delete(self) -> None:
-        """The key removes rows only when whole rows are selected."""
+        """Remove the selected rows, but only if whole rows are selected."""
         if len(self.selected()[1]) == typing_in.width(self.data):
             self.remove_rows()
 

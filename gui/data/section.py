@@ -1,4 +1,4 @@
-"""The Data part of the settings panel."""
+"""Show the Data part of the settings panel."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""Pictures, animations and worksheets."""
+"""This package exports pictures, animations and worksheets."""

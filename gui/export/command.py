@@ -1,4 +1,4 @@
-"""The part of `neurochalk export` that needs Qt, though no display."""
+"""Do the part of `neurochalk export` that needs Qt. It needs no display."""
 
 import os
 from dataclasses import replace

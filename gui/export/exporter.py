@@ -1,4 +1,4 @@
-"""The actions of the Export menu. A file is written whole, or not at all."""
+"""Carry out the actions of the Export menu. A file is written whole, or not at all."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,7 +26,7 @@ from models.run.experiment import Experiment
 from models.storage.lesson import Lesson, spoken
 
 Writer = Callable[[Experiment, int], bytes]
-COMPARISON = "comparison"  # in place of a view's key
+COMPARISON = "comparison"  # This stands in place of a view's key.
 
 
 class Exporter:
@@ -35,7 +35,7 @@ class Exporter:
     ) -> None:
         self._window, self._tabs, self._chooser = window, tabs, chooser
         self._comparison = comparison
-        self.for_slides = False  # pictures are 16:9, with large labels and no status line
+        self.for_slides = False  # A slide is 16:9, with large labels and no status line.
 
     def _ask(self, filters: dict[str, str], suffix: str = "") -> Path:
         self._tabs.player.pause()

@@ -1,4 +1,4 @@
-"""Any view as a picture of its own, and the run as an animation."""
+"""Make a picture of any view, or an animation of the run."""
 
 import io
 import re
@@ -33,30 +33,30 @@ from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
 
 SIZE = QSize(720, 640)
-WIDE = QSize(1080, 640)  # for a comparison
-TALLEST = 4000  # to which a picture grows for a long table
-SLIDE = QSize(640, 360)  # laid out small and then enlarged, so that its labels are large
+WIDE = QSize(1080, 640)  # A comparison has this size.
+TALLEST = 4000  # A picture of a long table grows up to this height.
+SLIDE = QSize(640, 360)  # A slide is laid out small, so that its labels come out large.
 SLIDE_PIXELS = 1920
-SHARPNESS = 2  # pixels of a PNG for each on the screen
+SHARPNESS = 2  # A PNG has this many pixels for each one on the screen.
 MARGIN = 12
 MOST_FRAMES = 60
-MOST_BETWEEN = 120  # further frames, which show the motion between those
+MOST_BETWEEN = 120  # At most this many further frames show the motion between steps.
 BETWEEN_MS = 40
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
-    """The scene at the snapshot's position, after those on the way there if `animated`."""
+    """Return the scene at the snapshot's position. If `animated`, earlier ones come before it."""
     timeline = Timeline(snapshot.experiment)
     clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
         report_progress(passed.step / min(snapshot.position.step, clock.last_step))
     last = timeline.seek(snapshot.position).position
-    timeline.run_ahead(0.05)  # to learn whether the run ends here
+    timeline.run_ahead(0.05)  # This finds out whether the run ends here.
     summary, positions = timeline.summary(), list[Position]()
     if animated and clock.phases_done(last) <= MOST_FRAMES:
         positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
-    elif animated:  # slower at the start, where most happens
+    elif animated:  # The film is slower at the start, where most happens.
         steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, lively_steps(summary))
         positions = [p for p in map(clock.after, np.unique(steps.astype(int)).tolist()) if p < last]
     scenes: list[AnyScene] = []
@@ -68,7 +68,7 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
 
 
 def compared_scenes(snapshot: Snapshot) -> list[AnyScene]:
-    """Those of any pinned runs at the same epoch, and then the snapshot's own."""
+    """Return the pinned runs' scenes at the same epoch, and then the snapshot's own."""
     epochs = snapshot.position.step / snapshot.experiment.clock.per_epoch
     pinned = [
         replace(snapshot, experiment=each, position=each.clock.after_epochs(epochs))
@@ -78,7 +78,7 @@ def compared_scenes(snapshot: Snapshot) -> list[AnyScene]:
 
 
 class OffscreenPage(QWidget):
-    """Laid out but never on the screen. It is gone at the end of its `with` block."""
+    """The page is laid out but never shown. It is deleted at the end of its `with` block."""
 
     def __init__(self, size: QSize, for_slide: bool = False) -> None:
         super().__init__()
@@ -100,7 +100,7 @@ class OffscreenPage(QWidget):
         return SLIDE_PIXELS / self.width() if self._for_slide else SHARPNESS
 
     def area(self) -> QRect:
-        """The part that goes into a picture."""
+        """Return the part that goes into a picture."""
         return self.rect()
 
     def lay_out(self, above: Sequence[Part], body: QWidget, below: Sequence[Part] = ()) -> None:
@@ -118,7 +118,7 @@ class OffscreenPage(QWidget):
 
     def settle(self, views: Sequence[View[Any]], scene: AnyScene) -> None:
         scene = scene.unspoiled()
-        for _round in range(3):  # labels take their room, and the views follow
+        for _round in range(3):  # Labels take their room, and the views follow.
             for view in views:
                 view.present(scene)
                 PenOverlay.over(view).show_marks(scene.view.marks)
@@ -133,7 +133,7 @@ class OffscreenPage(QWidget):
 
 
 class Figure(OffscreenPage):
-    """A view under the status sentence, or alone for a slide."""
+    """A figure is a view under the status sentence. On a slide, the view is alone."""
 
     def __init__(self, tab: Tab, key: str, scene: AnyScene, for_slide: bool = False) -> None:
         super().__init__(SLIDE if for_slide else SIZE, for_slide)
@@ -146,11 +146,11 @@ class Figure(OffscreenPage):
             self.setFixedSize(self.size() * (wider.width() / self.width()) if for_slide else wider)
             self.present(scene)
         spare = 0 if for_slide else self.view.spare_height()
-        if spare < 0 or (spare and scene.frame.state.step):  # an animation may need the room later
+        if spare < 0 or (spare and scene.frame.state.step):  # An animation may need it later.
             self.setFixedHeight(min(self.height() - spare, look.px(TALLEST)))
             self.present(scene)
             for grid in self.view.findChildren(Grid):
-                QApplication.sendPostedEvents(grid)  # its scroll bar goes
+                QApplication.sendPostedEvents(grid)  # This removes its scroll bar.
 
     def present(self, scene: AnyScene) -> None:
         names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()
@@ -160,7 +160,7 @@ class Figure(OffscreenPage):
         self.settle([self.view], scene)
 
     def area(self) -> QRect:
-        """The blackboard is cropped to what is written on it."""
+        """Return the part that goes into a picture. The blackboard is cropped to its writing."""
         if not isinstance(self.view, Blackboard):
             return self.rect()
         image = _image(self, self.rect(), 1)
@@ -185,7 +185,7 @@ def comparison_figure(
 
 def paint(widget: QWidget, painter: QPainter) -> None:
     layers = [layer for plot in widget.findChildren(Plot) for layer in (plot.grid, plot.steady)]
-    for layer in layers:  # a cached layer would come out as a blurred bitmap
+    for layer in layers:  # A cached layer would come out as a blurred bitmap.
         layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
     widget.render(painter, QPoint())
     for layer in layers:
@@ -223,10 +223,10 @@ def svg_of(sheet: OffscreenPage) -> bytes:
 
 
 def _with_motion(view: View[Any], scenes: list[AnyScene]) -> list[tuple[AnyScene, int]]:
-    """Each scene after those on the way to it, with its time. It rests on the first and last."""
+    """Add the scenes of motion between the given ones, and give each its time in milliseconds."""
     moves = [
         look.moving
-        and reached.frame.position.step <= left.frame.position.step + 1  # else it is a time-lapse
+        and reached.frame.position.step <= left.frame.position.step + 1  # It is no time-lapse.
         and view.shows_motion(Motion(left.frame, reached.frame, 0))
         for left, reached in pairwise(scenes)
     ]
@@ -244,7 +244,7 @@ def _with_motion(view: View[Any], scenes: list[AnyScene]) -> list[tuple[AnyScene
 
 def film(page: Figure, scenes: list[AnyScene]) -> list[tuple[QImage, int]]:
     """Return the images of an animation, each with its time in milliseconds."""
-    for scene in scenes:  # labels grow to their full size first, so that the plot stands still
+    for scene in scenes:  # Labels grow to their full size first, so that the plot stands still.
         page.present(scene)
     timed, images = _with_motion(page.view, scenes), []
     for done, (scene, milliseconds) in enumerate(timed):

@@ -1,4 +1,4 @@
-"""A lesson as slides of 16:9, to hand out."""
+"""Make a lesson into slides of 16:9, to hand out."""
 
 from dataclasses import replace
 from functools import partial
@@ -24,8 +24,8 @@ from models.run.clock import Stride
 from models.run.snapshot import Snapshot
 from models.storage.lesson import Lesson, Stage, spoken
 
-PAGE = QSizeF(960, 540)  # points, and pixels at the normal text size
-Slide = tuple[int, Stage, list[AnyScene], str]  # with its stage's number, and a question
+PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
+Slide = tuple[int, Stage, list[AnyScene], str]  # The number is the stage's; the text is a question.
 
 
 def _question(snapshot: Snapshot) -> str:
@@ -35,7 +35,10 @@ def _question(snapshot: Snapshot) -> str:
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:
-    """One for each stage, and one more for the end of a stage that runs on. It needs no widgets."""
+    """Compute a slide for each stage, and one for the end of a stage that runs on.
+
+    This makes no widgets, so it can run in any thread.
+    """
     slides: list[Slide] = []
     for number, stage in enumerate(lesson.stages, 1):
         if not stage.snapshot:
@@ -54,7 +57,7 @@ def slides_of(lesson: Lesson) -> list[Slide]:
 
 
 def _shown(tab: Tab, scene: AnyScene) -> list[str]:
-    """The keys of the views in the stage's layout, from left to right."""
+    """Return the keys of the views in the stage's layout, from left to right."""
     view, home = scene.view, tab.views[0].key
     kinds = tab.views_for(scene.experiment)
     keys = [key for key, kind in kinds.items() if kind.discreet or not scene.quiz]

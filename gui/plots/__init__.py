@@ -1,1 +1,1 @@
-"""Views that any model can use, and the means to draw them."""
+"""This package holds the views that any model can use, and the means to draw them."""

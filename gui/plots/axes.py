@@ -1,4 +1,4 @@
-"""What lies along the axes: features, principal components, or the model's own view."""
+"""Choose what lies along the axes: features, principal components, or the model's own view."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,23 +21,23 @@ from models.run.snapshot import ViewState
 from models.working.markup import indexed, to_plain
 
 Axes = tuple[int, ...]
-SURVEYED = 10_000  # samples that settle the direction of the widest spread
+SURVEYED = 10_000  # This many samples settle the direction of the widest spread.
 PCA = -1
-TRUE_SIDES = -2  # the view in which every sample is on its true side
+TRUE_SIDES = -2  # In this view, every sample is on its true side.
 
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
     projection: Projection
-    places: Floats  # of the samples
-    names: tuple[str, ...]  # of the axes
-    follows_model: bool = False  # the samples move as the weights change
-    answer: Callable[[Floats], Floats] | None = None  # takes the place of the first axis
-    units: tuple[tuple[float, float], ...] = ()  # the offset and unit of axes that are features
+    places: Floats  # Each sample has a row.
+    names: tuple[str, ...]  # Each axis has one.
+    follows_model: bool = False  # The samples move as the weights change.
+    answer: Callable[[Floats], Floats] | None = None  # If given, it makes the first axis.
+    units: tuple[tuple[float, float], ...] = ()  # Each feature's axis has an offset and a unit.
 
     @property
     def readings(self) -> tuple[tuple[float, float], ...]:
-        """A place p on an axis reads as offset + unit × p."""
+        """Return each axis's offset and unit. A place p on it reads as offset + unit × p."""
         return self.units or ((0.0, 1.0),) * len(self.names)
 
     def test_places(self, experiment: Experiment) -> Floats:
@@ -53,7 +53,7 @@ class Outlook:
 
 
 def feature_axes(data: Dataset, view: ViewState) -> list[int]:
-    """Three different axes; one past the last feature stays empty."""
+    """Return three different features for the axes. An axis past the last feature stays empty."""
     count = len(data.features)
     chosen = [axis for axis in view.axes or () if axis < count] if count > 2 else []
     return list(dict.fromkeys([*chosen, 0, 1, 2]))[:3]
@@ -93,7 +93,7 @@ def _spread(data: Dataset, scaling: str) -> tuple[Floats, Components]:
 
 
 def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> Outlook:
-    """The view along a hyperplane, which then parts the samples on screen as it does in truth."""
+    """Return the view along a hyperplane, in which each sample is on its true side."""
     centre, components = _spread(experiment.data, experiment.settings.scaling)
     projection = Projection.through(centre, components.edge_on(normal, dimensions))
     places = projection.project(experiment.scaled.x)
@@ -113,7 +113,7 @@ def edge_on_names(weight: str) -> tuple[str, ...]:
 def by_answer(
     experiment: Experiment, name: str, answer: Callable[[Floats], Floats], answers: Floats
 ) -> Outlook:
-    """For boundaries of any shape: the model's answer across, and the first component up."""
+    """Return the view with the model's answer across and the first principal component up."""
     pca = _on_components(experiment.data, experiment.settings.scaling, 2, current_language())
     projection = Projection(pca.projection.basis[::-1], pca.projection.anchor)
     places = np.column_stack([answers, pca.places[:, 0]])
@@ -135,7 +135,7 @@ class AxisChooser:
             combo.setObjectName("tool")
 
     def offer(self, experiment: Experiment, view: ViewState, true_view: str = "") -> None:
-        """`true_view` is the title of the model's own view, if it has one for these data."""
+        """Fill the boxes. `true_view` is the title of the model's own view, if it has one."""
         data, letter = experiment.data, experiment.settings.symbols.input
         if (offer := (data.features, letter, view.axes, view.pca, true_view)) == self._offered:
             return
@@ -159,7 +159,7 @@ class AxisChooser:
 
 
 class PairChooser(QWidget):
-    """Two different weights, or hidden units, for the axes."""
+    """Two boxes choose different weights, or hidden units, for the axes."""
 
     def __init__(self, owner: View[Any]) -> None:
         super().__init__()
@@ -192,6 +192,6 @@ class PairChooser(QWidget):
 
 
 def _with_axis(axes: list[int], place: int, choice: int) -> Axes:
-    """An axis that had this choice takes the one it replaces."""
+    """Return the axes with `choice` at `place`. If another axis had that choice, the two swap."""
     swapped = {choice: axes[place], axes[place]: choice}
     return tuple(swapped.get(axis, axis) for axis in axes)

@@ -1,4 +1,4 @@
-"""Surfaces that show shapes: a plain one in pixels, and a plot with axes."""
+"""Show shapes on a plain canvas, or on a plot with axes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,8 +20,8 @@ from gui.widgets.view import View
 from models.numeric import Floats
 
 Drag = Callable[[Floats], None]
-REACH = 14  # pixels within which the pointer is on something
-USUAL_ROOM = 460, 290  # what the sizes of shapes were chosen for
+REACH = 14  # Within this many pixels, the pointer is on something.
+USUAL_ROOM = 460, 290  # The sizes of shapes were chosen for a view of this size.
 
 
 def _place(event: QMouseEvent) -> Floats:
@@ -29,12 +29,12 @@ def _place(event: QMouseEvent) -> Floats:
 
 
 def _scale_of(surface: QWidget) -> float:
-    """The text size, but shapes in a view that is only looked at follow their room."""
+    """Return the scale of shapes: the text's, or in a presented view one that suits its room."""
     view = surface.parentWidget()
     if not isinstance(view, View) or view.interactive or not view.roomy:
         return look.scale
     across, down = surface.width() / USUAL_ROOM[0], surface.height() / USUAL_ROOM[1]
-    if isinstance(surface, Canvas):  # a diagram has to fit, and so may shrink too
+    if isinstance(surface, Canvas):  # A diagram has to fit, and so may shrink too.
         return min(max(min(across, down), 0.65 * look.scale), 1.6 * look.scale)
     return float(np.clip(np.sqrt(across * down), look.scale, 1.6 * look.scale))
 
@@ -49,12 +49,12 @@ def _scaled(scale: float) -> Iterator[None]:
 
 
 class Canvas(QWidget):
-    """Its coordinates are pixels at the normal text size."""
+    """A canvas's coordinates are pixels at the normal text size."""
 
     resized = Signal()
-    hovered = Signal(object)  # a point, or None
+    hovered = Signal(object)  # It sends a point, or None.
     clicked = Signal(object)
-    dragged = Signal(object)  # by how much
+    dragged = Signal(object)  # It sends the way that the pointer has moved.
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class Canvas(QWidget):
 
 
 class Layer(pg.GraphicsObject):  # type: ignore[misc]
-    """Shapes in a plot's data coordinates. It lives in pixels, so any units draw equally well."""
+    """A layer takes shapes in data coordinates and draws in pixels, so any units draw well."""
 
     def __init__(self, plot: "Plot", depth: int, cached: bool = False) -> None:
         super().__init__()
@@ -128,7 +128,7 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
-    """A place p on it reads as offset + unit × p."""
+    """A place p on the axis reads as offset + unit × p."""
 
     reading = 0.0, 1.0
 
@@ -145,10 +145,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Axes with three layers. A press goes to `grab`; if that declines, dragging pans."""
+    """A plot has axes and layers. A press goes to `grab_at`; if that declines, dragging pans."""
 
-    moved = Signal()  # the range or the size has changed
-    hovered = Signal(object)  # a point, or None
+    moved = Signal()  # The range or the size has changed.
+    hovered = Signal(object)  # It sends a point, or None.
     clicked = Signal(object)
     released = Signal()
 
@@ -156,7 +156,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         axes = {side: Axis(side) for side in ("left", "bottom")}
         super().__init__(background=look.colours.card, enableMenu=False, axisItems=axes)
         self.grab_at: Callable[[Floats], Drag | None] = lambda point: None
-        self.resumed: Floats | None = None  # corners that take the place of the first framing
+        self.resumed: Floats | None = None  # If given, these corners are the first framing.
         self._drag: Drag | None = None
         self._pressed: Floats | None = None
         self._titles = "", "", True
@@ -185,12 +185,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def corners(self) -> Floats:
-        """The lowest and the highest point in view."""
+        """Return the lowest and the highest point in view."""
         return np.array(self.viewRange(), dtype=float).T
 
     @property
     def pixel(self) -> Floats:
-        """The size of a pixel at the normal text size, along each axis."""
+        """Return the size of a pixel at the normal text size, along each axis."""
         box = self.getViewBox()
         size: Floats = np.ptp(self.corners, axis=0) / (max(box.width(), 1), max(box.height(), 1))
         return size * _scale_of(self)
@@ -199,13 +199,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return nearest(places, point, self.pixel, reach)
 
     def grid_points(self, count: int) -> Floats:
-        """The centres of count × count cells over the view, from the bottom row up."""
+        """Return the centres of count × count cells over the view, from the bottom row up."""
         low, high = self.corners
         across, up = (low + (np.arange(count)[:, None] + 0.5) / count * (high - low)).T
         return np.stack(np.meshgrid(across, up), axis=-1)
 
     def name_axes(self, across: str, up: str, roomy: bool = True) -> None:
-        """Where room is short, the names go inside the plot, cut to their symbols."""
+        """Name the axes. Where room is short, only their symbols are written, inside the plot."""
         if (across, up, roomy) != self._titles:
             self._titles = across, up, roomy
             style = {"color": look.colours.muted, "font-size": f"{look.px(12)}px"}
@@ -214,11 +214,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis("bottom").setHeight(look.px(36 if across and roomy else 18))
             self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
             for side in ("bottom", "left"):
-                self.getAxis(side).resizeEvent()  # centres a title whose length has changed
+                self.getAxis(side).resizeEvent()  # This centres the new title.
             self._on_moved()
 
     def read_axes(self, readings: Sequence[tuple[float, float]]) -> None:
-        """The offset and the unit by which each axis is labelled. Nothing moves."""
+        """Set the offset and the unit by which each axis is labelled. Nothing moves."""
         axes = self.getAxis("bottom"), self.getAxis("left")
         if [axis.reading for axis in axes] != list(readings):
             for axis, reading in zip(axes, readings, strict=True):
@@ -227,9 +227,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._on_moved()
 
     def frame_points(self, points: Floats, padding: float, equal: bool = True) -> None:
-        """Brings the points into view, with equal scales if `equal` and the units are alike."""
+        """Bring the points into view, with equal scales if `equal` and the units are alike."""
         low, high = np.nan_to_num(bounds(points)).clip(-1e150, 1e150)
-        flat = (high - low).max() if equal else 0.0  # the span of an axis that has none
+        flat = (high - low).max() if equal else 0.0  # An axis with no span gets this one.
         span = np.where(high - low > 1e-150, high - low, flat or 1.0)
         span = np.maximum(span, 1e-9 * np.abs(high) + 1e-150)
         self.setAspectLocked(equal and bool(span.max() < 8 * span.min()))
@@ -283,7 +283,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None and np.hypot(*(_place(event) - self._pressed)) > 3:
-            self._pressed = None  # no longer a click
+            self._pressed = None  # It is no longer a click.
         if self._drag is None:
             super().mouseMoveEvent(event)
             if not event.buttons():

@@ -1,4 +1,4 @@
-"""Numbers as colours, and the bar that explains them."""
+"""Turn numbers into colours, and draw the bar that explains them."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from gui.widgets.theme import look
 from models.numeric import Floats
 from models.working.digits import DIGITS, TRUSTED_DIGITS, rounded, spell
 
-BAR_ROOM = 62  # the width of a colour bar with its numbers
+BAR_ROOM = 62  # A colour bar with its numbers is this wide.
 
 
 @cache
@@ -27,7 +27,7 @@ def rgba(colour: Colour) -> np.ndarray:
 
 
 def blend(*colours: Colour) -> np.ndarray:
-    """A table of 256 shades that runs through the colours."""
+    """Return a table of 256 shades that runs through the colours."""
     stops = np.array([rgba(colour) for colour in colours])
     along = np.linspace(0, len(colours) - 1, 256)
     channels = [np.interp(along, np.arange(len(colours)), channel) for channel in stops.T]

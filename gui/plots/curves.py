@@ -1,4 +1,4 @@
-"""The run's measures over time."""
+"""Draw the run's measures over time."""
 
 import math
 from typing import NamedTuple
@@ -16,25 +16,25 @@ from models.numeric import Floats, Ints
 from models.run.timeline import Summary
 from models.working.digits import stated
 
-ERRORS = {"wrong", "quantization_error"}  # with test rows, their chart shows the two errors
+ERRORS = {"wrong", "quantization_error"}  # Test rows add a curve to their chart.
 
 
 class Curve(NamedTuple):
     label: str
     epochs: Floats
     values: Floats
-    epoch: float  # of the frame
+    epoch: float  # The frame is at this epoch.
     now: float
 
 
 def lively_steps(summary: Summary) -> int:
-    """The steps before a long tail in which nothing moves, or all of them."""
+    """Return the steps before a long tail in which nothing moves, or all of them."""
     still = summary.still_from
     return max(still if still and 2 * still < summary.end.step else summary.end.step, 1)
 
 
 class Chart:
-    """Curves that share a scale, with their legend above them."""
+    """The curves of a chart share a scale, and have their legend above them."""
 
     def __init__(self) -> None:
         self.plot = Plot(_("Curves"))
@@ -86,7 +86,7 @@ class Curves(View[FrameT]):
             chart.plot.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A double click enlarges a chart, or brings the others back."""
+        """Enlarge a chart on a double click, or bring the others back."""
         if event.type() != QEvent.Type.MouseButtonDblClick:
             return False
         place = [chart.plot.viewport() for chart in self.charts].index(watched)
@@ -94,7 +94,7 @@ class Curves(View[FrameT]):
         return True
 
     def measures(self) -> tuple[dict[str, str], ...]:
-        """For each chart, the names of its measures with their labels."""
+        """Return for each chart the names of its measures, with their labels."""
         raise NotImplementedError
 
     def curve(self, label: str, steps: Ints, values: Floats, now: float) -> Curve:
@@ -117,7 +117,7 @@ class Curves(View[FrameT]):
         ]
 
     def _errors(self) -> list[Curve]:
-        """On the training rows and on the test rows, if the latter can be told."""
+        """Return the training and test errors, or nothing if the test error is not known."""
         frame, summary = self.scene.frame, self.scene.summary
         if frame.test is None or math.isnan(summary.curves["test_error"][0]):
             return []

@@ -1,4 +1,4 @@
-"""Views that are laid out in pixels, and the parts that network diagrams share."""
+"""Draw views that are laid out in pixels, and the parts that network diagrams share."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -18,7 +18,7 @@ from models.numeric import Floats
 from models.working.digits import DIGITS, change, marked
 from models.working.focus import Focus
 
-FEW_SIGNALS = 24  # more are drawn smaller
+FEW_SIGNALS = 24  # If there are more, they are drawn smaller.
 
 
 class Diagram(View[FrameT]):
@@ -39,7 +39,7 @@ class Diagram(View[FrameT]):
         raise NotImplementedError
 
     def target(self, place: Floats, focus: Focus) -> None:
-        """Pointing near `place` marks `focus` in every view."""
+        """Have the pointer mark `focus` in every view when it is near `place`."""
         self._places.append(place)
         self._targets.append(focus)
 
@@ -64,18 +64,18 @@ class Diagram(View[FrameT]):
 
 
 class NetworkDiagram(Diagram[FrameT]):
-    """A signal runs along its links as a step passes through certain phases."""
+    """A signal runs along the diagram's links during the phases in `signalling`."""
 
     key = "network"
     title = N_("Network")
     glides = True
-    signalling: ClassVar[tuple[str, ...]]  # those phases
+    signalling: ClassVar[tuple[str, ...]]
 
     def shows_motion(self, motion: Motion) -> bool:
         return motion.moves_weights or any(map(motion.crosses, self.signalling))
 
     def signal(self, *legs: tuple[str, Floats]) -> list[Shape]:
-        """The legs run in turn. Each is a phase, and the start and the end of each of its links."""
+        """Draw the signal. Each leg, in turn, is a phase and the start and end of each link."""
         motion, c = self.scene.motion, look.colours
         crossed = [links for phase, links in legs if motion and motion.crosses(phase)]
         if not (motion and crossed) or unseen_input(self.scene) is not None:
@@ -95,7 +95,7 @@ def every_link(starts: Iterable[Floats], ends: Iterable[Floats]) -> Floats:
 
 
 def unseen_input(scene: Scene[FrameT]) -> Floats | None:
-    """The input that is being tried, or else the test row that is pointed at or chosen."""
+    """Return the input that is being tried, or else the test row that is pointed at or chosen."""
     learner = scene.frame.learner
     if scene.probe is not None or not learner.data.test:
         return scene.probe
@@ -104,14 +104,14 @@ def unseen_input(scene: Scene[FrameT]) -> Floats | None:
 
 
 def spread(count: int, x: float, top: float, bottom: float, most_apart: float = 110) -> Floats:
-    """Places for a column of units, centred between `top` and `bottom`."""
+    """Return places for a column of units, centred between `top` and `bottom`."""
     gap = min((bottom - top) / max(count, 1), most_apart)
     heights = (top + bottom) / 2 + gap * (np.arange(count) - (count - 1) / 2)
     return np.column_stack([[x] * count, heights])
 
 
 def shown_units(count: int, room: int, *wanted: int | None) -> list[int]:
-    """As many of `count` units as there is room for: the wanted ones, then the first."""
+    """Choose as many of `count` units as there is room for: the wanted ones, then the first."""
     first, room = [index for index in wanted if index is not None], max(room, 1)
     return sorted(list(dict.fromkeys([*first, *range(min(count, room))]))[:room])
 
@@ -129,7 +129,7 @@ def unit(place: Floats, size: float, text: str, lit: bool = False) -> list[Shape
 def link(
     start: Floats, end: Floats, weight: float, largest: float, lit: bool = False
 ) -> list[Shape]:
-    """Blue for a positive weight and orange for a negative one, thicker for a larger."""
+    """Draw a weight as a line: blue if positive, orange if negative, and thicker if larger."""
     c, width = look.colours, 1 + 4 * (abs(weight) / (largest or 1))
     colour = c.positive if weight > 0 else c.negative if weight < 0 else c.neutral
     line = Segments(at(start, end), colour, width, tag="link")
@@ -145,7 +145,7 @@ def weight_label(
     digits: int = DIGITS,
     both: bool = True,
 ) -> Text:
-    """The old value and the new, or the new alone, with digits enough to tell them apart."""
+    """Write the old and new values, or only the new, with enough digits to tell them apart."""
     changed = bool(before != now)
     text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink

@@ -1,4 +1,4 @@
-"""Lines and half-planes, cut to what is in view."""
+"""Cut lines and half-planes to what is in view."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ def rectangle(corners: Floats) -> Floats:
 
 
 def bounds(points: Floats) -> Floats:
-    """The lowest and the highest corner. Column by column is many times quicker than `axis=0`."""
+    """Return the points' lowest and highest corner. Going by column is quicker than `axis=0`."""
     return np.array([(column.min(), column.max()) for column in points.T]).T
 
 
@@ -31,13 +31,13 @@ def _cut(polygon: Floats, bias: float, normal: Floats) -> tuple[Floats, Floats]:
 
 
 def half_plane(polygon: Floats, bias: float, normal: Floats) -> Floats:
-    """The part of a convex polygon where bias + normal·p ≥ 0."""
+    """Return the part of a convex polygon where bias + normal·p ≥ 0."""
     return _cut(polygon, bias, normal)[0]
 
 
 def common_part(polygon: Floats, biases: Floats, normals: Floats) -> Floats:
-    """The part of a convex polygon that lies in all the half-planes; the deepest cut goes first."""
-    if len(biases) > 2000:  # a few of them cut away most of it, and often all
+    """Return the part of a convex polygon in all the half-planes. The deepest cut goes first."""
+    if len(biases) > 2000:  # A few of them cut away most of the polygon, and often all.
         polygon = common_part(polygon, biases[::50], normals[::50])
         if not len(polygon):
             return polygon
@@ -54,7 +54,7 @@ def common_part(polygon: Floats, biases: Floats, normals: Floats) -> Floats:
 
 
 def hull(points: Floats) -> Floats:
-    """The corners of the convex hull of a few points, in order."""
+    """Return the corners of the convex hull of a few points, in order."""
 
     def chain(ordered: list[complex]) -> list[complex]:
         kept: list[complex] = []
@@ -70,12 +70,12 @@ def hull(points: Floats) -> Floats:
 
 
 def line_within(polygon: Floats, bias: float, normal: Floats) -> Floats:
-    """The two ends of bias + normal·p = 0 within a convex polygon, or no points."""
+    """Return the two ends of bias + normal·p = 0 within a convex polygon, or no points."""
     return _cut(polygon, bias, normal)[1][:2]
 
 
 def nearest(points: Floats, point: Floats, pixel: Floats, reach: float) -> int | None:
-    """The point nearest to `point`, if it lies within `reach` pixels."""
+    """Return the point nearest to `point`, if it lies within `reach` pixels."""
     with np.errstate(over="ignore", invalid="ignore"):
         close = np.flatnonzero(np.abs(points[:, 0] - point[0]) <= reach * pixel[0])
         distances = np.hypot(*((points[close] - point) / pixel).T)
@@ -83,13 +83,13 @@ def nearest(points: Floats, point: Floats, pixel: Floats, reach: float) -> int |
 
 
 def rounded(values: Floats, pixel: Floats) -> Floats:
-    """With no more decimals than the mouse can tell apart."""
+    """Round the values to no more decimals than the mouse can tell apart."""
     decimals = np.clip(-np.ceil(np.log10(pixel)), -300, 300).astype(int).tolist()
     return np.stack([values[..., i].round(d) + 0.0 for i, d in enumerate(decimals)], axis=-1)
 
 
 def cut_box(edges: Floats, bias: float, normal: Floats) -> Floats:
-    """The points where a plane crosses the edges, each given by its two ends."""
+    """Return the points where a plane crosses the edges, each given by its two ends."""
     first, second = (bias + edges @ normal).T
     crossed = (first >= 0) != (second >= 0)
     along = (first / (first - second))[crossed, None]

@@ -1,4 +1,4 @@
-"""The data plane: the samples on two axes, with whatever a model draws over them."""
+"""Draw the data plane: the samples on two axes, with whatever a model draws over them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ from models.run.experiment import Experiment
 from models.working.focus import Focus
 
 STALE_OPACITY = 0.4
-LEAST_FILLED = 0.2  # samples that span less of the view than this are framed anew
+LEAST_FILLED = 0.2  # Samples that span less of the view than this are framed anew.
 SLICE = N_("A slice at the mean of the other features: a sample may seem to be on the wrong side.")
 
 
@@ -36,7 +36,7 @@ class Switchable(NamedTuple):
 
 @dataclass(frozen=True)
 class Grip:
-    """Something on the plane that can be pointed at, and perhaps dragged."""
+    """A grip is something on the plane that can be pointed at, and perhaps dragged."""
 
     place: Floats
     focus: Focus | None
@@ -45,7 +45,7 @@ class Grip:
 
 @dataclass
 class Drawing:
-    """A model's part of the plane."""
+    """A drawing is the model's part of the plane."""
 
     under: list[Shape] = field(default_factory=list)
     over: list[Shape] = field(default_factory=list)
@@ -64,11 +64,11 @@ class DataPlane(View[FrameT]):
     layers: ClassVar[dict[str, Switchable]] = {}
     discreet = True
     glides = True
-    telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
-    sliced: ClassVar[tuple[str, ...]] = ()  # layers that only chosen axes can show
+    telling: ClassVar[tuple[str, ...]] = ()  # These layers would give a quiz away.
+    sliced: ClassVar[tuple[str, ...]] = ()  # Only chosen axes can show these layers.
     sample_opacity = 1.0
-    probe_view = "network"  # where a tried input is best watched
-    flattened: ClassVar[str]  # what to know of the plane when there are more than two features
+    probe_view = "network"  # A tried input is best watched in this view.
+    flattened: ClassVar[str]  # This remark is shown when there are more than two features.
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,21 +108,19 @@ class DataPlane(View[FrameT]):
         self.plot.resumed, tools = handling.corners, self.tools
         tools.tool, tools.kind = handling.tool
 
-    # What a model's plane provides
-
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.experiment)
 
     def colouring(self) -> object:
-        """Changes whenever `groups` would, other than through the experiment."""
+        """Return a value that changes whenever `groups` does within one experiment."""
         return None
 
     def true_view(self) -> str:
-        """The title of a view with every sample on its true side, if the model has one now."""
+        """Return the title of a view with every sample on its true side, if there is one now."""
         return ""
 
     def true_outlook(self) -> Outlook:
-        """That view of the scene's experiment, under the weights as they are drawn."""
+        """Return the view that `true_view` names, under the weights as they are drawn."""
         raise NotImplementedError
 
     def overlay(self) -> Drawing:
@@ -132,10 +130,8 @@ class DataPlane(View[FrameT]):
         return []
 
     def landmarks(self) -> Floats:
-        """Places besides the samples that should be in view."""
+        """Return the places besides the samples that should be in view."""
         return at([])
-
-    # Drawing
 
     @property
     def outlook(self) -> Outlook:
@@ -154,7 +150,7 @@ class DataPlane(View[FrameT]):
 
     @property
     def places(self) -> Floats:
-        """Of the training rows, and then the test rows."""
+        """Return the places of the training rows, and then those of the test rows."""
         view, experiment = self.outlook, self.scene.experiment
         if not experiment.data.test:
             return view.places
@@ -167,7 +163,7 @@ class DataPlane(View[FrameT]):
         return self.true_view() if self.fits and is_flattened else ""
 
     def places_of(self, chosen: Ints) -> Floats:
-        """Of some of the frame's samples, which an edit may have moved or removed since."""
+        """Return the places of some of the frame's samples, even after an edit of the data."""
         if self.scene.stale:
             return self.outlook.place(self.scene.frame.learner.x[chosen])
         return self.outlook.places[chosen]
@@ -182,7 +178,7 @@ class DataPlane(View[FrameT]):
 
     @property
     def fits(self) -> bool:
-        """Whether the frame, which may be stale, belongs on this plane."""
+        """Return whether the frame, which may be stale, belongs on this plane."""
         return self.scene.frame.experiment.data.features == self.scene.experiment.data.features
 
     def allows(self, layer: str) -> bool:
@@ -273,8 +269,6 @@ class DataPlane(View[FrameT]):
 
     def _switch(self, name: str) -> None:
         self.adjust(layers=self.scene.view.layers | {name: not self.shows(name)})
-
-    # The mouse
 
     def _grip_at(self, point: Floats) -> Grip | None:
         grips = self.grips() if self.fits else []

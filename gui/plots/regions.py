@@ -1,4 +1,4 @@
-"""Where each class wins: as parts of a plane, and as bands along an axis."""
+"""Draw where each class wins, as parts of a plane or as bands along an axis."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,13 +18,13 @@ from models.data.projection import Projection
 from models.language import _
 from models.numeric import Floats, Ints
 
-TINT = 0.11  # the opacity of a region
+TINT = 0.11  # A region has this opacity.
 
 
 def winning_parts(
     corners: Floats, projection: Projection, units: list[tuple[float, Floats]]
 ) -> list[Floats]:
-    """For each unit, given as bias and weights, the polygon in which its sum is the largest.
+    """Return for each unit, given as bias and weights, the polygon where its sum is largest.
 
     The first wins a tie. The polygons reach past the view, so that only true borders show.
     """
@@ -61,7 +61,7 @@ def class_bands(data: Dataset) -> list[Band]:
 
 
 def within_bands(data: Dataset, classes: Ints, clearness: Floats) -> Floats:
-    """Each winner's band, and within it how clearly it wins, from 0 to 1."""
+    """Place each sample in its winner's band, by how clearly it wins, from 0 to 1."""
     listed = {name: i for i, name in enumerate(data.listed_classes())}
     starts = np.array([listed[name] for name in data.classes])
     return np.asarray(starts[classes] + 0.1 + 0.8 * clearness)
@@ -73,7 +73,7 @@ def unnumbered(outlook: Outlook) -> Outlook:
 
 
 def band_ends(bands: list[Band], places: Floats) -> Floats:
-    """Places that keep all the bands in view."""
+    """Return places that keep all the bands in view."""
     return at([(x, y) for x in (bands[0].start, bands[-1].end) for y in places[:1, 1]])
 
 

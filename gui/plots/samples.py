@@ -1,4 +1,4 @@
-"""How samples look, on the data plane and in every other view."""
+"""Draw the samples, on the data plane and in every other view."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -16,20 +16,20 @@ from models.run.experiment import Experiment
 MOST_NAMED = 16
 MOST_IN_LEGEND = 10
 MOST_RINGS = 3000
-MOST_MOVING = 20_000  # samples drawn in a view where they move from frame to frame
-RARE = 500  # a class of up to this many is always drawn whole
+MOST_MOVING = 20_000  # No more are drawn in a view where they move from frame to frame.
+RARE = 500  # A class of up to this many is always drawn whole.
 SIGNS = "+1", "−1"
 
 
 @dataclass(frozen=True)
 class Group:
-    """Samples that are drawn alike."""
+    """The samples of a group are drawn alike."""
 
     members: Ints
     title: str
     colour: str
     marker: str = "o"
-    label: str | None = None  # the class, if it is one
+    label: str | None = None  # It names the class, if the group is one.
 
 
 def alike(data: Dataset) -> list[Group]:
@@ -55,7 +55,7 @@ def by_class(data: Dataset) -> list[Group]:
 
 
 def by_sign(data: Dataset, positive: str, targets: tuple[str, str]) -> list[Group]:
-    """The positive class against all the others, which keep shapes of their own."""
+    """Colour the positive class against all the others, which keep shapes of their own."""
     ordered, groups = sorted(by_class(data), key=lambda group: group.label != positive), []
     for i, group in enumerate(ordered, 0 if positive in data.classes else 1):
         title, target = group.title, targets[1] if i else targets[0]
@@ -67,7 +67,7 @@ def by_sign(data: Dataset, positive: str, targets: tuple[str, str]) -> list[Grou
 
 
 def thinned(groups: list[Group], count: int) -> list[Group]:
-    """The same share of each group, of `count` samples in all, except that rare ones stay."""
+    """Keep the same share of each group of the `count` samples, but keep rare groups whole."""
     stride = (count - 1) // MOST_MOVING + 1 or 1
     return [
         replace(g, members=g.members[:: min(stride, len(g.members) // RARE + 1)]) for g in groups
@@ -93,7 +93,7 @@ def dots(groups: list[Group], places: Floats, opacity: float = 1, scale: float =
 
 
 def hollow(groups: list[Group], data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
-    """The test rows at their `places`: outlines of the marks of their classes."""
+    """Draw the test rows at their `places`, as outlines of their classes' marks."""
     if not data.test:
         return []
     stride, size = len(places) // MOST_MOVING + 1, max(dot_size(len(data)), 5) * scale
@@ -114,14 +114,14 @@ def hollow_keys(data: Dataset) -> list[str]:
 
 
 def marks(places: Floats, samples: int) -> list[Shape]:
-    """On the samples in the chosen cell of a confusion matrix."""
+    """Mark the samples in the chosen cell of a confusion matrix."""
     size, c = dot_size(samples) * 1.6 + 9, look.colours
     some = places[:: len(places) // MOST_RINGS + 1]
     return [Dots(some, size, faded(c.accent, 0.22), c.ink, 1, tag="marked")] if len(some) else []
 
 
 def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
-    """Each sample's name, where they are few. Samples that coincide share a label."""
+    """Write each sample's name, if they are few. Samples at the same place share a label."""
     if len(places) > MOST_NAMED:
         return []
     together: dict[tuple[float, ...], list[str]] = {}
@@ -140,7 +140,7 @@ def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: 
 
 
 def ringed(marked: Mask) -> Ints:
-    """The marked samples, or as many of them as are worth a ring."""
+    """Return the indices of the marked samples, or of as many as are worth a ring."""
     found = np.flatnonzero(marked)
     return found[:: len(found) // MOST_RINGS + 1]
 
@@ -151,7 +151,7 @@ def rings(places: Floats, samples: int, tag: str) -> Dots:
 
 
 def halo(place: Floats, size: float, tag: str) -> Dots:
-    """Marks whatever is pointed at."""
+    """Draw a soft disc behind whatever is pointed at."""
     return Dots(at(place), size * 1.6 + 14, faded(look.colours.accent, 0.22), tag=tag)
 
 
@@ -162,7 +162,7 @@ def keys(groups: list[Group]) -> list[str]:
 
 
 def grouped(experiment: Experiment, targets: tuple[str, str] = SIGNS) -> list[Group]:
-    """`targets` are the model's outputs for the positive class and for the others."""
+    """Group the samples. `targets` are the outputs for the positive class and for the others."""
     data, positive = experiment.data, experiment.settings.positive
     if positive is None or data.y is None:
         return by_class(data)

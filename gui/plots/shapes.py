@@ -1,4 +1,4 @@
-"""A list of shapes that a view fills for each frame and any QPainter can draw.
+"""A view fills a list of these shapes for each frame, and any QPainter can draw them.
 
 Places are in the view's own coordinates; widths and sizes are pixels at the normal text size.
 """
@@ -20,11 +20,11 @@ from models.numeric import Floats
 Colour = str | QColor
 ToPixels = Callable[[Floats], Floats]
 
-# pyqtgraph's symbols, with the characters that stand for them in a legend
+# These are pyqtgraph's symbols, with the characters that stand for them in a legend.
 MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚", "t2": "▶",
            "h": "⬢", "t3": "◀"}  # fmt: skip
-MOST_SMOOTH = 1500  # lines in one shape; smoothing more would triple the time of a frame
-FAR = 1e5  # pixels; Qt is slow, or fails, with lines that reach further
+MOST_SMOOTH = 1500  # Smoothing more lines in one shape would triple the time of a frame.
+FAR = 1e5  # Qt is slow, or fails, with lines that reach further than this many pixels.
 
 
 def marker(index: int) -> str:
@@ -35,7 +35,7 @@ def pen(colour: Colour | None, width: float = 1, dashed: bool = False) -> QPen:
     if colour is None:
         return QPen(Qt.PenStyle.NoPen)
     result = QPen(QColor(colour), width * look.scale)
-    result.setCosmetic(result.widthF() <= 1)  # Qt's fast path
+    result.setCosmetic(result.widthF() <= 1)  # Qt draws cosmetic lines quickly.
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashed:
         result.setDashPattern([4, 2.5])
@@ -45,7 +45,7 @@ def pen(colour: Colour | None, width: float = 1, dashed: bool = False) -> QPen:
 @dataclass
 class Shape:
     points: Floats
-    tag: str = field(default="", kw_only=True)  # what it shows
+    tag: str = field(default="", kw_only=True)  # It says what the shape shows.
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         raise NotImplementedError
@@ -53,7 +53,7 @@ class Shape:
 
 @dataclass
 class Segments(Shape):
-    """A line from each point at an even place to the next."""
+    """A line runs from the first point to the second, from the third to the fourth, and so on."""
 
     colour: Colour
     width: float = 1
@@ -114,7 +114,7 @@ class Dots(Shape):
 
 @dataclass
 class Cloud(Shape):
-    """Several kinds of dots, shuffled together so that no kind lies on top of the others."""
+    """Several kinds of dots are shuffled together, so that no kind lies on top of the others."""
 
     parts: Sequence[Dots]
 
@@ -131,7 +131,7 @@ class Cloud(Shape):
 
 @dataclass
 class Text(Shape):
-    """Plain text. `anchor` is the point of its box, from (0, 0) to (1, 1), put at the place."""
+    """The text is plain. The point `anchor` of its box, from (0, 0) to (1, 1), is at the place."""
 
     text: str
     colour: Colour
@@ -140,7 +140,7 @@ class Text(Shape):
     offset: tuple[float, float] = (0, 0)
     serif: bool = False
     bold: bool = False
-    backed: bool = False  # on a patch of the background, to stay legible over lines
+    backed: bool = False  # A patch of background keeps it legible over lines.
 
     def box(self, pixel: Floats) -> QRectF:
         font = look.font(self.size, serif=self.serif, bold=self.bold)
@@ -150,7 +150,7 @@ class Text(Shape):
         return QRectF(QPointF(*corner), size)
 
     def keep_within(self, width: float, height: float) -> None:
-        """Where places are pixels at the normal text size."""
+        """Move the text inside a canvas of this size, in pixels at the normal text size."""
         box, scale = self.box(self.points[0] * look.scale), look.scale
         shift = (
             max(-box.left() / scale, min(width - box.right() / scale, 0)),
@@ -169,7 +169,7 @@ class Text(Shape):
 
 @dataclass
 class Picture(Shape):
-    """An image between two corners; its first row lies at the first corner."""
+    """The image lies between two corners, with its first row at the first corner."""
 
     rgba: np.ndarray
     smooth: bool = False
@@ -186,9 +186,9 @@ class Picture(Shape):
 
 @dataclass
 class Tiles(Shape):
-    """Squares or hexagons of one size, each in its own colour."""
+    """Tiles are squares or hexagons of one size, each in its own colour."""
 
-    size: float  # from one centre to the next
+    size: float  # It is the distance from one centre to the next.
     rgba: np.ndarray
     hexagonal: bool = False
 
@@ -212,12 +212,12 @@ class Tiles(Shape):
 
 
 def at(*points: ArrayLike) -> Floats:
-    """Any points, or arrays of them, as one array of rows."""
+    """Return any points, or arrays of them, as one array of rows."""
     return np.concatenate([np.asarray(p, dtype=float).reshape(-1, 2) for p in points])
 
 
 def joined(points: Floats) -> Floats:
-    """The segments that join each point to the next, along the first axis."""
+    """Return the segments that join each point to the next, along the first axis."""
     return np.concatenate([points[:-1], points[1:]], axis=-1, dtype=float).reshape(-1, 2)
 
 
@@ -235,7 +235,7 @@ def paint_shapes(painter: QPainter, shapes: Sequence[Shape], to_pixels: ToPixels
 
 
 def key(glyph: str, colour: Colour, text: str) -> str:
-    """One entry of a legend, as rich text that is not broken across lines."""
+    """Return one entry of a legend, as rich text that is not broken across lines."""
     words = escape(text).replace(" ", "&nbsp;")
     return f'<nobr><span style="color:{QColor(colour).name()}">{glyph}</span>&nbsp;{words}</nobr>'
 

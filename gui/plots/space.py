@@ -1,4 +1,4 @@
-"""Three features as a box that can be turned. It is drawn with QPainter, and needs no OpenGL."""
+"""Draw three features as a box that can be turned. It needs no OpenGL."""
 
 import itertools
 from dataclasses import replace
@@ -47,25 +47,25 @@ class Space(Diagram[FrameT]):
         return len(experiment.data.features) >= 3
 
     def solids(self) -> tuple[list[Shape], list[str]]:
-        """The model's shapes and their legend."""
+        """Return the model's shapes and their legend."""
         raise NotImplementedError
 
     def in_front(self, places: Floats) -> Mask:
-        """Which of these places lie in front of the model's shapes."""
+        """Return which of these places lie in front of the model's shapes."""
         return np.zeros(len(places), dtype=bool)
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.frame.experiment)
 
     def true_view(self) -> str:
-        """The title of a view with every sample on its true side, if the model needs one."""
+        """Return the title of a view with every sample on its true side, if the model needs one."""
         return ""
 
     def true_outlook(self) -> Outlook:
         raise NotImplementedError
 
     def _look(self) -> Floats:
-        """Settles the outlook, and returns the bounds of the samples in it."""
+        """Choose the outlook, and return the bounds of the samples in it."""
         frame, view = self.scene.frame, self.scene.view
         if self.true_view() and not view.chose_axes:
             self.outlook = self.true_outlook()
@@ -98,7 +98,7 @@ class Space(Diagram[FrameT]):
         right = np.array([np.cos(turn), 0, -np.sin(turn)])
         away = np.array([np.sin(turn), 0, np.cos(turn)])
         up = np.array([0, np.cos(tilt), 0]) + np.sin(tilt) * away
-        self.camera = np.array([right, -up, np.cross(right, up)])  # the last points away
+        self.camera = np.array([right, -up, np.cross(right, up)])  # The last points away.
         self._zoom = min(width, height + 20 if self.roomy else height) / 3.7
         self._middle = np.array([width, height]) / 2
         data, groups = scene.frame.experiment.data, self.groups()

@@ -1,4 +1,4 @@
-"""Paints many dots quickly, by stamping small pictures of them."""
+"""Paint many dots quickly, by stamping small pictures of them."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,12 +12,12 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QTransf
 from gui.widgets.theme import look
 from models.numeric import Floats, Ints
 
-MANY_DOTS = 5000  # past this, most of them hide each other
-WIDEST = 6000  # pixels; no plot is larger
+MANY_DOTS = 5000  # Past this many dots, most of them hide each other.
+WIDEST = 6000  # No plot has more pixels across.
 
 
 def primitives(kind: type, rows: Floats) -> Any:
-    """Qt objects made of rows of numbers, without a Python loop. It is private to pyqtgraph."""
+    """Make Qt objects from rows of numbers with no Python loop, by a private part of pyqtgraph."""
     array = pg.Qt.internals.PrimitiveArray(kind, rows.shape[1])
     array.resize(len(rows))
     array.ndarray()[:] = rows
@@ -38,7 +38,7 @@ def shuffled(count: int) -> Ints:
 
 
 def _uppermost(pixels: Floats, order: Ints, cell: float) -> Ints:
-    """The part of `order` that can be seen: of the dots in one small square, the last."""
+    """Return the part of `order` that can be seen, which is the last dot in each small square."""
     column, row = (pixels.clip(-50, WIDEST) / cell).astype(np.int32).T
     column, row = column - column.min(), row - row.min()
     squares = row * (column.max() + 1) + column
@@ -69,7 +69,7 @@ def paint_dots(
 
 @lru_cache(maxsize=256)
 def _marker_path(marker: str, size: float) -> QPainterPath:
-    size *= {"o": 1, "s": 0.88, "d": 1.35}.get(marker, 1.2)  # to look equally large
+    size *= {"o": 1, "s": 0.88, "d": 1.35}.get(marker, 1.2)  # They should look equally large.
     path: QPainterPath = QTransform.fromScale(size, size).map(Symbols[marker])
     return path
 
@@ -83,7 +83,7 @@ def _paint_marker(painter: QPainter, style: Style, x: float, y: float) -> None:
 
 @lru_cache(maxsize=256)
 def _stamps(styles: tuple[Style, ...], ratio: float) -> QPixmap:
-    """A row of squares, with one marker in each."""
+    """Return a row of squares, with one marker in each."""
     side = max(2 * int((style.size * 0.7 + style.width) * ratio + 1) for style in styles)
     sheet = QPixmap(side * len(styles), side)
     sheet.fill(Qt.GlobalColor.transparent)

@@ -1,4 +1,4 @@
-"""The tools for drawing on the data plane. Each gesture is one edit."""
+"""Let the user draw on the data plane. Each gesture is one edit."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,8 +23,8 @@ from models.tables.numbers import typed_numbers
 if TYPE_CHECKING:
     from gui.plots.plane import DataPlane
 
-BRUSH = 14  # pixels
-SPRAY = 3  # points for each movement of the mouse
+BRUSH = 14  # The brush's radius is in pixels.
+SPRAY = 3  # Each movement of the mouse sprays this many points.
 
 
 class Tool(Enum):
@@ -53,7 +53,7 @@ def _kinds_to_draw(data: Dataset, classes: list[str]) -> list[tuple[object, str]
 
 
 def probe_at(data: Dataset, features: Floats) -> tuple[float, ...]:
-    """Returns an input to try, rounded to suit the range of each feature."""
+    """Return an input to try, rounded to suit the range of each feature."""
     steps = np.ptp(data.x / 500, axis=0) if len(data) else np.zeros(len(features))
     return tuple(rounded(features, np.where(steps > 0, steps, 0.01)).tolist())
 
@@ -124,7 +124,7 @@ class Toolbox:
                 widget.setVisible(self.can_draw and bool(needed.get(widget, True)))
 
     def _class_names(self) -> list[str]:
-        """With a second class to draw, even if the data have only one."""
+        """Return the classes that can be drawn. There are two even if the data have only one."""
         data = self._data
         spare = [name for name in ("1", "-1") if name not in data.classes]
         count = max(len(data.classes), 2)
@@ -165,7 +165,7 @@ class Toolbox:
         self.pick(Tool.ADD)
 
     def grab(self, point: Floats) -> Drag | None:
-        if self.tool is Tool.TRY:  # a click leaves the input where it is; the next frees it
+        if self.tool is Tool.TRY:  # A click leaves the input where it is; the next frees it.
             was_pinned, self._pinned = self._pinned, False
             self.hover(point)
             self._pinned = not was_pinned
@@ -206,7 +206,7 @@ class Toolbox:
             spray(point)
             return spray
         erasing, new_class = self.tool is Tool.ERASE, self._class_after(sample)
-        if sample is not None:  # a click takes one sample, and a drag all that it passes
+        if sample is not None:  # A click takes one sample, and a drag all that it passes.
             brush(np.array([sample]))
         return lambda place: brush(self._under(place))
 

@@ -1,1 +1,1 @@
-"""The Results view, which all tabs share."""
+"""This package holds the Results view, which all tabs share."""

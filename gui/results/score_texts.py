@@ -1,4 +1,4 @@
-"""Scores in words."""
+"""Put scores into words."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ REGRESSION = {"rmse": N_("RMS error"), "mae": N_("mean absolute error"), "r2": "
 
 
 def accuracy(score: Score) -> str:
-    """Only a perfect score reads 100%."""
+    """Say how many samples are right. Only a perfect score reads 100%."""
     right = score.labelled - int(score.wrong.sum())
     share = min(score.accuracy, 0.999) if right < score.labelled else 1
     text = _("{right:,} of {count:,} right ({share:.1%})")
@@ -20,7 +20,7 @@ def accuracy(score: Score) -> str:
 
 
 def measures(score: Score) -> list[str]:
-    """The one that matters most comes first."""
+    """Put each measure of a score into words, the most important one first."""
     found = [accuracy(score)] if score.labelled else []
     if score.predicted.distances is not None:
         found.append(stated(_("quantization error"), score.error))

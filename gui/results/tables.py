@@ -1,4 +1,4 @@
-"""The tables of the Results view."""
+"""Fill the tables of the Results view."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from models.run.timeline import AnyFrame
 from models.working.digits import marked
 from models.working.focus import Focus
 
-MOST_IN_A_CELL = 40  # names
+MOST_IN_A_CELL = 40  # A cell lists at most this many names.
 MOST_LISTED = 2000
 
 
@@ -28,9 +28,9 @@ MOST_LISTED = 2000
 class Table:
     content: Content
     caption: str
-    hint: str  # what a click does, which a picture does not say
-    clicked: Callable[[int, int], dict[str, object]]  # gives the changes to the view state
-    lists: bool = False  # its last column holds names, and takes the room that is left
+    hint: str  # It says what a click does, and is left out of pictures.
+    clicked: Callable[[int, int], dict[str, object]]  # It gives changes to the view state.
+    lists: bool = False  # Its last column holds names, and takes the room that is left.
 
 
 def _titles(frame: AnyFrame) -> list[str]:
@@ -43,7 +43,7 @@ def _choosing(view: ViewState, focus: Focus) -> dict[str, object]:
 
 
 def confusion(scene: AnyScene, rows: str) -> Table:
-    """`rows` is "training" or "test"."""
+    """Return the confusion matrix of the `rows` "training" or "test"."""
     frame, view, c = scene.frame, scene.view, look.colours
     counts = (frame.test if frame.test and rows == "test" else frame.training).confusion()
     titles, chosen = _titles(frame), view.cell if view.results == rows else None
@@ -76,7 +76,7 @@ def confusion(scene: AnyScene, rows: str) -> Table:
 
 
 def holdings(scene: AnyScene, clusters: Ints | None) -> Table:
-    """The samples of each node that has any, or of each cluster. `clusters` has the nodes'."""
+    """List the samples of each node that has any, or of each of the nodes' `clusters`."""
     frame, view, data = scene.frame, scene.view, scene.frame.learner.data
     scores = [frame.training, *([frame.test] if frame.test else [])]
     winners = [s.predicted.winners for s in scores if s.predicted.winners is not None]
@@ -115,7 +115,7 @@ def holdings(scene: AnyScene, clusters: Ints | None) -> Table:
 
 
 def each_row(scene: AnyScene) -> Table:
-    """What the model makes of each test row, or without any of each training row."""
+    """List the model's answer for each test row, or if there are none for each training row."""
     frame, data, c = scene.frame, scene.frame.learner.data, look.colours
     score, first = (frame.test, len(data)) if frame.test else (frame.training, 0)
     columns = _columns(score, _titles(frame), scene.view.digits)

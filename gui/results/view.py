@@ -1,4 +1,4 @@
-"""How well the model does, on the training rows and on the test rows."""
+"""Show how well the model does, on the training rows and on the test rows."""
 
 import math
 from functools import partial
@@ -22,7 +22,7 @@ from models.som.clusters import node_clusters
 from models.som.learner import Som
 from models.working.digits import stated
 
-CAPTION_LINES = 3  # more of them scroll
+CAPTION_LINES = 3  # A longer caption scrolls.
 
 
 class Results(View[AnyFrame]):
@@ -54,7 +54,7 @@ class Results(View[AnyFrame]):
         self._clusters: Job[Ints] = Job(self, self.redraw)
 
     def _pages(self) -> dict[str, str]:
-        """The tables that there are. The first is shown until another is chosen."""
+        """Return the titles of the tables on offer. The first is shown until another is chosen."""
         frame, pages = self.scene.frame, {}
         if isinstance(frame.learner, Som):
             if frame.learner.settings.clusters:
@@ -108,7 +108,7 @@ class Results(View[AnyFrame]):
             self.caption.setPlainText(caption)
 
     def _fill_room(self, table: tables.Table, is_matrix: bool) -> None:
-        """A confusion matrix grows, and so does any small table that is there for the back row."""
+        """Enlarge a confusion matrix, or any small table that is presented, to fill its room."""
         rows, names = table.content.rows + 1, table.content.columns
         across, tall = self.width() / look.scale / (len(names) + 1), 24.0
         if is_matrix or (self.roomy and not self.interactive and not table.lists):
@@ -118,7 +118,7 @@ class Results(View[AnyFrame]):
         header = self.grid.verticalHeader()
         if is_matrix != self._stretched:
             self._stretched, modes = is_matrix, header.ResizeMode
-            self.grid.show_content(Content())  # or the rows that there are would keep their heights
+            self.grid.show_content(Content())  # Otherwise the rows would keep their heights.
             header.setSectionResizeMode(modes.Stretch if is_matrix else modes.Fixed)
         self.grid.set_type(look.px(tall), size)
 

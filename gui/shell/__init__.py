@@ -1,1 +1,1 @@
-"""The application around the tabs: window, menus, files and preferences."""
+"""This package holds what is around the tabs: the window, menus, files and preferences."""

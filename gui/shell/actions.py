@@ -1,4 +1,4 @@
-"""Every menu, as a table of its actions with their shortcuts. A new action is one more row."""
+"""Each menu is a table of actions with their shortcuts. A new action is one more row."""
 
 import sys
 from collections.abc import Callable
@@ -67,7 +67,7 @@ def _new_exercise(window: "Window") -> None:
 
 
 def _recent(window: "Window") -> list[Item]:
-    """A file's folder is shown where its name alone would not tell it from another."""
+    """List the recent files. A file's folder is shown if another file has the same name."""
     paths = window.preferences.recent_files()
     names = [path.name for path in paths]
     items: list[Item] = []
@@ -112,7 +112,7 @@ def _views(window: "Window", act: Callable[[str], None]) -> list[Item]:
 
 
 def _pages(window: "Window", act: Callable[[str], None]) -> list[Item]:
-    """The views, and a comparison if there is one."""
+    """List the views, and the comparison if there is one."""
     if window.comparison.runs:
         return [Action(_("Comparison"), partial(act, COMPARISON)), *_views(window, act)]
     return _views(window, act)
@@ -141,7 +141,7 @@ def _has_test_rows(tabs: OpenTabs) -> bool:
 
 
 def _remove_test_rows(tabs: OpenTabs) -> None:
-    """Those that were held out go back to the training rows."""
+    """Remove the test rows. Those that were held out go back to the training rows."""
     experiment = tabs.session.experiment
     tabs.session.edit(experiment.edited({"hold_out": 0}, replace(experiment.source, test=None)))
 
@@ -151,7 +151,7 @@ def _run(window: "Window") -> list[Item]:
     onwards, backwards = ["Right", "PgDown"], ["Left", "PgUp"]
     checkable = partial(Action, enabled=lambda: can_check(tabs.session.experiment))
     pinnable = partial(Action, enabled=lambda: runs.can_pin or not runs.runs)
-    if window.presenting:  # clickers send any of the keys that slide programs take
+    if window.presenting:  # Clickers send any of the keys that slide programs take.
         onwards += ["Down", "Return", "Enter"]
         backwards += ["Up", "Backspace"]
     return [
@@ -190,7 +190,7 @@ def _examples(tabs: OpenTabs) -> list[Item]:
 
 
 def _escape(window: "Window") -> None:
-    """The pen is put down first."""
+    """Put the pen down if one is in hand, and otherwise stop presenting."""
     if window.nib:
         window.bench.pen.pick(None)
     elif window.presenting:
@@ -224,7 +224,7 @@ def _view(window: "Window") -> list[Item]:
         Action(
             _("Matrix form"),
             lambda: window.tabs.session.adjust(matrix=not window.tabs.session.wanted.view.matrix),
-            ["Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M"],  # ⌘M minimises the window
+            ["Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M"],  # ⌘M minimises the window.
             ticked=lambda: window.tabs.session.wanted.view.matrix,
         ),
         SEPARATOR,
@@ -241,7 +241,7 @@ def _view(window: "Window") -> list[Item]:
         switch(_("Smooth motion"), "motion"),
         resize(_("Larger text"), larger, "Ctrl++", "Ctrl+="),
         resize(_("Smaller text"), smaller, "Ctrl+-"),
-        Menu("Language · 언어", languages),  # to be found in either
+        Menu("Language · 언어", languages),  # It can be found in either language.
     ]
 
 

@@ -1,4 +1,4 @@
-"""Starts the application, and keeps it alive through unexpected errors."""
+"""Start the application, and keep it alive through unexpected errors."""
 
 import logging
 import sys
@@ -22,7 +22,7 @@ from models.language import _
 
 
 class Guard(QObject):
-    """Logs an unexpected exception from any thread, and shows it."""
+    """An unexpected exception from any thread is logged, and then shown."""
 
     _caught = Signal(str)
 

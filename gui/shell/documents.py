@@ -1,4 +1,4 @@
-"""Opening and saving, and the questions that keep unsaved work from being dropped."""
+"""Open and save files, and ask before unsaved work is dropped."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -35,7 +35,7 @@ MOST_LISTED = 12
 
 
 class Documents:
-    """A method that asks raises Cancelled if the user backs out."""
+    """Any method that asks a question raises Cancelled if the user backs out."""
 
     def __init__(
         self, window: QWidget, writer: LessonWriter, preferences: Preferences, chooser: FileChooser
@@ -46,7 +46,7 @@ class Documents:
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Bad input becomes a message, and Cancel is no error."""
+        """Show bad input as a message, and let Cancel pass quietly."""
         try:
             yield
         except InputError as error:
@@ -58,8 +58,6 @@ class Documents:
         self._chooser.folder = readable(str(path.absolute().parent))
         self._preferences.remember(path)
         self._tabs.changed.emit()
-
-    # Opening
 
     def choose_and_open(self) -> None:
         known = [chalk.SUFFIX, lesson.SUFFIX, *TEXTS, *WORKBOOKS]
@@ -85,7 +83,7 @@ class Documents:
             snapshot = in_background(self._window, text, partial(chalk.load, path))
             self._tabs.resume(Version.of_file(snapshot, path))
         elif path.suffix.lower() == lesson.SUFFIX:
-            self._settle(self._writer.unsaved(of_lesson=True))  # first, as it may write this file
+            self._settle(self._writer.unsaved(of_lesson=True))  # This may write the same file.
             opened = in_background(self._window, text, partial(lesson.load, path))
             built_in = path in lesson.BUILT_IN
             document = Document(opened) if built_in else Document.of_file(opened, path)
@@ -95,7 +93,7 @@ class Documents:
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
 
     def open_test_rows(self) -> None:
-        """They take the place of any that were opened or drawn before."""
+        """Open a table of test rows, in place of any that were opened or drawn before."""
         kinds = {_("Tables"): [*TEXTS, *WORKBOOKS], _("All files"): [""]}
         path, session = self._chooser.to_open(_("Open test rows"), kinds), self._tabs.session
         data = session.experiment.source
@@ -119,7 +117,7 @@ class Documents:
         return Snapshot(preview.experiment)
 
     def offer_recovered(self, recovery: Recovery) -> None:
-        """Work that the user neither restores nor discards is offered again next time."""
+        """Offer the work left by a crash. If the user puts it off, offer it again next time."""
         for found in recovery.orphans():
             if found.host:
                 heading = _("This work was left unsaved on {host}, where it may still be open:")
@@ -137,8 +135,6 @@ class Documents:
                     found.discard()
             found.lock.unlock()
 
-    # The questions of `saving.User`
-
     def choose_file(self, work: Work) -> Path:
         title = _("Save “{name}”").format(name=work_name(work))
         if isinstance(work.snapshot, lesson.Lesson):
@@ -155,10 +151,8 @@ class Documents:
     def wait_for(self, path: Path, writing: Callable[[], None]) -> None:
         in_background(self._window, _("Saving {name}…").format(name=readable(path.name)), writing)
 
-    # Saving
-
     def save(self, elsewhere: bool = False) -> None:
-        """Saves the lesson while one is being written, and otherwise the experiment in front."""
+        """Save the lesson while one is being written, and otherwise the experiment in front."""
         session = self._tabs.session
         if self._writer.writing:
             self.save_lesson(elsewhere)
@@ -189,7 +183,7 @@ class Documents:
         self._tabs.session.noticed.emit(text.format(name=lessons.document.name))
 
     def _settle(self, works: Sequence[Work]) -> None:
-        """Has each piece of unsaved work saved, or expressly discarded."""
+        """Have the user save each piece of unsaved work, or expressly discard it."""
         for work in ask_which_to_save(self._window, works) if works else ():
             if isinstance(work.snapshot, lesson.Lesson) and work.whereabouts is Whereabouts.SHOWN:
                 self.save_lesson()

@@ -1,4 +1,4 @@
-"""Gives a control that was reached with Tab the keys that it needs."""
+"""Give a control that was reached with Tab the keys that it needs."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -26,13 +26,13 @@ NEEDS = (
 
 
 def _is_for_the_window(event: QKeyEvent, entry: Entry) -> bool:
-    """An empty field has no use for Undo, nor for Backspace unless it has just been cleared."""
+    """Return whether an empty field has no use for the key: Undo, or Backspace at the start."""
     backspace = event.key() == Qt.Key.Key_Backspace and not entry.isModified()
     return backspace or any(map(event.matches, UNDO_KEYS))
 
 
 class KeyKeeper(QObject):
-    """Otherwise the transport's shortcuts take Space, Enter and the arrows from every control."""
+    """Without this filter, shortcuts would take Space, Enter and the arrows from every control."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -49,7 +49,7 @@ class KeyKeeper(QObject):
             watched.removeEventFilter(self)
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             clicked = isinstance(watched, Grid) and not watched.tabbed_into
-            empty = isinstance(watched, Entry) and not watched.text()  # as a quiz's answer may be
+            empty = isinstance(watched, Entry) and not watched.text()
             if isinstance(watched, Entry) and empty and _is_for_the_window(event, watched):
                 return True
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)

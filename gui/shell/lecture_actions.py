@@ -1,4 +1,4 @@
-"""The menus' rows for lessons, the screens and the pen."""
+"""Make the menus' rows for lessons, the screens and the pen."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -70,7 +70,7 @@ def screen_items(window: "Window") -> list[Item]:
 
 
 def marking_items(window: "Window") -> list[Item]:
-    """Single letters are keys only while presenting, where no table is typed in."""
+    """List the pen's actions. Single letters are keys only while presenting."""
 
     def picking(nib: Nib) -> Action:
         title, _help, key = nib.value

@@ -1,4 +1,4 @@
-"""The system libraries that Qt needs on Linux, each with its Debian package.
+"""List the system libraries that Qt needs on Linux, each with its Debian package.
 
 start.py reads this before anything is installed, so it imports nothing of the project.
 """

@@ -1,4 +1,4 @@
-"""The licences of Neurochalk's parts, for the Help menu and for the bundle's recipe."""
+"""Gather the licences of Neurochalk's parts, for the Help menu and for the bundle's recipe."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from models.language import _
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
-_NOTICE = re.compile("licen[cs]e|copying|notice|legal code", re.IGNORECASE)  # in a file's name
+_NOTICE = re.compile("licen[cs]e|copying|notice|legal code", re.IGNORECASE)  # It matches names.
 
 
 def packages(name: str = "neurochalk") -> dict[str, "Distribution"]:

@@ -1,4 +1,4 @@
-"""What Linux needs: system libraries, an input method and a launcher. Qt is not imported."""
+"""Set up Linux's system libraries, input method and launcher. Qt is not imported here."""
 
 import contextlib
 import os
@@ -37,7 +37,7 @@ MimeType=application/x-neurochalk;
 
 
 def check_libraries(for_screen: bool) -> None:
-    """Qt's own message for a missing library misleads, and then it aborts."""
+    """Raise InputError if a library is missing. Qt would give a misleading message and abort."""
     if sys.platform != "linux":
         return
     platform, wayland = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("WAYLAND_DISPLAY")
@@ -70,7 +70,7 @@ def _desktop_quoted(argument: str) -> str:
 
 
 def install_launcher() -> None:
-    """For this user: an entry in the applications menu, which also opens .chalk files."""
+    """Add an entry to this user's applications menu, which also opens .chalk files."""
     data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
     script = [] if getattr(sys, "frozen", False) else [str(RESOURCES.parent / "main.py")]
     command = " ".join(map(_desktop_quoted, [sys.executable, *script]))
@@ -81,7 +81,7 @@ def install_launcher() -> None:
         "icons/hicolor/256x256/apps/neurochalk.png": icon.read_bytes(),
     }
     for name, content in files.items():
-        with contextlib.suppress(OSError):  # writing the file will name the cause
+        with contextlib.suppress(OSError):  # Writing the file will name the cause.
             (data / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(data / name, content)
     updaters = {"update-mime-database": "mime", "update-desktop-database": "applications"}

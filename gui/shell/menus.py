@@ -1,4 +1,4 @@
-"""Builds the menu bar from tables of actions, and keeps it up to date."""
+"""Build the menu bar from tables of actions, and keep it up to date."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ class Action:
     keys: Sequence[str] = ()
     enabled: Rule | None = None
     ticked: Rule | None = None
-    in_table: bool = False  # its keys work in the Table window too
+    in_table: bool = False  # Its keys work in the Table window too.
 
 
 @dataclass(frozen=True)
 class Menu:
     text: str
-    items: "Sequence[Item] | Callable[[], Sequence[Item]]"  # a function is asked at each opening
-    name: str = ""  # by which a button finds it
+    items: "Sequence[Item] | Callable[[], Sequence[Item]]"  # A function is asked at each opening.
+    name: str = ""  # A button finds the menu by this name.
     enabled: Rule | None = None
 
 
@@ -40,7 +40,7 @@ class MenuBar:
         self._ticked: dict[QAction, Rule] = {}
         self.named: dict[str, QMenu] = {}
         self.table_actions: list[QAction] = []
-        bar = QMenuBar()  # a new one, as PySide keeps every menu that a bar has ever had
+        bar = QMenuBar()  # It is a new one, as PySide keeps every menu that a bar has had.
         window.setMenuBar(bar)
         for each in menus:
             self._set_up(bar.addMenu(each.text), each)
@@ -87,7 +87,7 @@ class MenuBar:
         action.triggered.connect(partial(self._perform, item.act))
         if item.keys:
             action.setShortcuts([QKeySequence(key) for key in item.keys])
-            self._window.addAction(action)  # so that the keys work while the menu bar is hidden
+            self._window.addAction(action)  # The keys then work with the menu bar hidden.
         if item.in_table:
             self.table_actions.append(action)
         if item.enabled:

@@ -1,4 +1,4 @@
-"""What the app remembers between runs, and where."""
+"""Remember the user's preferences between runs."""
 
 import contextlib
 import os
@@ -19,7 +19,7 @@ MOST_RECENT = 10
 
 
 def home() -> Path:
-    """The folder for preferences, recovery files and the log."""
+    """Return the folder for preferences, recovery files and the log."""
     shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     folder = Path(os.environ.get("NEUROCHALK_HOME") or Path(shared, "neurochalk"))
     with contextlib.suppress(OSError):
@@ -29,18 +29,18 @@ def home() -> Path:
 
 @cache
 def _qt_words() -> QTranslator:
-    """For Qt's own dialogs."""
+    """Return the translator for Qt's own dialogs."""
     return QTranslator(QCoreApplication.instance())
 
 
 class Preferences(msgspec.Struct):
-    language: str = ""  # the system's
+    language: str = ""  # If it is empty, the system's language is used.
     dark: bool = False
     motion: bool = True
     text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[-1])] = 1.0
     folder: str = ""
-    recent: list[bytes] = []  # as bytes, since a path need not be text
-    screen: str = ""  # the name of the one to present on
+    recent: list[bytes] = []  # They are bytes, since a path need not be text.
+    screen: str = ""  # This names the screen to present on.
     geometry: bytes = b""
     splitters: dict[str, list[bytes]] = {}
 
@@ -52,7 +52,7 @@ class Preferences(msgspec.Struct):
             return cls()
 
     def apply(self, magnification: float) -> None:
-        """To everything that is built from now on."""
+        """Apply the preferences to everything that is built from now on."""
         system = best_language(QLocale.system().uiLanguages())
         set_language(self.language if self.language in LANGUAGES else system)
         QCoreApplication.removeTranslator(_qt_words())
@@ -80,5 +80,5 @@ class Preferences(msgspec.Struct):
         self.save()
 
     def save(self) -> None:
-        with contextlib.suppress(InputError):  # nothing here is worth an interruption
+        with contextlib.suppress(InputError):  # Nothing here is worth an interruption.
             write_atomically(home() / "preferences.json", msgspec.json.encode(self))

@@ -1,4 +1,4 @@
-"""Full screen for presenting: on which screen, and what happens when the screens change."""
+"""Fill a screen for presenting, and follow the screens as they change."""
 
 from collections.abc import Callable
 
@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QWidget
 
 from gui.shell.preferences import Preferences
 
-SETTLING_MS = 400  # a desktop reports each change in several steps
+SETTLING_MS = 400  # A desktop reports each change in several steps.
 
 
 class Projector(QObject):
-    dismissed = Signal()  # the user has left full screen by the desktop's own button or key
-    resized = Signal()  # the screen that is filled has another height now
+    dismissed = Signal()  # The user has left full screen by the desktop's own button or key.
+    resized = Signal()  # The screen that is filled has another height now.
 
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._preferences = window, preferences
         self._state, self._geometry = window.windowState(), QByteArray()
-        self._home: str | None = None  # the name of the window's screen, until we move it away
-        self._height = 0  # of the screen that is filled, or 0 while none is
+        self._home: str | None = None  # It names the window's screen, until the window is moved.
+        self._height = 0  # It is the height of the screen that is filled, or 0 while none is.
         self._plugged = self._after_settling(self._fill)
         self._changed_state = self._after_settling(self._follow_state)
         self._changed_size = self._after_settling(self._follow_size)
@@ -36,7 +36,7 @@ class Projector(QObject):
 
     @property
     def screen(self) -> QScreen:
-        """The screen that was last chosen, if it is there. Otherwise a second one is preferred."""
+        """Return the screen that was last chosen, if it is there. Otherwise prefer a second one."""
         primary, own = QGuiApplication.primaryScreen(), self._window.screen()
         return max(
             QGuiApplication.screens(),

@@ -1,4 +1,4 @@
-"""Keeps a copy of all unsaved work, and offers it again after a crash."""
+"""Keep a copy of all unsaved work, and offer it again after a crash."""
 
 import contextlib
 import os
@@ -25,7 +25,7 @@ DELAY_MS = 1500
 
 class _Experiment(msgspec.Struct):
     file: chalk.ExperimentFile
-    path: str  # only its name is used
+    path: str  # Only the file's name is used.
 
 
 class _File(chalk.Versioned):
@@ -36,11 +36,11 @@ class _File(chalk.Versioned):
 
 @dataclass(frozen=True)
 class Found:
-    """Work left by a copy of the app that has stopped, or that runs on another computer."""
+    """This work was left by a copy of the app that has stopped, or runs on another computer."""
 
     file: Path
     lock: QLockFile
-    host: str  # the name of that other computer
+    host: str  # It names that other computer.
     works: list[Work]
 
     def discard(self) -> None:
@@ -52,23 +52,23 @@ class Found:
 
 
 def _lock(file: Path) -> QLockFile:
-    """Tries to lock the file, and returns the lock whether or not it is held."""
+    """Try to lock the file, and return the lock whether or not it is held."""
     lock = QLockFile(str(file.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # it is stale only once its process has gone
+    lock.setStaleLockTime(0)  # It is stale only once its process has gone.
     lock.tryLock(0)
     return lock
 
 
 def _other_host(lock: QLockFile) -> str:
-    """Names the computer that holds a lock, unless it is this one. Qt cannot tell if it runs."""
+    """Name the computer that holds a lock, unless it is this one. Qt cannot tell if it runs."""
     _process, host, _program = lock.getLockInfo()
     return "" if host == QSysInfo.machineHostName() else host
 
 
 class Recovery(QObject):
-    """Each running copy has a file of its own, which it keeps locked."""
+    """Each running copy of the app has a file of its own, which it keeps locked."""
 
-    failed = Signal(str)  # once, until a copy has been written again
+    failed = Signal(str)  # It is sent once, until a copy has been written again.
 
     def __init__(self, writer: LessonWriter) -> None:
         super().__init__(writer.tabs)
@@ -92,7 +92,7 @@ class Recovery(QObject):
         self._failing = error is not None
         works = self._writer.unsaved()
         contents: list[object] = [content(work.snapshot) for work in works]
-        taken = works and not os.path.lexists(self.file)  # by a copy on another computer
+        taken = works and not os.path.lexists(self.file)  # Another computer may have taken it.
         if error or taken or contents != self._kept:
             self._kept = contents
             self._writing = self._thread.submit(_write, self.file, works)
@@ -112,7 +112,7 @@ class Recovery(QObject):
         return found
 
     def restore(self, found: Found) -> None:
-        """The old copy goes only once the work is in ours."""
+        """Open recovered work. Its old file is removed only once the work is in our own."""
         for work in found.works:
             if isinstance(work.snapshot, lesson.Lesson):
                 self._writer.lessons.start(work.snapshot, work.document)
@@ -124,7 +124,7 @@ class Recovery(QObject):
             found.discard()
 
     def close(self) -> None:
-        """The user has saved, or has chosen not to."""
+        """Remove the copy, as the user has saved or has chosen not to."""
         self._timer.stop()
         self._thread.shutdown()
         with contextlib.suppress(OSError):
@@ -133,7 +133,7 @@ class Recovery(QObject):
 
 
 def _both_ways(stage: lesson.Stage) -> list[lesson.Stage]:
-    """Returns a stage that was changed on screen without the changes, and then with them."""
+    """Return a stage that was changed on screen without the changes, and then with them."""
     title = _("{title} (changed on screen)").format(title=lesson.spoken(stage.title)).strip()
     changed = replace(stage, title=lesson.reworded(stage.title, title))
     return [stage.reverted(), changed] if stage.original else [stage]
@@ -154,7 +154,7 @@ def _write(file: Path, works: list[Work]) -> None:
 
 
 def _read(file: Path) -> list[Work]:
-    """Returns the work in the order in which to open it, so that what was shown comes up last."""
+    """Return the work in the order in which to open it, so that what was shown comes up last."""
     saved = chalk.decode(file.read_text(encoding="utf-8"), _File)
     works = [
         Work(chalk.unpack(each.file), Document(None, name=Path(each.path).name))

@@ -1,4 +1,4 @@
-"""The question about unsaved work, with a choice for each piece."""
+"""Ask about unsaved work, with a choice for each piece."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -22,7 +22,7 @@ WHEREABOUTS = {
     Whereabouts.SET_ASIDE: N_("set aside for the lesson"),
 }
 MOST_IN_SIGHT = 6
-DISCARD = 2  # a dialog's result, beside Rejected and Accepted
+DISCARD = 2  # This is a dialog's result, beside Rejected and Accepted.
 
 
 def work_name(work: Work) -> str:
@@ -85,6 +85,6 @@ class UnsavedDialog(QDialog):
 
 
 def ask_which_to_save(parent: QWidget, pieces: Sequence[Work]) -> list[Work]:
-    """The others may be discarded. Raises Cancelled."""
+    """Return the pieces to save; the others may be discarded. Raise Cancelled on Cancel."""
     dialog = UnsavedDialog(parent, pieces)
     return [] if run_dialog(dialog) == DISCARD else dialog.ticked()

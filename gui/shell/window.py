@@ -1,4 +1,4 @@
-"""The main window. Its widgets can be built anew at any time, as they hold no state."""
+"""Build the main window. Its widgets can be built anew at any time, as they hold no state."""
 
 from collections.abc import Callable
 from functools import partial
@@ -39,13 +39,13 @@ from gui.workbench.workbench import GAP, Workbench
 from models.language import _
 from models.storage.lesson import spoken
 
-PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
+PRESENTING_SCALE = 1.35 / 720  # It is multiplied by the screen's height.
 FIRST_SIZE = QSize(1366, 768)
-TITLE_BAR = 48  # at most; its true height is known only once the window is up
+TITLE_BAR = 48  # This is an upper bound, as the true height is known only once the window is up.
 
 
 def _layout(model: str) -> str:
-    """Each text size has a layout of its own."""
+    """Return the key under which a tab's layout is kept. Each text size has its own."""
     return f"{model} {look.scale:g}"
 
 
@@ -65,11 +65,11 @@ class Window(QMainWindow):
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
-        self._handlings: dict[str, dict[str, Handling]] = {}  # for benches yet to be built anew
+        self._handlings: dict[str, dict[str, Handling]] = {}  # They wait for new benches.
         tabs.guides += [self.lessons, self.quiz]
         KeyKeeper(self)
         self.setAcceptDrops(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends typing
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
         self._build()
         tabs.switched.connect(self._show_tab)
         self.lessons.changed.connect(self._show_document)
@@ -80,7 +80,7 @@ class Window(QMainWindow):
         self._place()
 
     def _place(self) -> None:
-        """Where it was last time, but wholly on the screen, title bar included."""
+        """Put the window where it was last time, but wholly on the screen with its title bar."""
         restored = self.restoreGeometry(self.preferences.geometry)
         if not self.isMaximized():
             room = self.screen().availableGeometry().adjusted(0, TITLE_BAR, 0, 0)
@@ -92,7 +92,7 @@ class Window(QMainWindow):
             self.setGeometry(place)
 
     def appear(self) -> None:
-        """A window that needs the whole screen is maximized: only the desktop knows its frame."""
+        """Show the window. If it needs the whole screen, let the desktop maximize it."""
         room = self.screen().availableSize()
         if self.width() >= room.width() and self.height() + TITLE_BAR >= room.height():
             self.showMaximized()
@@ -105,7 +105,7 @@ class Window(QMainWindow):
 
     @property
     def mover(self) -> Player | Comparison:
-        """What the transport's keys drive."""
+        """Return what the transport's keys drive."""
         return self.comparison if self.comparison.runs else self.tabs.player
 
     @property
@@ -157,7 +157,7 @@ class Window(QMainWindow):
         self._build()
 
     def prefer(self, **changes: object) -> None:
-        """Changes the language, the theme, the text size or the motion."""
+        """Change the language, the theme, the text size or the motion."""
         self._remember_layout()
         self._handlings |= {model: each.slots.handlings() for model, each in self._benches.items()}
         for key, value in changes.items():
@@ -171,11 +171,11 @@ class Window(QMainWindow):
         if self.presenting:
             self.projector.enter()
         self._rebuild()
-        if not self.presenting:  # only now are the widgets small enough for the window
+        if not self.presenting:  # Only now are the widgets small enough for the window.
             self.projector.leave()
 
     def pin(self) -> None:
-        """Pinned runs that have been waiting for a quiz or a check come back instead."""
+        """Pin the run, or bring back pinned runs that were waiting for a quiz or a check."""
         session = self.tabs.session
         waiting = session.wanted.pinned and not session.comparing
         if self.quiz.on:
@@ -218,7 +218,7 @@ class Window(QMainWindow):
         self.perform(partial(self.tabs.send_data, model))
 
     def _show_document(self) -> None:
-        """The title names what Save would save."""
+        """Update the menus and the title, which names what Save would save."""
         session, lessons = self.tabs.session, self.lessons
         if lessons.lesson and self.writer.writing:
             title, unsaved = lessons.document.name or spoken(lessons.lesson.title), lessons.unsaved
@@ -231,7 +231,7 @@ class Window(QMainWindow):
         self.menus.refresh()
 
     def perform(self, act: Callable[[], object], *_checked: object) -> None:
-        """Runs a menu's action, once whatever was being typed has been taken."""
+        """Run a menu's action, once whatever was being typed has been taken."""
         self._finish_typing()
         with self.documents.reporting():
             act()
@@ -271,13 +271,13 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self._show_document()  # its file may have been deleted meanwhile
+            self._show_document()  # Its file may have been deleted meanwhile.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The file opens after the drop, so that the program it came from is not kept waiting."""
+        """Open the file after the drop, so that the program it came from is not kept waiting."""
         for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
             QTimer.singleShot(0, self, partial(self.open, local_path(url)))
 
@@ -290,7 +290,7 @@ class Window(QMainWindow):
                 self.preferences.splitters[_layout(model)] = states
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()  # so that the window stays, whatever goes wrong in saving
+        event.ignore()  # So that the window stays, whatever goes wrong in saving.
         self._finish_typing()
         event.setAccepted(not self.tabs.worker.isRunning() or self.documents.may_close())
         if event.isAccepted():

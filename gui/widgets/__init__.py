@@ -1,1 +1,1 @@
-"""Controls, tables and the theme, which know no model."""
+"""This package holds controls, tables and the theme, which know no model."""

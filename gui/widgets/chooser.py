@@ -1,4 +1,4 @@
-"""Choosing a file to open or to write, and the names that are proposed."""
+"""Let the user choose a file to open or to write, and propose its name."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from models.language import _
 from models.progress import Cancelled
 from models.storage.document import Document
 
-LONGEST_STEM = 60  # letters; a file's name has 255 bytes at most
+LONGEST_STEM = 60  # It counts letters, and a file's name has 255 bytes at most.
 
 
 def document_title(document: Document, data: Dataset) -> str:
@@ -30,11 +30,11 @@ def document_title(document: Document, data: Dataset) -> str:
 def file_stem(document: Document, data: Dataset) -> str:
     if document.name:
         return Path(document.name).stem
-    return re.sub(r"\.[A-Za-z]+\b", "", data_title(data))  # a table's title has its ending
+    return re.sub(r"\.[A-Za-z]+\b", "", data_title(data))  # A table's title has an ending.
 
 
 def local_path(url: QUrl) -> Path:
-    """Qt's own conversion spoils a name that is not UTF-8."""
+    """Return a URL's path. Qt's own conversion spoils a name that is not UTF-8."""
     if os.name == "nt":
         return Path(url.toLocalFile())
     encoded = url.path(QUrl.ComponentFormattingOption.FullyEncoded)
@@ -42,7 +42,7 @@ def local_path(url: QUrl) -> Path:
 
 
 def confirm_replacing(parent: QWidget, path: Path) -> None:
-    """Raises Cancelled, as Enter does, unless the file is new or the user agrees."""
+    """Raise Cancelled unless the file is new or the user agrees to replace it."""
     question = _("{name} exists already.").format(name=readable(path.name))
     if os.path.lexists(path) and not confirm(parent, question, _("Replace"), _("Cancel")):
         raise Cancelled
@@ -55,14 +55,14 @@ class FileChooser:
         self._window, self.folder = window, folder
 
     def to_open(self, title: str, kinds: Mapping[str, Sequence[str]]) -> Path:
-        """`kinds` are labels with their endings."""
+        """Ask for a file to open. `kinds` gives the endings under each label."""
         filters = [f"{text} ({' '.join('*' + e for e in each)})" for text, each in kinds.items()]
         dialog = QFileDialog(self._window, title, self.folder, ";;".join(filters))
         dialog.setFileMode(dialog.FileMode.ExistingFile)
         return self._run(dialog)
 
     def to_save(self, title: str, kinds: Mapping[str, str], stem: str) -> Path:
-        """A new file, or one that the user agrees to replace. `kinds` are labels with endings.
+        """Ask for a new file, or one that may be replaced. `kinds` gives each label's ending.
 
         The ending and the question are ours, since a desktop's dialog may ask before it adds the
         ending. The name proposed is one that no file has.
@@ -78,7 +78,7 @@ class FileChooser:
         ending = filters.get(dialog.selectedNameFilter(), endings[0])
         if path.suffix.lower() not in endings:
             path = path.with_name(path.name + ending)
-        elif path.suffix == endings[0]:  # GTK leaves it there when another kind is chosen
+        elif path.suffix == endings[0]:  # GTK leaves it when another kind is chosen.
             path = path.with_suffix(ending)
         confirm_replacing(self._window, path)
         return path

@@ -1,11 +1,11 @@
-"""Keeps a Hangul syllable ahead of the key that ends it."""
+"""Keep a Hangul syllable ahead of the key that ends it."""
 
 import time
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent
 
-PATIENCE = 0.1  # seconds
+PATIENCE = 0.1  # A key is held for at most this many seconds.
 MODIFIERS = Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta
 
 

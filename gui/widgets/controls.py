@@ -1,4 +1,4 @@
-"""Small widgets. A click leaves the keys with the transport; only Tab hands them to a control."""
+"""Make small widgets. A click leaves the keys with the window; Tab hands them to a control."""
 
 import sys
 from collections.abc import Callable, Iterable
@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 from models.language import _
 from models.progress import Cancelled
 
-Part = QWidget | QLayout | None  # None is stretch
+Part = QWidget | QLayout | None  # None stands for empty space that stretches.
 BoxT = TypeVar("BoxT", bound=QBoxLayout)
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
@@ -74,7 +74,7 @@ def divider() -> QFrame:
 
 
 def tooltip(text: str) -> str:
-    """Plain text as a tooltip that wraps, and in which nothing is markup."""
+    """Return plain text as a tooltip that wraps, and in which nothing is markup."""
     return f"<qt>{escape(text)}</qt>" if text else ""
 
 
@@ -121,7 +121,7 @@ def message_box(parent: QWidget, text: str) -> QMessageBox:
 
 
 def ask(parent: QWidget, text: str, yes: str, no: str, neither: str = "") -> bool:
-    """Whether the answer is `yes` rather than `no`. Raises Cancelled for anything else."""
+    """Return whether the answer is `yes` rather than `no`. Raise Cancelled for anything else."""
     box, role = message_box(parent, text), QMessageBox.ButtonRole
     answers = box.addButton(yes, role.AcceptRole), box.addButton(no, role.DestructiveRole)
     box.addButton(neither or _("Cancel"), role.RejectRole)
@@ -151,7 +151,7 @@ def complain(parent: QWidget, text: str, details: str = "") -> None:
 
 
 class TypingDialog(QDialog):
-    """A dialog that asks before Esc or Cancel throws away what was typed in it."""
+    """The dialog asks before Esc or Cancel throws away what was typed in it."""
 
     def __init__(self, parent: QWidget, has_typing: Callable[[], bool]) -> None:
         super().__init__(parent)
@@ -164,7 +164,7 @@ class TypingDialog(QDialog):
 
 
 class Combo(QComboBox):
-    """Tells only of the user's choices, and leaves the wheel to whatever scrolls behind it."""
+    """The box reports only the user's own choices, and leaves the wheel to what is behind it."""
 
     def __init__(
         self, name: str, choose: Callable[..., object], help: str = "", letters: int = 6
@@ -179,7 +179,7 @@ class Combo(QComboBox):
         self.activated.connect(lambda index: choose(self._options[index][0]))
 
     def offer(self, options: Iterable[tuple[object, str]], current: object) -> None:
-        """`options` are values with their labels."""
+        """Show these values with their labels, and select `current`."""
         if (options := list(options)) != self._options:
             self._options = options
             self.clear()
@@ -208,11 +208,11 @@ class Slider(QSlider):
 
 
 class SteadyLabel(QLabel):
-    """Rich text that grows to fit but does not shrink back, so a plot beside it stays still."""
+    """The label grows to fit its rich text but does not shrink, so a plot beside it stays still."""
 
     def __init__(self, style: str) -> None:
         super().__init__()
-        self.held = False  # during a drag, so that it does not move the plot under the pointer
+        self.held = False  # In a drag it keeps its size, or the plot would move under the pointer.
         self._fitted = ""
         self.setObjectName(style)
         self.setFixedHeight(0)
@@ -238,7 +238,7 @@ class SteadyLabel(QLabel):
 
 
 class FlowLayout(QLayout):
-    """A row that continues on the next line where it runs out of room."""
+    """The row continues on the next line where it runs out of room."""
 
     def __init__(self, *widgets: QWidget, gap: int = 3) -> None:
         super().__init__()
@@ -291,7 +291,7 @@ class FlowLayout(QLayout):
 
 
 class Entry(QLineEdit):
-    """A line of text that is handed on when Enter is pressed or the focus leaves."""
+    """The typed text is handed on when Enter is pressed or the focus leaves."""
 
     def __init__(self, name: str, commit: Callable[[str], None], help: str = "") -> None:
         super().__init__()
@@ -299,7 +299,7 @@ class Entry(QLineEdit):
         describe(self, name, help)
         self.setAcceptDrops(False)
         self.commits_on_leaving = True
-        self.keeps_focus = False  # after Enter, which then goes on to the dialog
+        self.keeps_focus = False  # If so, Enter goes on to the dialog.
         self.editingFinished.connect(self._leave)
 
     def show_text(self, text: str) -> None:

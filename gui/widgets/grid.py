@@ -1,4 +1,4 @@
-"""A table view whose cells are asked for only when they come into sight."""
+"""Show a table whose cells are asked for only when they come into sight."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,15 +20,15 @@ from gui.widgets.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-MEASURED_ROWS = 30  # whose names are watched, so that their column follows them
-MOST_ANNOUNCED = 1000  # cells of a change of selection
+MEASURED_ROWS = 30  # The column of row names is as wide as this many rows need.
+MOST_ANNOUNCED = 1000  # A screen reader is told of at most this many selected cells.
 ROOT = QModelIndex()
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str = ""
-    full: str | None = None  # what editing starts from; None if it cannot be edited
+    full: str | None = None  # Editing starts from this text. None forbids editing.
     colour: str | None = None
     fill: str | None = None
     tip: str = ""
@@ -50,7 +50,7 @@ class _Model(QAbstractTableModel):
         self._rows = self._columns = 0
 
     def show_content(self, content: Content) -> None:
-        """Grows or shrinks at the end, as a reset would lose the cursor and an open editor."""
+        """Grow or shrink at the end, as a reset would lose the cursor and an open editor."""
         rows, columns = content.rows, len(content.columns)
         if rows < self._rows:
             self.beginRemoveRows(ROOT, rows, self._rows - 1)
@@ -117,7 +117,7 @@ class Grid(QTableView):
     def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
         super().__init__()
         self._least = self._name_length = 0
-        self._row_start: int | None = None  # the column where a run of Tabs began
+        self._row_start: int | None = None  # A run of Tabs began in this column.
         self.tabbed_into = False
         self._model = _Model(self, commit)
         self.setModel(self._model)
@@ -157,12 +157,12 @@ class Grid(QTableView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         reason = Qt.FocusReason
-        if event.reason() != reason.OtherFocusReason:  # not merely back from a cell's editor
+        if event.reason() != reason.OtherFocusReason:  # It is not just back from an editor.
             self.tabbed_into = event.reason() in (reason.TabFocusReason, reason.BacktabFocusReason)
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """In a table that is only for pointing at, Enter is a click."""
+        """Treat Enter as a click in a table that is only for pointing at."""
         enter, index = event.key() in ENTER, self.currentIndex()
         if enter and index.isValid() and self.selectionMode() == self.SelectionMode.NoSelection:
             self.clicked.emit(index)
@@ -170,7 +170,7 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        """Qt opens an editor for a syllable that arrives finished, but does not pass it on."""
+        """Pass a finished syllable on to the editor, which Qt opens for it but leaves empty."""
         was_open = self.indexWidget(self.currentIndex())
         super().inputMethodEvent(event)
         editor = self.indexWidget(self.currentIndex())
@@ -178,7 +178,7 @@ class Grid(QTableView):
             QApplication.sendEvent(editor, event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """As in a spreadsheet, Enter goes down, and back to where the Tabs began."""
+        """Move as a spreadsheet does: Enter goes down, and back to where the Tabs began."""
         row, column = self.currentIndex().row(), self.currentIndex().column()
         start = column if self._row_start is None else self._row_start
         self._row_start = start if hint == hint.EditNextItem else None
@@ -187,7 +187,7 @@ class Grid(QTableView):
             self.setCurrentIndex(below)
 
     def finish_typing(self) -> None:
-        """Takes the text of a cell that is still being typed."""
+        """Take the text of a cell that is still being typed."""
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
@@ -203,7 +203,7 @@ class Grid(QTableView):
         return self.viewport().height() - self.verticalHeader().length()
 
     def share_width(self, least: float) -> None:
-        """Equal columns that fill the width, or scroll if they would be narrower than `least`."""
+        """Fill the width with equal columns, or scroll if they would be narrower than `least`."""
         self._least = look.px(least)
         header = self.horizontalHeader()
         header.setTextElideMode(Qt.TextElideMode.ElideRight)

@@ -1,4 +1,4 @@
-"""Work that a view needs done off the GUI thread, one piece at a time."""
+"""Do a view's slow work off the GUI thread, one piece at a time."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, QTimer
 
 T = TypeVar("T")
 
-PATIENCE = 0.03  # seconds; a quick answer is waited for, so that nothing flickers
+PATIENCE = 0.03  # An answer is awaited for this many seconds, so that nothing flickers.
 _POOL = ThreadPoolExecutor(1)
 
 
 class Job(QObject, Generic[T]):
-    """`ready` is called when a slow answer has come. It should ask again."""
+    """A job calls `ready` when a slow answer has come, and `ready` should then ask again."""
 
     def __init__(self, parent: QObject, ready: Callable[[], None]) -> None:
         super().__init__(parent)
-        self.latest: T | None = None  # perhaps the answer to an earlier question
+        self.latest: T | None = None  # It may answer an earlier question.
         self._ready = ready
         self._answered: object = None
         self._running: tuple[object, Future[T]] | None = None
@@ -29,7 +29,7 @@ class Job(QObject, Generic[T]):
         return self._running is not None
 
     def answer(self, question: object, work: Callable[[], T], patient: bool = False) -> T | None:
-        """What `work` returns, or None while it is at it. Equal questions have equal answers."""
+        """Return what `work` returns, or None while it runs. Equal questions have equal answers."""
         if patient and self._running:
             self._collect(None)
         if question != self._answered and not self._running:

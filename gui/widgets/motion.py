@@ -1,4 +1,4 @@
-"""The picture on its way from one frame to the next. Numbers never pass through here."""
+"""Move the picture from one frame to the next. The numbers on screen never pass through here."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from models.numeric import Floats
 from models.run.timeline import AnyFrame
 
 SECONDS = 1 / 3
-SHORTEST = 0.1  # seconds; frames that come any quicker are a film already
+SHORTEST = 0.1  # Frames that come fewer seconds apart are a film already.
 TICK_MS = 16
 
 now: Callable[[], float] = time.perf_counter
@@ -22,15 +22,15 @@ now: Callable[[], float] = time.perf_counter
 
 @dataclass(frozen=True)
 class Motion:
-    """Between two frames of one run. Going back is the same film, run from its end."""
+    """A motion lies between two frames of one run. Going back plays the same motion in reverse."""
 
     earlier: AnyFrame
     later: AnyFrame
-    share: float  # of the way from the earlier to the later
+    share: float  # It runs from 0 at the earlier frame to 1 at the later.
 
     @classmethod
     def between(cls, left: AnyFrame, reached: AnyFrame, elapsed: float) -> "Motion":
-        """When this much of its time, from 0 to 1, has passed. It starts and stops gently."""
+        """Return the motion when `elapsed`, from 0 to 1, has passed. It starts and stops gently."""
         share = elapsed**2 * (3 - 2 * elapsed)
         if left.position < reached.position:
             return cls(left, reached, share)
@@ -41,18 +41,18 @@ class Motion:
         return not np.array_equal(self.earlier.state.weights, self.later.state.weights)
 
     def crosses(self, phase: str) -> bool:
-        """Whether this phase of the later step lies between the two frames."""
+        """Return whether this phase of the later step lies between the two frames."""
         same_step = self.earlier.position.step == self.later.position.step
         return self.later.reached(phase) and not (same_step and self.earlier.reached(phase))
 
     def leg(self, count: int) -> tuple[int, float]:
-        """Which of `count` legs of equal time is under way, and the share of it that is done."""
+        """Return which of `count` legs of equal time is under way, and how much of it is done."""
         index = min(int(self.share * count), count - 1)
         return index, self.share * count - index
 
     @cached_property
     def trail(self) -> tuple[Floats, ...]:
-        """It ends where the weights are drawn. They follow the true path, if all of it is kept."""
+        """Return the trail up to the drawn weights, along the true path if all of it is kept."""
         steps = self.later.state.step - self.earlier.state.step
         stops = self.later.trail[-steps - 1 :]
         if len(stops) <= steps or not np.array_equal(stops[0], self.earlier.state.weights):
@@ -64,14 +64,14 @@ class Motion:
         return *self.earlier.trail, *passed, start * (1 - done) + end * done
 
     def placed(self, frame: AnyFrame) -> AnyFrame:
-        """The frame with its weights where they are drawn."""
+        """Return the frame with its weights where they are drawn."""
         if not self.moves_weights:
             return frame
         return replace(frame, state=replace(frame.state, weights=self.trail[-1]), trail=self.trail)
 
 
 class Animator(QObject):
-    """Times a view's motion. A new frame cuts short the way to the last, so nothing waits."""
+    """The animator times a view's motion. A new frame cuts the last motion short."""
 
     def __init__(self, redraw: Callable[[], None], parent: QObject) -> None:
         super().__init__(parent)
@@ -83,13 +83,13 @@ class Animator(QObject):
         self.timer.timeout.connect(redraw)
 
     def motion_to(self, frame: AnyFrame) -> Motion | None:
-        """How far the picture has come, or None once it has arrived."""
+        """Return how far the picture has come, or None once it has arrived."""
         last, self._reached = self._reached, frame
         if last is None or last.experiment is not frame.experiment:
             self._left = None
         elif last.position != frame.position:
             began, self._began = self._began, now()
-            self._seconds = min(self._began - began, SECONDS)  # it keeps up with a quick pace
+            self._seconds = min(self._began - began, SECONDS)  # It keeps up with a quick pace.
             near = abs(frame.position.step - last.position.step) <= frame.learner.clock.per_epoch
             slow = self._seconds >= SHORTEST and not (frame.transient or last.transient)
             self._left = last if near and slow and look.moving else None
@@ -99,5 +99,5 @@ class Animator(QObject):
         return None
 
     def forget(self) -> None:
-        """The next frame is shown at once."""
+        """Forget the last frame, so that the next is shown at once."""
         self._left = self._reached = None

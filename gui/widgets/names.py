@@ -1,4 +1,4 @@
-"""Names for the things on screen. Results are plain text unless they say otherwise."""
+"""Name the things on screen. The names are plain text."""
 
 import re
 
@@ -20,7 +20,7 @@ def feature_name(data: Dataset, index: int, letter: str = "x") -> str:
 
 
 def feature_with_symbol(data: Dataset, index: int, letter: str = "x") -> str:
-    """The symbol that the blackboard uses, and the column's name if it has one."""
+    """Return the symbol that the blackboard uses, and the column's name if it has one."""
     short, name = symbol(letter, index + 1), shortened(feature_name(data, index, letter), 24)
     return short if name == short else f"{short} {name}"
 

@@ -1,4 +1,4 @@
-"""Long work off the GUI thread, with progress and Cancel."""
+"""Do long work with a progress bar and a Cancel button."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -14,7 +14,7 @@ from models.progress import Cancelled, watching
 
 T = TypeVar("T")
 
-QUICK = 0.25  # seconds; work that is done by then gets no dialog
+QUICK = 0.25  # Work that is done within this many seconds gets no dialog.
 
 
 def progress_dialog(parent: QWidget, text: str) -> QProgressDialog:
@@ -27,7 +27,7 @@ def progress_dialog(parent: QWidget, text: str) -> QProgressDialog:
 
 
 def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
-    """Returns what `work` returns, and raises what it raises, or Cancelled."""
+    """Run `work` in a thread. Return what it returns; raise what it raises, or Cancelled."""
     progress, cancelled = 0.0, False
 
     def watch(share: float) -> None:
@@ -37,7 +37,7 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
             raise Cancelled
 
     def show_progress(dialog: QProgressDialog) -> None:
-        if result.done():  # a Cancel that was clicked while the work held Python up comes first
+        if result.done():  # A Cancel that was clicked while the work held Python up comes first.
             QApplication.processEvents()
             dialog.done(not dialog.wasCanceled())
         else:
@@ -60,12 +60,12 @@ def in_background(parent: QWidget, text: str, work: Callable[[], T]) -> T:
 
 
 def in_foreground(parent: QWidget, text: str, work: Callable[[], T]) -> T:
-    """For work that has to paint, and so must stay on the GUI thread. Raises Cancelled."""
+    """Run work that paints, and so must stay on the GUI thread. Raise Cancelled on Cancel."""
     dialog = progress_dialog(parent, text)
     dialog.setMinimumDuration(round(QUICK * 1000))
 
     def watch(share: float) -> None:
-        dialog.setValue(int(99 * share))  # also handles the events, once the dialog is up
+        dialog.setValue(int(99 * share))  # This handles events too, once the dialog is up.
         if dialog.wasCanceled():
             raise Cancelled
 

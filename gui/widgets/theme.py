@@ -1,4 +1,4 @@
-"""Colours, fonts and sizes. Widgets read them when built, and are rebuilt when they change."""
+"""Define colours, fonts and sizes. Widgets read them once, and are rebuilt when they change."""
 
 import os
 import sys
@@ -27,12 +27,12 @@ class Colours:
     accent: str
     accent_soft: str
     on_accent: str
-    neutral: str  # samples without a class
+    neutral: str  # Samples without a class have this colour.
     trail: str
     error: str
-    classes: tuple[str, ...]  # safe for colour-blind eyes; shapes differ too
-    # For what is no class, such as a cluster or a node. They differ from each other and from the
-    # classes, also to colour-blind eyes, and the first ones differ most.
+    classes: tuple[str, ...]  # They are safe for colour-blind eyes, and shapes differ too.
+    # These are for what is no class, such as a cluster or a node. They differ from each other and
+    # from the classes, also to colour-blind eyes, and the first ones differ most.
     groups: tuple[str, ...]
 
     @property
@@ -74,7 +74,7 @@ DARK = Colours(
 class Look:
     colours: Colours = LIGHT
     scale: float = 1.0
-    moving: bool = True  # pictures glide from one frame to the next
+    moving: bool = True  # Pictures glide from one frame to the next.
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -127,7 +127,7 @@ def apply_look() -> None:
 
 
 def dress(window: QWidget) -> None:
-    """Gives a window, and all that is put into it, the style sheet.
+    """Give a window, and all that is put into it, the style sheet.
 
     With the application's own sheet, a widget would be restyled for each box that it is packed in.
     """
@@ -136,7 +136,7 @@ def dress(window: QWidget) -> None:
     values |= {f"px{size}": f"{look.px(size)}px" for size in range(1, 40)}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(values)
     if sheet != window.styleSheet():
-        window.setStyleSheet("")  # replacing a sheet restyles each widget once for every ancestor
+        window.setStyleSheet("")  # Replacing a sheet would restyle each widget many times.
         window.setStyleSheet(sheet)
 
 
@@ -149,5 +149,5 @@ def make_application() -> QApplication:
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "neurochalk.png")))
     if "IBUS_USE_PORTAL" in os.environ:
         SyllableFirst(app)
-    sys.setswitchinterval(0.0005)  # or each call into Qt may wait 5 ms for the worker
+    sys.setswitchinterval(0.0005)  # Otherwise each call into Qt may wait 5 ms for the worker.
     return app

@@ -1,4 +1,4 @@
-"""Formulas as a book sets them, as pictures for rich text."""
+"""Set formulas as a book does, and make them into pictures for rich text."""
 
 import re
 from base64 import b64encode
@@ -14,10 +14,10 @@ from PySide6.QtSvg import QSvgRenderer
 
 from models import RESOURCES
 
-SIZE = 100  # of the type in the drawings, which are then scaled
-SET_AHEAD = RESOURCES / "formulas.json"  # the first example's, as the typesetter is slow to load
+SIZE = 100  # Formulas are set in type of this size, and then scaled.
+SET_AHEAD = RESOURCES / "formulas.json"  # It spares start-up the slow typesetter.
 
-LONGEST = 1000  # characters of a user's formula
+LONGEST = 1000  # A user's formula may have this many characters.
 # Macros can grow without end, and the rest would hide or misplace part of a formula.
 UNSAFE = re.compile(
     r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator|tag|href|class|style|verb"
@@ -27,9 +27,9 @@ UNSAFE = re.compile(
 )
 # In MathML: an unknown command, an array's lines, which are not drawn, or a huge length.
 UNDRAWN = re.compile(r'\\|lines="[^"]*(solid|dashed)|="[-+]?(\d{3}|\d\d(?![\d.]*(pt|mu|mm)))')
-ROWS = "math", "mrow", "mtd", "mpadded", "mphantom"  # MathML elements that are laid out as rows
+ROWS = "math", "mrow", "mtd", "mpadded", "mphantom"  # MathML lays these out as rows.
 
-Drawing = tuple[str, float]  # SVG, and its width
+Drawing = tuple[str, float]  # A drawing is SVG text and its width.
 
 
 @cache
@@ -46,7 +46,7 @@ def typeset(latex: str) -> Drawing:
     from ziamath.config import config
     from ziamath.zmath import Latex
 
-    config.svg2 = False  # Qt draws no <symbol>
+    config.svg2 = False  # Qt draws no <symbol>.
     formula = Latex(latex, size=SIZE, color="black")
     return formula.svg(), formula.getsize()[0]
 
@@ -70,7 +70,7 @@ def effort(latex: str) -> float:
 
 
 def _pieces(element: ElementTree.Element) -> int:
-    """A row lays its contents out twice, so the work doubles with each level of nesting."""
+    """Count an element's pieces. A row lays its contents out twice, so they count double."""
     times = 2 if element.tag.endswith(ROWS) else 1
     return 1 + len(element.text or "") // 2 + times * sum(map(_pieces, element))
 
@@ -84,7 +84,7 @@ def extent(latex: str) -> QSizeF:
 def formula_html(
     latex: str, words: str, size: float, colour: str, sharpness: float = 1, widest: float = 1e4
 ) -> str:
-    """`size` and `widest` are in pixels, and `words` say what the picture shows."""
+    """Return a formula as an image tag with `words` as its alt text. The sizes are in pixels."""
     size = min(size, max(SIZE * widest // _drawing(latex)[1], 6))
     return f'<img {_picture(latex, size, colour, sharpness)} alt="{escape(words)}">'
 

@@ -1,4 +1,4 @@
-"""What a view is given, and what it can ask for. Views need no main window."""
+"""Define what a view is given, and what it can ask for. Views need no main window."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from models.run.timeline import AnyFrame, Outcome, Summary
 from models.working.focus import Focus, Kind
 
 FrameT = TypeVar("FrameT", bound=AnyFrame)
-FIRST_HORIZON = 5  # epochs
+FIRST_HORIZON = 5  # At first, an audience sees room for this many epochs.
 
 
 @dataclass(frozen=True)
@@ -27,23 +27,23 @@ class Scene(Generic[FrameT]):
     frame: FrameT
     summary: Summary
     view: ViewState
-    experiment: Experiment  # with the latest edit, which the frame may not have yet
+    experiment: Experiment  # It has the latest edit, which the frame may not have yet.
     pointed: Focus | None = None
-    dimmed: bool = False  # it has been stale for long enough to show it
-    quiz: bool = False  # nothing on screen may give away a phase that is still to come
-    narrated: bool = False  # a lesson's caption explains it, so the status gives no advice
-    asked: int | None = None  # the sample that a question is about, before its step has begun
+    dimmed: bool = False  # The frame has been stale for long enough to show that.
+    quiz: bool = False  # Nothing on screen may give away a phase that is still to come.
+    narrated: bool = False  # A lesson's caption explains the run, so no advice is given.
+    asked: int | None = None  # A question is about this sample, whose step has not begun.
     answers: Answers = field(default_factory=dict)
-    motion: Motion | None = None  # the picture is still on its way to the frame
+    motion: Motion | None = None  # The picture is still on its way to the frame.
 
     @property
     def drawn(self) -> FrameT:
-        """The frame to take places from. In motion its weights are in between: never write them."""
+        """Return the frame to take places from. Never print its weights, which may be in motion."""
         return cast(FrameT, self.motion.placed(self.frame)) if self.motion else self.frame
 
     @property
     def sample(self) -> int | None:
-        """The input to mark."""
+        """Return the sample to mark as the input."""
         return self.frame.sample if self.asked is None else self.asked
 
     @property
@@ -52,7 +52,7 @@ class Scene(Generic[FrameT]):
 
     @property
     def outcome(self) -> Outcome | None:
-        """How the run ended, once the frame is its last."""
+        """Return how the run ended, once the frame is its last."""
         return self.summary.outcome_at(self.frame)
 
     @cached_property
@@ -61,7 +61,7 @@ class Scene(Generic[FrameT]):
 
     @property
     def probe(self) -> Floats | None:
-        """The input that is being tried, in the model's units."""
+        """Return the input that is being tried, in the model's units."""
         probe, experiment = self.view.probe, self.frame.experiment
         if probe is None or self.quiz or len(probe) != len(experiment.data.features):
             return None
@@ -79,7 +79,7 @@ class Scene(Generic[FrameT]):
         return frame.training.in_cell(*cell) if rows == "training" else frame.samples[:0]
 
     def unspoiled(self) -> "Scene[FrameT]":
-        """With nothing of the run beyond the frame. Its `end` is a horizon that doubles."""
+        """Return the scene with nothing of the run after the frame. Its end doubles as needed."""
         if self.outcome:
             return self
         summary, clock, step = self.summary, self.frame.learner.clock, self.frame.state.step
@@ -99,7 +99,7 @@ class Scene(Generic[FrameT]):
         return replace(self, summary=so_far)
 
     def focused(self, kind: Kind, count: int) -> int | None:
-        """Which of `count` samples, nodes or weights is pointed at, or else chosen."""
+        """Return which of `count` samples, nodes or weights is pointed at, or else chosen."""
         if self.quiz:
             return None
         marks = (focus for focus in (self.pointed, self.view.chosen) if focus)
@@ -110,9 +110,9 @@ AnyScene = Scene[AnyFrame]
 
 
 class Handling(NamedTuple):
-    """How the user has left a plot. It is not saved, but outlasts a change of language or theme."""
+    """This is how the user left a plot. It is not saved, but outlasts a change of language."""
 
-    experiment: Experiment  # that it showed
+    experiment: Experiment  # The plot showed this experiment.
     corners: Floats
     tool: Any = None
 
@@ -120,24 +120,24 @@ class Handling(NamedTuple):
 class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
-    discreet: ClassVar[bool] = False  # it keeps the answers of a quiz to itself
-    alone = False  # for now, it wants the room of the other views too
-    wide: ClassVar[bool] = False  # in the centre, it wants the whole width
-    glides: ClassVar[bool] = False  # it takes its places from `scene.drawn`
+    discreet: ClassVar[bool] = False  # The view keeps a quiz's answers to itself.
+    alone = False  # The view now wants the room of the other views too.
+    wide: ClassVar[bool] = False  # In the centre, the view wants the whole width.
+    glides: ClassVar[bool] = False  # The view takes its places from `scene.drawn`.
 
-    pointed = Signal(object)  # a Focus, or None
-    adjusted = Signal(object)  # the fields of the ViewState that should change
-    edited = Signal(object, object)  # an Experiment, and the gesture that it is part of
-    answered = Signal(object)  # the student's Answers
-    sought = Signal(object)  # a Position
-    refused = Signal(str)  # why an edit was not made
+    pointed = Signal(object)  # It sends a Focus, or None.
+    adjusted = Signal(object)  # It sends the fields of the ViewState that should change.
+    edited = Signal(object, object)  # It sends an Experiment, and the gesture that made it.
+    answered = Signal(object)  # It sends the student's Answers.
+    sought = Signal(object)  # It sends a Position.
+    refused = Signal(str)  # It says why an edit was not made.
 
     scene: Scene[FrameT]
 
     def __init__(self) -> None:
         super().__init__()
-        self.roomy = True  # False in the small side slot
-        self.interactive = True  # False where it is only looked at
+        self.roomy = True  # It is False in the small side slot.
+        self.interactive = True  # It is False where the view is only looked at.
         self._due = self._drawing = False
         self._animator = Animator(self.redraw, self)
 
@@ -147,17 +147,17 @@ class View(QWidget, Generic[FrameT]):
 
     @property
     def exported(self) -> bool:
-        """Whether it is drawn for a picture, and so must be complete at once."""
+        """Return whether the view is drawn for a picture, and so must be complete at once."""
         return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
     def present(self, scene: Scene[FrameT]) -> None:
-        """A hidden view waits with drawing until it is shown."""
+        """Draw the scene. A hidden view waits with that until it is shown."""
         self._due = not self.isVisible()
         self.scene = self._timed(scene) if self.glides and not self.exported else scene
         if not self._due and not self._drawing:
             self._drawing = True
             try:
-                with np.errstate(all="ignore"):  # the numbers of a diverged run are drawn too
+                with np.errstate(all="ignore"):  # A diverged run is drawn too.
                     self.draw()
             finally:
                 self._drawing = False
@@ -184,19 +184,19 @@ class View(QWidget, Generic[FrameT]):
         return None
 
     def resume(self, handling: Handling) -> None:
-        """Before its first drawing, takes up the `handling` of the view that it replaces."""
+        """Take over the zoom and the tool of the view that this one replaces, before drawing."""
         raise NotImplementedError
 
     def overflow(self) -> int:
-        """How many more pixels across would show all of it."""
+        """Return how many more pixels across would show the whole view."""
         return 0
 
     def spare_height(self) -> int:
-        """Pixels that a table leaves empty; negative if it needs more to show every row."""
+        """Return the pixels that a table leaves empty, or a negative number if it needs more."""
         return 0
 
     def adjust(self, **changes: object) -> None:
-        """Asks for these changes alone, since the rest of this view's scene may be out of date."""
+        """Ask for these changes alone, since the rest of this view's scene may be out of date."""
         self.adjusted.emit(changes)
 
     def choose(self, focus: Focus | None) -> None:

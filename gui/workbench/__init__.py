@@ -1,1 +1,1 @@
-"""What all tabs share: the worker, the transport, the settings panel and the blackboard."""
+"""This package holds what all tabs share: the worker, the transport, the panel and the board."""

@@ -1,4 +1,4 @@
-"""What a mark holds on to, so that it keeps its place at any size of the window."""
+"""Fasten a pen's mark to what lies under it, so that it keeps its place at any window size."""
 
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from gui.plots.shapes import Dots, Tiles
 from models.numeric import Floats
 from models.run.marks import Mark
 
-NEAR = 1.5  # diameters within which a mark belongs to a diagram's dot or a map's tile
+NEAR = 1.5  # Within this many diameters, a mark belongs to a diagram's dot or a map's tile.
 
 
 class Anchor(NamedTuple):
-    """In the view's pixels."""
+    """An anchor's origin, unit and clipping area are in the view's pixels."""
 
     origin: Floats
     unit: Floats
@@ -37,7 +37,7 @@ def _area(part: QWidget, view: QWidget) -> QRectF:
 
 
 def _plots(view: QWidget) -> list[Plot]:
-    """In reading order."""
+    """Return the view's visible plots in reading order."""
     plots = [plot for plot in view.findChildren(Plot) if plot.isVisibleTo(view)]
     return sorted(plots, key=lambda plot: (_area(plot, view).bottom(), _area(plot, view).left()))
 
@@ -76,7 +76,7 @@ def _table(view: QWidget) -> QTableView | None:
 
 
 def anchor_of(mark: Mark, view: QWidget) -> Anchor | None:
-    """None if the view does not show now what the mark is on."""
+    """Return a mark's anchor, or None if the view does not now show what the mark is on."""
     match mark.on:
         case "view":
             return Anchor(np.zeros(2), np.array(view.size().toTuple()), QRectF(view.rect()))
@@ -120,7 +120,7 @@ def _holding(mark: Mark, view: QWidget, middle: Floats) -> Mark:
 
 
 def anchored(mark: Mark, view: QWidget) -> Mark:
-    """A mark whose points are the view's pixels, fastened to what lies under its middle."""
+    """Fasten a mark, whose points are the view's pixels, to what lies under its middle."""
     pixels = np.array(mark.points)
     mark = _holding(replace(mark, on="view"), view, (pixels.min(axis=0) + pixels.max(axis=0)) / 2)
     anchor = anchor_of(mark, view)

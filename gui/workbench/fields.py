@@ -1,4 +1,4 @@
-"""An editor for each kind of setting."""
+"""Make an editor for each kind of setting."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,11 +17,11 @@ from models.run.experiment import Experiment
 from models.run.settings import Settings
 from models.tables.numbers import typed_number, typed_numbers
 
-Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
+Apply = Callable[[object, object], None]  # It takes a value and its gesture, or raises InputError.
 
 
 class Field(QWidget):
-    """A setting's label and editor, with room below them for what is wrong with a value."""
+    """A field has a setting's label and editor, and below them room for an error."""
 
     editor: QWidget
 
@@ -41,7 +41,7 @@ class Field(QWidget):
         self.error.hide()
 
     def word_for(self, settings: Settings) -> None:
-        """The label and the help follow the notation and the coding."""
+        """Word the label and the help to suit the notation and the coding."""
         title, help = self._setting.title(settings), self._setting.explained(settings)
         self.title.setText(title)
         self.setToolTip(tooltip(help))
@@ -141,7 +141,7 @@ class TextbookField(ChoiceField):
     def commit(self, value: object, gesture: object = None) -> None:
         if value == self.OWN:
             settings = self._experiment.settings
-            self.show_value(settings.notation, self._experiment)  # until they are accepted
+            self.show_value(settings.notation, self._experiment)  # Nothing is chosen yet.
             SymbolsDialog(self, settings, super().commit).open()
         else:
             super().commit(value)
@@ -168,7 +168,7 @@ class SwitchField(Field):
         self.box.setChecked(value)
 
     def _clicked(self, checked: bool) -> None:
-        self.box.setChecked(not checked)  # until the edit has been accepted
+        self.box.setChecked(not checked)  # It changes once the edit is accepted.
         self.commit(checked)
 
 

@@ -1,4 +1,4 @@
-"""The dialog in which users type their own course's symbols."""
+"""Let users type the symbols of their own course."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The settings panel, made from the model's declarations."""
+"""Make the settings panel from the model's declarations."""
 
 from functools import partial
 
@@ -13,11 +13,11 @@ from gui.workbench.session import Session
 from models.language import _
 from models.run.declarations import Weights
 
-BESIDE = {"rows": "columns"}  # settings that share a line
+BESIDE = {"rows": "columns"}  # These settings share a line.
 
 
 class Foldable(QWidget):
-    """Whether it is open is kept by the session, which outlives a change of language or theme."""
+    """The session remembers whether this is open, as it outlives a change of language or theme."""
 
     def __init__(self, session: Session, key: str, title: str, content: QWidget) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Foldable(QWidget):
 
     def toggle(self) -> None:
         self._open(self.content.isHidden())
-        QTimer.singleShot(20, self, self._come_into_view)  # once the panel has been laid out
+        QTimer.singleShot(20, self, self._come_into_view)  # The panel is laid out first.
 
     def _come_into_view(self) -> None:
         for area in self.window().findChildren(Panel):
@@ -44,7 +44,7 @@ class Foldable(QWidget):
 
 
 class Form(QObject):
-    """A field for each of a session's settings, but for the initial weights."""
+    """A form has a field for each of a session's settings, except the initial weights."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)

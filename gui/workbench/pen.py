@@ -1,4 +1,4 @@
-"""The pen, the spotlight and the eraser, on a sheet of overlay over any view."""
+"""Draw with the pen, the spotlight and the eraser, on an overlay above any view."""
 
 from enum import Enum
 from typing import Any
@@ -29,7 +29,7 @@ from models.numeric import Floats
 from models.run.marks import Mark
 from models.storage.lesson import spoken
 
-WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # pixels at the normal text size
+WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # They are pixels at the normal text size.
 
 
 class Nib(Enum):
@@ -39,7 +39,7 @@ class Nib(Enum):
 
 
 def _bounds(pixels: Floats, radius: float) -> QRectF:
-    """Of several points, or the square around a single one."""
+    """Return the points' bounding box. A single point gets a small square."""
     reach = look.px(radius) if len(pixels) == 1 else 0
     return QRectF(QPointF(*pixels.min(axis=0) - reach), QPointF(*pixels.max(axis=0) + reach))
 
@@ -51,7 +51,7 @@ def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
     elif mark.kind == "box":
         path.addRoundedRect(_bounds(pixels, RING), 6, 6)
     elif mark.kind != "label":
-        line = [*pixels, pixels[-1] + 0.1]  # so that a tap leaves a dot
+        line = [*pixels, pixels[-1] + 0.1]  # Even a tap leaves a dot.
         path.addPolygon(QPolygonF([QPointF(*pixel) for pixel in line]))
     if mark.kind == "arrow" and len(pixels) > 1:
         angle = np.arctan2(*(pixels[-2] - pixels[-1])[::-1])
@@ -62,16 +62,16 @@ def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
 
 
 class PenOverlay(QWidget):
-    """Shows a view's marks. With a nib it takes the mouse, so that the view is not disturbed."""
+    """The overlay shows a view's marks. With a pen in hand, it takes the mouse from the view."""
 
-    marked = Signal(object)  # all the marks
+    marked = Signal(object)  # It sends all the marks.
 
     def __init__(self, view: View[Any]) -> None:
         super().__init__(view)
         self._view = view
         self._marks: tuple[Mark, ...] = ()
         self._nib: Nib | None = None
-        self._stroke: list[tuple[float, float]] = []  # under way, in pixels
+        self._stroke: list[tuple[float, float]] = []  # The stroke under way is in pixels.
         self._painted: tuple[object, QPixmap] | None = None
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -96,7 +96,7 @@ class PenOverlay(QWidget):
         return False
 
     def _placed(self) -> list[tuple[Mark, Floats, QRectF]]:
-        """The marks that are in sight, with their pixels and the area that they are cut to."""
+        """Return the marks in sight, each with its pixels and the area that it is cut to."""
         return [
             (mark, anchor.to_pixels(np.array(mark.points)), anchor.clip)
             for mark in self._marks
@@ -108,7 +108,7 @@ class PenOverlay(QWidget):
         return Mark(self._view.key, tuple(self._stroke), kind)  # type: ignore[arg-type]
 
     def _label_box(self, mark: Mark, pixels: Floats, outline: QPainterPath) -> QRectF:
-        """At a label's point, behind an arrow's tail, or above anything else."""
+        """Place a mark's words: at a label's point, behind an arrow's tail, or above the mark."""
         size = QFontMetricsF(look.font(15, bold=True)).size(0, spoken(mark.text))
         box, centre = QRectF(0, 0, size.width() + 8, size.height() + 2), QPointF(*pixels[0])
         if mark.kind == "arrow" and len(pixels) > 1:
@@ -208,7 +208,7 @@ class PenOverlay(QWidget):
 
 
 class Pen(QObject):
-    """Keeps the marks of a tab's views in its view state."""
+    """The pen keeps the marks of a tab's views in the tab's view state."""
 
     changed = Signal()
 
@@ -218,7 +218,7 @@ class Pen(QObject):
         self.nib: Nib | None = None
 
     def pick(self, nib: Nib | None) -> None:
-        """Picking the one in hand puts it down."""
+        """Take a pen in hand. Picking the one that is in hand puts it down."""
         self.nib = None if nib is self.nib else nib
         self.changed.emit()
 

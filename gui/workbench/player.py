@@ -1,4 +1,4 @@
-"""Moves a session through its run: by one unit, at an automatic or a steady speed, or flat out."""
+"""Move a session through its run: by one unit, at an automatic or a steady speed, or flat out."""
 
 import math
 import time
@@ -11,20 +11,20 @@ from gui.workbench.session import Session
 from models.run.clock import END, START, Position, Stride
 from models.run.pacing import SLOWEST, Pacing
 
-AUTO = 0  # in place of a speed
+AUTO = 0  # This stands in place of a speed.
 SPEEDS = (AUTO, 0.5, 1, 1.5, 2, 3, 5, 8, 15, 30, 60, 120, 250, 500, 1e3, 2e3, 5e3, 2e4, math.inf)
-LEGIBLE = 15  # phases a second; any faster, only whole steps are shown
+LEGIBLE = 15  # Above this many phases a second, only whole steps are shown.
 TICK_MS = 15
 
 
 class Guide(Protocol):
-    """A quiz or a lesson, which may take a press of Next or Back for itself."""
+    """A guide is a quiz or a lesson, which may take a press of Next or Back for itself."""
 
     def click(self, count: int) -> bool:
-        """Returns False where the press is an ordinary step."""
+        """Handle a press of Next or Back. Return False to leave it an ordinary step."""
 
     def next_words(self) -> str | None:
-        """What the Next button should say, if not the usual."""
+        """Return what the Next button should say, or None for its usual words."""
 
 
 class Player(QObject):
@@ -34,9 +34,9 @@ class Player(QObject):
         super().__init__(session)
         self.session = session
         self.unit = Stride.PHASE
-        self.speed: float = AUTO  # units a second
+        self.speed: float = AUTO  # It counts units a second.
         self.guides = guides
-        self._goal: tuple[Position, float] | None = None  # a goal, and steps a second
+        self._goal: tuple[Position, float] | None = None  # The speed is in steps a second.
         self._owed = self._ticked = self._started = 0.0
         self._paced: tuple[object, Pacing] | None = None
         self._timer = QTimer(self, interval=TICK_MS)
@@ -100,7 +100,7 @@ class Player(QObject):
         self._halt()
 
     def _halt(self) -> None:
-        """Stays at the frame on screen, and has it worked out in full."""
+        """Stay at the frame on screen, and have it worked out in full."""
         scene = self.session.scene
         if scene and not scene.stale and (self.session.busy or scene.frame.transient):
             self.session.seek(scene.frame.position)
@@ -112,7 +112,7 @@ class Player(QObject):
         self.changed.emit()
 
     def _reset(self) -> None:
-        """A speed that suited one run may take hours over the next."""
+        """Stop and return to the automatic speed, as one run's speed may not suit the next."""
         self.speed = AUTO
         self._stop()
 

@@ -1,4 +1,4 @@
-"""What a teacher needs at hand while presenting: the layout, the pen, Try and the settings."""
+"""Give a presenter quick access to the layout, the pen, Try and the settings."""
 
 from functools import partial
 
@@ -52,7 +52,7 @@ class PresenterTools(QWidget):
         self.sliders.setChecked(not self._settings.isHidden())
 
     def toggle_trying(self) -> None:
-        """Starts trying an input, and brings the data plane up if it is hidden; or stops."""
+        """Start or stop trying an input. Starting brings up the data plane if it is hidden."""
         session = self._session
         view, data = session.wanted.view, session.experiment.source
         if view.probe is not None or not session.scene or session.scene.quiz:

@@ -1,4 +1,4 @@
-"""One tab's experiment, its place in the run and its undo history. It outlives its widgets."""
+"""Keep one tab's experiment, position and undo history. A session outlives its widgets."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -20,21 +20,21 @@ from models.storage.document import Document, Version
 from models.storage.history import History
 from models.working.focus import Focus
 
-DIM_AFTER_MS = 120  # a quicker replay would only flicker
+DIM_AFTER_MS = 120  # A quicker replay would only flicker.
 
 
 class Session(QObject):
-    changed = Signal()  # the experiment, or what is saved of it
-    redrawn = Signal()  # the scene
-    opened = Signal()  # another document has come up
-    stepped = Signal()  # an undo step has been taken
+    changed = Signal()  # The experiment has changed, or has been saved.
+    redrawn = Signal()  # The scene has changed.
+    opened = Signal()  # Another document has come up.
+    stepped = Signal()  # An undo step has been taken.
     noticed = Signal(str)
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
         self.history = History(Version.ready_made(first))
         self.scene: AnyScene | None = None
-        self.narrated: Experiment | None = None  # the one that a lesson's caption is about
+        self.narrated: Experiment | None = None  # A lesson's caption is about this one.
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
         self._client.failed.connect(self._fail)
@@ -47,7 +47,7 @@ class Session(QObject):
 
     @property
     def wanted(self) -> Snapshot:
-        """Where the user has asked to be. The scene gets there when the worker has answered."""
+        """Return where the user has asked to be. The scene follows when the worker has answered."""
         return self.history.current.snapshot
 
     @property
@@ -64,7 +64,7 @@ class Session(QObject):
 
     @property
     def position(self) -> Position:
-        """Where the next move starts from: on the way to the end, that is the frame on screen."""
+        """Return where the next move starts. On the way to the end, that is the frame on screen."""
         scene, position = self.scene, self.wanted.position
         if scene and not scene.stale:
             return scene.frame.position if position == END else min(position, scene.summary.end)
@@ -72,14 +72,14 @@ class Session(QObject):
 
     @property
     def comparing(self) -> bool:
-        """Whether pinned runs are on screen. They wait while a quiz or a check needs the room."""
+        """Return whether pinned runs are on screen. They wait during a quiz or a check."""
         view = self.wanted.view
         checking = view.checking and view.central == "steps" and can_check(self.experiment)
         return bool(self.wanted.pinned) and not (self._quiz or checking)
 
     @property
     def snapshot(self) -> Snapshot:
-        """A comparison may be further on than this run goes."""
+        """Return the state to save. A comparison's position may lie past the end of this run."""
         return self.wanted if self.comparing else replace(self.wanted, position=self.position)
 
     @property
@@ -92,7 +92,7 @@ class Session(QObject):
         self._ask(transient)
 
     def open(self, snapshot: Snapshot) -> None:
-        """Opens something ready-made, such as an example."""
+        """Open something ready-made, such as an example."""
         self.resume(Version.ready_made(snapshot))
 
     def resume(self, version: Version) -> None:
@@ -101,11 +101,11 @@ class Session(QObject):
         self.stepped.emit()
 
     def use(self, history: History) -> None:
-        """Shows another history in place of this one, as each stage of a lesson has its own."""
+        """Show another history in place of this one, as each stage of a lesson has its own."""
         self._travel(partial(setattr, self, "history", history))
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
-        """Edits that share a `gesture`, such as the movements of one drag, are one undo step."""
+        """Change the experiment. Edits that share a `gesture`, as in a drag, are undone as one."""
         if experiment == self.experiment:
             return
         if is_new := gesture is None or gesture is not self._gesture:
@@ -138,7 +138,7 @@ class Session(QObject):
             self.noticed.emit(_("The initial weights no longer fit. The new ones are random."))
 
     def mirror(self, experiment: Experiment, position: Position) -> None:
-        """Follows another session's edit, and keeps no history of it."""
+        """Follow another session's edit, and keep no history of it."""
         self.amend(experiment=experiment, position=position)
         self._switched()
 
@@ -174,14 +174,14 @@ class Session(QObject):
             self.take_step(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
 
     def take_step(self, snapshot: Snapshot) -> None:
-        """Takes an undo step that leaves the run as it is."""
+        """Take an undo step that leaves the run as it is."""
         self._gesture = None
         self._step(snapshot)
         self.changed.emit()
         self._show()
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
-        """Raises InputError, and changes nothing, if a value is not allowed."""
+        """Change settings. If a value is not allowed, raise InputError and change nothing."""
         self.edit(self.experiment.edited(values), gesture)
 
     def continue_from_here(self) -> None:
@@ -207,7 +207,7 @@ class Session(QObject):
             self.opened.emit()
 
     def adjust(self, **changes: Any) -> None:
-        """Changes these fields of the view state, and redraws."""
+        """Change these fields of the view state, and redraw."""
         was_comparing = self.comparing
         self.amend(view=replace(self.wanted.view, **changes))
         if self.comparing == was_comparing:
@@ -226,7 +226,7 @@ class Session(QObject):
         self.deleteLater()
 
     def _leave(self) -> None:
-        """A run that had ended is remembered as ended, wherever an edit puts the end."""
+        """Remember a run that has ended as ended, wherever an edit may then put its end."""
         if self.at_end and self.position != START and not self.comparing:
             self.amend(position=END)
 

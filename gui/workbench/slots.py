@@ -1,4 +1,4 @@
-"""The three places for views: the centre, the blackboard's, and the small one below it."""
+"""Keep the views in their three places: the centre, the blackboard's, and the small one."""
 
 from functools import partial
 from html import escape
@@ -48,7 +48,7 @@ def status_html(scene: AnyScene, linked: bool = False) -> str:
 
 
 class Slot(QFrame):
-    """A card that holds one view at a time."""
+    """A slot is a card that holds one view at a time."""
 
     def __init__(self, *heading: Part) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class Slot(QFrame):
         self.veil.hide()
 
     def release(self) -> None:
-        view, self.view = self.view, None  # first, as hiding it may cause a redraw
+        view, self.view = self.view, None  # This goes first, as hiding may cause a redraw.
         if view:
             view.hide()
 
@@ -81,7 +81,7 @@ class Slot(QFrame):
 
 
 class Slots(QWidget):
-    """Keeps the views where the view state says. The workbench lays out its three slots."""
+    """This keeps the views where the view state says. The workbench lays out the three slots."""
 
     def __init__(self, tab: Tab, session: Session, presenting: bool, bench: QWidget) -> None:
         super().__init__(bench)
@@ -92,7 +92,7 @@ class Slots(QWidget):
         self._home = tab.views[0].key
         self._arranged: object = None
         self._fresh = True
-        self._board_kept = False  # though the run has ended
+        self._board_kept = False  # If so, the board stays although the run has ended.
         self.board = Blackboard()
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
@@ -131,7 +131,7 @@ class Slots(QWidget):
         session.opened.connect(self._on_opened)
 
     def view(self, key: str) -> View[Any]:
-        """Views are made when they are first needed."""
+        """Return the view with this key, which is made when it is first needed."""
         if key not in self._views:
             self._views[key] = self._connected(self._kinds[key]())
         return self._views[key]
@@ -160,19 +160,19 @@ class Slots(QWidget):
         self._session.adjust(**changes)
 
     def present(self, scene: AnyScene, legible: bool) -> None:
-        """Text and the small view follow only the frames that are `legible`."""
+        """Show the scene. Text and the small view follow only the frames that are `legible`."""
         moved = self._arrange(scene)
         if self._presenting:
             self.upper.setVisible(scene.view.with_board)
             self.side.setVisible(scene.view.paired and not scene.quiz)
-            self.view(self._home).interactive = scene.probe is not None  # for the tools of Try
+            self.view(self._home).interactive = scene.probe is not None  # Try needs its tools.
         self.centre.present(scene)
         if legible or moved:
             self.status.say(status_html(scene, linked=True))
             self.status.setEnabled(not scene.dimmed)
             self.upper.present(scene)
             self.side.present(scene)
-        if self._fresh and not scene.stale:  # text may take less room than it did before
+        if self._fresh and not scene.stale:  # Text may take less room than it did before.
             self._fresh = False
             self.board.relax()
             for slot in self.all:
@@ -180,7 +180,7 @@ class Slots(QWidget):
                     each.relax()
 
     def _arrange(self, scene: AnyScene) -> bool:
-        """Returns whether anything has changed its place."""
+        """Put the views in their slots, and return whether any has changed its place."""
         keys = list(self._tab.views_for(scene.frame.experiment))
         allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
         central = scene.view.central if scene.view.central in (*allowed, "board") else self._home

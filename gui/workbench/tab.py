@@ -1,4 +1,4 @@
-"""What a model's tab provides; the workbench does the rest."""
+"""Define what a model's tab provides. The workbench does the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,22 +14,22 @@ from models.run.experiment import Experiment
 class Tab:
     model: str
     title: str
-    error: str  # the name of the curve in the timeline
-    views: Sequence[type[View[Any]]]  # the first is at home in the centre
+    error: str  # It names the curve in the timeline.
+    views: Sequence[type[View[Any]]]  # The first is at home in the centre.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "views", (*self.views, Results))  # every tab has it
+        object.__setattr__(self, "views", (*self.views, Results))  # Every tab has it.
 
     def views_for(self, *experiments: Experiment) -> dict[str, type[View[Any]]]:
         """Return the views that suit all of these experiments, by their keys."""
         return {kind.key: kind for kind in self.views if all(map(kind.suits, experiments))}
 
     def error_name(self, scene: Scene[Any]) -> str:
-        """A smooth unit's timeline follows its error, where a step unit's counts the mistakes."""
+        """Name the timeline's curve, which for a smooth unit is the error and not the mistakes."""
         measure = next(iter(scene.frame.learner.measures(scene.frame.metrics)))
         return _("error E") if measure == "cost" else _(self.error)
 
 
 def phase_titles(experiment: Experiment) -> list[str]:
-    """Those of every step, and the one that ends an epoch."""
+    """Return the titles of a step's phases, and then that of the end of an epoch."""
     return [*experiment.settings.phases().values(), _("End of epoch")]

@@ -1,4 +1,4 @@
-"""The whole run as a bar to scrub, with the error curve drawn in it."""
+"""Draw the whole run as a bar to scrub, with the error curve in it."""
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -14,15 +14,15 @@ from models.numeric import Floats
 from models.run.clock import Position
 
 MARGIN = 8
-TAIL = 0.15  # the share of the bar given to a tail in which nothing moves
-FEW_PHASES = 150  # up to here, scrubbing stops at every phase, and not only at updates
+TAIL = 0.15  # A tail in which nothing moves gets this share of the bar.
+FEW_PHASES = 150  # In a run with no more phases than this, scrubbing stops at every phase.
 
 
 class TimelineBar(Canvas):
-    scrubbed = Signal(object)  # a Position
+    scrubbed = Signal(object)  # It sends a Position.
 
     def __init__(self, to_limit: bool) -> None:
-        """With `to_limit` its length is that of all the epochs, whenever the run ends."""
+        """Make the bar. With `to_limit` it spans all the epochs, whenever the run ends."""
         super().__init__()
         self._to_limit = to_limit
         self._scene: AnyScene | None = None
@@ -35,7 +35,7 @@ class TimelineBar(Canvas):
         self.dragged.connect(self._drag)
 
     def present(self, scene: AnyScene) -> None:
-        """A frame that flies past is drawn only if it moves the knob by half a pixel."""
+        """Show the scene. A passing frame is drawn only if it moves the knob by half a pixel."""
         self._scene = scene
         frame = scene.frame
         if not frame.transient or abs(self._place(scene, frame.position) - self._now) > 0.5:
@@ -46,7 +46,7 @@ class TimelineBar(Canvas):
         return float(np.interp(done, *self._scale(scene)))
 
     def _scale(self, scene: AnyScene) -> tuple[list[float], list[float]]:
-        """Counts of phases, and the places on the bar where they lie."""
+        """Return counts of phases, and the places on the bar where they lie."""
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit:

@@ -1,4 +1,4 @@
-"""The buttons and the timeline along the bottom of a tab."""
+"""Show the buttons and the timeline along the bottom of a tab."""
 
 import math
 
@@ -21,7 +21,7 @@ SPEED_HELP = N_(
 
 
 def place_in_run(scene: AnyScene) -> str:
-    """Rich text, such as "Epoch 8 of 30 · sample 42 of 300"."""
+    """Return rich text, such as "Epoch 8 of 30 · sample 42 of 300"."""
     frame, summary, clock = scene.frame, scene.summary, scene.frame.learner.clock
     parts = [_("Epoch <b>{epoch:,}</b> of {limit:,}").format(epoch=frame.epoch, limit=clock.epochs)]
     if frame.position == START:
@@ -36,7 +36,7 @@ def place_in_run(scene: AnyScene) -> str:
 
 class Transport(QFrame):
     def __init__(self, tab: Tab, player: Player, tools: QWidget | None) -> None:
-        """A presenter's `tools` take the place of the unit and the speed."""
+        """Make the bar. A presenter's `tools` take the place of the unit and the speed."""
         super().__init__()
         self.setObjectName("card")
         self._tab, self._player, self._session = tab, player, player.session
@@ -72,7 +72,7 @@ class Transport(QFrame):
         self._show_player()
 
     def present(self, scene: AnyScene, legible: bool) -> None:
-        """The words follow only the frames that are `legible`."""
+        """Show the scene. The words follow only the frames that are `legible`."""
         self.bar.present(scene)
         if not legible:
             return

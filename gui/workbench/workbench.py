@@ -1,4 +1,4 @@
-"""One tab: settings on the left, views in the middle and on the right, the transport below."""
+"""Lay out one tab: the settings on the left, the views beside them, and the transport below."""
 
 import time
 
@@ -17,7 +17,7 @@ from gui.workbench.tab import Tab
 from gui.workbench.transport import Transport
 
 GAP = 8
-READING_TIME = 1 / 3  # seconds; in fast play, text and the small view change no oftener
+READING_TIME = 1 / 3  # In fast play, text and the small view stay for this many seconds.
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -72,7 +72,7 @@ class Workbench(QWidget):
         self.pen.changed.connect(self._draw)
 
     def host(self, guest: QWidget | None) -> None:
-        """Shows `guest` in place of the views and the transport; None brings them back."""
+        """Show `guest` in place of the views and the transport; None brings them back."""
         if self.guest:
             self.guest.hide()
             self.guest.deleteLater()
@@ -87,7 +87,7 @@ class Workbench(QWidget):
         if not ((scene := self.session.scene) and self._views.isVisible()):
             return
         slots, now = self.slots, time.perf_counter()
-        state = scene.experiment, scene.view, scene.answers  # no view may miss a change in it
+        state = scene.experiment, scene.view, scene.answers  # No view may miss a change.
         if legible := not scene.frame.transient or now > self._read_until or state != self._state:
             self._read_until, self._state = now + READING_TIME, state
         self.quiz.setVisible(scene.quiz)
@@ -109,7 +109,7 @@ class Workbench(QWidget):
         self.transport.present(scene, legible)
 
     def _share(self, wide: bool, quiz: bool) -> None:
-        """Presented views lie side by side, but a wide one lies above a single other."""
+        """Lay presented views side by side, but put a wide one above a single other."""
         paired, board = not self.slots.side.isHidden(), not self.slots.upper.isHidden()
         if (shape := (wide, paired, board, quiz)) != self._shape:
             self._shape = shape

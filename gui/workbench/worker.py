@@ -1,4 +1,4 @@
-"""The thread that runs the models. It serves several timelines, in short slices."""
+"""Run the models in one thread, which serves several timelines in short slices."""
 
 import threading
 import time
@@ -13,11 +13,11 @@ from models.run.clock import Position
 from models.run.experiment import Experiment
 from models.run.timeline import AnyFrame, Summary, Timeline
 
-SLICE = 0.02  # seconds
-PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up
-DRAWING = 0.05  # the longest that learning waits for a passing frame to be drawn
-FILM_INTERVAL = 1 / 30  # between passing frames
-NEWS_INTERVAL = 0.15  # between summaries while running ahead
+SLICE = 0.02  # All these times are in seconds.
+PATIENCE = 0.5  # A replay this short is finished before the next edit is taken up.
+DRAWING = 0.05  # Learning waits at most this long for a passing frame to be drawn.
+FILM_INTERVAL = 1 / 30  # Passing frames are at least this far apart.
+NEWS_INTERVAL = 0.15  # While running ahead, summaries are at least this far apart.
 
 
 @dataclass(frozen=True)
@@ -25,20 +25,20 @@ class Request:
     experiment: Experiment
     position: Position
     transient: bool = False
-    ahead: bool = False  # the frame should bring the next phase along
+    ahead: bool = False  # The frame should bring the next phase along.
 
 
 @dataclass(frozen=True)
 class Delivery:
     experiment: Experiment
     summary: Summary
-    complete: bool  # the worker has nothing more to find out about this run
-    frame: AnyFrame | None = None  # None: only news of the run
-    answers: Request | None = None  # None for a frame that was passed on the way
+    complete: bool  # The worker has nothing more to find out about this run.
+    frame: AnyFrame | None = None  # It is None when there is only news of the run.
+    answers: Request | None = None  # It is None for a frame that was passed on the way.
 
 
 class Client(QObject):
-    """One timeline's line to the worker. Only the GUI thread writes its fields."""
+    """A client is one timeline's line to the worker. The worker replaces only its `shown`."""
 
     delivered = Signal(object)
     failed = Signal(object)
@@ -48,7 +48,7 @@ class Client(QObject):
         self.latest: Request | None = None
         self.shown: Future[float] = Future()  # It gives the time when the last delivery was drawn.
         self.shown.set_result(0)
-        self._idle = QTimer(self, singleShot=True, interval=0)  # fires once the views are drawn
+        self._idle = QTimer(self, singleShot=True, interval=0)  # It fires after drawing.
         self._idle.timeout.connect(self._note_shown)
         self.delivered.connect(self._await_idle)
 
@@ -62,13 +62,13 @@ class Client(QObject):
 
 @dataclass(eq=False)
 class _Job:
-    """The work for one client. Only the worker's thread writes its fields."""
+    """A job is the work for one client. Only the worker's thread writes its fields."""
 
     client: Client
-    taken: Request | None = None  # the last that was taken up
-    serving: Request | None = None  # until it is answered
+    taken: Request | None = None  # This request was the last to be taken up.
+    serving: Request | None = None  # It stays here until it is answered.
     timeline: Timeline | None = None
-    analyse_data: Future[object] | None = None  # until its findings are in the timeline
+    analyse_data: Future[object] | None = None  # It stays until the timeline has its findings.
     sent_at: float = 0.0
     quiet_until: float = 0.0
     patient_until: float = 0.0
@@ -93,7 +93,7 @@ class _Job:
 
     @property
     def may_interrupt(self) -> bool:
-        """Whether the window has time for something that it did not ask for.
+        """Return whether the window has time for something that it did not ask for.
 
         The last delivery must have been shown, and most of the time must go to other things.
         """
@@ -107,7 +107,7 @@ class _Job:
         request = self.serving
         if request and (not self.timeline or self.timeline.experiment is not request.experiment):
             self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
-            self.timeline = None  # frees the old history first
+            self.timeline = None  # This frees the old history first.
             self.timeline = Timeline(request.experiment)
             self.analyse_data = studies.submit(self._study, self.timeline)
             wait([self.analyse_data], SLICE)
@@ -128,7 +128,7 @@ class _Job:
             self.sent_at, self.quiet_until = began, began + FILM_INTERVAL
             self.serving = None if arrived else request
             self._deliver(timeline, frame, to=request if arrived else None)
-            if not arrived:  # to learn meanwhile would slow the drawing many times over
+            if not arrived:  # Learning meanwhile would slow the drawing many times over.
                 wait([self.client.shown], DRAWING)
 
     def _run_ahead(self, timeline: Timeline) -> None:
@@ -157,10 +157,10 @@ class _Job:
 class Worker(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs: list[_Job] = []  # both lists are guarded by `_wake`
+        self._jobs: list[_Job] = []  # Both lists are guarded by `_wake`.
         self._dismissed: list[_Job] = []
         self._wake = threading.Condition()
-        self._studies = ThreadPoolExecutor(2)  # a slow one must not hold up the frames
+        self._studies = ThreadPoolExecutor(2)  # A slow one must not hold up the frames.
 
     def request(self, client: Client, request: Request) -> None:
         with self._wake:
@@ -169,7 +169,7 @@ class Worker(QThread):
             self._wake.notify()
 
     def dismiss(self, client: Client) -> None:
-        """The client is deleted in its own thread, once the worker has let go of it."""
+        """Stop serving a client. It is deleted in its own thread, once the worker has let go."""
         with self._wake:
             client.setParent(self)
             self._dismissed.append(self._take_job(client))
@@ -193,7 +193,7 @@ class Worker(QThread):
                 job.serving = job.timeline = None
                 job.client.failed.emit(error)
         for job in self._jobs + self._dismissed:
-            job.timeline = None  # which cancels its study
+            job.timeline = None  # This cancels its analysis.
 
     def _take_job(self, client: Client) -> _Job:
         job = next((job for job in self._jobs if job.client is client), _Job(client))
@@ -202,7 +202,7 @@ class Worker(QThread):
         return job
 
     def _next_job(self) -> _Job | None:
-        """Seeks come first, and take turns. Otherwise the timeline last used runs ahead."""
+        """Wait for a job. Seeks come first, in turn; after them the latest timeline runs ahead."""
         with self._wake:
             while not self.isInterruptionRequested():
                 while self._dismissed:
@@ -220,7 +220,7 @@ class Worker(QThread):
         return None
 
     def _check(self, job: _Job, _share: float) -> None:
-        """Called from within long computations."""
+        """Cancel a long computation from within, if its result is no longer wanted."""
         superseded = job.waiting and not job.same_run and not job.finishing
         if superseded or self.isInterruptionRequested():
             raise Cancelled

@@ -1,4 +1,4 @@
-"""The options of the command line."""
+"""Define the options of the command line."""
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace

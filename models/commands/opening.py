@@ -1,4 +1,4 @@
-"""Opens an experiment file or a table with no questions asked, as the command line does."""
+"""Open an experiment file or a table with no questions asked, as the command line does."""
 
 import csv
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ from models.tables.table import Role, Table
 
 @dataclass(frozen=True)
 class TableOptions:
-    """None leaves each of these to a guess."""
+    """An option that is None is left to a guess."""
 
     model: str | None = None
     label: str | None = None
@@ -34,14 +34,14 @@ class TableOptions:
     header: int | None = None
     decimal: str | None = None
     encoding: str | None = None
-    features: str | None = None  # names or numbers, with commas between them
+    features: str | None = None  # It has names or numbers, with commas between them.
     targets: str | None = None
 
 
 @dataclass(frozen=True)
 class Opened:
-    snapshot: Snapshot  # at the file's position, or else at the end
-    reading: dict[str, object]  # the guesses made about a table
+    snapshot: Snapshot  # It is at the file's position, or else at the end.
+    reading: dict[str, object]  # These are the guesses made about a table.
 
 
 def is_experiment(path: Path) -> bool:
@@ -110,7 +110,7 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
 
 
 def models_for(data: Dataset) -> list[str]:
-    """Those that can learn from the data, the usual one first."""
+    """Return the models that can learn from the data, the usual one first."""
     if data.targets is not None:
         return ["mlp"]
     return ["som"] if data.y is None else list(MODELS)
@@ -136,7 +136,7 @@ def _wishes(table: Table, options: TableOptions) -> Wishes:
 
 
 def _listed(names: str | None, table: Table) -> list[str]:
-    """A name that holds a comma needs quotes, unless it stands alone."""
+    """Split a list of column names. A name with a comma needs quotes, unless it stands alone."""
     if names is None:
         return []
     if not names or any(column.header == names for column in table.columns):

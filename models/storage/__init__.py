@@ -1,1 +1,1 @@
-"""Experiment and lesson files, and the documents that are open."""
+"""This package holds experiment and lesson files, and the documents that are open."""

@@ -1,4 +1,4 @@
-"""What is open in a tab, and whether it is work that would be lost."""
+"""Track what is open in a tab, and whether it is work that would be lost."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,14 +11,14 @@ from models.storage.lesson import Lesson
 
 
 def content(saved: Snapshot | Lesson) -> Snapshot | Lesson:
-    """Returns the part that counts as work, which leaves out the position and most of the view."""
+    """Return the part that counts as work, which leaves out the position and most of the view."""
     if isinstance(saved, Lesson):
         return saved
     return replace(saved, position=START, view=ViewState(marks=saved.view.marks))
 
 
 def typed_parts(before: Snapshot, after: Snapshot) -> set[str]:
-    """Names what a change typed or drew. Trying a setting or using the pen types nothing."""
+    """Name what a change typed or drew. Trying a setting or using the pen types nothing."""
     old, new = before.experiment, after.experiment
     tried = replace(before, experiment=new, pinned=after.pinned, view=after.view)
     own_data = new.source is not old.source and (new.source.edited or not new.source.recipe)
@@ -34,14 +34,14 @@ def typed_parts(before: Snapshot, after: Snapshot) -> set[str]:
 
 @dataclass(eq=False)
 class Document:
-    """An experiment or a lesson that was opened. It keeps its edits when another is opened."""
+    """A document is an opened experiment or lesson. It keeps its edits when another is opened."""
 
-    kept: Snapshot | Lesson | None  # the version that can be had again, from a file or a menu
-    ready_made: bool = False  # an example, a stage or a blank table: there to be tried out
-    name: str = ""  # of the file that it was read from or saved to
-    path: Path | None = None  # where Save writes; None once it is only a copy of that file
-    stamp: object = None  # of the file, when it was last read or written here
-    copies: list[Snapshot | Lesson] = field(default_factory=list)  # saved while out of sight
+    kept: Snapshot | Lesson | None  # This version can be had again, from a file or a menu.
+    ready_made: bool = False  # It is an example, a stage or a blank table, to be tried out.
+    name: str = ""  # It names the file that was last read or saved.
+    path: Path | None = None  # Save writes here. It is None for a mere copy of that file.
+    stamp: object = None  # The file had this stamp when it was last read or written here.
+    copies: list[Snapshot | Lesson] = field(default_factory=list)  # These were saved out of sight.
 
     @classmethod
     def of_file(cls, saved: Snapshot | Lesson, path: Path) -> Self:
@@ -50,21 +50,21 @@ class Document:
         return document
 
     def bind(self, path: Path, saved: Snapshot | Lesson) -> None:
-        """From now on it is the file at `path`, which holds `saved`."""
+        """Make this document the file at `path`, which holds `saved`."""
         self.kept, self.ready_made = saved, False
         self.name, self.path, self.stamp = readable(path.name), path.absolute(), stamp(path)
 
     def unbind(self) -> None:
-        """From now on it is only a copy of its file, and Save asks for a new name."""
+        """Make this document only a copy of its file, so that Save asks for a new name."""
         self.kept, self.path = None if self.lost_its_file else self.kept, None
 
     @property
     def lost_its_file(self) -> bool:
-        """Whether something else has deleted or replaced the file."""
+        """Return whether something else has deleted or replaced the file."""
         return self.path is not None and stamp(self.path) != self.stamp
 
     def holds(self, work: Snapshot | Lesson) -> bool:
-        """Whether this work could be opened again if the app closed now."""
+        """Return whether this work could be opened again if the app closed now."""
         same = self.kept is not None and content(work) == content(self.kept)
         return same and not self.lost_its_file
 
@@ -73,7 +73,7 @@ class Document:
 class Version:
     snapshot: Snapshot
     document: Document
-    by_hand: bool = False  # something was typed or drawn on the way to it
+    by_hand: bool = False  # Something was typed or drawn on the way to it.
 
     @classmethod
     def ready_made(cls, snapshot: Snapshot) -> Self:
@@ -84,7 +84,7 @@ class Version:
         return cls(snapshot, Document.of_file(snapshot, path))
 
     def derived(self, snapshot: Snapshot) -> Self:
-        """A new document with this one's data, which are as much the user's own as they were."""
+        """Return a new document with this one's data, which stay unsaved if they were."""
         kept = None if self.unsaved else snapshot
         return replace(self, snapshot=snapshot, document=Document(kept, self.document.ready_made))
 

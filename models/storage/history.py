@@ -1,4 +1,4 @@
-"""One tab's undo history, which never drops unsaved work of its own accord."""
+"""Keep one tab's undo history, which never drops unsaved work of its own accord."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,12 +20,12 @@ class Whereabouts(Enum):
     SHOWN = auto()
     OPENED_OVER = auto()
     UNDONE = auto()
-    SET_ASIDE = auto()  # for a lesson
+    SET_ASIDE = auto()  # It waits for a lesson to end.
 
 
 @dataclass(frozen=True)
 class Work:
-    """A version of an experiment or a lesson that could be saved, and where it is."""
+    """A piece of work is a version of an experiment or a lesson that could be saved."""
 
     snapshot: Snapshot | Lesson
     document: Document
@@ -33,7 +33,7 @@ class Work:
 
     @property
     def is_copied(self) -> bool:
-        """Whether it is out of sight, and has been saved under a new name as it is."""
+        """Return whether it is out of sight, and has been saved under a new name as it is."""
         hidden = self.whereabouts is not Whereabouts.SHOWN
         return hidden and content(self.snapshot) in map(content, self.document.copies)
 
@@ -47,7 +47,7 @@ class History:
     def __init__(self, first: Version) -> None:
         self.current = first
         self._past: list[Version] = []
-        self._future: list[_Step] = []  # the next to be redone is last
+        self._future: list[_Step] = []  # The next to be redone is last.
 
     @property
     def can_undo(self) -> bool:
@@ -62,11 +62,11 @@ class History:
         return self._past[-1]
 
     def amend(self, snapshot: Snapshot) -> None:
-        """Changes the current version without starting an undo step."""
+        """Change the current version without starting an undo step."""
         self.current = self.current.amended(snapshot)
 
     def edit(self, snapshot: Snapshot) -> None:
-        """Takes an undo step. Undone typing can still be redone, unless this types over it."""
+        """Take an undo step. Undone typing can still be redone, unless this types over it."""
         undone = {
             part
             for before, after in self._future
@@ -77,9 +77,9 @@ class History:
         self._push(self.current.amended(snapshot), keeps_future)
 
     def open(self, version: Version) -> None:
-        """What it is opened over stays in the history, but only as a copy of its file."""
+        """Open a document. The one it covers stays in the history as a mere copy of its file."""
         covered = self.current.document
-        if covered.stamp == version.document.stamp:  # the same file, perhaps under a new name
+        if covered.stamp == version.document.stamp:  # The file may have a new name.
             covered.path = None
         covered.unbind()
         self._push(version)
@@ -89,11 +89,11 @@ class History:
         self.current = self._past.pop()
 
     def redo(self) -> None:
-        """The step is taken on top of any edits that were made since it was undone."""
+        """Take an undone step again, on top of any edits that were made since."""
         now, (before, after) = self.current, self._future.pop()
         edited_since = content(now.snapshot) != content(before.snapshot)
         if edited_since and now.document is after.document:
-            with suppress(InputError):  # a step that no longer fits comes back whole
+            with suppress(InputError):  # A step that no longer fits comes back whole.
                 after = now.amended(_repeated(now.snapshot, before.snapshot, after.snapshot))
         self._past.append(now)
         self.current = after
@@ -103,7 +103,7 @@ class History:
         return {version.document for version in versions}
 
     def unsaved(self, current: Whereabouts = Whereabouts.SHOWN) -> list[Work]:
-        """Lists all that closing would lose. The current version, if unsaved, comes first."""
+        """List all that closing would lose. The current version, if unsaved, comes first."""
         *covered, _shown = self._latest().values()
         versions = [(self.current, current)]
         versions += [(each, Whereabouts.OPENED_OVER) for each in reversed(covered)]
@@ -112,11 +112,11 @@ class History:
         return [work for work in found if not work.is_copied]
 
     def _latest(self) -> dict[Document, Version]:
-        """Each document's last version that has not been undone."""
+        """Return each document's last version that has not been undone."""
         return {version.document: version for version in (*self._past, self.current)}
 
     def _undone(self) -> Iterator[Version]:
-        """Each document's last version on the redo side, if it holds work found nowhere else."""
+        """Yield each document's last undone version, if it holds work found nowhere else."""
         latest = self._latest()
         for document, last in {v.document: v for _before, v in reversed(self._future)}.items():
             rest = latest.get(document)
@@ -124,7 +124,7 @@ class History:
                 yield last
 
     def _push(self, version: Version, keeps_future: bool = False) -> None:
-        """If the redo side goes, other documents' work on it moves to the far past."""
+        """Start an undo step. Other documents' undone work is kept, in the far past."""
         if not keeps_future:
             rescued = [each for each in self._undone() if each.document is not version.document]
             for each in rescued:
@@ -136,7 +136,7 @@ class History:
         self._forget()
 
     def _forget(self) -> None:
-        """Drops the oldest entry of a large history, but never the last of unsaved work."""
+        """Drop the oldest entry of a large history, but never the last of unsaved work."""
         arrays = {id(x := e.snapshot.experiment.source.x): x.nbytes for e in self._past}
         if len(self._past) > MOST_ENTRIES or sum(arrays.values()) > MOST_BYTES:
             for i, (entry, following) in enumerate(pairwise(self._past)):
@@ -146,7 +146,7 @@ class History:
 
 
 def _repeated(now: Snapshot, before: Snapshot, after: Snapshot) -> Snapshot:
-    """Returns `now` with the change that led from `before` to `after`. Raises InputError."""
+    """Return `now` with the change that led from `before` to `after`, or raise InputError."""
     old, new = before.experiment, after.experiment
     settings = old.settings.written()
     experiment = now.experiment.edited(

@@ -1,4 +1,4 @@
-"""A lesson: a series of stages, each a few sentences and an experiment to look at."""
+"""A lesson is a series of stages, each with a few sentences and an experiment to look at."""
 
 import operator
 import re
@@ -26,8 +26,8 @@ BUILT_IN = [
     for name in ("perceptron", "som", "adaline", "unseen", "k-means", "backpropagation")
 ]
 
-Words = str | dict[str, str]  # plain text, or one for each language
-Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # what one press of a clicker does
+Words = str | dict[str, str]  # Words are one text, or a text for each language.
+Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # It says what a clicker does.
 STRIDES = {"phase": Stride.PHASE, "sample": Stride.STEP, "epoch": Stride.EPOCH}
 
 
@@ -44,19 +44,19 @@ def reworded(words: Words, text: str) -> Words:
 @dataclass(frozen=True)
 class Stage:
     title: Words
-    text: Words  # with **bold** and $formulas$
-    snapshot: Snapshot | None = None  # None where it is words alone
-    until: Position = START  # how far a clicker runs it before the next stage
+    text: Words  # It may have **bold** and $formulas$.
+    snapshot: Snapshot | None = None  # It is None for a stage of text alone.
+    until: Position = START  # A clicker runs the stage this far before it goes to the next.
     advance: Advance = "auto"
     quiz: bool = False
-    original: "Stage | None" = None  # how it was before changes on screen that are not yet saved
+    original: "Stage | None" = None  # This was the stage before its unsaved changes on screen.
 
     @property
     def ending(self) -> Snapshot | None:
         return self.snapshot and replace(self.snapshot, position=self.until)
 
     def changed_to(self, screen: Snapshot) -> "Stage":
-        """Takes up what the screen shows, but still begins and ends at the same places."""
+        """Take up what the screen shows, but still begin and end at the same places."""
         assert self.snapshot
         old, new = self.snapshot.experiment.clock, screen.experiment.clock
         return replace(
@@ -67,7 +67,7 @@ class Stage:
         )
 
     def reverted(self) -> "Stage":
-        """Returns the stage without the changes that were made on screen."""
+        """Return the stage without the changes that were made on screen."""
         original = self.original or self
         return replace(original, title=self.title, text=self.text, advance=self.advance)
 
@@ -85,7 +85,7 @@ class Lesson:
 
 
 class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """With an `experiment`, or with the name of an `example` and any changes to it, or neither."""
+    """A stage has an `experiment`, or an `example`'s name and any changes to it, or neither."""
 
     title: Words
     text: Words
@@ -114,7 +114,7 @@ def load(path: Path) -> Lesson:
 
 
 def title_of(path: Path) -> str:
-    """Of a built-in lesson, without the work of making its experiments."""
+    """Return a built-in lesson's title, without the work of making its experiments."""
     return spoken(msgspec.json.decode(path.read_bytes(), type=_Titled).title)
 
 
@@ -148,7 +148,7 @@ def unpack(file: LessonFile) -> Lesson:
 
 
 def _literal(words: Words) -> Words:
-    """Plain text as a caption in which nothing is bold or a formula."""
+    """Escape plain text, so that as a caption nothing in it is bold or a formula."""
     escaped = partial(re.sub, r"[*$]|\\(?=[\\*$])", r"\\\g<0>")
     if isinstance(words, str):
         return escaped(words)

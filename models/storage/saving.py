@@ -1,7 +1,7 @@
-"""Saving, by one rule.
+"""Save documents by one rule.
 
-A file changes only when the user saves to it what the window is showing, or confirms replacing
-it by its final name.
+A file changes only when the user saves to it what the window is showing, or confirms replacing it
+by its final name.
 """
 
 from collections.abc import Callable, Iterable
@@ -18,21 +18,21 @@ class User(Protocol):
     """Each method raises Cancelled if the user backs out."""
 
     def choose_file(self, work: Work) -> Path:
-        """A new file, or one that the user has agreed to replace."""
+        """Return a new file, or one that the user has agreed to replace."""
 
     def replaces_changed(self, path: Path) -> bool:
-        """Whether to replace a file that something else has written, rather than choose another."""
+        """Return whether to replace a file that was changed elsewhere, or else choose another."""
 
     def wait_for(self, path: Path, writing: Callable[[], None]) -> None: ...
 
 
 def own_file(work: Work) -> Path | None:
-    """Where Save writes with no question."""
+    """Return where Save writes with no question."""
     return work.document.path if work.whereabouts is Whereabouts.SHOWN else None
 
 
 def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool = False) -> Path:
-    """If it raises, neither the file nor any document has changed."""
+    """Save the work and return its path. If this raises, no file or document has changed."""
     document, path = work.document, None if elsewhere else own_file(work)
     if path and stamp(path) not in (None, document.stamp) and not user.replaces_changed(path):
         path = None
@@ -43,7 +43,7 @@ def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool =
         chalk.save(path, work.snapshot, partial(user.wait_for, path))
     for history in histories:
         for other in history.documents():
-            if other.path and same_file(other.path, path):  # what it was read from is gone
+            if other.path and same_file(other.path, path):  # What it was read from is gone.
                 other.path = other.kept = None
     if work.whereabouts is Whereabouts.SHOWN:
         document.bind(path, work.snapshot)
