@@ -16,7 +16,7 @@ from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage.document import Version
-from models.storage.history import History, Whereabouts, Work
+from models.storage.history import History, Location, Work
 
 TABS = {tab.model: tab for tab in (PERCEPTRON, SOM, MLP)}
 
@@ -113,10 +113,10 @@ class OpenTabs(QObject):
         for model, history in own.items():
             self.players[model].session.use(history)
 
-    def histories(self) -> dict[History, Whereabouts]:
-        found = {player.session.history: Whereabouts.SHOWN for player in self.players.values()}
-        found |= dict.fromkeys(self._left, Whereabouts.OPENED_OVER)
-        return found | {h: Whereabouts.SET_ASIDE for h in self._own.values() if h not in found}
+    def histories(self) -> dict[History, Location]:
+        found = {player.session.history: Location.SHOWN for player in self.players.values()}
+        found |= dict.fromkeys(self._left, Location.OPENED_OVER)
+        return found | {h: Location.SET_ASIDE for h in self._own.values() if h not in found}
 
     def unsaved(self, of_lesson: bool = False) -> list[Work]:
         """List what closing would lose, or with `of_lesson` what ending the lesson would."""

@@ -57,7 +57,9 @@ class ComparePage(QWidget):
         scenes = comparison.scenes
         if not scenes or scenes[0].experiment.model.name != bench.tab.model:
             return  # The runs are not ready, or they are another tab's.
-        self.runs.present([scene.unspoiled() for scene in scenes] if bench.presenting else scenes)
+        self.runs.present(
+            [scene.without_future() for scene in scenes] if bench.presenting else scenes
+        )
         for card in self.runs.cards:
             bench.pen.cover(card.view)
         kinds = bench.tab.views_for(*(scene.experiment for scene in scenes))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from gui.plots.curves import Chart, Curve, lively_steps
+from gui.plots.curves import Chart, Curve, active_steps
 from gui.widgets.controls import SteadyLabel, boxed, button, column, row
 from gui.widgets.names import data_title, setting_text
 from gui.widgets.theme import look
@@ -87,7 +87,7 @@ class ComparedRuns(QWidget):
             card.status.say(status_html(scene))
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
-            last = max(last, scene.frame.learner.clock.epoch(lively_steps(scene.summary)))
+            last = max(last, scene.frame.learner.clock.epoch(active_steps(scene.summary)))
         self.chart.show(curves, last, roomy=False, digits=scenes[-1].view.digits)
         self._level()
 

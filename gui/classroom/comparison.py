@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.open_tabs import OpenTabs
-from gui.plots.curves import lively_steps
+from gui.plots.curves import active_steps
 from gui.widgets.view import AnyScene
 from gui.workbench.session import Session
 from models.run.clock import END, Position
@@ -50,15 +50,15 @@ class Comparison(QObject):
     def scenes(self) -> list[AnyScene]:
         """Return each run's scene under the tab's view state, or nothing until all have one."""
         session = self._tabs.session
-        view, narrated = session.wanted.view, session.experiment is session.narrated
-        scenes = [replace(r.scene, view=view, narrated=narrated) for r in self.runs if r.scene]
+        view, captioned = session.wanted.view, session.experiment is session.captioned
+        scenes = [replace(r.scene, view=view, captioned=captioned) for r in self.runs if r.scene]
         return scenes if len(scenes) == len(self.runs) else []
 
     @property
     def length(self) -> int:
         """Return the number of epochs of the longest run."""
         lengths = [
-            run.experiment.clock.epoch(lively_steps(run.scene.summary))
+            run.experiment.clock.epoch(active_steps(run.scene.summary))
             if run.scene and not run.scene.stale
             else run.experiment.clock.epochs
             for run in self.runs

@@ -71,14 +71,14 @@ class LessonBar(QFrame):
             self.words.setText(html)
             self.words.relax()
         for each in (self.earlier, self.later, self.close_button):  # A page has no other buttons.
-            each.setVisible(alone or not lessons.clicking)
+            each.setVisible(alone or not lessons.presenting)
         self.count.setText(f"{lessons.index + 1} / {len(lessons.lesson.stages)}")
         self.earlier.setEnabled(lessons.index > 0 or lessons.ended)
         self.later.setEnabled(not lessons.ended)
-        changed = self._writer.open and stage.original and not lessons.clicking
+        changed = self._writer.open and stage.original and not lessons.presenting
         self.back.setVisible(not alone and bool(changed or not lessons.on_path))
-        self.aside.setVisible(alone and not (lessons.clicking or lessons.ended))
+        self.aside.setVisible(alone and not (lessons.presenting or lessons.ended))
         self._offer_run()
 
     def _offer_run(self) -> None:
-        self.run.setVisible(self._lessons.can_run and not self._lessons.clicking)
+        self.run.setVisible(self._lessons.can_run and not self._lessons.presenting)

@@ -108,7 +108,7 @@ class LessonEditor(QFrame):
 
     def refresh(self) -> None:
         writer, lessons = self._writer, self._lessons
-        self.setVisible(bool(lessons.lesson) and writer.open and not lessons.clicking)
+        self.setVisible(bool(lessons.lesson) and writer.open and not lessons.presenting)
         if not (lesson := lessons.lesson) or self.isHidden():
             return
         self.title.show_text(spoken(lesson.title))

@@ -39,7 +39,7 @@ class LessonPlayer(QObject):
         self.document = Document(None)
         self.index = 0
         self.ended = False  # The lesson has gone past its last stage.
-        self.clicking = False  # Next and Back lead through the stages too.
+        self.presenting = False  # Next and Back lead through the stages too.
         # This document shows the stage's experiment, or lies under its page of text.
         self.stage_document: Document | None = None
         self.arrived_at: Stage | None = None  # This is the stage as it first came up.
@@ -107,7 +107,7 @@ class LessonPlayer(QObject):
         self.started.emit()
         if self._tabs.in_lesson:
             for player in self._tabs.players.values():
-                player.session.narrated = None
+                player.session.captioned = None
             self._tabs.end_lesson()
             self._tabs.switch(self._front)
         self.changed.emit()
@@ -141,7 +141,7 @@ class LessonPlayer(QObject):
             self._front = self._tabs.model
         if snapshot := self.stage.snapshot:
             session = self._tabs.player_of(snapshot.experiment.model.name).session
-            session.narrated = snapshot.experiment
+            session.captioned = snapshot.experiment
         self._tabs.show_stage(history)
 
     def _ask(self) -> None:
@@ -204,7 +204,7 @@ class LessonPlayer(QObject):
             self._tabs.player.play_to(last, max((last.step - first.step) / PLAY_SECONDS, 2))
 
     def next_words(self) -> str | None:
-        if not (self.clicking and self.on_path and self.lesson):
+        if not (self.presenting and self.on_path and self.lesson):
             return None
         _first, last, here = self._span()
         if here == last:
@@ -219,7 +219,7 @@ class LessonPlayer(QObject):
         if self.words_only:
             self.turn(count, at_end=count < 0)
             return True
-        if not (self.clicking and self.on_path):
+        if not (self.presenting and self.on_path):
             return False
         first, last, here = self._span()
         if here == (last if count > 0 else first):

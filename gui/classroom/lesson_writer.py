@@ -10,7 +10,7 @@ from gui.open_tabs import OpenTabs
 from models.language import _
 from models.run.snapshot import Snapshot
 from models.storage.document import Document, content
-from models.storage.history import Whereabouts, Work
+from models.storage.history import Location, Work
 from models.storage.lesson import Advance, Lesson, Stage, reworded
 
 
@@ -97,7 +97,7 @@ class LessonWriter(QObject):
         if (undone := self.undo.undone_lesson) and not lessons.document.holds(undone):
             captions = [(stage.title, stage.text) for stage in self.lesson.stages]
             if any((stage.title, stage.text) not in captions for stage in undone.stages):
-                found.append(Work(undone, lessons.document, Whereabouts.UNDONE))
+                found.append(Work(undone, lessons.document, Location.UNDONE))
         return [work for work in found if not work.is_copied]
 
     def _write(self, lesson: Lesson, index: int, show: bool = False, adopt: bool = False) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QSizePolicy, QWidget
 
 from gui.classroom.compared_runs import ComparedRuns
 from gui.plots.canvas import Plot
-from gui.plots.curves import lively_steps
+from gui.plots.curves import active_steps
 from gui.widgets.controls import Part, SteadyLabel, boxed, column
 from gui.widgets.grid import Grid
 from gui.widgets.motion import SECONDS, Motion
@@ -57,7 +57,7 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
     if animated and clock.phases_done(last) <= MOST_FRAMES:
         positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
     elif animated:  # The film is slower at the start, where most happens.
-        steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, lively_steps(summary))
+        steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, active_steps(summary))
         positions = [p for p in map(clock.after, np.unique(steps.astype(int)).tolist()) if p < last]
     scenes: list[AnyScene] = []
     for position in [*positions, last]:
@@ -117,7 +117,7 @@ class OffscreenPage(QWidget):
         return view
 
     def settle(self, views: Sequence[View[Any]], scene: AnyScene) -> None:
-        scene = scene.unspoiled()
+        scene = scene.without_future()
         for _round in range(3):  # Labels take their room, and the views follow.
             for view in views:
                 view.present(scene)
@@ -126,7 +126,7 @@ class OffscreenPage(QWidget):
 
     def compare(self, runs: ComparedRuns, scenes: Sequence[AnyScene]) -> None:
         for _round in range(3):
-            runs.present([scene.unspoiled() for scene in scenes])
+            runs.present([scene.without_future() for scene in scenes])
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         for card in runs.cards:
             PenOverlay.over(card.view).show_marks(scenes[-1].view.marks)
@@ -153,7 +153,7 @@ class Figure(OffscreenPage):
                 QApplication.sendPostedEvents(grid)  # This removes its scroll bar.
 
     def present(self, scene: AnyScene) -> None:
-        names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()
+        names, told = ["", *phase_titles(scene.experiment)], scene.without_future()
         parts = place_in_run(told), names[scene.frame.position.phase]
         self._place.say(" · ".join(filter(None, parts)))
         self._status.say(status_html(told))
@@ -173,14 +173,14 @@ class Figure(OffscreenPage):
 def comparison_figure(
     tab: Tab, scenes: Sequence[AnyScene], for_slide: bool = False
 ) -> OffscreenPage:
-    sheet = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
+    page = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
     runs = ComparedRuns(tab, live=False, chart_height=90 if for_slide else 120)
-    sheet.lay_out([], runs)
-    sheet.compare(runs, scenes)
+    page.lay_out([], runs)
+    page.compare(runs, scenes)
     for card in runs.cards if for_slide else ():
         card.status.hide()
-    sheet.compare(runs, scenes)
-    return sheet
+    page.compare(runs, scenes)
+    return page
 
 
 def paint(widget: QWidget, painter: QPainter) -> None:
@@ -192,33 +192,33 @@ def paint(widget: QWidget, painter: QPainter) -> None:
         layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
 
-def _image(sheet: OffscreenPage, area: QRect, sharpness: float) -> QImage:
+def _image(page: OffscreenPage, area: QRect, sharpness: float) -> QImage:
     image = QImage(area.size() * sharpness, QImage.Format.Format_RGB32)
     image.fill(look.colours.card)
     image.setDevicePixelRatio(sharpness)
     with QPainter(image) as painter:
-        paint(sheet, painter)
+        paint(page, painter)
     return image
 
 
-def image_of(sheet: OffscreenPage) -> QImage:
-    return _image(sheet, sheet.area(), sheet.sharpness)
+def image_of(page: OffscreenPage) -> QImage:
+    return _image(page, page.area(), page.sharpness)
 
 
-def picture_of(sheet: OffscreenPage, ending: str) -> bytes:
-    return svg_of(sheet) if ending.lower() == ".svg" else png_bytes(image_of(sheet))
+def picture_of(page: OffscreenPage, ending: str) -> bytes:
+    return svg_of(page) if ending.lower() == ".svg" else png_bytes(image_of(page))
 
 
-def svg_of(sheet: OffscreenPage) -> bytes:
+def svg_of(page: OffscreenPage) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator()
-    area = sheet.area()
+    area = page.area()
     generator.setOutputDevice(buffer)
     generator.setSize(area.size())
     generator.setViewBox(area)
-    generator.setResolution(sheet.logicalDpiX())
+    generator.setResolution(page.logicalDpiX())
     generator.setTitle("Neurochalk")
     with QPainter(generator) as painter:
-        paint(sheet, painter)
+        paint(page, painter)
     return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 

@@ -70,44 +70,44 @@ def _shown(tab: Tab, scene: AnyScene) -> list[str]:
     return [*shown, last] if view.with_board else shown
 
 
-def _sheet(slide: Slide, lesson: Lesson) -> OffscreenPage:
+def _page(slide: Slide, lesson: Lesson) -> OffscreenPage:
     number, stage, scenes, question = slide
     place = label(style="muted", rich=True)
     source = label(f"{spoken(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
-    sheet, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
+    page, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
     if not scenes:
-        page = WordsPage()
-        sheet.lay_out([], page, [foot])
-        page.say(spoken(stage.title), spoken(stage.text))
-        return sheet
-    scenes = [replace(each, narrated=True) for each in scenes]
+        words = WordsPage()
+        page.lay_out([], words, [foot])
+        words.say(spoken(stage.title), spoken(stage.text))
+        return page
+    scenes = [replace(each, captioned=True) for each in scenes]
     scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
     tab = TABS[scene.experiment.model.name]
     if len(scenes) > 1:
         runs = ComparedRuns(tab, live=False, chart_height=80)
-        sheet.lay_out([caption], runs, [foot])
+        page.lay_out([caption], runs, [foot])
         caption.say(strip_html(stage))
-        sheet.compare(runs, scenes)
-        return sheet
-    views = [sheet.view_of(tab, key, scene) for key in _shown(tab, scene)]
+        page.compare(runs, scenes)
+        return page
+    views = [page.view_of(tab, key, scene) for key in _shown(tab, scene)]
     parts = (column if views[0].wide and len(views) == 2 else row)(spacing=16)
     for view in views:
         parts.addWidget(view, 1)
-    sheet.lay_out([caption], boxed(parts), [status, foot])
+    page.lay_out([caption], boxed(parts), [status, foot])
     caption.say(strip_html(stage))
-    status.say(question or status_html(scene.unspoiled()))
-    place.setText(place_in_run(scene.unspoiled()))
-    sheet.settle(views, scene)
-    return sheet
+    status.say(question or status_html(scene.without_future()))
+    place.setText(place_in_run(scene.without_future()))
+    page.settle(views, scene)
+    return page
 
 
 def pdf_of(lesson: Lesson, slides: list[Slide]) -> bytes:
     def draw(done: int, painter: QPainter) -> None:
         report_progress(done / len(slides))
-        with _sheet(slides[done], lesson) as sheet:
-            zoom = painter.viewport().width() / sheet.width()
+        with _page(slides[done], lesson) as page:
+            zoom = painter.viewport().width() / page.width()
             painter.setTransform(QTransform.fromScale(zoom, zoom))
-            paint(sheet, painter)
+            paint(page, painter)
 
     size = QPageSize(PAGE, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     return pages.pdf_of(spoken(lesson.title), (partial(draw, n) for n in range(len(slides))), size)

@@ -27,7 +27,7 @@ class Curve(NamedTuple):
     now: float
 
 
-def lively_steps(summary: Summary) -> int:
+def active_steps(summary: Summary) -> int:
     """Return the steps before a long tail in which nothing moves, or all of them."""
     still = summary.still_from
     return max(still if still and 2 * still < summary.end.step else summary.end.step, 1)
@@ -138,7 +138,7 @@ class Curves(View[FrameT]):
         if alone is not None and alone < len(charts) and charts[alone]:
             charts = [charts[alone]]
         charts = charts[: 4 if self.roomy else 2]
-        last = lively_steps(self.scene.summary) / frame.learner.clock.per_epoch
+        last = active_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []
             chart.show(curves, last, self.roomy, self.scene.view.digits)

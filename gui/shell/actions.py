@@ -107,7 +107,7 @@ def _export(window: "Window") -> list[Item]:
 
 
 def _views(window: "Window", act: Callable[[str], None]) -> list[Item]:
-    kinds = *window.bench.tab.views_for(window.tabs.session.experiment).values(), Blackboard
+    kinds = [*window.bench.tab.views_for(window.tabs.session.experiment).values(), Blackboard]
     return [Action(_(kind.title), partial(act, kind.key)) for kind in kinds]
 
 
@@ -155,11 +155,11 @@ def _run(window: "Window") -> list[Item]:
         onwards += ["Down", "Return", "Enter"]
         backwards += ["Up", "Backspace"]
     return [
-        Action(_("Next"), lambda: window.mover.step(), onwards),
-        Action(_("Back"), lambda: window.mover.back(), backwards),
-        Action(_("Play or pause"), lambda: window.mover.toggle(), ["Space"]),
-        Action(_("Go to the start"), lambda: window.mover.to_start(), ["Home"]),
-        Action(_("Run to the end"), lambda: window.mover.to_end(), ["End"]),
+        Action(_("Next"), lambda: window.active_player.step(), onwards),
+        Action(_("Back"), lambda: window.active_player.back(), backwards),
+        Action(_("Play or pause"), lambda: window.active_player.toggle(), ["Space"]),
+        Action(_("Go to the start"), lambda: window.active_player.to_start(), ["Home"]),
+        Action(_("Run to the end"), lambda: window.active_player.to_end(), ["End"]),
         SEPARATOR,
         Action(_("Continue from here"), lambda: tabs.session.continue_from_here()),
         SEPARATOR,
@@ -191,7 +191,7 @@ def _examples(tabs: OpenTabs) -> list[Item]:
 
 def _escape(window: "Window") -> None:
     """Put the pen down if one is in hand, and otherwise stop presenting."""
-    if window.nib:
+    if window.pen_tool:
         window.bench.pen.pick(None)
     elif window.presenting:
         window.toggle_presenting()
@@ -235,7 +235,7 @@ def _view(window: "Window") -> list[Item]:
             _("Put the pen down, or stop presenting"),
             partial(_escape, window),
             ["Esc"],
-            enabled=lambda: window.presenting or window.nib is not None,
+            enabled=lambda: window.presenting or window.pen_tool is not None,
         ),
         switch(_("Dark theme"), "dark", "Ctrl+D"),
         switch(_("Smooth motion"), "motion"),

@@ -21,7 +21,7 @@ from models.disk import same_file
 from models.language import _
 
 
-class Guard(QObject):
+class ErrorReporter(QObject):
     """An unexpected exception from any thread is logged, and then shown."""
 
     _caught = Signal(str)
@@ -51,7 +51,7 @@ class Guard(QObject):
             complain(self._window, text.format(error=error, file=self._file), details)
 
 
-class Finder(QObject):
+class FileOpenFilter(QObject):
     """macOS hands over a double-clicked file as an event, and repeats an argument as one."""
 
     def __init__(self, window: Window, argument: Path | None) -> None:
@@ -77,11 +77,11 @@ def start(file: Path | None) -> int:
     # Left to itself, Python would also collect, and so destroy widgets, in the worker's thread.
     collector = GarbageCollector()
     window = Window()
-    sys.excepthook = Guard(window)
+    sys.excepthook = ErrorReporter(window)
     window.appear()
     QTimer.singleShot(0, window, partial(_open_work, window, file))
     if sys.platform == "darwin":
-        app.installEventFilter(Finder(window, file))
+        app.installEventFilter(FileOpenFilter(window, file))
     status = app.exec()
     window.tabs.close()
     collector.timer.stop()

@@ -27,7 +27,7 @@ from models.progress import Cancelled
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson, saving
 from models.storage.document import Document, Version
-from models.storage.history import Whereabouts, Work
+from models.storage.history import Location, Work
 from models.tables.matching import read_test_rows
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
 
@@ -185,7 +185,7 @@ class Documents:
     def _settle(self, works: Sequence[Work]) -> None:
         """Have the user save each piece of unsaved work, or expressly discard it."""
         for work in ask_which_to_save(self._window, works) if works else ():
-            if isinstance(work.snapshot, lesson.Lesson) and work.whereabouts is Whereabouts.SHOWN:
+            if isinstance(work.snapshot, lesson.Lesson) and work.location is Location.SHOWN:
                 self.save_lesson()
             else:
                 self._save(work)

@@ -31,7 +31,7 @@ def _is_for_the_window(event: QKeyEvent, entry: Entry) -> bool:
     return backspace or any(map(event.matches, UNDO_KEYS))
 
 
-class KeyKeeper(QObject):
+class FocusKeyFilter(QObject):
     """Without this filter, shortcuts would take Space, Enter and the arrows from every control."""
 
     def __init__(self, parent: QWidget) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QScreen
 
 from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
 from gui.shell.menus import SEPARATOR, Action, Item
-from gui.workbench.pen import Nib
+from gui.workbench.pen import PenTool
 from models.language import _
 from models.storage.lesson import BUILT_IN, title_of
 
@@ -72,14 +72,14 @@ def screen_items(window: "Window") -> list[Item]:
 def marking_items(window: "Window") -> list[Item]:
     """List the pen's actions. Single letters are keys only while presenting."""
 
-    def picking(nib: Nib) -> Action:
-        title, _help, key = nib.value
-        keys, pick = [key] if window.presenting else [], lambda: window.bench.pen.pick(nib)
-        return Action(_(title), pick, keys, ticked=lambda: window.nib is nib)
+    def picking(pen_tool: PenTool) -> Action:
+        title, _help, key = pen_tool.value
+        keys, pick = [key] if window.presenting else [], lambda: window.bench.pen.pick(pen_tool)
+        return Action(_(title), pick, keys, ticked=lambda: window.pen_tool is pen_tool)
 
     erase_keys = ["Shift+E"] if window.presenting else []
     erase = Action(_("Erase all marks"), lambda: window.bench.pen.clear(), erase_keys)
-    items: list[Item] = [*map(picking, Nib), erase]
+    items: list[Item] = [*map(picking, PenTool), erase]
     if window.presenting:
         items += [
             Action(_("Blank the screen"), window.curtain.drop, ["B", "."]),

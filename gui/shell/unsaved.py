@@ -12,14 +12,14 @@ from gui.widgets.controls import button, column, label, row, run_dialog
 from gui.widgets.names import data_facts, data_title
 from gui.widgets.theme import look
 from models.language import N_, _, ngettext
-from models.storage.history import Whereabouts, Work
+from models.storage.history import Location, Work
 from models.storage.lesson import Lesson, spoken
 from models.storage.saving import own_file
 
-WHEREABOUTS = {
-    Whereabouts.OPENED_OVER: N_("opened over"),
-    Whereabouts.UNDONE: N_("undone"),
-    Whereabouts.SET_ASIDE: N_("set aside for the lesson"),
+LOCATIONS = {
+    Location.OPENED_OVER: N_("opened over"),
+    Location.UNDONE: N_("undone"),
+    Location.SET_ASIDE: N_("set aside for the lesson"),
 }
 MOST_IN_SIGHT = 6
 DISCARD = 2  # This is a dialog's result, beside Rejected and Accepted.
@@ -30,7 +30,7 @@ def work_name(work: Work) -> str:
         kind, title = _("Lesson"), spoken(saved.title)
     else:
         kind, title = _(TABS[saved.experiment.model.name].title), data_title(saved.experiment.data)
-    where = f" ({_(WHEREABOUTS[work.whereabouts])})" if work.whereabouts in WHEREABOUTS else ""
+    where = f" ({_(LOCATIONS[work.location])})" if work.location in LOCATIONS else ""
     return f"{kind}: {work.document.name or title}{where}"
 
 

@@ -23,7 +23,7 @@ from gui.export.exporter import Exporter
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.actions import menus_of
 from gui.shell.documents import Documents
-from gui.shell.key_focus import KeyKeeper
+from gui.shell.key_focus import FocusKeyFilter
 from gui.shell.menus import MenuBar
 from gui.shell.preferences import Preferences
 from gui.shell.projector import Projector
@@ -33,7 +33,7 @@ from gui.widgets.controls import boxed, button, column, complain, row
 from gui.widgets.grid import Grid
 from gui.widgets.theme import dress, look
 from gui.widgets.view import Handling
-from gui.workbench.pen import Nib
+from gui.workbench.pen import PenTool
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
@@ -67,7 +67,7 @@ class Window(QMainWindow):
         self._benches: dict[str, Workbench] = {}
         self._handlings: dict[str, dict[str, Handling]] = {}  # They wait for new benches.
         tabs.guides += [self.lessons, self.quiz]
-        KeyKeeper(self)
+        FocusKeyFilter(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
         self._build()
@@ -104,13 +104,13 @@ class Window(QMainWindow):
         return self._benches[self.tabs.model]
 
     @property
-    def mover(self) -> Player | Comparison:
+    def active_player(self) -> Player | Comparison:
         """Return what the transport's keys drive."""
         return self.comparison if self.comparison.runs else self.tabs.player
 
     @property
-    def nib(self) -> Nib | None:
-        return self.bench.pen.nib if self.tabs.model in self._benches else None
+    def pen_tool(self) -> PenTool | None:
+        return self.bench.pen.tool if self.tabs.model in self._benches else None
 
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
@@ -167,7 +167,7 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         self._remember_layout()
-        self.presenting = self.lessons.clicking = not self.presenting
+        self.presenting = self.lessons.presenting = not self.presenting
         if self.presenting:
             self.projector.enter()
         self._rebuild()

@@ -9,7 +9,7 @@ PATIENCE = 0.1  # A key is held for at most this many seconds.
 MODIFIERS = Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta
 
 
-class SyllableFirst(QObject):
+class HangulKeyFilter(QObject):
     """Over IBus, fcitx hands back a key such as Enter just before the syllable that it finished.
 
     The key is held until the syllable is in, which would otherwise land in the next cell.

@@ -9,7 +9,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.widgets.composing import SyllableFirst
+from gui.widgets.composing import HangulKeyFilter
 from models import RESOURCES
 
 SANS = ["DejaVu Sans", "NanumGothic"]
@@ -148,6 +148,6 @@ def make_application() -> QApplication:
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "neurochalk.png")))
     if "IBUS_USE_PORTAL" in os.environ:
-        SyllableFirst(app)
+        HangulKeyFilter(app)
     sys.setswitchinterval(0.0005)  # Otherwise each call into Qt may wait 5 ms for the worker.
     return app

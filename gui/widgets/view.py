@@ -31,7 +31,7 @@ class Scene(Generic[FrameT]):
     pointed: Focus | None = None
     dimmed: bool = False  # The frame has been stale for long enough to show that.
     quiz: bool = False  # Nothing on screen may give away a phase that is still to come.
-    narrated: bool = False  # A lesson's caption explains the run, so no advice is given.
+    captioned: bool = False  # A lesson's caption explains the run, so no advice is given.
     asked: int | None = None  # A question is about this sample, whose step has not begun.
     answers: Answers = field(default_factory=dict)
     motion: Motion | None = None  # The picture is still on its way to the frame.
@@ -57,7 +57,7 @@ class Scene(Generic[FrameT]):
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
-        return diagnoses_of(self.frame, self.summary, advising=not self.narrated)
+        return diagnoses_of(self.frame, self.summary, advising=not self.captioned)
 
     @property
     def probe(self) -> Floats | None:
@@ -78,7 +78,7 @@ class Scene(Generic[FrameT]):
             return frame.test.in_cell(*cell) + len(frame.learner.x)
         return frame.training.in_cell(*cell) if rows == "training" else frame.samples[:0]
 
-    def unspoiled(self) -> "Scene[FrameT]":
+    def without_future(self) -> "Scene[FrameT]":
         """Return the scene with nothing of the run after the frame. Its end doubles as needed."""
         if self.outcome:
             return self

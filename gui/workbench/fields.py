@@ -40,7 +40,7 @@ class Field(QWidget):
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
 
-    def word_for(self, settings: Settings) -> None:
+    def relabel(self, settings: Settings) -> None:
         """Word the label and the help to suit the notation and the coding."""
         title, help = self._setting.title(settings), self._setting.explained(settings)
         self.title.setText(title)

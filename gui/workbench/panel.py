@@ -77,7 +77,7 @@ class Form(QObject):
         experiment = self._session.experiment
         settings = experiment.settings
         for key, field in self.fields.items():
-            field.word_for(settings)
+            field.relabel(settings)
             field.show_value(getattr(settings, key), experiment)
             field.setVisible(self._declared[key].applies(settings))
             field.error.hide()

@@ -32,7 +32,7 @@ from models.storage.lesson import spoken
 WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # They are pixels at the normal text size.
 
 
-class Nib(Enum):
+class PenTool(Enum):
     PEN = N_("Pen"), N_("Draw on any view (P)."), "P"
     SPOTLIGHT = N_("Spotlight"), N_("Point to light a place; click or drag to keep it (S)."), "S"
     ERASER = N_("Eraser"), N_("Click or drag over marks to remove them (E)."), "E"
@@ -70,7 +70,7 @@ class PenOverlay(QWidget):
         super().__init__(view)
         self._view = view
         self._marks: tuple[Mark, ...] = ()
-        self._nib: Nib | None = None
+        self._tool: PenTool | None = None
         self._stroke: list[tuple[float, float]] = []  # The stroke under way is in pixels.
         self._painted: tuple[object, QPixmap] | None = None
         self.setMouseTracking(True)
@@ -81,13 +81,13 @@ class PenOverlay(QWidget):
     def over(cls, view: View[Any]) -> "PenOverlay":
         return view.findChild(cls) or cls(view)
 
-    def show_marks(self, marks: tuple[Mark, ...], nib: Nib | None = None) -> None:
-        if (marks, nib) != (self._marks, self._nib):
-            self._marks, self._nib, self._stroke = marks, nib, []
+    def show_marks(self, marks: tuple[Mark, ...], tool: PenTool | None = None) -> None:
+        if (marks, tool) != (self._marks, self._tool):
+            self._marks, self._tool, self._stroke = marks, tool, []
             self.update()
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, nib is None)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, tool is None)
         self.setGeometry(self._view.rect())
-        self.setVisible(bool(nib) or any(mark.view == self._view.key for mark in marks))
+        self.setVisible(bool(tool) or any(mark.view == self._view.key for mark in marks))
         self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -104,7 +104,7 @@ class PenOverlay(QWidget):
         ]
 
     def _drawn(self) -> Mark:
-        kind = "spotlight" if self._nib is Nib.SPOTLIGHT else "line"
+        kind = "spotlight" if self._tool is PenTool.SPOTLIGHT else "line"
         return Mark(self._view.key, tuple(self._stroke), kind)  # type: ignore[arg-type]
 
     def _label_box(self, mark: Mark, pixels: Floats, outline: QPainterPath) -> QRectF:
@@ -183,11 +183,11 @@ class PenOverlay(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, held = (event.position().x(), event.position().y()), bool(event.buttons())
-        if self._nib is Nib.SPOTLIGHT:
+        if self._tool is PenTool.SPOTLIGHT:
             start = self._stroke[:1] if held else []
             far = start and np.hypot(*np.subtract(point, start[0])) > look.px(RING)
             self._stroke = [*start, point] if far else start or [point]
-        elif held and self._nib is Nib.PEN:
+        elif held and self._tool is PenTool.PEN:
             self._stroke.append(point)
         elif held:
             self._erase(event.position())
@@ -202,7 +202,7 @@ class PenOverlay(QWidget):
             self.marked.emit((*kept, new))
 
     def leaveEvent(self, event: QEvent) -> None:
-        if self._nib is Nib.SPOTLIGHT:
+        if self._tool is PenTool.SPOTLIGHT:
             self._stroke = []
             self.update()
 
@@ -215,11 +215,11 @@ class Pen(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.nib: Nib | None = None
+        self.tool: PenTool | None = None
 
-    def pick(self, nib: Nib | None) -> None:
+    def pick(self, tool: PenTool | None) -> None:
         """Take a pen in hand. Picking the one that is in hand puts it down."""
-        self.nib = None if nib is self.nib else nib
+        self.tool = None if tool is self.tool else tool
         self.changed.emit()
 
     def cover(self, view: View[Any]) -> None:
@@ -227,7 +227,7 @@ class Pen(QObject):
         if not overlay:
             overlay = PenOverlay(view)
             overlay.marked.connect(self._keep)
-        overlay.show_marks(self._session.wanted.view.marks, self.nib)
+        overlay.show_marks(self._session.wanted.view.marks, self.tool)
 
     def clear(self) -> None:
         self._keep(())

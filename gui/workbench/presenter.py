@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.plots.tools import Tool, probe_at
 from gui.widgets.controls import button, row
-from gui.workbench.pen import Nib, Pen
+from gui.workbench.pen import Pen, PenTool
 from gui.workbench.session import Session
 from gui.workbench.slots import Slots
 from gui.workbench.tab import Tab
@@ -27,16 +27,16 @@ class PresenterTools(QWidget):
         super().__init__()
         self._tab, self._session, self._slots, self._pen = tab, session, slots, pen
         self._settings = settings
-        self.nibs = {
-            nib: button(_(nib.value[0]), partial(pen.pick, nib), _(nib.value[1]), "tool")
-            for nib in Nib
+        self.pens = {
+            tool: button(_(tool.value[0]), partial(pen.pick, tool), _(tool.value[1]), "tool")
+            for tool in PenTool
         }
         self.trying = button(_("Try"), self.toggle_trying, _(Tool.TRY.value[1]), "tool")
         self.sliders = button(_("Settings"), self.toggle_settings, style="tool")
         self.layouts = button(_("Layout") + " ▾", None, style="tool", name=_("Layout"))
         self.layouts.setMenu(QMenu(self))
         self.layouts.menu().aboutToShow.connect(self._offer_layouts)
-        switches = *self.nibs.values(), self.trying, self.sliders
+        switches = *self.pens.values(), self.trying, self.sliders
         for each in switches:
             each.setCheckable(True)
         self.setLayout(row(*switches, self.layouts, None, spacing=0))
@@ -45,8 +45,8 @@ class PresenterTools(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        for nib, each in self.nibs.items():
-            each.setChecked(nib is self._pen.nib)
+        for tool, each in self.pens.items():
+            each.setChecked(tool is self._pen.tool)
         self.trying.setChecked(self._session.wanted.view.probe is not None)
         self.trying.setEnabled(bool(scene and not scene.quiz))
         self.sliders.setChecked(not self._settings.isHidden())

@@ -34,7 +34,7 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(Version.ready_made(first))
         self.scene: AnyScene | None = None
-        self.narrated: Experiment | None = None  # A lesson's caption is about this one.
+        self.captioned: Experiment | None = None  # A lesson's caption is about this one.
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
         self._client.failed.connect(self._fail)
@@ -159,7 +159,7 @@ class Session(QObject):
         self._notice_waiting_runs()
 
     def _notice_waiting_runs(self) -> None:
-        if self.wanted.pinned and not (self.comparing or self.narrated):
+        if self.wanted.pinned and not (self.comparing or self.captioned):
             self.noticed.emit(_("The pinned runs are kept. Compare brings them back."))
 
     def show_asked(self, sample: int | None) -> None:
@@ -261,7 +261,7 @@ class Session(QObject):
                 experiment=self.experiment,
                 view=self.wanted.view,
                 quiz=self._quiz,
-                narrated=self.experiment is self.narrated,
+                captioned=self.experiment is self.captioned,
                 answers=self.wanted.answers,
                 **changes,
             )

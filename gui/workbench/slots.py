@@ -58,10 +58,10 @@ class Slot(QFrame):
         self._holder = boxed(self._content)
         self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(column(*heading, self._holder, spacing=3, margin=10, stretch=len(heading)))
-        self.veil = QFrame(self)  # It dims results that an edit has made stale.
-        self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.veil.setStyleSheet(f"background: rgba{faded(look.colours.card, 0.6).getRgb()}")
-        self.veil.hide()
+        self.dimmer = QFrame(self)  # It dims results that an edit has made stale.
+        self.dimmer.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.dimmer.setStyleSheet(f"background: rgba{faded(look.colours.card, 0.6).getRgb()}")
+        self.dimmer.hide()
 
     def release(self) -> None:
         view, self.view = self.view, None  # This goes first, as hiding may cause a redraw.
@@ -76,8 +76,8 @@ class Slot(QFrame):
         if self.view:
             self.view.present(scene)
             self.view.show()
-            self.veil.setGeometry(self._holder.geometry())
-            self.veil.setVisible(scene.dimmed and self.view.key != "plane")
+            self.dimmer.setGeometry(self._holder.geometry())
+            self.dimmer.setVisible(scene.dimmed and self.view.key != "plane")
 
 
 class Slots(QWidget):

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from gui.plots.canvas import Canvas
-from gui.plots.curves import lively_steps
+from gui.plots.curves import active_steps
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Text, at
 from gui.widgets.controls import describe
 from gui.widgets.theme import faded, look
@@ -51,10 +51,10 @@ class TimelineBar(Canvas):
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit:
             return [0, max(clock.phases_done(clock.after(clock.last_step)), 1)], [MARGIN, right]
-        lively = clock.phases_done(clock.after(lively_steps(summary)))
-        if lively >= last:
+        active = clock.phases_done(clock.after(active_steps(summary)))
+        if active >= last:
             return [0, last], [MARGIN, right]
-        return [0, lively, last], [MARGIN, right - TAIL * (right - MARGIN), right]
+        return [0, active, last], [MARGIN, right - TAIL * (right - MARGIN), right]
 
     def _draw(self) -> None:
         if not (scene := self._scene):

@@ -92,7 +92,7 @@ class Workbench(QWidget):
             self._read_until, self._state = now + READING_TIME, state
         self.quiz.setVisible(scene.quiz)
         if self.presenting:
-            scene = scene.unspoiled()
+            scene = scene.without_future()
         else:
             slots.side.setVisible(not scene.quiz)
         slots.present(scene, legible)

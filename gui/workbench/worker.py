@@ -68,7 +68,7 @@ class _Job:
     taken: Request | None = None  # This request was the last to be taken up.
     serving: Request | None = None  # It stays here until it is answered.
     timeline: Timeline | None = None
-    analyse_data: Future[object] | None = None  # It stays until the timeline has its findings.
+    analysis: Future[object] | None = None  # It stays until the timeline has its findings.
     sent_at: float = 0.0
     quiet_until: float = 0.0
     patient_until: float = 0.0
@@ -89,7 +89,7 @@ class _Job:
 
     @property
     def unfinished(self) -> bool:
-        return self.timeline is not None and (not self.timeline.complete or bool(self.analyse_data))
+        return self.timeline is not None and (not self.timeline.complete or bool(self.analysis))
 
     @property
     def may_interrupt(self) -> bool:
@@ -103,17 +103,17 @@ class _Job:
         rest = min(shown_at - self.sent_at, 1)
         return time.perf_counter() > max(shown_at + rest, self.quiet_until)
 
-    def serve(self, studies: ThreadPoolExecutor) -> None:
+    def serve(self, pool: ThreadPoolExecutor) -> None:
         request = self.serving
         if request and (not self.timeline or self.timeline.experiment is not request.experiment):
             self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
             self.timeline = None  # This frees the old history first.
             self.timeline = Timeline(request.experiment)
-            self.analyse_data = studies.submit(self._study, self.timeline)
-            wait([self.analyse_data], SLICE)
+            self.analysis = pool.submit(self._analyse, self.timeline)
+            wait([self.analysis], SLICE)
         assert self.timeline
-        if self.analyse_data and self.analyse_data.done():
-            self.timeline.findings, self.analyse_data = self.analyse_data.result(), None
+        if self.analysis and self.analysis.done():
+            self.timeline.findings, self.analysis = self.analysis.result(), None
         if request:
             self._seek(self.timeline, request)
         else:
@@ -133,8 +133,8 @@ class _Job:
 
     def _run_ahead(self, timeline: Timeline) -> None:
         timeline.run_ahead(SLICE / 2)
-        if self.analyse_data and timeline.complete:
-            wait([self.analyse_data], SLICE)
+        if self.analysis and timeline.complete:
+            wait([self.analysis], SLICE)
         if not self.unfinished or self.may_interrupt:
             self.sent_at = time.perf_counter()
             self.quiet_until = self.sent_at + NEWS_INTERVAL
@@ -145,7 +145,7 @@ class _Job:
         self.client.shown = Future()
         self.client.delivered.emit(delivery)
 
-    def _study(self, timeline: Timeline) -> object:
+    def _analyse(self, timeline: Timeline) -> object:
         def check(_share: float) -> None:
             if self.timeline is not timeline:
                 raise Cancelled
@@ -160,7 +160,7 @@ class Worker(QThread):
         self._jobs: list[_Job] = []  # Both lists are guarded by `_wake`.
         self._dismissed: list[_Job] = []
         self._wake = threading.Condition()
-        self._studies = ThreadPoolExecutor(2)  # A slow one must not hold up the frames.
+        self._pool = ThreadPoolExecutor(2)  # A slow one must not hold up the frames.
 
     def request(self, client: Client, request: Request) -> None:
         with self._wake:
@@ -180,13 +180,13 @@ class Worker(QThread):
         with self._wake:
             self._wake.notify()
         self.wait()
-        self._studies.shutdown()
+        self._pool.shutdown()
 
     def run(self) -> None:
         while job := self._next_job():
             try:
                 with watching(partial(self._check, job)):
-                    job.serve(self._studies)
+                    job.serve(self._pool)
             except Cancelled:
                 continue
             except Exception as error:

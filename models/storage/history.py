@@ -16,7 +16,7 @@ MOST_ENTRIES = 500
 MOST_BYTES = 512 * MEGABYTE
 
 
-class Whereabouts(Enum):
+class Location(Enum):
     SHOWN = auto()
     OPENED_OVER = auto()
     UNDONE = auto()
@@ -29,12 +29,12 @@ class Work:
 
     snapshot: Snapshot | Lesson
     document: Document
-    whereabouts: Whereabouts = Whereabouts.SHOWN
+    location: Location = Location.SHOWN
 
     @property
     def is_copied(self) -> bool:
         """Return whether it is out of sight, and has been saved under a new name as it is."""
-        hidden = self.whereabouts is not Whereabouts.SHOWN
+        hidden = self.location is not Location.SHOWN
         return hidden and content(self.snapshot) in map(content, self.document.copies)
 
 
@@ -102,12 +102,12 @@ class History:
         versions = *self._past, self.current, *(step.after for step in self._future)
         return {version.document for version in versions}
 
-    def unsaved(self, current: Whereabouts = Whereabouts.SHOWN) -> list[Work]:
+    def unsaved(self, current: Location = Location.SHOWN) -> list[Work]:
         """List all that closing would lose. The current version, if unsaved, comes first."""
         *covered, _shown = self._latest().values()
         versions = [(self.current, current)]
-        versions += [(each, Whereabouts.OPENED_OVER) for each in reversed(covered)]
-        versions += [(each, Whereabouts.UNDONE) for each in self._undone()]
+        versions += [(each, Location.OPENED_OVER) for each in reversed(covered)]
+        versions += [(each, Location.UNDONE) for each in self._undone()]
         found = (Work(v.snapshot, v.document, where) for v, where in versions if v.unsaved)
         return [work for work in found if not work.is_copied]
 

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from models.disk import same_file, stamp
 from models.storage import chalk, lesson
-from models.storage.history import History, Whereabouts, Work
+from models.storage.history import History, Location, Work
 
 
 class User(Protocol):
@@ -28,7 +28,7 @@ class User(Protocol):
 
 def own_file(work: Work) -> Path | None:
     """Return where Save writes with no question."""
-    return work.document.path if work.whereabouts is Whereabouts.SHOWN else None
+    return work.document.path if work.location is Location.SHOWN else None
 
 
 def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool = False) -> Path:
@@ -45,7 +45,7 @@ def save(work: Work, user: User, histories: Iterable[History], elsewhere: bool =
         for other in history.documents():
             if other.path and same_file(other.path, path):  # What it was read from is gone.
                 other.path = other.kept = None
-    if work.whereabouts is Whereabouts.SHOWN:
+    if work.location is Location.SHOWN:
         document.bind(path, work.snapshot)
     else:
         document.copies.append(work.snapshot)

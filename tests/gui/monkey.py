@@ -20,7 +20,7 @@ from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
 from gui.widgets.controls import Combo, Entry
 from gui.widgets.grid import Grid
-from gui.workbench.pen import Nib, PenOverlay
+from gui.workbench.pen import PenOverlay, PenTool
 from gui.workbench.presenter import LAYOUTS
 from models.errors import InputError
 from models.examples import EXAMPLES
@@ -174,7 +174,7 @@ class Monkey:
                 grid.model().setData(index, self.random.choice(TYPED))
 
     def pen(self):
-        self.app.bench.pen.pick(self.random.choice([None, None, *Nib]))
+        self.app.bench.pen.pick(self.random.choice([None, None, *PenTool]))
         if overlay := self._any(PenOverlay):
             places = [
                 (self.random.random() * 200, self.random.random() * 200) for _place in range(3)

@@ -3,12 +3,12 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from gui.widgets.composing import SyllableFirst
+from gui.widgets.composing import HangulKeyFilter
 from tests.gui.driver import wait_until
 
 
 def test_a_key_waits_for_the_syllable_that_it_ends(application, qtbot):
-    keeper = SyllableFirst(application)
+    keeper = HangulKeyFilter(application)
     qtbot.addWidget(entry := QLineEdit())
     entry.show()
     entry.activateWindow()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFileOpenEvent, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMenuBar, QMessageBox
 
-from gui.shell.app import Finder
+from gui.shell.app import FileOpenFilter
 from gui.widgets.grid import Grid
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -75,7 +75,7 @@ def test_menus_tables_and_messages_are_in_the_apps_font(app, changes):
 def test_macos_opens_an_argument_once_but_again_on_a_double_click(app, write, monkeypatch):
     opened, file = [], write("")
     monkeypatch.setattr(app.window, "open", opened.append)
-    finder = Finder(app.window, file)
+    finder = FileOpenFilter(app.window, file)
     for _event in range(2):
         finder.eventFilter(app.window, QFileOpenEvent(str(file)))
     assert opened == [file]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QThread
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.shell.app import Guard
+from gui.shell.app import ErrorReporter
 from gui.workbench.player import SPEEDS
 from models.examples import EXAMPLES, examples_of
 from models.run.clock import END, START, Position
@@ -117,7 +117,7 @@ def test_stale_results_are_dimmed_while_the_edit_is_drawn(app, monkeypatch):
     wait_until(lambda: app.scene.dimmed)
     assert app.data.x[0].tolist() in app.points("samples").tolist()
     assert app.plane.plot.over.opacity() < 1
-    assert app.slots.upper.veil.isVisible()
+    assert app.slots.upper.dimmer.isVisible()
     release.set()
     assert app.settle().plane.plot.over.opacity() == 1
 
@@ -264,7 +264,7 @@ def test_the_layout_is_remembered(launch):
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "excepthook", Guard(app.window))
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter(app.window))
     with monkeypatch.context() as broken:
         broken.setattr(Som, "take", lambda *arguments: 1 / 0)
         app.press("Ctrl+2", settle=False)
