@@ -17,7 +17,8 @@ class ComparePage(QWidget):
         super().__init__()
         self._bench, self._comparison = bench, comparison
         hint = _("Change a setting: the last run follows, and the pinned ones stay as they are.")
-        self.views = Combo(_("View to compare"), self._choose_view, letters=10)
+        adjust = bench.session.adjust
+        self.views = Combo(_("View to compare"), lambda key: adjust(compared=key), letters=10)
         help = _("Keep the last run, and go on changing.")
         self.pin = button(_("Pin this run"), comparison.pin, help)
         self.runs = ComparedRuns(bench.tab, live=True, chart_height=80 if bench.presenting else 120)
@@ -49,17 +50,12 @@ class ComparePage(QWidget):
         bench.pen.changed.connect(self._draw)
         self._draw()
 
-    def _choose_view(self, key: str) -> None:
-        self._bench.session.adjust(compared=key)
-
     def _draw(self) -> None:
         comparison, bench = self._comparison, self._bench
         scenes = comparison.scenes
         if not scenes or scenes[0].experiment.model.name != bench.tab.model:
             return  # The runs are not ready, or they are another tab's.
-        self.runs.present(
-            [scene.without_future() for scene in scenes] if bench.presenting else scenes
-        )
+        self.runs.present([each.without_future() if bench.presenting else each for each in scenes])
         for card in self.runs.cards:
             bench.pen.cover(card.view)
         kinds = bench.tab.views_for(*(scene.experiment for scene in scenes))

@@ -18,6 +18,11 @@ PLAY_SECONDS = 12  # Playing the longest run takes this long.
 EPOCH_SECONDS = 0.8  # Playing one epoch takes no longer than this.
 
 
+def _length_of(run: Session) -> int:
+    clock, scene = run.experiment.clock, run.scene
+    return clock.epoch(active_steps(scene.summary)) if scene and not scene.stale else clock.epochs
+
+
 class Comparison(QObject):
     """A comparison follows the front tab's pinned runs, and is moved as a Player is."""
 
@@ -57,13 +62,7 @@ class Comparison(QObject):
     @property
     def length(self) -> int:
         """Return the number of epochs of the longest run."""
-        lengths = [
-            run.experiment.clock.epoch(active_steps(run.scene.summary))
-            if run.scene and not run.scene.stale
-            else run.experiment.clock.epochs
-            for run in self.runs
-        ]
-        return max([1, *lengths])
+        return max([1, *map(_length_of, self.runs)])
 
     def pin(self) -> None:
         if self.can_pin:

@@ -51,7 +51,6 @@ class LessonBar(QFrame):
         side = boxed(column(buttons, self.back, self.run, self.aside, None, spacing=3))
         words = column(self.words, self.page, spacing=0)
         self.setLayout(row(words, side, spacing=14, margin=8, stretch=0))
-        self.hide()
         lessons.changed.connect(self.refresh)
         lessons.moved.connect(self._offer_run)
 

@@ -103,7 +103,6 @@ class LessonEditor(QFrame):
         self.setLayout(column(row(self.title, close), self.list, *commands, self.run_on, margin=8))
         self.setFixedWidth(look.px(204))
         self._listed: object = None
-        self.hide()
         self._lessons.changed.connect(self.refresh)
 
     def refresh(self) -> None:

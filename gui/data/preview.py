@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
@@ -15,7 +16,7 @@ from gui.widgets.grid import Grid
 from gui.widgets.names import shortened
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
-from models.commands.opening import models_for
+from models.commands.opening import TableOptions, models_for
 from models.commands.starting import starting_settings
 from models.errors import EncodingError, InputError
 from models.language import N_, _
@@ -58,10 +59,8 @@ class Preview(QDialog):
         super().__init__(parent)
         self._parent, self._sheet, self._busy = parent, sheet, busy
         self.setWindowTitle(_("Open {name}").format(name=title))
-        self._title, self._read, self._tabs, self._model = title, read, tabs, model
-        self._header: int | None = None
-        self._decimal: str | None = None
-        self._encoding: str | None = None
+        self._title, self._read, self._tabs = title, read, tabs
+        self._options = TableOptions(model=model)
         self._wishes = Wishes()
         self._doubts: list[Doubt] = []
         self._settings: dict[str, object] = {}
@@ -69,11 +68,11 @@ class Preview(QDialog):
         self._table: Table | None = None
         self._roles: list[Role] = []
         self.experiment: Experiment | None = None
-        self.sheets = Combo(_("Sheet"), self._choose_sheet, letters=10)
-        self.encodings = Combo(_("Encoding"), self._choose_encoding, letters=12)
-        self.headers = Combo(_("Header"), self._choose_header, letters=16)
-        self.decimals = Combo(_("Decimal mark"), self._choose_decimal, letters=9)
-        self.models = Combo(_("Open in"), self._choose_model, letters=10)
+        self.sheets = Combo(_("Sheet"), partial(self._choose, "sheet"), letters=10)
+        self.encodings = Combo(_("Encoding"), partial(self._choose, "encoding"), letters=12)
+        self.headers = Combo(_("Header"), partial(self._choose, "header"), letters=16)
+        self.decimals = Combo(_("Decimal mark"), partial(self._choose, "decimal"), letters=9)
+        self.models = Combo(_("Open in"), partial(self._choose, "model"), letters=10)
         choose_positive = partial(self._set, "positive")
         self.positives = Combo(_(POSITIVE.label), choose_positive, _(POSITIVE.help), 10)
         self.scalings = Combo(_(SCALING.label), partial(self._set, "scaling"), _(SCALING.help), 8)
@@ -104,12 +103,12 @@ class Preview(QDialog):
             self._update(self._parse)
         self.ok.setFocus()
 
-    def _update(self, work: Callable[[], None]) -> None:
+    def _update(self, step: Callable[[], None]) -> None:
         """Run `_reread`, `_parse` or `_build` in the background. Each goes on to the next."""
         self.error.setText("")
         self.experiment, self._dropping = None, self.drop.isChecked()
         try:
-            in_background(self if self.isVisible() else self._parent, self._busy, work)
+            in_background(self if self.isVisible() else self._parent, self._busy, step)
         except InputError as error:
             self.error.setText(str(error))
         except Cancelled:
@@ -119,27 +118,27 @@ class Preview(QDialog):
             return
         self._show()
 
-    def _reread(self, *source: str | None) -> None:
-        self._header = self._table = None
+    def _reread(self) -> None:
+        self._options, self._table = replace(self._options, header=None), None
         self._sheet = replace(self._sheet, rows={})  # If reading fails, no rows are shown.
-        self._sheet = self._read(*source)
+        self._sheet = self._read(self._options.sheet, self._options.encoding)
         self._parse()
 
     def _parse(self) -> None:
         before, self._table = self._table, None
-        self._table = Table.of(self._sheet, self._header, self._decimal)
+        self._table = Table.of(self._sheet, self._options.header, self._options.decimal)
         self._wishes = self._wishes.carried(self._table) if before else Wishes()
         self._build()
 
     def _build(self) -> None:
-        table, wishes = self._table, self._wishes
+        table, wishes, options = self._table, self._wishes, self._options
         assert table
         self._roles = [Role.IGNORED] * len(table.columns)  # These stay if no roles can be guessed.
-        self._roles = guess_roles(table, wishes, for_map=self._model == "som")
-        self._doubts = doubts(self._sheet, bool(self._encoding), table, self._roles, wishes)
+        self._roles = guess_roles(table, wishes, for_map=options.model == "som")
+        self._doubts = doubts(self._sheet, bool(options.encoding), table, self._roles, wishes)
         data = table.dataset(self._roles, self._title, self._dropping)
         names = models_for(data)
-        model = MODELS[self._model if self._model in names else names[0]]
+        model = MODELS[options.model if options.model in names else names[0]]
         chosen = dict(self._settings)
         if chosen.get("positive") not in data.classes or not model.defaults.needs_labels:
             chosen.pop("positive", None)
@@ -163,12 +162,13 @@ class Preview(QDialog):
         sheet, table, experiment = self._sheet, self._table, self.experiment
         self.sheets.offer([(name, name) for name in sheet.others], sheet.name)
         encodings = [(key, _(text)) for key, text in ENCODINGS.items()]
-        self.encodings.offer([(None, _("Automatic")), *encodings], self._encoding)
+        self.encodings.offer([(None, _("Automatic")), *encodings], self._options.encoding)
         firsts = islice(sheet.rows.items(), HEADER_CHOICES)
         rows = [(n, f"{n}: {shortened(', '.join(filter(None, cells)), 50)}") for n, cells in firsts]
-        self.headers.offer([(0, _("None")), *rows], table.header_row if table else self._header)
+        header = table.header_row if table else self._options.header
+        self.headers.offer([(0, _("None")), *rows], header)
         marks = (None, _("Automatic")), (".", _("Point: 1,234.5")), (",", _("Comma: 1.234,5"))
-        self.decimals.offer(marks, self._decimal)
+        self.decimals.offer(marks, self._options.decimal)
         positive = experiment.settings.positive if experiment else None
         if experiment:
             data = experiment.data
@@ -203,24 +203,10 @@ class Preview(QDialog):
         self._wishes = wishes
         self._update(self._build)
 
-    def _choose_sheet(self, name: str) -> None:
-        self._update(partial(self._reread, name))
-
-    def _choose_encoding(self, encoding: str | None) -> None:
-        self._encoding = encoding
-        self._update(partial(self._reread, None, encoding))
-
-    def _choose_header(self, header: int) -> None:
-        self._header = header
-        self._update(self._parse)
-
-    def _choose_decimal(self, mark: str | None) -> None:
-        self._decimal = mark
-        self._update(self._parse)
-
-    def _choose_model(self, model: str) -> None:
-        self._model = model
-        self._update(self._build)
+    def _choose(self, option: str, value: Any) -> None:
+        self._options = replace(self._options, **{option: value})
+        steps = {"sheet": self._reread, "encoding": self._reread, "model": self._build}
+        self._update(steps.get(option, self._parse))
 
     def _set(self, key: str, value: str) -> None:
         self._settings[key] = value

@@ -19,6 +19,7 @@ from models.language import N_, _
 from models.run.declarations import Number
 from models.run.settings import SCALING, SEED, stops
 from models.run.snapshot import Snapshot
+from models.storage.document import Version
 
 RECIPE = {
     "size": Number(
@@ -82,7 +83,7 @@ class DataSection(QWidget):
                 self._show()
                 return
             view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
-            session.open(Snapshot(experiment, view=view, pinned=pinned))
+            session.resume(Version.ready_made(Snapshot(experiment, view=view, pinned=pinned)))
             session.notice_new_weights()
 
     def _vary(self, key: str, value: object, gesture: object) -> None:

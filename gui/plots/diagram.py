@@ -29,8 +29,7 @@ class Diagram(View[FrameT]):
         self.caption = SteadyLabel("muted")
         self.box = column(self.canvas, self.caption, spacing=2)
         self.setLayout(self.box)
-        self._places: list[Floats] = []
-        self._targets: list[Focus] = []
+        self._targets: list[tuple[Floats, Focus]] = []
         self.canvas.resized.connect(self.redraw)
         self.canvas.hovered.connect(self._hover)
         self.canvas.clicked.connect(self._click)
@@ -40,15 +39,14 @@ class Diagram(View[FrameT]):
 
     def target(self, place: Floats, focus: Focus) -> None:
         """Have the pointer mark `focus` in every view when it is near `place`."""
-        self._places.append(place)
-        self._targets.append(focus)
+        self._targets.append((place, focus))
 
     def focus_at(self, point: Floats) -> Focus | None:
-        found = nearest(at(self._places), point, np.ones(2), 18)
-        return None if found is None else self._targets[found]
+        found = nearest(at([place for place, _focus in self._targets]), point, np.ones(2), 18)
+        return None if found is None else self._targets[found][1]
 
     def draw(self) -> None:
-        self._places, self._targets = [], []
+        self._targets = []
         shapes = self.shapes(*self.canvas.room)
         for shape in shapes:
             if isinstance(shape, Text):

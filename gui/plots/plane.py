@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMenu
 from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.canvas import REACH, Drag, Plot
-from gui.plots.geometry import bounds
+from gui.plots.geometry import bounds, rounded
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
@@ -100,9 +100,8 @@ class DataPlane(View[FrameT]):
         self.plot.clicked.connect(self._click)
 
     def handling(self) -> Handling:
-        return Handling(
-            self.scene.experiment, self.plot.corners, (self.tools.tool, self.tools.kind)
-        )
+        in_hand = self.tools.tool, self.tools.kind
+        return Handling(self.scene.experiment, self.plot.corners, in_hand)
 
     def resume(self, handling: Handling) -> None:
         self.plot.resumed, tools = handling.corners, self.tools
@@ -301,5 +300,5 @@ class DataPlane(View[FrameT]):
         grip = self._grip_at(point) if self.tools.tool is Tool.MOVE else None
         if grip and (moved_to := grip.moved_to):
             gesture = object()
-            return lambda place: self.edited.emit(moved_to(self.tools.snapped(place)), gesture)
+            return lambda to: self.edited.emit(moved_to(rounded(to, self.plot.pixel)), gesture)
         return self.tools.grab(point)

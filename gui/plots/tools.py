@@ -155,9 +155,6 @@ class Toolbox:
             self._pinned = True
             self._plane.adjust(probe=tuple(values))
 
-    def snapped(self, places: Floats) -> Floats:
-        return rounded(places, self._plot.pixel)
-
     def clear(self) -> None:
         rows = np.arange(len(self._data))
         self._edit(lambda data: replace(editing.without(data, rows), test=None), None)

@@ -125,12 +125,11 @@ def each_row(scene: AnyScene) -> Table:
         fill = c.accent_soft if scene.view.chosen == Focus("sample", first + row) else None
         return Cell(texts[column](row), colour=c.error if wrong[row] else None, fill=fill)
 
-    return Table(
-        Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell),
-        "",
-        _("Click a row to mark its sample."),
-        lambda row, column: _choosing(scene.view, Focus("sample", first + row)),
-    )
+    def clicked(row: int, column: int) -> dict[str, object]:
+        return _choosing(scene.view, Focus("sample", first + row))
+
+    content = Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell)
+    return Table(content, "", _("Click a row to mark its sample."), clicked)
 
 
 def _columns(score: Score, titles: list[str], digits: int) -> dict[str, Callable[[int], str]]:

@@ -17,7 +17,7 @@ from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
 from gui.shell.preferences import TEXT_SCALES
-from gui.widgets.controls import message_box
+from gui.widgets.controls import message_box, run_dialog
 from gui.workbench.blackboard import Blackboard
 from models.disk import readable
 from models.examples import Example, examples_of
@@ -107,15 +107,15 @@ def _export(window: "Window") -> list[Item]:
 
 
 def _views(window: "Window", act: Callable[[str], None]) -> list[Item]:
-    kinds = [*window.bench.tab.views_for(window.tabs.session.experiment).values(), Blackboard]
-    return [Action(_(kind.title), partial(act, kind.key)) for kind in kinds]
+    kinds = window.bench.tab.views_for(window.tabs.session.experiment)
+    kinds[Blackboard.key] = Blackboard
+    return [Action(_(kind.title), partial(act, key)) for key, kind in kinds.items()]
 
 
 def _pages(window: "Window", act: Callable[[str], None]) -> list[Item]:
     """List the views, and the comparison if there is one."""
-    if window.comparison.runs:
-        return [Action(_("Comparison"), partial(act, COMPARISON)), *_views(window, act)]
-    return _views(window, act)
+    comparison = Action(_("Comparison"), partial(act, COMPARISON))
+    return [comparison, *_views(window, act)] if window.comparison.runs else _views(window, act)
 
 
 def _edit(window: "Window") -> list[Item]:
@@ -218,6 +218,7 @@ def _view(window: "Window") -> list[Item]:
         for number, (model, tab) in enumerate(TABS.items(), 1)
     ]
     languages = [language("", _("As the system")), *starmap(language, LANGUAGES.items())]
+    escapable = partial(Action, enabled=lambda: window.presenting or window.pen_tool is not None)
     return [
         *tabs,
         SEPARATOR,
@@ -231,12 +232,7 @@ def _view(window: "Window") -> list[Item]:
         Action(_("Present"), window.toggle_presenting, ["F5", "Shift+F5"]),
         Menu(_("Present on"), partial(screen_items, window)),
         Menu(_("Pen and spotlight"), marking_items(window)),
-        Action(
-            _("Put the pen down, or stop presenting"),
-            partial(_escape, window),
-            ["Esc"],
-            enabled=lambda: window.presenting or window.pen_tool is not None,
-        ),
+        escapable(_("Put the pen down, or stop presenting"), partial(_escape, window), ["Esc"]),
         switch(_("Dark theme"), "dark", "Ctrl+D"),
         switch(_("Smooth motion"), "motion"),
         resize(_("Larger text"), larger, "Ctrl++", "Ctrl+="),
@@ -254,5 +250,4 @@ def _about(window: "Window") -> None:
     )
     box = message_box(window, text)
     box.setIcon(QMessageBox.Icon.Information)
-    box.exec()
-    box.deleteLater()
+    run_dialog(box)

@@ -59,10 +59,8 @@ def screen_items(window: "Window") -> list[Item]:
         window.toggle_presenting()
 
     def offering(screen: QScreen) -> Action:
-        pixels, chosen = (
-            screen.size() * screen.devicePixelRatio(),
-            screen is window.projector.screen,
-        )
+        pixels = screen.size() * screen.devicePixelRatio()
+        chosen = screen is window.projector.screen
         text = f"{screen.name()} ({pixels.width()}×{pixels.height()})".replace("&", "&&")
         return Action(text, partial(present_on, screen.name()), ticked=lambda: chosen)
 
@@ -81,13 +79,8 @@ def marking_items(window: "Window") -> list[Item]:
     erase = Action(_("Erase all marks"), lambda: window.bench.pen.clear(), erase_keys)
     items: list[Item] = [*map(picking, PenTool), erase]
     if window.presenting:
-        items += [
-            Action(_("Blank the screen"), window.curtain.drop, ["B", "."]),
-            Action(
-                _("Try"),
-                lambda: window.bench.tools.toggle_trying(),
-                ["T"],
-                enabled=lambda: not (window.comparison.runs or window.lessons.words_only),
-            ),
-        ]
+        lessons, comparison = window.lessons, window.comparison
+        over_views = partial(Action, enabled=lambda: not (comparison.runs or lessons.words_only))
+        items.append(Action(_("Blank the screen"), window.curtain.drop, ["B", "."]))
+        items.append(over_views(_("Try"), lambda: window.bench.tools.toggle_trying(), ["T"]))
     return items

@@ -64,9 +64,9 @@ class UnsavedDialog(QDialog):
         rows = min(len(pieces), MOST_IN_SIGHT)
         self.list.setFixedHeight(rows * (self.list.sizeHintForRow(0) + 6) + 8)
         self.list.setMinimumWidth(look.px(480))
-        self.list.itemChanged.connect(self._offer_save)
         self._save = button(_("Save ticked") if several else _("Save"), self.accept, "", "primary")
         self._save.setDefault(True)
+        self.list.itemChanged.connect(lambda: self._save.setEnabled(bool(self.ticked())))
         discard = button(_("Discard all") if several else _("Discard"), partial(self.done, DISCARD))
         buttons = row(discard, None, button(_("Cancel"), self.reject), self._save)
         text = _("These changes have not been saved:")
@@ -79,9 +79,6 @@ class UnsavedDialog(QDialog):
         items = map(self.list.item, range(self.list.count()))
         ticks = (item.checkState() == Qt.CheckState.Checked for item in items)
         return list(self._pieces if len(self._pieces) == 1 else compress(self._pieces, ticks))
-
-    def _offer_save(self) -> None:
-        self._save.setEnabled(bool(self.ticked()))
 
 
 def ask_which_to_save(parent: QWidget, pieces: Sequence[Work]) -> list[Work]:

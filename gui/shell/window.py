@@ -122,7 +122,7 @@ class Window(QMainWindow):
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for tab in TABS.values():
             self.tab_bar.addTab(_(tab.title))
-        self.tab_bar.currentChanged.connect(self._choose_tab)
+        self.tab_bar.currentChanged.connect(lambda index: self.tabs.switch(list(TABS)[index]))
         lessons, export = button(_("Lessons"), None), button(_("Export"), None)
         lessons.setMenu(menus.named["lessons"])
         export.setMenu(menus.named["export"])
@@ -183,9 +183,6 @@ class Window(QMainWindow):
         session.adjust(checking="")
         if not waiting:
             self.comparison.pin()
-
-    def _choose_tab(self, index: int) -> None:
-        self.tabs.switch(list(TABS)[index])
 
     def _show_tab(self) -> None:
         model = self.tabs.model

@@ -99,15 +99,12 @@ class NumberField(Field):
 class NumbersField(Field):
     def __init__(self, setting: Numbers, apply: Apply) -> None:
         super().__init__(setting, apply)
-        self.entry = Entry(self.name, self._typed, self.help)
+        self.entry = Entry(self.name, lambda s: self.commit(typed_numbers(s) or s), self.help)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.lay_out(self.entry, 92)
 
     def show_value(self, value: tuple[int, ...], experiment: Experiment) -> None:
         self.entry.show_text(", ".join(f"{each:.12g}" for each in value))
-
-    def _typed(self, text: str) -> None:
-        self.commit(typed_numbers(text) or text)
 
 
 class ChoiceField(Field):

@@ -91,10 +91,6 @@ class Session(QObject):
         self.amend(position=position)
         self._ask(transient)
 
-    def open(self, snapshot: Snapshot) -> None:
-        """Open something ready-made, such as an example."""
-        self.resume(Version.ready_made(snapshot))
-
     def resume(self, version: Version) -> None:
         self._travel(partial(self.history.open, version))
         self._notice_waiting_runs()

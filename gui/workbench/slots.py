@@ -86,8 +86,7 @@ class Slots(QWidget):
     def __init__(self, tab: Tab, session: Session, presenting: bool, bench: QWidget) -> None:
         super().__init__(bench)
         self.hide()
-        self._bench = bench
-        self._tab, self._session, self._presenting = tab, session, presenting
+        self._tab, self._session, self._presenting, self._bench = tab, session, presenting, bench
         self._kinds = {kind.key: kind for kind in tab.views}
         self._home = tab.views[0].key
         self._arranged: object = None
@@ -149,15 +148,12 @@ class Slots(QWidget):
         view.setParent(self)
         view.interactive = not self._presenting
         view.pointed.connect(self._session.point)
-        view.adjusted.connect(self._adjust)
+        view.adjusted.connect(lambda changes: self._session.adjust(**changes))
         view.edited.connect(self._session.edit)
         view.sought.connect(self._session.seek)
         view.answered.connect(self._session.answer)
         view.refused.connect(self.tell)
         return view
-
-    def _adjust(self, changes: dict[str, object]) -> None:
-        self._session.adjust(**changes)
 
     def present(self, scene: AnyScene, legible: bool) -> None:
         """Show the scene. Text and the small view follow only the frames that are `legible`."""

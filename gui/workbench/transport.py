@@ -52,7 +52,7 @@ class Transport(QFrame):
         self.unit = Combo(_("Step by"), player.set_unit, _("How far Next and Back go."), 5)
         self.unit.setObjectName("tool")
         self.speed = Slider(_("Speed"), len(SPEEDS), _(SPEED_HELP))
-        self.speed.valueChanged.connect(self._set_speed)
+        self.speed.valueChanged.connect(lambda stop: player.set_speed(SPEEDS[stop]))
         self._speed_label = label(style="muted")
         self._speed_label.setFixedWidth(look.px(66))
         self.place = label(rich=True)
@@ -111,6 +111,3 @@ class Transport(QFrame):
         self._speed_label.setText(text.format(speed=player.speed))
         if self._session.scene:
             self._show_buttons(self._session.scene)
-
-    def _set_speed(self, stop: int) -> None:
-        self._player.set_speed(SPEEDS[stop])

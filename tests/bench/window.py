@@ -93,7 +93,7 @@ def our_frame(window, points=2000, unit=Stride.PHASE, speed=500, marks=()):
     """The GUI thread's own time for a frame of play beside a bare one, and frames a second."""
     session, player = window.tabs.session, window.tabs.player
     run = experiment("som", uniform(points, 2), rows=20, columns=20, epochs=100_000 // points + 1)
-    session.open(Snapshot(run, Position(40_000, 4)))
+    window.tabs.open(Snapshot(run, Position(40_000, 4)))
     session.mark(marks)
     run_until(lambda: not session.busy and session.scene.summary.outcome)
     player.set_unit(unit)
@@ -119,7 +119,7 @@ def flat_out(window, points):
     session, rates = window.tabs.session, []
 
     def in_window():
-        session.open(Snapshot(run.edited({})))
+        window.tabs.open(Snapshot(run.edited({})))
         run_until(lambda: not session.busy)
         shown, began = set(), time.perf_counter()
         session.redrawn.connect(count := lambda: shown.add(session.scene.frame.position))
