@@ -1,8 +1,8 @@
-"""A comparison in place of a tab's views, with a transport of its own."""
+"""Show a comparison in place of a tab's views, with its own buttons and timeline."""
 
 from PySide6.QtWidgets import QWidget
 
-from gui.classroom.compared_runs import ComparedRuns, views_for
+from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.comparison import Comparison
 from gui.widgets.controls import Combo, Slider, boxed, button, column, label, row
 from gui.widgets.theme import look
@@ -17,10 +17,10 @@ class ComparePage(QWidget):
         super().__init__()
         self._bench, self._comparison = bench, comparison
         hint = _("Change a setting: the last run follows, and the pinned ones stay as they are.")
-        self.views = Combo(_("View to compare"), self._choose_view, letters=10)
-        self.pin = button(
-            _("Pin this run"), comparison.pin, _("Keep the last run, and go on changing.")
-        )
+        adjust = bench.session.adjust
+        self.views = Combo(_("View to compare"), lambda key: adjust(compared=key), letters=10)
+        help = _("Keep the last run, and go on changing.")
+        self.pin = button(_("Pin this run"), comparison.pin, help)
         self.runs = ComparedRuns(bench.tab, live=True, chart_height=80 if bench.presenting else 120)
         self.runs.removed.connect(comparison.unpin)
         self.play = button(_("Play"), comparison.toggle, _("Play or pause (Space)"), "primary")
@@ -29,8 +29,7 @@ class ComparePage(QWidget):
         self.slider.actionTriggered.connect(self._scrub)
         self.place.setFixedWidth(look.px(170))
         stop = button(_("Stop comparing"), comparison.end)
-        heading = row(label(hint, "muted", wrap=True), self.views, self.pin, stop)
-        heading.setStretch(0, 1)
+        top = boxed(row(label(hint, "muted", wrap=True), self.views, self.pin, stop, stretch=0))
         transport = row(
             button("|◀", comparison.to_start, name=_("Start")),
             button("◀", comparison.back, name=_("Back")),
@@ -41,10 +40,7 @@ class ComparePage(QWidget):
             self.place,
             margin=6,
         )
-        top = boxed(heading)
-        layout = column(top, self.runs, boxed(transport, "card"), spacing=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(top, self.runs, boxed(transport, "card"), spacing=8, stretch=1))
         if bench.presenting:
             top.hide()
             transport.addWidget(self.views)
@@ -54,21 +50,17 @@ class ComparePage(QWidget):
         bench.pen.changed.connect(self._draw)
         self._draw()
 
-    def _choose_view(self, key: str) -> None:
-        self._bench.session.adjust(compared=key)
-
     def _draw(self) -> None:
         comparison, bench = self._comparison, self._bench
         scenes = comparison.scenes
         if not scenes or scenes[0].experiment.model.name != bench.tab.model:
-            return  # it is not ready, or another tab's has come up and this page is on its way out
-        self.runs.present([scene.unspoiled() for scene in scenes] if bench.presenting else scenes)
+            return  # The runs are not ready, or they are another tab's.
+        self.runs.present([each.without_future() if bench.presenting else each for each in scenes])
         for card in self.runs.cards:
             bench.pen.cover(card.view)
-        kinds = views_for(bench.tab, [scene.experiment for scene in scenes])
-        self.views.offer(
-            [(key, _(k.title)) for key, k in kinds.items()], self.runs.cards[0].view.key
-        )
+        kinds = bench.tab.views_for(*(scene.experiment for scene in scenes))
+        titles = [(key, _(kind.title)) for key, kind in kinds.items()]
+        self.views.offer(titles, self.runs.cards[0].view.key)
         self.pin.setEnabled(comparison.can_pin)
         self.play.setText(_("Pause") if comparison.playing else _("Play"))
         done = _("After <b>{epochs}</b> of {limit:,} epochs")
@@ -80,12 +72,10 @@ class ComparePage(QWidget):
 
     @property
     def _limit(self) -> int:
-        """An audience is not told beforehand how long the runs take."""
+        """Return the timeline's length in epochs. An audience is not told when the runs end."""
         if self._bench.presenting:
             return max([1, *(run.experiment.clock.epochs for run in self._comparison.runs)])
         return self._comparison.length
 
     def _scrub(self) -> None:
-        share = self.slider.sliderPosition() / STOPS
-        self._comparison.pause()
-        self._comparison.go_to(share * self._limit)
+        self._comparison.go_to(self.slider.sliderPosition() / STOPS * self._limit)

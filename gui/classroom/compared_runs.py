@@ -1,4 +1,4 @@
-"""Runs side by side at equal sizes, with their curves overlaid."""
+"""Show runs side by side at equal sizes, with their curves in one chart."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,22 +8,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from gui.plots.curves import Chart, Curve, lively_steps
+from gui.plots.curves import Chart, Curve, active_steps
 from gui.widgets.controls import SteadyLabel, boxed, button, column, row
 from gui.widgets.names import data_title, setting_text
 from gui.widgets.theme import look
-from gui.widgets.view import Scene, View
+from gui.widgets.view import AnyScene, View
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from models.language import _
 from models.run.experiment import Experiment
-from models.run.timeline import AnyFrame
 
 LETTERS = "ABCD"
 
 
 def differences(experiments: Sequence[Experiment]) -> list[str]:
-    """For each run, the data and the settings in which the runs differ."""
+    """Name for each run the data and the settings in which the runs differ."""
     declared = experiments[0].settings.declared()
     keys = [k for k in declared if len({getattr(e.settings, k) for e in experiments}) > 1]
     other_data = any(e.source is not experiments[0].source for e in experiments)
@@ -35,14 +34,10 @@ def differences(experiments: Sequence[Experiment]) -> list[str]:
     return names
 
 
-def views_for(tab: Tab, experiments: Sequence[Experiment]) -> dict[str, type[View[Any]]]:
-    return {kind.key: kind for kind in tab.views if all(map(kind.suits, experiments))}
-
-
 class RunsChart(Chart):
     @staticmethod
     def colour(place: int) -> str:
-        """Far from each other, and from those of the first two classes."""
+        """Return a run's colour. It differs from those of the first two classes."""
         c = look.colours
         return (c.accent, c.trail, c.classes[3], c.ink)[place]
 
@@ -59,31 +54,27 @@ class RunCard(QFrame):
         view.interactive = view.roomy = False
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        heading = row(self.title, column(self.remove, None))
-        heading.setStretch(0, 1)
-        layout = column(heading, view, self.status, spacing=3, margin=8)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        heading = row(self.title, column(self.remove, None), stretch=0)
+        self.setLayout(column(heading, view, self.status, spacing=3, margin=8, stretch=1))
 
 
 class ComparedRuns(QWidget):
     removed = Signal(int)
 
     def __init__(self, tab: Tab, live: bool, chart_height: int = 120) -> None:
-        """If it is not `live` it is for a picture, and has no buttons."""
+        """Make an empty row of runs. If it is not `live`, it is a picture and has no buttons."""
         super().__init__()
         self._tab, self._live = tab, live
         self.cards: list[RunCard] = []
         self.chart, self._row = RunsChart(), row(spacing=8)
         self.chart.plot.setFixedHeight(look.px(chart_height))
-        layout = column(self._row, boxed(column(self.chart.layout, margin=8), "card"), spacing=8)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        chart = boxed(column(self.chart.layout, margin=8), "card")
+        self.setLayout(column(self._row, chart, spacing=8, stretch=0))
 
-    def present(self, scenes: Sequence[Scene[AnyFrame]]) -> None:
-        """The last scene is the current run's, and its view state says which view is compared."""
+    def present(self, scenes: Sequence[AnyScene]) -> None:
+        """Show the runs. The last scene is the current run's, and says which view is compared."""
         experiments = [scene.experiment for scene in scenes]
-        kind = views_for(self._tab, experiments).get(scenes[-1].view.compared, self._tab.views[0])
+        kind = self._tab.views_for(*experiments).get(scenes[-1].view.compared, self._tab.views[0])
         if [type(card.view) for card in self.cards] != [kind] * len(scenes):
             self._make_cards(kind, len(scenes))
         names, curves, last = differences(experiments), [], 0.0
@@ -91,13 +82,12 @@ class ComparedRuns(QWidget):
             heading = LETTERS[place]
             if self._live:
                 heading += " · " + (_("current") if scene is scenes[-1] else _("pinned"))
-            card.title.say(
-                f'<b style="color:{self.chart.colour(place)}">{heading}</b> {escape(name)}'
-            )
+            colour = self.chart.colour(place)
+            card.title.say(f'<b style="color:{colour}">{heading}</b> {escape(name)}')
             card.status.say(status_html(scene))
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
-            last = max(last, scene.frame.learner.clock.epoch(lively_steps(scene.summary)))
+            last = max(last, scene.frame.learner.clock.epoch(active_steps(scene.summary)))
         self.chart.show(curves, last, roomy=False, digits=scenes[-1].view.digits)
         self._level()
 
@@ -114,7 +104,7 @@ class ComparedRuns(QWidget):
         if layout := self.layout():
             layout.activate()
 
-    def _curve(self, letter: str, scene: Scene[AnyFrame]) -> Curve:
+    def _curve(self, letter: str, scene: AnyScene) -> Curve:
         learner, summary = scene.frame.learner, scene.summary
         name, now = next(iter(learner.measures(scene.frame.metrics).items()))
         epochs = summary.steps / learner.clock.per_epoch
@@ -123,7 +113,7 @@ class ComparedRuns(QWidget):
         return Curve(title, epochs, summary.curves[name], epoch, now)
 
     def _level(self) -> None:
-        """Each label takes as much room as its fellows, so that the plots are equal."""
+        """Give matching labels the same height in every card, so that the plots are equal."""
         for fellows in zip(*(card.findChildren(SteadyLabel) for card in self.cards), strict=False):
             height = max(each.height() for each in fellows)
             for each in fellows:

@@ -1,4 +1,4 @@
-"""Pinned runs beside the current one, all at the same epoch."""
+"""Keep the pinned runs and the current one at the same epoch."""
 
 import math
 import time
@@ -7,36 +7,40 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.open_tabs import OpenTabs
-from gui.plots.curves import lively_steps
-from gui.widgets.view import Scene
+from gui.plots.curves import active_steps
+from gui.widgets.view import AnyScene
 from gui.workbench.session import Session
 from models.run.clock import END, Position
 from models.run.experiment import Experiment
 from models.run.snapshot import MOST_PINNED, Snapshot
-from models.run.timeline import AnyFrame
 
-PLAY_SECONDS = 12  # for the longest run
-EPOCH_SECONDS = 0.8  # but never slower than this for one epoch
+PLAY_SECONDS = 12  # Playing the longest run takes this long.
+EPOCH_SECONDS = 0.8  # Playing one epoch takes no longer than this.
+
+
+def _length_of(run: Session) -> int:
+    clock, scene = run.experiment.clock, run.scene
+    return clock.epoch(active_steps(scene.summary)) if scene and not scene.stale else clock.epochs
 
 
 class Comparison(QObject):
-    """Follows the front tab's pinned runs, and answers to the keys as a Player does."""
+    """A comparison follows the front tab's pinned runs, and is moved as a Player is."""
 
-    arranged = Signal()  # runs have come, gone or changed
+    arranged = Signal()  # Runs have come, gone or changed.
     moved = Signal()
 
     def __init__(self, tabs: OpenTabs) -> None:
         super().__init__(tabs)
         self._tabs = tabs
-        self.runs: list[Session] = []  # the pinned ones, then a twin of the tab's own
-        self.epochs = 0.0  # done
+        self.runs: list[Session] = []  # The pinned runs come first, then a copy of the tab's own.
+        self.epochs = 0.0  # It counts the epochs that are done.
         self._ticked = self._goal = 0.0
         self._document: object = None
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._tick)
         tabs.switched.connect(self._follow)
         tabs.changed.connect(self._follow)
-        tabs.redrawn.connect(self._look_again)
+        tabs.redrawn.connect(self.moved)
 
     @property
     def playing(self) -> bool:
@@ -48,23 +52,17 @@ class Comparison(QObject):
         return len(wanted.pinned) < MOST_PINNED and wanted.experiment not in wanted.pinned
 
     @property
-    def scenes(self) -> list[Scene[AnyFrame]]:
-        """As the tab's view state would have them; none until every run has one."""
+    def scenes(self) -> list[AnyScene]:
+        """Return each run's scene under the tab's view state, or nothing until all have one."""
         session = self._tabs.session
-        view, narrated = session.wanted.view, session.experiment is session.narrated
-        scenes = [replace(r.scene, view=view, narrated=narrated) for r in self.runs if r.scene]
+        view, captioned = session.wanted.view, session.experiment is session.captioned
+        scenes = [replace(r.scene, view=view, captioned=captioned) for r in self.runs if r.scene]
         return scenes if len(scenes) == len(self.runs) else []
 
     @property
     def length(self) -> int:
-        """In epochs, of the run that goes on longest."""
-        lengths = [
-            run.experiment.clock.epoch(lively_steps(run.scene.summary))
-            if run.scene and not run.scene.stale
-            else run.experiment.clock.epochs
-            for run in self.runs
-        ]
-        return max([1, *lengths])
+        """Return the number of epochs of the longest run."""
+        return max([1, *map(_length_of, self.runs)])
 
     def pin(self) -> None:
         if self.can_pin:
@@ -104,10 +102,6 @@ class Comparison(QObject):
             self.runs = [self._run(experiment) for experiment in experiments]
         self.arranged.emit()
 
-    def _look_again(self) -> None:
-        if self.runs:
-            self.moved.emit()
-
     def _run(self, experiment: Experiment) -> Session:
         run = Session(self._tabs.worker, Snapshot(experiment, self.position(experiment)), self)
         run.redrawn.connect(self.moved)
@@ -117,11 +111,15 @@ class Comparison(QObject):
         return experiment.clock.after_epochs(self.epochs)
 
     def go_to(self, epochs: float) -> None:
+        self._timer.stop()
+        self._seek(epochs)
+
+    def _seek(self, epochs: float) -> None:
         self.epochs = min(max(epochs, 0), self.length)
         for run in self.runs:
             run.seek(self.position(run.experiment))
         if self.runs:
-            self._tabs.session.note_position(self.position(self._tabs.session.experiment))
+            self._tabs.session.amend(position=self.position(self._tabs.session.experiment))
         self.moved.emit()
 
     def pause(self) -> None:
@@ -129,20 +127,16 @@ class Comparison(QObject):
         self.moved.emit()
 
     def step(self, count: int = 1) -> None:
-        if any(guide.click(count) for guide in self._tabs.guides):
-            return
-        self.pause()
-        self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
+        if not any(guide.click(count) for guide in self._tabs.guides):
+            self.go_to((math.floor if count > 0 else math.ceil)(self.epochs) + count)
 
     def back(self) -> None:
         self.step(-1)
 
     def to_start(self) -> None:
-        self.pause()
         self.go_to(0)
 
     def to_end(self) -> None:
-        self.pause()
         self.go_to(self.length)
 
     def toggle(self) -> None:
@@ -163,6 +157,6 @@ class Comparison(QObject):
             elapsed, self._ticked = min(now - self._ticked, 0.25), now
             goal = min(self._goal, self.length)
             speed = max(goal / PLAY_SECONDS, 1 / EPOCH_SECONDS)
-            self.go_to(min(self.epochs + elapsed * speed, goal))
+            self._seek(min(self.epochs + elapsed * speed, goal))
             if self.epochs >= goal:
                 self.pause()

@@ -1,4 +1,4 @@
-"""The lesson's words: above the workbench, or on a page of their own."""
+"""Show a lesson's words above the workbench, or on a page of their own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -49,10 +49,8 @@ class LessonBar(QFrame):
         self.aside = button(_("Show the experiment"), lessons.uncover)
         buttons = row(self.earlier, self.count, self.later, self.close_button, spacing=4)
         side = boxed(column(buttons, self.back, self.run, self.aside, None, spacing=3))
-        layout = row(column(self.words, self.page, spacing=0), side, spacing=14, margin=8)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.hide()
+        words = column(self.words, self.page, spacing=0)
+        self.setLayout(row(words, side, spacing=14, margin=8, stretch=0))
         lessons.changed.connect(self.refresh)
         lessons.moved.connect(self._offer_run)
 
@@ -71,15 +69,15 @@ class LessonBar(QFrame):
         if (html := "" if alone else strip_html(stage)) != self.words.text():
             self.words.setText(html)
             self.words.relax()
-        for each in (self.earlier, self.later, self.close_button):  # a page has no other buttons
-            each.setVisible(alone or not lessons.clicking)
+        for each in (self.earlier, self.later, self.close_button):  # A page has no other buttons.
+            each.setVisible(alone or not lessons.presenting)
         self.count.setText(f"{lessons.index + 1} / {len(lessons.lesson.stages)}")
         self.earlier.setEnabled(lessons.index > 0 or lessons.ended)
         self.later.setEnabled(not lessons.ended)
-        changed = self._writer.open and stage.original and not lessons.clicking
+        changed = self._writer.open and stage.original and not lessons.presenting
         self.back.setVisible(not alone and bool(changed or not lessons.on_path))
-        self.aside.setVisible(alone and not (lessons.clicking or lessons.ended))
+        self.aside.setVisible(alone and not (lessons.presenting or lessons.ended))
         self._offer_run()
 
     def _offer_run(self) -> None:
-        self.run.setVisible(self._lessons.can_run and not self._lessons.clicking)
+        self.run.setVisible(self._lessons.can_run and not self._lessons.presenting)

@@ -1,4 +1,4 @@
-"""The list of a lesson's stages, and the dialog in which a teacher writes their words."""
+"""Let a teacher arrange a lesson's stages and write their captions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPlainTextEdit, QW
 
 from gui.classroom.caption import caption_html
 from gui.classroom.lesson_writer import LessonWriter
+from gui.widgets import controls
 from gui.widgets.controls import Combo, Entry, TypingDialog, button, column, describe, label, row
 from gui.widgets.theme import look
 from models.language import N_, _
-from models.progress import Cancelled
 from models.storage.lesson import Stage, spoken
 
 ADVANCES = {
@@ -24,7 +24,7 @@ ADVANCES = {
 
 
 def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, str]:
-    """Raises Cancelled."""
+    """Ask for a stage's title and text. Raise Cancelled if the user backs out."""
     dialog = TypingDialog(parent, lambda: (heading.text(), body.toPlainText()) != (title, text))
     dialog.setWindowTitle(_("Caption"))
     heading, body = QLineEdit(title), QPlainTextEdit()
@@ -43,10 +43,7 @@ def ask_caption(parent: QWidget, title: str = "", text: str = "") -> tuple[str, 
     parts = label(_("Title")), heading, label(_("Caption")), body, hint, preview, buttons
     dialog.setLayout(column(*parts, margin=12))
     dialog.resize(look.px(520), look.px(380))
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    if not accepted:
-        raise Cancelled
+    controls.run_dialog(dialog)
     return heading.text().strip(), body.toPlainText().strip()
 
 
@@ -64,7 +61,7 @@ def edit_caption(writer: LessonWriter, parent: QWidget) -> None:
 
 
 class LessonEditor(QFrame):
-    """`perform` runs what a button does, as a menu would."""
+    """The editor passes each button's command to `perform`, as a menu does."""
 
     def __init__(self, writer: LessonWriter, perform: Callable[[Callable[[], object]], None]):
         super().__init__()
@@ -86,59 +83,43 @@ class LessonEditor(QFrame):
         self.list.doubleClicked.connect(lambda _index: perform(reword))
         self.list.model().rowsMoved.connect(self._dropped)
         self.advance = Combo(_("Step by"), writer.set_advance, _("How far one press goes."))
-        self.add = doing(
-            _("+ Screen"), partial(add_screen, writer, self), _("Add this state as a stage…")
-        )
-        self.replace = doing(
-            _("Replace"), writer.replace_with_screen, _("Replace the stage with this state")
-        )
-        self.run_on = doing(
-            _("Up to here"), writer.run_on_to_here, _("Let the stage run on to here")
-        )
+        screen, text = partial(add_screen, writer, self), partial(add_words, writer, self)
+        self.add = doing(_("+ Screen"), screen, _("Add this state as a stage…"))
+        help = _("Replace the stage with this state")
+        self.replace = doing(_("Replace"), writer.replace_with_screen, help)
+        help = _("Let the stage run on to here")
+        self.run_on = doing(_("Up to here"), writer.run_on_to_here, help)
         self.delete = doing(_("Delete"), writer.remove, _("Remove the stage"))
         self.undo = doing(_("Undo"), writer.undo.undo)
         self.redo = doing(_("Redo"), writer.undo.redo)
-        words = doing(_("+ Text"), partial(add_words, writer, self), _("Add a stage of text…"))
         close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))
-        advancing = row(label(_("Step by"), "muted"), self.advance)
-        advancing.setStretch(1, 1)
-        self.setLayout(
-            column(
-                row(self.title, close),
-                self.list,
-                row(self.add, words),
-                row(doing(_("Caption") + "…", reword), self.replace),
-                row(doing(_("Duplicate"), writer.duplicate), self.delete),
-                row(self.undo, self.redo),
-                advancing,
-                self.run_on,
-                margin=8,
-            )
+        commands = (
+            row(self.add, doing(_("+ Text"), text, _("Add a stage of text…"))),
+            row(doing(_("Caption") + "…", reword), self.replace),
+            row(doing(_("Duplicate"), writer.duplicate), self.delete),
+            row(self.undo, self.redo),
+            row(label(_("Step by"), "muted"), self.advance, stretch=1),
         )
+        self.setLayout(column(row(self.title, close), self.list, *commands, self.run_on, margin=8))
         self.setFixedWidth(look.px(204))
         self._listed: object = None
-        self.hide()
         self._lessons.changed.connect(self.refresh)
 
     def refresh(self) -> None:
         writer, lessons = self._writer, self._lessons
-        self.setVisible(bool(lessons.lesson) and writer.open and not lessons.clicking)
+        self.setVisible(bool(lessons.lesson) and writer.open and not lessons.presenting)
         if not (lesson := lessons.lesson) or self.isHidden():
             return
         self.title.show_text(spoken(lesson.title))
         if lesson is not self._listed:
             self._listed = lesson
             self.list.clear()
-            self.list.addItems(
-                [
-                    f"{n}{'*' if s.original else ''}  {spoken(s.title) or spoken(s.text)[:40]}"
-                    for n, s in enumerate(lesson.stages, 1)
-                ]
-            )
+            for number, stage in enumerate(lesson.stages, 1):
+                title = spoken(stage.title) or spoken(stage.text)[:40]
+                self.list.addItem(f"{number}{'*' if stage.original else ''}  {title}")
         self.list.setCurrentRow(lessons.index)
-        self.advance.offer(
-            [(key, _(text)) for key, text in ADVANCES.items()], lessons.stage.advance
-        )
+        advances = [(key, _(text)) for key, text in ADVANCES.items()]
+        self.advance.offer(advances, lessons.stage.advance)
         for each in (self.add, self.replace, self.advance):
             each.setEnabled(not lessons.words_only)
         self.run_on.setEnabled(lessons.on_path)
@@ -150,6 +131,6 @@ class LessonEditor(QFrame):
         self._lessons.go(index.row())
 
     def _dropped(self, _parent: object, source: int, _end: int, _to: object, before: int) -> None:
-        """The list is filled anew only after Qt has finished with the drop."""
+        """Move a dragged stage, but only after Qt has finished with the drop."""
         target = before - 1 if before > source else before
         QTimer.singleShot(0, self, partial(self._writer.move, source, target))

@@ -1,4 +1,4 @@
-"""The changes that a teacher makes to a lesson, each of which can be undone."""
+"""Make a teacher's changes to a lesson, so that each can be undone."""
 
 from dataclasses import replace
 
@@ -7,9 +7,10 @@ from PySide6.QtCore import QObject
 from gui.classroom.lesson_player import LessonPlayer
 from gui.classroom.undo import Undo
 from gui.open_tabs import OpenTabs
+from models.language import _
 from models.run.snapshot import Snapshot
 from models.storage.document import Document, content
-from models.storage.history import Whereabouts, Work
+from models.storage.history import Location, Work
 from models.storage.lesson import Advance, Lesson, Stage, reworded
 
 
@@ -21,8 +22,8 @@ class LessonWriter(QObject):
 
     def __init__(self, tabs: OpenTabs, lessons: LessonPlayer, undo: Undo) -> None:
         super().__init__(lessons)
-        self.lessons, self.undo, self._tabs = lessons, undo, tabs
-        self.open = False  # the editor is up
+        self.lessons, self.undo, self.tabs = lessons, undo, tabs
+        self.open = False  # The lesson editor is shown.
         lessons.started.connect(self._close)
         lessons.changed.connect(self._follow_screen)
 
@@ -42,14 +43,12 @@ class LessonWriter(QObject):
     def _close(self) -> None:
         self.open = False
 
-    # Changes on screen
-
     def with_screen(self, views_too: bool) -> Lesson:
-        """Returns the lesson with the stage as it is on screen.
+        """Return the lesson with the stage as it is on screen.
 
         The choice of views and of the quiz is no work, so it counts only with `views_too`.
         """
-        lessons, screen, quiz = self.lessons, self._tabs.session.wanted, self._tabs.quiz
+        lessons, screen, quiz = self.lessons, self.tabs.session.wanted, self.tabs.quiz
 
         def is_shown(stage: Stage) -> bool:
             assert stage.snapshot
@@ -68,7 +67,7 @@ class LessonWriter(QObject):
             self.lessons.changed.emit()
 
     def accept_changes(self) -> None:
-        """Makes the changes on screen a lasting part of their stages."""
+        """Make the changes on screen a lasting part of their stages."""
         stages = (replace(each, original=None) for each in self.with_screen(views_too=True).stages)
         self.lessons.lesson = self.lesson.with_stages(stages)
         self.lessons.changed.emit()
@@ -80,17 +79,16 @@ class LessonWriter(QObject):
             self.lessons.turn(0)
 
     def _has_stage(self, snapshot: Snapshot | Lesson) -> bool:
-        return any(
-            s.snapshot and content(s.snapshot) == content(snapshot) for s in self.lesson.stages
-        )
+        snapshots = (stage.snapshot for stage in self.lesson.stages if stage.snapshot)
+        return content(snapshot) in map(content, snapshots)
 
     def holds_screen(self) -> bool:
-        """Whether what is on screen is in the lesson."""
-        return self.lessons.words_only or self._has_stage(self._tabs.session.wanted)
+        """Return whether what is on screen is in the lesson."""
+        return self.lessons.words_only or self._has_stage(self.tabs.session.wanted)
 
     def unsaved(self, of_lesson: bool = False) -> list[Work]:
-        """Lists what closing would lose, or with `of_lesson` what ending the lesson would."""
-        lessons, found = self.lessons, self._tabs.unsaved(of_lesson)
+        """List what closing would lose, or with `of_lesson` what ending the lesson would."""
+        lessons, found = self.lessons, self.tabs.unsaved(of_lesson)
         if not lessons.lesson:
             return found
         found = [w for w in found if not (w.document.ready_made and self._has_stage(w.snapshot))]
@@ -99,13 +97,11 @@ class LessonWriter(QObject):
         if (undone := self.undo.undone_lesson) and not lessons.document.holds(undone):
             captions = [(stage.title, stage.text) for stage in self.lesson.stages]
             if any((stage.title, stage.text) not in captions for stage in undone.stages):
-                found.append(Work(undone, lessons.document, Whereabouts.UNDONE))
+                found.append(Work(undone, lessons.document, Location.UNDONE))
         return [work for work in found if not work.is_copied]
 
-    # The editor's commands
-
     def _write(self, lesson: Lesson, index: int, show: bool = False, adopt: bool = False) -> None:
-        """With `show` the stage at `index` comes up. With `adopt` the screen becomes that stage."""
+        """Change the lesson. `show` opens stage `index`; `adopt` makes the screen that stage."""
         lessons = self.lessons
         before = lessons.place if lessons.lesson else None
         self.open = True
@@ -113,7 +109,7 @@ class LessonWriter(QObject):
             lessons.open_stage(lesson, index)
         else:
             if adopt or lessons.ended:
-                lessons.stage_document = self._tabs.session.document if adopt else None
+                lessons.stage_document = self.tabs.session.document if adopt else None
             lessons.lesson, lessons.index, lessons.ended = lesson, index, False
         if before:
             self.undo.note_lesson_step(before)
@@ -130,7 +126,7 @@ class LessonWriter(QObject):
         self._write(lesson.with_stages(stages), index, show, adopt=True)
 
     def add(self, stage: Stage) -> None:
-        """Adds the screen, or a page of text, after the current stage or as a new lesson."""
+        """Add the screen, or a page of text, after the current stage or as a new lesson."""
         lessons = self.lessons
         if not lessons.lesson:
             lessons.document = Document(None)
@@ -141,7 +137,7 @@ class LessonWriter(QObject):
             self._insert(self.lesson, stage)
 
     def _as_it_came_up(self) -> Stage:
-        """Returns the current stage without the latest changes, which were meant for a new one."""
+        """Return the current stage without the latest changes, which were meant for a new one."""
         now, then = self.lessons.stage, self.lessons.arrived_at
         if now.original and then and then.snapshot and then.original is now.original:
             return now.changed_to(then.snapshot)
@@ -151,7 +147,7 @@ class LessonWriter(QObject):
         self._insert(self.lesson, replace(self.lessons.stage, original=None), show=True)
 
     def replace_with_screen(self) -> None:
-        """The words stay, and so does the way onwards if the experiment is the same."""
+        """Replace the stage with the screen. Keep its words, and its end if the run is the same."""
         old = self.lessons.stage
         new = self.lessons.on_screen(old.title, old.text)
         if self.lessons.on_path:
@@ -160,17 +156,21 @@ class LessonWriter(QObject):
 
     def reword(self, title: str, text: str) -> None:
         stage = self.lessons.stage
-        self._put(
-            replace(stage, title=reworded(stage.title, title), text=reworded(stage.text, text))
-        )
+        new_title, new_text = reworded(stage.title, title), reworded(stage.text, text)
+        self._put(replace(stage, title=new_title, text=new_text))
 
     def set_advance(self, advance: Advance) -> None:
         self._put(replace(self.lessons.stage, advance=advance))
 
     def run_on_to_here(self) -> None:
         stage = self.lessons.stage
-        if stage.snapshot:
-            self._put(replace(stage, until=max(self.lessons.here, stage.snapshot.position)))
+        assert stage.snapshot
+        until = max(self.lessons.here, stage.snapshot.position)
+        self._put(replace(stage, until=until))
+        text = _("Stage {number} now runs on to here.")
+        if until == stage.snapshot.position:
+            text = _("Stage {number} now ends where it begins. Go further in the run first.")
+        self.tabs.session.noticed.emit(text.format(number=self.lessons.index + 1))
 
     def rename(self, title: str) -> None:
         lesson = self.lesson

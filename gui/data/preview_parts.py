@@ -1,4 +1,4 @@
-"""What the preview of a table shows: its cells, a summary, and the doubts."""
+"""Make the parts of a table's preview: its cells, a summary, and the doubts."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets.controls import button, column, label, row
+from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import data_facts, setting_text, shortened
 from gui.widgets.theme import look
@@ -21,14 +21,14 @@ from models.working.digits import number
 
 
 class Doubts(QWidget):
-    """A line for each doubt, with a button for each way to settle it."""
+    """Each doubt gets a line, with a button for each way to settle it."""
 
     def __init__(self, settle: Callable[[Wishes], None]) -> None:
         super().__init__()
         self._settle = settle
         self._lines: list[QWidget] = []
-        self.setLayout(layout := column(spacing=4))
-        self._layout = layout
+        self._layout = column(spacing=4)
+        self.setLayout(self._layout)
 
     def show_doubts(self, doubts: Sequence[Doubt]) -> None:
         for line in self._lines:
@@ -47,14 +47,11 @@ class Doubts(QWidget):
             button(name.replace("&", "&&"), partial(self._settle, wishes), doubt.text, name=name)
             for name, wishes in doubt.answers.items()
         ]
-        layout, line = row(text, *answers), QWidget()
-        layout.setStretch(0, 1)
-        line.setLayout(layout)
-        return line
+        return boxed(row(text, *answers, stretch=0))
 
 
 def summary(table: Table, experiment: Experiment, started: Collection[str]) -> str:
-    """`started` are the settings that were chosen from the data."""
+    """Describe the table that was read. `started` names the settings chosen from the data."""
     data, declared = experiment.data, experiment.settings.declared()
     sentences = [" · ".join(data_facts(data)) + "."]
     if skipped := table.skipped_rows:
@@ -64,17 +61,16 @@ def summary(table: Table, experiment: Experiment, started: Collection[str]) -> s
         sentences.append(text.format(rows=shortened(", ".join(map(str, skipped[:30])), 60)))
     if data.y is None and data.targets is None:
         sentences.append(_("Without a label, only a map can be trained."))
-    chosen = [f"{_(declared[key].label)}: {setting_text(experiment, key)}" for key in started]
-    text = " ".join(sentences)
-    if chosen:
-        text += "\n" + _("Chosen to suit these data — {settings}").format(
-            settings=" · ".join(chosen)
-        )
-    return text
+        sentences.append(_("To train a network, make a column the Target."))
+    lines = [" ".join(sentences)]
+    if chosen := [f"{_(declared[key].label)}: {setting_text(experiment, key)}" for key in started]:
+        text = _("Chosen to suit these data — {settings}")
+        lines.append(text.format(settings=" · ".join(chosen)))
+    return "\n".join(lines)
 
 
 def columns_in_roles(table: Table, roles: Sequence[Role]) -> Content:
-    """The first row holds the roles."""
+    """Return the table's cells, with the columns' roles in the first row."""
     c = look.colours
 
     def cell(place: int, i: int) -> Cell:

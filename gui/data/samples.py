@@ -1,4 +1,4 @@
-"""The samples as a table that can be typed in."""
+"""Show the samples as a table that can be typed in."""
 
 import re
 from collections.abc import Callable
@@ -30,7 +30,7 @@ TARGETS_OFFERED = 6
 
 
 class Samples(Cells):
-    """`open_table` takes pasted text that is a table of its own, and no run of cells."""
+    """Pasted text that is a whole table, and not just some cells, is passed to `open_table`."""
 
     def __init__(self, session: Session, open_table: Callable[[str], None] | None = None) -> None:
         super().__init__(session, _("Table"))
@@ -63,10 +63,10 @@ class Samples(Cells):
             name = data.word(data.names[k]) if data.names else ""
             return Cell(name, name, look.colours.muted)
 
-        titles = self._titles()
-        self.grid.show_content(
-            Content(len(data) + 1, titles, lambda k: str(k + 1) if k < len(data) else "+", cell)
-        )
+        def row_name(k: int) -> str:
+            return str(k + 1) if k < len(data) else "+"
+
+        self.grid.show_content(Content(len(data) + 1, self._titles(), row_name, cell))
         if not self.grid.currentIndex().isValid():
             self.go_to(*place)
         count = editing.target_count(data)
@@ -101,7 +101,7 @@ class Samples(Cells):
         self.change(lambda data: editing.with_targets(data, count, positive))
 
     def selected(self) -> tuple[Ints, Ints]:
-        """The rows and the columns of the selection, without listing its cells."""
+        """Return the rows and the columns of the selection, without listing its cells."""
         rows, columns = np.zeros(len(self.data), bool), np.zeros(typing_in.width(self.data), bool)
         selection = self.grid.selectionModel().selection()
         for part in map(selection.at, range(selection.count())):
@@ -113,7 +113,7 @@ class Samples(Cells):
             self.change(lambda data: editing.without(data, rows))
 
     def delete(self) -> None:
-        """The key removes rows only when whole rows are selected."""
+        """Remove the selected rows, but only if whole rows are selected."""
         if len(self.selected()[1]) == typing_in.width(self.data):
             self.remove_rows()
 

@@ -1,4 +1,4 @@
-"""The Data part of the settings panel."""
+"""Show the Data part of the settings panel."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,6 +19,7 @@ from models.language import N_, _
 from models.run.declarations import Number
 from models.run.settings import SCALING, SEED, stops
 from models.run.snapshot import Snapshot
+from models.storage.document import Version
 
 RECIPE = {
     "size": Number(
@@ -44,18 +45,12 @@ class DataSection(QWidget):
         self.fields = {
             key: NumberField(each, partial(self._vary, key)) for key, each in RECIPE.items()
         }
-        self.recipe = Foldable(
-            session, "recipe", _("Size, noise and seed"), boxed(column(*self.fields.values()))
-        )
+        fields = boxed(column(*self.fields.values()))
+        self.recipe = Foldable(session, "recipe", _("Size, noise and seed"), fields)
         self.table = button(_("Table"), edit, _("See and type the data."))
-        buttons = row(
-            button(_("Open…"), open_file, _("Open a table or an experiment.")), self.table
-        )
-        self.setLayout(
-            column(
-                label(_("Data"), "heading"), self.sets, self.facts, buttons, self.recipe, spacing=4
-            )
-        )
+        opener = button(_("Open…"), open_file, _("Open a table or an experiment."))
+        heading, buttons = label(_("Data"), "heading"), row(opener, self.table)
+        self.setLayout(column(heading, self.sets, self.facts, buttons, self.recipe, spacing=4))
         session.changed.connect(self._show)
         self._show()
 
@@ -87,17 +82,14 @@ class DataSection(QWidget):
                 session.noticed.emit(str(error))
                 self._show()
                 return
-            earlier = session.experiment
             view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
-            session.open(Snapshot(experiment, view=view, pinned=pinned))
-            session.notice_reset(earlier)
+            session.resume(Version.ready_made(Snapshot(experiment, view=view, pinned=pinned)))
+            session.notice_new_weights()
 
     def _vary(self, key: str, value: object, gesture: object) -> None:
         experiment = self._session.experiment
         assert experiment.data.recipe
         recipe = replace(experiment.data.recipe, **{key: RECIPE[key].checked(key, value)})
         if recipe != experiment.data.recipe:
-            self._session.edit(
-                experiment.edited({}, replace(generate(recipe), test=experiment.source.test)),
-                gesture,
-            )
+            data = replace(generate(recipe), test=experiment.source.test)
+            self._session.edit(experiment.edited({}, data), gesture)

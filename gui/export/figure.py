@@ -1,25 +1,27 @@
-"""Any view as a picture of its own, and the run as an animation."""
+"""Make a picture of any view, or an animation of the run."""
 
 import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QEvent, QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QSizePolicy, QWidget
 
 from gui.classroom.compared_runs import ComparedRuns
 from gui.plots.canvas import Plot
-from gui.plots.curves import lively_steps
+from gui.plots.curves import active_steps
 from gui.widgets.controls import Part, SteadyLabel, boxed, column
 from gui.widgets.grid import Grid
 from gui.widgets.motion import SECONDS, Motion
 from gui.widgets.theme import dress, look
-from gui.widgets.view import Scene, View
+from gui.widgets.typeset import png_bytes
+from gui.widgets.view import AnyScene, Scene, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.pen import PenOverlay
 from gui.workbench.slots import status_html
@@ -28,54 +30,45 @@ from gui.workbench.transport import place_in_run
 from models.progress import report_progress
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
-from models.run.timeline import AnyFrame, Timeline
+from models.run.timeline import Timeline
 
 SIZE = QSize(720, 640)
-WIDE = QSize(1080, 640)  # for a comparison
-TALLEST = 4000  # to which a picture grows for a long table
-SLIDE = QSize(640, 360)  # laid out small and then enlarged, so that its labels are large
+WIDE = QSize(1080, 640)  # A comparison has this size.
+TALLEST = 4000  # A picture of a long table grows up to this height.
+SLIDE = QSize(640, 360)  # A slide is laid out small, so that its labels come out large.
 SLIDE_PIXELS = 1920
-SHARPNESS = 2  # pixels of a PNG for each on the screen
+SHARPNESS = 2  # A PNG has this many pixels for each one on the screen.
 MARGIN = 12
 MOST_FRAMES = 60
-MOST_BETWEEN = 120  # further frames, which show the motion between those
+MOST_BETWEEN = 120  # At most this many further frames show the motion between steps.
 BETWEEN_MS = 40
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[Scene[AnyFrame]]:
-    """The scene at the snapshot's position, after those on the way there if `animated`."""
+def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
+    """Return the scene at the snapshot's position. If `animated`, earlier ones come before it."""
     timeline = Timeline(snapshot.experiment)
     clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
         report_progress(passed.step / min(snapshot.position.step, clock.last_step))
     last = timeline.seek(snapshot.position).position
-    timeline.run_ahead(0.05)  # to learn whether the run ends here
+    timeline.run_ahead(0.05)  # This finds out whether the run ends here.
     summary, positions = timeline.summary(), list[Position]()
     if animated and clock.phases_done(last) <= MOST_FRAMES:
         positions = [clock.nth_phase(n) for n in range(clock.phases_done(last))]
-    elif animated:  # slower at the start, where most happens
-        steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, lively_steps(summary))
-        positions = [
-            p for step in np.unique(steps.astype(int)).tolist() if (p := clock.after(step)) < last
-        ]
-    scenes: list[Scene[AnyFrame]] = []
+    elif animated:  # The film is slower at the start, where most happens.
+        steps = np.linspace(0, 1, MOST_FRAMES) ** 2 * min(last.step, active_steps(summary))
+        positions = [p for p in map(clock.after, np.unique(steps.astype(int)).tolist()) if p < last]
+    scenes: list[AnyScene] = []
     for position in [*positions, last]:
         report_progress(len(scenes) / (len(positions) + 1))
-        scenes.append(
-            Scene(
-                timeline.seek(position),
-                summary,
-                snapshot.view,
-                snapshot.experiment,
-                answers=snapshot.answers,
-            )
-        )
+        frame, view = timeline.seek(position), snapshot.view
+        scenes.append(Scene(frame, summary, view, snapshot.experiment, answers=snapshot.answers))
     return scenes
 
 
-def compared_scenes(snapshot: Snapshot) -> list[Scene[AnyFrame]]:
-    """Those of any pinned runs at the same epoch, and then the snapshot's own."""
+def compared_scenes(snapshot: Snapshot) -> list[AnyScene]:
+    """Return the pinned runs' scenes at the same epoch, and then the snapshot's own."""
     epochs = snapshot.position.step / snapshot.experiment.clock.per_epoch
     pinned = [
         replace(snapshot, experiment=each, position=each.clock.after_epochs(epochs))
@@ -85,11 +78,11 @@ def compared_scenes(snapshot: Snapshot) -> list[Scene[AnyFrame]]:
 
 
 class OffscreenPage(QWidget):
-    """Laid out but never on the screen. It is gone at the end of its `with` block."""
+    """The page is laid out but never shown. It is deleted at the end of its `with` block."""
 
     def __init__(self, size: QSize, for_slide: bool = False) -> None:
         super().__init__()
-        self.sharpness = SLIDE_PIXELS / look.px(size.width()) if for_slide else SHARPNESS
+        self._for_slide = for_slide
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setFixedSize(size * look.scale)
@@ -102,44 +95,47 @@ class OffscreenPage(QWidget):
         self.hide()
         self.deleteLater()
 
+    @property
+    def sharpness(self) -> float:
+        return SLIDE_PIXELS / self.width() if self._for_slide else SHARPNESS
+
     def area(self) -> QRect:
-        """The part that goes into a picture."""
+        """Return the part that goes into a picture."""
         return self.rect()
 
     def lay_out(self, above: Sequence[Part], body: QWidget, below: Sequence[Part] = ()) -> None:
-        layout = column(*above, body, *below, spacing=4, margin=MARGIN)
-        layout.setStretch(len(above), 1)
+        layout = column(*above, body, *below, spacing=4, margin=MARGIN, stretch=len(above))
         self.setLayout(column(boxed(layout, "sheet")))
         self.show()
 
     @staticmethod
-    def view_of(tab: Tab, key: str, scene: Scene[AnyFrame]) -> View[Any]:
-        kinds = {kind.key: kind for kind in tab.views if kind.suits(scene.experiment)}
+    def view_of(tab: Tab, key: str, scene: AnyScene) -> View[Any]:
+        kinds = tab.views_for(scene.experiment)
         view = Blackboard() if key == "board" else kinds.get(key, tab.views[0])()
         view.interactive = False
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         return view
 
-    def settle(self, views: Sequence[View[Any]], scene: Scene[AnyFrame]) -> None:
-        scene = scene.unspoiled()
-        for _round in range(3):  # labels take their room, and the views follow
+    def settle(self, views: Sequence[View[Any]], scene: AnyScene) -> None:
+        scene = scene.without_future()
+        for _round in range(3):  # Labels take their room, and the views follow.
             for view in views:
                 view.present(scene)
                 PenOverlay.over(view).show_marks(scene.view.marks)
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def compare(self, runs: ComparedRuns, scenes: Sequence[Scene[AnyFrame]]) -> None:
+    def compare(self, runs: ComparedRuns, scenes: Sequence[AnyScene]) -> None:
         for _round in range(3):
-            runs.present([scene.unspoiled() for scene in scenes])
+            runs.present([scene.without_future() for scene in scenes])
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         for card in runs.cards:
             PenOverlay.over(card.view).show_marks(scenes[-1].view.marks)
 
 
 class Figure(OffscreenPage):
-    """A view under the status sentence, or alone for a slide."""
+    """A figure is a view under the status sentence. On a slide, the view is alone."""
 
-    def __init__(self, tab: Tab, key: str, scene: Scene[AnyFrame], for_slide: bool = False) -> None:
+    def __init__(self, tab: Tab, key: str, scene: AnyScene, for_slide: bool = False) -> None:
         super().__init__(SLIDE if for_slide else SIZE, for_slide)
         self.view = self.view_of(tab, key, scene)
         self._status, self._place = SteadyLabel("status"), SteadyLabel("muted")
@@ -148,25 +144,23 @@ class Figure(OffscreenPage):
         if overflow := self.view.overflow():
             wider = self.size() + QSize(overflow, 0)
             self.setFixedSize(self.size() * (wider.width() / self.width()) if for_slide else wider)
-            self.sharpness = SLIDE_PIXELS / self.width() if for_slide else SHARPNESS
             self.present(scene)
         spare = 0 if for_slide else self.view.spare_height()
-        if spare < 0 or (spare and scene.frame.state.step):  # an animation may need the room later
+        if spare < 0 or (spare and scene.frame.state.step):  # An animation may need it later.
             self.setFixedHeight(min(self.height() - spare, look.px(TALLEST)))
             self.present(scene)
             for grid in self.view.findChildren(Grid):
-                QApplication.sendPostedEvents(grid)  # its scroll bar goes
+                QApplication.sendPostedEvents(grid)  # This removes its scroll bar.
 
-    def present(self, scene: Scene[AnyFrame]) -> None:
-        names, told = ["", *phase_titles(scene.experiment)], scene.unspoiled()
-        self._place.say(
-            " · ".join(filter(None, (place_in_run(told), names[scene.frame.position.phase])))
-        )
+    def present(self, scene: AnyScene) -> None:
+        names, told = ["", *phase_titles(scene.experiment)], scene.without_future()
+        parts = place_in_run(told), names[scene.frame.position.phase]
+        self._place.say(" · ".join(filter(None, parts)))
         self._status.say(status_html(told))
         self.settle([self.view], scene)
 
     def area(self) -> QRect:
-        """The blackboard is cropped to what is written on it."""
+        """Return the part that goes into a picture. The blackboard is cropped to its writing."""
         if not isinstance(self.view, Blackboard):
             return self.rect()
         image = _image(self, self.rect(), 1)
@@ -177,73 +171,62 @@ class Figure(OffscreenPage):
 
 
 def comparison_figure(
-    tab: Tab, scenes: Sequence[Scene[AnyFrame]], for_slide: bool = False
+    tab: Tab, scenes: Sequence[AnyScene], for_slide: bool = False
 ) -> OffscreenPage:
-    sheet = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
+    page = OffscreenPage(SLIDE * 1.4 if for_slide else WIDE, for_slide)
     runs = ComparedRuns(tab, live=False, chart_height=90 if for_slide else 120)
-    sheet.lay_out([], runs)
-    sheet.compare(runs, scenes)
+    page.lay_out([], runs)
+    page.compare(runs, scenes)
     for card in runs.cards if for_slide else ():
         card.status.hide()
-    sheet.compare(runs, scenes)
-    return sheet
+    page.compare(runs, scenes)
+    return page
 
 
 def paint(widget: QWidget, painter: QPainter) -> None:
     layers = [layer for plot in widget.findChildren(Plot) for layer in (plot.grid, plot.steady)]
-    for layer in layers:  # a cached layer would come out as a blurred bitmap
+    for layer in layers:  # A cached layer would come out as a blurred bitmap.
         layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
     widget.render(painter, QPoint())
     for layer in layers:
         layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
 
-def _image(sheet: OffscreenPage, area: QRect, sharpness: float) -> QImage:
+def _image(page: OffscreenPage, area: QRect, sharpness: float) -> QImage:
     image = QImage(area.size() * sharpness, QImage.Format.Format_RGB32)
     image.fill(look.colours.card)
     image.setDevicePixelRatio(sharpness)
     with QPainter(image) as painter:
-        paint(sheet, painter)
+        paint(page, painter)
     return image
 
 
-def image_of(sheet: OffscreenPage) -> QImage:
-    return _image(sheet, sheet.area(), sheet.sharpness)
+def image_of(page: OffscreenPage) -> QImage:
+    return _image(page, page.area(), page.sharpness)
 
 
-def png_of(sheet: OffscreenPage) -> bytes:
-    buffer = QBuffer()
-    image_of(sheet).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+def picture_of(page: OffscreenPage, ending: str) -> bytes:
+    return svg_of(page) if ending.lower() == ".svg" else png_bytes(image_of(page))
 
 
-def svg_of(sheet: OffscreenPage) -> bytes:
-    from PySide6.QtSvg import QSvgGenerator
-
+def svg_of(page: OffscreenPage) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator()
-    area = sheet.area()
+    area = page.area()
     generator.setOutputDevice(buffer)
     generator.setSize(area.size())
     generator.setViewBox(area)
-    generator.setResolution(sheet.logicalDpiX())
+    generator.setResolution(page.logicalDpiX())
     generator.setTitle("Neurochalk")
     with QPainter(generator) as painter:
-        paint(sheet, painter)
+        paint(page, painter)
     return NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
 
 
-class Still(NamedTuple):
-    image: QImage
-    milliseconds: int
-
-
-def _with_motion(
-    view: View[Any], scenes: list[Scene[AnyFrame]]
-) -> list[tuple[Scene[AnyFrame], int]]:
-    """Each scene after those on the way to it, with its time. It rests on the first and last."""
+def _with_motion(view: View[Any], scenes: list[AnyScene]) -> list[tuple[AnyScene, int]]:
+    """Add the scenes of motion between the given ones, and give each its time in milliseconds."""
     moves = [
         look.moving
-        and reached.frame.position.step <= left.frame.position.step + 1  # else it is a time-lapse
+        and reached.frame.position.step <= left.frame.position.step + 1  # It is no time-lapse.
         and view.shows_motion(Motion(left.frame, reached.frame, 0))
         for left, reached in pairwise(scenes)
     ]
@@ -259,27 +242,27 @@ def _with_motion(
     return [*timed[:-1], (scenes[-1], 2200)]
 
 
-def film(made: Figure, scenes: list[Scene[AnyFrame]]) -> list[Still]:
-    for scene in scenes:  # labels grow to their full size first, so that the plot stands still
-        made.present(scene)
-    timed, stills = _with_motion(made.view, scenes), list[Still]()
-    for scene, milliseconds in timed:
-        report_progress(len(stills) / len(timed))
-        made.present(scene)
-        stills.append(Still(_image(made, made.rect(), made.sharpness / SHARPNESS), milliseconds))
-    return stills
+def film(page: Figure, scenes: list[AnyScene]) -> list[tuple[QImage, int]]:
+    """Return the images of an animation, each with its time in milliseconds."""
+    for scene in scenes:  # Labels grow to their full size first, so that the plot stands still.
+        page.present(scene)
+    timed, images = _with_motion(page.view, scenes), []
+    for done, (scene, milliseconds) in enumerate(timed):
+        report_progress(done / len(timed))
+        page.present(scene)
+        images.append((_image(page, page.rect(), page.sharpness / SHARPNESS), milliseconds))
+    return images
 
 
-def gif_of(stills: list[Still]) -> bytes:
-    """It loops."""
+def gif_of(images: list[tuple[QImage, int]]) -> bytes:
     from PIL import Image
 
     frames: list[Image.Image] = []
-    for image, _milliseconds in stills:
-        report_progress(len(frames) / len(stills))
+    for image, _milliseconds in images:
+        report_progress(len(frames) / len(images))
         size = image.width(), image.height()
         rgb = Image.frombuffer("RGB", size, bytes(image.constBits()), "raw", "BGRX", 0, 1)
         frames.append(rgb.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
-    file, durations = io.BytesIO(), [still.milliseconds for still in stills]
+    file, durations = io.BytesIO(), [milliseconds for _image, milliseconds in images]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return file.getvalue()

@@ -1,11 +1,10 @@
-"""A lesson as slides of 16:9, to hand out."""
+"""Make a lesson into slides of 16:9, to hand out."""
 
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QTransform
-from PySide6.QtWidgets import QWidget
 
 from gui.classroom.caption import strip_html
 from gui.classroom.compared_runs import ComparedRuns
@@ -15,7 +14,7 @@ from gui.export import pages
 from gui.export.figure import OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
 from gui.widgets.controls import SteadyLabel, boxed, column, label, row
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
@@ -23,11 +22,10 @@ from models.homework.questions import questions
 from models.progress import report_progress
 from models.run.clock import Stride
 from models.run.snapshot import Snapshot
-from models.run.timeline import AnyFrame
 from models.storage.lesson import Lesson, Stage, spoken
 
-PAGE = QSizeF(960, 540)  # points, and pixels at the normal text size
-Slide = tuple[int, Stage, list[Scene[AnyFrame]], str]  # with its stage's number, and a question
+PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
+Slide = tuple[int, Stage, list[AnyScene], str]  # The number is the stage's; the text is a question.
 
 
 def _question(snapshot: Snapshot) -> str:
@@ -37,7 +35,10 @@ def _question(snapshot: Snapshot) -> str:
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:
-    """One for each stage, and one more for the end of a stage that runs on. It needs no widgets."""
+    """Compute a slide for each stage, and one for the end of a stage that runs on.
+
+    This makes no widgets, so it can run in any thread.
+    """
     slides: list[Slide] = []
     for number, stage in enumerate(lesson.stages, 1):
         if not stage.snapshot:
@@ -55,12 +56,11 @@ def slides_of(lesson: Lesson) -> list[Slide]:
     return slides
 
 
-def _shown(tab: Tab, scene: Scene[AnyFrame]) -> list[str]:
-    """The keys of the views in the stage's layout, from left to right."""
+def _shown(tab: Tab, scene: AnyScene) -> list[str]:
+    """Return the keys of the views in the stage's layout, from left to right."""
     view, home = scene.view, tab.views[0].key
-    keys = [
-        k.key for k in tab.views if k.suits(scene.experiment) and (k.discreet or not scene.quiz)
-    ]
+    kinds = tab.views_for(scene.experiment)
+    keys = [key for key, kind in kinds.items() if kind.discreet or not scene.quiz]
     first = view.central if view.central in (*keys, "board") else home
     last = home if first == "board" else "board"
     others = [key for key in keys if key not in (first, last)]
@@ -70,45 +70,44 @@ def _shown(tab: Tab, scene: Scene[AnyFrame]) -> list[str]:
     return [*shown, last] if view.with_board else shown
 
 
-def _sheet(slide: Slide, lesson: Lesson) -> OffscreenPage:
+def _page(slide: Slide, lesson: Lesson) -> OffscreenPage:
     number, stage, scenes, question = slide
     place = label(style="muted", rich=True)
     source = label(f"{spoken(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
-    sheet, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
+    page, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
     if not scenes:
-        page = WordsPage()
-        sheet.lay_out([], page, [foot])
-        page.say(spoken(stage.title), spoken(stage.text))
-        return sheet
-    scenes = [replace(each, narrated=True) for each in scenes]
+        words = WordsPage()
+        page.lay_out([], words, [foot])
+        words.say(spoken(stage.title), spoken(stage.text))
+        return page
+    scenes = [replace(each, captioned=True) for each in scenes]
     scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
     tab = TABS[scene.experiment.model.name]
-    body: QWidget
     if len(scenes) > 1:
-        body = runs = ComparedRuns(tab, live=False, chart_height=80)
-        sheet.lay_out([caption], body, [foot])
+        runs = ComparedRuns(tab, live=False, chart_height=80)
+        page.lay_out([caption], runs, [foot])
         caption.say(strip_html(stage))
-        sheet.compare(runs, scenes)
-        return sheet
-    views = [sheet.view_of(tab, key, scene) for key in _shown(tab, scene)]
+        page.compare(runs, scenes)
+        return page
+    views = [page.view_of(tab, key, scene) for key in _shown(tab, scene)]
     parts = (column if views[0].wide and len(views) == 2 else row)(spacing=16)
     for view in views:
         parts.addWidget(view, 1)
-    sheet.lay_out([caption], boxed(parts), [status, foot])
+    page.lay_out([caption], boxed(parts), [status, foot])
     caption.say(strip_html(stage))
-    status.say(question or status_html(scene.unspoiled()))
-    place.setText(place_in_run(scene.unspoiled()))
-    sheet.settle(views, scene)
-    return sheet
+    status.say(question or status_html(scene.without_future()))
+    place.setText(place_in_run(scene.without_future()))
+    page.settle(views, scene)
+    return page
 
 
 def pdf_of(lesson: Lesson, slides: list[Slide]) -> bytes:
     def draw(done: int, painter: QPainter) -> None:
         report_progress(done / len(slides))
-        with _sheet(slides[done], lesson) as sheet:
-            zoom = painter.viewport().width() / sheet.width()
+        with _page(slides[done], lesson) as page:
+            zoom = painter.viewport().width() / page.width()
             painter.setTransform(QTransform.fromScale(zoom, zoom))
-            paint(sheet, painter)
+            paint(page, painter)
 
     size = QPageSize(PAGE, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     return pages.pdf_of(spoken(lesson.title), (partial(draw, n) for n in range(len(slides))), size)

@@ -1,4 +1,4 @@
-"""The data plane: the samples on two axes, with whatever a model draws over them."""
+"""Draw the data plane: the samples on two axes, with whatever a model draws over them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QMenu
 from gui.plots import samples
 from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.canvas import REACH, Drag, Plot
-from gui.plots.geometry import bounds
-from gui.plots.marking import marked_samples
+from gui.plots.geometry import bounds, rounded
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
@@ -26,7 +25,7 @@ from models.run.experiment import Experiment
 from models.working.focus import Focus
 
 STALE_OPACITY = 0.4
-LEAST_FILLED = 0.2  # samples that span less of the view than this are framed anew
+LEAST_FILLED = 0.2  # Samples that span less of the view than this are framed anew.
 SLICE = N_("A slice at the mean of the other features: a sample may seem to be on the wrong side.")
 
 
@@ -37,7 +36,7 @@ class Switchable(NamedTuple):
 
 @dataclass(frozen=True)
 class Grip:
-    """Something on the plane that can be pointed at, and perhaps dragged."""
+    """A grip is something on the plane that can be pointed at, and perhaps dragged."""
 
     place: Floats
     focus: Focus | None
@@ -46,7 +45,7 @@ class Grip:
 
 @dataclass
 class Drawing:
-    """A model's part of the plane."""
+    """A drawing is the model's part of the plane."""
 
     under: list[Shape] = field(default_factory=list)
     over: list[Shape] = field(default_factory=list)
@@ -65,20 +64,18 @@ class DataPlane(View[FrameT]):
     layers: ClassVar[dict[str, Switchable]] = {}
     discreet = True
     glides = True
-    telling: ClassVar[tuple[str, ...]] = ()  # layers that would give a quiz away
-    sliced: ClassVar[tuple[str, ...]] = ()  # layers that only chosen axes can show
+    telling: ClassVar[tuple[str, ...]] = ()  # These layers would give a quiz away.
+    sliced: ClassVar[tuple[str, ...]] = ()  # Only chosen axes can show these layers.
     sample_opacity = 1.0
-    probe_view = "network"  # where a tried input is best watched
-    flattened: ClassVar[str]  # what to know of the plane when there are more than two features
+    probe_view = "network"  # A tried input is best watched in this view.
+    flattened: ClassVar[str]  # This remark is shown when there are more than two features.
 
     def __init__(self) -> None:
         super().__init__()
         self.plot = Plot(_("Data plane"))
         self.legend = SteadyLabel("muted")
         self.axes = AxisChooser(self, 2)
-        self.tools = Toolbox(
-            self, self.plot, lambda: self.outlook, lambda: self.places, self.probe_view
-        )
+        self.tools = Toolbox(self)
         self._layers = QMenu(self)
         self._layers.aboutToShow.connect(self._tick_layers)
         for name, layer in self.layers.items():
@@ -98,31 +95,31 @@ class DataPlane(View[FrameT]):
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
         self.plot.moved.connect(self.redraw)
-        self.plot.released.connect(self._settle)
+        self.plot.released.connect(self.adjust)  # All is drawn again, now that it may move.
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
     def handling(self) -> Handling:
-        return Handling(self.scene.experiment, self.plot.corners, self.tools.in_hand)
+        in_hand = self.tools.tool, self.tools.kind
+        return Handling(self.scene.experiment, self.plot.corners, in_hand)
 
     def resume(self, handling: Handling) -> None:
-        self.plot.resumed, self.tools.in_hand = handling.corners, handling.tool
-
-    # What a model's plane provides
+        self.plot.resumed, tools = handling.corners, self.tools
+        tools.tool, tools.kind = handling.tool
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.experiment)
 
     def colouring(self) -> object:
-        """Changes whenever `groups` would, other than through the experiment."""
+        """Return a value that changes whenever `groups` does within one experiment."""
         return None
 
     def true_view(self) -> str:
-        """The title of a view with every sample on its true side, if the model has one now."""
+        """Return the title of a view with every sample on its true side, if there is one now."""
         return ""
 
     def true_outlook(self) -> Outlook:
-        """That view of the scene's experiment, under the weights as they are drawn."""
+        """Return the view that `true_view` names, under the weights as they are drawn."""
         raise NotImplementedError
 
     def overlay(self) -> Drawing:
@@ -132,10 +129,8 @@ class DataPlane(View[FrameT]):
         return []
 
     def landmarks(self) -> Floats:
-        """Places besides the samples that should be in view."""
+        """Return the places besides the samples that should be in view."""
         return at([])
-
-    # Drawing
 
     @property
     def outlook(self) -> Outlook:
@@ -154,7 +149,7 @@ class DataPlane(View[FrameT]):
 
     @property
     def places(self) -> Floats:
-        """Of the training rows, and then the test rows."""
+        """Return the places of the training rows, and then those of the test rows."""
         view, experiment = self.outlook, self.scene.experiment
         if not experiment.data.test:
             return view.places
@@ -163,20 +158,18 @@ class DataPlane(View[FrameT]):
         return self._placed[1]
 
     def _true_view_on_offer(self) -> str:
-        return (
-            self.true_view() if self.fits and len(self.scene.experiment.data.features) > 2 else ""
-        )
+        is_flattened = len(self.scene.experiment.data.features) > 2
+        return self.true_view() if self.fits and is_flattened else ""
 
     def places_of(self, chosen: Ints) -> Floats:
-        """Of some of the frame's samples, which an edit may have moved or removed since."""
+        """Return the places of some of the frame's samples, even after an edit of the data."""
         if self.scene.stale:
             return self.outlook.place(self.scene.frame.learner.x[chosen])
         return self.outlook.places[chosen]
 
     def mark_wrong(self, drawing: Drawing, wrong: Mask) -> None:
-        drawing.over.append(
-            samples.rings(self.places_of(samples.ringed(wrong)), len(wrong), "wrong")
-        )
+        places = self.places_of(samples.ringed(wrong))
+        drawing.over.append(samples.rings(places, len(wrong), "wrong"))
         if (test := self.scene.frame.test) and not self.scene.stale:
             places = self.places[len(wrong) + samples.ringed(test.wrong)]
             drawing.over.append(samples.rings(places, len(wrong), "wrong test"))
@@ -184,7 +177,7 @@ class DataPlane(View[FrameT]):
 
     @property
     def fits(self) -> bool:
-        """Whether the frame, which may be stale, belongs on this plane."""
+        """Return whether the frame, which may be stale, belongs on this plane."""
         return self.scene.frame.experiment.data.features == self.scene.experiment.data.features
 
     def allows(self, layer: str) -> bool:
@@ -206,7 +199,7 @@ class DataPlane(View[FrameT]):
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
         places = self.places
-        drawing.under += samples.marks(places[marked_samples(scene)], len(data))
+        drawing.under += samples.marks(places[scene.marked_samples], len(data))
         if (k := scene.focused("sample", len(places))) is not None:
             drawing.under.append(samples.halo(places[k], samples.dot_size(len(data)), "focus"))
             if len(data) > samples.MOST_NAMED or k >= len(data):
@@ -243,14 +236,13 @@ class DataPlane(View[FrameT]):
             scale = 1 if self.roomy else 0.65
             shapes = samples.dots(groups, view.places, self.sample_opacity, scale)
             shapes += samples.hollow(groups, data, self.places[len(data) :], scale)
-            self.plot.steady.show_shapes(
-                shapes + samples.names(data, view.places, 1 if self.roomy else 0.3)
-            )
+            shapes += samples.names(data, view.places, 1 if self.roomy else 0.3)
+            self.plot.steady.show_shapes(shapes)
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return
         subject = data.title, data.features, view.names, self.roomy
         same = self._framed and self._framed[0] == subject and not view.follows_model
-        if not (same and (self.tools.made(experiment.source) or self._well_framed(self.places))):
+        if not (same and (self.tools.made is experiment.source or self._well_framed(self.places))):
             self.fit()
         self._framed = subject, view
 
@@ -262,17 +254,12 @@ class DataPlane(View[FrameT]):
         return bool(filled and (low <= least).all() and (most <= high).all())
 
     def fit(self) -> None:
-        places = self.places
-        few = len(places) <= samples.MOST_NAMED
-        places = at(
-            bounds(places) if len(places) else [], [] if self.scene.stale else self.landmarks()
-        )
+        places = at(bounds(self.places) if len(self.places) else [])
+        if not self.scene.stale:
+            places = at(places, self.landmarks())
         places = places if len(places) else at((0, 0), (1, 1))
-        self.plot.frame_points(places, 0.4 if few else 0.07, equal=not self.outlook.answer)
-
-    def _settle(self) -> None:
-        """Everything is drawn again, now that it may move."""
-        self.adjust()
+        padding = 0.4 if len(self.places) <= samples.MOST_NAMED else 0.07
+        self.plot.frame_points(places, padding, equal=not self.outlook.answer)
 
     def _tick_layers(self) -> None:
         for action, name in zip(self._layers.actions(), self.layers, strict=True):
@@ -282,11 +269,6 @@ class DataPlane(View[FrameT]):
     def _switch(self, name: str) -> None:
         self.adjust(layers=self.scene.view.layers | {name: not self.shows(name)})
 
-    # The mouse
-
-    def sample_at(self, point: Floats) -> int | None:
-        return self.plot.nearest(self.places, point)
-
     def _grip_at(self, point: Floats) -> Grip | None:
         grips = self.grips() if self.fits else []
         found = self.plot.nearest(at([grip.place for grip in grips]), point, REACH * 0.7)
@@ -295,7 +277,7 @@ class DataPlane(View[FrameT]):
     def _focus_at(self, point: Floats) -> Focus | None:
         if grip := self._grip_at(point):
             return grip.focus
-        return None if (k := self.sample_at(point)) is None else Focus("sample", k)
+        return None if (k := self.plot.nearest(self.places, point)) is None else Focus("sample", k)
 
     def _hover(self, point: Floats | None) -> None:
         if point is None or not hasattr(self, "scene"):
@@ -318,5 +300,5 @@ class DataPlane(View[FrameT]):
         grip = self._grip_at(point) if self.tools.tool is Tool.MOVE else None
         if grip and (moved_to := grip.moved_to):
             gesture = object()
-            return lambda place: self.edited.emit(moved_to(self.tools.snapped(place)), gesture)
+            return lambda to: self.edited.emit(moved_to(rounded(to, self.plot.pixel)), gesture)
         return self.tools.grab(point)

@@ -1,4 +1,4 @@
-"""Three features as a box that can be turned. It is drawn with QPainter, and needs no OpenGL."""
+"""Draw three features as a box that can be turned. It needs no OpenGL."""
 
 import itertools
 from dataclasses import replace
@@ -11,7 +11,6 @@ from gui.plots.axes import AxisChooser, Outlook, outlook
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
-from gui.plots.marking import marked_samples
 from gui.plots.shapes import Segments, Shape, Text, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
@@ -48,25 +47,25 @@ class Space(Diagram[FrameT]):
         return len(experiment.data.features) >= 3
 
     def solids(self) -> tuple[list[Shape], list[str]]:
-        """The model's shapes and their legend."""
+        """Return the model's shapes and their legend."""
         raise NotImplementedError
 
     def in_front(self, places: Floats) -> Mask:
-        """Which of these places lie in front of the model's shapes."""
+        """Return which of these places lie in front of the model's shapes."""
         return np.zeros(len(places), dtype=bool)
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.frame.experiment)
 
     def true_view(self) -> str:
-        """The title of a view with every sample on its true side, if the model needs one."""
+        """Return the title of a view with every sample on its true side, if the model needs one."""
         return ""
 
     def true_outlook(self) -> Outlook:
         raise NotImplementedError
 
     def _look(self) -> Floats:
-        """Settles the outlook, and returns the bounds of the samples in it."""
+        """Choose the outlook, and return the bounds of the samples in it."""
         frame, view = self.scene.frame, self.scene.view
         if self.true_view() and not view.chose_axes:
             self.outlook = self.true_outlook()
@@ -99,7 +98,7 @@ class Space(Diagram[FrameT]):
         right = np.array([np.cos(turn), 0, -np.sin(turn)])
         away = np.array([np.sin(turn), 0, np.cos(turn)])
         up = np.array([0, np.cos(tilt), 0]) + np.sin(tilt) * away
-        self.camera = np.array([right, -up, np.cross(right, up)])  # the last points away
+        self.camera = np.array([right, -up, np.cross(right, up)])  # The last points away.
         self._zoom = min(width, height + 20 if self.roomy else height) / 3.7
         self._middle = np.array([width, height]) / 2
         data, groups = scene.frame.experiment.data, self.groups()
@@ -117,11 +116,9 @@ class Space(Diagram[FrameT]):
             parts = [replace(g, members=g.members[mask[g.members]]) for g in drawn]
             return samples.dots(parts, places, scale=1 if self.roomy else 0.6)
 
-        shapes = [
-            Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55)),
-            *self._axes(view, extent),
-        ]
-        shapes += samples.marks(self.to_canvas(every[marked_samples(scene)]), len(data))
+        box = Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55))
+        shapes = [box, *self._axes(view, extent)]
+        shapes += samples.marks(self.to_canvas(every[scene.marked_samples]), len(data))
         if (k := scene.focused("sample", len(every))) is not None:
             place = self.to_canvas(every[k])
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
@@ -146,9 +143,8 @@ class Space(Diagram[FrameT]):
             middles = self._from_box(starts + along)
             start = starts[(-middles[:, 0] if axis == 1 else middles[:, 1]).argmax()]
             outwards = (start + along) * 0.16
-            shapes.append(
-                Segments(self._from_box(np.array([start, start + 2 * along])), look.colours.muted)
-            )
+            ends = self._from_box(np.array([start, start + 2 * along]))
+            shapes.append(Segments(ends, look.colours.muted))
             place = self._from_box(start + along + 1.8 * outwards)
             text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))

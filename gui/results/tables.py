@@ -1,4 +1,4 @@
-"""The tables of the Results view."""
+"""Fill the tables of the Results view."""
 
 import math
 from collections.abc import Callable
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gui.plots.marking import marked_samples
 from gui.results.score_texts import listed
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from models.language import _
 from models.numeric import Floats, Ints
 from models.run.learner import AnyLearner
@@ -21,7 +20,7 @@ from models.run.timeline import AnyFrame
 from models.working.digits import marked
 from models.working.focus import Focus
 
-MOST_IN_A_CELL = 40  # names
+MOST_IN_A_CELL = 40  # A cell lists at most this many names.
 MOST_LISTED = 2000
 
 
@@ -29,9 +28,9 @@ MOST_LISTED = 2000
 class Table:
     content: Content
     caption: str
-    hint: str  # what a click does, which a picture does not say
-    clicked: Callable[[int, int], dict[str, object]]  # gives the changes to the view state
-    lists: bool = False  # its last column holds names, and takes the room that is left
+    hint: str  # It says what a click does, and is left out of pictures.
+    clicked: Callable[[int, int], dict[str, object]]  # It gives changes to the view state.
+    lists: bool = False  # Its last column holds names, and takes the room that is left.
 
 
 def _titles(frame: AnyFrame) -> list[str]:
@@ -43,8 +42,8 @@ def _choosing(view: ViewState, focus: Focus) -> dict[str, object]:
     return {"chosen": None if focus == view.chosen else focus}
 
 
-def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
-    """`rows` is "training" or "test"."""
+def confusion(scene: AnyScene, rows: str) -> Table:
+    """Return the confusion matrix of the `rows` "training" or "test"."""
     frame, view, c = scene.frame, scene.view, look.colours
     counts = (frame.test if frame.test and rows == "test" else frame.training).confusion()
     titles, chosen = _titles(frame), view.cell if view.results == rows else None
@@ -67,7 +66,7 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
 
     caption = _("A row for each true class, a column for each predicted one.")
     if chosen and chosen[0] in true and chosen[1] in predicted:
-        names = listed(frame.learner.data, marked_samples(scene).tolist(), MOST_LISTED)
+        names = listed(frame.learner.data, scene.marked_samples.tolist(), MOST_LISTED)
         caption = _("{true}, predicted as {predicted}: {names}").format(
             true=titles[chosen[0]], predicted=titles[chosen[1]], names=names or "—"
         )
@@ -76,8 +75,8 @@ def confusion(scene: Scene[AnyFrame], rows: str) -> Table:
     return Table(content, caption, "" if chosen else _("Click a cell."), clicked)
 
 
-def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
-    """The samples of each node that has any, or of each cluster. `clusters` has the nodes'."""
+def holdings(scene: AnyScene, clusters: Ints | None) -> Table:
+    """List the samples of each node that has any, or of each of the nodes' `clusters`."""
     frame, view, data = scene.frame, scene.view, scene.frame.learner.data
     scores = [frame.training, *([frame.test] if frame.test else [])]
     winners = [s.predicted.winners for s in scores if s.predicted.winners is not None]
@@ -110,14 +109,13 @@ def holdings(scene: Scene[AnyFrame], clusters: Ints | None) -> Table:
     if chosen is not None:
         caption, hint = f"{pattern.format(number=chosen + 1)}: {names(chosen, MOST_LISTED)}", ""
     counts = [_("training"), _("test")] if frame.test else [_("count")]
-    content = Content(
-        len(groups), [*counts, _("samples")], lambda i: pattern.format(number=groups[i] + 1), cell
-    )
+    columns = [*counts, _("samples")]
+    content = Content(len(groups), columns, lambda i: pattern.format(number=groups[i] + 1), cell)
     return Table(content, caption, hint, clicked, lists=True)
 
 
-def each_row(scene: Scene[AnyFrame]) -> Table:
-    """What the model makes of each test row, or without any of each training row."""
+def each_row(scene: AnyScene) -> Table:
+    """List the model's answer for each test row, or if there are none for each training row."""
     frame, data, c = scene.frame, scene.frame.learner.data, look.colours
     score, first = (frame.test, len(data)) if frame.test else (frame.training, 0)
     columns = _columns(score, _titles(frame), scene.view.digits)
@@ -127,12 +125,11 @@ def each_row(scene: Scene[AnyFrame]) -> Table:
         fill = c.accent_soft if scene.view.chosen == Focus("sample", first + row) else None
         return Cell(texts[column](row), colour=c.error if wrong[row] else None, fill=fill)
 
-    return Table(
-        Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell),
-        "",
-        _("Click a row to mark its sample."),
-        lambda row, column: _choosing(scene.view, Focus("sample", first + row)),
-    )
+    def clicked(row: int, column: int) -> dict[str, object]:
+        return _choosing(scene.view, Focus("sample", first + row))
+
+    content = Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell)
+    return Table(content, "", _("Click a row to mark its sample."), clicked)
 
 
 def _columns(score: Score, titles: list[str], digits: int) -> dict[str, Callable[[int], str]]:

@@ -1,4 +1,4 @@
-"""Opening and saving, and the questions that keep unsaved work from being dropped."""
+"""Open and save files, and ask before unsaved work is dropped."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QWidget
 
 from gui.classroom.lesson_writer import LessonWriter
 from gui.data.preview import Preview
-from gui.open_tabs import TABS, OpenTabs
+from gui.open_tabs import TABS
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
 from gui.shell.unsaved import ask_which_to_save, work_name
 from gui.widgets.chooser import FileChooser, file_stem
-from gui.widgets.controls import ask, complain
+from gui.widgets.controls import ask, complain, run_dialog
+from gui.widgets.names import dropped_rows_text
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
 from models.commands.starting import starting_view
@@ -27,7 +28,7 @@ from models.progress import Cancelled
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson, saving
 from models.storage.document import Document, Version
-from models.storage.history import Whereabouts, Work
+from models.storage.history import Location, Work
 from models.tables.matching import read_test_rows
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
 
@@ -35,22 +36,18 @@ MOST_LISTED = 12
 
 
 class Documents:
-    """A method that asks raises Cancelled if the user backs out."""
+    """Any method that asks a question raises Cancelled if the user backs out."""
 
     def __init__(
-        self,
-        window: QWidget,
-        tabs: OpenTabs,
-        writer: LessonWriter,
-        preferences: Preferences,
-        chooser: FileChooser,
+        self, window: QWidget, writer: LessonWriter, preferences: Preferences, chooser: FileChooser
     ) -> None:
-        self._window, self._tabs, self._writer, self._lessons = window, tabs, writer, writer.lessons
+        self._window, self._writer = window, writer
+        self._tabs, self._lessons = writer.tabs, writer.lessons
         self._preferences, self._chooser = preferences, chooser
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Bad input becomes a message, and Cancel is no error."""
+        """Show bad input as a message, and let Cancel pass quietly."""
         try:
             yield
         except InputError as error:
@@ -62,8 +59,6 @@ class Documents:
         self._chooser.folder = readable(str(path.absolute().parent))
         self._preferences.remember(path)
         self._tabs.changed.emit()
-
-    # Opening
 
     def choose_and_open(self) -> None:
         known = [chalk.SUFFIX, lesson.SUFFIX, *TEXTS, *WORKBOOKS]
@@ -89,29 +84,25 @@ class Documents:
             snapshot = in_background(self._window, text, partial(chalk.load, path))
             self._tabs.resume(Version.of_file(snapshot, path))
         elif path.suffix.lower() == lesson.SUFFIX:
-            self._settle(self._writer.unsaved(of_lesson=True))  # first, as it may write this file
+            self._settle(self._writer.unsaved(of_lesson=True))  # This may write the same file.
             opened = in_background(self._window, text, partial(lesson.load, path))
             built_in = path in lesson.BUILT_IN
-            self._lessons.start(
-                opened, Document(opened) if built_in else Document.of_file(opened, path)
-            )
+            document = Document(opened) if built_in else Document.of_file(opened, path)
+            self._lessons.start(opened, document)
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
 
     def open_test_rows(self) -> None:
-        """They take the place of any that were opened or drawn before."""
+        """Open a table of test rows, in place of any that were opened or drawn before."""
         kinds = {_("Tables"): [*TEXTS, *WORKBOOKS], _("All files"): [""]}
         path, session = self._chooser.to_open(_("Open test rows"), kinds), self._tabs.session
         data = session.experiment.source
         text = _("Reading {name}…").format(name=readable(path.name))
         rows = in_background(self._window, text, partial(read_test_rows, path, data))
         session.edit(session.experiment.edited({}, replace(data, test=rows)))
-        if dropped := rows.dropped_rows:
-            gaps = ngettext(
-                "{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped
-            )
-            session.noticed.emit(gaps.format(count=dropped))
+        if rows.dropped_rows:
+            session.noticed.emit(dropped_rows_text(rows.dropped_rows))
 
     def paste_table(self, text: str) -> None:
         with self.reporting():
@@ -121,14 +112,13 @@ class Documents:
     def _preview(self, title: str, read: Callable[[str | None], Sheet]) -> Snapshot:
         tabs = {model: _(tab.title) for model, tab in TABS.items()}
         preview = Preview(self._window, title, read, tabs, self._tabs.model)
-        accepted = preview.exec()
-        preview.deleteLater()
-        if not accepted or not preview.experiment:
+        run_dialog(preview)
+        if not preview.experiment:
             raise Cancelled
         return Snapshot(preview.experiment, view=starting_view(preview.experiment))
 
     def offer_recovered(self, recovery: Recovery) -> None:
-        """Work that the user neither restores nor discards is offered again next time."""
+        """Offer the work left by a crash. If the user puts it off, offer it again next time."""
         for found in recovery.orphans():
             if found.host:
                 heading = _("This work was left unsaved on {host}, where it may still be open:")
@@ -140,14 +130,11 @@ class Documents:
                 lines.append("…")
             with self.reporting():
                 if ask(self._window, "\n".join(lines), _("Restore"), _("Discard"), _("Later")):
-                    self._settle(self._writer.unsaved(of_lesson=True))
-                    self._lessons.end()
+                    self.end_lesson()
                     recovery.restore(found)
                 else:
                     found.discard()
             found.lock.unlock()
-
-    # The questions of `saving.User`
 
     def choose_file(self, work: Work) -> Path:
         title = _("Save “{name}”").format(name=work_name(work))
@@ -165,10 +152,8 @@ class Documents:
     def wait_for(self, path: Path, writing: Callable[[], None]) -> None:
         in_background(self._window, _("Saving {name}…").format(name=readable(path.name)), writing)
 
-    # Saving
-
     def save(self, elsewhere: bool = False) -> None:
-        """Saves the lesson while one is being written, and otherwise the experiment in front."""
+        """Save the lesson while one is being written, and otherwise the experiment in front."""
         session = self._tabs.session
         if self._writer.writing:
             self.save_lesson(elsewhere)
@@ -199,17 +184,16 @@ class Documents:
         self._tabs.session.noticed.emit(text.format(name=lessons.document.name))
 
     def _settle(self, works: Sequence[Work]) -> None:
-        """Has each piece of unsaved work saved, or expressly discarded."""
+        """Have the user save each piece of unsaved work, or expressly discard it."""
         for work in ask_which_to_save(self._window, works) if works else ():
-            if isinstance(work.snapshot, lesson.Lesson) and work.whereabouts is Whereabouts.SHOWN:
+            if isinstance(work.snapshot, lesson.Lesson) and work.location is Location.SHOWN:
                 self.save_lesson()
             else:
                 self._save(work)
 
     def end_lesson(self) -> None:
-        with self.reporting():
-            self._settle(self._writer.unsaved(of_lesson=True))
-            self._lessons.end()
+        self._settle(self._writer.unsaved(of_lesson=True))
+        self._lessons.end()
 
     def may_close(self) -> bool:
         with self.reporting():

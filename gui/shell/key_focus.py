@@ -1,4 +1,4 @@
-"""Gives a control that was reached with Tab the keys that it needs."""
+"""Give a control that was reached with Tab the keys that it needs."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -12,11 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.widgets.controls import Entry
+from gui.widgets.controls import ENTER, Entry
 from gui.widgets.grid import Grid
 
 ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
-ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 NEEDS = (
     (QAbstractButton | QComboBox, (Qt.Key.Key_Space,)),
@@ -27,13 +26,13 @@ NEEDS = (
 
 
 def _is_for_the_window(event: QKeyEvent, entry: Entry) -> bool:
-    """An empty field has no use for Undo, nor for Backspace unless it has just been cleared."""
+    """Return whether an empty field has no use for the key: Undo, or Backspace at the start."""
     backspace = event.key() == Qt.Key.Key_Backspace and not entry.isModified()
     return backspace or any(map(event.matches, UNDO_KEYS))
 
 
-class KeyKeeper(QObject):
-    """Otherwise the transport's shortcuts take Space, Enter and the arrows from every control."""
+class FocusKeyFilter(QObject):
+    """Without this filter, shortcuts would take Space, Enter and the arrows from every control."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -50,11 +49,12 @@ class KeyKeeper(QObject):
             watched.removeEventFilter(self)
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             clicked = isinstance(watched, Grid) and not watched.tabbed_into
-            empty = isinstance(watched, Entry) and not watched.text()  # as a quiz's answer may be
+            empty = isinstance(watched, Entry) and not watched.text()
             if isinstance(watched, Entry) and empty and _is_for_the_window(event, watched):
                 return True
             needed = any(isinstance(watched, kind) and event.key() in keys for kind, keys in NEEDS)
-            if needed and not (clicked or empty):
+            is_shortcut = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if needed and not (clicked or empty or is_shortcut):
                 event.accept()
                 return True
         return False

@@ -1,4 +1,4 @@
-"""The licences of Neurochalk's parts, for the Help menu and for the bundle's recipe."""
+"""Gather the licences of Neurochalk's parts, for the Help menu and for the bundle's recipe."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 
-from gui.widgets.controls import button, column, describe, row
+from gui.widgets.controls import button, column, describe, row, run_dialog
 from gui.widgets.theme import look
 from models import RESOURCES
 from models.language import _
@@ -17,7 +17,7 @@ from models.language import _
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
-_NOTICE = re.compile("licen[cs]e|copying|notice|legal code", re.IGNORECASE)  # in a file's name
+_NOTICE = re.compile("licen[cs]e|copying|notice|legal code", re.IGNORECASE)  # It matches names.
 
 
 def packages(name: str = "neurochalk") -> dict[str, "Distribution"]:
@@ -82,8 +82,7 @@ def show_licences(parent: QWidget) -> None:
     parts.addItems(sorted(texts, key=str.casefold))
     parts.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))
     parts.setCurrentRow(0)
-    footer = row(None, button(_("Close"), dialog.close))
+    footer = row(None, button(_("Close"), dialog.accept))
     dialog.setLayout(column(row(parts, text), footer, spacing=8, margin=12))
     dialog.resize(min(look.px(940), parent.width()), min(look.px(560), parent.height()))
-    dialog.exec()
-    dialog.deleteLater()
+    run_dialog(dialog)

@@ -1,4 +1,4 @@
-"""The main window. Its widgets can be built anew at any time, as they hold no state."""
+"""Build the main window. Its widgets can be built anew at any time, as they hold no state."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ from gui.export.exporter import Exporter
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.actions import menus_of
 from gui.shell.documents import Documents
-from gui.shell.key_focus import KeyKeeper
+from gui.shell.key_focus import FocusKeyFilter
 from gui.shell.menus import MenuBar
 from gui.shell.preferences import Preferences
 from gui.shell.projector import Projector
@@ -33,19 +33,19 @@ from gui.widgets.controls import boxed, button, column, complain, row
 from gui.widgets.grid import Grid
 from gui.widgets.theme import dress, look
 from gui.widgets.view import Handling
-from gui.workbench.pen import Nib
+from gui.workbench.pen import PenTool
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
 from models.storage.lesson import spoken
 
-PRESENTING_SCALE = 1.35 / 720  # for each pixel of the screen's height
+PRESENTING_SCALE = 1.35 / 720  # It is multiplied by the screen's height.
 FIRST_SIZE = QSize(1366, 768)
-TITLE_BAR = 48  # at most; its true height is known only once the window is up
+TITLE_BAR = 48  # This is an upper bound, as the true height is known only once the window is up.
 
 
 def _layout(model: str) -> str:
-    """Each text size has a layout of its own."""
+    """Return the key under which a tab's layout is kept. Each text size has its own."""
     return f"{model} {look.scale:g}"
 
 
@@ -57,19 +57,19 @@ class Window(QMainWindow):
         self.quiz, self.comparison = Quiz(tabs), Comparison(tabs)
         self.lessons = LessonPlayer(tabs, self.quiz, self.comparison)
         self.writer = LessonWriter(tabs, self.lessons, Undo(tabs, self.lessons))
-        self.recovery = Recovery(tabs, self.writer)
+        self.recovery = Recovery(self.writer)
         self.chooser = FileChooser(self, self.preferences.folder)
-        self.documents = Documents(self, tabs, self.writer, self.preferences, self.chooser)
+        self.documents = Documents(self, self.writer, self.preferences, self.chooser)
         self.exporter = Exporter(self, tabs, self.comparison, self.chooser)
         self.curtain, self.projector = Curtain(self), Projector(self, self.preferences)
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
-        self._handlings: dict[str, dict[str, Handling]] = {}  # for benches yet to be built anew
+        self._handlings: dict[str, dict[str, Handling]] = {}  # They wait for new benches.
         tabs.guides += [self.lessons, self.quiz]
-        KeyKeeper(self)
+        FocusKeyFilter(self)
         self.setAcceptDrops(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends typing
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
         self._build()
         tabs.switched.connect(self._show_tab)
         self.lessons.changed.connect(self._show_document)
@@ -80,20 +80,19 @@ class Window(QMainWindow):
         self._place()
 
     def _place(self) -> None:
-        """Where it was last time, but wholly on the screen, title bar included."""
+        """Put the window where it was last time, but wholly on the screen with its title bar."""
         restored = self.restoreGeometry(self.preferences.geometry)
         if not self.isMaximized():
             room = self.screen().availableGeometry().adjusted(0, TITLE_BAR, 0, 0)
-            place = QRect(
-                QPoint(), (self.size() if restored else FIRST_SIZE).boundedTo(room.size())
-            )
+            size = self.size() if restored else FIRST_SIZE
+            place = QRect(QPoint(), size.boundedTo(room.size()))
             place.moveCenter(self.geometry().center() if restored else room.center())
             place.moveLeft(min(max(place.left(), room.left()), room.right() + 1 - place.width()))
             place.moveTop(min(max(place.top(), room.top()), room.bottom() + 1 - place.height()))
             self.setGeometry(place)
 
     def appear(self) -> None:
-        """A window that needs the whole screen is maximized: only the desktop knows its frame."""
+        """Show the window. If it needs the whole screen, let the desktop maximize it."""
         room = self.screen().availableSize()
         if self.width() >= room.width() and self.height() + TITLE_BAR >= room.height():
             self.showMaximized()
@@ -105,13 +104,13 @@ class Window(QMainWindow):
         return self._benches[self.tabs.model]
 
     @property
-    def mover(self) -> Player | Comparison:
-        """What the transport's keys drive."""
+    def active_player(self) -> Player | Comparison:
+        """Return what the transport's keys drive."""
         return self.comparison if self.comparison.runs else self.tabs.player
 
     @property
-    def nib(self) -> Nib | None:
-        return self.bench.pen.nib if self.tabs.model in self._benches else None
+    def pen_tool(self) -> PenTool | None:
+        return self.bench.pen.tool if self.tabs.model in self._benches else None
 
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
@@ -123,32 +122,22 @@ class Window(QMainWindow):
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for tab in TABS.values():
             self.tab_bar.addTab(_(tab.title))
-        self.tab_bar.currentChanged.connect(self._choose_tab)
+        self.tab_bar.currentChanged.connect(lambda index: self.tabs.switch(list(TABS)[index]))
         lessons, export = button(_("Lessons"), None), button(_("Export"), None)
         lessons.setMenu(menus.named["lessons"])
         export.setMenu(menus.named["export"])
-        self._quiz = button(
-            _("Quiz"), partial(self.perform, self.toggle_quiz), _("Predict, then reveal")
-        )
+        self._quiz = button(_("Quiz"), self._doing(self.quiz.toggle), _("Predict, then reveal"))
         self._quiz.setCheckable(True)
-        compare = button(
-            _("Compare"), partial(self.perform, self.pin), _("Pin this run and compare")
-        )
-        present = button(
-            _("Present"), partial(self.perform, self.toggle_presenting), _("Full screen (F5)")
-        )
+        compare = button(_("Compare"), self._doing(self.pin), _("Pin this run and compare"))
+        present = button(_("Present"), self._doing(self.toggle_presenting), _("Full screen (F5)"))
         header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
-        self._stack.setMinimumHeight(
-            look.px(320)
-        )  # or text not yet laid out would stretch the window
-        self.lesson_bar = LessonBar(self.writer, partial(self.perform, self.documents.end_lesson))
+        self._stack.setMinimumHeight(look.px(320))  # Text not yet laid out must not stretch it.
+        self.lesson_bar = LessonBar(self.writer, self._doing(self.documents.end_lesson))
         self.lesson_editor = LessonEditor(self.writer, self.perform)
         middle = row(self.lesson_editor, column(self.lesson_bar, self._stack, spacing=0), spacing=0)
-        layout = column(self.header, middle, spacing=0)
-        layout.setStretch(1, 1)
-        self.setCentralWidget(boxed(layout))
+        self.setCentralWidget(boxed(column(self.header, middle, spacing=0, stretch=1)))
         self.header.setVisible(not self.presenting)
         self.menuBar().setVisible(not self.presenting)
         self.lesson_bar.refresh()
@@ -168,7 +157,7 @@ class Window(QMainWindow):
         self._build()
 
     def prefer(self, **changes: object) -> None:
-        """Changes the language, the theme, the text size or the motion."""
+        """Change the language, the theme, the text size or the motion."""
         self._remember_layout()
         self._handlings |= {model: each.slots.handlings() for model, each in self._benches.items()}
         for key, value in changes.items():
@@ -178,18 +167,15 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         self._remember_layout()
-        self.presenting = self.lessons.clicking = not self.presenting
+        self.presenting = self.lessons.presenting = not self.presenting
         if self.presenting:
             self.projector.enter()
         self._rebuild()
-        if not self.presenting:  # only now are the widgets small enough for the window
+        if not self.presenting:  # Only now are the widgets small enough for the window.
             self.projector.leave()
 
-    def toggle_quiz(self) -> None:
-        self.quiz.toggle()
-
     def pin(self) -> None:
-        """Pinned runs that have been waiting for a quiz or a check come back instead."""
+        """Pin the run, or bring back pinned runs that were waiting for a quiz or a check."""
         session = self.tabs.session
         waiting = session.wanted.pinned and not session.comparing
         if self.quiz.on:
@@ -198,17 +184,12 @@ class Window(QMainWindow):
         if not waiting:
             self.comparison.pin()
 
-    def _choose_tab(self, index: int) -> None:
-        self.tabs.switch(list(TABS)[index])
-
     def _show_tab(self) -> None:
         model = self.tabs.model
         if model not in self._benches:
-            choose = partial(self.perform, self.documents.choose_and_open)
-            data = DataSection(self.tabs.session, choose, self.edit_table)
-            bench = Workbench(
-                TABS[model], self.tabs.player, data, QuizPanel(self.quiz), self.presenting
-            )
+            choose, player = self._doing(self.documents.choose_and_open), self.tabs.player
+            data = DataSection(player.session, choose, self.edit_table)
+            bench = Workbench(TABS[model], player, data, QuizPanel(self.quiz), self.presenting)
             states = [] if self.presenting else self.preferences.splitters.get(_layout(model), [])
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
@@ -234,7 +215,7 @@ class Window(QMainWindow):
         self.perform(partial(self.tabs.send_data, model))
 
     def _show_document(self) -> None:
-        """The title names what Save would save."""
+        """Update the menus and the title, which names what Save would save."""
         session, lessons = self.tabs.session, self.lessons
         if lessons.lesson and self.writer.writing:
             title, unsaved = lessons.document.name or spoken(lessons.lesson.title), lessons.unsaved
@@ -247,11 +228,14 @@ class Window(QMainWindow):
         self.menus.refresh()
 
     def perform(self, act: Callable[[], object], *_checked: object) -> None:
-        """Runs a menu's action, once whatever was being typed has been taken."""
+        """Run a menu's action, once whatever was being typed has been taken."""
         self._finish_typing()
         with self.documents.reporting():
             act()
         self._show_document()
+
+    def _doing(self, act: Callable[[], object]) -> Callable[[], None]:
+        return partial(self.perform, act)
 
     def open(self, path: Path) -> None:
         self.perform(partial(self.documents.open, path))
@@ -284,13 +268,13 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self._show_document()  # its file may have been deleted meanwhile
+            self._show_document()  # Its file may have been deleted meanwhile.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The file opens after the drop, so that the program it came from is not kept waiting."""
+        """Open the file after the drop, so that the program it came from is not kept waiting."""
         for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
             QTimer.singleShot(0, self, partial(self.open, local_path(url)))
 
@@ -303,7 +287,7 @@ class Window(QMainWindow):
                 self.preferences.splitters[_layout(model)] = states
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()  # so that the window stays, whatever goes wrong in saving
+        event.ignore()  # So that the window stays, whatever goes wrong in saving.
         self._finish_typing()
         event.setAccepted(not self.tabs.worker.isRunning() or self.documents.may_close())
         if event.isAccepted():

@@ -1,9 +1,9 @@
-"""Small widgets. A click leaves the keys with the transport; only Tab hands them to a control."""
+"""Make small widgets. A click leaves the keys with the window; Tab hands them to a control."""
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from html import escape
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut, QWheelEvent
@@ -28,7 +28,9 @@ from PySide6.QtWidgets import (
 from models.language import _
 from models.progress import Cancelled
 
-Part = QWidget | QLayout | None  # None is stretch
+Part = QWidget | QLayout | None  # None stands for empty space that stretches.
+BoxT = TypeVar("BoxT", bound=QBoxLayout)
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 def on_delete_key(widget: QWidget, act: Callable[[], object]) -> None:
@@ -37,7 +39,7 @@ def on_delete_key(widget: QWidget, act: Callable[[], object]) -> None:
         QShortcut(key, widget, act, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
-def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> None:
+def _fill(layout: BoxT, parts: Iterable[Part], spacing: int, margin: int, stretch: int) -> BoxT:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
@@ -47,16 +49,17 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int
             layout.addStretch(1)
         else:
             layout.addLayout(part)
-
-
-def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
-    _filled(layout := QHBoxLayout(), parts, spacing, margin)
+    layout.setStretch(stretch, 1)
     return layout
 
 
-def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
-    _filled(layout := QVBoxLayout(), parts, spacing, margin)
-    return layout
+def row(*parts: Part, spacing: int = 6, margin: int = 0, stretch: int = -1) -> QHBoxLayout:
+    """Lay the parts out side by side. The part at the index `stretch` takes the spare room."""
+    return _fill(QHBoxLayout(), parts, spacing, margin, stretch)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0, stretch: int = -1) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margin, stretch)
 
 
 def boxed(layout: QLayout, style: str = "") -> QFrame:
@@ -71,7 +74,7 @@ def divider() -> QFrame:
 
 
 def tooltip(text: str) -> str:
-    """Plain text as a tooltip that wraps, and in which nothing is markup."""
+    """Return plain text as a tooltip that wraps, and in which nothing is markup."""
     return f"<qt>{escape(text)}</qt>" if text else ""
 
 
@@ -102,18 +105,25 @@ def button(
     return result
 
 
-def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
+def run_dialog(dialog: QDialog) -> int:
+    """Show a dialog until it is accepted, then delete it. Raise Cancelled if it is rejected."""
+    result = dialog.exec()
+    dialog.deleteLater()
+    if not result:
+        raise Cancelled
+    return result
+
+
+def message_box(parent: QWidget, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, "Neurochalk", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDetailedText(details)
     return box
 
 
-def ask(parent: QWidget, text: str, yes: str, no: str = "", neither: str = "") -> bool:
-    """Whether the answer is `yes` rather than `no`. Raises Cancelled for anything else."""
+def ask(parent: QWidget, text: str, yes: str, no: str, neither: str = "") -> bool:
+    """Return whether the answer is `yes` rather than `no`. Raise Cancelled for anything else."""
     box, role = message_box(parent, text), QMessageBox.ButtonRole
-    answers = [box.addButton(yes, role.AcceptRole)]
-    answers += [box.addButton(no, role.DestructiveRole)] if no else []
+    answers = box.addButton(yes, role.AcceptRole), box.addButton(no, role.DestructiveRole)
     box.addButton(neither or _("Cancel"), role.RejectRole)
     box.setDefaultButton(answers[0])
     box.exec()
@@ -123,14 +133,25 @@ def ask(parent: QWidget, text: str, yes: str, no: str = "", neither: str = "") -
     return box.clickedButton() is answers[0]
 
 
-def complain(parent: QWidget | None, text: str, details: str = "") -> None:
-    box = message_box(parent, text, details)
+def confirm(parent: QWidget, text: str, yes: str, no: str) -> bool:
+    """Ask whether to do something that loses work. Enter and Esc both answer `no`."""
+    box = message_box(parent, text)
+    agree = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
+def complain(parent: QWidget, text: str, details: str = "") -> None:
+    box = message_box(parent, text)
+    box.setDetailedText(details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
 
 class TypingDialog(QDialog):
-    """A dialog that asks before Esc or Cancel throws away what was typed in it."""
+    """The dialog asks before Esc or Cancel throws away what was typed in it."""
 
     def __init__(self, parent: QWidget, has_typing: Callable[[], bool]) -> None:
         super().__init__(parent)
@@ -138,13 +159,12 @@ class TypingDialog(QDialog):
 
     def reject(self) -> None:
         question = _("Discard what you have typed?")
-        with suppress(Cancelled):
-            if not (self._has_typing() and ask(self, question, _("Keep typing"), _("Discard"))):
-                super().reject()
+        if not self._has_typing() or confirm(self, question, _("Discard"), _("Keep typing")):
+            super().reject()
 
 
 class Combo(QComboBox):
-    """Tells only of the user's choices, and leaves the wheel to whatever scrolls behind it."""
+    """The box reports only the user's own choices, and leaves the wheel to what is behind it."""
 
     def __init__(
         self, name: str, choose: Callable[..., object], help: str = "", letters: int = 6
@@ -159,7 +179,7 @@ class Combo(QComboBox):
         self.activated.connect(lambda index: choose(self._options[index][0]))
 
     def offer(self, options: Iterable[tuple[object, str]], current: object) -> None:
-        """`options` are values with their labels."""
+        """Show these values with their labels, and select `current`."""
         if (options := list(options)) != self._options:
             self._options = options
             self.clear()
@@ -188,11 +208,11 @@ class Slider(QSlider):
 
 
 class SteadyLabel(QLabel):
-    """Rich text that grows to fit but does not shrink back, so a plot beside it stays still."""
+    """The label grows to fit its rich text but does not shrink, so a plot beside it stays still."""
 
     def __init__(self, style: str) -> None:
         super().__init__()
-        self.held = False  # during a drag, so that it does not move the plot under the pointer
+        self.held = False  # In a drag it keeps its size, or the plot would move under the pointer.
         self._fitted = ""
         self.setObjectName(style)
         self.setFixedHeight(0)
@@ -202,8 +222,7 @@ class SteadyLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, html: str) -> None:
-        if html != self.text():
-            self.setText(html)
+        self.setText(html)
         if html != self._fitted and not self.held:
             self._fitted = html
             self.setFixedHeight(max(self.heightForWidth(self.width()), self.height()))
@@ -219,7 +238,7 @@ class SteadyLabel(QLabel):
 
 
 class FlowLayout(QLayout):
-    """A row that continues on the next line where it runs out of room."""
+    """The row continues on the next line where it runs out of room."""
 
     def __init__(self, *widgets: QWidget, gap: int = 3) -> None:
         super().__init__()
@@ -272,7 +291,7 @@ class FlowLayout(QLayout):
 
 
 class Entry(QLineEdit):
-    """A line of text that is handed on when Enter is pressed or the focus leaves."""
+    """The typed text is handed on when Enter is pressed or the focus leaves."""
 
     def __init__(self, name: str, commit: Callable[[str], None], help: str = "") -> None:
         super().__init__()
@@ -280,7 +299,7 @@ class Entry(QLineEdit):
         describe(self, name, help)
         self.setAcceptDrops(False)
         self.commits_on_leaving = True
-        self.keeps_focus = False  # after Enter, which then goes on to the dialog
+        self.keeps_focus = False  # If so, Enter goes on to the dialog.
         self.editingFinished.connect(self._leave)
 
     def show_text(self, text: str) -> None:
@@ -302,10 +321,10 @@ class Entry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
-        if self.keeps_focus and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.keeps_focus and event.key() in ENTER:
             self._finish()
             event.ignore()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        elif event.key() in (*ENTER, Qt.Key.Key_Escape):
             self.window().setFocus()
             self._finish()
         else:

@@ -1,4 +1,4 @@
-"""Names for the things on screen. Results are plain text unless they say otherwise."""
+"""Name the things on screen. The names are plain text."""
 
 import re
 
@@ -20,7 +20,7 @@ def feature_name(data: Dataset, index: int, letter: str = "x") -> str:
 
 
 def feature_with_symbol(data: Dataset, index: int, letter: str = "x") -> str:
-    """The symbol that the blackboard uses, and the column's name if it has one."""
+    """Return the symbol that the blackboard uses, and the column's name if it has one."""
     short, name = symbol(letter, index + 1), shortened(feature_name(data, index, letter), 24)
     return short if name == short else f"{short} {name}"
 
@@ -31,22 +31,24 @@ def axis_symbol(name: str) -> str:
 
 def data_title(data: Dataset) -> str:
     title = data.word(data.title)
-    return (
-        _("{title}, edited").format(title=title)
-        if data.edited and title
-        else title or _("Own data")
-    )
+    if not title:
+        return _("Own data")
+    return _("{title}, edited").format(title=title) if data.edited else title
+
+
+def dropped_rows_text(count: int) -> str:
+    text = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", count)
+    return text.format(count=count)
 
 
 def data_facts(data: Dataset) -> list[str]:
-    rows, features, dropped = len(data), len(data.features), data.dropped_rows
+    rows, features = len(data), len(data.features)
     facts = [
         ngettext("{count:,} sample", "{count:,} samples", rows).format(count=rows),
         ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
     ]
-    gaps = ngettext("{count:,} row dropped for a gap", "{count:,} rows dropped for gaps", dropped)
-    if dropped:
-        facts.append(gaps.format(count=dropped))
+    if data.dropped_rows:
+        facts.append(dropped_rows_text(data.dropped_rows))
     if data.test:
         tests = ngettext("{count:,} test row", "{count:,} test rows", len(data.test))
         facts.append(tests.format(count=len(data.test)))

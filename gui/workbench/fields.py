@@ -1,4 +1,4 @@
-"""An editor for each kind of setting."""
+"""Make an editor for each kind of setting."""
 
 from collections.abc import Callable
 from typing import Any
@@ -26,11 +26,11 @@ from models.run.experiment import Experiment
 from models.run.settings import Settings
 from models.tables.numbers import typed_number, typed_numbers
 
-Apply = Callable[[object, object], None]  # a value and its gesture; raises InputError
+Apply = Callable[[object, object], None]  # It takes a value and its gesture, or raises InputError.
 
 
 class Field(QWidget):
-    """A setting's label and editor, with room below them for what is wrong with a value."""
+    """A field has a setting's label and editor, and below them room for an error."""
 
     editor: QWidget
 
@@ -45,13 +45,12 @@ class Field(QWidget):
     def lay_out(self, editor: QWidget, width: int, *below: QWidget) -> None:
         self.editor = editor
         editor.setFixedWidth(look.px(width))
-        first = row(self.title, editor, spacing=2)
-        first.setStretch(0, 1)
+        first = row(self.title, editor, spacing=2, stretch=0)
         self.setLayout(column(first, *below, self.error, spacing=2))
         self.error.hide()
 
-    def word_for(self, settings: Settings) -> None:
-        """The label and the help follow the notation and the coding."""
+    def relabel(self, settings: Settings) -> None:
+        """Word the label and the help to suit the notation and the coding."""
         title, help = self._setting.title(settings), self._setting.explained(settings)
         self.title.setText(title)
         self.setToolTip(tooltip(help))
@@ -109,29 +108,27 @@ class NumberField(Field):
 class NumbersField(Field):
     def __init__(self, setting: Numbers, apply: Apply) -> None:
         super().__init__(setting, apply)
-        self.entry = Entry(self.name, self._typed, self.help)
+        self.entry = Entry(self.name, lambda s: self.commit(typed_numbers(s) or s), self.help)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.lay_out(self.entry, 92)
 
     def show_value(self, value: tuple[int, ...], experiment: Experiment) -> None:
         self.entry.show_text(", ".join(f"{each:.12g}" for each in value) or "0")
 
-    def _typed(self, text: str) -> None:
-        self.commit(typed_numbers(text) or text)
-
 
 class ChoiceField(Field):
-    def __init__(self, key: str, setting: Choice, apply: Apply) -> None:
+    def __init__(self, key: str, setting: Setting, apply: Apply) -> None:
         super().__init__(setting, apply)
-        self._key, self._options = key, setting.options
+        self._key = key
         self.combo = Combo(self.name, self.commit, self.help)
         self.lay_out(self.combo, 112)
 
     def offered(self, experiment: Experiment) -> list[tuple[object, str]]:
+        assert isinstance(self._setting, Choice)
         settings, data = experiment.settings, experiment.data
         return [
             (value, _(text))
-            for value, text in self._options.items()
+            for value, text in self._setting.options.items()
             if not settings.clashes(self._key, value, data)
         ]
 
@@ -150,19 +147,14 @@ class TextbookField(ChoiceField):
     def commit(self, value: object, gesture: object = None) -> None:
         if value == self.OWN:
             settings = self._experiment.settings
-            self.show_value(settings.notation, self._experiment)  # until they are accepted
+            self.show_value(settings.notation, self._experiment)  # Nothing is chosen yet.
             SymbolsDialog(self, settings, super().commit).open()
         else:
             super().commit(value)
 
 
-class ClassField(Field):
-    def __init__(self, setting: ClassName, apply: Apply) -> None:
-        super().__init__(setting, apply)
-        self.combo = Combo(self.name, self.commit, self.help)
-        self.lay_out(self.combo, 112)
-
-    def show_value(self, value: str | None, experiment: Experiment) -> None:
+class ClassField(ChoiceField):
+    def show_value(self, value: Any, experiment: Experiment) -> None:
         data = experiment.data
         names = dict.fromkeys([*data.listed_classes()[:200], value])
         options = [(name, data.class_title(name)) for name in names if name is not None]
@@ -199,7 +191,7 @@ class SwitchField(Field):
         self.box.setChecked(value)
 
     def _clicked(self, checked: bool) -> None:
-        self.box.setChecked(not checked)  # until the edit has been accepted
+        self.box.setChecked(not checked)  # It changes once the edit is accepted.
         self.commit(checked)
 
 
@@ -211,8 +203,7 @@ def field_for(key: str, setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
     if isinstance(setting, ClassName):
-        return ClassField(setting, apply)
+        return ClassField(key, setting, apply)
     if isinstance(setting, ClassNames):
         return ClassesField(setting, apply)
-    assert isinstance(setting, Choice)
     return (TextbookField if isinstance(setting, Symbols) else ChoiceField)(key, setting, apply)

@@ -1,4 +1,4 @@
-"""The settings panel, made from the model's declarations."""
+"""Make the settings panel from the model's declarations."""
 
 from functools import partial
 
@@ -13,11 +13,11 @@ from gui.workbench.session import Session
 from models.language import _
 from models.run.declarations import Weights
 
-BESIDE = {"rows": "columns"}  # settings that share a line
+BESIDE = {"rows": "columns"}  # These settings share a line.
 
 
 class Foldable(QWidget):
-    """Whether it is open is kept by the session, which outlives a change of language or theme."""
+    """The session remembers whether this is open, as it outlives a change of language or theme."""
 
     def __init__(self, session: Session, key: str, title: str, content: QWidget) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Foldable(QWidget):
 
     def toggle(self) -> None:
         self._open(self.content.isHidden())
-        QTimer.singleShot(20, self, self._come_into_view)  # once the panel has been laid out
+        QTimer.singleShot(20, self, self._come_into_view)  # The panel is laid out first.
 
     def _come_into_view(self) -> None:
         for area in self.window().findChildren(Panel):
@@ -44,7 +44,7 @@ class Foldable(QWidget):
 
 
 class Form(QObject):
-    """A field for each of a session's settings, but for the initial weights."""
+    """A form has a field for each of a session's settings, except the initial weights."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -77,7 +77,7 @@ class Form(QObject):
         experiment = self._session.experiment
         settings = experiment.settings
         for key, field in self.fields.items():
-            field.word_for(settings)
+            field.relabel(settings)
             field.show_value(getattr(settings, key), experiment)
             field.setVisible(self._declared[key].applies(settings))
             field.error.hide()
@@ -111,11 +111,8 @@ class SettingsPanel(Panel):
             Foldable(session, "weights", _("Initial weights"), self.weights),
             Foldable(session, "more", _("More settings"), boxed(column(*form.lines(form.others)))),
         )
-        self.resume = button(
-            _("Continue from here"),
-            session.continue_from_here,
-            _("Start a new run from the weights, rate and radius on screen."),
-        )
+        help = _("Start a new run from the weights, rate and radius on screen.")
+        self.resume = button(_("Continue from here"), session.continue_from_here, help)
         heading, folds = label(_("Learning"), "heading"), column(*self.folds, spacing=0)
         self.fill(data, heading, *form.lines(form.basic), divider(), folds, self.resume)
         form.show()

@@ -1,4 +1,4 @@
-"""The pen, the spotlight and the eraser, on a sheet of overlay over any view."""
+"""Draw with the pen, the spotlight and the eraser, on an overlay above any view."""
 
 from enum import Enum
 from typing import Any
@@ -29,17 +29,17 @@ from models.numeric import Floats
 from models.run.marks import Mark
 from models.storage.lesson import spoken
 
-WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # pixels at the normal text size
+WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # They are pixels at the normal text size.
 
 
-class Nib(Enum):
+class PenTool(Enum):
     PEN = N_("Pen"), N_("Draw on any view (P)."), "P"
     SPOTLIGHT = N_("Spotlight"), N_("Point to light a place; click or drag to keep it (S)."), "S"
     ERASER = N_("Eraser"), N_("Click or drag over marks to remove them (E)."), "E"
 
 
 def _bounds(pixels: Floats, radius: float) -> QRectF:
-    """Of several points, or the square around a single one."""
+    """Return the points' bounding box. A single point gets a small square."""
     reach = look.px(radius) if len(pixels) == 1 else 0
     return QRectF(QPointF(*pixels.min(axis=0) - reach), QPointF(*pixels.max(axis=0) + reach))
 
@@ -51,7 +51,7 @@ def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
     elif mark.kind == "box":
         path.addRoundedRect(_bounds(pixels, RING), 6, 6)
     elif mark.kind != "label":
-        line = [*pixels, pixels[-1] + 0.1]  # so that a tap leaves a dot
+        line = [*pixels, pixels[-1] + 0.1]  # Even a tap leaves a dot.
         path.addPolygon(QPolygonF([QPointF(*pixel) for pixel in line]))
     if mark.kind == "arrow" and len(pixels) > 1:
         angle = np.arctan2(*(pixels[-2] - pixels[-1])[::-1])
@@ -62,16 +62,16 @@ def _outline(mark: Mark, pixels: Floats) -> QPainterPath:
 
 
 class PenOverlay(QWidget):
-    """Shows a view's marks. With a nib it takes the mouse, so that the view is not disturbed."""
+    """The overlay shows a view's marks. With a pen in hand, it takes the mouse from the view."""
 
-    marked = Signal(object)  # all the marks
+    marked = Signal(object)  # It sends all the marks.
 
     def __init__(self, view: View[Any]) -> None:
         super().__init__(view)
         self._view = view
         self._marks: tuple[Mark, ...] = ()
-        self._nib: Nib | None = None
-        self._stroke: list[tuple[float, float]] = []  # under way, in pixels
+        self._tool: PenTool | None = None
+        self._stroke: list[tuple[float, float]] = []  # The stroke under way is in pixels.
         self._painted: tuple[object, QPixmap] | None = None
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -81,13 +81,13 @@ class PenOverlay(QWidget):
     def over(cls, view: View[Any]) -> "PenOverlay":
         return view.findChild(cls) or cls(view)
 
-    def show_marks(self, marks: tuple[Mark, ...], nib: Nib | None = None) -> None:
-        if (marks, nib) != (self._marks, self._nib):
-            self._marks, self._nib, self._stroke = marks, nib, []
+    def show_marks(self, marks: tuple[Mark, ...], tool: PenTool | None = None) -> None:
+        if (marks, tool) != (self._marks, self._tool):
+            self._marks, self._tool, self._stroke = marks, tool, []
             self.update()
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, nib is None)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, tool is None)
         self.setGeometry(self._view.rect())
-        self.setVisible(bool(nib) or any(mark.view == self._view.key for mark in marks))
+        self.setVisible(bool(tool) or any(mark.view == self._view.key for mark in marks))
         self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -96,7 +96,7 @@ class PenOverlay(QWidget):
         return False
 
     def _placed(self) -> list[tuple[Mark, Floats, QRectF]]:
-        """The marks that are in sight, with their pixels and the area that they are cut to."""
+        """Return the marks in sight, each with its pixels and the area that it is cut to."""
         return [
             (mark, anchor.to_pixels(np.array(mark.points)), anchor.clip)
             for mark in self._marks
@@ -104,11 +104,11 @@ class PenOverlay(QWidget):
         ]
 
     def _drawn(self) -> Mark:
-        kind = "spotlight" if self._nib is Nib.SPOTLIGHT else "line"
+        kind = "spotlight" if self._tool is PenTool.SPOTLIGHT else "line"
         return Mark(self._view.key, tuple(self._stroke), kind)  # type: ignore[arg-type]
 
     def _label_box(self, mark: Mark, pixels: Floats, outline: QPainterPath) -> QRectF:
-        """At a label's point, behind an arrow's tail, or above anything else."""
+        """Place a mark's words: at a label's point, behind an arrow's tail, or above the mark."""
         size = QFontMetricsF(look.font(15, bold=True)).size(0, spoken(mark.text))
         box, centre = QRectF(0, 0, size.width() + 8, size.height() + 2), QPointF(*pixels[0])
         if mark.kind == "arrow" and len(pixels) > 1:
@@ -183,11 +183,11 @@ class PenOverlay(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, held = (event.position().x(), event.position().y()), bool(event.buttons())
-        if self._nib is Nib.SPOTLIGHT:
+        if self._tool is PenTool.SPOTLIGHT:
             start = self._stroke[:1] if held else []
             far = start and np.hypot(*np.subtract(point, start[0])) > look.px(RING)
             self._stroke = [*start, point] if far else start or [point]
-        elif held and self._nib is Nib.PEN:
+        elif held and self._tool is PenTool.PEN:
             self._stroke.append(point)
         elif held:
             self._erase(event.position())
@@ -196,41 +196,38 @@ class PenOverlay(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._stroke:
             new, self._stroke = anchored(self._drawn(), self._view), []
-            kept = (  # a view has one spotlight, which moves
-                mark
-                for mark in self._marks
-                if not (mark.view == new.view and mark.kind == new.kind == "spotlight")
-            )
+            kept = self._marks
+            if new.kind == "spotlight":  # A view has one spotlight, which moves.
+                kept = tuple(m for m in kept if (m.view, m.kind) != (new.view, new.kind))
             self.marked.emit((*kept, new))
 
     def leaveEvent(self, event: QEvent) -> None:
-        if self._nib is Nib.SPOTLIGHT:
+        if self._tool is PenTool.SPOTLIGHT:
             self._stroke = []
             self.update()
 
 
 class Pen(QObject):
-    """Keeps the marks of a tab's views in its view state."""
+    """The pen keeps the marks of a tab's views in the tab's view state."""
 
     changed = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.nib: Nib | None = None
+        self.tool: PenTool | None = None
 
-    def pick(self, nib: Nib | None) -> None:
-        """Picking the one in hand puts it down."""
-        self.nib = None if nib is self.nib else nib
+    def pick(self, tool: PenTool | None) -> None:
+        """Take a pen in hand. Picking the one that is in hand puts it down."""
+        self.tool = None if tool is self.tool else tool
         self.changed.emit()
 
     def cover(self, view: View[Any]) -> None:
-        if not (
-            overlay := view.findChild(PenOverlay, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        ):
+        overlay = view.findChild(PenOverlay, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        if not overlay:
             overlay = PenOverlay(view)
             overlay.marked.connect(self._keep)
-        overlay.show_marks(self._session.wanted.view.marks, self.nib)
+        overlay.show_marks(self._session.wanted.view.marks, self.tool)
 
     def clear(self) -> None:
         self._keep(())

@@ -1,4 +1,4 @@
-"""What a teacher needs at hand while presenting: the layout, the pen, Try and the settings."""
+"""Give a presenter quick access to the layout, the pen, Try and the settings."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.plots.tools import Tool, probe_at
 from gui.widgets.controls import button, row
-from gui.workbench.pen import Nib, Pen
+from gui.workbench.pen import Pen, PenTool
 from gui.workbench.session import Session
 from gui.workbench.slots import Slots
 from gui.workbench.tab import Tab
@@ -27,16 +27,16 @@ class PresenterTools(QWidget):
         super().__init__()
         self._tab, self._session, self._slots, self._pen = tab, session, slots, pen
         self._settings = settings
-        self.nibs = {
-            nib: button(_(nib.value[0]), partial(pen.pick, nib), _(nib.value[1]), "tool")
-            for nib in Nib
+        self.pens = {
+            tool: button(_(tool.value[0]), partial(pen.pick, tool), _(tool.value[1]), "tool")
+            for tool in PenTool
         }
         self.trying = button(_("Try"), self.toggle_trying, _(Tool.TRY.value[1]), "tool")
         self.sliders = button(_("Settings"), self.toggle_settings, style="tool")
         self.layouts = button(_("Layout") + " ▾", None, style="tool", name=_("Layout"))
         self.layouts.setMenu(QMenu(self))
         self.layouts.menu().aboutToShow.connect(self._offer_layouts)
-        switches = *self.nibs.values(), self.trying, self.sliders
+        switches = *self.pens.values(), self.trying, self.sliders
         for each in switches:
             each.setCheckable(True)
         self.setLayout(row(*switches, self.layouts, None, spacing=0))
@@ -45,14 +45,14 @@ class PresenterTools(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        for nib, each in self.nibs.items():
-            each.setChecked(nib is self._pen.nib)
+        for tool, each in self.pens.items():
+            each.setChecked(tool is self._pen.tool)
         self.trying.setChecked(self._session.wanted.view.probe is not None)
         self.trying.setEnabled(bool(scene and not scene.quiz))
         self.sliders.setChecked(not self._settings.isHidden())
 
     def toggle_trying(self) -> None:
-        """Starts trying an input, and brings the data plane up if it is hidden; or stops."""
+        """Start or stop trying an input. Starting brings up the data plane if it is hidden."""
         session = self._session
         view, data = session.wanted.view, session.experiment.source
         if view.probe is not None or not session.scene or session.scene.quiz:
@@ -69,10 +69,7 @@ class PresenterTools(QWidget):
 
     def _offer_layouts(self) -> None:
         menu, view = self.layouts.menu(), self._session.wanted.view
-        first, second = (
-            s.view.key if s.view else "" for s in (self._slots.centre, self._slots.side)
-        )
-        titles = {k.key: _(k.title) for k in self._tab.views if k.suits(self._session.experiment)}
+        first, _upper, second = (slot.view.key if slot.view else "" for slot in self._slots.all)
 
         def offer(within: QMenu, text: str, ticked: bool, **changes: object) -> None:
             action = within.addAction(text, partial(self._session.adjust, **changes))
@@ -85,10 +82,9 @@ class PresenterTools(QWidget):
         menu.addSeparator()
         left, right = menu.addMenu(_("First view")), menu.addMenu(_("Second view"))
         paired = {"alone": "pair", "board": "pair-board"}.get(view.layout, view.layout)
-        for key, title in titles.items():
+        for key, kind in self._tab.views_for(self._session.experiment).items():
+            title, ticked = _(kind.title), key == second and paired == view.layout
             offer(left, title, key == first, central=key, side=first if key == second else second)
             if key != first:
-                offer(
-                    right, title, key == second and paired == view.layout, side=key, layout=paired
-                )
+                offer(right, title, ticked, side=key, layout=paired)
         offer(left, _("Blackboard"), first == "board", central="board")

@@ -1,13 +1,14 @@
-"""One tab's experiment, its place in the run and its undo history. It outlives its widgets."""
+"""Keep one tab's experiment, position and undo history. A session outlives its widgets."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene, Scene
 from gui.workbench.worker import Client, Delivery, Request, Worker
 from models.homework.checking import can_check
 from models.language import _
@@ -15,26 +16,25 @@ from models.run.clock import END, START, Position
 from models.run.experiment import Experiment
 from models.run.marks import Mark
 from models.run.snapshot import Answers, Snapshot
-from models.run.timeline import AnyFrame
 from models.storage.document import Document, Version
 from models.storage.history import History
 from models.working.focus import Focus
 
-DIM_AFTER_MS = 120  # a quicker replay would only flicker
+DIM_AFTER_MS = 120  # A quicker replay would only flicker.
 
 
 class Session(QObject):
-    changed = Signal()  # the experiment, or what is saved of it
-    redrawn = Signal()  # the scene
-    opened = Signal()  # another document has come up
-    stepped = Signal()  # an undo step has been taken
+    changed = Signal()  # The experiment has changed, or has been saved.
+    redrawn = Signal()  # The scene has changed.
+    opened = Signal()  # Another document has come up.
+    stepped = Signal()  # An undo step has been taken.
     noticed = Signal(str)
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
         self.history = History(Version.ready_made(first))
-        self.scene: Scene[AnyFrame] | None = None
-        self.narrated: Experiment | None = None  # the one that a lesson's caption is about
+        self.scene: AnyScene | None = None
+        self.captioned: Experiment | None = None  # A lesson's caption is about this one.
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
         self._client.failed.connect(self._fail)
@@ -47,7 +47,7 @@ class Session(QObject):
 
     @property
     def wanted(self) -> Snapshot:
-        """Where the user has asked to be. The scene gets there when the worker has answered."""
+        """Return where the user has asked to be. The scene follows when the worker has answered."""
         return self.history.current.snapshot
 
     @property
@@ -64,7 +64,7 @@ class Session(QObject):
 
     @property
     def position(self) -> Position:
-        """Where the next move starts from: on the way to the end, that is the frame on screen."""
+        """Return where the next move starts. On the way to the end, that is the frame on screen."""
         scene, position = self.scene, self.wanted.position
         if scene and not scene.stale:
             return scene.frame.position if position == END else min(position, scene.summary.end)
@@ -72,14 +72,14 @@ class Session(QObject):
 
     @property
     def comparing(self) -> bool:
-        """Whether pinned runs are on screen. They wait while a quiz or a check needs the room."""
+        """Return whether pinned runs are on screen. They wait during a quiz or a check."""
         view = self.wanted.view
         checking = view.checking and view.central == "steps" and can_check(self.experiment)
         return bool(self.wanted.pinned) and not (self._quiz or checking)
 
     @property
     def snapshot(self) -> Snapshot:
-        """A comparison may be further on than this run goes."""
+        """Return the state to save. A comparison's position may lie past the end of this run."""
         return self.wanted if self.comparing else replace(self.wanted, position=self.position)
 
     @property
@@ -88,12 +88,8 @@ class Session(QObject):
         return bool(scene and not scene.stale and not self.busy and scene.outcome)
 
     def seek(self, position: Position, transient: bool = False) -> None:
-        self.history.amend(replace(self.wanted, position=position))
+        self.amend(position=position)
         self._ask(transient)
-
-    def open(self, snapshot: Snapshot) -> None:
-        """Opens something ready-made, such as an example."""
-        self.resume(Version.ready_made(snapshot))
 
     def resume(self, version: Version) -> None:
         self._travel(partial(self.history.open, version))
@@ -101,38 +97,45 @@ class Session(QObject):
         self.stepped.emit()
 
     def use(self, history: History) -> None:
-        """Shows another history in place of this one, as each stage of a lesson has its own."""
+        """Show another history in place of this one, as each stage of a lesson has its own."""
         self._travel(partial(setattr, self, "history", history))
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
-        """Edits that share a `gesture`, such as the movements of one drag, are one undo step."""
+        """Change the experiment. Edits that share a `gesture`, as in a drag, are undone as one."""
         if experiment == self.experiment:
             return
         if is_new := gesture is None or gesture is not self._gesture:
             self._leave()
         source = self.wanted if is_new else self.history.previous.snapshot
         position = experiment.clock.carried(source.position, source.experiment.clock)
-        restarted = (
-            experiment.settings.initial_weights != source.experiment.settings.initial_weights
-        )
-        if restarted and not experiment.outgrew(source.experiment):
+        old, new = source.experiment.settings.initial_weights, experiment.settings.initial_weights
+        if new != old and not experiment.outgrew(source.experiment):
             position = START
         snapshot = replace(self.wanted, experiment=experiment, position=position)
         (self._step if is_new else self.history.amend)(snapshot)
         self._switched(gesture)
-        self.notice_reset(source.experiment)
+        self.notice_new_weights()
 
     def _step(self, snapshot: Snapshot) -> None:
         self.history.edit(snapshot)
         self.stepped.emit()
 
-    def notice_reset(self, earlier: Experiment) -> None:
-        if self.experiment.outgrew(earlier):
-            self.noticed.emit(_("Typed weights that still fit were kept. The new ones are random."))
+    def notice_new_weights(self) -> None:
+        """Say what became of the initial weights if the last undo step changed their shape."""
+        previous = self.history.previous
+        old, new = previous.snapshot.experiment, self.experiment
+        if not new.outgrew(old):
+            return
+        weights = (each.learner().start().weights for each in (old, new))
+        if not isinstance(new.settings.initial_weights, str) and np.isin(*weights).any():
+            text = _("The initial weights that still fit were kept. The new ones are random.")
+            self.noticed.emit(text)
+        elif previous.by_hand or not previous.document.ready_made:
+            self.noticed.emit(_("The initial weights no longer fit. The new ones are random."))
 
     def mirror(self, experiment: Experiment, position: Position) -> None:
-        """Follows another session's edit, and keeps no history of it."""
-        self.history.amend(replace(self.wanted, experiment=experiment, position=position))
+        """Follow another session's edit, and keep no history of it."""
+        self.amend(experiment=experiment, position=position)
         self._switched()
 
     def pin(self, pinned: tuple[Experiment, ...]) -> None:
@@ -140,43 +143,41 @@ class Session(QObject):
             self._step(replace(self.snapshot, pinned=pinned))
             self._switched()
 
-    def note_position(self, position: Position) -> None:
-        """Without having it worked out, as while a comparison stands in for the views."""
-        self.history.amend(replace(self.wanted, position=position))
+    def amend(self, **changes: Any) -> None:
+        """Change these fields of the snapshot. No undo step is taken, and no frame is computed."""
+        self.history.amend(replace(self.wanted, **changes))
 
     def set_quiz(self, on: bool) -> None:
         self._quiz = on
         if on:
-            self._amend_view(probe=None, chosen=None)
+            self.amend(view=replace(self.wanted.view, probe=None, chosen=None))
         self._switched()
         self._notice_waiting_runs()
 
     def _notice_waiting_runs(self) -> None:
-        if self.wanted.pinned and not (self.comparing or self.narrated):
+        if self.wanted.pinned and not (self.comparing or self.captioned):
             self.noticed.emit(_("The pinned runs are kept. Compare brings them back."))
 
     def show_asked(self, sample: int | None) -> None:
         self._show(asked=sample)
 
     def answer(self, answers: Answers) -> None:
-        self._annotate(replace(self.wanted, answers=answers))
+        if answers != self.wanted.answers:
+            self.take_step(replace(self.wanted, answers=answers))
 
     def mark(self, marks: tuple[Mark, ...]) -> None:
-        self._annotate(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
-
-    def _annotate(self, snapshot: Snapshot) -> None:
-        if snapshot != self.wanted:
-            self.take_step(snapshot)
+        if marks != self.wanted.view.marks:
+            self.take_step(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
 
     def take_step(self, snapshot: Snapshot) -> None:
-        """Takes an undo step that leaves the run as it is."""
+        """Take an undo step that leaves the run as it is."""
         self._gesture = None
         self._step(snapshot)
         self.changed.emit()
         self._show()
 
     def set(self, values: Mapping[str, object], gesture: object = None) -> None:
-        """Raises InputError, and changes nothing, if a value is not allowed."""
+        """Change settings. If a value is not allowed, raise InputError and change nothing."""
         self.edit(self.experiment.edited(values), gesture)
 
     def continue_from_here(self) -> None:
@@ -202,17 +203,14 @@ class Session(QObject):
             self.opened.emit()
 
     def adjust(self, **changes: Any) -> None:
-        """Changes these fields of the view state, and redraws."""
+        """Change these fields of the view state, and redraw."""
         was_comparing = self.comparing
-        self._amend_view(**changes)
+        self.amend(view=replace(self.wanted.view, **changes))
         if self.comparing == was_comparing:
             self._show()
         else:
             self._switched()
             self._notice_waiting_runs()
-
-    def _amend_view(self, **changes: Any) -> None:
-        self.history.amend(replace(self.wanted, view=replace(self.wanted.view, **changes)))
 
     def point(self, focus: Focus | None) -> None:
         if self.scene and focus != self.scene.pointed:
@@ -224,9 +222,9 @@ class Session(QObject):
         self.deleteLater()
 
     def _leave(self) -> None:
-        """A run that had ended is remembered as ended, wherever an edit puts the end."""
+        """Remember a run that has ended as ended, wherever an edit may then put its end."""
         if self.at_end and self.position != START and not self.comparing:
-            self.history.amend(replace(self.wanted, position=END))
+            self.amend(position=END)
 
     def _switched(self, gesture: object = None) -> None:
         self._gesture = gesture
@@ -242,7 +240,7 @@ class Session(QObject):
         if self._request and delivery.answers is self._request and delivery.frame:
             self._request = None
             if not self.comparing:
-                self.note_position(delivery.frame.position)
+                self.amend(position=delivery.frame.position)
         if delivery.frame:
             self._dimmer.stop()
             pointed = self.scene.pointed if self.scene else None
@@ -259,7 +257,7 @@ class Session(QObject):
                 experiment=self.experiment,
                 view=self.wanted.view,
                 quiz=self._quiz,
-                narrated=self.experiment is self.narrated,
+                captioned=self.experiment is self.captioned,
                 answers=self.wanted.answers,
                 **changes,
             )

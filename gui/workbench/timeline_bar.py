@@ -1,32 +1,31 @@
-"""The whole run as a bar to scrub, with the error curve drawn in it."""
+"""Draw the whole run as a bar to scrub, with the error curve in it."""
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from gui.plots.canvas import Canvas
-from gui.plots.curves import lively_steps
+from gui.plots.curves import active_steps
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Text, at
 from gui.widgets.controls import describe
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Scene
+from gui.widgets.view import AnyScene
 from models.language import _
 from models.numeric import Floats
 from models.run.clock import Position
-from models.run.timeline import AnyFrame
 
 MARGIN = 8
-TAIL = 0.15  # the share of the bar given to a tail in which nothing moves
-FEW_PHASES = 150  # up to here, scrubbing stops at every phase, and not only at updates
+TAIL = 0.15  # A tail in which nothing moves gets this share of the bar.
+FEW_PHASES = 150  # In a run with no more phases than this, scrubbing stops at every phase.
 
 
 class TimelineBar(Canvas):
-    scrubbed = Signal(object)  # a Position
+    scrubbed = Signal(object)  # It sends a Position.
 
     def __init__(self, to_limit: bool) -> None:
-        """With `to_limit` its length is that of all the epochs, whenever the run ends."""
+        """Make the bar. With `to_limit` it spans all the epochs, whenever the run ends."""
         super().__init__()
         self._to_limit = to_limit
-        self._scene: Scene[AnyFrame] | None = None
+        self._scene: AnyScene | None = None
         self._pointer = self._now = 0.0
         self.setMinimumHeight(look.px(26))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -35,30 +34,27 @@ class TimelineBar(Canvas):
         self.clicked.connect(self._press)
         self.dragged.connect(self._drag)
 
-    def present(self, scene: Scene[AnyFrame]) -> None:
-        """A frame that flies past is drawn only if it moves the knob by half a pixel."""
+    def present(self, scene: AnyScene) -> None:
+        """Show the scene. A passing frame is drawn only if it moves the knob by half a pixel."""
         self._scene = scene
-        if (
-            not scene.frame.transient
-            or abs(self._place(scene, scene.frame.position) - self._now) > 0.5
-        ):
+        frame = scene.frame
+        if not frame.transient or abs(self._place(scene, frame.position) - self._now) > 0.5:
             self._draw()
 
-    def _place(self, scene: Scene[AnyFrame], position: Position) -> float:
-        return float(
-            np.interp(scene.frame.learner.clock.phases_done(position), *self._scale(scene))
-        )
+    def _place(self, scene: AnyScene, position: Position) -> float:
+        done = scene.frame.learner.clock.phases_done(position)
+        return float(np.interp(done, *self._scale(scene)))
 
-    def _scale(self, scene: Scene[AnyFrame]) -> tuple[list[float], list[float]]:
-        """Counts of phases, and the places on the bar where they lie."""
+    def _scale(self, scene: AnyScene) -> tuple[list[float], list[float]]:
+        """Return counts of phases, and the places on the bar where they lie."""
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit:
             return [0, max(clock.phases_done(clock.after(clock.last_step)), 1)], [MARGIN, right]
-        lively = clock.phases_done(clock.after(lively_steps(summary)))
-        if lively >= last:
+        active = clock.phases_done(clock.after(active_steps(summary)))
+        if active >= last:
             return [0, last], [MARGIN, right]
-        return [0, lively, last], [MARGIN, right - TAIL * (right - MARGIN), right]
+        return [0, active, last], [MARGIN, right - TAIL * (right - MARGIN), right]
 
     def _draw(self) -> None:
         if not (scene := self._scene):
@@ -72,14 +68,12 @@ class TimelineBar(Canvas):
         done = summary.steps * clock.phases + summary.steps // clock.per_epoch
         xs = np.interp(done, phases, places)
         curve = np.column_stack([xs, floor - (floor - 2) * (errors / (errors.max() or 1))])
-        computed = self._place(scene, clock.after(summary.computed))
+        start, computed = (MARGIN, floor), self._place(scene, clock.after(summary.computed))
         now = self._now = self._place(scene, scene.frame.position)
         shapes: list[Shape] = [
-            Polygon(at((MARGIN, floor), curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
-            Segments(at((MARGIN, floor), (places[-1], floor)), c.line, 3),
-            Segments(
-                at((MARGIN, floor), (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"
-            ),
+            Polygon(at(start, curve, (xs[-1], floor)), faded(c.accent, 0.2), tag="curve"),
+            Segments(at(start, (places[-1], floor)), c.line, 3),
+            Segments(at(start, (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"),
         ]
         if len(places) == 3:
             middle = at(((places[1] + places[2]) / 2, floor / 2))

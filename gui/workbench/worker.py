@@ -1,4 +1,4 @@
-"""The thread that runs the models. It serves several timelines, in short slices."""
+"""Run the models in one thread, which serves several timelines in short slices."""
 
 import threading
 import time
@@ -13,12 +13,11 @@ from models.run.clock import Position
 from models.run.experiment import Experiment
 from models.run.timeline import AnyFrame, Summary, Timeline
 
-SLICE = 0.02  # seconds
-PATIENCE = 0.5  # a replay this short is finished before the next edit is taken up
-DUTY = 1  # times as long for learning as for a passing frame, at the least
-DRAWING = 0.05  # the longest that learning waits for a passing frame to be drawn
-FILM_INTERVAL = 1 / 30  # between passing frames
-NEWS_INTERVAL = 0.15  # between summaries while running ahead
+SLICE = 0.02  # All these times are in seconds.
+PATIENCE = 0.5  # A replay this short is finished before the next edit is taken up.
+DRAWING = 0.05  # Learning waits at most this long for a passing frame to be drawn.
+FILM_INTERVAL = 1 / 30  # Passing frames are at least this far apart.
+NEWS_INTERVAL = 0.15  # While running ahead, summaries are at least this far apart.
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,20 @@ class Request:
     experiment: Experiment
     position: Position
     transient: bool = False
-    ahead: bool = False  # the frame should bring the next phase along
+    ahead: bool = False  # The frame should bring the next phase along.
 
 
 @dataclass(frozen=True)
 class Delivery:
     experiment: Experiment
     summary: Summary
-    complete: bool  # the worker has nothing more to find out about this run
-    frame: AnyFrame | None = None  # None: only news of the run
-    answers: Request | None = None  # None for a frame that was passed on the way
+    complete: bool  # The worker has nothing more to find out about this run.
+    frame: AnyFrame | None = None  # It is None when there is only news of the run.
+    answers: Request | None = None  # It is None for a frame that was passed on the way.
 
 
 class Client(QObject):
-    """One timeline's line to the worker. Only the GUI thread writes its fields."""
+    """A client is one timeline's line to the worker. The worker replaces only its `shown`."""
 
     delivered = Signal(object)
     failed = Signal(object)
@@ -47,9 +46,9 @@ class Client(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.latest: Request | None = None
-        self.shown = threading.Event()  # which the worker clears as it delivers
-        self.shown_at = 0.0
-        self._idle = QTimer(self, singleShot=True, interval=0)  # fires once the views are drawn
+        self.shown: Future[float] = Future()  # It gives the time when the last delivery was drawn.
+        self.shown.set_result(0)
+        self._idle = QTimer(self, singleShot=True, interval=0)  # It fires after drawing.
         self._idle.timeout.connect(self._note_shown)
         self.delivered.connect(self._await_idle)
 
@@ -57,19 +56,19 @@ class Client(QObject):
         self._idle.start()
 
     def _note_shown(self) -> None:
-        self.shown_at = time.perf_counter()
-        self.shown.set()
+        if not (shown := self.shown).done():
+            shown.set_result(time.perf_counter())
 
 
 @dataclass(eq=False)
 class _Job:
-    """The work for one client. Only the worker's thread writes its fields."""
+    """A job is the work for one client. Only the worker's thread writes its fields."""
 
     client: Client
-    taken: Request | None = None  # the last that was taken up
-    serving: Request | None = None  # until it is answered
+    taken: Request | None = None  # This request was the last to be taken up.
+    serving: Request | None = None  # It stays here until it is answered.
     timeline: Timeline | None = None
-    analyse_data: Future[object] | None = None  # until its findings are in the timeline
+    analysis: Future[object] | None = None  # It stays until the timeline has its findings.
     sent_at: float = 0.0
     quiet_until: float = 0.0
     patient_until: float = 0.0
@@ -90,29 +89,31 @@ class _Job:
 
     @property
     def unfinished(self) -> bool:
-        return self.timeline is not None and (not self.timeline.complete or bool(self.analyse_data))
+        return self.timeline is not None and (not self.timeline.complete or bool(self.analysis))
 
     @property
     def may_interrupt(self) -> bool:
-        """Whether the window has time for something that it did not ask for.
+        """Return whether the window has time for something that it did not ask for.
 
         The last delivery must have been shown, and most of the time must go to other things.
         """
-        shown_at = self.client.shown_at
-        rest = min(DUTY * (shown_at - self.sent_at), 1)
-        return rest >= 0 and time.perf_counter() > max(shown_at + rest, self.quiet_until)
+        if not self.client.shown.done():
+            return False
+        shown_at = self.client.shown.result()
+        rest = min(shown_at - self.sent_at, 1)
+        return time.perf_counter() > max(shown_at + rest, self.quiet_until)
 
-    def serve(self, studies: ThreadPoolExecutor) -> None:
+    def serve(self, pool: ThreadPoolExecutor) -> None:
         request = self.serving
         if request and (not self.timeline or self.timeline.experiment is not request.experiment):
             self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
-            self.timeline = None  # frees the old history first
+            self.timeline = None  # This frees the old history first.
             self.timeline = Timeline(request.experiment)
-            self.analyse_data = studies.submit(self._study, self.timeline)
-            wait([self.analyse_data], SLICE)
+            self.analysis = pool.submit(self._analyse, self.timeline)
+            wait([self.analysis], SLICE)
         assert self.timeline
-        if self.analyse_data and self.analyse_data.done():
-            self.timeline.findings, self.analyse_data = self.analyse_data.result(), None
+        if self.analysis and self.analysis.done():
+            self.timeline.findings, self.analysis = self.analysis.result(), None
         if request:
             self._seek(self.timeline, request)
         else:
@@ -126,28 +127,25 @@ class _Job:
             frame = timeline.looking_ahead(frame) if arrived and request.ahead else frame
             self.sent_at, self.quiet_until = began, began + FILM_INTERVAL
             self.serving = None if arrived else request
-            self._deliver(timeline, frame, request if arrived else None)
-            if not arrived:  # to learn meanwhile would slow the drawing many times over
-                self.client.shown.wait(DRAWING)
+            self._deliver(timeline, frame, to=request if arrived else None)
+            if not arrived:  # Learning meanwhile would slow the drawing many times over.
+                wait([self.client.shown], DRAWING)
 
     def _run_ahead(self, timeline: Timeline) -> None:
         timeline.run_ahead(SLICE / 2)
-        if self.analyse_data and timeline.complete:
-            wait([self.analyse_data], SLICE)
+        if self.analysis and timeline.complete:
+            wait([self.analysis], SLICE)
         if not self.unfinished or self.may_interrupt:
             self.sent_at = time.perf_counter()
             self.quiet_until = self.sent_at + NEWS_INTERVAL
-            self._deliver(timeline)
+            self._deliver(timeline, frame=None, to=None)
 
-    def _deliver(
-        self, timeline: Timeline, frame: AnyFrame | None = None, answers: Request | None = None
-    ) -> None:
-        self.client.shown.clear()
-        self.client.delivered.emit(
-            Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, answers)
-        )
+    def _deliver(self, timeline: Timeline, frame: AnyFrame | None, to: Request | None) -> None:
+        delivery = Delivery(timeline.experiment, timeline.summary(), not self.unfinished, frame, to)
+        self.client.shown = Future()
+        self.client.delivered.emit(delivery)
 
-    def _study(self, timeline: Timeline) -> object:
+    def _analyse(self, timeline: Timeline) -> object:
         def check(_share: float) -> None:
             if self.timeline is not timeline:
                 raise Cancelled
@@ -159,10 +157,10 @@ class _Job:
 class Worker(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs: list[_Job] = []  # both lists are guarded by `_wake`
+        self._jobs: list[_Job] = []  # Both lists are guarded by `_wake`.
         self._dismissed: list[_Job] = []
         self._wake = threading.Condition()
-        self._studies = ThreadPoolExecutor(2)  # a slow one must not hold up the frames
+        self._pool = ThreadPoolExecutor(2)  # A slow one must not hold up the frames.
 
     def request(self, client: Client, request: Request) -> None:
         with self._wake:
@@ -171,7 +169,7 @@ class Worker(QThread):
             self._wake.notify()
 
     def dismiss(self, client: Client) -> None:
-        """The client is deleted in its own thread, once the worker has let go of it."""
+        """Stop serving a client. It is deleted in its own thread, once the worker has let go."""
         with self._wake:
             client.setParent(self)
             self._dismissed.append(self._take_job(client))
@@ -182,20 +180,20 @@ class Worker(QThread):
         with self._wake:
             self._wake.notify()
         self.wait()
-        self._studies.shutdown()
+        self._pool.shutdown()
 
     def run(self) -> None:
         while job := self._next_job():
             try:
                 with watching(partial(self._check, job)):
-                    job.serve(self._studies)
+                    job.serve(self._pool)
             except Cancelled:
                 continue
             except Exception as error:
                 job.serving = job.timeline = None
                 job.client.failed.emit(error)
         for job in self._jobs + self._dismissed:
-            job.timeline = None  # which cancels its study
+            job.timeline = None  # This cancels its analysis.
 
     def _take_job(self, client: Client) -> _Job:
         job = next((job for job in self._jobs if job.client is client), _Job(client))
@@ -204,7 +202,7 @@ class Worker(QThread):
         return job
 
     def _next_job(self) -> _Job | None:
-        """Seeks come first, and take turns. Otherwise the timeline last used runs ahead."""
+        """Wait for a job. Seeks come first, in turn; after them the latest timeline runs ahead."""
         with self._wake:
             while not self.isInterruptionRequested():
                 while self._dismissed:
@@ -222,7 +220,7 @@ class Worker(QThread):
         return None
 
     def _check(self, job: _Job, _share: float) -> None:
-        """Called from within long computations."""
+        """Cancel a long computation from within, if its result is no longer wanted."""
         superseded = job.waiting and not job.same_run and not job.finishing
         if superseded or self.isInterruptionRequested():
             raise Cancelled
