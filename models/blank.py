@@ -22,7 +22,7 @@ def blank_exercise(model: str) -> Experiment:
 
 
 def _from_zeros(experiment: Experiment) -> Experiment:
-    """With typed initial weights, all 0."""
+    """Give the experiment typed initial weights that are all 0."""
     fresh = experiment.edited({"initial_weights": "random"})
     return fresh.started_from(np.zeros_like(fresh.learner().start().weights))
 
@@ -34,7 +34,7 @@ def has_typed_weights(experiment: Experiment) -> bool:
 
 
 def with_units_for_classes(new: Experiment, old: Experiment) -> Experiment:
-    """A third class brings a unit for each, and takes them away as it goes. Typed weights stay."""
+    """Give each class a unit while there are more than two, unless weights were typed."""
     several, were_several = (len(each.source.counts()) > 2 for each in (new, old))
     if several == were_several or "multiclass" not in new.settings.declared():
         return new

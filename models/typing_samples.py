@@ -8,7 +8,7 @@ from models.run.experiment import Experiment
 
 
 def with_typed_samples(before: Experiment, data: Dataset) -> Experiment:
-    """A label such as 0.5 is meant as a target: it becomes one, or else it is refused."""
+    """Take typed samples. A label such as 0.5 becomes a target, or else it is refused."""
     settings, fractions = before.settings, editing.fractional_labels(data)
     if not fractions or not settings.needs_labels or editing.fractional_labels(before.source):
         return before.edited({}, data)

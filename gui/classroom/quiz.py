@@ -87,7 +87,7 @@ class Quiz(QObject):
         return session.busy or bool(self.question)
 
     def answer(self, text: str) -> bool:
-        """Returns False if the text cannot be read as an answer."""
+        """Take an answer. Return False if the text cannot be read as one."""
         if not self.question or (verdict := self.question.judge(text)) is None:
             return False
         self._reveal(Answered(self.question, text, verdict))
@@ -146,7 +146,7 @@ def question_html(question: Question) -> str:
 
 
 def _givens_html(question: Question) -> str:
-    """The rule, and the numbers that go into it."""
+    """Write the rule, and the numbers that go into it."""
     first = question.asked[0]
     ruled = [question.working.quantity(("output", ("k",))) if question.members else first]
     if first.key[0] in ("new weight", "gradient") and question.working.is_bias(first):
@@ -223,7 +223,7 @@ class QuizPanel(QFrame):
             (self.entry if question else self.window()).setFocus()
 
     def _fit(self) -> None:
-        """The largest type that needs no scrolling."""
+        """Choose the largest font that needs no scrolling."""
         room = self._scroller.maximumViewportSize()
         for size in SIZES:
             self.words.setStyleSheet(f"font-size: {look.px(size)}px")

@@ -21,7 +21,7 @@ CORNERS = 24, 4, 3, 5, 6  # of the classes' markers
 
 
 def _window(points: Floats) -> tuple[Floats, float]:
-    """A square around the points, whose corners are round numbers, and the ticks' distance."""
+    """Return a square with round corner values around the points, and the distance of its ticks."""
     low, high = points.min(axis=0), points.max(axis=0)
     span = float((high - low).max()) or 1.0
     power = 10.0 ** math.floor(math.log10(span / 5))
@@ -109,7 +109,7 @@ class _Paper:
 
 
 def graph_paper(problem: Problem, finished: bool) -> str:
-    """As rich text. The sheet and the key have the same grid, with room for the answer."""
+    """Draw the grid as rich text. The sheet and the key have the same, with room for the answer."""
     data, symbols = problem.experiment.data, problem.experiment.settings.symbols
     sketch = problem.worksheet.sketch(problem.final_weights)
     middle, reach = data.x.mean(axis=0), 3 * (np.ptp(data.x) or 1)

@@ -39,7 +39,7 @@ def _document(html: str) -> QTextDocument:
 
 @dataclass(frozen=True)
 class Header:
-    """Plain text."""
+    """The top of every page. Its strings are plain text."""
 
     title: str
     corner: str
@@ -76,7 +76,7 @@ class Page:
 
 
 def paginated(header: Header, blocks: Iterable[str]) -> list[Page]:
-    """A block is never cut: it starts the next page."""
+    """Put the blocks on pages. A block is never cut: it starts the next page."""
     room = HEIGHT - _document(header.html(1, 1)).size().height() - GAP
     pages: list[list[QTextDocument]] = [[]]
     used = 0.0
@@ -114,7 +114,7 @@ def pdf_of(
 
 
 def table(rows: Sequence[Sequence[str]], headings: int = 1, widths: Sequence[int] = ()) -> str:
-    """Cells are rich text. The first row, and the first `headings` columns, are shaded."""
+    """Make a table of rich text. The first row, and the first `headings` columns, are shaded."""
 
     def cell(row: int, column: int, html: str) -> str:
         tag = "th" if not row or column < headings else "td"
@@ -132,7 +132,7 @@ def width_of(html: str) -> float:
 
 
 def side_by_side(*parts: str) -> list[str]:
-    """In as few blocks as there is room for."""
+    """Set the parts beside each other, in as few blocks as there is room for."""
     rows: list[list[str]] = [[]]
     for part in parts:
         if rows[-1] and sum(width_of(each) + BETWEEN for each in [*rows[-1], part]) > WIDTH:

@@ -33,7 +33,7 @@ def key_path(sheets: Path) -> Path:
 def practice_files(
     assignment: Assignment, problems: Sequence[Problem], sheets: Path
 ) -> dict[Path, bytes]:
-    """The exercises as files that open with the table blanked."""
+    """Return the exercises as files that open with the table blanked."""
     return {
         sheets.with_name(f"{sheets.stem}-{each.version or 'practice'}{chalk.SUFFIX}"): chalk.encode(
             chalk.pack(assignment.for_practice(each))
@@ -97,7 +97,7 @@ def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
 
 
 def summary_pages(assignment: Assignment, problems: Sequence[Problem]) -> list[Page]:
-    """Every version's final answer, where there are versions."""
+    """List every version's final answer, if there are versions."""
     if not assignment.versions:
         return []
     rows = [(str(each.version), *each.final_answer(assignment.places)) for each in problems]
@@ -125,7 +125,7 @@ def _formulas(problem: Problem) -> str:
 
 
 def _given(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
-    """The samples and the weights, with the grid beside them."""
+    """Lay out the samples and the weights, with the grid beside them."""
     samples = _headed(_("Samples"), _samples(problem))
     weights = _headed(_("Initial weights"), _weights(problem))
     if not assignment.draws(problem):
@@ -208,7 +208,7 @@ def _tables(
 
 
 def _bands(columns: Sequence[Column], needs: Sequence[float], room: float) -> list[list[int]]:
-    """Columns that fit side by side. Those of one phase stay together if they can."""
+    """Group the columns that fit side by side. Those of one phase stay together if they can."""
     bands: list[list[int]] = [[]]
     for _phase, run in groupby(range(len(columns)), lambda c: columns[c].phase):
         group = list(run)
@@ -237,7 +237,7 @@ def _working(assignment: Assignment, problem: Problem, working: AnyWorking) -> l
 
 
 def _in_columns(lines: Sequence[str]) -> str:
-    """Two, if the lines are short."""
+    """Set the lines in two columns if they are short, and otherwise in one."""
     if len(lines) < 2 or width_of("<br>".join(lines)) > WIDTH / 2 - 16:
         return f"<p>{'<br>'.join(lines)}</p>"
     half = (len(lines) + 1) // 2

@@ -239,7 +239,7 @@ class WorksheetDialog(TypingDialog):
 
 
 def _problems(assignment: Assignment) -> list[Problem] | str:
-    """Or why there are none."""
+    """Return the problems, or the reason why there are none."""
     try:
         return assignment.problems()
     except InputError as error:

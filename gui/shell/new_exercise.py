@@ -135,7 +135,7 @@ class Page(QWidget):
             self.samples.grid.setFocus()
 
     def finish_typing(self) -> bool:
-        """Whether all that was being typed could be taken."""
+        """Take all that is being typed, and return whether it could be taken."""
         errors = [self.samples.error, self.weights.error, *(f.error for f in self._all_fields)]
         for error in errors:
             error.hide()
@@ -189,7 +189,7 @@ class NewExercise(QDialog):
         return page
 
     def _choose(self, model: str) -> None:
-        """Each model keeps what has been typed for it."""
+        """Show a model's page. Each keeps what has been typed for it."""
         if model not in self._pages:
             self._pages[model] = page = Page(self._tabs, model)
             self._stack.addWidget(page)

@@ -49,7 +49,7 @@ def add_digits(menu: QMenu, view: View[AnyFrame]) -> None:
 
 
 def _needed_width(document: QTextDocument) -> float:
-    """A table keeps to its width, and cuts off a line that cannot be broken."""
+    """Return the width of the longest line, which a table would cut off if it cannot be broken."""
     layouts = (document.findBlockByNumber(i).layout() for i in range(document.blockCount()))
     lines = (layout.lineAt(i) for layout in layouts for i in range(layout.lineCount()))
     return max([document.size().width(), *(INDENT + line.naturalTextWidth() for line in lines)])
@@ -228,7 +228,7 @@ class Blackboard(View[AnyFrame]):
         QToolTip.showText(QCursor.pos(), self._origin(self._pointed) if self._pointed else "", self)
 
     def _origin(self, quantity: Quantity) -> str:
-        """Its name, and the line that it came from."""
+        """Write a quantity's name, and the line that it came from."""
         line = BoardHtml(look.colours, self.scene.view.digits).statement(
             Statement([Worked(quantity)])
         )

@@ -146,7 +146,7 @@ class BoardHtml:
         return "".join(map(table.format, rows))
 
     def _width(self, piece: Piece) -> float:
-        """Roughly, in pixels."""
+        """Estimate a piece's width in pixels."""
         if not isinstance(piece.source, Matrix):
             return len(to_plain(piece.markup)) * self.size * 0.55
         columns = zip(*cells(piece.source, self.digits), strict=True)

@@ -159,18 +159,18 @@ class Cells(QWidget):
         )
 
     def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
-        """Where a matrix goes, and which way round."""
+        """Return where a matrix goes, and which way round."""
         raise NotImplementedError
 
     def with_matrix(self, pasted: Pasted) -> Experiment:
         raise NotImplementedError
 
     def with_text(self, top: int, left: int, text: str) -> Experiment:
-        """With one cell as it was typed."""
+        """Return the experiment with one cell as it was typed."""
         raise NotImplementedError
 
     def paste_text(self, top: int, left: int, text: str) -> None:
-        """Raises InputError."""
+        """Put a vector or a matrix into the table, or raise InputError."""
         if not (block := printed(text)):
             raise InputError(_("There is no vector or matrix of numbers on the clipboard."))
         self.put(Pasted(self.session.experiment, *self.placed(top, left, block)))
@@ -181,7 +181,7 @@ class Cells(QWidget):
         self.remember(pasted)
 
     def remember(self, pasted: Pasted) -> None:
-        """So that it can be transposed."""
+        """Keep what was pasted, so that it can be transposed."""
         self._pasted = pasted, self.session.experiment
 
     @property
@@ -238,7 +238,7 @@ class Cells(QWidget):
         self.put(pasted._replace(block=turned(pasted.block)))
 
     def _square(self) -> Pasted:
-        """The selected cells, or else the whole table."""
+        """Return the selected cells, or else the whole table, if they form a square."""
         content, selection = self.grid.content, self.grid.selectionModel().selection()
         extra = self.grid.of_samples
         rows, columns = range(content.rows - extra), range(len(content.columns) - extra)

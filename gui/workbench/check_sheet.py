@@ -47,7 +47,7 @@ SPARE_ROWS = 4
 
 
 def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
-    """As wide as their texts, in the largest type with which all fit."""
+    """Make the columns as wide as their texts, in the largest font with which all fit."""
     titles, room = grid.content.columns, grid.width() - look.px(14)
     texts = [{title, *(row[i] for row in rows if i < len(row))} for i, title in enumerate(titles)]
     for size in (18, 16, 14, 13, 12) if roomy else (12,):
@@ -230,7 +230,7 @@ class CheckSheet(QWidget):
         self._write({(each.row(), each.column()): "" for each in self.grid.selectedIndexes()})
 
     def paste(self) -> None:
-        """At the cursor. A whole table finds its own place, and so does a block of weights."""
+        """Paste at the cursor. A whole table, or a block of weights, finds its own place."""
         if not self._shown:  # the table is not made yet
             return
         rows = pasted_cells(QApplication.clipboard().text())

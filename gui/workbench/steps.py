@@ -166,7 +166,7 @@ class Steps(View[AnyFrame]):
         self.redraw()
 
     def _selected(self) -> tuple[range, range] | None:
-        """The rows and columns around the selection, unless it is a single cell."""
+        """Return the rows and columns around the selection, unless it is a single cell."""
         selection = self.grid.selectionModel().selection()
         parts = [selection.at(i) for i in range(selection.count())]
         if not parts:
@@ -186,7 +186,7 @@ class Steps(View[AnyFrame]):
             )
 
     def copy(self) -> None:
-        """With all their digits."""
+        """Copy the selected cells, or else the whole table, with all their digits."""
         if not (rows := self._rows):
             return
         frame, titles = self.scene.frame, self.grid.content.columns

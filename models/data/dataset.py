@@ -21,12 +21,12 @@ _NUMBER = re.compile(r"(^[-+]?\d*\.?\d+(?:e[-+]?\d+)?|\d+(?:\.\d+)?)")
 
 
 def class_name(label: Label) -> str:
-    """The name of a label's class: "1" for both 1 and 1.0."""
+    """Return the name of a label's class, which is "1" for both 1 and 1.0."""
     return str(int(label) if isinstance(label, float) and label.is_integer() else label)
 
 
 def class_label(name: str) -> Label:
-    """A class as a file holds it: a number where that loses nothing."""
+    """Return a class as a file holds it, which is a number where that loses nothing."""
     try:
         number = float(name)
     except ValueError:
@@ -95,14 +95,14 @@ class Dataset:
         return len(self.x)
 
     def labelled(self, labels: Iterable[Label], classes: Iterable[Label] = ()) -> Self:
-        """With these labels. Classes keep the order given, then the order they appear in."""
+        """Give the samples labels. Classes keep the order given, then the order they appear in."""
         places = {name: i for i, name in enumerate(dict.fromkeys(map(class_name, classes)))}
         y = [places.setdefault(class_name(label), len(places)) for label in labels]
         return replace(self, y=np.array(y, dtype=np.intp), classes=tuple(places))
 
     @property
     def picture_side(self) -> int | None:
-        """The side of a square image, if the features can be taken for its pixels."""
+        """Return the side of a square image, if the features can be taken for its pixels."""
         side = math.isqrt(len(self.features))
         return side if side >= 7 and side * side == len(self.features) else None
 
@@ -119,7 +119,7 @@ class Dataset:
         return _(text) if self.builtin else text
 
     def class_title(self, name: str) -> str:
-        """As the screen writes a class."""
+        """Return a class's name as the screen writes it."""
         if "-1" in self.classes and name == "1":
             return "+1"
         return name.replace("-", "−") if re.fullmatch(r"-[\d.]+", name) else self.word(name)
@@ -130,15 +130,15 @@ class Dataset:
 
     @property
     def numbers(self) -> Ints:
-        """Each sample's `sample_number`."""
+        """Return each sample's row in the table, counted from 1."""
         return 1 + (np.arange(len(self)) if self.places is None else self.places)
 
     def sample_number(self, index: int) -> int:
-        """The sample's row in the table, from 1."""
+        """Return one sample's row in the table, counted from 1."""
         return 1 + (index if self.places is None else int(self.places[index]))
 
     def sample_name(self, index: int) -> str:
-        """The test rows are counted on from the last training row."""
+        """Return a row's short name. The test rows are counted on from the last training row."""
         if self.test and index >= len(self):
             row, held = index - len(self), self.test.held_out
             own = self.test.names[row]
@@ -152,7 +152,7 @@ class Dataset:
         return name if len(name) <= 20 else name[:19] + "…"
 
     def counts(self) -> dict[str, int]:
-        """The number of samples in each class that has any."""
+        """Count the samples in each class that has any."""
         counts = [] if self.y is None else np.bincount(self.y).tolist()
         return {self.classes[i]: count for i, count in enumerate(counts) if count}
 

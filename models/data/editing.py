@@ -12,7 +12,7 @@ from models.numeric import Floats, Ints
 
 
 def _changed(data: Dataset, **changes: Any) -> Dataset:
-    """Once edited, the data are no longer what a recipe makes."""
+    """Make an edit, after which the data are no longer what their recipe makes."""
     data = replace(data, recipe=None, edited=True, **changes)
     fits = len(data.target_columns) in (0, target_count(data))
     return data if fits else replace(data, target_columns=())
@@ -55,7 +55,7 @@ def without(data: Dataset, samples: Ints) -> Dataset:
 
 
 def with_rows(data: Dataset, count: int) -> Dataset:
-    """With `count` more rows of zeros, in the class of the last row."""
+    """Add `count` rows of zeros, in the class of the last row."""
     last = data.classes[data.y[-1]] if data.y is not None and len(data) else None
     name = last or next(iter(data.classes), "1")
     check_size(len(data) + count, len(data.features))
@@ -68,7 +68,7 @@ def with_feature(data: Dataset) -> Dataset:
 
 
 def with_features(data: Dataset, count: int) -> Dataset:
-    """Features are added or removed at the end."""
+    """Add or remove features at the end, until there are `count`."""
     check_size(len(data), count)
     while len(data.features) < count:
         data = with_feature(data)
@@ -81,7 +81,7 @@ def target_count(data: Dataset) -> int:
 
 
 def with_targets(data: Dataset, count: int, positive: str | None = None) -> Dataset:
-    """With `count` columns of numeric targets; with none, the samples have labels."""
+    """Give the data `count` columns of numeric targets. With none, the samples have labels."""
     if count == target_count(data):
         return data
     if not count:
@@ -103,7 +103,7 @@ def fractional_labels(data: Dataset) -> list[str]:
 
 
 def _as_numbers(data: Dataset, count: int, positive: str | None) -> Floats:
-    """Numbers other than −1, 0 and 1 stay. Any other class becomes 1, and the rest 0."""
+    """Turn labels into targets. Numbers other than −1, 0 and 1 stay; the rest become 1 or 0."""
     if count == 1 and has_numbers_as_labels(data) and not set(data.classes) <= {"-1", "0", "1"}:
         return np.array(data.classes, dtype=float)[data.y, None]
     if data.y is None or (len(data) == 1 and not data.x.any()):
@@ -113,7 +113,7 @@ def _as_numbers(data: Dataset, count: int, positive: str | None) -> Floats:
 
 
 def _with_labels(data: Dataset) -> Dataset:
-    """A single target is its own label. Of several, the largest names the class."""
+    """Turn targets into labels. One target is its own label; of several, the largest is."""
     assert data.targets is not None
     single = data.targets.shape[1] == 1
     labels = (data.targets[:, 0] if single else data.targets.argmax(axis=1) + 1).tolist()
@@ -144,7 +144,7 @@ def in_numeric_order(data: Dataset) -> Dataset:
 
 
 def without_features(data: Dataset, features: Sequence[int]) -> Dataset:
-    """Features that have no name of their own are numbered anew."""
+    """Remove features. Those that have no name of their own are numbered anew."""
     kept = [(i, name) for i, name in enumerate(data.features) if i not in features]
     names = [
         f"x{new + 1}" if name == f"x{old + 1}" else name for new, (old, name) in enumerate(kept)
@@ -153,7 +153,7 @@ def without_features(data: Dataset, features: Sequence[int]) -> Dataset:
 
 
 def renamed(data: Dataset, column: int, name: str) -> Dataset:
-    """The column after the last feature is the label."""
+    """Rename a column. The one after the last feature is the label."""
     if column == len(data.features):
         return replace(data, label=name, edited=True)
     features = [name if i == column else old for i, old in enumerate(data.features)]

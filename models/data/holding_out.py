@@ -1,4 +1,4 @@
-"""Parts a table into training rows and test rows."""
+"""Splits a table into training rows and test rows."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +13,7 @@ GOLDEN = (5**0.5 - 1) / 2
 
 
 def held_out(data: Dataset, share: float) -> Mask:
-    """That share of each class, never its first row.
+    """Mark that share of each class, but never its first row.
 
     Multiples of the golden ratio spread the rows evenly, and fall in with no rhythm of the table.
     """
@@ -27,7 +27,7 @@ def held_out(data: Dataset, share: float) -> Mask:
 
 @lru_cache(maxsize=8)
 def training_rows(data: Dataset, share: float) -> Dataset:
-    """They keep their numbers, and the rows that are held out join their `test`, in front."""
+    """Return the training rows, which keep their numbers. The others go first in their `test`."""
     held = held_out(data, share)
     if not held.any():
         return data

@@ -11,7 +11,7 @@ from models.numeric import Floats, Ints
 
 
 def rows_of(training: Dataset, shown: Ints) -> Ints:
-    """Rows of the whole table, whose own test rows are counted on from its last."""
+    """Convert a plot's rows to the whole table's, in which the test rows come last."""
     if training.places is None or training.test is None:
         return shown
     rows = np.concatenate([training.places, training.test.held_out])

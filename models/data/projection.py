@@ -36,12 +36,12 @@ class Projection:
         return self.anchor + points @ self.basis
 
     def cut(self, bias: float, weights: Floats) -> tuple[float, Floats]:
-        """The bias and weights, along the axes, of a linear function within this plane."""
+        """Return the bias and the weights, along the axes, of a linear function in this plane."""
         return bias + float(weights @ self.anchor), self.basis @ weights
 
 
 def mean(x: Floats) -> Floats:
-    """Of the rows. It is finite even where their sum is not."""
+    """Return the mean of the rows. It is finite even where their sum is not."""
     ones = np.ones(len(x))
     with np.errstate(over="ignore", invalid="ignore"):
         means: Floats = ones @ x / max(len(x), 1)
@@ -55,7 +55,7 @@ class Components:
     shares: Floats  # of the total variance
 
     def edge_on(self, normal: Floats, count: int) -> Floats:
-        """`count` unit vectors: one along `normal`, then those across it where the data spread.
+        """Return `count` unit vectors: one along `normal`, then those across it with most spread.
 
         Seen along these axes, a hyperplane with this normal hides nothing behind it.
         """
@@ -69,14 +69,14 @@ class Components:
 
 
 def _upright(vectors: Floats) -> Floats:
-    """Each with its largest entry positive."""
+    """Give each vector the sign that makes its largest entry positive."""
     largest = vectors[np.arange(len(vectors)), np.abs(vectors).round(9).argmax(axis=1)]
     upright: Floats = vectors * np.sign(largest)[:, None]
     return upright
 
 
 def principal_components(x: Floats, count: int) -> Components:
-    """The first `count` components, padded with zeros where there are fewer features."""
+    """Return the first `count` components, padded with zeros where there are fewer features."""
     rows, size = max(len(x), 1), np.abs(x).max(initial=0) or 1.0
     centred = x / size - (x / size).sum(axis=0) / rows
     variances, vectors = np.linalg.eigh(centred.T @ centred / rows)

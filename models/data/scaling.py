@@ -23,7 +23,7 @@ class Scaled:
         return (points - self.offset) / self.unit
 
     def bounded(self, points: Floats) -> Floats:
-        """As `from_raw`, for points that may lie any distance from the data."""
+        """Scale points that may lie at any distance from the data, and keep them finite."""
         with np.errstate(all="ignore"):
             return np.clip(self.from_raw(points), -FAR, FAR)
 

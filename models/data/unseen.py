@@ -66,7 +66,7 @@ class Unseen:
         )
 
     def known_targets(self, width: int) -> Floats:
-        """NaN where there are none of this width."""
+        """Return the targets, or NaN if there are none of this width."""
         if self.targets is not None and self.targets.shape[1] == width:
             return self.targets
         return np.full((len(self), width), np.nan)
@@ -88,7 +88,7 @@ class Unseen:
         return replace(self, labels=tuple(labels))
 
     def with_features(self, count: int, kept: Ints) -> "Unseen":
-        """`kept` pairs a feature's new place with its old one. New features are 0."""
+        """Rearrange the features. `kept` pairs new places with old ones; new features are 0."""
         x = np.zeros((len(self), count))
         x[:, kept[:, 0]] = self.x[:, kept[:, 1]]
         return replace(self, x=x)

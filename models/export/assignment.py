@@ -44,7 +44,7 @@ class Problem:
         return self._weights_after(self.workings[-1])
 
     def has_stayed(self, working: AnyWorking) -> bool:
-        """Whether a step that could have moved the weights left them."""
+        """Return whether a step that could have moved the weights left them as they were."""
         same = np.array_equal(self._weights_after(working), working.before.weights)
         return same and not self.learner.is_frozen(working.before)
 
@@ -54,13 +54,13 @@ class Problem:
 
     @property
     def has_no_line(self) -> bool:
-        """Whether a drawing of lines would stay empty, since no input has any weight."""
+        """Return whether a drawing of lines would stay empty, since no input has any weight."""
         edges = self.worksheet.sketch(self.final_weights).edges
         return bool(edges) and not any(edge.plane[1:].any() for edge in edges)
 
     @property
     def final_columns(self) -> list[Column]:
-        """The weights, or where nothing is learned, all that is found."""
+        """Return the columns of the weights, or all columns if nothing is learned."""
         return [c for c in self.columns if group(c) == "new weight"] or self.columns
 
     def final_answer(self, places: int) -> tuple[str, ...]:
@@ -74,7 +74,7 @@ class Assignment:
     title: str
     steps: int
     task: str | None = None  # None for the usual sentences
-    unasked: frozenset[str] = frozenset()  # families of quantities
+    unasked: frozenset[str] = frozenset()  # groups of quantities
     points: int = 0
     places: int = 4  # decimal
     versions: int = 0  # 0 for the exercise as it is
@@ -97,7 +97,7 @@ class Assignment:
         return not self.versions and is_simplified(self.experiment)
 
     def problems(self) -> list[Problem]:
-        """Raises InputError if there are not that many versions."""
+        """Work out each version. Raise InputError if there are not that many."""
         if not self.versions:
             return [Problem(by_hand(self.experiment), self.steps)]
 
@@ -111,7 +111,7 @@ class Assignment:
         return [column for column in problem.columns if group(column) not in self.unasked]
 
     def for_practice(self, problem: Problem) -> Snapshot:
-        """With blanks for what the sheet asks."""
+        """Return the exercise with blanks for what the sheet asks."""
         view = ViewState(central="steps", checking="all", unasked=tuple(sorted(self.unasked)))
         return Snapshot(problem.experiment, view=view)
 

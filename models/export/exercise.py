@@ -24,7 +24,7 @@ LARGEST = 100  # of the weights that a version reaches
 
 
 def steps_asked(experiment: Experiment) -> int:
-    """Fewer, where each has many weights."""
+    """Return how many steps to ask for. They are fewer where each has many weights."""
     settings, weights = experiment.settings, experiment.learner().start().weights.size
     if weights <= 8:
         return MOST_STEPS[settings.rule]
@@ -32,12 +32,12 @@ def steps_asked(experiment: Experiment) -> int:
 
 
 def steps_run(experiment: Experiment, most: int) -> int:
-    """Fewer than `most` where the run ends before."""
+    """Return `most`, or the number of steps if the run ends before."""
     return state_after(experiment.learner(), most).step
 
 
 def by_hand(experiment: Experiment) -> Experiment:
-    """The experiment itself if it is small and typed; else an excerpt, rounded to two decimals."""
+    """Return the experiment if it is small and typed, or else an excerpt with two decimals."""
     experiment.data.require_samples()
     settings, data = experiment.settings, experiment.data
     typed = not isinstance(settings.initial_weights, str) and settings.scaling == "none"
@@ -82,7 +82,7 @@ def _excerpt(experiment: Experiment) -> Dataset:
 def versions(
     experiment: Experiment, number: int, steps: int, answer: Callable[[Experiment], Hashable]
 ) -> list[Experiment]:
-    """Exercises with short numbers, different answers, and the same number of updates."""
+    """Make exercises with short numbers, different answers, and the same number of updates."""
     by_updates: dict[int, dict[Hashable, Experiment]] = {}
     base = by_hand(experiment)
     if base is not experiment:  # a teacher's own exercise keeps its rule and its size
@@ -112,7 +112,7 @@ def _candidates(base: Experiment) -> Iterator[Experiment]:
 
 
 def _updates(experiment: Experiment, steps: int) -> int | None:
-    """How many of the steps move the weights; None if the exercise is not worth setting."""
+    """Count the steps that move the weights. Return None if the exercise is not worth setting."""
     learner = experiment.learner()
     states = [learner.start()]
     if learner.is_frozen(states[0]):

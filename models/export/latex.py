@@ -63,7 +63,7 @@ def _matrices(shown: Matrix | Formula, digits: int) -> str:
 
 
 def table_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> str:
-    """The columns of the Steps view, with a rule after each epoch."""
+    """Write the columns of the Steps view, with a line after each epoch."""
     learner = experiment.learner()
     layout, names = Layout.of(learner), list(map(text, place_names(learner)))
     initial = [f"${to_latex(cell_text(q, digits))}$" if q else "" for q in layout.initial()]
@@ -99,7 +99,7 @@ def _across(rows: list[list[str]]) -> list[slice]:
 
 
 def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> bytes:
-    """A whole document: the features' names, the rule and the table."""
+    """Write a whole document, with the features' names, the rule and the table."""
     learner, data = experiment.learner(), experiment.data
     working, letter = Layout.of(learner).first, experiment.settings.symbols.input
     named = [

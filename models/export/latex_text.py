@@ -53,7 +53,7 @@ def text(words: str) -> str:
 
 
 def needs_kotex(latex: str) -> bool:
-    """Only the signs that kotex has are left as they are. All others become ASCII."""
+    """Return whether any sign is left that is not ASCII. `text` leaves only those of kotex."""
     return not latex.isascii()
 
 

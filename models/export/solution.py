@@ -35,7 +35,7 @@ def _rounded(value: float, places: int) -> Decimal:
 
 
 def _signed(value: float, places: int) -> tuple[str, str]:
-    """= or ≈, and the number. One that is rounded keeps its last zeros."""
+    """Return = or ≈, and the number. One that is rounded keeps its last zeros."""
     near = _rounded(value, places)
     if near == _trusted(value):
         return "=", spell(near.normalize(CALCULATOR))
@@ -64,7 +64,7 @@ def _cut(term: Term, places: int) -> Term:
 
 
 def _with_numbers(term: Term, wanted: float, places: int) -> tuple[str, str]:
-    """Operands get more places only where a calculator would not otherwise give the result."""
+    """Put in the numbers, with more places only where a calculator needs them for the result."""
     for enough in range(places, TRUSTED_DIGITS + 1):
         cut = _cut(term, enough)
         if _rounded(float(evaluate(cut)), places) == _rounded(wanted, places):
@@ -74,7 +74,7 @@ def _with_numbers(term: Term, wanted: float, places: int) -> tuple[str, str]:
 
 
 def _line(quantity: Quantity, term: Term, places: int) -> str:
-    """Markup."""
+    """Write one line of arithmetic as markup."""
     parts, (closing, result) = [quantity.symbol], _result(quantity, places)
     if isinstance(term, Operation) and term.operator.rank is not Rank.RELATION:
         opening, numbers = _with_numbers(term, float(quantity.value), places)
@@ -97,7 +97,7 @@ def _has_stayed(quantity: Quantity) -> bool:
 def lines(
     working: AnyWorking, columns: Iterable[Column], places: int, untold: Container[str] = ()
 ) -> list[str]:
-    """The working of these columns, each after whatever it needs. Unmoved weights are left out."""
+    """Work out these columns, each after whatever it needs. Unmoved weights are left out."""
     told: set[Key] = set()
 
     def tell(quantity: Quantity, wanted: bool) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A run, step by step, as named numbers."""
+"""Runs a learner up to a step, and reports the progress."""
 
 from models.progress import report_progress
 from models.run.learner import AnyLearner, State
@@ -7,7 +7,7 @@ STRIDE = 2000  # steps between reports of progress
 
 
 def state_after(learner: AnyLearner, steps: int) -> State:
-    """Or the last state, if the run ends before."""
+    """Return the state after that many steps, or the last state if the run ends before."""
     state: State = learner.start()
     last = min(steps, learner.clock.last_step)
     stride = STRIDE if learner.settings.online else 1

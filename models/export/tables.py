@@ -50,7 +50,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def steps_table(experiment: Experiment, steps: int) -> bytes:
-    """Row 0 holds the initial weights."""
+    """Write a row for each step. Row 0 holds the initial weights."""
     learner = experiment.learner()
     layout, start, places = Layout.of(learner, whole=True), learner.start(), place_names(learner)
     if (planned := min(steps, experiment.clock.last_step)) * start.weights.size > CELLS.most:
@@ -68,7 +68,7 @@ def weights_table(experiment: Experiment, steps: int) -> bytes:
 
 
 def results_table(experiment: Experiment, steps: int) -> bytes:
-    """The training rows in their own units, with what the model makes of each sample."""
+    """Write the training rows in their own units, with what the model makes of each."""
     learner, data = experiment.learner(), experiment.data
     columns: Columns = []
     if data.places is not None:
@@ -93,7 +93,7 @@ def results_table(experiment: Experiment, steps: int) -> bytes:
 
 
 def unseen_table(experiment: Experiment, steps: int) -> bytes:
-    """The test rows in their own units, with what the model makes of each."""
+    """Write the test rows in their own units, with what the model makes of each."""
     learner, data = experiment.learner(), experiment.data
     state = state_after(learner, steps)
     with np.errstate(all="ignore"):

@@ -1,1 +1,1 @@
-"""What reads a working: the table of steps, the questions, and the check of a student's work."""
+"""The table of steps, the quiz's questions, and the check of a student's work."""

@@ -60,7 +60,7 @@ class Marking:
 
     @property
     def slips(self) -> list[Slip]:
-        """Every slip that fits the first mistake, starting with the one that explains most.
+        """Return the slips that fit the first mistake, starting with the one that explains most.
 
         A slip must also fit the like mistakes of that step, or it would fit only by chance.
         """
@@ -78,14 +78,14 @@ class Marking:
 
 
 def can_check(experiment: Experiment) -> bool:
-    """Whether the table has all its columns, and a person could fill it in."""
+    """Return whether the table has all its columns, and a person could fill it in."""
     settings, data = experiment.settings, experiment.data
     few = settings.online or len(data) <= BY_HAND
     return few and len(data) > 0 and settings.weight_count(data) <= FEW_WEIGHTS
 
 
 def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
-    """Also past the epoch in which the run converges: a student's may go on."""
+    """Yield each step's working, even after the run converges, as a student's may go on."""
     state = learner.start()
     for step in range(min(steps, learner.clock.last_step)):
         report_progress(step / steps)
@@ -98,7 +98,7 @@ def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
 
 
 def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Marking:
-    """A near tie goes the way that fits the student's numbers.
+    """Mark a student's answers. A near tie goes the way that fits their numbers.
 
     Without `naming` it looks for no slips, and ends with the step of the first mistake.
     """
@@ -115,7 +115,7 @@ def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Mark
 
 
 def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
-    """`tipped` with one more choice gone the other way, the latest first."""
+    """Yield `tipped` with one more choice gone the other way, starting with the latest choice."""
     for row in reversed(rows):
         for key, choice in list(row.student.choices.items()):
             for rival in row.student.rivals(choice):
@@ -196,7 +196,7 @@ def _mark(
 def typed_entries(
     item: Quantity | Members, text: str, working: AnyWorking
 ) -> list[tuple[Quantity, Typed]]:
-    """What a text says of a quantity, or of each sample of a set. Nothing, if it is no answer."""
+    """Read the value of a quantity, or of each sample of a set. Other text gives an empty list."""
     if isinstance(item, Quantity):
         typed = Typed.read(text, working.label_values() if item.group.name == "output" else None)
         return [] if typed is None else [(item, typed)]
@@ -214,7 +214,7 @@ def _on_their_numbers(quantity: Quantity, student: StudentStep) -> Quantity:
 
 
 def other_textbook(experiment: Experiment, answers: Answers) -> dict[str, object] | None:
-    """For a table with mistakes: the changes to a book under which it has none, if there is one."""
+    """Return the changes to another textbook under which the table is right, if there is one."""
     tried = [_conventions(experiment.settings)]
     labels = {column.label for column in Layout.of(experiment.learner()).columns}
     last = min(experiment.clock.last_step, MOST_ROWS)
@@ -236,7 +236,7 @@ def other_textbook(experiment: Experiment, answers: Answers) -> dict[str, object
 
 
 def _conventions(settings: Settings) -> object:
-    """All that decides the table's numbers. Of the notation, that is two signs."""
+    """Return all that decides the table's numbers. Only two signs of the notation do."""
     threshold = settings.needs_labels and settings.has_threshold
     delta = settings.has_deltas and settings.symbols.delta
     return settings.changed({"notation": "lesson"}), threshold, delta

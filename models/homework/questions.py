@@ -50,18 +50,18 @@ class Question:
 
     @property
     def digits(self) -> int:
-        """Of the givens: enough to work from, and to tell any two of a kind apart."""
+        """Return the digits that the givens need, to work from and to tell any two apart."""
         needed = [work_out(each, GIVEN_DIGITS, math.inf).digits for each in self.asked]
         pairs = ((a, b) for a in self.givens for b in self.givens if a.group is b.group)
         return max([*needed, *(digits_to_tell(a.value, b.value) for a, b in pairs)])
 
     @property
     def answer_digits(self) -> int:
-        """More than usual where three would not show that a weight has moved."""
+        """Return the digits of an answer: three, or enough to show that a weight has moved."""
         return max(digits_to_tell(q.value, q.old.value) if q.old else DIGITS for q in self.asked)
 
     def judge(self, text: str) -> Verdict | None:
-        """None if the text is no answer to this question at all."""
+        """Judge a typed answer. Return None if the text is no answer to this question at all."""
         if (values := self._read(text)) is None:
             return None
         missed = [
@@ -105,7 +105,7 @@ def _is_right(typed: float, quantity: Quantity) -> bool:
 
 
 def questions(frame: AnyFrame) -> list[Question]:
-    """About a frame that is not yet shown. Only what can be worked out from its givens is asked."""
+    """Return the questions about the next frame that can be worked out from a few givens."""
     board, working = board_of(frame, BoardOptions()), working_of(frame)
     found = []
     for asked in (board.asked, board.asked_next):
@@ -123,7 +123,7 @@ def questions(frame: AnyFrame) -> list[Question]:
 
 
 def _givens(asked: Sequence[Quantity], hidden: str = "") -> list[Quantity]:
-    """Those of a kind together. The family `hidden` gives way to its own operands."""
+    """Return the operands by group. One in the group `hidden` is replaced by its own operands."""
     found: dict[object, Quantity] = {}
     for operand in (each for q in asked if q.term for each in _operands(q.term, hidden)):
         found[operand.key] = operand

@@ -22,7 +22,7 @@ class Typed(NamedTuple):
 
     @classmethod
     def read(cls, text: str, names: Mapping[str, float] | None = None) -> "Typed | None":
-        """`names` are other ways to write a value, such as a class's name."""
+        """Read a typed number. `names` are other ways to write one, such as a class's name."""
         text = text.strip().removeprefix("≈")
         if names and text.casefold() in names:
             return cls(names[text.casefold()])
@@ -51,7 +51,7 @@ class Precision(NamedTuple):
         return cls(decimals, max([2, *(each.digits for each in numbers)]))
 
     def unit(self, value: float) -> float:
-        """Of the last place."""
+        """Return the size of one in the last place that is kept of a value."""
         power = math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else -math.inf
         return float(10.0 ** max(-self.decimals, min(power + 1 - self.digits, 0)))
 
@@ -63,7 +63,7 @@ class Precision(NamedTuple):
         return own if typed.decimals >= FEWEST_DECIMALS else min(self.unit(typed.value), own)
 
     def loss(self, value: float) -> float:
-        """The most that rounding or cutting off could change `value` by."""
+        """Return the most that rounding or cutting off could change a value by."""
         unit = self.unit(value)
         short = not math.isfinite(value) or abs(math.remainder(value, unit)) <= NOISE * unit
         return 0 if short else max(abs(math.fmod(value, unit)), min(abs(value), unit / 2))
@@ -75,7 +75,7 @@ class Estimate(NamedTuple):
     tainted: bool = False  # it follows from a mistake
 
     def allows(self, typed: float, unit: float) -> bool:
-        """Whether `typed` is this, rounded or cut off at `unit`."""
+        """Return whether `typed` is this value, rounded or cut off at `unit`."""
         gap, noise = abs(typed - self.value), NOISE * max(abs(typed), abs(self.value)) + 1e-300
         cut_off = abs(typed) < abs(self.value) and typed * self.value >= 0 and gap < unit - noise
         return gap <= unit / 2 + self.slack + noise or cut_off
@@ -106,7 +106,7 @@ class StudentStep:
         return Estimate(value, slack + self.precision.loss(value), tainted)
 
     def expected(self, quantity: Quantity) -> Estimate:
-        """What its term gives."""
+        """Return what the quantity's term gives on the student's numbers."""
         if quantity.key not in self._expected:
             self._expected[quantity.key] = self._work_out(quantity)
         return self._expected[quantity.key]
@@ -117,7 +117,7 @@ class StudentStep:
         return self.expected(quantity) if own is None else Estimate(own)
 
     def as_short_as(self, typed: Typed) -> "StudentStep":
-        """Return a hand that rounds on the way to as few decimals as `typed` shows."""
+        """Return this step, rounded on the way to as few decimals as `typed` shows."""
         if not FEWEST_DECIMALS <= (decimals := typed.decimals or 0) < self.precision.decimals:
             return self
         return StudentStep(
@@ -129,7 +129,7 @@ class StudentStep:
         self._expected.clear()
 
     def rivals(self, choice: Quantity) -> list[float]:
-        """What else an output or a winner could be, where rounding may have tipped a near tie."""
+        """Return what else an output or a winner could be, if rounding tipped a near tie."""
         term = choice.term
         assert term
 
@@ -156,7 +156,7 @@ class StudentStep:
         jotted: list[float] = []
 
         def value(nudged: Key | int | None = None) -> float:
-            """With one operand, or the nth jotted number, as far off as rounding could take it."""
+            """Evaluate the term with one operand, or the nth jotted number, rounded badly."""
             jotted.clear()
 
             def read(operand: Quantity) -> float:

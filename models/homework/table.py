@@ -21,7 +21,7 @@ MOST_KEPT = 500  # rows
 
 
 def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorking]:
-    """Of each step after `state` up to `last`, or up to where the run ends."""
+    """Yield the working of each step after `state`, up to `last` or the end of the run."""
     last = min(last, learner.clock.last_step)
     while state.step < last:
         report_progress(state.step / last)
@@ -67,12 +67,12 @@ class Layout:
         return cls(first.columns(whole), first)
 
     def initial(self) -> list[Quantity | None]:
-        """Row 0: the initial weights, under the new ones."""
+        """Return row 0, which has the initial weights in the columns of the new weights."""
         items = (self.first.item(c) if c.key[0] == "new weight" else None for c in self.columns)
         return [item.old if isinstance(item, Quantity) else None for item in items]
 
     def values(self, working: AnyWorking) -> list[float | str]:
-        """A family at a time, as there can be thousands of columns."""
+        """Return a step's values. They are read by group, as there can be thousands."""
         row: list[float | str] = []
         for column, index in self._runs:
             item = working.item(column)
@@ -107,7 +107,7 @@ class Rows:
         return self._made.get(step) if step else self._start
 
     def make(self, steps: range, known: Sequence[State]) -> int:
-        """By replay from the nearest of the `known` states. Returns the last step."""
+        """Make the rows by replay from the nearest of the `known` states. Return the last step."""
         missing = [step for step in steps if self.get(step) is None]
         for working in self.between(missing[0], missing[-1], known) if missing else ():
             cells = [cell_text(working.item(column), self.digits) for column in self.layout.columns]

@@ -30,7 +30,7 @@ class ViewState:
     matrix: bool = False  # and writes the step with vectors and matrices
     digits: Annotated[int, Meta(ge=FEWEST_DIGITS, le=MOST_DIGITS)] = DIGITS
     checking: Literal["", "all", "weights"] = ""  # what the Steps view has blanked
-    unasked: tuple[str, ...] = ()  # families of quantities that it then leaves out
+    unasked: tuple[str, ...] = ()  # groups of quantities that it then leaves out
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
@@ -52,7 +52,7 @@ class ViewState:
 
     @property
     def chose_axes(self) -> bool:
-        """Until then, a classifier shows a view in which every sample is on its true side."""
+        """Return whether the user chose axes. Otherwise each sample is drawn on its true side."""
         return self.axes is not None or self.pca
 
     def for_other_data(self) -> "ViewState":

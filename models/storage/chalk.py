@@ -65,7 +65,7 @@ class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tr
 
 
 class _Pinned(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """Without data of its own, it is the experiment with these settings changed."""
+    """A pinned run. Without data of its own, it is the experiment with these settings changed."""
 
     settings: dict[str, Any] = {}
     data: _Data | None = None
@@ -105,7 +105,7 @@ def decode(text: str, kind: type[FileT]) -> FileT:
 
 
 def encode(file: Versioned) -> bytes:
-    """JSON with a line for each top-level key."""
+    """Write JSON with a line for each top-level key."""
     lines = (
         b'  "%s": %s' % (key.encode(), msgspec.json.encode(value))
         for key, value in msgspec.structs.asdict(file).items()
@@ -173,7 +173,7 @@ def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, .
 
 
 def _pack_test(test: Unseen, data: Dataset) -> _Test:
-    """Only with answers of the kind that the data have now: labels, or so many targets."""
+    """Pack the test rows, with their answers if those are of the kind that the data have."""
     y: list[Any] = [None if name is None else class_label(name) for name in test.labels]
     if data.targets is not None:
         targets = test.known_targets(data.targets.shape[1])
@@ -239,7 +239,7 @@ def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
 
 
 def pack_view(view: ViewState) -> dict[str, Any]:
-    """Only what differs from the default."""
+    """Keep only what differs from the default view."""
     default = vars(ViewState())
     return {key: value for key, value in vars(view).items() if value != default[key]}
 

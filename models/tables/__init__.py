@@ -1,1 +1,1 @@
-"""From a table file as people really save it, to a data set."""
+"""Reads table files, as people really save them, into data sets."""

@@ -42,12 +42,12 @@ class Kind(StrEnum):
 
 
 def label_key(text: str) -> str:
-    """Equal for labels that differ only in case, spaces or a closing full stop."""
+    """Return a key that ignores case, spaces and a closing full stop."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def yes_of(values: Sequence[str]) -> str | None:
-    """The one that means yes, if the values are a yes and a no."""
+    """Return the value that means yes, if the values are a yes and a no."""
     yes = [value for value in values if label_key(value) in YES]
     paired = len(values) == 2 and yes and any(label_key(value) in NO for value in values)
     return yes[0] if paired else None
@@ -78,7 +78,7 @@ class Column:
 
     @cached_property
     def words(self) -> Mask:
-        """The cells that are neither numbers nor gaps."""
+        """Mark the cells that are neither numbers nor gaps."""
         words = np.isnan(self.numbers)
         words[words] = [not is_gap(self.cells[i]) for i in np.flatnonzero(words).tolist()]
         return words
@@ -89,7 +89,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether it holds numbers, and any words among them are slips."""
+        """Return whether the column holds numbers, and any words among them are mistakes."""
         numbers = np.count_nonzero(~np.isnan(self.numbers))
         if not numbers:
             return False
@@ -106,7 +106,7 @@ class Column:
 
     @cached_property
     def labels(self) -> list[str | None]:
-        """Each cell as a class, or None for a gap. Case and spaces make no difference."""
+        """Return each cell's class, or None for a gap. Case and spaces make no difference."""
         spellings: dict[str, str] = {}
         classes: dict[str, str | None] = {}
         numbers = dict(zip(self.cells, self.numbers.tolist(), strict=True))
@@ -121,7 +121,7 @@ class Column:
 
     @cached_property
     def values(self) -> list[str]:
-        """The different labels, in an order that does not depend on the rows'."""
+        """Return the different labels, in an order that does not depend on the rows' order."""
         return sorted({label for label in self.labels if label is not None}, key=label_key)
 
     @cached_property
@@ -141,11 +141,11 @@ class Column:
 
     @property
     def marked(self) -> list[str]:
-        """The words that get a 0/1 feature: each of them, but of two only the yes or the last."""
+        """Return the words that get a 0/1 feature. Of two words, only the yes or the last does."""
         return [yes_of(self.values) or self.values[1]] if len(self.values) == 2 else self.values
 
     def features(self, name: str) -> dict[str, Floats]:
-        """As numbers, by name. That of a word is “column=word”, so another table can match it."""
+        """Return the features by name. A word's is “column=word”, which another table can match."""
         if self.is_numeric:
             return {name: self.numbers}
         places = {value: i for i, value in enumerate(self.values)}
@@ -173,7 +173,7 @@ class Column:
 
 
 def is_id(column: Column, columns: Sequence[Column]) -> bool:
-    """Whether a column of whole numbers only tells the rows apart."""
+    """Return whether a column of whole numbers only tells the rows apart."""
     rows, values, first = len(column.cells), column.distinct, column is columns[0]
     if not (first or column.is_called_id) or not column.is_numeric or not column.is_whole:
         return False

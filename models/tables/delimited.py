@@ -23,7 +23,7 @@ def split(text: str, separator: str | None) -> Sheet:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """One at a time, so that a large text is not held twice."""
+    """Yield the lines one at a time, so that a large text is not held twice."""
     return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
@@ -51,13 +51,13 @@ def _prepared(line: str, separator: str) -> str:
 
 
 def _swallowed_rows(record: Row, separator: str) -> bool:
-    """Whether the text in a cell of several lines is really the rows that followed a quote."""
+    """Return whether a cell of several lines really holds the rows after an unclosed quote."""
     lines = (line for cell in record for line in cell.split("\n")[1:])
     return any(separator in ln and any(map(is_number, ln.split(separator))) for ln in lines)
 
 
 def _fit(text: str, separator: str) -> float:
-    """How much the start of the text looks like a table when split this way."""
+    """Score how much the start of the text looks like a table when it is split this way."""
     rows: list[Row] = []
     try:
         records = (r for r in _records(lines_of(text), separator) if any(r) and not is_comment(r))
@@ -88,7 +88,7 @@ def _fit_of_words(rows: list[Row], narrowest: int) -> float:
 
 
 def _without_padding_tabs(rows: dict[int, Row]) -> dict[int, Row]:
-    """Extra tabs that only line the columns up are no gaps."""
+    """Remove the extra tabs that only line the columns up, so that they are not read as gaps."""
     body = [row for row in rows.values() if not is_comment(row)]
     if len(set(map(len, body))) > 1 and len({sum(map(bool, row)) for row in body}) == 1:
         return {number: [cell for cell in row if cell] for number, row in rows.items()}

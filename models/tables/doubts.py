@@ -25,7 +25,7 @@ class Doubt:
 def doubts(
     sheet: Sheet, chosen_encoding: bool, table: Table, roles: Sequence[Role], wishes: Wishes
 ) -> list[Doubt]:
-    """Nothing that the user has decided is in doubt."""
+    """List the doubtful guesses. Nothing that the user has decided is in doubt."""
     guessed = {c: r for c, r in zip(table.columns, roles, strict=True) if c not in wishes.roles}
     found = []
     if not chosen_encoding and sheet.encoding and not sheet.encoding.startswith("utf"):
@@ -67,7 +67,7 @@ def _is_vouched_for(label: Column, table: Table) -> bool:
 
 
 def _is_weak(label: Column, table: Table) -> bool:
-    """Whether only its place at the front speaks for it, or the other columns speak against it."""
+    """Return whether a label was chosen only for being first, or is unrelated to the rest."""
     columns = usable(table)
     weak = [label] == columns[:1] or is_incidental(label, columns)
     return weak and bool(label.header) and not _is_vouched_for(label, table)

@@ -25,7 +25,7 @@ _NO_TABLES = {
 
 
 def read(text: str) -> Sheet | None:
-    """None for text in none of these formats."""
+    """Read text in one of these formats. Return None for any other text."""
     start = text[:MEGABYTE]
     if _ARFF.search(start):
         return _read_arff(text)
@@ -95,7 +95,7 @@ def _unquoted(word: str) -> str:
 
 
 def _is_libsvm(start: str) -> bool:
-    """Whether the first rows are each a label and pairs of index:value, and not times of day."""
+    """Return whether the first rows are a label and index:value pairs, and not times of day."""
     lines = [line.partition("#")[0].strip() for _number, line in islice(_lines(start, "#"), 3)]
     return all(map(_LIBSVM_ROW.fullmatch, lines)) and any(
         re.search(r"\s\d+:(?!\d\d(\s|$))|:.*:", line) for line in lines
@@ -125,7 +125,7 @@ def _read_libsvm(text: str) -> Sheet:
 
 
 def _read_tsplib(text: str, start: int) -> Sheet:
-    """Each town's number and coordinates, up to the next keyword."""
+    """Read each town's number and coordinates, up to the next keyword."""
 
     def towns() -> Iterator[tuple[int, str]]:
         return takewhile(lambda each: not each[1][0].isalpha(), _lines(text[start:], "#"))

@@ -29,7 +29,7 @@ class Layout:
 
 
 def find_layout(sheet: Sheet, header_row: int | None = None) -> Layout:
-    """With `header_row` given, only what lies below it is data; 0 means no header."""
+    """Find the header and the data. Data lie below a given `header_row`; 0 means no header."""
     if sheet.headers and sheet.rows:
         return Layout(0, list(sheet.headers), sheet.rows, len(sheet.headers))
     rows = {n: r for n, r in sheet.rows.items() if n > (header_row or 0) and not is_comment(r)}
@@ -121,14 +121,14 @@ class _Shape:
 
 
 def _gives_sizes(row: Row, below: int, shape: _Shape) -> bool:
-    """A first line with the numbers of rows and features, as some programs write."""
+    """Return whether a first line gives the numbers of rows and features, as some files do."""
     sizes = {str(below), str(shape.length), str(shape.length - 1)}
     odd = len(row) != shape.length or shape.words_for_numbers(row) > 1
     return odd and below > 2 and set(row[:2]) <= sizes
 
 
 def _guess_heading(sheet: Sheet, rows: dict[int, Row], shape: _Shape) -> tuple[list[int], int]:
-    """The numbers of the rows that name the columns, and of the first row of data."""
+    """Return the numbers of the rows that name the columns, and of the first row of data."""
     first = shape.first_data_row(rows)
     top = [number for number in islice(rows, MARGIN) if number >= first][:4]
     if names := _names_among_data([rows[n] for n in top], rows.get(first - 1, []), shape):
@@ -157,7 +157,7 @@ def _guess_heading(sheet: Sheet, rows: dict[int, Row], shape: _Shape) -> tuple[l
 
 
 def _names_among_data(top: list[Row], above: Row, shape: _Shape) -> int:
-    """How many of the first rows that look like data are names of columns after all."""
+    """Count the first rows that look like data but are really the names of columns."""
     row, numbers = top[0], shape.numbers(top[0])
     if not shape.numeric:  # names do not recur in their columns, as values do
         others = [other for other in zip(*shape.columns, strict=False) if list(other) != row]
@@ -185,7 +185,7 @@ def _names_each_column(row: Row, shape: _Shape) -> bool:
 
 
 def _is_keyword(row: Row, sheet: Sheet) -> bool:
-    """A line such as “TYPE : map” above a table of blanks."""
+    """Return whether this is a line such as “TYPE : map”, above a table that is split at blanks."""
     return sheet.separator == " " and (row[0].endswith(":") or row[1:2] in ([":"], ["="]))
 
 
@@ -194,7 +194,7 @@ def _distinct(row: Row, shape: _Shape) -> int:
 
 
 def _names(heading: dict[int, Row], shape: _Shape) -> tuple[int, Row]:
-    """The row with the most names. Where they repeat or are missing, the other rows add theirs."""
+    """Return the number of the row with most names, and its names, completed by the other rows."""
     if not heading:
         return 0, []
     best = max(heading, key=lambda number: _distinct(heading[number], shape))
@@ -212,7 +212,7 @@ def _names(heading: dict[int, Row], shape: _Shape) -> tuple[int, Row]:
 
 
 def _spread(row: Row) -> Row:
-    """A name in merged cells stands for the empty ones to its right."""
+    """Copy each name into the empty cells to its right, as merged cells mean it."""
     spread = row[:1]
     for cell in row[1:]:
         spread.append(cell or spread[-1])
@@ -227,7 +227,7 @@ def _uncommented(row: Row, shape: _Shape) -> Row:
 
 
 def _trim(body: dict[int, Row], shape: _Shape) -> None:
-    """Removes footnotes, and the totals at either end."""
+    """Remove the footnotes, and the totals at either end."""
     while len(body) > 1:
         first, last = next(iter(body)), next(reversed(body))
         filled = sum(map(bool, body[last]))
@@ -241,7 +241,7 @@ def _trim(body: dict[int, Row], shape: _Shape) -> None:
 
 
 def _is_total(number: int, body: dict[int, Row], shape: _Shape) -> bool:
-    """Whether the row is called a total, or has a name and holds the sums of the other rows."""
+    """Return whether a row is called a total, or has a name and holds the other rows' sums."""
     row = body[number]
     names = [cell for cell in row[: max(min(shape.numeric, default=0), 1)] if cell]
     names = [name for name in names or [next(filter(None, row))] if not is_number(name)]
@@ -291,5 +291,5 @@ def _filled_length(row: Row) -> int:
 
 
 def _commonest(sizes: list[int]) -> int:
-    """Weighted by size, so that a few lines of details do not outvote a short table."""
+    """Return the commonest size, weighted by size so that short notes do not outvote a table."""
     return max(Counter(sizes).items(), key=lambda pair: pair[0] * pair[1])[0]

@@ -19,7 +19,7 @@ from models.tables.table import Table
 def read_test_rows(
     path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
 ) -> Unseen:
-    """Columns are matched by name if both tables have names, else by place."""
+    """Read test rows. Columns are matched by name if both tables have names, or else by place."""
     table = Table.of(read_sheet(path, None, encoding), None, decimal)
     sources = [_source(name, table) for name in data.features]
     needed = list(dict.fromkeys(name for name, _word in sources))
@@ -54,7 +54,7 @@ def _named(table: Table, *names: str) -> Column | None:
 
 
 def _source(feature: str, table: Table) -> tuple[str, str | None]:
-    """The column that a feature comes from, and the word that it marks, if it is “column=word”."""
+    """Return the column that a feature comes from, and its word if it is “column=word”."""
     if "=" not in feature or _named(table, feature):
         return feature, None
     splits = [(feature[:i], feature[i + 1 :]) for i, sign in enumerate(feature) if sign == "="]
@@ -62,7 +62,7 @@ def _source(feature: str, table: Table) -> tuple[str, str | None]:
 
 
 def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
-    """Empty if one of the tables has no names."""
+    """Match the columns by name. Return nothing if one of the tables has no names."""
     found = {name: column for name in needed if (column := _named(table, name, data.word(name)))}
     if len(found) == len(needed):
         return found
@@ -90,7 +90,7 @@ def _by_place(table: Table, data: Dataset, needed: list[str]) -> dict[str, Colum
 
 
 def _label_column(columns: list[Column], data: Dataset) -> Column | None:
-    """The one with the label's name, else the last of those that hold the most known classes."""
+    """Find the column with the label's name, or else the last that holds most known classes."""
     if data.y is None or not columns:
         return None
     for column in columns:
@@ -109,7 +109,7 @@ def _label_column(columns: list[Column], data: Dataset) -> Column | None:
 
 
 def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
-    """By name if both tables have names. Else those in the same places, or the last numbers."""
+    """Find the targets by name, or without names by place, or else as the last numbers."""
     count, sources = target_count(data), data.target_columns
     numeric = [column for column in columns if column.is_numeric]
     if any(header for header, _place in sources) and any(column.header for column in numeric):
@@ -125,7 +125,7 @@ def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
 
 
 def _check_words(column: Column, words: list[str], training: Floats) -> None:
-    """Words that are spelt otherwise in the test file would all be read as “none of these”."""
+    """Refuse words that the test file spells otherwise: all would be read as “none of these”."""
     known = set(map(label_key, words))
     cells = [label for label in column.labels if label is not None]
     others = [cell for cell in cells if label_key(cell) not in known]
@@ -145,7 +145,7 @@ def _check_words(column: Column, words: list[str], training: Floats) -> None:
 
 
 def _feature(table: Table, column: Column, word: str | None) -> Floats:
-    """NaN for a gap."""
+    """Return a feature's values, with NaN for each gap."""
     if word is not None:
         marked = {value for value in column.values if label_key(value) == label_key(word)}
         return np.where(column.gaps, np.nan, [label in marked for label in column.labels])

@@ -66,7 +66,7 @@ def named_parts(text: str) -> list[tuple[str, Block]]:
 
 
 def printed(text: str) -> Block | None:
-    """The rows of `[1 2; 3 4]`, `(1, −1)ᵀ` or a block of cells; None unless all are numbers."""
+    """Read `[1 2; 3 4]`, `(1, −1)ᵀ` or a block of cells. Return None unless all are numbers."""
     for pattern, plain in _REWRITTEN:
         text = re.sub(pattern, plain, text)
     text, marks = _TRANSPOSED.subn("", text)

@@ -45,7 +45,7 @@ def is_gap(cell: str) -> bool:
 
 
 def spellings(cell: str) -> tuple[dict[str, float], str]:
-    """The cell's value under each decimal mark that can read it, and its unit."""
+    """Return a cell's value under each decimal mark that can read it, and its unit."""
     text = unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"})
     parts = _PARTS.fullmatch(text) if len(text) < 400 else None
     if not parts or _RAISED.search(cell):
@@ -66,7 +66,7 @@ def is_number(cell: str) -> bool:
 
 
 def typed_number(text: str) -> float | None:
-    """A number typed into a field: a decimal with either mark, or a fraction."""
+    """Read a number typed into a field: a decimal with either mark, or a fraction."""
     # Brackets and a minus behind make a number negative only in a table of accounts.
     pieces = re.sub(r"\(([^()]*)\)", r" \1 ", text).split("/")
     parts = [spellings(piece.strip()) for piece in pieces]
@@ -82,7 +82,7 @@ def typed_number(text: str) -> float | None:
 
 
 def typed_numbers(text: str) -> list[float] | None:
-    """A typed vector, such as (0.5, −1/3)."""
+    """Read a typed vector, such as (0.5, −1/3)."""
     values = [typed_number(part) for part in re.findall(r"[^\s,;()\[\]{}#]+", text)]
     return None if None in values else [value for value in values if value is not None]
 
@@ -116,7 +116,7 @@ class Spelt:
 
     @classmethod
     def _plain(cls, cells: Sequence[str]) -> "Spelt | None":
-        """The quick way for a large column of plain numbers whose decimal point is clear."""
+        """Read a large column quickly, if it has plain numbers whose decimal point is clear."""
         joined = "".join(cells)
         if len(cells) < 1000 or not _PLAIN.fullmatch(joined):
             return None
@@ -130,18 +130,18 @@ class Spelt:
         return cls({".": values, ",": np.full(len(cells), np.nan) if "." in joined else values})
 
     def evidence(self) -> str | None:
-        """The mark that reads more of the column."""
+        """Return the decimal mark that reads more of the column."""
         point, comma = (np.count_nonzero(~np.isnan(self.by_mark[mark])) for mark in ".,")
         return None if point == comma else "." if point > comma else ","
 
     def disputed(self) -> list[int]:
-        """The rows, such as 1,395, whose value depends on the mark."""
+        """Return the rows, such as 1,395, whose value depends on the decimal mark."""
         point, comma = self.by_mark["."], self.by_mark[","]
         return list(np.flatnonzero((point < comma) | (point > comma)).tolist())
 
 
 def _unit_factors(units: list[str], sizes: Floats) -> Floats:
-    """What to divide each number by to bring a column to one unit, or NaN where that is unknown."""
+    """Return what to divide each number by to give a column one unit. NaN means unknown."""
     usual = Counter(filter(None, units)).most_common(1)[0][0]
     marked, bare = (np.array([unit == each for unit in units]) for each in (usual, ""))
     factors = np.where(marked | bare, 1.0, np.nan)

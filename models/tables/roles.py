@@ -37,7 +37,7 @@ class Wishes:
         return self.no_label or bool({Role.LABEL, Role.TARGET} & set(self.roles.values()))
 
     def giving(self, role: Role, columns: tuple[Column, ...], no_label: bool = False) -> Self:
-        """There is one row name at most, and one label or else targets."""
+        """Give columns a role. There is at most one row name, and one label or else targets."""
         rivals = {
             Role.NAME: [Role.NAME],
             Role.LABEL: [Role.LABEL, Role.TARGET],
@@ -48,7 +48,7 @@ class Wishes:
         return replace(self, roles=roles, no_label=self.no_label or no_label)
 
     def carried(self, table: Table) -> Self:
-        """For the same columns, read with another header or decimal mark."""
+        """Carry the wishes over to the same columns, read with another header or decimal mark."""
         by_place = {column.place: role for column, role in self.roles.items()}
         return replace(
             self, roles={c: by_place[c.place] for c in table.columns if c.place in by_place}
@@ -70,7 +70,7 @@ def guess_roles(table: Table, wishes: Wishes | None = None, for_map: bool = Fals
 
 
 def usable(table: Table) -> list[Column]:
-    """Without ids, names, a word that never changes, and columns that are mostly gaps."""
+    """Return the columns other than ids, names, a word that never changes, and mostly gaps."""
     return [
         column
         for column in table.columns
@@ -81,7 +81,7 @@ def usable(table: Table) -> list[Column]:
 
 
 def possible_labels(table: Table, for_map: bool = False) -> list[Column]:
-    """The likeliest first."""
+    """Return the columns that could be the label, starting with the likeliest."""
     columns = usable(table)
     if len(columns) < 2 and not any(c.is_numeric for c in columns):
         return []
@@ -98,14 +98,14 @@ def is_called_label(column: Column) -> bool:
 
 
 def _may_be_classes(column: Column) -> bool:
-    """Its name has vouched for it, so only measurements are ruled out."""
+    """Return whether a column with a label's name holds anything but measurements."""
     if column.holds_classes or not column.is_numeric:
         return len(column.values) > 1 or column.kind is Kind.CATEGORY
     return column.is_whole and len(column.distinct) <= max(min(len(column.cells) / 4, 100), 12)
 
 
 def _ends(table: Table, columns: list[Column]) -> list[Column]:
-    """The last and the first column, where they hold a few values that repeat."""
+    """Return the last and the first column, where they hold a few values that repeat."""
     first, last = columns[0], columns[-1]
     # Numbers next to the rows' names are most likely measurements.
     named = [c.place for c in table.columns if c.kind is Kind.NAME]
@@ -134,14 +134,14 @@ def _ends(table: Table, columns: list[Column]) -> list[Column]:
 
 
 def is_incidental(label: Column, columns: list[Column]) -> bool:
-    """A list of people may give their gender, though the rest has nothing to do with it."""
+    """Return whether a column gives people's gender, and the rest has nothing to do with it."""
     if len(label.cells) < 30 or not _GENDER.fullmatch(label.header):
         return False
     return _told(label, [column for column in columns if column is not label]) < HARDLY_TOLD
 
 
 def _told(label: Column, others: list[Column]) -> float:
-    """How well a linear fit on the other columns tells this one's classes: the adjusted R²."""
+    """Return the adjusted R² of a linear fit of this column's classes on the other columns."""
     rows = np.flatnonzero(~label.gaps)
     rows = rows[:: len(rows) // 2000 + 1]
     features = [each[rows] for c in others[:50] for each in c.features("").values()][:300]
@@ -155,13 +155,13 @@ def _told(label: Column, others: list[Column]) -> float:
 
 
 def _holds_bit_vectors(table: Table, columns: list[Column]) -> bool:
-    """A textbook's exercise for a map, in which no column stands out."""
+    """Return whether the table is a textbook's exercise for a map, with only 0 and 1 in it."""
     bare = not table.header_row or any(column.kind is Kind.NAME for column in table.columns)
     return bare and all(c.is_numeric and set(c.distinct[:3]) <= {0, 1} for c in columns)
 
 
 def _outputs(columns: list[Column]) -> list[Column]:
-    """In a truth table, the gates, and whatever follows the inputs that count through all cases."""
+    """Return a truth table's gates, and the columns that follow its inputs."""
     if not all(column.kind is Kind.YES_NO for column in columns):
         return []
     varied = [column for column in columns if column.holds_classes]
@@ -177,7 +177,7 @@ def _outputs(columns: list[Column]) -> list[Column]:
 
 
 def _features(table: Table, wanted: list[Column]) -> list[Column]:
-    """The numbers; and the words too, where the only numbers are yes or no."""
+    """Return the columns of numbers. Words are added where the only numbers are yes or no."""
     columns = usable(table)
     left_out = wanted + _outputs(columns) if wanted and columns else wanted
     columns = [column for column in columns if column not in left_out]
@@ -187,7 +187,7 @@ def _features(table: Table, wanted: list[Column]) -> list[Column]:
 
 
 def _row_names(table: Table) -> list[Column]:
-    """Names before codes, and both before ids. Ids that count the rows say nothing."""
+    """Return the columns that could name rows: names, then codes, then ids that do not count."""
     names = [c for c in table.columns if c.kind is Kind.NAME and 2 * len(c.values) > len(c.cells)]
     names.sort(key=lambda column: len(column.distinct) > 0)
     return names + [c for c in table.columns if c.kind is Kind.ID and not c.counts_rows]

@@ -32,7 +32,7 @@ def is_comment(row: Row) -> bool:
 
 
 def collect(records: Iterable[tuple[int, Row]], expected: int) -> dict[int, Row]:
-    """The numbered rows that hold anything. Stops as soon as they are clearly too many."""
+    """Keep the numbered rows that hold anything. Stop as soon as they are clearly too many."""
     rows, cells = {}, 0
     for count, (number, row) in enumerate(records, 1):
         if any(row):

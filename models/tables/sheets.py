@@ -19,7 +19,7 @@ TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".libsvm", ".
 
 
 def read_sheet(path: Path, name: str | None = None, encoding: str | None = None) -> Sheet:
-    """The named sheet of a workbook, else the first that holds a table; or a text file."""
+    """Read a text file, or a workbook's named sheet, or else its first sheet with a table."""
     if path.suffix.lower() in WORKBOOKS:
         return read_workbook(read_bytes(path), name)
     content = read_bytes(path)

@@ -27,7 +27,7 @@ class Role(StrEnum):
 
 
 def strays(column: Column, role: Role) -> Mask:
-    """The words that have no business in a column of numbers. One that recurs may be a class."""
+    """Mark the words in a column of numbers. In a label, a word that recurs is a class."""
     if not column.is_numeric or role in (Role.NAME, Role.IGNORED):
         return np.zeros(len(column.cells), dtype=bool)
     if role is Role.LABEL and column.words.any():
@@ -70,7 +70,7 @@ class Table:
         return cls(tuple(columns), list(layout.body), layout.header_row, skipped, sheet.label)
 
     def column(self, name: str) -> Column:
-        """By its header, else by its number."""
+        """Find a column by its header, or else by its number."""
         for same in (str, lambda text: text.strip().casefold()):
             for column in self.columns:
                 if column.header and same(column.header) == same(name):
@@ -118,7 +118,7 @@ class Table:
         return tuple(names), np.column_stack([each for part in parts for each in part.values()])
 
     def check_numbers(self, column: Column) -> None:
-        """Raises InputError unless the column holds only numbers and gaps."""
+        """Raise InputError unless the column holds only numbers and gaps."""
         self._check(column, Role.FEATURE, column.words)
 
     def _check(self, column: Column, role: Role, stray: Mask) -> None:
@@ -149,7 +149,7 @@ class Table:
 
 
 def _spelt(cells: list[str]) -> Spelt:
-    """TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
+    """Read a column's numbers. TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
     bits = TRUTH | {"0": 0.0, "1": 1.0}
     if all(cell.casefold() in bits or is_gap(cell) for cell in cells):
         values = np.array([bits.get(cell.casefold(), np.nan) for cell in cells])
@@ -158,7 +158,7 @@ def _spelt(cells: list[str]) -> Spelt:
 
 
 def _unique(names: list[str]) -> list[str]:
-    """With a number after each name that came before."""
+    """Add a number to each name that came before."""
     found: list[str] = []
     seen = set()
     for name in names:
@@ -172,7 +172,7 @@ def _unique(names: list[str]) -> list[str]:
 
 
 def _is_point(disputed: str, cells: list[str], separator: str | None) -> bool:
-    """Whether the decimal mark is a point, where no number settles it.
+    """Return whether the decimal mark is a point, where no number settles it.
 
     Semicolons leave it open. Otherwise 1.395 is a decimal, and 1,395 beside 869 is a count.
     """

@@ -27,7 +27,7 @@ def width(data: Dataset) -> int:
 
 
 def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[str]]) -> bool:
-    """Whether a pasted block has a header, or a shape of its own, and so is no run of cells."""
+    """Return whether a pasted block is a table of its own, with a header or another shape."""
     names = block[0][: max(len(data.features) - first_column, 0)]
     numeric = any(is_number(cell) or typed_number(cell) is not None for cell in names)
     headed = len(block) > 1 and bool(names) and not numeric
@@ -40,7 +40,7 @@ def _is_blank(data: Dataset) -> bool:
 
 
 def upright(data: Dataset, left: int, block: Block) -> Block:
-    """A matrix as it is printed, unless it fits only the other way round, or is a column."""
+    """Transpose a matrix if it fits only that way, or is one sample as a column."""
     options, (rows, columns) = width(data) - 1 - left, shape(block)
     if _is_blank(data) and not left:
         return turned(block) if columns == 1 and rows == len(data.features) else block
@@ -50,7 +50,7 @@ def upright(data: Dataset, left: int, block: Block) -> Block:
 
 
 def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:
-    """A blank table takes its number of features from a matrix. Any other must have room."""
+    """Give a blank table as many features as a matrix has. Any other table must have room."""
     rows, columns = shape(block)
     features, outputs = len(data.features), width(data) - 1 - len(data.features)
     if _is_blank(data) and not left and columns > features + outputs:
@@ -62,7 +62,7 @@ def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:
 
 
 def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
-    """With `block` written from the cell at (top, left), and rows added as needed."""
+    """Write `block` from the cell at (top, left), and add rows as needed."""
     data = editing.with_rows(data, max(top + len(block) - len(data), 0))
     x, rows = numbers(data).copy(), slice(top, top + len(block))
     for column in range(left, left + max(map(len, block))):

@@ -56,7 +56,7 @@ def _too_far(name: str) -> LimitError:
 
 
 def _first_table(book: "CalamineWorkbook", read: Callable[[str], Sheet]) -> Sheet:
-    """The first visible sheet with rows of numbers, else the visible one with the most cells."""
+    """Return the first visible sheet with rows of numbers, or else the one with most cells."""
     from python_calamine import SheetVisibleEnum
 
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]

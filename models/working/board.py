@@ -60,7 +60,7 @@ class Worked:
 
     @cached_property
     def to_digits(self) -> Callable[[int], WorkedOut]:
-        """Kept, as a board is written in several sizes before one fits."""
+        """Return a cached `work_out`, as a board is written in several sizes before one fits."""
         return cache(partial(work_out, self.quantity))
 
 
@@ -85,7 +85,7 @@ def equation(quantity: Quantity, *remarks: Fact, marked: bool = False) -> Statem
 
 @dataclass(frozen=True)
 class Matrices:
-    """Side by side; a formula is written out with its matrices."""
+    """Matrices that stand side by side. A formula is written out with its matrices."""
 
     shown: Sequence[Matrix | Formula]
 
@@ -97,7 +97,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Fold:
-    """Stands for lines that are left out, and brings them in when clicked."""
+    """A line that stands for those left out, and brings them in when it is clicked."""
 
     text: str
 
@@ -134,7 +134,7 @@ class BoardOptions:
         wanted: int | None = None,
         lines: int = LINES,
     ) -> list[Line]:
-        """Lines for the `wanted` one and the first of `ranked`, in order of their numbers."""
+        """Return the lines of `wanted` and the first few of `ranked`, and fold the rest."""
         most = UNFOLDED if self.unfolded else lines
         chosen = {int(index) for index in (ranked if len(ranked) <= most + 1 else ranked[:most])}
         chosen |= set() if wanted is None else {wanted}
@@ -150,7 +150,7 @@ class BoardOptions:
 
 
 def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int | None]:
-    """The places that there is room for, the active one among them. None stands for a gap."""
+    """Return the places that there is room for, including the active one. None is a gap."""
     if len(order) <= MOST_LISTED:
         return [int(index) for index in order]
     kept = {0, 1, 2, len(order) - 1, *np.flatnonzero(np.asarray(order) == active).tolist()}
@@ -163,7 +163,7 @@ def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int |
 
 
 def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
-    """What is printed of a matrix, and whether each cell is in the active row or column."""
+    """Return the printed cells of a matrix, and whether each is in the active row or column."""
 
     def cell(row: int | None, column: int | None) -> tuple[Piece, bool]:
         if row is None or column is None:
@@ -177,7 +177,7 @@ def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
 
 
 def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
-    """name = the matrices = their result. A piece whose source is a matrix stands for its cells."""
+    """Write “name = matrices = result”. A piece whose source is a matrix stands for its cells."""
     result = shown if isinstance(shown, Matrix) else shown.left
     assert isinstance(result, Matrix | Quantity)
     parts = [] if isinstance(shown, Matrix) else in_numbers(written_out(shown.right), digits)
@@ -198,7 +198,7 @@ def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
 
 
 def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> list[Piece]:
-    """A fact as mathematics, with the quantity that each number stands for."""
+    """Write a fact as mathematics, with the quantity that each number stands for."""
     match fact:
         case Math(markup):
             return [Piece(markup)]

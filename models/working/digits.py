@@ -26,7 +26,7 @@ def length(number: Decimal) -> int:
 
 @lru_cache(maxsize=1024)
 def exact_decimal(value: float) -> Decimal | None:
-    """The decimal that a float stands for, if it is one that a person could have written."""
+    """Return the decimal that a float stands for, if a person could have written it."""
     if not math.isfinite(value):
         return None
     for text, longest in ((f"{value:.12g}", EXACT_DIGITS), (repr(value), TRUSTED_DIGITS)):
@@ -63,12 +63,12 @@ def spell(number: Decimal) -> str:
 
 
 def number(value: float, digits: int = DIGITS) -> str:
-    """In full if it is exact and short, else rounded."""
+    """Write a number in full if it is exact and short, and rounded otherwise."""
     return spell(shown(float(value), digits))
 
 
 def brief(value: float) -> str:
-    """Never more than a few digits, for the ends of a scale."""
+    """Write a number with only a few digits, as at the ends of a scale."""
     return spell(Decimal(f"{value:.{DIGITS}g}"))
 
 
@@ -77,12 +77,12 @@ def signed(value: float) -> str:
 
 
 def relation(*values: float, digits: int = DIGITS) -> str:
-    """The sign that may stand before `number` of these values."""
+    """Return = if `number` writes all these values exactly, and ≈ otherwise."""
     return "=" if all(shown(float(v), digits) == exact_decimal(float(v)) for v in values) else "≈"
 
 
 def digits_to_tell(new: float, old: float, digits: int = DIGITS) -> int:
-    """At least `digits`, and enough that a change is not rounded out of sight."""
+    """Return at least `digits`, and enough that a change is not rounded out of sight."""
     for enough in range(digits, TRUSTED_DIGITS + 1):
         if f"{new:.{enough}g}" != f"{old:.{enough}g}":
             return enough
@@ -90,14 +90,14 @@ def digits_to_tell(new: float, old: float, digits: int = DIGITS) -> int:
 
 
 def marked(value: float, digits: int = DIGITS, was: float | None = None) -> str:
-    """A number that stands alone, as in a table: "≈" comes first if it is rounded."""
+    """Write a number that stands alone, as in a table. It starts with ≈ if it is rounded."""
     if was is not None:
         digits = digits_to_tell(value, was, digits)
     return relation(value, digits=digits).strip("=") + number(value, digits)
 
 
 def change(old: float, new: float, digits: int = DIGITS) -> str:
-    """0.15 → ≈0.1498, or the one number if it has stayed."""
+    """Write a change as 0.15 → ≈0.1498, or just the number if it has not changed."""
     return " → ".join(dict.fromkeys([marked(old, digits, new), marked(new, digits, old)]))
 
 

@@ -34,7 +34,7 @@ _SET_BRACES = str.maketrans("⦃⦄", "{}")  # ordinary braces are taken by the 
 
 
 def indexed(symbol: str, *labels: Label) -> str:
-    """w_{21}. Commas come where the labels would run together; an empty label is left out."""
+    """Add subscripts, as in w_{21}. Long labels get commas, and empty ones are left out."""
     base, _mark, own = symbol.partition("_")
     parts = [part for part in (own.strip("{}"), *map(str, labels)) if part]
     comma = "," if any(len(part) > 1 for part in parts) else ""
@@ -51,7 +51,7 @@ def to_plain(markup: str) -> str:
 
 
 def to_heading(markup: str) -> str:
-    """For a table's header, which has no lowered letters: Y_d reads as Yd."""
+    """Write markup for a table's header, which has no lowered letters: Y_d becomes Yd."""
     return to_plain(markup).replace("_", "")
 
 
@@ -62,7 +62,7 @@ def to_html(markup: str) -> str:
 
 
 def to_latex(markup: str) -> str:
-    """Commands that are already in it, such as \\frac, stay."""
+    """Write markup as LaTeX. Commands that are already in it, such as \\frac, stay."""
 
     def word(found: re.Match[str]) -> str:
         if not found[1]:

@@ -17,7 +17,7 @@ LETTERS = "rate", "sum", "output", "target", "input", "weight", "bias"
 
 @dataclass(frozen=True)
 class Notation:
-    """An empty symbol is left to the model."""
+    """The symbols of one textbook. The model chooses any that is empty."""
 
     rate: str = ""
     sum: str = "a"
@@ -41,7 +41,7 @@ NOTATIONS = {
 
 
 def typed_symbol(text: str) -> str:
-    """η for eta or \\eta, and y_in for y_{in}. Raises ValueError unless it can be typeset."""
+    """Read eta or \\eta as η, and y_{in} as y_in. Raise ValueError if it cannot be typeset."""
     base, mark, index = re.sub(r"[\\{}\s]", "", text).replace("'", "′").partition("_")
     symbol = GREEK.get(base, base) + mark + index
     letter = f"[A-Za-zŷ{''.join(GREEK.values())}]"
@@ -69,7 +69,7 @@ class Inputs:
 
     @cached_property
     def signs(self) -> Floats:
-        """A threshold is the weight of the input −1."""
+        """Return each input's sign. A threshold is the weight of the input −1."""
         signs = np.ones(len(self))
         if self.has_bias and self.notation.bias_place == "threshold":
             signs[0] = -1
@@ -77,7 +77,7 @@ class Inputs:
 
     @property
     def bias_symbol(self) -> str:
-        """Empty where the bias is written as one more weight."""
+        """Return the bias's own symbol, or "" where it is written as one more weight."""
         threshold = self.notation.bias_place == "threshold"
         return (self.notation.bias or ("θ" if threshold else "")) if self.has_bias else ""
 
@@ -101,7 +101,7 @@ class Inputs:
 
     @property
     def general(self) -> list[Index]:
-        """The places that need a formula each."""
+        """Return the places that each need a formula of their own."""
         return ["i", 0] if self.bias_symbol else ["i"]
 
     def weighted_sum(self, w: Callable[[Index], Term], x: Callable[[Index], Term]) -> Term:
@@ -119,7 +119,7 @@ class Inputs:
         return w(0) + features if self.notation.bias_place == "first" else features + w(0)
 
     def carrying(self, factor: Term, x: Callable[[Index], Term], place: Index) -> Term:
-        """`factor` times the input at a place; a bias with a name of its own has no input."""
+        """Multiply `factor` by the input at a place. A bias with its own symbol has no input."""
         if self.is_bias(place) and self.bias_symbol:
             return -factor if self.signs[0] < 0 else factor
         return DOT(factor, x(place))

@@ -56,7 +56,7 @@ def _pieces(
     needs: Rank = Rank.RELATION,
     leads: bool = True,
 ) -> list[Piece]:
-    """`leads` says that a minus sign may stand here without brackets."""
+    """Write a term as pieces. `leads` says that a minus sign may stand here without brackets."""
     if isinstance(term := _opened(term), Operation):
         how, parts = term.operator, term.parts
         if how is PLUS and (taken := _without_minus(parts[1])):
@@ -101,7 +101,7 @@ def _opened(term: Term) -> Term:
 
 
 def _without_minus(term: Term) -> Term | None:
-    """b for −b, and a × b for a × (−b)."""
+    """Return b for −b, a × b for a × (−b), and None for a term with no such minus."""
     if not isinstance(term := _opened(term), Operation):
         return None
     if term.operator is TIMES and (last := _without_minus(term.parts[1])):
@@ -168,7 +168,7 @@ class Formula:
 
 
 def written_out(term: Term, most: float = MOST_TERMS) -> Term:
-    """The same term as plain operations on numbers: sums are unrolled and branches are taken."""
+    """Return the term as plain operations on numbers, with sums unrolled and branches taken."""
     match term:
         case Operation(how, parts):
             parts = tuple(written_out(part, most) for part in parts)
@@ -209,7 +209,7 @@ def leaves(term: Term) -> Iterator[Term]:
 
 
 def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
-    """Its value, with the = or ≈ that may stand before it."""
+    """Return the = or ≈ that may stand before a quantity's value, and the value as text."""
     value = float(quantity.value)
     if quantity.group.spelled and math.isfinite(value):
         return "=", quantity.group.spelled(value)
@@ -219,7 +219,7 @@ def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
 
 
 def in_numbers(term: Term, digits: int = DIGITS) -> list[Piece]:
-    """Of a term that is written out. A matrix is left to the caller."""
+    """Put the numbers into a term that is written out. A matrix is left to the caller."""
 
     def leaf(term: Term) -> str:
         return term.symbol if isinstance(term, Matrix) else written.number(evaluate(term), digits)
@@ -229,7 +229,7 @@ def in_numbers(term: Term, digits: int = DIGITS) -> list[Piece]:
 
 @dataclass(frozen=True)
 class WorkedOut:
-    """symbol `opening` expression `closing` result (reason)"""
+    """The parts of a line of arithmetic, in the order in which they follow its symbol."""
 
     opening: str
     expression: list[Piece]  # empty where there is nothing to work out
@@ -257,7 +257,7 @@ def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS)
 
 
 def _calculated(term: Term, result: float, least: int) -> tuple[str, int, str, str]:
-    """The opening sign, the digits that the operands need, the closing sign and the result."""
+    """Return the opening sign, the digits that operands need, the closing sign and the result."""
     operands = [float(evaluate(leaf)) for leaf in leaves(term)]
     printed = shown(result, least)
     with localcontext(CALCULATOR):
@@ -287,7 +287,7 @@ def _calculate(term: Term, digits: int) -> Decimal:
 
 
 def _agrees(value: Decimal, printed: Decimal, digits: int, largest: float) -> bool:
-    """Whether `value` rounds to `printed`."""
+    """Return whether `value` rounds to `printed`."""
     if not printed.is_finite() or not value.is_finite():
         return not printed.is_finite()
     if not printed:

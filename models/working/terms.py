@@ -107,12 +107,12 @@ class QuantityGroup:
 
 
 def label(index: Index) -> Label:
-    """Everything counts from 1."""
+    """Return an index as it is printed, counting from 1."""
     return index if isinstance(index, str) else int(index) + 1
 
 
 def counter(letter: str, meaning: str) -> QuantityGroup:
-    """An index as a quantity."""
+    """Return a group whose quantities are their own indices, counted from 1."""
     return QuantityGroup(f"number {letter}", lambda j: letter, meaning, lambda j: j + 1)
 
 
@@ -197,7 +197,7 @@ class Cases(Term):
 
 @dataclass(frozen=True, eq=False)
 class When(Term):
-    """As in "for a wrong sample": a formula shows only `then`, with the condition after it."""
+    """A term under a condition. A formula shows only `then`, with the condition after it."""
 
     condition: Term
     then: Term
@@ -270,7 +270,7 @@ def evaluate(
     read: Callable[[Quantity], Any] | None = None,
     jot: Callable[[Any], Any] = lambda value: value,
 ) -> Any:
-    """`read` gives each quantity's value, in place of the model's own.
+    """Return a term's value. `read` gives each quantity's value, in place of the model's own.
 
     Each product, power and function value passes through `jot`, as one jots it down by hand.
     """
@@ -302,7 +302,7 @@ def first_best(values: Floats, greatest: bool) -> int:
 
 
 def substituted(quantity: Quantity, read: Callable[[Quantity], float]) -> Quantity:
-    """The same quantity in a step where each operand, however far back, is what `read` says."""
+    """Return the quantity with each operand, however far back, as `read` gives it."""
 
     def swapped(part: Any) -> Any:
         if isinstance(part, Quantity):
