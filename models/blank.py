@@ -17,20 +17,14 @@ def blank_exercise(model: str) -> Experiment:
     data = Dataset.of(np.zeros((0, 2)))
     if MODELS[model].defaults.needs_labels:
         data = data.labelled([], (1, -1))
-    settings = BY_HAND[model] | {"order": "fixed", "scaling": "none"}
-    return _from_zeros(Experiment.of(MODELS[model], data, settings))
-
-
-def _from_zeros(experiment: Experiment) -> Experiment:
-    """Give the experiment typed initial weights that are all 0."""
-    fresh = experiment.edited({"initial_weights": "random"})
+    settings = BY_HAND[model] | {"order": "fixed", "scaling": "none", "initial_weights": "random"}
+    fresh = Experiment.of(MODELS[model], data, settings)
     return fresh.started_from(np.zeros_like(fresh.learner().start().weights))
 
 
 def has_typed_weights(experiment: Experiment) -> bool:
-    return not isinstance(experiment.settings.initial_weights, str) and bool(
-        experiment.learner().start().weights.any()
-    )
+    typed = not isinstance(experiment.settings.initial_weights, str)
+    return typed and bool(experiment.learner().start().weights.any())
 
 
 def with_units_for_classes(new: Experiment, old: Experiment) -> Experiment:
@@ -47,6 +41,5 @@ def with_zeros_for_new_weights(new: Experiment, old: Experiment) -> Experiment:
         return new
     zeros = np.zeros_like(new.learner().start().weights)
     features = np.column_stack([np.arange(min(len(each.data.features) for each in (new, old)))] * 2)
-    return new.started_from(
-        new.settings.kept_weights(zeros, new.data, old.settings, old.data, features)
-    )
+    kept = new.settings.kept_weights(zeros, new.data, old.settings, old.data, features)
+    return new.started_from(kept)

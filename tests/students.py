@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from itertools import product
 
 from models.homework.slips import Slip
 from tests.helpers import experiment
@@ -37,9 +38,8 @@ class Student:
     def exercise(self, model, y=None, **settings):
         run = experiment(model, self.x, y, decay=0.5, epochs=2, **settings)
         changes = run.settings.textbook(self.book)
-        return run.edited(
-            changes | {"learning_rate": self.rate, "rule": "online", "order": "fixed"}
-        )
+        own = {"learning_rate": self.rate, "rule": "online", "order": "fixed"}
+        return run.edited(changes | own)
 
     def steps(self, w):
         """Yield each step's sample, slip and rate, and the weights that its sums are made with."""
@@ -94,17 +94,10 @@ class Student:
             d = [self.note(f"score:0:{j}", square**power) for j, square in enumerate(squares)]
             c = self.note("winner:0", d.index(max(d) if slip is Slip.NODE else min(d)) + 1) - 1
             toward = used if slip is Slip.BATCH else self.w
-            self.w = [
-                [
-                    self.note(
-                        f"new weight:{i}:{j}",
-                        self.w[j][i]
-                        + self.note(f"change:{i}:{j}", (j == c) * rate * (x[i] - toward[j][i])),
-                    )
-                    for i in range(2)
-                ]
-                for j in range(3)
-            ]
+            self.w = [list(node) for node in self.w]
+            for j, i in product(range(3), range(2)):
+                change = self.note(f"change:{i}:{j}", (j == c) * rate * (x[i] - toward[j][i]))
+                self.w[j][i] = self.note(f"new weight:{i}:{j}", self.w[j][i] + change)
         return self.exercise("som", rows=1, columns=3, radius=0, initial_weights=w)
 
     def mlp(self):
@@ -128,10 +121,8 @@ class Student:
                 own = self.note(f"delta:0:0:{j}", back, sign)
                 hidden.append(self.moved(f"0:{j}", self.w[j], [-rate * own * each for each in x]))
             self.w = [*hidden, last]
-        layers = [w[:2], w[2:]]
-        return self.exercise(
-            "mlp", targets, hidden=[2], activation="sigmoid", initial_weights=layers
-        )
+        settings = {"hidden": [2], "activation": "sigmoid", "initial_weights": [w[:2], w[2:]]}
+        return self.exercise("mlp", targets, **settings)
 
 
 def written(table, part):

@@ -20,7 +20,7 @@ from models.run.clock import Position, Stride
 from models.run.experiment import Experiment
 from models.storage.document import Version
 from models.working.board import pieces
-from models.working.digits import DIGITS, number, relation
+from models.working.digits import DIGITS, stated
 from models.working.markup import to_html
 from models.working.printing import Formula, joined
 
@@ -115,10 +115,8 @@ class Quiz(QObject):
         self.changed.emit()
 
     def _follow_undo(self) -> None:
-        if (
-            self._before_answers
-            and self._before_answers[-1][0] is self._tabs.session.history.current
-        ):
+        current = self._tabs.session.history.current
+        if self._before_answers and self._before_answers[-1][0] is current:
             self.progress = self._before_answers.pop()[1]
             self.changed.emit()
 
@@ -153,19 +151,16 @@ def _givens_html(question: Question) -> str:
         ruled += question.asked[1:2]  # the bias's input is not written
     rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
     digits, kinds = question.digits, []
-    for _family, kind in groupby(question.givens, lambda given: given.group.name):
-        facts = (
-            f"{g.symbol} {relation(g.value, digits=digits)} {number(g.value, digits)}" for g in kind
-        )
+    for _group, kind in groupby(question.givens, lambda given: given.group.name):
+        facts = (stated(g.symbol, g.value, digits).replace("\N{NO-BREAK SPACE}", " ") for g in kind)
         kinds.append(", ".join(f"<nobr>{to_html(fact)}</nobr>" for fact in facts))
     return f"{rules}<br>{'; &nbsp;'.join(kinds)}"
 
 
 def answer_html(answered: Answered) -> str:
     question, text, verdict = answered
-    facts = (
-        [question.members] if question.members else (verdict and verdict.wrong) or question.asked
-    )
+    missed = verdict.wrong if verdict else ()
+    facts = [question.members] if question.members else missed or question.asked
     answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
     if verdict is None:
         return answer
@@ -190,9 +185,8 @@ class QuizPanel(QFrame):
         self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(self.words)
-        self.entry = Entry(
-            _("Your answer"), self._answer, _("A decimal or a fraction; Enter checks it.")
-        )
+        help = _("A decimal or a fraction; Enter checks it.")
+        self.entry = Entry(_("Your answer"), self._answer, help)
         self.entry.setPlaceholderText(_("Three digits are enough; then Enter"))
         self.entry.commits_on_leaving = False
         self.skip = button(_("Show me"), lambda: quiz.click(1))
@@ -243,11 +237,8 @@ class QuizPanel(QFrame):
                 "Type {count} numbers, with commas or spaces between them.",
                 count,
             )
-            self.error.setText(
-                _("Type sample numbers, or “none”.")
-                if question.members
-                else numbers.format(count=count)
-            )
+            wanted = _("Type sample numbers, or “none”.") if question.members else numbers
+            self.error.setText(wanted.format(count=count))
             self.error.show()
             self.entry.insert(text)
             self.entry.setFocus()

@@ -74,9 +74,8 @@ class _Paper:
         radius = 3.5 if corners > 6 else 5
         self._painter.setPen(Qt.GlobalColor.black)
         self._painter.setBrush(QColor("white" if kind % 2 else "black"))
-        self._painter.drawPolygon(
-            QPolygonF([at + QPointF(math.sin(a), math.cos(a)) * radius for a in angles])
-        )
+        outline = [at + QPointF(math.sin(a), math.cos(a)) * radius for a in angles]
+        self._painter.drawPolygon(QPolygonF(outline))
         self._write(at + QPointF(8 + 3 * len(name), -8), name)
 
     def sketch(self, sketch: Sketch, letter: str) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from gui.widgets.theme import SANS
 from models.language import _
+from models.working.wrapping import wrapped
 
 PAPER = QSize(794, 1123)  # A4, at 96 pixels to the inch
 MARGIN = 58
@@ -46,9 +47,8 @@ class Header:
     blanks: Sequence[str] = ()  # for the student to fill in
 
     def html(self, page: int, pages: int) -> str:
-        corner = " · ".join(
-            filter(None, [self.corner, _("page {page} of {pages}").format(page=page, pages=pages)])
-        )
+        number = _("page {page} of {pages}").format(page=page, pages=pages)
+        corner = f"{self.corner} · {number}" if self.corner else number
         rule = "border-bottom: 1px solid black"
         blanks = "".join(
             f'<td style="white-space: nowrap; padding: 14px 6px 0 0">{escape(name)}</td>'
@@ -77,19 +77,9 @@ class Page:
 
 def paginated(header: Header, blocks: Iterable[str]) -> list[Page]:
     """Put the blocks on pages. A block is never cut: it starts the next page."""
-    room = HEIGHT - _document(header.html(1, 1)).size().height() - GAP
-    pages: list[list[QTextDocument]] = [[]]
-    used = 0.0
-    for block in map(_document, blocks):
-        if pages[-1] and used + block.size().height() > room:
-            pages.append([])
-            used = 0
-        pages[-1].append(block)
-        used += block.size().height() + GAP
-    return [
-        Page([_document(header.html(number, len(pages))), *page])
-        for number, page in enumerate(pages, 1)
-    ]
+    room = HEIGHT - _document(header.html(1, 1)).size().height()
+    pages = wrapped(map(_document, blocks), lambda block: block.size().height() + GAP, room)
+    return [Page([_document(header.html(n, len(pages))), *page]) for n, page in enumerate(pages, 1)]
 
 
 def pdf_of(
@@ -133,11 +123,7 @@ def width_of(html: str) -> float:
 
 def side_by_side(*parts: str) -> list[str]:
     """Set the parts beside each other, in as few blocks as there is room for."""
-    rows: list[list[str]] = [[]]
-    for part in parts:
-        if rows[-1] and sum(width_of(each) + BETWEEN for each in [*rows[-1], part]) > WIDTH:
-            rows.append([])
-        rows[-1].append(part)
+    rows = wrapped(parts, lambda part: width_of(part) + BETWEEN, WIDTH)
     cell = f'<td style="padding-right: {BETWEEN}px">'
     return [
         f'<table cellspacing="0"><tr>{"".join(f"{cell}{part}</td>" for part in row)}</tr></table>'

@@ -11,13 +11,14 @@ from gui.widgets.names import shortened
 from gui.widgets.typeset import formula_html
 from models.export import solution
 from models.export.assignment import Assignment, Problem, group
-from models.homework.table import place, place_names
+from models.homework.table import place
 from models.language import N_, _, ngettext
 from models.progress import report_progress
 from models.run.working import AnyWorking, Column
 from models.run.worksheet import given
 from models.storage import chalk
 from models.working.markup import indexed, to_html, to_plain
+from models.working.wrapping import wrapped
 
 SIMPLIFIED = N_("The experiment was cut down or rounded so that it can be worked by hand.")
 NO_LINE = N_("After the last step the output does not depend on the input, so there is no line.")
@@ -34,12 +35,11 @@ def practice_files(
     assignment: Assignment, problems: Sequence[Problem], sheets: Path
 ) -> dict[Path, bytes]:
     """Return the exercises as files that open with the table blanked."""
-    return {
-        sheets.with_name(f"{sheets.stem}-{each.version or 'practice'}{chalk.SUFFIX}"): chalk.encode(
-            chalk.pack(assignment.for_practice(each))
-        )
-        for each in problems
-    }
+    files = {}
+    for problem in problems:
+        path = sheets.with_name(f"{sheets.stem}-{problem.version or 'practice'}{chalk.SUFFIX}")
+        files[path] = chalk.encode(chalk.pack(assignment.for_practice(problem)))
+    return files
 
 
 def worksheets(assignment: Assignment, problems: Sequence[Problem], out: Path) -> dict[Path, bytes]:
@@ -48,13 +48,10 @@ def worksheets(assignment: Assignment, problems: Sequence[Problem], out: Path) -
             report_progress((half + number / len(problems)) / 2)
             yield from of(assignment, problem)
 
+    sheets = pdf_of(assignment.title, (page.paint for page in pages(sheet_pages, 0)))
     keys = chain(summary_pages(assignment, problems), pages(key_pages, 1))
-    return {
-        out: pdf_of(assignment.title, (page.paint for page in pages(sheet_pages, 0))),
-        key_path(out): pdf_of(
-            f"{assignment.title} · {_('Answer key')}", (page.paint for page in keys)
-        ),
-    }
+    key = pdf_of(f"{assignment.title} · {_('Answer key')}", (page.paint for page in keys))
+    return {out: sheets, key_path(out): key}
 
 
 def sheet_pages(assignment: Assignment, problem: Problem) -> list[Page]:
@@ -76,9 +73,7 @@ def sheet_pages(assignment: Assignment, problem: Problem) -> list[Page]:
 
 
 def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
-    header = Header(
-        assignment.title, " · ".join(filter(None, [_("Answer key"), _version(problem)]))
-    )
+    corner = " · ".join(filter(None, [_("Answer key"), _version(problem)]))
     blocks = [f"<p>{_(SIMPLIFIED)}</p>"] if assignment.is_cut_down else []
     blocks += _given(assignment, problem, filled=True)
     if assignment.draws(problem) and problem.has_no_line:
@@ -86,14 +81,8 @@ def key_pages(assignment: Assignment, problem: Problem) -> list[Page]:
     blocks += _steps(assignment, problem, filled=True)
     working = [block for each in problem.workings for block in _working(assignment, problem, each)]
     remark = _("Numbers within a line have more places where its result needs them.")
-    return paginated(
-        header,
-        [
-            *blocks,
-            _headed(_("Working"), f'<p style="margin-bottom: 6px">{remark}</p>{working[0]}'),
-            *working[1:],
-        ],
-    )
+    blocks.append(_headed(_("Working"), f'<p style="margin-bottom: 6px">{remark}</p>{working[0]}'))
+    return paginated(Header(assignment.title, corner), blocks + working[1:])
 
 
 def summary_pages(assignment: Assignment, problems: Sequence[Problem]) -> list[Page]:
@@ -115,13 +104,11 @@ def _headed(heading: str, html: str) -> str:
 
 
 def _formulas(problem: Problem) -> str:
-    pictures = (
+    pictures = " &nbsp; &nbsp; &nbsp; ".join(
         formula_html(each.latex, to_plain(each.markup()), 15, "black", 4, WIDTH - 20)
         for each in problem.worksheet.formulas()
     )
-    return (
-        f'<p align="center" style="line-height: 115%">{" &nbsp; &nbsp; &nbsp; ".join(pictures)}</p>'
-    )
+    return f'<p align="center" style="line-height: 115%">{pictures}</p>'
 
 
 def _given(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
@@ -139,11 +126,8 @@ def _samples(problem: Problem) -> str:
     data, letter = problem.experiment.data, problem.experiment.settings.symbols.input
     columns = [[_("sample"), *map(str, data.numbers)]]
     for i, (name, values) in enumerate(zip(data.features, data.x.T, strict=True), 1):
-        words = (
-            ""
-            if name == f"x{i}"
-            else f"<br><small>{escape(shortened(data.word(name), 14))}</small>"
-        )
+        named = f"<br><small>{escape(shortened(data.word(name), 14))}</small>"
+        words = "" if name == f"x{i}" else named
         columns.append([to_html(indexed(letter, i)) + words, *map(given, values)])
     targets = problem.worksheet.targets()
     wanted = [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
@@ -168,14 +152,11 @@ def _steps(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
     columns = assignment.asked(problem)
     if not columns:
         return [f"<p>{assignment.rounding}</p>"]
-    rows = [
-        [
-            *map(str, place(each)),
-            *(solution.answer(each.item(c), assignment.places) for c in columns),
-        ]
-        for each in problem.workings
-    ]
-    first, *others = _tables(place_names(problem.learner), columns, rows, filled)
+    rows = []
+    for working in problem.workings:
+        answers = (solution.answer(working.item(c), assignment.places) for c in columns)
+        rows.append([*map(str, place(working)), *answers])
+    first, *others = _tables(problem.layout.places, columns, rows, filled)
     remark = assignment.rounding
     if any(group(column) == "change" for column in columns):
         remark = f"{_('Δ is the change in a weight.')} {remark}"
@@ -189,17 +170,14 @@ def _tables(
 ) -> list[str]:
     """Each row starts with its place. What is too wide or too long goes on in another table."""
     count, titles = len(places), [to_html(column.title) for column in columns]
-    longest = (max((row[count + c] for row in rows), key=len) for c in range(len(columns)))
-    needs = [
-        max(width_of(a) + 6, width_of(b) + 6, LEAST_WIDTH)
-        for a, b in zip(titles, longest, strict=True)
-    ]
+    longest = [max((row[count + c] for row in rows), key=len) for c in range(len(columns))]
+    widest = (max(map(width_of, texts)) for texts in zip(titles, longest, strict=True))
+    needs = [max(width + 6, LEAST_WIDTH) for width in widest]
     room, tables = WIDTH - 16 - count * PLACE_WIDTH, []
     for band in _bands(columns, needs, room):
         spare = (room - sum(needs[c] for c in band)) / len(band)
-        widths = [PLACE_WIDTH] * count + [
-            int(min(needs[c] + spare, max(needs[c], MOST_WIDTH))) for c in band
-        ]
+        widths = [PLACE_WIDTH] * count
+        widths += [int(min(needs[c] + spare, max(needs[c], MOST_WIDTH))) for c in band]
         lines = [[*row[:count], *(row[count + c] if filled else "" for c in band)] for row in rows]
         head = [*places, *(titles[c] for c in band)]
         for top in range(0, len(lines), MOST_ROWS):
@@ -209,15 +187,13 @@ def _tables(
 
 def _bands(columns: Sequence[Column], needs: Sequence[float], room: float) -> list[list[int]]:
     """Group the columns that fit side by side. Those of one phase stay together if they can."""
-    bands: list[list[int]] = [[]]
+    bands: list[list[int]] = []
     for _phase, run in groupby(range(len(columns)), lambda c: columns[c].phase):
-        group = list(run)
-        if bands[-1] and sum(needs[c] for c in bands[-1] + group) > room:
-            bands.append([])
-        for c in group:
-            if bands[-1] and sum(needs[each] for each in [*bands[-1], c]) > room:
-                bands.append([])
-            bands[-1].append(c)
+        phase = list(run)
+        if bands and sum(needs[c] for c in bands[-1] + phase) <= room:
+            bands[-1] += phase
+        else:
+            bands += wrapped(phase, needs.__getitem__, room)
     return bands
 
 
@@ -228,11 +204,10 @@ def _working(assignment: Assignment, problem: Problem, working: AnyWorking) -> l
     lines = [to_html(line) for line in solution.lines(working, columns, assignment.places, untold)]
     if problem.has_stayed(working):
         lines.append(_("The weights stay as they are."))
-    names = zip(place_names(problem.learner), place(working), strict=False)
+    names = zip(problem.layout.places, place(working), strict=False)
     heading = f"<p><b>{', '.join(f'{name} {number}' for name, number in names)}</b></p>"
-    first, *others = (
-        _in_columns(lines[top : top + MOST_LINES]) for top in range(0, len(lines), MOST_LINES)
-    )
+    tops = range(0, len(lines), MOST_LINES)
+    first, *others = (_in_columns(lines[top : top + MOST_LINES]) for top in tops)
     return [heading + first, *others]
 
 

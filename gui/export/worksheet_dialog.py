@@ -5,32 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QScrollArea,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
 
 from gui.export.pages import PAPER, Page
 from gui.export.worksheet import NO_LINE, SIMPLIFIED, key_pages, sheet_pages, summary_pages
-from gui.widgets.controls import (
-    Combo,
-    TypingDialog,
-    boxed,
-    button,
-    column,
-    complain,
-    describe,
-    divider,
-    label,
-    row,
-)
+from gui.widgets import controls
+from gui.widgets.controls import Combo, boxed, button, column, divider, label, row
 from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.panel import Panel
@@ -78,14 +61,11 @@ class Preview(QWidget):
                 painter.translate(0, PAPER.height() + BETWEEN)
 
 
-class WorksheetDialog(TypingDialog):
+class WorksheetDialog(controls.TypingDialog):
     """`export` writes the files. If it raises InputError or Cancelled, the dialog stays."""
 
     def __init__(
-        self,
-        parent: QWidget,
-        assignment: Assignment,
-        export: Callable[["WorksheetDialog"], None],
+        self, parent: QWidget, assignment: Assignment, export: Callable[["WorksheetDialog"], None]
     ) -> None:
         self._plain = Problem(by_hand(assignment.experiment), 1)  # may raise InputError
         super().__init__(parent, lambda: self.title.isModified() or bool(self.assignment.task))
@@ -98,11 +78,8 @@ class WorksheetDialog(TypingDialog):
         self._pause.timeout.connect(self.refresh)
         panel, self.preview, sheet = Panel(), Preview(), QScrollArea()
         self.practice = QCheckBox(_("Save practice files too"))
-        describe(
-            self.practice,
-            self.practice.text(),
-            _("A .chalk file for each version, which opens with the table blanked."),
-        )
+        help = _("A .chalk file for each version, which opens with the table blanked.")
+        controls.describe(self.practice, self.practice.text(), help)
         panel.fill(*self._text_fields(), self._number_fields(), *self._quantities(), self.practice)
         self.practice.setVisible(can_check(self._plain.experiment))
         card = boxed(column(panel, margin=3), "card")
@@ -124,8 +101,8 @@ class WorksheetDialog(TypingDialog):
 
     def _text_fields(self) -> list[QWidget]:
         self.title = QLineEdit(self.assignment.title, maxLength=LONGEST_TITLE)
-        self.title.textEdited.connect(lambda text: self._change(title=text))
-        self.task = QPlainTextEdit(tabChangesFocus=True)
+        self.title.textEdited.connect(partial(self._change, "title"))
+        self.task = QtWidgets.QPlainTextEdit(tabChangesFocus=True)
         self.task.setFixedHeight(look.px(84))
         self.task.textChanged.connect(self._task_typed)
         self.title.setAccessibleName(_("Title"))
@@ -144,7 +121,7 @@ class WorksheetDialog(TypingDialog):
             box.setSpecialValueText(for_zero)
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.setValue(getattr(self.assignment, key))
-            box.valueChanged.connect(partial(self._set, key))
+            box.valueChanged.connect(partial(self._change, key))
             box.setAccessibleName(title)
             form.addRow(title, box)
         return form
@@ -159,23 +136,21 @@ class WorksheetDialog(TypingDialog):
             box.toggled.connect(self._ticked)
         self.grid = QCheckBox(_("A drawing"))
         self.grid.setChecked(self.assignment.grid)
-        self.grid.toggled.connect(partial(self._set, "grid"))
+        self.grid.toggled.connect(partial(self._change, "grid"))
         drawing = [self.grid] if self._plain.can_be_drawn else []
         return [label(_("Ask for"), "heading"), *self.asked.values(), *drawing, divider()]
 
     def _ticked(self) -> None:
-        self._change(unasked=frozenset(k for k, box in self.asked.items() if not box.isChecked()))
+        unticked = (name for name, box in self.asked.items() if not box.isChecked())
+        self._change("unasked", frozenset(unticked))
 
     def _task_typed(self) -> None:
         """Until it is typed in, or once it is emptied, the task follows the other choices."""
         text = self.task.toPlainText()
-        self._change(task=text if text.strip() else None)
+        self._change("task", text if text.strip() else None)
 
-    def _set(self, key: str, value: object) -> None:
-        self._change(**{key: value})
-
-    def _change(self, **changes: Any) -> None:
-        self.assignment = replace(self.assignment, **changes)
+    def _change(self, key: str, value: Any) -> None:
+        self.assignment = replace(self.assignment, **{key: value})
         self._pause.start()
 
     def _show_key(self, key: bool) -> None:
@@ -184,14 +159,10 @@ class WorksheetDialog(TypingDialog):
 
     def refresh(self, patient: bool = False) -> None:
         self._pause.stop()
-        exercise = self._plain.experiment
-        most = (
-            exercise.clock.last_step
-            if self.assignment.versions
-            else steps_run(exercise, MOST_STEPS)
-        )
+        exercise, wanted = self._plain.experiment, self.assignment
+        most = exercise.clock.last_step if wanted.versions else steps_run(exercise, MOST_STEPS)
         self.numbers["steps"].setMaximum(max(min(most, MOST_STEPS), 1))
-        wanted = self.assignment
+        wanted = self.assignment  # The new maximum may have lowered its steps.
         question = wanted.versions, wanted.steps, wanted.places
         found = self._job.answer(question, partial(_problems, wanted), patient)
         if len(wanted.task or "") > LONGEST_TASK:
@@ -203,11 +174,8 @@ class WorksheetDialog(TypingDialog):
         self.remark.setText(self._remark())
         if found is not None:
             self.preview.show_pages(self._pages() if self.problems else [])
-        if (
-            self.problems
-            and wanted.task is None
-            and not (self.task.hasFocus() and not self.task.toPlainText())
-        ):
+        just_emptied = self.task.hasFocus() and not self.task.toPlainText()
+        if self.problems and wanted.task is None and not just_emptied:
             with QSignalBlocker(self.task):
                 self.task.setPlainText(wanted.task_for(self.problems[0]))
 
@@ -233,7 +201,7 @@ class WorksheetDialog(TypingDialog):
                 self._export(self)
                 self.accept()
         except InputError as error:
-            complain(self, readable(str(error)))
+            controls.complain(self, readable(str(error)))
         except Cancelled:
             pass
 

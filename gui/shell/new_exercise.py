@@ -8,30 +8,15 @@ from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
 
 from gui.data.samples import Samples
 from gui.open_tabs import TABS, OpenTabs
-from gui.widgets.controls import (
-    Combo,
-    Entry,
-    ask,
-    boxed,
-    button,
-    column,
-    divider,
-    label,
-    on_delete_key,
-    row,
-)
+from gui.widgets import controls
+from gui.widgets.controls import Combo, Entry, boxed, button, column, divider, label, row
 from gui.widgets.theme import look
 from gui.workbench.cells import ENTER
 from gui.workbench.fields import NumberField
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.panel import Foldable, Form, Panel
 from gui.workbench.session import Session
-from models.blank import (
-    blank_exercise,
-    has_typed_weights,
-    with_units_for_classes,
-    with_zeros_for_new_weights,
-)
+from models import blank
 from models.data import editing
 from models.errors import COLUMNS
 from models.language import N_, _
@@ -58,8 +43,8 @@ class Draft(Session):
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         experiment = experiment.edited({}, editing.in_numeric_order(experiment.source))
-        experiment = with_units_for_classes(experiment, self.experiment)
-        super().edit(with_zeros_for_new_weights(experiment, self.experiment), gesture)
+        experiment = blank.with_units_for_classes(experiment, self.experiment)
+        super().edit(blank.with_zeros_for_new_weights(experiment, self.experiment), gesture)
 
 
 class Page(QWidget):
@@ -69,7 +54,7 @@ class Page(QWidget):
 
     def __init__(self, tabs: OpenTabs, model: str) -> None:
         super().__init__()
-        self.draft = draft = Draft(tabs.worker, Snapshot(blank_exercise(model)), self)
+        self.draft = draft = Draft(tabs.worker, Snapshot(blank.blank_exercise(model)), self)
         form, panel = Form(draft, self), Panel()
         self.fields, self.features = form.fields, NumberField(FEATURES, self._set_features)
         self.samples = samples = Samples(draft)
@@ -80,9 +65,8 @@ class Page(QWidget):
         targets = boxed(row(label(_("Targets")), None, samples.targets))
         panel.fill(textbook, self.features, targets, divider(), *basic, divider(), self.more)
         targets.setVisible(draft.experiment.settings.takes_targets)
-        remove = button(
-            _("Remove rows"), samples.remove_rows, _("Remove the rows of the selected cells.")
-        )
+        help = _("Remove the rows of the selected cells.")
+        remove = button(_("Remove rows"), samples.remove_rows, help)
         tools = remove, samples.paste_button, samples.transpose_button
         tables = column(row(label(_("Samples"), "heading"), None, *tools), samples, weights)
         tables.setStretch(1, 1)
@@ -96,11 +80,8 @@ class Page(QWidget):
                 field.slider.hide()
         for entry in self.findChildren(Entry):
             entry.keeps_focus = True
-        for before, after in (
-            (samples.transpose_button, samples.grid),
-            (samples.grid, weights.kind),
-        ):
-            self.setTabOrder(before, after)
+        self.setTabOrder(samples.transpose_button, samples.grid)
+        self.setTabOrder(samples.grid, weights.kind)
         samples.grid.finished.connect(self._go_to_weights)
         weights.grid.finished.connect(self.finished)
         draft.changed.connect(self._show)
@@ -147,7 +128,7 @@ class Page(QWidget):
     @property
     def is_begun(self) -> bool:
         data = self.samples.data
-        return has_typed_weights(self.draft.experiment) or bool(data.x.any()) or len(data) > 1
+        return blank.has_typed_weights(self.draft.experiment) or bool(data.x.any()) or len(data) > 1
 
 
 class NewExercise(QDialog):
@@ -166,9 +147,8 @@ class NewExercise(QDialog):
         footer.setStretch(0, 1)
         header = row(label(_("Model")), self.models, None)
         self.setLayout(column(header, self._stack, footer, spacing=8, margin=12))
-        self.resize(
-            QSize(look.px(880), look.px(540)).boundedTo(self.screen().availableSize() * 0.92)
-        )
+        room = self.screen().availableSize() * 0.92
+        self.resize(QSize(look.px(880), look.px(540)).boundedTo(room))
         keys = QKeySequence.StandardKey
         for key, act in (
             ("Ctrl+Return", self._start),
@@ -178,7 +158,7 @@ class NewExercise(QDialog):
             ("Ctrl+Y", lambda: self.page.draft.redo()),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
-        on_delete_key(self, lambda: self.page.samples.delete())
+        controls.on_delete_key(self, lambda: self.page.samples.delete())
         self._choose(tabs.model)
         self.page.fields["notation"].editor.setFocus()
 
@@ -224,7 +204,9 @@ class NewExercise(QDialog):
         with suppress(Cancelled):
             if any(page.is_begun for page in self._pages.values()):
                 keep, discard = _("Keep typing"), _("Discard")
-                if ask(self, _("Discard the exercise that you have typed?"), keep, discard):
+                if controls.ask(
+                    self, _("Discard the exercise that you have typed?"), keep, discard
+                ):
                     return
             super().reject()
 

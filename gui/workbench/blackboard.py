@@ -1,12 +1,13 @@
 """The phases, then formula, numbers and result. The numbers can be selected and read aloud."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import get_args
+from typing import cast, get_args
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QCursor, QResizeEvent, QTextDocument, QTextOption
-from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser, QToolTip
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTextBrowser, QToolTip
 
 from gui.widgets.controls import FlowLayout, boxed, button, column, row
 from gui.widgets.theme import look
@@ -18,7 +19,7 @@ from models.language import N_, _
 from models.registry import board_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.board import Board, BoardOptions, Statement, Worked, pieces
+from models.working.board import Board, BoardOptions, Fact, Statement, Worked, pieces
 from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
 from models.working.markup import to_plain
@@ -35,17 +36,31 @@ LETTER = 0.56  # the mean width of a letter, in sizes
 def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
     view, marks = scene.view, (scene.pointed if pointing else None, scene.view.chosen)
     foci = () if scene.quiz else tuple(focus for focus in marks if focus)
-    return board_of(
-        scene.frame, BoardOptions(view.unfolded, view.matrix, view.digits, foci), scene.probe
-    )
+    options = BoardOptions(view.unfolded, view.matrix, view.digits, foci)
+    return board_of(scene.frame, options, scene.probe)
 
 
-def add_digits(menu: QMenu, view: View[AnyFrame]) -> None:
-    digits = menu.addMenu(_("Digits shown"))
-    for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
-        action = digits.addAction(str(count), partial(view.adjust, digits=count))
-        action.setCheckable(True)
-        action.setChecked(count == view.scene.view.digits)
+def more_button(view: View[AnyFrame], offer: Callable[[QMenu], None]) -> QPushButton:
+    """Make the ⋯ button, whose menu has the digits and then what `offer` adds."""
+    more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
+    more.setMenu(menu := QMenu(view))
+
+    def fill() -> None:
+        menu.clear()
+        digits = menu.addMenu(_("Digits shown"))
+        for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
+            choose = partial(view.adjust, digits=count)
+            add_switch(digits, str(count), choose, count == view.scene.view.digits)
+        offer(menu)
+
+    menu.aboutToShow.connect(fill)
+    return more
+
+
+def add_switch(menu: QMenu, text: str, act: Callable[[], None], checked: bool) -> None:
+    action = menu.addAction(text, act)
+    action.setCheckable(True)
+    action.setChecked(checked)
 
 
 def _needed_width(document: QTextDocument) -> float:
@@ -69,34 +84,24 @@ class Blackboard(View[AnyFrame]):
             button("", partial(self._seek, phase), _("Go to this phase of the step."), "phase")
             for phase in range(1, 6)
         ]
-        self.matrix = button(
-            "[⋮]",
-            self._switch,
-            _("Write the step with vectors and matrices."),
-            "page",
-            _("Matrix form"),
-        )
+        help = _("Write the step with vectors and matrices.")
+        self.matrix = button("[⋮]", self._switch, help, "page", _("Matrix form"))
         for each in (*self.pills, self.matrix):
             each.setCheckable(True)
-        self.more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
-        self.more.setMenu(QMenu(self))
-        self.more.menu().aboutToShow.connect(self._offer)
+        self.more = more_button(self, self._offer)
         self.text = QTextBrowser()
         self.text.setAccessibleName(_("Blackboard"))
         self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.text.setOpenLinks(False)
-        flags = Qt.TextInteractionFlag  # Tab must not stop at every number
-        self.text.setTextInteractionFlags(
-            flags.TextSelectableByMouse | flags.LinksAccessibleByMouse
-        )
+        flag = Qt.TextInteractionFlag  # Tab must not stop at every number
+        self.text.setTextInteractionFlags(flag.TextSelectableByMouse | flag.LinksAccessibleByMouse)
         self.text.setAcceptDrops(False)
         self.text.document().setDocumentMargin(0)
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
         self.corner = column(self.matrix, self.more, None, spacing=2)
-        layout = row(
-            column(boxed(FlowLayout(*self.pills)), self.text, spacing=4), self.corner, spacing=0
-        )
+        main = column(boxed(FlowLayout(*self.pills)), self.text, spacing=4)
+        layout = row(main, self.corner, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._frame: AnyFrame | None = None
@@ -129,31 +134,24 @@ class Blackboard(View[AnyFrame]):
     def _fit(self, board: Board) -> None:
         view, room = self.scene.view, self.text.maximumViewportSize()
         kind = self.scene.frame.phase, view.matrix, view.digits, view.probe is None, room.toTuple()
-        place = self._sizes.get(kind)
-        place = self._first_size(board) if place is None else place
-        while True:
-            smallest = place == len(SIZES) - 1  # until then, no line breaks within a number
-            self.text.setWordWrapMode(
-                WRAP.WrapAtWordBoundaryOrAnywhere if smallest else WRAP.WordWrap
-            )
+        first = self._sizes[kind] if kind in self._sizes else self._first_size(board)
+        for place in range(first, len(SIZES)):
+            last = place == len(SIZES) - 1  # until then, no line breaks within a number
+            self.text.setWordWrapMode(WRAP.WrapAtWordBoundaryOrAnywhere if last else WRAP.WordWrap)
             self._write(board, SIZES[place])
             document = self.text.document()
             too_high = document.size().height() > room.height() and not view.unfolded
-            too_wide = _needed_width(document) > room.width()
-            if smallest or not (too_high or too_wide):
+            if not too_high and _needed_width(document) <= room.width():
                 break
-            place += 1
         self._sizes[kind] = place
 
     def _first_size(self, board: Board) -> int:
-        digits, lengths = self.scene.view.digits, [24]
-        for line in board.lines:
-            if isinstance(line, Statement):
-                words = (
-                    f if isinstance(f, str) else to_plain(joined(pieces(f, digits)))
-                    for f in line.facts
-                )
-                lengths.append(len(", ".join(words)))
+        def words(fact: Fact) -> str:
+            digits = self.scene.view.digits
+            return fact if isinstance(fact, str) else to_plain(joined(pieces(fact, digits)))
+
+        statements = (line for line in board.lines if isinstance(line, Statement))
+        lengths = [24, *(len(", ".join(map(words, line.facts))) for line in statements)]
         largest = max(self.text.width() / look.scale / (LETTER * max(lengths)), UNBROKEN)
         return next(place for place, size in enumerate(SIZES) if size <= largest)
 
@@ -173,9 +171,8 @@ class Blackboard(View[AnyFrame]):
             self.text.document().setDefaultFont(font)
             self.text.setHtml(html)
             self.text.verticalScrollBar().setValue(scrolled)
-            self.text.setAccessibleDescription(
-                "; ".join(to_plain(f.markup()) for f in board.formulas)
-            )
+            formulas = (to_plain(each.markup()) for each in board.formulas)
+            self.text.setAccessibleDescription("; ".join(formulas))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.relax()
@@ -188,13 +185,8 @@ class Blackboard(View[AnyFrame]):
     def copy_latex(self) -> None:
         QApplication.clipboard().setText(board_latex(board_in(self.scene), self.scene.view.digits))
 
-    def _offer(self) -> None:
-        menu = self.more.menu()
-        menu.clear()
-        add_digits(menu, self)
-        unfolding = menu.addAction(_("Show all lines"), self._unfold)
-        unfolding.setCheckable(True)
-        unfolding.setChecked(self.scene.view.unfolded)
+    def _offer(self, menu: QMenu) -> None:
+        add_switch(menu, _("Show all lines"), self._unfold, self.scene.view.unfolded)
         menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _unfold(self) -> None:
@@ -208,18 +200,14 @@ class Blackboard(View[AnyFrame]):
         self.draw()
 
     def _quantity(self, link: QUrl) -> Quantity | None:
-        number = int(link.path()) if link.scheme() == "number" else None
-        return (
-            None if number is None or number >= len(self._quantities) else self._quantities[number]
-        )
+        known = link.scheme() == "number" and int(link.path()) < len(self._quantities)
+        return self._quantities[int(link.path())] if known else None
 
     def _focus(self, link: QUrl) -> Focus | None:
         if quantity := self._quantity(link):
             return quantity.focus
-        kinds: tuple[Kind, ...] = get_args(Kind)
-        return next(
-            (Focus(kind, int(link.path())) for kind in kinds if kind == link.scheme()), None
-        )
+        kind = cast(Kind, link.scheme())
+        return Focus(kind, int(link.path())) if kind in get_args(Kind) else None
 
     def _point(self, link: QUrl) -> None:
         self._pointed, self._pointing = self._quantity(link), not link.isEmpty()
@@ -229,9 +217,8 @@ class Blackboard(View[AnyFrame]):
 
     def _origin(self, quantity: Quantity) -> str:
         """Write a quantity's name, and the line that it came from."""
-        line = BoardHtml(look.colours, self.scene.view.digits).statement(
-            Statement([Worked(quantity)])
-        )
+        writer = BoardHtml(look.colours, self.scene.view.digits)
+        line = writer.statement(Statement([Worked(quantity)]))
         return f"<nobr>{escape(quantity.meaning)}</nobr><br><nobr>{line}</nobr>"
 
     def _follow(self, link: QUrl) -> None:

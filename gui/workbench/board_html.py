@@ -3,27 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import chain
 
 from gui.widgets.theme import SANS, Colours
 from gui.widgets.typeset import formula_html
 from models.language import _
-from models.working.board import (
-    Board,
-    Fact,
-    Fold,
-    Line,
-    Matrices,
-    Note,
-    Statement,
-    Worked,
-    cells,
-    matrix_pieces,
-    pieces,
-)
+from models.working import board as boards
+from models.working.board import Board, Fact, Fold, Line, Matrices, Note, Statement, Worked
 from models.working.focus import Focus
 from models.working.markup import to_html, to_plain
 from models.working.printing import Formula, Piece
 from models.working.terms import Key, Matrix, Quantity
+from models.working.wrapping import wrapped
 
 FORMULA_SCALE = 1.12  # the typesetter's letters look smaller than the text's
 
@@ -50,22 +41,17 @@ class BoardHtml:
             rows.append(_row(spaced, 'align="center"'))
         rows += map(self.line, board.lines)
         if self._folded:
-            rows.append(
-                _row(self.aside(_("[ ] holds the sum of the terms that are not written out.")))
-            )
+            remark = _("[ ] holds the sum of the terms that are not written out.")
+            rows.append(_row(self.aside(remark)))
         return f'<table width="100%" cellspacing="1" cellpadding="3">{"".join(rows)}</table>'
 
     def formulas(self, formulas: Sequence[Formula]) -> str:
-        size, ink = self.size * FORMULA_SCALE, self.colours.ink
-        return " &nbsp; &nbsp; ".join(
-            formula_html(
-                each.latex, to_plain(each.markup()), size, ink, self.sharpness, self.width - 12
-            )
-            for each in formulas
-        )
+        style = self.size * FORMULA_SCALE, self.colours.ink, self.sharpness, self.width - 12
+        pictures = (formula_html(each.latex, to_plain(each.markup()), *style) for each in formulas)
+        return " &nbsp; &nbsp; ".join(pictures)
 
     def aside(self, text: str) -> str:
-        families = ",".join(f"'{group}'" for group in SANS)
+        families = ",".join(f"'{family}'" for family in SANS)
         style = f"color:{self.colours.muted}; font-family:{families}; font-size:{self.aside_size}px"
         return f'<span style="{style}">{escape(text)}</span>'
 
@@ -74,15 +60,13 @@ class BoardHtml:
         if isinstance(line, Note):
             return _row(self.aside(line.text))
         if isinstance(line, Fold):
-            return _row(
-                self._link("fold:", self.aside(f"{'▴' if self.unfolded else '▸'} {line.text}"))
-            )
+            arrow = "▴" if self.unfolded else "▸"
+            return _row(self._link("fold:", self.aside(f"{arrow} {line.text}")))
         if isinstance(line, Matrices):
             return _row(self._matrices(line), 'align="center"')
         source = any(isinstance(f, Worked) and f.quantity.key == self.pointed for f in line.facts)
-        fill = (
-            c.line if source or line.focus in self.foci else c.accent_soft if line.marked else None
-        )
+        pointed = source or line.focus in self.foci
+        fill = c.line if pointed else c.accent_soft if line.marked else None
         return _row(self.statement(line), f'bgcolor="{fill}"' if fill else "")
 
     def statement(self, line: Statement) -> str:
@@ -97,7 +81,7 @@ class BoardHtml:
         if isinstance(fact, str):
             return self._link(target, escape(fact))
         html = ""
-        for piece in pieces(fact, self.digits):
+        for piece in boards.pieces(fact, self.digits):
             self._folded |= piece.markup == "[" or piece.markup.endswith(" [")
             own = self._piece(piece, target)
             if isinstance(fact, Worked) and piece.source is fact.quantity:
@@ -128,34 +112,30 @@ class BoardHtml:
         sides: list[list[Piece]] = []
         for shown in line.shown:
             sides.append([Piece("\N{EM SPACE}")] if sides else [])
-            for piece in matrix_pieces(shown, self.digits):
+            for piece in boards.matrix_pieces(shown, self.digits):
                 if piece.markup in (" = ", " ≈ ") and len(sides[-1]) > 2:
                     sides.append([])
                 sides[-1].append(piece)
-        rows, used = [""], 0.0
-        for side in sides:
-            width = sum(map(self._width, side))
-            if used and used + width > self.width:
-                rows, used = [*rows, ""], 0
-            used += width
-            for piece in side:
+        html = ""
+        for row in wrapped(sides, lambda side: sum(map(self._width, side)), self.width):
+            html += '<table align="center" cellspacing="0" cellpadding="1"><tr>'
+            for piece in chain(*row):
                 own = piece.source
-                html = self._matrix(own) if isinstance(own, Matrix) else self._piece(piece)
-                rows[-1] += f'<td valign="middle" style="white-space:pre">{html}</td>'
-        table = '<table align="center" cellspacing="0" cellpadding="1"><tr>{}</tr></table>'
-        return "".join(map(table.format, rows))
+                cell = self._matrix(own) if isinstance(own, Matrix) else self._piece(piece)
+                html += f'<td valign="middle" style="white-space:pre">{cell}</td>'
+            html += "</tr></table>"
+        return html
 
     def _width(self, piece: Piece) -> float:
         """Estimate a piece's width in pixels."""
         if not isinstance(piece.source, Matrix):
             return len(to_plain(piece.markup)) * self.size * 0.55
-        columns = zip(*cells(piece.source, self.digits), strict=True)
-        return self.size + sum(
-            max(self._width(p) for p, _active in each) + self.size / 2 for each in columns
-        )
+        columns = zip(*boards.cells(piece.source, self.digits), strict=True)
+        widths = (max(self._width(cell) for cell, _active in each) for each in columns)
+        return self.size + sum(width + self.size / 2 for width in widths)
 
     def _matrix(self, matrix: Matrix) -> str:
-        rows, stroke, lines = cells(matrix, self.digits), f"1px solid {self.colours.ink}", []
+        rows, stroke, lines = boards.cells(matrix, self.digits), f"1px solid {self.colours.ink}", []
         for number, row in enumerate(rows):
             ends = [side for side, end in (("top", 0), ("bottom", len(rows) - 1)) if number == end]
             left, right = (

@@ -4,16 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QAbstractItemView,
-    QApplication,
-    QStyledItemDelegate,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QTableView, QWidget
 
 from gui.widgets.controls import button, label
 from gui.widgets.grid import Grid
@@ -25,8 +19,8 @@ from models.run.experiment import Experiment
 from models.tables.matrices import Block, has_brackets, printed, turned
 from models.tables.numbers import typed_number
 
-Move = QAbstractItemView.CursorAction
-Hint = QAbstractItemDelegate.EndEditHint
+Move = QtWidgets.QAbstractItemView.CursorAction
+Hint = QtWidgets.QAbstractItemDelegate.EndEditHint
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -93,10 +87,7 @@ class TypingGrid(Grid):
             row, column = filled_to
             start = column
         self._by_rows = start != column
-        if start == column or self._is_stop(row + 1, start):
-            self.move_on(row, start)
-        else:
-            self.move_on(row, column)
+        self.move_on(row, start if self._is_stop(row + 1, start) else column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == self.State.EditingState
@@ -152,11 +143,10 @@ class Cells(QWidget):
         self.paste_button = button(
             _("Paste"), self.paste, _("Paste cells, or a matrix such as [0.2 0.6; 0.8 0.4].")
         )
-        self.transpose_button = button(
-            _("Transpose"),
-            self.transpose,
-            _("Swap the rows and columns of what was just pasted, or of a square block of cells."),
+        help = _(
+            "Swap the rows and columns of what was just pasted, or of a square block of cells."
         )
+        self.transpose_button = button(_("Transpose"), self.transpose, help)
 
     def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
         """Return where a matrix goes, and which way round."""
@@ -205,14 +195,11 @@ class Cells(QWidget):
             if self.takes_matrix(left) and self.is_matrix(text):
                 self._pasted = None
                 self.paste_text(top, left, text)
-                self.grid.filled_to = self._last_pasted_cell()
+                self.grid.filled_to = self._pasted[0].last_cell if self._pasted else None
             else:
                 self.session.edit(self.with_text(top, left, text))
 
         self.grid.refused = not self.attempt(write)
-
-    def _last_pasted_cell(self) -> tuple[int, int] | None:
-        return self._pasted[0].last_cell if self._pasted else None
 
     def is_matrix(self, typed: str) -> bool:
         return has_brackets(typed) and printed(typed) is not None
@@ -231,9 +218,8 @@ class Cells(QWidget):
         self.attempt(self._transpose)
 
     def _transpose(self) -> None:
-        if self._pasted and self._pasted[1] is self.session.experiment:
-            pasted = self._pasted[0]
-        else:
+        pasted, result = self._pasted or (None, None)
+        if pasted is None or result is not self.session.experiment:
             pasted = self._square()
         self.put(pasted._replace(block=turned(pasted.block)))
 

@@ -1,9 +1,7 @@
 """The Steps view, blanked: the student's own numbers, their marks, and the first mistake."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from html import escape
@@ -18,31 +16,29 @@ from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from gui.workbench.board_html import BoardHtml
-from models.errors import InputError
-from models.homework.checking import (
-    MOST_ROWS,
-    Mark,
-    Marking,
-    Place,
-    all_workings,
-    check,
-    other_textbook,
-)
+from models.homework import checking
+from models.homework.checking import MOST_ROWS, Mark, Marking, Place
 from models.homework.slips import explanation
-from models.homework.table import Layout, Row, cell_text, place, place_names
-from models.language import _
+from models.homework.table import Layout, cell_text, place
+from models.language import N_, _
 from models.run.experiment import Experiment
 from models.run.settings import NOTATION
 from models.run.snapshot import Answers
 from models.run.timeline import AnyFrame
 from models.run.working import Column
-from models.tables.matrices import printed
+from models.tables.matrices import pasted_cells
 from models.tables.numbers import typed_number
 from models.working.board import equation
 from models.working.digits import digits_to_tell
 from models.working.markup import to_heading
 
 SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
+MEANINGS = {
+    Mark.RIGHT: N_("right"),
+    Mark.FOLLOWS: N_("right, given your earlier mistake"),
+    Mark.WRONG: N_("wrong"),
+    Mark.UNREADABLE: N_("not a number"),
+}
 SPARE_ROWS = 4
 
 
@@ -64,27 +60,23 @@ def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
 
 @dataclass(frozen=True)
 class Marked:
-    columns: Sequence[Column]
-    givens: Sequence[Row]  # from row 0
+    layout: Layout
+    givens: Sequence[Sequence[str]]  # the texts of each row, from row 0
     marking: Marking
     book: Mapping[str, object] | None  # changes under which all would be right
 
     @classmethod
     def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "Marked":
         learner = experiment.learner()
-        layout, marking = Layout.of(learner), check(experiment, answers)
+        layout, marking = Layout.of(learner), checking.check(experiment, answers)
         last = max((step for step, _label in answers), default=0) + SPARE_ROWS
         steps = min(learner.clock.epoch(max(last, 8)) * learner.clock.per_epoch, MOST_ROWS)
-        givens = [Row([0], [cell_text(q, digits) if q else "" for q in layout.initial()])]
-        for working in all_workings(learner, steps):
+        givens = [layout.text_row(None, digits)]
+        for working in checking.all_workings(learner, steps):
             cells = [cell_text(working.item(c), digits) if c.given else "" for c in layout.columns]
-            givens.append(Row(place(working), cells))
-        return cls(
-            layout.columns,
-            givens,
-            marking,
-            other_textbook(experiment, answers) if marking.mistakes else None,
-        )
+            givens.append([*map(str, place(working)), *cells])
+        book = checking.other_textbook(experiment, answers) if marking.mistakes else None
+        return cls(layout, givens, marking, book)
 
 
 class AnswerGrid(Grid):
@@ -130,48 +122,30 @@ class CheckSheet(QWidget):
             return
         only = scene.view.checking == "weights"
         self.weights_only.setChecked(only)
-        names = place_names(scene.frame.learner)
-        families = {c.key[0] for c in marked.columns if not c.given}
-        asked = families & {"new weight"} if only else families - set(scene.view.unasked)
-        kept = [
-            i for i, c in enumerate(marked.columns) if c.given or c.key[0] in (asked or families)
-        ]
-        self._shown = [*[None] * len(names), *(marked.columns[i] for i in kept)]
+        columns = [*[None] * len(marked.layout.places), *marked.layout.columns]
+        groups = {c.key[0] for c in marked.layout.columns if not c.given}
+        asked = (groups & {"new weight"} if only else groups - set(scene.view.unasked)) or groups
+        kept = [i for i, c in enumerate(columns) if not c or c.given or c.key[0] in asked]
+        self._shown = [columns[i] for i in kept]
         marks, c = marked.marking.marks if fresh else {}, look.colours
         first = marked.marking.mistakes[0].place if marked.marking.mistakes and fresh else None
-        colours = {
-            Mark.RIGHT: c.trail,
-            Mark.FOLLOWS: c.muted,
-            Mark.WRONG: c.error,
-            Mark.UNREADABLE: c.error,
-        }
 
         def cell(step: int, index: int) -> Cell:
-            given, own = marked.givens[step], self._shown[index]
-            if own is None:
-                return Cell(
-                    "".join(map(str, given.place[index : index + 1])), colour=c.muted, fill=c.window
-                )
-            if own.given or not step:
-                return Cell(given.cells[kept[index - len(names)]], colour=c.muted, fill=c.window)
+            own = self._shown[index]
+            if own is None or own.given or not step:
+                return Cell(marked.givens[step][kept[index]], colour=c.muted, fill=c.window)
             text, mark = scene.answers.get((step, own.label), ""), marks.get((step, own.label))
             if mark is None:
                 return Cell(text, text, tip=own.name)
             is_first = first == (step, own.label)
-            return Cell(
-                f"{text} {SIGNS[mark]}",
-                text,
-                colours[mark],
-                c.accent_soft if is_first else None,
-                _meaning(mark),
-                is_first,
-            )
+            colour = {Mark.RIGHT: c.trail, Mark.FOLLOWS: c.muted}.get(mark, c.error)
+            fill = c.accent_soft if is_first else None
+            return Cell(f"{text} {SIGNS[mark]}", text, colour, fill, _(MEANINGS[mark]), is_first)
 
-        titles = [*names, *(to_heading(marked.columns[i].title) for i in kept)]
-        self.grid.show_content(Content(len(marked.givens), titles, cell=cell))
-        texts = [
-            [cell(step, i).text for i in range(len(titles))] for step in range(len(marked.givens))
-        ]
+        titles = [*marked.layout.places, *(to_heading(own.title) for own in self._shown if own)]
+        steps = range(len(marked.givens))
+        self.grid.show_content(Content(len(steps), titles, cell=cell))
+        texts = [[cell(step, i).text for i in range(len(titles))] for step in steps]
         blanks = ["0.00 ✓" if own and not own.given else "" for own in self._shown]
         fit_columns(self.grid, [*texts, blanks], self._owner.roomy)
         if not self.grid.currentIndex().isValid():
@@ -194,7 +168,7 @@ class CheckSheet(QWidget):
             )
         counts = Counter(marking.marks.values())
         summary = " &nbsp; ".join(
-            f"{SIGNS[m]} {escape(_meaning(m))}: {counts[m]}" for m in Mark if counts[m]
+            f"{SIGNS[m]} {escape(_(MEANINGS[m]))}: {counts[m]}" for m in Mark if counts[m]
         )
         if not marking.mistakes:
             return f"<b>{escape(_('No mistake so far.'))}</b> &nbsp; {summary}"
@@ -234,11 +208,7 @@ class CheckSheet(QWidget):
         if not self._shown:  # the table is not made yet
             return
         rows = pasted_cells(QApplication.clipboard().text())
-        rows = [
-            row
-            for row in rows
-            if any(typed_number(cell) is not None or "{" in cell for cell in row)
-        ]
+        rows = [r for r in rows if any(typed_number(c) is not None or "{" in c for c in r)]
         if not rows:
             self._owner.refused.emit(_("There are no numbers on the clipboard."))
             return
@@ -254,9 +224,8 @@ class CheckSheet(QWidget):
             text = _("The block has {width} columns, and there is room for {room} from here.")
             self._owner.refused.emit(text.format(width=width, room=len(self._shown) - left))
             return
-        self._write(
-            {(top + r, left + i): text for r, row in enumerate(rows) for i, text in enumerate(row)}
-        )
+        cells = {(top + r, left + i): c for r, row in enumerate(rows) for i, c in enumerate(row)}
+        self._write(cells)
 
     def _choose_columns(self, only: bool) -> None:
         self._owner.adjust(checking="weights" if only else "all", unasked=())
@@ -264,27 +233,3 @@ class CheckSheet(QWidget):
     def _switch_book(self, _link: QUrl) -> None:
         if self._job.latest and (book := self._job.latest.book):
             self._owner.edited.emit(self._owner.scene.experiment.edited(book), None)
-
-
-def pasted_cells(text: str) -> list[Sequence[str]]:
-    lines = [line for line in text.splitlines() if line.strip()]
-    if "\t" in text:
-        return [line.split("\t") for line in lines]
-    return list(map(_cells_of, lines))
-
-
-def _cells_of(line: str) -> Sequence[str]:
-    """A line is a step, however its numbers are laid out. A set such as {1, 2} is one cell."""
-    with suppress(InputError):
-        if not re.search(r"(?<![\w}^])\{", line) and (block := printed(line)):
-            return [cell for row in block for cell in row]
-    return re.findall(r"\{.*?\}|[^\s,;()\[\]|]+", line)
-
-
-def _meaning(mark: Mark) -> str:
-    return {
-        Mark.RIGHT: _("right"),
-        Mark.FOLLOWS: _("right, given your earlier mistake"),
-        Mark.WRONG: _("wrong"),
-        Mark.UNREADABLE: _("not a number"),
-    }[mark]

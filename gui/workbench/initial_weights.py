@@ -35,9 +35,8 @@ class InitialWeights(Cells):
         self._narrow = heading is None
         self.kind = Combo(_(setting.label), self._choose, _(setting.help), 9)
         self.grid.setToolTip(tooltip(_("Click a weight and type a number or a fraction.")))
-        self.grid.setEditTriggers(
-            Grid.EditTrigger.AllEditTriggers & ~Grid.EditTrigger.CurrentChanged
-        )
+        triggers = Grid.EditTrigger
+        self.grid.setEditTriggers(triggers.AllEditTriggers & ~triggers.CurrentChanged)
         self.grid.clicked.connect(self._clicked)
         self.grid.share_width(86)
         buttons = self.paste_button, self.transpose_button
@@ -76,9 +75,8 @@ class InitialWeights(Cells):
                 return Cell(fill=look.colours.window)
             return Cell(marked(weights[row, column]), f"{weights[row, column]:.12g}")
 
-        self.grid.show_content(
-            Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
-        )
+        content = Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
+        self.grid.show_content(content)
         if self._narrow:
             self.grid.setFixedHeight(look.px(24) * (min(len(layout.rows), MOST_ROWS) + 1) + 18)
         self.error.hide()

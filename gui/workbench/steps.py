@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
@@ -13,17 +14,18 @@ from gui.widgets.job import Job
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from gui.widgets.view import View
-from gui.workbench.blackboard import add_digits
+from gui.workbench.blackboard import more_button
 from gui.workbench.check_sheet import CheckSheet, fit_columns
 from models.errors import InputError
 from models.export.latex import table_latex
 from models.homework.checking import can_check
-from models.homework.table import Rows, place, place_names
+from models.homework.table import Rows
 from models.language import N_, _
 from models.progress import Cancelled
-from models.run.clock import START
+from models.run.clock import START, Position
 from models.run.experiment import Experiment
 from models.run.timeline import AnyFrame
+from models.run.working import AnyWorking
 from models.working.markup import to_heading
 
 MOST_ROWS = 2**21  # of a longer run, the latest steps are listed
@@ -43,22 +45,14 @@ class Steps(View[AnyFrame]):
         self.grid.clicked.connect(self._go_to)
         self.grid.activated.connect(self._go_to)
         self.grid.verticalScrollBar().valueChanged.connect(self._scrolled)
-        copy = QShortcut(
-            QKeySequence.StandardKey.Copy, self.grid, context=Qt.ShortcutContext.WidgetShortcut
-        )
-        copy.activated.connect(self.copy)
+        in_the_grid = Qt.ShortcutContext.WidgetShortcut
+        QShortcut(QKeySequence.StandardKey.Copy, self.grid, self.copy, context=in_the_grid)
         help = _("Blank the table, type your own numbers, and find your first mistake.")
         self.check = button(_("Check my work"), self._toggle_checking, help, "tool")
         self.check.setCheckable(True)
-        self._copy = button(
-            _("Copy"),
-            self.copy,
-            _("Copy the table, or the selected cells, for a spreadsheet."),
-            "tool",
-        )
-        more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
-        more.setMenu(menu := QMenu(self))
-        menu.aboutToShow.connect(partial(self._offer, menu))
+        help = _("Copy the table, or the selected cells, for a spreadsheet.")
+        self._copy = button(_("Copy"), self.copy, help, "tool")
+        more = more_button(self, self._offer)
         self._bar = boxed(row(self.check, self.sheet.weights_only, None, self._copy, more))
         self._remark = label(style="muted", wrap=True)
         self.setLayout(column(self._bar, self.grid, self.sheet, self._remark, spacing=3))
@@ -110,49 +104,38 @@ class Steps(View[AnyFrame]):
         wanted = range(top, min(top + tall, last) + 1)
         if not all(map(rows.get, wanted)):
             known = *self.scene.summary.checkpoints, frame.before
-            made = self._row_job.answer(
-                (rows, wanted), partial(rows.make, wanted, known), self.exported
-            )
+            make = partial(rows.make, wanted, known)
+            made = self._row_job.answer((rows, wanted), make, self.exported)
             if made is None and frame.transient and rows.get(self._row_job.latest or 0):
                 last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
         self._first = max(last + 1 - MOST_ROWS, 0)
-        titles = [*place_names(frame.learner), *(to_heading(c.title) for c in rows.layout.columns)]
-        self.grid.show_content(
-            Content(last + 1 - self._first, titles, cell=partial(self._cell, rows, frame))
-        )
-        samples = [each.cells for step in (0, *wanted[-8:]) if (each := rows.get(step))]
-        fit_columns(
-            self.grid,
-            [[""] * len(place_names(frame.learner)) + each for each in samples] + [[str(last)]],
-            self.roomy,
-        )
+        titles = [*rows.layout.places, *(to_heading(c.title) for c in rows.layout.columns)]
+        cell = partial(self._cell, rows, frame)
+        self.grid.show_content(Content(last + 1 - self._first, titles, cell=cell))
+        samples = filter(None, map(rows.get, (0, *wanted[-8:])))
+        fit_columns(self.grid, [*samples, [str(last)]], self.roomy)
         if follow:
             self._followed = (rows, frame.position) if last == frame.position.step else None
             self.grid.scrollToBottom()
             found = [i for i, c in enumerate(rows.layout.columns) if frame.reached(c.phase)]
-            newest = len(titles) - len(rows.layout.columns) + max(found, default=0)
+            newest = len(rows.layout.places) + max(found, default=0)
             self.grid.scrollTo(self.grid.model().index(last - self._first, newest))
 
     def _cell(self, rows: Rows, frame: AnyFrame, number: int, index: int) -> Cell:
-        c, step, places = look.colours, self._first + number, len(place_names(frame.learner))
-        if not (made := rows.get(step)):
+        c, step, places = look.colours, self._first + number, len(rows.layout.places)
+        if not (texts := rows.get(step)):
             return Cell()
-        now, banded = step == frame.position.step, made.place[1:2] and made.place[1] % 2 == 0
-        fill = c.accent_soft if now and step else c.window if banded else None
+        now, clock = step == frame.position.step, frame.learner.clock
+        fill = c.accent_soft if now and step else c.window if clock.epoch(step) % 2 == 0 else None
         if index < places:
-            text = "".join(map(str, made.place[index : index + 1]))
-            return Cell(
-                text,
-                colour=c.muted,
-                fill=fill,
-                bold=index == 1 and frame.learner.clock.turn(step) == 1,
-            )
+            opens_epoch = index == 1 and clock.turn(step) == 1
+            return Cell(texts[index], colour=c.muted, fill=fill, bold=opens_epoch)
         own = rows.layout.columns[index - places]
         if now and step and not frame.reached(own.phase):
             return Cell(fill=fill)
         found = now and own.phase == frame.phase and not own.given
         colour = c.accent if found else c.muted if own.given else None
-        return Cell(made.cells[index - places], colour=colour, fill=fill, tip=own.name, bold=found)
+        return Cell(texts[index], colour=colour, fill=fill, tip=own.name, bold=found)
 
     def overflow(self) -> int:
         grid = self.sheet.grid if self.sheet.isVisible() else self.grid
@@ -179,54 +162,36 @@ class Steps(View[AnyFrame]):
         frame, step = self.scene.frame, self._first + index.row()
         if not self._selected() and step != frame.position.step:
             self.grid.clearSelection()
-            self.sought.emit(
-                frame.learner.clock.after(step)._replace(phase=frame.learner.clock.phases)
-                if step
-                else START
-            )
+            self.sought.emit(Position(step, frame.learner.clock.phases) if step else START)
 
     def copy(self) -> None:
         """Copy the selected cells, or else the whole table, with all their digits."""
         if not (rows := self._rows):
             return
-        frame, titles = self.scene.frame, self.grid.content.columns
+        frame, titles, layout = self.scene.frame, self.grid.content.columns, rows.layout
         numbers, columns = self._selected() or (range(self.grid.content.rows), range(len(titles)))
         first, last = self._first + numbers[0], self._first + numbers[-1]
         if len(numbers) > MOST_COPIED:
-            self.refused.emit(
-                _("Select at most {most:,} rows, or export the steps as CSV.").format(
-                    most=MOST_COPIED
-                )
-            )
+            message = _("Select at most {most:,} rows, or export the steps as CSV.")
+            self.refused.emit(message.format(most=MOST_COPIED))
             return
+        reached = [True] * len(layout.places) + [frame.reached(c.phase) for c in layout.columns]
+
+        def line(working: AnyWorking | None) -> str:
+            values = layout.value_row(working)
+            whole = not working or working.step < frame.position.step
+            return "\t".join(_copied(values[i]) if whole or reached[i] else "" for i in columns)
 
         def text() -> str:
-            table: list[list[object]] = [list(titles)]
-            if not first:
-                blanks = [""] * (len(place_names(frame.learner)) - 1)
-                table.append([0, *blanks, *(q.value if q else "" for q in rows.layout.initial())])
-            for working in rows.between(max(first, 1), last, self.scene.summary.checkpoints):
-                values = zip(rows.layout.values(working), rows.layout.columns, strict=True)
-                whole = working.step < frame.position.step
-                table.append(
-                    [
-                        *place(working),
-                        *(v if whole or frame.reached(c.phase) else "" for v, c in values),
-                    ]
-                )
-            cells = ((line[i] for i in columns) for line in table)
-            return "\n".join(
-                "\t".join(f"{v + 0.0:.12g}" if isinstance(v, float) else str(v) for v in line)
-                for line in cells
-            )
+            workings = rows.between(max(first, 1), last, self.scene.summary.checkpoints)
+            lines = map(line, workings if first else chain([None], workings))
+            return "\n".join(["\t".join(titles[i] for i in columns), *lines])
 
         self._to_clipboard(text)
 
     def copy_latex(self) -> None:
-        frame = self.scene.frame
-        self._to_clipboard(
-            partial(table_latex, frame.experiment, frame.state.step, self.scene.view.digits)
-        )
+        frame, digits = self.scene.frame, self.scene.view.digits
+        self._to_clipboard(partial(table_latex, frame.experiment, frame.state.step, digits))
 
     def _to_clipboard(self, text: Callable[[], str]) -> None:
         try:
@@ -237,10 +202,12 @@ class Steps(View[AnyFrame]):
             pass
 
     def _offer(self, menu: QMenu) -> None:
-        menu.clear()
-        add_digits(menu, self)
         menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _toggle_checking(self) -> None:
         self.adjust(checking="" if self.scene.view.checking else "all")
         self.sheet.grid.setFocus()
+
+
+def _copied(value: float | str | None) -> str:
+    return f"{value + 0.0:.12g}" if isinstance(value, float | int) else value or ""

@@ -100,6 +100,12 @@ class Dataset:
         y = [places.setdefault(class_name(label), len(places)) for label in labels]
         return replace(self, y=np.array(y, dtype=np.intp), classes=tuple(places))
 
+    def subset(self, rows: Ints) -> Self:
+        y = None if self.y is None else self.y[rows]
+        targets = None if self.targets is None else self.targets[rows]
+        names = None if self.names is None else tuple(self.names[k] for k in rows.tolist())
+        return replace(self, x=self.x[rows], y=y, targets=targets, names=names)
+
     @property
     def picture_side(self) -> int | None:
         """Return the side of a square image, if the features can be taken for its pixels."""

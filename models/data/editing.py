@@ -46,12 +46,10 @@ def relabelled(data: Dataset, samples: Ints, name: str) -> Dataset:
 
 
 def without(data: Dataset, samples: Ints) -> Dataset:
-    kept = np.delete(np.arange(len(data)), samples)
-    names = None if data.names is None else tuple(data.names[k] for k in kept.tolist())
-    y, targets = (None if each is None else each[kept] for each in (data.y, data.targets))
-    if targets is not None and not len(kept):  # a file could not tell how wide they were
-        return _changed(data, x=data.x[kept], names=names, targets=None).labelled([], (1, -1))
-    return _changed(data, x=data.x[kept], y=y, names=names, targets=targets)
+    data = data.subset(np.delete(np.arange(len(data)), samples))
+    if data.targets is not None and not len(data):  # a file could not tell how wide they were
+        return _changed(data, targets=None).labelled([], (1, -1))
+    return _changed(data)
 
 
 def with_rows(data: Dataset, count: int) -> Dataset:

@@ -31,16 +31,8 @@ def training_rows(data: Dataset, share: float) -> Dataset:
     held = held_out(data, share)
     if not held.any():
         return data
-    training, test = _part(data, ~held), _part(data, held)
+    kept, test = np.flatnonzero(~held), data.subset(np.flatnonzero(held))
     labels = None if test.y is None else [test.classes[i] for i in test.y.tolist()]
     unseen = Unseen.of(test.x, labels, test.names, test.targets)
     unseen = replace(unseen, held_out=tuple(np.flatnonzero(held).tolist()))
-    return replace(training, test=unseen.followed_by(data.test))
-
-
-def _part(data: Dataset, chosen: Mask) -> Dataset:
-    rows = np.flatnonzero(chosen)
-    y = None if data.y is None else data.y[rows]
-    targets = None if data.targets is None else data.targets[rows]
-    names = None if data.names is None else tuple(data.names[k] for k in rows.tolist())
-    return replace(data, x=data.x[rows], y=y, targets=targets, names=names, places=rows)
+    return replace(data.subset(kept), places=kept, test=unseen.followed_by(data.test))

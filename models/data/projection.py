@@ -85,8 +85,5 @@ def principal_components(x: Floats, count: int) -> Components:
     kept = np.pad(variances[:count], (0, missing))
     with np.errstate(over="ignore"):
         deviations = np.nan_to_num(np.sqrt(kept) * size)
-    return Components(
-        np.pad(_upright(vectors), ((0, missing), (0, 0))),
-        deviations,
-        kept / (variances.sum() or 1.0),
-    )
+    directions = np.pad(_upright(vectors), ((0, missing), (0, 0)))
+    return Components(directions, deviations, kept / (variances.sum() or 1.0))

@@ -63,6 +63,12 @@ def _cities() -> Dataset:
     return Dataset.of(np.random.RandomState(4).uniform(0, 100, (30, 2)).round())
 
 
+def _generated(key: str) -> Ready:
+    shape = PATTERNS[key]
+    make = partial(generate, Recipe(key, shape.size, shape.noise))
+    return Ready(shape.title, shape.note, make, labelled=bool(shape.classes))
+
+
 READY = {
     "or": Ready(N_("OR gate"), N_("+1 if either input is 1."), _gate(-1, 1, 1, 1)),
     "and": Ready(N_("AND gate"), N_("+1 if both inputs are 1."), _gate(-1, -1, -1, 1)),
@@ -79,15 +85,7 @@ READY = {
         lambda: Dataset.of([[1, 0, 0, 1], [0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 1, 0]]),
         labelled=False,
     ),
-    **{
-        key: Ready(
-            shape.title,
-            shape.note,
-            partial(generate, Recipe(key, shape.size, shape.noise)),
-            labelled=bool(shape.classes),
-        )
-        for key, shape in PATTERNS.items()
-    },
+    **{key: _generated(key) for key in PATTERNS},
     "iris": Ready(N_("Iris"), N_("Three species of iris, in cm (Fisher, 1936)."), _iris),
     "wine": Ready(N_("Wine"), N_("Chemistry of three Italian wines (Forina and others)."), _wine),
     "digits": Ready(

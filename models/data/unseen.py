@@ -56,14 +56,9 @@ class Unseen:
         targets = None
         if widths := [each.targets.shape[1] for each in (self, more) if each.targets is not None]:
             targets = np.vstack([self.known_targets(widths[0]), more.known_targets(widths[0])])
-        return Unseen(
-            np.vstack([self.x, more.x]),
-            self.labels + more.labels,
-            self.names + more.names,
-            targets,
-            self.held_out,
-            self.dropped_rows + more.dropped_rows,
-        )
+        x, dropped = np.vstack([self.x, more.x]), self.dropped_rows + more.dropped_rows
+        labels, names = self.labels + more.labels, self.names + more.names
+        return Unseen(x, labels, names, targets, self.held_out, dropped)
 
     def known_targets(self, width: int) -> Floats:
         """Return the targets, or NaN if there are none of this width."""

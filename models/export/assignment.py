@@ -36,8 +36,7 @@ class Problem:
             raise InputError(_("The numbers overflow in the first step."))
 
     def _weights_after(self, working: AnyWorking) -> Floats:
-        weights: Floats = self.learner.advance(working.before, working.step).weights
-        return weights
+        return np.asarray(self.learner.advance(working.before, working.step).weights)
 
     @property
     def final_weights(self) -> Floats:
@@ -84,13 +83,10 @@ class Assignment:
     def usual(cls, experiment: Experiment, model_title: str, versions: int = 0) -> "Assignment":
         exercise = by_hand(experiment)
         many = exercise.settings.weight_count(exercise.data) > FEW_CHANGES
-        return cls(
-            experiment,
-            f"{model_title} · {_('Worksheet')}",
-            steps_run(exercise, steps_asked(exercise)) or 1,
-            unasked=frozenset(["change"] if many else []),
-            versions=versions,
-        )
+        title = f"{model_title} · {_('Worksheet')}"
+        steps = steps_run(exercise, steps_asked(exercise))
+        unasked = frozenset(["change"] if many else [])
+        return cls(experiment, title, steps or 1, unasked=unasked, versions=versions)
 
     @property
     def is_cut_down(self) -> bool:

@@ -43,9 +43,8 @@ def by_hand(experiment: Experiment) -> Experiment:
     typed = not isinstance(settings.initial_weights, str) and settings.scaling == "none"
     if typed and not data.test and len(data) <= MOST_TYPED and can_check(experiment):
         return experiment
-    small = experiment.edited(
-        experiment.settings.small() | {"scaling": "none", "hold_out": 0}, _excerpt(experiment)
-    )
+    changes = settings.small() | {"scaling": "none", "hold_out": 0}
+    small = experiment.edited(changes, _excerpt(experiment))
     if isinstance(small.settings.initial_weights, str):
         return small.started_from(small.learner().start().weights.round(2))
     return small
@@ -106,9 +105,8 @@ def _candidates(base: Experiment) -> Iterator[Experiment]:
         x = data.x if whole else random.randint(-2, 4, data.x.shape).astype(float)
         easy = {"learning_rate": float(random.choice([0.1, 0.2, 0.5])), "order": "fixed"}
         low = -9 if x.min() < 0 or base.settings.needs_labels else 1
-        yield base.edited(easy, replace(data, x=x)).started_from(
-            random.randint(low, 10, shape) / 10
-        )
+        weights = random.randint(low, 10, shape) / 10
+        yield base.edited(easy, replace(data, x=x)).started_from(weights)
 
 
 def _updates(experiment: Experiment, steps: int) -> int | None:

@@ -18,13 +18,8 @@ _SPELLED = {
     "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}", "þ": "th", "Þ": "Th",
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοđĐðÐ", "ABEZHIKMNOPTYXodDdD", strict=True)),
 }  # fmt: skip
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328",
-        "`'^~=u.\"rHvdcc",
-        strict=True,
-    )
-)
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328"
+_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdcc", strict=True))
 _FORMS = {
     "<super>": r"\textsuperscript{%s}",
     "<sub>": r"\textsubscript{%s}",
@@ -72,11 +67,8 @@ def _piece(piece: str) -> str:
 
 def _sign(sign: str) -> str:
     category, name = unicodedata.category(sign), unicodedata.name(sign, "")
-    if (
-        category == "Cf"
-        or "\u0300" <= sign <= "\u036f"
-        or re.search("VARIATION SEL|HANGUL.*FILLER", name)
-    ):
+    invisible = category == "Cf" or re.search("VARIATION SEL|HANGUL.*FILLER", name)
+    if invisible or "\u0300" <= sign <= "\u036f":
         return ""
     if category in ("Cc", "Cs") or category[0] == "Z":
         return " "

@@ -3,22 +3,13 @@
 from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 
-from models.homework.table import set_text
+from models.homework.table import cell_text, set_text
 from models.run.working import AnyWorking, Column
+from models.working import terms
 from models.working.board import Members
 from models.working.digits import CALCULATOR, TRUSTED_DIGITS, spell
 from models.working.printing import in_numbers, joined, leaves, written_out
-from models.working.terms import (
-    Best,
-    Cases,
-    Constant,
-    Key,
-    Operation,
-    Quantity,
-    Rank,
-    Term,
-    evaluate,
-)
+from models.working.terms import Best, Cases, Key, Operation, Quantity, Term, evaluate
 
 MOST_TERMS = 16  # of a sum: all that an exercise has
 
@@ -44,23 +35,18 @@ def _signed(value: float, places: int) -> tuple[str, str]:
 
 
 def _result(quantity: Quantity, places: int) -> tuple[str, str]:
-    value = float(quantity.value)
-    return (
-        ("=", quantity.group.spelled(value)) if quantity.group.spelled else _signed(value, places)
-    )
+    value, as_choice = float(quantity.value), quantity.group.spelled
+    return ("=", as_choice(value)) if as_choice else _signed(value, places)
 
 
 def answer(item: Quantity | Members, places: int) -> str:
-    if isinstance(item, Members):
-        return set_text(item)
-    sign, text = _result(item, places)
-    return sign.strip("=") + text
+    return cell_text(item, places, _result)
 
 
 def _cut(term: Term, places: int) -> Term:
     if isinstance(term, Operation):
         return Operation(term.operator, tuple(_cut(part, places) for part in term.parts))
-    return Constant(float(_rounded(float(evaluate(term)), places)))
+    return terms.Constant(float(_rounded(float(evaluate(term)), places)))
 
 
 def _with_numbers(term: Term, wanted: float, places: int) -> tuple[str, str]:
@@ -76,7 +62,7 @@ def _with_numbers(term: Term, wanted: float, places: int) -> tuple[str, str]:
 def _line(quantity: Quantity, term: Term, places: int) -> str:
     """Write one line of arithmetic as markup."""
     parts, (closing, result) = [quantity.symbol], _result(quantity, places)
-    if isinstance(term, Operation) and term.operator.rank is not Rank.RELATION:
+    if isinstance(term, Operation) and term.operator.rank is not terms.Rank.RELATION:
         opening, numbers = _with_numbers(term, float(quantity.value), places)
         closing = closing if opening == "=" else opening
         parts += [opening, numbers] if numbers != result else []

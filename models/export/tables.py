@@ -1,6 +1,5 @@
 """CSV that Excel opens with any script intact, and in which no name becomes a formula."""
 
-import io
 import math
 import re
 import unicodedata
@@ -11,7 +10,7 @@ import numpy as np
 
 from models.errors import InputError, Limit
 from models.export.steps import state_after
-from models.homework.table import Layout, place, place_names, workings
+from models.homework.table import Layout, workings
 from models.language import N_, _
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner
@@ -26,39 +25,31 @@ CELLS = Limit(
 )
 
 
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
+    """Quote all text, so that an Excel that splits at semicolons finds no formula inside it."""
     if isinstance(value, float):
         return f"{value + 0.0:.15g}" if math.isfinite(value) else ""
-    if not isinstance(value, str) or re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value):
-        return value
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
     active = unicodedata.normalize("NFKC", value).lstrip().startswith(("=", "+", "-", "@"))
-    return "'" + value if active else value
+    guard = "'" if active and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", value) else ""
+    return '"' + guard + value.replace('"', '""') + '"'
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """All text is quoted, so that an Excel that splits at semicolons finds no formula inside it."""
-    text = io.StringIO()
-    for row in rows:
-        cells = (
-            '"' + str(_cell(value)).replace('"', '""') + '"'
-            if isinstance(value, str)
-            else str(_cell(value))
-            for value in row
-        )
-        text.write(",".join(cells) + "\r\n")
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding
+    text = "".join(",".join(map(_cell, row)) + "\r\n" for row in rows)
+    return text.encode("utf-8-sig")  # without the mark, Excel guesses the encoding
 
 
 def steps_table(experiment: Experiment, steps: int) -> bytes:
     """Write a row for each step. Row 0 holds the initial weights."""
     learner = experiment.learner()
-    layout, start, places = Layout.of(learner, whole=True), learner.start(), place_names(learner)
+    layout, start = Layout.of(learner, whole=True), learner.start()
     if (planned := min(steps, experiment.clock.last_step)) * start.weights.size > CELLS.most:
         CELLS.check(state_after(learner, planned).step * start.weights.size)
-    header = [*places, *(column.name for column in layout.columns)]
-    initial = [float(each.value) if each else math.nan for each in layout.initial()]
-    rows = ([*place(each), *layout.values(each)] for each in workings(learner, start, steps))
-    return _csv(chain([header, [0, *[math.nan] * (len(places) - 1), *initial]], rows))
+    header = [*layout.places, *(column.name for column in layout.columns)]
+    rows = map(layout.value_row, workings(learner, start, steps))
+    return _csv(chain([header, layout.value_row(None)], rows))
 
 
 def weights_table(experiment: Experiment, steps: int) -> bytes:
@@ -72,17 +63,13 @@ def results_table(experiment: Experiment, steps: int) -> bytes:
     learner, data = experiment.learner(), experiment.data
     columns: Columns = []
     if data.places is not None:
-        columns.append((_("row"), [data.sample_number(k) for k in range(len(data))]))
+        columns.append((_("row"), data.numbers.tolist()))
     if data.names:
         columns.append((_("row name"), [data.word(name) for name in data.names]))
-    columns += [
-        (data.word(name), values.tolist())
-        for name, values in zip(data.features, data.x.T, strict=True)
-    ]
+    columns += zip(map(data.word, data.features), data.x.T.tolist(), strict=True)
     if data.y is not None:
-        columns.append(
-            (data.word(data.label or "y"), [data.word(data.classes[i]) for i in data.y.tolist()])
-        )
+        labels = [data.word(data.classes[i]) for i in data.y.tolist()]
+        columns.append((data.word(data.label or "y"), labels))
     if data.targets is not None:
         columns += [(f"t{i + 1}", values.tolist()) for i, values in enumerate(data.targets.T)]
     state = state_after(learner, steps)

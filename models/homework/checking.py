@@ -1,11 +1,11 @@
 """Check my work: marks a student's table, finds the first real mistake, and names it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -47,6 +47,10 @@ class Mistake:
     quantity: Quantity  # on the student's own earlier numbers
     slips: Sequence[Slip]  # that would give their number
 
+    @property
+    def kind(self) -> tuple[int, str]:
+        return self.place[0], self.quantity.group.name
+
 
 @dataclass
 class Marking:
@@ -67,11 +71,7 @@ class Marking:
         if not self.mistakes:
             return []
         first, counts = self.mistakes[0], Counter(s for each in self.mistakes for s in each.slips)
-        alike = [
-            each
-            for each in self.mistakes[:MOST_ALIKE]
-            if (each.place[0], each.quantity.key[0]) == (first.place[0], first.quantity.key[0])
-        ]
+        alike = [each for each in self.mistakes[:MOST_ALIKE] if each.kind == first.kind]
         fits = {slip: sum(slip in each.slips for each in alike) for slip in first.slips}
         needed = max([len(alike) / 2, *fits.values()])
         return sorted((s for s in fits if fits[s] >= needed), key=lambda slip: -counts[slip])
@@ -125,34 +125,27 @@ def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
 def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: bool) -> Marking:
     learner, marking = experiment.learner(), Marking()
     columns = [column for column in Layout.of(learner).columns if not column.given]
-    numbers = {
-        place: typed for place, text in answers.items() if (typed := Typed.read(text)) is not None
-    }
-    overall = Precision.of(numbers.values())
-    precisions = {
-        name: Precision.of(
-            t for (_step, label), t in numbers.items() if label.partition(":")[0] == name
-        )
-        for name in {column.key[0] for column in columns}
-    }
+    numbers = defaultdict[str, list[Typed]](list)  # by group
+    for (_step, label), text in answers.items():
+        numbers[label.partition(":")[0]] += filter(None, [Typed.read(text)])
+    overall = Precision.of(chain(*numbers.values()))
+    precisions = {name: Precision.of(typed) for name, typed in numbers.items()}
     typed_steps, row = {step for step, _label in answers}, None
     skipped: list[Row] = []
     for working in all_workings(learner, min(max(typed_steps, default=0), MOST_ROWS)):
         if row is None:
-            start = {
-                w.old.key: Estimate(float(w.old.value)) for w in working.new_weights() if w.old
-            }
+            old = filter(None, (new.old for new in working.new_weights()))
+            start = {weight.key: Estimate(float(weight.value)) for weight in old}
             row = Row(working, StudentStep(dict(start), overall), start, start)
         else:
             row = replace(row.followed_by(working), skipped=skipped)
-        row.student.known |= {
-            key: Estimate(v) for (at, key), v in tipped.items() if at == working.step
-        }
+        choices = {key: Estimate(v) for (at, key), v in tipped.items() if at == working.step}
+        row.student.known |= choices
         if not marking.mistakes:
             marking.rows = [*marking.rows[-len(skipped) - 1 :], row]
         for column in columns:
-            if text := answers.get(place := (working.step, column.label), "").strip():
-                _mark(marking, place, row, column, text, precisions[column.key[0]], naming)
+            if text := answers.get((working.step, column.label), "").strip():
+                _mark(marking, row, column, text, precisions[column.key[0]], naming)
         if marking.mistakes and not naming:
             break
         skipped = [] if working.step in typed_steps else [*skipped, row]
@@ -160,20 +153,13 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
 
 
 def _mark(
-    marking: Marking,
-    place: Place,
-    row: Row,
-    column: Column,
-    text: str,
-    precision: Precision,
-    naming: bool,
+    marking: Marking, row: Row, column: Column, text: str, precision: Precision, naming: bool
 ) -> None:
-    item, marks = row.working.item(column), []
-    for quantity, typed in typed_entries(item, text, row.working):
+    place, marks = (row.working.step, column.label), []
+    for quantity, typed in typed_entries(row.working.item(column), text, row.working):
         unit = 0 if quantity.group.spelled else precision.unit_of(typed)
-        expected = row.student.known.get(quantity.key) or row.student.as_short_as(typed).expected(
-            quantity
-        )
+        student = row.student.as_short_as(typed)
+        expected = student.known.get(quantity.key) or student.expected(quantity)
         if Estimate(float(quantity.value)).allows(typed.value, unit):
             marks.append(Mark.RIGHT)
         elif expected.allows(typed.value, unit):
@@ -183,7 +169,7 @@ def _mark(
             first_step = marking.mistakes[0].place[0] if marking.mistakes else place[0]
             affordable = place[0] == first_step or not row.skipped
             named = naming and affordable and len(marking.mistakes) < MOST_NAMED
-            slips = row.slips(quantity, typed, unit) if named else []
+            slips = row.slips(quantity, typed.value, unit) if named else []
             marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.student), slips))
         # They may work on with what they had before they rounded: the one or the other of these.
         unrounded = (expected.value, float(quantity.value))
@@ -209,7 +195,7 @@ def typed_entries(
 
 
 def _on_their_numbers(quantity: Quantity, student: StudentStep) -> Quantity:
-    frozen = StudentStep(dict(student.known), student.precision)
+    frozen = student.copy()
     return substituted(quantity, lambda each: frozen.read(each).value)
 
 

@@ -8,26 +8,16 @@ import numpy as np
 
 from models.homework.checking import typed_entries
 from models.homework.slips import Row, Slip
-from models.homework.student_step import Estimate, Precision, StudentStep, Typed
+from models.homework.student_step import Estimate, Precision, StudentStep
 from models.registry import board_of, working_of
 from models.run.timeline import AnyFrame
 from models.run.working import FEW_SAMPLES, AnyWorking
 from models.tables.numbers import typed_numbers
+from models.working import terms
 from models.working.board import BoardOptions, Members
 from models.working.digits import DIGITS, digits_to_tell
-from models.working.printing import MOST_INLINE, work_out
-from models.working.terms import (
-    Best,
-    Cases,
-    Inline,
-    Operation,
-    Quantity,
-    Sum,
-    Term,
-    When,
-    evaluate,
-    first_best,
-)
+from models.working.printing import digits_for, is_long_sum, work_out
+from models.working.terms import Quantity, Term
 
 MOST_GIVEN = 20  # numbers
 MOST_ASKED = 4
@@ -58,29 +48,23 @@ class Question:
     @property
     def answer_digits(self) -> int:
         """Return the digits of an answer: three, or enough to show that a weight has moved."""
-        return max(digits_to_tell(q.value, q.old.value) if q.old else DIGITS for q in self.asked)
+        return max(map(digits_for, self.asked))
 
     def judge(self, text: str) -> Verdict | None:
         """Judge a typed answer. Return None if the text is no answer to this question at all."""
         if (values := self._read(text)) is None:
             return None
-        missed = [
-            (q, value)
-            for q, value in zip(self.asked, values, strict=True)
-            if not _is_right(value, q)
-        ]
-        if not missed:
-            return Verdict([])
-        if not self.working.is_small or len(self.working.x) > FEW_SAMPLES:  # too many ways to slip
-            return Verdict([q for q, _value in missed])
+        missed = [(q, v) for q, v in zip(self.asked, values, strict=True) if not _is_right(v, q)]
+        wrong = [quantity for quantity, _value in missed]
+        # A large step has so many ways to slip that one would fit by chance.
+        if not missed or not self.working.is_small or len(self.working.x) > FEW_SAMPLES:
+            return Verdict(wrong)
         known = {given.key: Estimate(float(given.value)) for given in self.givens}
-        row, rounding = (
-            Row(self.working, StudentStep(known, Precision(12, 12)), {}, {}),
-            Precision(12, self.answer_digits),
-        )
-        slips = [row.slips(q, Typed(value), rounding.unit(value)) for q, value in missed]
+        row = Row(self.working, StudentStep(known, Precision(12, 12)), {}, {})
+        rounding = Precision(12, self.answer_digits)
+        slips = [row.slips(q, value, rounding.unit(value)) for q, value in missed]
         named = (slip for slip in slips[0] if all(slip in each for each in slips))
-        return Verdict([q for q, _value in missed], [s for s in named if s is not Slip.BATCH])
+        return Verdict(wrong, [slip for slip in named if slip is not Slip.BATCH])
 
     def _read(self, text: str) -> list[float] | None:
         if self.members or len(self.asked) == 1:
@@ -141,24 +125,20 @@ def _operands(term: Term, hidden: str) -> Iterator[Quantity]:
             yield term
         case Quantity():
             parts = [term.term]
-        case Inline(quantity) if (
-            isinstance(own := quantity.term, Sum) and len(own.members()) > MOST_INLINE
-        ):
-            yield quantity
-        case Inline(quantity):
-            parts = [quantity.term]
-        case Operation():
+        case terms.Inline(quantity):
+            parts = [quantity if is_long_sum(quantity) else quantity.term]
+        case terms.Operation():
             parts = term.parts
-        case When(condition, then, otherwise):
+        case terms.When(condition, then, otherwise):
             parts = [then, otherwise, condition]
-        case Cases(branches):
+        case terms.Cases(branches):
             parts = [part for branch in branches for part in branch]
-        case Sum():
+        case terms.Sum():
             parts = map(term.body, term.members().tolist())
-        case Best(greatest, _letter, count, body):
-            values = evaluate(body(np.arange(count)))
+        case terms.Best(greatest, _letter, count, body):
+            values = terms.evaluate(body(np.arange(count)))
             best = np.argsort(-values if greatest else values, kind="stable")[:CANDIDATES]
-            parts = map(body, sorted({*best.tolist(), first_best(values, greatest)}))
+            parts = map(body, sorted({*best.tolist(), terms.first_best(values, greatest)}))
     for part in parts:
         if isinstance(part, Term):
             yield from _operands(part, hidden)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from models.homework.student_step import Estimate, Misreading, StudentStep, Typed
+from models.homework.student_step import Estimate, Misreading, StudentStep
 from models.language import N_, _
 from models.run.working import AnyWorking
 from models.working.terms import Best, Key, Quantity, evaluate
@@ -75,26 +75,22 @@ class Row:
         student = StudentStep(dict(after), self.student.precision)
         return Row(working, student, before if moved else self.stale, opening)
 
-    def slips(self, quantity: Quantity, typed: Typed, unit: float) -> list[Slip]:
+    def slips(self, quantity: Quantity, typed: float, unit: float) -> list[Slip]:
         """Return the slips that give the typed number, in this step or in the skipped ones."""
         right, estimates = self.student.expected(quantity), []
         if not quantity.old:
             estimates.append((Slip.SIGN, right._replace(value=-right.value)))
         for (slip, _form), misread in self._misreadings():
-            student = StudentStep(dict(self.student.known), self.student.precision, misread)
+            student = self.student.copy(misread)
             student.known.pop(quantity.key, None)
             estimates.append((slip, student.slipped(quantity)))
-        estimates += [
-            (slip, student.slipped(quantity)) for slip, student in self._after_skipped_slips
-        ]
-        fitting = {
-            s for s, e in estimates if e.value != right.value and e.allows(typed.value, unit)
-        }
+        estimates += [(slip, each.slipped(quantity)) for slip, each in self._after_skipped_slips]
+        fitting = {s for s, e in estimates if e.value != right.value and e.allows(typed, unit)}
         return [slip for slip in Slip if slip in fitting]
 
     @cached_property
     def _after_skipped_slips(self) -> list[tuple[Slip, StudentStep]]:
-        """This step as it is after each slip, made in every step or in a single skipped one."""
+        """Return this step after each slip, made in every step or in a single skipped one."""
         if not self.skipped:
             return []
         rows = [*self.skipped, self]
@@ -109,14 +105,10 @@ class Row:
     def _replayed(self, way: Way, steps: Sequence[int]) -> StudentStep:
         """Work again from the first of `steps` to this step, making the slip in each of `steps`."""
         rows = [row for row in (*self.skipped, self) if row.working.step >= steps[0]]
-        row = replace(
-            rows[0], student=StudentStep(dict(rows[0].student.known), self.student.precision)
-        )
+        row = replace(rows[0], student=rows[0].student.copy())
         for later in (*rows[1:], None):
             if row.working.step in steps and (misread := dict(row._misreadings()).get(way)):
-                row = replace(
-                    row, student=StudentStep(row.student.known, row.student.precision, misread)
-                )
+                row = replace(row, student=row.student.copy(misread))
             if later:
                 row = row.followed_by(later.working)
         return row.student
@@ -155,21 +147,16 @@ class Row:
         if not rates.is_constant:
             yield (Slip.OLD_RATE, "first"), taking("rate", rates.at(1))
             yield (Slip.OLD_RATE, "last"), taking("rate", rates.at(working.step - rates.stride))
-        if (
-            working.has("wrong")
-            and working.single
-            and not student.read(working.quantity(("wrong", (0,)))).value
-        ):
+        judged = working.has("wrong") and working.single
+        if judged and not student.read(working.quantity(("wrong", (0,)))).value:
             label = 1 if working.quantity(("target", (0,))).value > 0 else -1
             for factor in (1, 2):
                 yield (Slip.RIGHT_SAMPLE, factor), taking("error", factor * label)
-        if working.has("winner") and isinstance(
-            best := working.quantity(("winner", (0,))).term, Best
-        ):
+        best = working.quantity(("winner", (0,))).term if working.has("winner") else None
+        if isinstance(best, Best):
             yield (Slip.ROOT, None), changing("score", lambda d: math.sqrt(abs(d)))
-            worst = evaluate(
-                replace(best, greatest=not best.greatest), lambda q: student.read(q).value
-            )
+            opposite = replace(best, greatest=not best.greatest)
+            worst = evaluate(opposite, lambda q: student.read(q).value)
             yield (Slip.NODE, "worst"), taking("winner", float(worst))
             for node in range(best.count):
                 yield (Slip.NODE, node), taking("winner", node + 1)

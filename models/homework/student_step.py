@@ -95,6 +95,9 @@ class StudentStep:
     choices: dict[Key, Quantity] = field(default_factory=dict)  # outputs and winners that it found
     _expected: dict[Key, Estimate] = field(default_factory=dict)
 
+    def copy(self, misread: Misreading = lambda operand, user: None) -> "StudentStep":
+        return StudentStep(dict(self.known), self.precision, misread)
+
     def read(self, quantity: Quantity, user: Quantity | None = None) -> Estimate:
         if (slipped := self.misread(quantity, user)) is not None:
             return Estimate(slipped, self.precision.loss(slipped))
@@ -120,9 +123,8 @@ class StudentStep:
         """Return this step, rounded on the way to as few decimals as `typed` shows."""
         if not FEWEST_DECIMALS <= (decimals := typed.decimals or 0) < self.precision.decimals:
             return self
-        return StudentStep(
-            self.known, self.precision._replace(decimals=decimals), choices=self.choices
-        )
+        shorter = self.precision._replace(decimals=decimals)
+        return StudentStep(self.known, shorter, choices=self.choices)
 
     def write(self, quantity: Quantity, estimate: Estimate) -> None:
         self.known[quantity.key] = estimate
@@ -178,10 +180,8 @@ class StudentStep:
             return Estimate(middle, 0, tainted)
         sources: list[Key | int] = [key for key, each in operands.items() if each.slack]
         counted = {abs(middle), *(abs(each.value) for each in operands.values())}
-        sources += [
-            n for n, v in enumerate(jotted) if abs(v) not in counted and self.precision.loss(v)
-        ]
+        uncounted = [(n, v) for n, v in enumerate(jotted) if abs(v) not in counted]
+        sources += [n for n, v in uncounted if self.precision.loss(v)]
         most = MOST_DRIFT * self.precision.unit(max(map(abs, [middle, *jotted])))
-        return Estimate(
-            middle, min(sum(abs(value(each) - middle) for each in sources), most), tainted
-        )
+        drift = sum(abs(value(each) - middle) for each in sources)
+        return Estimate(middle, min(drift, most), tainted)

@@ -1,10 +1,9 @@
 """The table that homework asks for: a row for each step, read from its working."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from models.working.printing import spelled
 from models.working.terms import Quantity
 
 MOST_KEPT = 500  # rows
+Speller = Callable[[Quantity, int], tuple[str, str]]  # gives = or ≈, and the number
 
 
 def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorking]:
@@ -31,10 +31,6 @@ def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorkin
         yield WORKINGS[learner.name].of(learner, before)
 
 
-def place_names(learner: AnyLearner) -> list[str]:
-    return [_("step"), _("epoch"), _("sample")][: 3 if learner.settings.online else 2]
-
-
 def place(working: AnyWorking) -> list[int]:
     numbers = [working.step, working.learner.clock.epoch(working.step)]
     if working.samples is not None and working.single:
@@ -46,11 +42,9 @@ def set_text(members: Members) -> str:
     return "{" + ", ".join(map(str, members.numbers)) + "}"
 
 
-def cell_text(item: Quantity | Members, digits: int) -> str:
-    if isinstance(item, Members):
-        return set_text(item)
-    sign, text = spelled(item, digits)
-    return sign.strip("=") + text
+def cell_text(item: Quantity | Members, digits: int, spell: Speller = spelled) -> str:
+    """Write a value for a table, with ≈ in front if it is rounded."""
+    return set_text(item) if isinstance(item, Members) else "".join(spell(item, digits)).lstrip("=")
 
 
 @dataclass(frozen=True)
@@ -66,10 +60,28 @@ class Layout:
         first = WORKINGS[learner.name].of(learner, learner.start())
         return cls(first.columns(whole), first)
 
-    def initial(self) -> list[Quantity | None]:
-        """Return row 0, which has the initial weights in the columns of the new weights."""
+    def _initial(self) -> list[Quantity | None]:
+        """Return the initial weights, in the columns of the new weights."""
         items = (self.first.item(c) if c.key[0] == "new weight" else None for c in self.columns)
         return [item.old if isinstance(item, Quantity) else None for item in items]
+
+    @cached_property
+    def places(self) -> list[str]:
+        """Return the titles of the first columns, which say where in the run a row is."""
+        return [_("step"), _("epoch"), _("sample")][: 3 if self.first.single else 2]
+
+    def text_row(self, working: AnyWorking | None, digits: int) -> list[str]:
+        """Return a step's place and values as they are shown. None stands for row 0."""
+        where = map(str, place(working)) if working else ["0", "", ""][: len(self.places)]
+        items = map(working.item, self.columns) if working else self._initial()
+        return [*where, *(cell_text(each, digits) if each else "" for each in items)]
+
+    def value_row(self, working: AnyWorking | None) -> list[float | str | None]:
+        """Return a step's place and unrounded values. None stands for row 0, and for a blank."""
+        if working:
+            return [*place(working), *self.values(working)]
+        initial = (float(each.value) if each else None for each in self._initial())
+        return [0, *[None] * (len(self.places) - 1), *initial]
 
     def values(self, working: AnyWorking) -> list[float | str]:
         """Return a step's values. They are read by group, as there can be thousands."""
@@ -88,30 +100,24 @@ class Layout:
         return [(run[0], np.array([column.key[1] for column in run], int).T) for run in runs]
 
 
-class Row(NamedTuple):
-    place: list[int]
-    cells: list[str]
-
-
 class Rows:
     """The rows of a run as text. They are made when asked for, and the latest are kept."""
 
     def __init__(self, learner: AnyLearner, digits: int) -> None:
         self.learner, self.digits, self.layout = learner, digits, Layout.of(learner)
-        initial = [cell_text(each, digits) if each else "" for each in self.layout.initial()]
-        self._start = Row([0], initial)
-        self._made: dict[int, Row] = {}
+        self._start = self.layout.text_row(None, digits)
+        self._made: dict[int, list[str]] = {}
         self._state: State = learner.start()
 
-    def get(self, step: int) -> Row | None:
+    def get(self, step: int) -> list[str] | None:
         return self._made.get(step) if step else self._start
 
     def make(self, steps: range, known: Sequence[State]) -> int:
         """Make the rows by replay from the nearest of the `known` states. Return the last step."""
         missing = [step for step in steps if self.get(step) is None]
         for working in self.between(missing[0], missing[-1], known) if missing else ():
-            cells = [cell_text(working.item(column), self.digits) for column in self.layout.columns]
-            self._made[working.step], self._state = Row(place(working), cells), working.before
+            self._made[working.step] = self.layout.text_row(working, self.digits)
+            self._state = working.before
             if len(self._made) > MOST_KEPT:
                 del self._made[next(step for step in self._made if step not in steps)]
         return steps[-1]

@@ -56,18 +56,9 @@ class ViewState:
         return self.axes is not None or self.pca
 
     def for_other_data(self) -> "ViewState":
-        return replace(
-            self,
-            marks=(),
-            axes=None,
-            pca=False,
-            chosen=None,
-            probe=None,
-            pair=None,
-            cell=None,
-            checking="",
-            unasked=(),
-        )
+        """Reset the choices that are about particular samples, features or weights."""
+        reset = "marks", "axes", "pca", "chosen", "probe", "pair", "cell", "checking", "unasked"
+        return replace(self, **{name: getattr(ViewState, name) for name in reset})
 
 
 @dataclass(frozen=True)

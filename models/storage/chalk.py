@@ -162,14 +162,13 @@ def _pack_pinned(run: Experiment, current: Experiment) -> _Pinned:
 
 
 def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, ...]:
-    return tuple(
-        Experiment.of(
-            current.model,
-            _dataset(run.data) if run.data else current.source,
-            run.settings if run.data else current.settings.written() | run.settings,
-        )
-        for run in saved
-    )
+    def unpacked(run: _Pinned) -> Experiment:
+        if run.data:
+            return Experiment.of(current.model, _dataset(run.data), run.settings)
+        settings = current.settings.written() | run.settings
+        return Experiment.of(current.model, current.source, settings)
+
+    return tuple(map(unpacked, saved))
 
 
 def _pack_test(test: Unseen, data: Dataset) -> _Test:
@@ -191,10 +190,7 @@ def _unpack_test(test: _Test, data: Dataset) -> Unseen:
         if any(isinstance(each, list) != (data.targets is not None) for each in given):
             raise InputError(_("“y” mixes labels with rows of targets."))
         if data.targets is None:
-            labels = [
-                None if each is None or isinstance(each, list) else class_name(each)
-                for each in test.y
-            ]
+            labels = [None if isinstance(y, list | None) else class_name(y) for y in test.y]
         else:
             unknown = [np.nan] * data.targets.shape[1]
             rows = [each if isinstance(each, list) else unknown for each in test.y]

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from models.errors import COLUMNS, MEGABYTE, InputError
@@ -59,11 +60,9 @@ def _swallowed_rows(record: Row, separator: str) -> bool:
 def _fit(text: str, separator: str) -> float:
     """Score how much the start of the text looks like a table when it is split this way."""
     rows: list[Row] = []
-    try:
+    with suppress(InputError):  # the rows before the fault still tell
         records = (r for r in _records(lines_of(text), separator) if any(r) and not is_comment(r))
         rows.extend(islice(records, SAMPLE))
-    except InputError:
-        pass  # the rows before the fault still tell
     return max(_fit_of_numbers(rows), _fit_of_words(rows, narrowest=3 if separator == " " else 2))
 
 

@@ -79,11 +79,8 @@ def _about_features(table: Table, guessed: dict[Column, Role], wishes: Wishes) -
     candidates = usable(table)
     words = [c for c in unused if c in candidates and not c.is_numeric]
     ids = [c for c in unused if c.kind is Kind.ID and not c.is_called_id and not c.counts_rows]
-    codes = [
-        c
-        for c in unused
-        if c.kind is Kind.NAME and 2 * np.count_nonzero(c.words) <= len(c.cells) and len(c.distinct)
-    ]
+    mixed = [c for c in unused if c.kind is Kind.NAME and len(c.distinct)]
+    codes = [c for c in mixed if 2 * np.count_nonzero(c.words) <= len(c.cells)]
     for columns, text in (
         (words, _("Words are not used as features: {columns}.")),
         (ids, _("Taken for ids, and not used as a feature: {columns}.")),

@@ -62,7 +62,7 @@ def find_layout(sheet: Sheet, header_row: int | None = None) -> Layout:
 
 def could_be_label(cells: set[str]) -> bool:
     """Return whether a column holds several words or whole numbers, as a label does."""
-    return len(cells) > 1 and not any(map(_fraction, cells))
+    return len(cells) > 1 and not any(_value(cell) % 1 for cell in cells)
 
 
 class _Shape:
@@ -262,10 +262,6 @@ def _is_total(number: int, body: dict[int, Row], shape: _Shape) -> bool:
 
 def _value(cell: str) -> float:
     return next(iter(spellings(cell)[0].values()), 0.0)
-
-
-def _fraction(cell: str) -> float:
-    return _value(cell) % 1
 
 
 def _names_rows(rows: list[Row]) -> bool:

@@ -45,25 +45,17 @@ def read_test_rows(
     return replace(Unseen.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
 
 
-def _named(table: Table, *names: str) -> Column | None:
-    for same in (str, label_key):
-        for column in table.columns:
-            if column.header and same(column.header) in map(same, names):
-                return column
-    return None
-
-
 def _source(feature: str, table: Table) -> tuple[str, str | None]:
     """Return the column that a feature comes from, and its word if it is “column=word”."""
-    if "=" not in feature or _named(table, feature):
+    if "=" not in feature or table.named(feature):
         return feature, None
     splits = [(feature[:i], feature[i + 1 :]) for i, sign in enumerate(feature) if sign == "="]
-    return next((each for each in splits if _named(table, each[0])), splits[0])
+    return next((each for each in splits if table.named(each[0])), splits[0])
 
 
 def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
     """Match the columns by name. Return nothing if one of the tables has no names."""
-    found = {name: column for name in needed if (column := _named(table, name, data.word(name)))}
+    found = {name: column for name in needed if (column := table.named(name, data.word(name)))}
     if len(found) == len(needed):
         return found
     if not table.header_row or (tuple(needed) == default_features(len(needed)) and not found):
@@ -117,9 +109,7 @@ def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
         found = [named[key] for header, _place in sources if (key := label_key(header)) in named]
     else:
         numeric = [column for column in numeric if column.kind is not Kind.ID]
-        found = [
-            column for _header, place in sources for column in numeric if column.place == place
-        ]
+        found = [c for _header, place in sources for c in numeric if c.place == place]
         found = found if len(found) == count else numeric[-count:]
     return found if len(found) == count else []
 
@@ -138,10 +128,8 @@ def _check_words(column: Column, words: list[str], training: Floats) -> None:
             "The test file's column {column} holds {others}, but the model has learned {words}. "
             "Spell the words as in the training table."
         )
-        strange = listed(list(dict.fromkeys(others)))
-        raise InputError(
-            message.format(column=quoted(column.name), others=strange, words=listed(words))
-        )
+        name, strange = quoted(column.name), listed(list(dict.fromkeys(others)))
+        raise InputError(message.format(column=name, others=strange, words=listed(words)))
 
 
 def _feature(table: Table, column: Column, word: str | None) -> Floats:

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from models.errors import InputError, quoted
-from models.language import _
+from models.language import N_, _
 from models.tables.numbers import SCRIPTS, typed_number
 
 Block = Sequence[Sequence[str]]  # rows of cells
+
+NOT_PLAIN = N_("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
+AMBIGUOUS = N_(
+    "{text} could have decimals or thousands. Write it with a point, or without the comma."
+)
 
 _OPEN, _CLOSE = "([{⎡⎢⎣⎛⎜⎝|", ")]}⎤⎥⎦⎞⎟⎠|"
 _TRANSPOSED = re.compile(r"(?<=[)\]])\s*(\^\s*\{?\s*(T|t|\\top|⊤)\s*\}?|[ᵀ⊤Tt'′](?!\w| *=))")
@@ -39,11 +45,9 @@ def has_brackets(text: str) -> bool:
 def check_spelling(text: str) -> None:
     """Refuse a number that would be read as another, such as 10² as 102."""
     if re.search(SCRIPTS + r"|\d[-−–]$|^\(", text):
-        message = _("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
+        message = _(NOT_PLAIN)
     elif re.fullmatch(r"[-−–+]?[1-9]\d{0,2},\d{3}", text):
-        message = _(
-            "{text} could have decimals or thousands. Write it with a point, or without the comma."
-        )
+        message = _(AMBIGUOUS)
     elif re.search(r"\d[ ,;]*[ ;][-−–+.]*\d", text):
         message = _("{text} is more than one number. Put a vector in brackets.")
     else:
@@ -76,9 +80,8 @@ def printed(text: str) -> Block | None:
     if re.search(r"\d(, *,|\t\t)\s*[-−–+.\d]", text):
         raise InputError(_("A number is missing in the middle of a row."))
     # In "0,5 1,5" commas are decimal marks: spaces part the numbers, and commas part nothing.
-    commas_part = re.search(r"\d\.|\.\d|,\s*[^\d\s(\[]|\d,\s+\d|,\d+,", text) or not re.search(
-        r"\d[ \t]+[-−–+\d]", text
-    )
+    spaced = re.search(r"\d[ \t]+[-−–+\d]", text)
+    commas_part = not spaced or re.search(r"\d\.|\.\d|,\s*[^\d\s(\[]|\d,\s+\d|,\d+,", text)
     cell = f"[^\\s{re.escape(_OPEN)}{',' if commas_part else ''}]+"
     lines = re.split(f"[;\n{re.escape(_CLOSE)}]", text)
     rows = [[c.strip(",") for c in re.findall(cell, line) if c.strip(",")] for line in lines]
@@ -89,3 +92,16 @@ def printed(text: str) -> Block | None:
         message = _("The rows have different lengths: {lengths}.")
         raise InputError(message.format(lengths=", ".join(map(str, lengths))))
     return turned(rows) if marks == 1 else rows
+
+
+def pasted_cells(text: str) -> list[Sequence[str]]:
+    """Split text into a row for each line, at its tabs if it has any. {1, 2} is one cell."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    return [line.split("\t") if "\t" in text else _cells_of(line) for line in lines]
+
+
+def _cells_of(line: str) -> Sequence[str]:
+    with suppress(InputError):
+        if not re.search(r"(?<![\w}^])\{", line) and (block := printed(line)):
+            return [cell for row in block for cell in row]
+    return re.findall(r"\{.*?\}|[^\s,;()\[\]|]+", line)

@@ -29,9 +29,7 @@ _PARTS = re.compile(
     rf" ?(?P<unit>{_UNIT})?(?P<end_sign>-)?(?(open)\))"
 )
 _DIGITS = {
-    mark: re.compile(
-        rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}' ])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?",
-    )
+    mark: re.compile(rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}' ])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
 
@@ -108,9 +106,8 @@ class Spelt:
         by_mark = {m: np.array([read[cell][0].get(m, np.nan) for cell in cells]) for m in ".,"}
         if any(unit for _values, unit in read.values()):
             units = [read[cell][1] for cell in cells]
-            factors = _unit_factors(
-                units, np.abs(np.where(np.isnan(by_mark["."]), by_mark[","], by_mark["."]))
-            )
+            sizes = np.abs(np.where(np.isnan(by_mark["."]), by_mark[","], by_mark["."]))
+            factors = _unit_factors(units, sizes)
             by_mark = {mark: values / factors for mark, values in by_mark.items()}
         return cls(by_mark)
 

@@ -50,9 +50,8 @@ class Wishes:
     def carried(self, table: Table) -> Self:
         """Carry the wishes over to the same columns, read with another header or decimal mark."""
         by_place = {column.place: role for column, role in self.roles.items()}
-        return replace(
-            self, roles={c: by_place[c.place] for c in table.columns if c.place in by_place}
-        )
+        roles = {c: by_place[c.place] for c in table.columns if c.place in by_place}
+        return replace(self, roles=roles)
 
 
 def guess_roles(table: Table, wishes: Wishes | None = None, for_map: bool = False) -> list[Role]:
@@ -113,11 +112,8 @@ def _ends(table: Table, columns: list[Column]) -> list[Column]:
         first: min(named, default=first.place) < first.place,
         last: max(named, default=0) > last.place and last.kind is Kind.NUMBER,
     }
-    ends = [
-        c
-        for c in (last, first)
-        if c.holds_classes and not INPUT.fullmatch(c.header) and not (c.is_numeric and inner[c])
-    ]
+    ends = [c for c in (last, first) if c.holds_classes and not INPUT.fullmatch(c.header)]
+    ends = [c for c in ends if not (c.is_numeric and inner[c])]
     if ends == [first] and is_incidental(first, columns):
         return []
     if len(ends) < 2:
@@ -169,11 +165,8 @@ def _outputs(columns: list[Column]) -> list[Column]:
     inputs = rows.bit_length() - 1
     cases = set(zip(*(column.labels for column in varied[:inputs]), strict=True))
     following = varied[inputs:] if len(cases) == rows > 2 else []
-    return [
-        c
-        for c in varied
-        if _GATE.search(c.header) or (c in following and c.header and not INPUT.match(c.header))
-    ]
+    named = [c for c in following if c.header and not INPUT.match(c.header)]
+    return [c for c in varied if _GATE.search(c.header) or c in named]
 
 
 def _features(table: Table, wanted: list[Column]) -> list[Column]:

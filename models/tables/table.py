@@ -1,7 +1,7 @@
 """A table's columns, and the data set that they make in given roles."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -12,7 +12,7 @@ from models.errors import InputError, check_size, quoted
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.progress import report_progress
-from models.tables.columns import TRUTH, Column, is_id
+from models.tables.columns import TRUTH, Column, is_id, label_key
 from models.tables.layout import find_layout
 from models.tables.numbers import Spelt, is_gap, is_number
 from models.tables.rows import Sheet
@@ -69,15 +69,19 @@ class Table:
         skipped = [n for n in sheet.rows if n not in layout.body and n != layout.header_row]
         return cls(tuple(columns), list(layout.body), layout.header_row, skipped, sheet.label)
 
+    def named(self, *names: str, key: Callable[[str], str] = label_key) -> Column | None:
+        """Find the column with one of these headers, or else with one that has the same `key`."""
+        for same in (str, key):
+            for column in self.columns:
+                if column.header and same(column.header) in map(same, names):
+                    return column
+        return None
+
     def column(self, name: str) -> Column:
         """Find a column by its header, or else by its number."""
-        for same in (str, lambda text: text.strip().casefold()):
-            for column in self.columns:
-                if column.header and same(column.header) == same(name):
-                    return column
-        for column in self.columns:
-            if name.strip() == str(column.place):
-                return column
+        numbered = next((c for c in self.columns if name.strip() == str(c.place)), None)
+        if found := self.named(name, key=lambda text: text.strip().casefold()) or numbered:
+            return found
         names = ", ".join(column.header or str(column.place) for column in self.columns[:20])
         message = _("There is no column {name}. The columns are: {names}.")
         raise InputError(message.format(name=quoted(name), names=names))
@@ -110,9 +114,8 @@ class Table:
         return data
 
     def _matrix(self, columns: list[Column]) -> tuple[tuple[str, ...], Floats]:
-        check_size(
-            len(self.row_numbers), sum(1 if c.is_numeric else len(c.marked) for c in columns)
-        )
+        width = sum(1 if column.is_numeric else len(column.marked) for column in columns)
+        check_size(len(self.row_numbers), width)
         parts = [c.features(c.header or f"x{i}") for i, c in enumerate(columns, 1)]
         names = _unique([name for part in parts for name in part])
         return tuple(names), np.column_stack([each for part in parts for each in part.values()])
@@ -139,13 +142,8 @@ class Table:
             )
         else:
             return
-        raise InputError(
-            message.format(
-                row=self.row_numbers[row],
-                column=quoted(column.name),
-                cell=quoted(column.cells[row]),
-            )
-        )
+        name, cell = quoted(column.name), quoted(column.cells[row])
+        raise InputError(message.format(row=self.row_numbers[row], column=name, cell=cell))
 
 
 def _spelt(cells: list[str]) -> Spelt:

@@ -12,7 +12,7 @@ from models.errors import InputError, quoted
 from models.language import _
 from models.numeric import Floats
 from models.tables.columns import label_key
-from models.tables.matrices import Block, check_spelling, shape, turned
+from models.tables.matrices import AMBIGUOUS, NOT_PLAIN, Block, check_spelling, shape, turned
 from models.tables.numbers import SCRIPTS, Spelt, is_number, spellings, typed_number
 
 FACTORS = "%", "k", "K", "M", "만", "억"
@@ -85,23 +85,16 @@ def _check_spellings(cells: list[str], is_whole_column: bool) -> None:
     for cell in filter(re.compile(r"[^-+.\deE]|\d-$").search, cells):
         unit = spellings(cell)[1]
         if unit in FACTORS and not is_whole_column:
-            message = _("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
-            raise InputError(message.format(text=quoted(cell)))
+            raise InputError(_(NOT_PLAIN).format(text=quoted(cell)))
         if not unit and (len(cells) == 1 or re.search(SCRIPTS, cell)):
             check_spelling(cell)
 
 
 def _numbers(cells: list[str], top: int) -> list[float]:
     spelt = Spelt.of(cells)
-    if (
-        not (mark := spelt.evidence())
-        and (disputed := spelt.disputed())
-        and "," in cells[disputed[0]]
-    ):
-        message = _(
-            "{text} could have decimals or thousands. Write it with a point, or without the comma."
-        )
-        raise InputError(message.format(text=quoted(cells[disputed[0]])))
+    mark, disputed = spelt.evidence(), spelt.disputed()
+    if not mark and disputed and "," in cells[disputed[0]]:
+        raise InputError(_(AMBIGUOUS).format(text=quoted(cells[disputed[0]])))
     values = spelt.by_mark[mark or "."] + 0.0
     for k in np.flatnonzero(np.isnan(values)).tolist():
         if "/" not in cells[k] or (fraction := typed_number(cells[k])) is None:
@@ -115,11 +108,7 @@ def _labelled(data: Dataset, rows: slice, cells: list[str]) -> Dataset:
     assert data.y is not None
     if not all(cells):
         raise InputError(_("A label cannot be empty."))
-    places = {
-        label_key(word): i
-        for i, name in enumerate(data.classes)
-        for word in (data.word(name), name)
-    }
+    places = {label_key(w): i for i, own in enumerate(data.classes) for w in (data.word(own), own)}
     y, classes, found = data.y.copy(), list(data.classes), {}
     for cell in dict.fromkeys(cells):
         value = None if label_key(cell) in places else typed_number(cell)

@@ -8,18 +8,10 @@ import numpy as np
 
 from models.language import _, ngettext
 from models.numeric import Ints
-from models.working import digits as written
-from models.working.digits import DIGITS
+from models.working import printing
+from models.working.digits import DIGITS, number
 from models.working.focus import Focus, Kind
-from models.working.printing import (
-    Formula,
-    Piece,
-    WorkedOut,
-    in_numbers,
-    spelled,
-    work_out,
-    written_out,
-)
+from models.working.printing import Formula, Piece, in_numbers, spelled, work_out, written_out
 from models.working.terms import Matrix, Quantity
 
 LINES = 4  # of one kind, before the rest is folded
@@ -59,7 +51,7 @@ class Worked:
     quantity: Quantity
 
     @cached_property
-    def to_digits(self) -> Callable[[int], WorkedOut]:
+    def to_digits(self) -> Callable[[int], printing.WorkedOut]:
         """Return a cached `work_out`, as a board is written in several sizes before one fits."""
         return cache(partial(work_out, self.quantity))
 
@@ -183,17 +175,10 @@ def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
     parts = [] if isinstance(shown, Matrix) else in_numbers(written_out(shown.right), digits)
     last = Piece("" if isinstance(result, Matrix) else spelled(result, digits)[1], result)
     sources = [piece.source for piece in (*parts, last)]
-    sources += [
-        p.source
-        for m in sources
-        if isinstance(m, Matrix)
-        for row in cells(m, digits)
-        for p, _active in row
-    ]
+    for matrix in [each for each in sources if isinstance(each, Matrix)]:
+        sources += [piece.source for row in cells(matrix, digits) for piece, _active in row]
     exact = all(spelled(each, digits)[0] == "=" for each in sources if isinstance(each, Quantity))
-    sides = [
-        side for side in ([Piece(result.symbol)] if result.symbol else [], parts, [last]) if side
-    ]
+    sides = filter(None, ([Piece(result.symbol)] if result.symbol else [], parts, [last]))
     return [piece for side in sides for piece in (Piece(" = " if exact else " ≈ "), *side)][1:]
 
 
@@ -211,11 +196,9 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
             if worked.expression:
                 parts += [Piece(f"\N{NO-BREAK SPACE}{worked.opening} "), *worked.expression]
             parts += [Piece(f" {worked.closing} "), Piece(worked.result, quantity)]
-            return (
-                [*parts, Piece("\N{EN SPACE}("), *worked.reason, Piece(")")]
-                if worked.reason
-                else parts
-            )
+            if worked.reason:
+                parts += [Piece("\N{EN SPACE}("), *worked.reason, Piece(")")]
+            return parts
         case Vector(symbol, member, order, factor):
             parts, sign = [], "="
             for index in listed(order):
@@ -224,5 +207,5 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
                 parts += [Piece(", "), Piece(text, None if index is None else member(index))]
             return [Piece(f"{symbol} {sign} {factor}("), *parts[1:], Piece(")")]
         case Members(symbol):
-            numbers = [written.number(k) for k in fact.numbers[:9]]
+            numbers = [number(k) for k in fact.numbers[:9]]
             return [Piece(f"{symbol} = ⦃{', '.join(numbers[:8] + ['…' for _k in numbers[8:]])}⦄")]

@@ -16,10 +16,7 @@ GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
     for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
-_CAPITALS = {
-    name.title(): letter.upper() for name, letter in GREEK.items() if letter in "γδθλξπσφψω"
-}
-GREEK |= _CAPITALS
+GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items() if letter in "γδθλξπσφψω"}
 _COMMANDS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "−": "-", "×": r"\times", "·": r"\cdot", "∑": r"\sum", "∂": r"\partial", "∈": r"\in",
     "≥": r"\geq", "≤": r"\leq", "≠": r"\neq", "≈": r"\approx", "←": r"\leftarrow",

@@ -11,29 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from models.working import digits as written
+from models.working import terms
 from models.working.digits import CALCULATOR, DIGITS, EXACT_DIGITS, exact_decimal, shown
 from models.working.markup import to_latex
-from models.working.terms import (
-    MINUS,
-    NEGATIVE,
-    OVER,
-    PLUS,
-    REST,
-    TIMES,
-    Best,
-    Cases,
-    Constant,
-    Inline,
-    Matrix,
-    Operation,
-    Quantity,
-    Rank,
-    Sum,
-    Term,
-    When,
-    as_term,
-    evaluate,
-)
+from models.working.terms import Inline, Matrix, Operation, Quantity, Rank, Sum, Term, evaluate
 
 MOST_TERMS = 5  # of a sum; in a longer one, the small terms are given as one number
 MOST_INLINE = 3  # terms of a sum that stands for a quantity in a longer line
@@ -59,21 +40,21 @@ def _pieces(
     """Write a term as pieces. `leads` says that a minus sign may stand here without brackets."""
     if isinstance(term := _opened(term), Operation):
         how, parts = term.operator, term.parts
-        if how is PLUS and (taken := _without_minus(parts[1])):
-            how, parts = MINUS, (parts[0], taken)
+        if how is terms.PLUS and (taken := _without_minus(parts[1])):
+            how, parts = terms.MINUS, (parts[0], taken)
         pattern, rank, ranks = (symbolic and how.in_formula) or how.pattern, how.rank, how.needs
-        if stacked and how is OVER:
+        if stacked and how is terms.OVER:
             pattern, ranks = r"\frac{#}{#}", (Rank.SUM, Rank.SUM)
     elif isinstance(term, Sum):
         pattern, rank, ranks = f"∑{term.limits} #", Rank.PRODUCT, (Rank.PRODUCT,)
         parts = (term.body(term.letter),)
-    elif isinstance(term, Best):
+    elif isinstance(term, terms.Best):
         name = "argmax" if term.greatest else "argmin"
         pattern = f"{name}_{{{term.letter}}}\N{THIN SPACE}#"
         rank, ranks = Rank.SUM, (Rank.PRODUCT,)
         parts = (term.body(term.letter),)
-    elif isinstance(term, Cases):
-        parts = tuple(as_term(part) for branch in term.branches for part in reversed(branch))
+    elif isinstance(term, terms.Cases):
+        parts = tuple(terms.as_term(part) for branch in term.branches for part in reversed(branch))
         pattern = "; ".join(["# (#)"] * len(term.branches))
         if stacked:
             rows = r" \\ ".join(["{#} & (#)"] * len(term.branches))
@@ -95,8 +76,8 @@ def _pieces(
 
 
 def _opened(term: Term) -> Term:
-    while isinstance(term, Inline | When):
-        term = term.then if isinstance(term, When) else _definition(term.quantity)
+    while isinstance(term, Inline | terms.When):
+        term = term.then if isinstance(term, terms.When) else _definition(term.quantity)
     return term
 
 
@@ -104,9 +85,9 @@ def _without_minus(term: Term) -> Term | None:
     """Return b for −b, a × b for a × (−b), and None for a term with no such minus."""
     if not isinstance(term := _opened(term), Operation):
         return None
-    if term.operator is TIMES and (last := _without_minus(term.parts[1])):
+    if term.operator is terms.TIMES and (last := _without_minus(term.parts[1])):
         return term.parts[0] * last
-    return term.parts[0] if term.operator is NEGATIVE else None
+    return term.parts[0] if term.operator is terms.NEGATIVE else None
 
 
 def _definition(quantity: Quantity) -> Term:
@@ -117,7 +98,7 @@ def _definition(quantity: Quantity) -> Term:
 
 
 def _conditions(term: Term) -> Iterator[Term]:
-    if isinstance(term, When):
+    if isinstance(term, terms.When):
         yield term.condition
     elif isinstance(term, Inline):
         yield from _conditions(_definition(term.quantity))
@@ -128,12 +109,10 @@ def _conditions(term: Term) -> Iterator[Term]:
 
 def in_symbols(term: Term, stacked: bool = False) -> str:
     def leaf(term: Term) -> str:
-        if isinstance(term, Constant):
+        if isinstance(term, terms.Constant):
             return written.number(term.value)
         assert isinstance(term, Quantity | Matrix)
-        if stacked and isinstance(term, Matrix):
-            return _bold(term.symbol)
-        return term.symbol
+        return _bold(term.symbol) if stacked and isinstance(term, Matrix) else term.symbol
 
     return joined(_pieces(term, leaf, True, stacked))
 
@@ -171,19 +150,15 @@ def written_out(term: Term, most: float = MOST_TERMS) -> Term:
     """Return the term as plain operations on numbers, with sums unrolled and branches taken."""
     match term:
         case Operation(how, parts):
-            parts = tuple(written_out(part, most) for part in parts)
-            zero = (
-                how is NEGATIVE and not isinstance(parts[0], Operation) and not evaluate(parts[0])
-            )
-            return parts[0] if zero else Operation(how, parts)
-        case When(condition, then, otherwise):
-            return written_out(then if evaluate(condition) else as_term(otherwise), most)
-        case Cases():
+            first, *others = (written_out(part, most) for part in parts)
+            negated_number = how is terms.NEGATIVE and not isinstance(first, Operation)
+            return first if negated_number and not evaluate(first) else how(first, *others)
+        case terms.When(condition, then, otherwise):
+            return written_out(then if evaluate(condition) else terms.as_term(otherwise), most)
+        case terms.Cases():
             return written_out(term.taken(evaluate)[1], most)
         case Inline(quantity):
-            own = _definition(quantity)
-            long = isinstance(own, Sum) and len(own.members()) > MOST_INLINE
-            return quantity if long else written_out(own, most)
+            return quantity if is_long_sum(quantity) else written_out(_definition(quantity), most)
         case Sum():
             return _unrolled(term, most)
     return term
@@ -195,9 +170,14 @@ def _unrolled(term: Sum, most: float) -> Term:
         values = np.asarray(evaluate(term.body(members)))
         largest = np.sort(np.argsort(-np.abs(values), kind="stable")[: int(most) - 2])
         with np.errstate(all="ignore"):
-            members, rest = members[largest], [REST(np.delete(values, largest).sum())]
-    terms = [written_out(term.body(i), most) for i in members.tolist()] + rest
-    return reduce(PLUS, terms) if terms else Constant(0)
+            members, rest = members[largest], [terms.REST(np.delete(values, largest).sum())]
+    parts = [written_out(term.body(i), most) for i in members.tolist()] + rest
+    return reduce(terms.PLUS, parts) if parts else terms.Constant(0)
+
+
+def is_long_sum(quantity: Quantity) -> bool:
+    """Return whether a quantity is a sum with too many terms to write within another line."""
+    return isinstance(term := quantity.term, Sum) and len(term.members()) > MOST_INLINE
 
 
 def leaves(term: Term) -> Iterator[Term]:
@@ -213,9 +193,14 @@ def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
     value = float(quantity.value)
     if quantity.group.spelled and math.isfinite(value):
         return "=", quantity.group.spelled(value)
-    if old := quantity.old:
-        digits = written.digits_to_tell(value, float(old.value), digits)
+    digits = digits_for(quantity, digits)
     return written.relation(value, digits=digits), written.number(value, digits)
+
+
+def digits_for(quantity: Quantity, digits: int = DIGITS) -> int:
+    """Return at least `digits`, and enough to tell a quantity from the old value it replaces."""
+    old = quantity.old
+    return written.digits_to_tell(quantity.value, old.value, digits) if old else digits
 
 
 def in_numbers(term: Term, digits: int = DIGITS) -> list[Piece]:
@@ -241,7 +226,7 @@ class WorkedOut:
 
 def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS) -> WorkedOut:
     term, reason = _definition(quantity), []
-    if isinstance(term, Cases):
+    if isinstance(term, terms.Cases):
         condition = term.taken(evaluate)[0]
         if isinstance(condition, Operation) and len(condition.parts) == 2:  # the sides must differ
             left, right = map(evaluate, condition.parts)
@@ -249,9 +234,7 @@ def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS)
     term = written_out(term, most)
     if not isinstance(term, Operation) or term.operator.rank is Rank.RELATION:
         return WorkedOut("", [], *spelled(quantity, digits), reason, digits)
-    result = float(quantity.value)
-    if old := quantity.old:
-        digits = written.digits_to_tell(result, float(old.value), digits)
+    result, digits = float(quantity.value), digits_for(quantity, digits)
     opening, needed, closing, printed = _calculated(term, result, digits)
     return WorkedOut(opening, in_numbers(term, needed), closing, printed, reason, needed)
 

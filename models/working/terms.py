@@ -311,18 +311,11 @@ def substituted(quantity: Quantity, read: Callable[[Quantity], float]) -> Quanti
             return tuple(map(swapped, part))
         if isinstance(part, Term) and is_dataclass(part):
             return replace(part, **{name: swapped(each) for name, each in vars(part).items()})
-        return (
-            (lambda *index: swapped(part(*index)))
-            if isfunction(part) or ismethod(part) or isinstance(part, QuantityGroup)
-            else part
-        )
+        if isfunction(part) or ismethod(part) or isinstance(part, QuantityGroup):
+            return lambda *index: swapped(part(*index))
+        return part
 
     own = quantity.group
     values = np.vectorize(lambda *index: read(own(*map(int, index))), otypes=[float])
-    theirs = replace(
-        own,
-        values=lambda *index: values(*index)[()] if index else read(own()),
-        term=swapped(own.term),
-        replaces=None,
-    )
-    return theirs(*quantity.index)
+    theirs = replace(own, values=lambda *index: values(*index)[()] if index else read(own()))
+    return replace(theirs, term=swapped(own.term), replaces=None)(*quantity.index)

@@ -4,9 +4,9 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from gui.workbench.check_sheet import pasted_cells
 from models.examples import EXAMPLES
 from models.storage import chalk
+from models.tables.matrices import pasted_cells
 from tests.gui.driver import cells, choosing, plain, send_mouse
 from tests.gui.test_mlp_tab import MAZUR
 from tests.helpers import GATE, OR, experiment
