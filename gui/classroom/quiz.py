@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from gui.widgets.theme import look
-from models.homework.questions import Question, Verdict, questions
+from models.homework.questions import Judgement, Question, questions
 from models.homework.slips import explanation
 from models.language import _, ngettext
 from models.run.clock import Position, Stride
@@ -30,7 +30,7 @@ SIZES = 22, 19, 16, 14
 class Answered(NamedTuple):
     question: Question
     text: str
-    verdict: Verdict | None  # None where it was only revealed
+    judgement: Judgement | None  # None where it was only revealed
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,14 @@ class Quiz(QObject):
 
     def answer(self, text: str) -> bool:
         """Take an answer. Return False if the text cannot be read as one."""
-        if not self.question or (verdict := self.question.judge(text)) is None:
+        if not self.question or (judgement := self.question.judge(text)) is None:
             return False
-        self._reveal(Answered(self.question, text, verdict))
+        self._reveal(Answered(self.question, text, judgement))
         return True
 
     def _reveal(self, answered: Answered) -> None:
         """Each answer is an undo step."""
-        session, before, verdict = self._tabs.session, self.progress, answered.verdict
+        session, before, judgement = self._tabs.session, self.progress, answered.judgement
         version, position = session.history.current, session.position
         session.take_step(session.wanted)
         self._before_answers.append((version, before))
@@ -106,8 +106,8 @@ class Quiz(QObject):
             waiting=waiting,
             answered=answered,
             about=(session.experiment, position),
-            asked=before.asked + (verdict is not None),
-            right=before.right + (verdict is not None and not verdict.wrong),
+            asked=before.asked + (judgement is not None),
+            right=before.right + (judgement is not None and not judgement.wrong),
         )
 
     def _update(self, **changes: Any) -> None:
@@ -158,19 +158,19 @@ def _givens_html(question: Question) -> str:
 
 
 def answer_html(answered: Answered) -> str:
-    question, text, verdict = answered
-    missed = verdict.wrong if verdict else ()
+    question, text, judgement = answered
+    missed = judgement.wrong if judgement else ()
     facts = [question.members] if question.members else missed or question.asked
     answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
-    if verdict is None:
+    if judgement is None:
         return answer
-    if not verdict.wrong:
+    if not judgement.wrong:
         return _("<b>Right:</b> {answer}").format(answer=answer)
-    if len(verdict.wrong) < len(question.asked) and not question.members:
+    if len(judgement.wrong) < len(question.asked) and not question.members:
         words = _("<b>Not quite.</b> You said {text}. The others are right, but {answer}.")
     else:
         words = _("<b>Not quite.</b> You said {text}, but {answer}.")
-    slip = " " + escape(explanation(verdict.slips)) if verdict.slips else ""
+    slip = " " + escape(explanation(judgement.slips)) if judgement.slips else ""
     return words.format(text=escape(text), answer=answer) + slip
 
 

@@ -59,14 +59,14 @@ def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedTable:
     layout: Layout
     givens: Sequence[Sequence[str]]  # the texts of each row, from row 0
     marking: Marking
     book: Mapping[str, object] | None  # changes under which all would be right
 
     @classmethod
-    def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "Marked":
+    def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "MarkedTable":
         learner = experiment.learner()
         layout, marking = Layout.of(learner), checking.check(experiment, answers)
         last = max((step for step, _label in answers), default=0) + SPARE_ROWS
@@ -110,14 +110,14 @@ class CheckSheet(QWidget):
         in_the_grid = Qt.ShortcutContext.WidgetShortcut
         QShortcut(QKeySequence.StandardKey.Paste, self.grid, self.paste, context=in_the_grid)
         on_delete_key(self.grid, self.erase)
-        self._job = Job[Marked](self, owner.redraw)
+        self._job = Job[MarkedTable](self, owner.redraw)
         self._first: Place | None = None  # of the mistake that was last scrolled to
         self._shown: list[Column | None] = []  # None for the step, the epoch and the sample
 
     def draw(self) -> None:
         scene = self._owner.scene
         question = scene.frame.experiment, scene.answers, scene.view.digits
-        fresh = self._job.answer(question, partial(Marked.of, *question), self._owner.exported)
+        fresh = self._job.answer(question, partial(MarkedTable.of, *question), self._owner.exported)
         if not (marked := self._job.latest):
             return
         only = scene.view.checking == "weights"
@@ -160,7 +160,7 @@ class CheckSheet(QWidget):
             wanted = self.verdict.document().size().height() + 4
             self.verdict.setFixedHeight(round(min(wanted, self._owner.height() * 0.45)))
 
-    def _verdict(self, marked: Marked) -> str:
+    def _verdict(self, marked: MarkedTable) -> str:
         marking, scene = marked.marking, self._owner.scene
         if not marking.marks:
             return escape(

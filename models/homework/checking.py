@@ -10,7 +10,7 @@ from itertools import chain, islice
 import numpy as np
 
 from models.errors import InputError
-from models.homework.slips import Row, Slip
+from models.homework.slips import Slip, StudentRow
 from models.homework.student_step import Estimate, Precision, StudentStep, Typed
 from models.homework.table import Layout
 from models.language import _
@@ -56,7 +56,9 @@ class Mistake:
 class Marking:
     marks: dict[Place, Mark] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)  # from the last typed one to the first mistake's
+    rows: list[StudentRow] = field(
+        default_factory=list
+    )  # from the last typed one to the first mistake's
 
     @property
     def cells_before_mistake(self) -> int:
@@ -114,7 +116,7 @@ def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Mark
     return marking
 
 
-def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
+def _near_ties(rows: Sequence[StudentRow], tipped: Tipped) -> Iterator[Tipped]:
     """Yield `tipped` with one more choice gone the other way, starting with the latest choice."""
     for row in reversed(rows):
         for key, choice in list(row.student.choices.items()):
@@ -131,12 +133,12 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
     overall = Precision.of(chain(*numbers.values()))
     precisions = {name: Precision.of(typed) for name, typed in numbers.items()}
     typed_steps, row = {step for step, _label in answers}, None
-    skipped: list[Row] = []
+    skipped: list[StudentRow] = []
     for working in all_workings(learner, min(max(typed_steps, default=0), MOST_ROWS)):
         if row is None:
             old = filter(None, (new.old for new in working.new_weights()))
             start = {weight.key: Estimate(float(weight.value)) for weight in old}
-            row = Row(working, StudentStep(dict(start), overall), start, start)
+            row = StudentRow(working, StudentStep(dict(start), overall), start, start)
         else:
             row = replace(row.followed_by(working), skipped=skipped)
         choices = {key: Estimate(v) for (at, key), v in tipped.items() if at == working.step}
@@ -153,7 +155,7 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
 
 
 def _mark(
-    marking: Marking, row: Row, column: Column, text: str, precision: Precision, naming: bool
+    marking: Marking, row: StudentRow, column: Column, text: str, precision: Precision, naming: bool
 ) -> None:
     place, marks = (row.working.step, column.label), []
     for quantity, typed in typed_entries(row.working.item(column), text, row.working):
@@ -163,7 +165,7 @@ def _mark(
         if Estimate(float(quantity.value)).allows(typed.value, unit):
             marks.append(Mark.RIGHT)
         elif expected.allows(typed.value, unit):
-            marks.append(Mark.FOLLOWS if expected.tainted else Mark.RIGHT)
+            marks.append(Mark.FOLLOWS if expected.after_mistake else Mark.RIGHT)
         else:
             marks.append(Mark.WRONG)
             first_step = marking.mistakes[0].place[0] if marking.mistakes else place[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.homework.checking import typed_entries
-from models.homework.slips import Row, Slip
+from models.homework.slips import Slip, StudentRow
 from models.homework.student_step import Estimate, Precision, StudentStep
 from models.registry import board_of, working_of
 from models.run.timeline import AnyFrame
@@ -26,7 +26,7 @@ GIVEN_DIGITS = 5  # at least
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     wrong: Sequence[Quantity]  # those of the asked that were missed
     slips: Sequence[Slip] = ()  # each of which would give all the wrong numbers
 
@@ -50,7 +50,7 @@ class Question:
         """Return the digits of an answer: three, or enough to show that a weight has moved."""
         return max(map(digits_for, self.asked))
 
-    def judge(self, text: str) -> Verdict | None:
+    def judge(self, text: str) -> Judgement | None:
         """Judge a typed answer. Return None if the text is no answer to this question at all."""
         if (values := self._read(text)) is None:
             return None
@@ -58,13 +58,13 @@ class Question:
         wrong = [quantity for quantity, _value in missed]
         # A large step has so many ways to slip that one would fit by chance.
         if not missed or not self.working.is_small or len(self.working.x) > FEW_SAMPLES:
-            return Verdict(wrong)
+            return Judgement(wrong)
         known = {given.key: Estimate(float(given.value)) for given in self.givens}
-        row = Row(self.working, StudentStep(known, Precision(12, 12)), {}, {})
+        row = StudentRow(self.working, StudentStep(known, Precision(12, 12)), {}, {})
         rounding = Precision(12, self.answer_digits)
         slips = [row.slips(q, value, rounding.unit(value)) for q, value in missed]
         named = (slip for slip in slips[0] if all(slip in each for each in slips))
-        return Verdict(wrong, [slip for slip in named if slip is not Slip.BATCH])
+        return Judgement(wrong, [slip for slip in named if slip is not Slip.BATCH])
 
     def _read(self, text: str) -> list[float] | None:
         if self.members or len(self.asked) == 1:

@@ -43,7 +43,7 @@ ALTERNATIVES = {
     Slip.ROOT: N_("by taking the square root of D"),
     Slip.BATCH: N_("by following the batch rule instead of the online one"),
 }
-Way = tuple[Slip, object]  # a slip, and which of its forms it takes
+Variant = tuple[Slip, object]  # a slip, and which of its forms it takes
 
 
 def explanation(slips: Sequence[Slip]) -> str:
@@ -55,16 +55,16 @@ def explanation(slips: Sequence[Slip]) -> str:
 
 
 @dataclass(frozen=True)
-class Row:
+class StudentRow:
     """A step as the student has worked it so far."""
 
     working: AnyWorking
     student: StudentStep
     stale: Mapping[Key, Estimate]  # the weights before their last change
     opening: Mapping[Key, Estimate]  # and at the start of the epoch
-    skipped: Sequence["Row"] = ()  # the steps just before, of which nothing is typed
+    skipped: Sequence["StudentRow"] = ()  # the steps just before, of which nothing is typed
 
-    def followed_by(self, working: AnyWorking) -> "Row":
+    def followed_by(self, working: AnyWorking) -> "StudentRow":
         """Return the next step, which starts from the weights and the rates that this one gives."""
         weights, rates = self.working.new_weights(), self.working.rates.values()
         renewed = [*weights, *(rate() for rate in rates)]
@@ -73,7 +73,7 @@ class Row:
         moved = any(after[w.old.key].value != before[w.old.key].value for w in weights if w.old)
         opening = after if working.learner.clock.turn(working.step) == 1 else self.opening
         student = StudentStep(dict(after), self.student.precision)
-        return Row(working, student, before if moved else self.stale, opening)
+        return StudentRow(working, student, before if moved else self.stale, opening)
 
     def slips(self, quantity: Quantity, typed: float, unit: float) -> list[Slip]:
         """Return the slips that give the typed number, in this step or in the skipped ones."""
@@ -94,26 +94,30 @@ class Row:
         if not self.skipped:
             return []
         rows = [*self.skipped, self]
-        ways = {way for row in rows for way, _misread in row._misreadings()}
+        variants = {variant for row in rows for variant, _misread in row._misreadings()}
         if len(self.skipped) > MANY_SKIPPED:
-            ways = {way for way in ways if way[0] in HABITS}
+            variants = {variant for variant in variants if variant[0] in HABITS}
         occasions = [[row.working.step for row in rows]]
         if len(self.skipped) <= FEW_SKIPPED:
             occasions += [[row.working.step] for row in self.skipped]
-        return [(way[0], self._replayed(way, steps)) for way in ways for steps in occasions]
+        return [
+            (variant[0], self._replayed(variant, steps))
+            for variant in variants
+            for steps in occasions
+        ]
 
-    def _replayed(self, way: Way, steps: Sequence[int]) -> StudentStep:
+    def _replayed(self, variant: Variant, steps: Sequence[int]) -> StudentStep:
         """Work again from the first of `steps` to this step, making the slip in each of `steps`."""
         rows = [row for row in (*self.skipped, self) if row.working.step >= steps[0]]
         row = replace(rows[0], student=rows[0].student.copy())
         for later in (*rows[1:], None):
-            if row.working.step in steps and (misread := dict(row._misreadings()).get(way)):
+            if row.working.step in steps and (misread := dict(row._misreadings()).get(variant)):
                 row = replace(row, student=row.student.copy(misread))
             if later:
                 row = row.followed_by(later.working)
         return row.student
 
-    def _misreadings(self) -> Iterator[tuple[Way, Misreading]]:
+    def _misreadings(self) -> Iterator[tuple[Variant, Misreading]]:
         working, student = self.working, self.student
 
         def taking(name: str, value: float) -> Misreading:

@@ -72,7 +72,7 @@ class Precision(NamedTuple):
 class Estimate(NamedTuple):
     value: float
     slack: float = 0  # how far rounding on the way could have moved it
-    tainted: bool = False  # it follows from a mistake
+    after_mistake: bool = False  # it follows from a mistake
 
     def allows(self, typed: float, unit: float) -> bool:
         """Return whether `typed` is this value, rounded or cut off at `unit`."""
@@ -103,10 +103,10 @@ class StudentStep:
             return Estimate(slipped, self.precision.loss(slipped))
         if quantity.key in self.known:
             return self.known[quantity.key]
-        value, slack, tainted = self.expected(quantity)
+        value, slack, after_mistake = self.expected(quantity)
         if not quantity.group.term and round(value, self.precision.decimals) == value:
             return Estimate(value)  # a short given number is copied as it is
-        return Estimate(value, slack + self.precision.loss(value), tainted)
+        return Estimate(value, slack + self.precision.loss(value), after_mistake)
 
     def expected(self, quantity: Quantity) -> Estimate:
         """Return what the quantity's term gives on the student's numbers."""
@@ -137,7 +137,7 @@ class StudentStep:
 
         def tipped(favoured: Key, way: int) -> float:
             def read(operand: Quantity) -> float:
-                value, slack, _tainted = self.read(operand)
+                value, slack, _after_mistake = self.read(operand)
                 return value + way * slack if operand.key == favoured else value - way * slack
 
             return float(evaluate(term, read))
@@ -164,7 +164,7 @@ class StudentStep:
             def read(operand: Quantity) -> float:
                 if operand.key not in operands:
                     operands[operand.key] = self.read(operand, quantity)
-                value, slack, _tainted = operands[operand.key]
+                value, slack, _after_mistake = operands[operand.key]
                 return value + slack if operand.key == nudged else value
 
             def jot(value: float) -> float:
@@ -173,15 +173,15 @@ class StudentStep:
 
             return float(evaluate(term, read, jot))
 
-        middle, tainted = value(), any(each.tainted for each in operands.values())
+        middle, after_mistake = value(), any(each.after_mistake for each in operands.values())
         if quantity.group.spelled:
             if any(each.slack for each in operands.values()):
                 self.choices[quantity.key] = quantity
-            return Estimate(middle, 0, tainted)
+            return Estimate(middle, 0, after_mistake)
         sources: list[Key | int] = [key for key, each in operands.items() if each.slack]
         counted = {abs(middle), *(abs(each.value) for each in operands.values())}
         uncounted = [(n, v) for n, v in enumerate(jotted) if abs(v) not in counted]
         sources += [n for n, v in uncounted if self.precision.loss(v)]
         most = MOST_DRIFT * self.precision.unit(max(map(abs, [middle, *jotted])))
         drift = sum(abs(value(each) - middle) for each in sources)
-        return Estimate(middle, min(drift, most), tainted)
+        return Estimate(middle, min(drift, most), after_mistake)

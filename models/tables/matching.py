@@ -34,10 +34,10 @@ def read_test_rows(
     rest = [column for column in table.columns if column not in found.values()]
     labels = names = targets = None
     if label := _label_column(rest, data):
-        spelt = {label_key(name): name for name in data.classes}
-        spelt = {label_key(data.word(name)): name for name in data.classes} | spelt
+        classes = {label_key(name): name for name in data.classes}
+        classes = {label_key(data.word(name)): name for name in data.classes} | classes
         cells = (label.labels[k] for k in rows)
-        labels = [None if cell is None else spelt.get(label_key(cell), cell) for cell in cells]
+        labels = [None if cell is None else classes.get(label_key(cell), cell) for cell in cells]
     if columns := _target_columns(rest, data):
         targets = np.column_stack([_feature(table, column, None) for column in columns])[rows]
     if naming := [column for column in rest if column is not label and column.kind is Kind.NAME]:

@@ -86,22 +86,22 @@ def typed_numbers(text: str) -> list[float] | None:
 
 
 @dataclass(frozen=True)
-class Spelt:
+class ColumnNumbers:
     """A column read under both decimal marks, with NaN for each cell that a mark cannot read."""
 
     by_mark: dict[str, Floats]
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "Spelt":
-        spelt = cls._plain(cells) or cls._with_units(cells)
+    def of(cls, cells: Sequence[str]) -> "ColumnNumbers":
+        parsed = cls._plain(cells) or cls._with_units(cells)
         if Stored in map(type, cells):
             stored = [k for k, cell in enumerate(cells) if isinstance(cell, Stored)]
-            for values in spelt.by_mark.values():
+            for values in parsed.by_mark.values():
                 values[stored] = [float(cells[k]) for k in stored]
-        return spelt
+        return parsed
 
     @classmethod
-    def _with_units(cls, cells: Sequence[str]) -> "Spelt":
+    def _with_units(cls, cells: Sequence[str]) -> "ColumnNumbers":
         read = {cell: spellings(cell) for cell in set(cells)}
         by_mark = {m: np.array([read[cell][0].get(m, np.nan) for cell in cells]) for m in ".,"}
         if any(unit for _values, unit in read.values()):
@@ -112,7 +112,7 @@ class Spelt:
         return cls(by_mark)
 
     @classmethod
-    def _plain(cls, cells: Sequence[str]) -> "Spelt | None":
+    def _plain(cls, cells: Sequence[str]) -> "ColumnNumbers | None":
         """Read a large column quickly, if it has plain numbers whose decimal point is clear."""
         joined = "".join(cells)
         if len(cells) < 1000 or not _PLAIN.fullmatch(joined):

@@ -21,7 +21,7 @@ _LABELS = [  # the surest first: a class may also be that of a school or a cabin
 _GATE = re.compile(r"(?<![a-z])(n?and|x?n?or|not)(?![a-z])|^[ytd]_?\d+$", re.IGNORECASE)
 _GENDER = re.compile(r"gender|sex|성별", re.IGNORECASE)
 CLEARLY_BETTER = 0.3  # in the share of a column's variation that the others account for
-HARDLY_TOLD = 0.1  # likewise
+UNRELATED = 0.1  # likewise
 
 
 @dataclass(frozen=True)
@@ -126,17 +126,17 @@ def _ends(table: Table, columns: list[Column]) -> list[Column]:
         return [last, first]
     margin = 0 if last.gaps.any() and not first.gaps.any() else CLEARLY_BETTER
     between = columns[1:-1]
-    return ends[::-1] if _told(first, between) > _told(last, between) + margin else ends
+    return ends[::-1] if _r_squared(first, between) > _r_squared(last, between) + margin else ends
 
 
 def is_incidental(label: Column, columns: list[Column]) -> bool:
     """Return whether a column gives people's gender, and the rest has nothing to do with it."""
     if len(label.cells) < 30 or not _GENDER.fullmatch(label.header):
         return False
-    return _told(label, [column for column in columns if column is not label]) < HARDLY_TOLD
+    return _r_squared(label, [column for column in columns if column is not label]) < UNRELATED
 
 
-def _told(label: Column, others: list[Column]) -> float:
+def _r_squared(label: Column, others: list[Column]) -> float:
     """Return the adjusted R² of a linear fit of this column's classes on the other columns."""
     rows = np.flatnonzero(~label.gaps)
     rows = rows[:: len(rows) // 2000 + 1]

@@ -14,7 +14,7 @@ from models.numeric import Floats, Mask
 from models.progress import report_progress
 from models.tables.columns import TRUTH, Column, is_id, label_key
 from models.tables.layout import find_layout
-from models.tables.numbers import Spelt, is_gap, is_number
+from models.tables.numbers import ColumnNumbers, is_gap, is_number
 from models.tables.rows import Sheet
 
 
@@ -53,17 +53,19 @@ class Table:
             report_progress(0.5 + i / layout.width / 2)
             cells = [row[i] if i < len(row) else "" for row in rows]
             if any(cells):
-                found.append((headers[i] if i < len(headers) else "", i + 1, cells, _spelt(cells)))
+                found.append(
+                    (headers[i] if i < len(headers) else "", i + 1, cells, _read_numbers(cells))
+                )
         check_size(len(rows), len(found) - 1)
-        evidence = {spelt.evidence() for *_rest, spelt in found} - {None}
+        evidence = {parsed.evidence() for *_rest, parsed in found} - {None}
         usual = evidence.pop() if len(evidence) == 1 else None
         columns = []
-        for header, place, cells, spelt in found:
-            mark = decimal or spelt.evidence() or usual
-            disputed = [] if mark else spelt.disputed()
+        for header, place, cells, parsed in found:
+            mark = decimal or parsed.evidence() or usual
+            disputed = [] if mark else parsed.disputed()
             if disputed and _is_point(cells[disputed[0]], cells, sheet.separator):
                 disputed = []
-            numbers = spelt.by_mark[mark or "."] + 0.0
+            numbers = parsed.by_mark[mark or "."] + 0.0
             columns.append(Column(header, place, cells, numbers, next(iter(disputed), None)))
         columns = [replace(c, is_id=True) if is_id(c, columns) else c for c in columns]
         skipped = [n for n in sheet.rows if n not in layout.body and n != layout.header_row]
@@ -146,13 +148,13 @@ class Table:
         raise InputError(message.format(row=self.row_numbers[row], column=name, cell=cell))
 
 
-def _spelt(cells: list[str]) -> Spelt:
+def _read_numbers(cells: list[str]) -> ColumnNumbers:
     """Read a column's numbers. TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
     bits = TRUTH | {"0": 0.0, "1": 1.0}
     if all(cell.casefold() in bits or is_gap(cell) for cell in cells):
         values = np.array([bits.get(cell.casefold(), np.nan) for cell in cells])
-        return Spelt({".": values, ",": values})
-    return Spelt.of(cells)
+        return ColumnNumbers({".": values, ",": values})
+    return ColumnNumbers.of(cells)
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from models.language import _
 from models.numeric import Floats
 from models.tables.columns import label_key
 from models.tables.matrices import AMBIGUOUS, NOT_PLAIN, Block, check_spelling, shape, turned
-from models.tables.numbers import SCRIPTS, Spelt, is_number, spellings, typed_number
+from models.tables.numbers import SCRIPTS, ColumnNumbers, is_number, spellings, typed_number
 
 FACTORS = "%", "k", "K", "M", "만", "억"
 
@@ -91,11 +91,11 @@ def _check_spellings(cells: list[str], is_whole_column: bool) -> None:
 
 
 def _numbers(cells: list[str], top: int) -> list[float]:
-    spelt = Spelt.of(cells)
-    mark, disputed = spelt.evidence(), spelt.disputed()
+    parsed = ColumnNumbers.of(cells)
+    mark, disputed = parsed.evidence(), parsed.disputed()
     if not mark and disputed and "," in cells[disputed[0]]:
         raise InputError(_(AMBIGUOUS).format(text=quoted(cells[disputed[0]])))
-    values = spelt.by_mark[mark or "."] + 0.0
+    values = parsed.by_mark[mark or "."] + 0.0
     for k in np.flatnonzero(np.isnan(values)).tolist():
         if "/" not in cells[k] or (fraction := typed_number(cells[k])) is None:
             message = _("Row {row} would hold {text}, which is not a number.")
