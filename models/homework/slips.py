@@ -31,27 +31,15 @@ class Slip(Enum):
 
 
 HABITS = Slip.SIGN, Slip.BIAS, Slip.RATE, Slip.OLD_RATE
-ALTERNATIVES = {
-    Slip.SIGN: N_("by reversing the sign"),
-    Slip.BIAS: N_("by leaving out the bias"),
-    Slip.RATE: N_("by leaving out the learning rate"),
-    Slip.OLD_RATE: N_("by using the learning rate from before it decayed"),
-    Slip.STALE: N_("by using the weights from before the last update"),
-    Slip.EARLY: N_("by sending δ back through weights that are already updated"),
-    Slip.RIGHT_SAMPLE: N_("by updating on a sample that is right"),
-    Slip.NODE: N_("by taking the wrong node for the winner"),
-    Slip.ROOT: N_("by taking the square root of D"),
-    Slip.BATCH: N_("by following the batch rule instead of the online one"),
-}
 Variant = tuple[Slip, object]  # a slip, and which of its forms it takes
 
 
 def explanation(slips: Sequence[Slip]) -> str:
-    """Name the one slip that fits, or all that fit as alternatives."""
+    """Name the one slip that fits, or number all that fit as alternatives."""
     if len(slips) < 2:
         return "".join(_(slip.value) for slip in slips)
-    *others, last = (_(ALTERNATIVES[slip]) for slip in slips)
-    return _("You could get this {others}, or {last}.").format(others=", ".join(others), last=last)
+    numbered = (f"({number}) {_(slip.value)}" for number, slip in enumerate(slips, 1))
+    return " ".join([_("Any one of these would give your number."), *numbered])
 
 
 @dataclass(frozen=True)

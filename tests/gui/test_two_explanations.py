@@ -9,4 +9,4 @@ def test_a_slip_is_named_beside_another_book_that_also_fits(app):
     view.answered.emit({(1, "sum:0:0"): "-0.6", (2, "sum:0:0"): "-0.5"})
     verdict = view.findChild(CheckSheet).verdict
     wait_until(lambda: "Negnevitsky" in verdict.toPlainText())
-    assert "before the last update, or by following the batch rule" in verdict.toPlainText()
+    assert "before the last update. (2) This is the batch rule" in verdict.toPlainText()

@@ -292,8 +292,9 @@ def test_two_slips_that_give_the_same_number_are_both_named():
     """In step 2 the weights before the last update are also those of the epoch's start."""
     slips = check(PERCEPTRON, {(1, "sum:0:0"): "-0.6", (2, "sum:0:0"): "-0.5"}).slips
     assert explanation(slips) == (
-        "You could get this by using the weights from before the last update, "
-        "or by following the batch rule instead of the online one."
+        "Any one of these would give your number. "
+        "(1) This uses the weights from before the last update. "
+        "(2) This is the batch rule. The online rule updates after every sample."
     )
 
 
