@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from html import escape
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -13,16 +11,12 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from gui.widgets.theme import look
+from models.homework.feedback import answer_html, expected_answer, givens_html, question_html
 from models.homework.questions import Judgement, Question, questions
-from models.homework.slips import explanation
-from models.language import _, ngettext
+from models.language import _
 from models.run.clock import Position, Stride
 from models.run.experiment import Experiment
 from models.storage.document import Version
-from models.working.board import pieces
-from models.working.digits import DIGITS, stated
-from models.working.markup import to_html
-from models.working.printing import Formula, joined
 
 SIZES = 22, 19, 16, 14
 
@@ -128,52 +122,6 @@ class Quiz(QObject):
             session.show_asked(progress.sample)
 
 
-def question_html(question: Question) -> str:
-    first = question.asked[0]
-    if question.members:
-        prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
-        prompt = escape(prompt.format(last=question.members.among[-1]))
-    else:
-        symbols = ", ".join(to_html(each.symbol) for each in question.asked)
-        prompt = escape(_("Work out {symbols}.")).format(symbols=symbols)
-    hints = [first.meaning] if len(question.asked) == 1 and not question.members else []
-    if question.answer_digits > DIGITS:
-        hints.append(_("give {count} digits").format(count=question.answer_digits))
-    hint = f" ({escape('; '.join(hints))})" if hints else ""
-    return f"<b>{prompt}</b>{hint}<br>{_givens_html(question)}"
-
-
-def _givens_html(question: Question) -> str:
-    """Write the rule, and the numbers that go into it."""
-    first = question.asked[0]
-    ruled = [question.working.quantity(("output", ("k",))) if question.members else first]
-    if first.key[0] in ("new weight", "gradient") and question.working.is_bias(first):
-        ruled += question.asked[1:2]  # the bias's input is not written
-    rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
-    digits, kinds = question.digits, []
-    for _group, kind in groupby(question.givens, lambda given: given.group.name):
-        facts = (stated(g.symbol, g.value, digits).replace("\N{NO-BREAK SPACE}", " ") for g in kind)
-        kinds.append(", ".join(f"<nobr>{to_html(fact)}</nobr>" for fact in facts))
-    return f"{rules}<br>{'; &nbsp;'.join(kinds)}"
-
-
-def answer_html(answered: Answered) -> str:
-    question, text, judgement = answered
-    missed = judgement.wrong if judgement else ()
-    facts = [question.members] if question.members else missed or question.asked
-    answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
-    if judgement is None:
-        return answer
-    if not judgement.wrong:
-        return _("<b>Right:</b> {answer}").format(answer=answer)
-    if len(judgement.wrong) < len(question.asked) and not question.members:
-        words = _("<b>Not quite.</b> You said {text}. The others are right, but {answer}.")
-    else:
-        words = _("<b>Not quite.</b> You said {text}, but {answer}.")
-    slip = " " + escape(explanation(judgement.slips)) if judgement.slips else ""
-    return words.format(text=escape(text), answer=answer) + slip
-
-
 class QuizPanel(QFrame):
     def __init__(self, quiz: Quiz) -> None:
         super().__init__()
@@ -204,11 +152,11 @@ class QuizPanel(QFrame):
         self.error.hide()
         self._answering.setVisible(question is not None)
         self.entry.setText("")
-        parts = [answer_html(quiz.answered)] if quiz.answered else []
+        parts = [answer_html(*quiz.answered)] if quiz.answered else []
         if question:
             parts.append(question_html(question))
         elif quiz.answered:  # what was given stays, to hold the answer against
-            givens = _givens_html(quiz.answered.question)
+            givens = givens_html(quiz.answered.question)
             parts.append(f'<span style="color:{look.colours.muted}">{givens}</span>')
         hint = _("Press Next. You will be asked before each result is shown.")
         self.words.setText("<br>".join(parts) or hint)
@@ -231,14 +179,7 @@ class QuizPanel(QFrame):
     def _answer(self, text: str) -> None:
         question = self._quiz.question
         if question and not self._quiz.answer(text):
-            count = len(question.asked)
-            numbers = ngettext(
-                "Type a number, such as −0.25 or 1/3.",
-                "Type {count} numbers, with commas or spaces between them.",
-                count,
-            )
-            wanted = _("Type sample numbers, or “none”.") if question.members else numbers
-            self.error.setText(wanted.format(count=count))
+            self.error.setText(expected_answer(question))
             self.error.show()
             self.entry.insert(text)
             self.entry.setFocus()

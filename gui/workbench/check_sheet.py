@@ -1,10 +1,8 @@
 """The Steps view, blanked: the student's own numbers, their marks, and the first mistake."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
@@ -18,27 +16,19 @@ from gui.widgets.view import View
 from gui.workbench.board_html import BoardHtml
 from models.homework import checking
 from models.homework.checking import MOST_ROWS, Mark, Marking, Place
-from models.homework.slips import explanation
+from models.homework.feedback import MEANINGS, SIGNS, marking_html
 from models.homework.table import Layout, cell_text, place
-from models.language import N_, _
+from models.language import _
 from models.run.experiment import Experiment
-from models.run.settings import NOTATION
 from models.run.snapshot import Answers
 from models.run.timeline import AnyFrame
 from models.run.working import Column
 from models.tables.matrices import pasted_cells
 from models.tables.numbers import typed_number
 from models.working.board import equation
-from models.working.digits import digits_to_tell
 from models.working.markup import to_heading
+from models.working.terms import Quantity
 
-SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
-MEANINGS = {
-    Mark.RIGHT: N_("right"),
-    Mark.FOLLOWS: N_("right, given your earlier mistake"),
-    Mark.WRONG: N_("wrong"),
-    Mark.UNREADABLE: N_("not a number"),
-}
 SPARE_ROWS = 4
 
 
@@ -156,38 +146,16 @@ class CheckSheet(QWidget):
             if first and first[1] in labels and self.grid.state() != Grid.State.EditingState:
                 self.grid.scrollTo(self.grid.model().index(first[0], labels.index(first[1])))
         if fresh:
-            self.verdict.setHtml(self._verdict(fresh))
+            self.verdict.setHtml(
+                marking_html(fresh.marking, scene.answers, fresh.book, self._worked)
+            )
             wanted = self.verdict.document().size().height() + 4
             self.verdict.setFixedHeight(round(min(wanted, self._owner.height() * 0.45)))
 
-    def _verdict(self, marked: MarkedTable) -> str:
-        marking, scene = marked.marking, self._owner.scene
-        if not marking.marks:
-            return escape(
-                _("Type or paste your numbers: all of them, or only some. You may round as you go.")
-            )
-        counts = Counter(marking.marks.values())
-        summary = " &nbsp; ".join(
-            f"{SIGNS[m]} {escape(_(MEANINGS[m]))}: {counts[m]}" for m in Mark if counts[m]
-        )
-        if not marking.mistakes:
-            return f"<b>{escape(_('No mistake so far.'))}</b> &nbsp; {summary}"
-        mistake, slip = marking.mistakes[0], escape(explanation(marking.slips))
-        where = {"step": mistake.place[0], "yours": scene.answers[mistake.place]}
-        if marked.book:
-            name = _(NOTATION.options[str(marked.book["notation"])])
-            text = _("Your whole table is right by another convention: {book}.").format(book=name)
-            link = _("Switch to it")
-            other = _("Otherwise the first mistake is in step {step}: you have {yours}.")
-            slip = slip and f"{escape(other.format(**where))} {slip}<br>"
-            return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{slip}{summary}'
-        yours = typed_number(scene.answers[mistake.place]) or 0
-        digits = max(digits_to_tell(mistake.quantity.value, yours, 1) + 1, scene.view.digits)
+    def _worked(self, quantity: Quantity, digits: int) -> str:
+        digits = max(digits, self._owner.scene.view.digits)
         writer = BoardHtml(look.colours, digits, look.px(15), sharpness=self.devicePixelRatioF())
-        heading = _("The first mistake is in step {step}: you have {yours}.").format(**where)
-        line = writer.statement(equation(mistake.quantity, marked=True))
-        theirs = escape(_("Working on from your earlier numbers:"))
-        return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"
+        return writer.statement(equation(quantity, marked=True))
 
     def _write(self, cells: Mapping[tuple[int, int], str]) -> None:
         answers = dict(self._owner.scene.answers)
