@@ -16,8 +16,8 @@ from models.errors import InputError
 from models.language import _
 from models.progress import Cancelled
 from models.run.experiment import Experiment
-from models.tables.matrices import Block, has_brackets, printed, turned
-from models.tables.numbers import typed_number
+from models.tables.matrices import Block, has_brackets, printed, turned, typed_matrix
+from models.tables.numbers import typed_number, typed_numbers
 
 Move = QtWidgets.QAbstractItemView.CursorAction
 Hint = QtWidgets.QAbstractItemDelegate.EndEditHint
@@ -194,7 +194,7 @@ class Cells(QWidget):
         def write() -> None:
             if self.takes_matrix(left) and self.is_matrix(text):
                 self._pasted = None
-                self.paste_text(top, left, text)
+                self.paste_text(top, left, f"[{text}]" if typed_numbers(text) else text)
                 self.grid.filled_to = self._pasted[0].last_cell if self._pasted else None
             else:
                 self.session.edit(self.with_text(top, left, text))
@@ -202,7 +202,12 @@ class Cells(QWidget):
         self.grid.refused = not self.attempt(write)
 
     def is_matrix(self, typed: str) -> bool:
-        return has_brackets(typed) and printed(typed) is not None
+        block = typed_matrix(typed)
+        if not block or has_brackets(typed) or not self.grid.of_samples:
+            return block is not None
+        # A bare 1 0 0 in a label's cell may be one sample's targets, so it adds no samples.
+        top, _left, placed = self.placed(*self.cursor_place, block)
+        return len(placed) == len(block) or top + len(placed) < self.grid.content.rows
 
     def takes_matrix(self, column: int) -> bool:
         return True

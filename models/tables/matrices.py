@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from models.errors import InputError, quoted
 from models.language import N_, _
-from models.tables.numbers import SCRIPTS, typed_number
+from models.tables.numbers import AMBIGUOUS_NUMBER, SCRIPTS, typed_number, typed_numbers
 
 Block = Sequence[Sequence[str]]  # rows of cells
 
@@ -46,10 +46,13 @@ def check_spelling(text: str) -> None:
     """Refuse a number that would be read as another, such as 10² as 102."""
     if re.search(SCRIPTS + r"|\d[-−–]$|^\(", text):
         message = _(NOT_PLAIN)
-    elif re.fullmatch(r"[-−–+]?[1-9]\d{0,2},\d{3}", text):
+    elif AMBIGUOUS_NUMBER.fullmatch(text) and "," in text:
         message = _(AMBIGUOUS)
-    elif re.search(r"\d[ ,;]*[ ;][-−–+.]*\d", text):
-        message = _("{text} is more than one number. Put a vector in brackets.")
+    elif re.search(r"\d[ ,;]*[ ;][-−–+.]*\d|\.\d{3},\d", text):
+        message = _(
+            "{text} can be read in more than one way. Write decimals with a point, "
+            "and put a vector in brackets."
+        )
     else:
         return
     raise InputError(message.format(text=quoted(text)))
@@ -92,6 +95,16 @@ def printed(text: str) -> Block | None:
         message = _("The rows have different lengths: {lengths}.")
         raise InputError(message.format(lengths=", ".join(map(str, lengths))))
     return turned(rows) if marks == 1 else rows
+
+
+def typed_matrix(text: str) -> Block | None:
+    """Read a vector or a matrix that is typed into one cell, unless it could be read otherwise."""
+    if has_brackets(text):
+        return printed(text)
+    if typed_number(text) is not None or not (block := printed(text)):
+        return None
+    values = [typed_number(cell) for row in block for cell in row]
+    return block if len(values) > 1 and values == typed_numbers(text) else None
 
 
 def pasted_cells(text: str) -> list[Sequence[str]]:

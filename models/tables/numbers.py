@@ -16,6 +16,7 @@ GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels
 
 SCRIPTS = "[⁰¹²³⁴-⁹₀-₉]"
+AMBIGUOUS_NUMBER = re.compile(r"[-−–+]?[1-9]\d{0,2}[, ]\d{3}")  # 1,250 and 1 250
 UNLIKE = 10  # numbers this many times the size of those with a unit are in some other unit
 
 _PLAIN = re.compile(r"[-+.0-9eE]*")
@@ -80,9 +81,25 @@ def typed_number(text: str) -> float | None:
 
 
 def typed_numbers(text: str) -> list[float] | None:
-    """Read a typed vector, such as (0.5, −1/3)."""
-    values = [typed_number(part) for part in re.findall(r"[^\s,;()\[\]{}#]+", text)]
+    """Read a typed vector, such as (0.5, −1/3), with or without its brackets.
+
+    In 0,5 1,5 the commas are decimal marks, as something else stands between the numbers.
+    """
+    parts = [each for word in re.split(r"[\s;()\[\]{}#]", text) if (each := word.strip(","))]
+    if len(parts) == 1 or "." in text or any(part.count(",") > 1 for part in parts):
+        parts = [each for part in parts for each in part.split(",") if each]
+    # The 000 of 1,000 or the 05 of 0,05 is no number of its own.
+    if any(AMBIGUOUS_NUMBER.fullmatch(part) or re.match(r"0\d", part) for part in parts):
+        return None
+    values = list(map(typed_number, parts))
     return None if None in values else [value for value in values if value is not None]
+
+
+def typed_share(text: str) -> float | None:
+    """Read a percentage, such as 25%, as a share of 1."""
+    number, sign, rest = unicodedata.normalize("NFKC", text).strip().partition("%")
+    value = typed_number(number) if sign and not rest else None
+    return None if value is None else float(Fraction(str(value)) / 100)
 
 
 @dataclass(frozen=True)
