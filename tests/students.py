@@ -6,13 +6,18 @@ from dataclasses import dataclass
 from itertools import product
 
 from models.homework.slips import Slip
+from models.working.notation import NOTATIONS
 from tests.helpers import experiment
 
 SAMPLES, STEPS = 3, 6
+COMMON = "SIGN", "RATE", "OLD_RATE", "STEP_DECAY", "EPOCH_DECAY", "STALE", "BATCH"
+SQUARES = "NO_HALF", "EXTRA_HALF", "NO_TWO", "EXTRA_TWO"
 SLIPS = {
-    "perceptron": ("SIGN", "BIAS", "RATE", "OLD_RATE", "STALE", "RIGHT_SAMPLE", "BATCH"),
-    "som": ("SIGN", "RATE", "OLD_RATE", "STALE", "NODE", "ROOT", "BATCH"),
-    "mlp": ("SIGN", "BIAS", "RATE", "OLD_RATE", "STALE", "EARLY", "BATCH"),
+    "perceptron": (*COMMON, "BIAS", "RIGHT_SAMPLE", "ACTIVATION"),
+    "adaline": (*COMMON, "BIAS", *SQUARES),
+    "som": (*COMMON, "NODE", "ROOT"),
+    "chain": (*COMMON, "NODE", "NO_NEIGHBOURS", "FULL_PULL"),
+    "mlp": (*COMMON, "BIAS", "EARLY", "ACTIVATION", "SLOPE", *SQUARES),
 }
 
 
@@ -39,7 +44,10 @@ class Student:
         run = experiment(model, self.x, y, decay=0.5, epochs=2, **settings)
         changes = run.settings.textbook(self.book)
         own = {"learning_rate": self.rate, "rule": "online", "order": "fixed"}
-        return run.edited(changes | own)
+        own["decay_each"] = "step" if self.slip is Slip.EPOCH_DECAY else "epoch"
+        if settings.get("activation") == "linear":
+            own["halved"] = self.book != "hagan"
+        return run.edited(changes | own | settings)
 
     def steps(self, w):
         """Yield each step's sample, slip and rate, and the weights that its sums are made with."""
@@ -48,8 +56,9 @@ class Student:
             k, before = (self.step - 1) % SAMPLES, self.w
             slip = self.slip if self.step in self.when else None
             opening = opening if k else before
-            rate = self.rate if self.step <= SAMPLES or slip is Slip.OLD_RATE else self.rate / 2
-            rate = {Slip.RATE: 1, Slip.SIGN: -rate}.get(slip, rate)
+            each_step = slip is Slip.STEP_DECAY or (self.slip is Slip.EPOCH_DECAY and not slip)
+            rate = self.rate / 2 ** ((self.step - 1) // (1 if each_step else SAMPLES))
+            rate = {Slip.RATE: 1, Slip.SIGN: -rate, Slip.OLD_RATE: self.rate}.get(slip, rate)
             yield k, slip, rate, {Slip.STALE: earlier, Slip.BATCH: opening}.get(slip, before)
             earlier = earlier if self.w == before else before
 
@@ -78,6 +87,9 @@ class Student:
             o = 1 if a > 0 or (a == 0 and self.book != "haykin") else low
             o = self.note("output:0", 0 if self.book == "fausett" and abs(a) <= 0.2 else o)
             push = t * (o != t) if self.book in ("lesson", "fausett") else t - o
+            if slip is Slip.ACTIVATION:
+                self.note("output:0", a)
+                push = push if self.book in ("lesson", "fausett") else t - a
             if slip is Slip.RIGHT_SAMPLE and o == t:
                 push = labels[k] * (2 if self.book in ("haykin", "zurada") else 1)
             x[0] = int(self.book != "negnevitsky")
@@ -86,7 +98,27 @@ class Student:
                 del self.table[self.step, "change:0:0"]
         return self.exercise("perceptron", labels, initial_weights=w)
 
-    def som(self):
+    def squared(self, error, slip):
+        """Note the cost, and return the factor of its slope. Only Hagan's E has no ½."""
+        half = 1 if self.book == "hagan" else 0.5
+        self.note("cost", {Slip.NO_HALF: 1, Slip.EXTRA_HALF: 0.5}.get(slip, half) * error**2)
+        return {Slip.NO_TWO: 1, Slip.EXTRA_TWO: 2}.get(slip, 2 * half)
+
+    def adaline(self):
+        labels, (w,) = self.random.sample([1, -1, 1, -1], SAMPLES), self.matrix(1, 3)
+        for k, slip, rate, used in self.steps(w):
+            x = [1, *self.x[k]]
+            error = labels[k] - self.weighted("sum:0:0", used, x, slip)
+            push = self.squared(error, slip) * error
+            self.w = self.moved(0, self.w, [rate * push * each for each in x])
+        settings = {"activation": "linear", "train_bias": True, "initial_weights": w}
+        return self.exercise("perceptron", labels, **settings)
+
+    def chain(self):
+        """Work a map of three nodes in a row, whose neighbours get half the winner's pull."""
+        return self.som(0.5).edited({"neighbourhood": "listed", "pulls": [1, 0.5]})
+
+    def som(self, pull=0):
         w = self.matrix(3, 2)
         for k, slip, rate, used in self.steps(w):
             power, x = 0.5 if slip is Slip.ROOT else 1, self.x[k]
@@ -95,29 +127,35 @@ class Student:
             c = self.note("winner:0", d.index(max(d) if slip is Slip.NODE else min(d)) + 1) - 1
             toward = used if slip is Slip.BATCH else self.w
             self.w = [list(node) for node in self.w]
+            h = 1, {Slip.NO_NEIGHBOURS: 0, Slip.FULL_PULL: 1}.get(slip, pull), 0
             for j, i in product(range(3), range(2)):
-                change = self.note(f"change:{i}:{j}", (j == c) * rate * (x[i] - toward[j][i]))
+                change = self.note(f"change:{i}:{j}", h[abs(j - c)] * rate * (x[i] - toward[j][i]))
                 self.w[j][i] = self.note(f"new weight:{i}:{j}", self.w[j][i] + change)
         return self.exercise("som", rows=1, columns=3, radius=0, initial_weights=w)
 
     def mlp(self):
         w, targets = self.matrix(3, 3), [1, 0, 1]
         sign = 1 if self.book in ("lesson", "hagan") else -1
+        layers = ("01", "1", "0")[self.seed % 3]  # in which a unit's slip is made
 
         def unit(name, w, x, slip):
             a = self.weighted(f"sum:0:{name}", w, x, slip)
-            return self.note(f"output:0:{name}", 1 / (1 + math.exp(-a)))
+            skipped = slip is Slip.ACTIVATION and name[0] in layers
+            return self.note(f"output:0:{name}", a if skipped else (1 + math.tanh(a / 2)) / 2)
+
+        def slope(layer, o, slip):
+            return 1 if slip is Slip.SLOPE and layer in layers else o * (1 - o)
 
         for k, slip, rate, used in self.steps(w):
             x = [1, *self.x[k]]
             h = [1, *(unit(f"0:{j}", used[j], x, slip) for j in range(2))]
             o = unit("1:0", used[2], h, slip)
-            slope = (2 if self.book == "hagan" else 1) * (o - targets[k]) * o * (1 - o)
-            delta = self.note("delta:0:1:0", slope, sign)
+            error = self.squared(o - targets[k], slip) * (o - targets[k])
+            delta = self.note("delta:0:1:0", error * slope("1", o, slip), sign)
             last = self.moved("1:0", self.w[2], [-rate * delta * each for each in h])
             through, hidden = last if slip is Slip.EARLY else used[2], []
             for j in range(2):
-                back = through[j + 1] * delta * h[j + 1] * (1 - h[j + 1])
+                back = through[j + 1] * delta * slope("0", h[j + 1], slip)
                 own = self.note(f"delta:0:0:{j}", back, sign)
                 hidden.append(self.moved(f"0:{j}", self.w[j], [-rate * own * each for each in x]))
             self.w = [*hidden, last]
@@ -132,3 +170,10 @@ def written(table, part):
         for (step, label), value in table.items()
         if part == "all" or (label.startswith("new") and (part == "weights" or step % SAMPLES == 0))
     }
+
+
+def books_for(name):
+    """Return the books in which a slip can be made. Only Hagan's E has no ½, and its slope a 2."""
+    if name in ("EXTRA_HALF", "NO_TWO"):
+        return ["hagan"]
+    return [book for book in NOTATIONS if book != "hagan" or name not in SQUARES]

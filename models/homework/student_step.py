@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.tables.numbers import typed_number
-from models.working.terms import Key, Quantity, evaluate
+from models.tables.numbers import AMBIGUOUS_NUMBER, typed_number
+from models.working.terms import Key, Quantity, Term, evaluate
 
 NOISE = 1e-9  # relative
 FEWEST_DECIMALS = 2  # a number with fewer is taken to be exact, and not rounded
@@ -27,7 +27,7 @@ class Typed(NamedTuple):
         if names and text.casefold() in names:
             return cls(names[text.casefold()])
         text = re.sub(r"^\((.*)\)$", r"\1", text)  # in a ledger, brackets would mean a minus
-        if (value := typed_number(text)) is None:
+        if (value := typed_number(text)) is None or AMBIGUOUS_NUMBER.fullmatch(text):
             return None
         if "/" in text:
             return cls(value)
@@ -81,8 +81,9 @@ class Estimate(NamedTuple):
         return gap <= unit / 2 + self.slack + noise or cut_off
 
 
-# What a slip takes for an operand of a quantity, or None where it takes the right thing
-Misreading = Callable[[Quantity, Quantity | None], float | None]
+# What a slip takes for an operand of a quantity: a wrong number, a wrong formula, or None if right.
+# A wrong formula has no effect on a number that the student has typed.
+Misreading = Callable[[Quantity, Quantity | None], Term | float | None]
 
 
 @dataclass
@@ -99,7 +100,7 @@ class StudentStep:
         return StudentStep(dict(self.known), self.precision, misread)
 
     def read(self, quantity: Quantity, user: Quantity | None = None) -> Estimate:
-        if (slipped := self.misread(quantity, user)) is not None:
+        if not isinstance(slipped := self.misread(quantity, user), Term | None):
             return Estimate(slipped, self.precision.loss(slipped))
         if quantity.key in self.known:
             return self.known[quantity.key]
@@ -117,7 +118,7 @@ class StudentStep:
     def slipped(self, quantity: Quantity) -> Estimate:
         """Return what the slip makes of a quantity itself, or else of its operands."""
         own = self.misread(quantity, None)
-        return self.expected(quantity) if own is None else Estimate(own)
+        return self.expected(quantity) if isinstance(own, Term | None) else Estimate(own)
 
     def as_short_as(self, typed: Typed) -> "StudentStep":
         """Return this step, rounded on the way to as few decimals as `typed` shows."""
@@ -152,7 +153,8 @@ class StudentStep:
         return sorted({tipped(key, way) for key in keys for way in (1, -1)} - {own})
 
     def _work_out(self, quantity: Quantity) -> Estimate:
-        if (term := quantity.term) is None:
+        wrong = self.misread(quantity, None)
+        if (term := wrong if isinstance(wrong, Term) else quantity.term) is None:
             return Estimate(float(quantity.value))
         operands: dict[Key, Estimate] = {}
         jotted: list[float] = []

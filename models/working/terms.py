@@ -274,18 +274,18 @@ def evaluate(
 
     Each product, power and function value passes through `jot`, as one jots it down by hand.
     """
-    value_of = partial(evaluate, read=read, jot=jot)
-    with np.errstate(all="ignore"):
+
+    def value_of(term: Term) -> Any:
         match term:
-            case Constant(value):
-                return np.float64(value)
             case Quantity():
                 return np.float64(read(term)) if read else term.value
-            case Inline(quantity):
-                return value_of(quantity)
             case Operation(how, parts):
                 result = how.compute(*map(value_of, parts))
                 return jot(result) if how.rank > Rank.SUM and how is not NEGATIVE else result
+            case Constant(value):
+                return np.float64(value)
+            case Inline(quantity):
+                return value_of(quantity)
             case When(condition, then, otherwise):
                 return value_of(then if value_of(condition) else as_term(otherwise))
             case Cases():
@@ -294,7 +294,22 @@ def evaluate(
                 return total(*(value_of(body(i)) for i in over if not only or value_of(only(i))))
             case Best(greatest, _letter, count, body):
                 return first_best(np.array([value_of(body(j)) for j in range(count)]), greatest) + 1
-    raise TypeError(term)
+        raise TypeError(term)
+
+    with np.errstate(all="ignore"):
+        return value_of(term)
+
+
+def operands(term: Term) -> list[Quantity]:
+    """Return the quantities that are read to evaluate a term on the model's own numbers."""
+    found: list[Quantity] = []
+
+    def read(quantity: Quantity) -> Any:
+        found.append(quantity)
+        return quantity.value
+
+    evaluate(term, read)
+    return found
 
 
 def first_best(values: Floats, greatest: bool) -> int:

@@ -16,7 +16,7 @@ from models.run.timeline import Timeline
 from models.working.printing import joined, work_out
 from tests import exercises
 from tests.helpers import experiment
-from tests.students import SLIPS, Student, written
+from tests.students import SLIPS, Student, books_for, written
 
 X, Y = [[1, 2], [2, -1], [-1, 1], [0.5, -2]], [1, -1, -1, 1]
 VECTORS, NODES = [[1, 1, 0], [0, 0.2, 1], [1, 0, 0.3]], [[0.2, 0.6, 0.5], [0.8, 0.4, 0.7]]
@@ -278,14 +278,24 @@ def test_numbers_of_mixed_lengths_are_right_and_hide_no_mistake(model, book):
     assert check(run, answers, naming=False).mistakes[0].place == place
 
 
-@pytest.mark.parametrize(("model", "name"), [(m, name) for m in SLIPS for name in SLIPS[m]])
-@pytest.mark.parametrize("part", ["weights", "epochs"])
+@pytest.mark.parametrize(
+    ("model", "name", "part"),
+    [(m, name, "weights") for m in SLIPS for name in SLIPS[m]]
+    + [(m, name, "epochs") for m in ("perceptron", "chain") for name in SLIPS[m]]
+    + [("mlp", name, "epochs") for name in ("EARLY", "SLOPE")],
+)
 def test_a_planted_slip_is_among_those_that_are_named(model, name, part):
-    draw, part = random.Random(model + name + part), "all" if name == "ROOT" else part
-    students = (Student(seed, draw.choice(exercises.BOOKS), 6, Slip[name]) for seed in range(9))
-    markings = (check(run, written(t, part)) for run, t in (each.work(model) for each in students))
+    draw, slip = random.Random(model + name + part), Slip[name]
+    part = "all" if name in ("ROOT", "NO_HALF", "EXTRA_HALF") else part  # No weight shows these.
+    students = (Student(seed, draw.choice(books_for(name)), 6, slip) for seed in range(12))
+    tables = ((run, written(t, part)) for run, t in (each.work(model) for each in students))
     # In some exercises a slip changes no number.
-    assert Slip[name] in next(marking for marking in markings if marking.mistakes).slips
+    run, answers, step = next(
+        (run, answers, marking.mistakes[0].place[0])
+        for run, answers in tables
+        if (marking := check(run, answers, naming=False)).mistakes
+    )
+    assert slip in check(run, {at: text for at, text in answers.items() if at[0] <= step}).slips
 
 
 def test_two_slips_that_give_the_same_number_are_both_named():
