@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
@@ -14,16 +15,18 @@ from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.widgets.view import View
 from gui.workbench.board_html import BoardHtml
+from models.errors import InputError
 from models.homework import checking
 from models.homework.checking import MOST_ROWS, Mark, Marking, Place
 from models.homework.feedback import MEANINGS, SIGNS, marking_html
+from models.homework.student_step import Typed
 from models.homework.table import Layout, cell_text, place
 from models.language import _
 from models.run.experiment import Experiment
 from models.run.snapshot import Answers
 from models.run.timeline import AnyFrame
 from models.run.working import Column
-from models.tables.matrices import pasted_cells
+from models.tables.matrices import Block, check_spelling, pasted_cells, typed_matrix
 from models.tables.numbers import typed_number
 from models.working.board import equation
 from models.working.markup import to_heading
@@ -42,10 +45,13 @@ def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
         if sum(widths) <= room:
             break
     grid.set_type(look.px(size * 1.8), size)
+    # Scrolling by columns, Qt keeps an offset that was worked out from the widths they had before.
+    grid.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
     grid.horizontalHeader().setMinimumSectionSize(0)
     spare = max(room - sum(widths), 0) // max(len(widths), 1)
     for i, width in enumerate(widths):
         grid.setColumnWidth(i, width + spare)
+    grid.updateGeometries()  # The scroll bar needs its new range before anything is scrolled to.
 
 
 @dataclass(frozen=True)
@@ -166,7 +172,17 @@ class CheckSheet(QWidget):
         self._owner.answered.emit({place: text for place, text in answers.items() if text})
 
     def _type(self, step: int, index: int, text: str) -> None:
-        self._write({(step, index): text})
+        """A vector fills the cells to the right. A set of samples is one cell."""
+        own = self._shown[index]
+        try:
+            alone = (own and own.members) or Typed.read(text)
+            block = None if alone else typed_matrix(text)
+            if not alone and not block and typed_number(text) is not None:
+                check_spelling(text.strip())
+        except InputError as error:
+            self._owner.refused.emit(str(error))
+        else:
+            self._write_block(step, index, [list(chain(*block))] if block else [[text]])
 
     def erase(self) -> None:
         self._write({(each.row(), each.column()): "" for each in self.grid.selectedIndexes()})
@@ -188,7 +204,10 @@ class CheckSheet(QWidget):
             top, left = int(rows[0][0]), 0
         elif width == len(weights) and (own is None or own.given):
             left = weights[0]
-        if left + width > len(self._shown):
+        self._write_block(top, left, rows)
+
+    def _write_block(self, top: int, left: int, rows: Block) -> None:
+        if left + (width := max(map(len, rows))) > len(self._shown):
             text = _("The block has {width} columns, and there is room for {room} from here.")
             self._owner.refused.emit(text.format(width=width, room=len(self._shown) - left))
             return

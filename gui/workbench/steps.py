@@ -1,6 +1,6 @@
 """The Steps view: the table that homework asks for, filled in as far as the run has come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -14,18 +14,18 @@ from gui.widgets.job import Job
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from gui.widgets.view import View
-from gui.workbench.blackboard import more_button
+from gui.workbench.blackboard import add_switch, more_button
 from gui.workbench.check_sheet import CheckSheet, fit_columns
 from models.errors import InputError
 from models.export.latex import table_latex
 from models.homework.checking import can_check
-from models.homework.table import Rows
+from models.homework.table import Rows, row_number
 from models.language import N_, _
 from models.progress import Cancelled
 from models.run.clock import START, Position
 from models.run.experiment import Experiment
+from models.run.learner import State
 from models.run.timeline import AnyFrame
-from models.run.working import AnyWorking
 from models.working.markup import to_heading
 
 MOST_ROWS = 2**21  # of a longer run, the latest steps are listed
@@ -58,7 +58,7 @@ class Steps(View[AnyFrame]):
         self.setLayout(column(self._bar, self.grid, self.sheet, self._remark, spacing=3))
         self._layout_job, self._row_job = Job[Rows](self, self.redraw), Job[int](self, self.redraw)
         self._rows: Rows | None = None
-        self._first, self._followed = 0, object()  # the step in the top row; what was scrolled to
+        self._first, self._followed = 0, object()  # the top row's number; what was scrolled to
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -77,7 +77,11 @@ class Steps(View[AnyFrame]):
             widget.setVisible(checking)
         for plain in (self.grid, self._copy):
             plain.setVisible(not checking)
-        question = frame.learner, scene.view.digits
+        question = (
+            frame.learner,
+            scene.view.digits,
+            scene.view.updates_only and self._has_idle_steps,
+        )
         self._rows = self._layout_job.answer(question, partial(Rows, *question), self.exported)
         self._remark.setText(self._remarks() if self.roomy else "")
         self._remark.setVisible(bool(self._remark.text()))
@@ -88,8 +92,20 @@ class Steps(View[AnyFrame]):
         else:
             self.grid.show_content(Content())
 
+    @property
+    def _known(self) -> tuple[State, ...]:
+        return *self.scene.summary.checkpoints, self.scene.frame.before
+
+    @property
+    def _has_idle_steps(self) -> bool:
+        """Return whether the run is known to have a step that does not update."""
+        states = self.scene.frame.state, *self.scene.summary.checkpoints[-1:]
+        return any(row_number(state, True) < state.step for state in states)
+
     def _remarks(self) -> str:
         frame, remarks = self.scene.frame, []
+        if self._rows and self._rows.updates_only and not self.alone:
+            remarks.append(_("Only the steps that update are listed. The CSV export has them all."))
         if frame.learner.settings.scaling != "none" or frame.learner.settings.scales_targets:
             remarks.append(_("The numbers are scaled, as the rule uses them."))
         if self._rows and not self._rows.layout.first.is_small:
@@ -98,33 +114,32 @@ class Steps(View[AnyFrame]):
 
     def _draw_rows(self, rows: Rows) -> None:
         frame, bar = self.scene.frame, self.grid.verticalScrollBar()
-        last, tall = frame.position.step, self.height() // look.px(22) + 2
+        last, tall = rows.last(frame), self.height() // look.px(22) + 2
         follow = self._followed != (rows, frame.position)
         top = max(last - tall, 0) if follow else min(self._first + bar.value(), last)
         wanted = range(top, min(top + tall, last) + 1)
-        if not all(map(rows.get, wanted)):
-            known = *self.scene.summary.checkpoints, frame.before
-            make = partial(rows.make, wanted, known)
-            made = self._row_job.answer((rows, wanted), make, self.exported)
+        if missing := [number for number in wanted if not rows.get(number, frame)]:
+            make = partial(rows.make, range(top, missing[-1] + 1), self._known)
+            made = self._row_job.answer((rows, missing), make, self.exported)
             if made is None and frame.transient and rows.get(self._row_job.latest or 0):
                 last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
         self._first = max(last + 1 - MOST_ROWS, 0)
         titles = [*rows.layout.places, *(to_heading(c.title) for c in rows.layout.columns)]
         cell = partial(self._cell, rows, frame)
         self.grid.show_content(Content(last + 1 - self._first, titles, cell=cell))
-        samples = filter(None, map(rows.get, (0, *wanted[-8:])))
-        fit_columns(self.grid, [*samples, [str(last)]], self.roomy)
+        samples = filter(None, (rows.get(number, frame) for number in (0, *wanted[-8:])))
+        fit_columns(self.grid, [*samples, [str(frame.position.step)]], self.roomy)
         if follow:
-            self._followed = (rows, frame.position) if last == frame.position.step else None
+            self._followed = (rows, frame.position) if last == rows.last(frame) else None
             self.grid.scrollToBottom()
             found = [i for i, c in enumerate(rows.layout.columns) if frame.reached(c.phase)]
             newest = len(rows.layout.places) + max(found, default=0)
             self.grid.scrollTo(self.grid.model().index(last - self._first, newest))
 
     def _cell(self, rows: Rows, frame: AnyFrame, number: int, index: int) -> Cell:
-        c, step, places = look.colours, self._first + number, len(rows.layout.places)
-        if not (texts := rows.get(step)):
+        if not (texts := rows.get(self._first + number, frame)):
             return Cell()
+        c, step, places = look.colours, int(texts[0]), len(rows.layout.places)
         now, clock = step == frame.position.step, frame.learner.clock
         fill = c.accent_soft if now and step else c.window if clock.epoch(step) % 2 == 0 else None
         if index < places:
@@ -159,8 +174,8 @@ class Steps(View[AnyFrame]):
         return (rows, columns) if len(rows) * len(columns) > 1 else None
 
     def _go_to(self, index: QModelIndex) -> None:
-        frame, step = self.scene.frame, self._first + index.row()
-        if not self._selected() and step != frame.position.step:
+        frame, text = self.scene.frame, self.grid.content.cell(index.row(), 0).text
+        if text and not self._selected() and (step := int(text)) != frame.position.step:
             self.grid.clearSelection()
             self.sought.emit(Position(step, frame.learner.clock.phases) if step else START)
 
@@ -168,30 +183,23 @@ class Steps(View[AnyFrame]):
         """Copy the selected cells, or else the whole table, with all their digits."""
         if not (rows := self._rows):
             return
-        frame, titles, layout = self.scene.frame, self.grid.content.columns, rows.layout
-        numbers, columns = self._selected() or (range(self.grid.content.rows), range(len(titles)))
-        first, last = self._first + numbers[0], self._first + numbers[-1]
+        titles, count = self.grid.content.columns, self.grid.content.rows
+        numbers, columns = self._selected() or (range(count), range(len(titles)))
         if len(numbers) > MOST_COPIED:
             message = _("Select at most {most:,} rows, or export the steps as CSV.")
             self.refused.emit(message.format(most=MOST_COPIED))
             return
-        reached = [True] * len(layout.places) + [frame.reached(c.phase) for c in layout.columns]
-
-        def line(working: AnyWorking | None) -> str:
-            values = layout.value_row(working)
-            whole = not working or working.step < frame.position.step
-            return "\t".join(_copied(values[i]) if whole or reached[i] else "" for i in columns)
-
-        def text() -> str:
-            workings = rows.between(max(first, 1), last, self.scene.summary.checkpoints)
-            lines = map(line, workings if first else chain([None], workings))
-            return "\n".join(["\t".join(titles[i] for i in columns), *lines])
-
-        self._to_clipboard(text)
+        wanted = range(self._first + numbers.start, self._first + numbers.stop)
+        table = chain[Sequence[float | str | None]](
+            [titles], rows.values(wanted, self.scene.frame, self._known)
+        )
+        lines = ("\t".join(_copied(values[i]) for i in columns) for values in table)
+        self._to_clipboard(partial("\n".join, lines))
 
     def copy_latex(self) -> None:
-        frame, digits = self.scene.frame, self.scene.view.digits
-        self._to_clipboard(partial(table_latex, frame.experiment, frame.state.step, digits))
+        frame, view = self.scene.frame, self.scene.view
+        options = frame.state.step, view.digits, view.updates_only
+        self._to_clipboard(partial(table_latex, frame.experiment, *options))
 
     def _to_clipboard(self, text: Callable[[], str]) -> None:
         try:
@@ -202,6 +210,10 @@ class Steps(View[AnyFrame]):
             pass
 
     def _offer(self, menu: QMenu) -> None:
+        if self._has_idle_steps and not self.alone:
+            only = self.scene.view.updates_only
+            switch = partial(self.adjust, updates_only=not only)
+            add_switch(menu, _("Only the steps that update"), switch, only)
         menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _toggle_checking(self) -> None:

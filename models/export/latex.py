@@ -1,7 +1,7 @@
 """The blackboard and the table of steps as LaTeX. It needs amsmath, and kotex for Korean."""
 
 import re
-from itertools import chain, product
+from itertools import chain, pairwise, product
 
 from models.errors import Limit
 from models.export.latex_text import needs_kotex, text
@@ -59,16 +59,21 @@ def _matrices(shown: Matrix | Formula, digits: int) -> str:
     return " ".join(map(written, boards.matrix_pieces(shown, digits)))
 
 
-def table_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> str:
+def table_latex(
+    experiment: Experiment, steps: int, digits: int = DIGITS, updates_only: bool = False
+) -> str:
     """Write the columns of the Steps view, with a line after each epoch."""
     learner = experiment.learner()
-    layout, rows, tables = Layout.of(learner), [], []
+    layout, tables = Layout.of(learner), []
+    rows: list[tuple[list[str], list[str], str]] = []  # each one's place, values and line ending
     names, titles = list(map(text, layout.places)), [_math(c.title) for c in layout.columns]
-    for working in chain([None], workings(learner, learner.start(), steps)):
-        ROWS.check(working.step if working else 0)
+    listed = workings(learner, learner.start(), steps, updates_only)
+    for working, following in pairwise(chain([None], listed, [None])):
+        ROWS.check(len(rows))
         texts = layout.text_row(working, digits)
         values = [_math(each.replace("{", "⦃").replace("}", "⦄")) for each in texts[len(names) :]]
-        ruled = not working or learner.clock.ends_epoch(working.step)
+        step, epoch = working.step if working else 0, learner.clock.epoch
+        ruled = not step or epoch(following.step if following else step + 1) > epoch(step)
         rows.append((texts[: len(names)], values, r" \\ \hline" if ruled else r" \\"))
     columns = zip(titles, *(values for _where, values, _end in rows), strict=True)
     widths = [max(map(_width, column)) + 3 for column in columns]
@@ -86,7 +91,9 @@ def _width(latex: str) -> int:
     return len(re.sub(r"[$_^{} ]", "", re.sub(r"\\[a-zA-Z]+", "##", latex)))
 
 
-def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> bytes:
+def write_latex(
+    experiment: Experiment, steps: int, digits: int = DIGITS, updates_only: bool = False
+) -> bytes:
     """Write a whole document, with the features' names, the rule and the table."""
     learner, data = experiment.learner(), experiment.data
     working, letter = Layout.of(learner).first, experiment.settings.symbols.input
@@ -97,6 +104,7 @@ def write_latex(experiment: Experiment, steps: int, digits: int = DIGITS) -> byt
     ]
     parts = [rf"\section*{{{text(data.word(data.title) or _('Steps'))}}}", ", ".join(named)]
     parts += [rf"\[ {formula.latex} \]" for formula in working.formulas()]
-    body = "\n\n".join(filter(None, [*parts, r"\small", table_latex(experiment, steps, digits)]))
+    parts += [r"\small", table_latex(experiment, steps, digits, updates_only)]
+    body = "\n\n".join(filter(None, parts))
     preamble = PREAMBLE + (KOTEX + "\n" if needs_kotex(body) else "")
     return f"{preamble}\\begin{{document}}\n{body}\\end{{document}}\n".encode()

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 import numpy as np
 
 from models.language import _
 from models.progress import report_progress
-from models.registry import WORKINGS
+from models.registry import WORKINGS, working_of
 from models.run.learner import AnyLearner, State
+from models.run.timeline import AnyFrame
 from models.run.working import AnyWorking, Column
 from models.working.board import Members
 from models.working.printing import spelled
@@ -20,7 +21,28 @@ MOST_KEPT = 500  # rows
 Speller = Callable[[Quantity, int], tuple[str, str]]  # gives = or ≈, and the number
 
 
-def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorking]:
+def row_number(state: State, updates_only: bool) -> int:
+    """Count the steps so far, or the updates. A model that keeps no count updates in every step."""
+    return getattr(state, "updates", state.step) if updates_only else state.step
+
+
+def _before_update(learner: AnyLearner, state: State, update: int, last: int) -> State:
+    """Return the state just before that update, or else after step `last` or the run's end."""
+    stride = 1
+    while (later := learner.advance(state, min(state.step + stride, last))).step > state.step:
+        report_progress(state.step / last)
+        if row_number(later, True) < update:
+            state, stride = later, 2 * stride
+        elif later.step > state.step + 1:
+            stride = (later.step - state.step) // 2
+        else:
+            break
+    return state
+
+
+def workings(
+    learner: AnyLearner, state: State, last: int, updates_only: bool = False
+) -> Iterator[AnyWorking]:
     """Yield the working of each step after `state`, up to `last` or the end of the run."""
     last = min(last, learner.clock.last_step)
     while state.step < last:
@@ -28,7 +50,10 @@ def workings(learner: AnyLearner, state: State, last: int) -> Iterator[AnyWorkin
         before, state = state, learner.advance(state, state.step + 1)
         if state.step == before.step:
             return
-        yield WORKINGS[learner.name].of(learner, before)
+        if row_number(state, updates_only) > row_number(before, updates_only):
+            yield WORKINGS[learner.name].of(learner, before)
+        else:
+            state = _before_update(learner, state, row_number(state, True) + 1, last)
 
 
 def place(working: AnyWorking) -> list[int]:
@@ -101,28 +126,59 @@ class Layout:
 
 
 class Rows:
-    """The rows of a run as text. They are made when asked for, and the latest are kept."""
+    """The rows of a run as text, numbered from row 0. The latest that were asked for are kept."""
 
-    def __init__(self, learner: AnyLearner, digits: int) -> None:
-        self.learner, self.digits, self.layout = learner, digits, Layout.of(learner)
+    def __init__(self, learner: AnyLearner, digits: int, updates_only: bool = False) -> None:
+        self.learner, self.digits, self.updates_only = learner, digits, updates_only
+        self.layout = Layout.of(learner)
         self._start = self.layout.text_row(None, digits)
         self._made: dict[int, list[str]] = {}
         self._state: State = learner.start()
+        self._begun: tuple[int, list[str]] = 0, []  # the latest step that was listed half done
 
-    def get(self, step: int) -> list[str] | None:
-        return self._made.get(step) if step else self._start
+    def last(self, frame: AnyFrame) -> int:
+        """Return the number of a frame's last row. A step under way is always listed."""
+        under_way = int(frame.position.step > frame.state.step)
+        return row_number(frame.state, self.updates_only) + under_way
 
-    def make(self, steps: range, known: Sequence[State]) -> int:
-        """Make the rows by replay from the nearest of the `known` states. Return the last step."""
-        missing = [step for step in steps if self.get(step) is None]
-        for working in self.between(missing[0], missing[-1], known) if missing else ():
-            self._made[working.step] = self.layout.text_row(working, self.digits)
+    def get(self, number: int, frame: AnyFrame | None = None) -> list[str] | None:
+        """Return a row if it has been made, or if it is the step that `frame` is in."""
+        if frame and self.updates_only and number > row_number(frame.state, True):
+            if self._begun[0] != frame.position.step:
+                texts = self.layout.text_row(working_of(frame), self.digits)
+                self._begun = frame.position.step, texts
+            return self._begun[1]
+        return self._made.get(number) if number else self._start
+
+    def make(self, numbers: range, known: Sequence[State]) -> int:
+        """Make rows by replay from the nearest of the `known` states. Return the last number."""
+        missing = [number for number in numbers if self.get(number) is None]
+        for working in self._between(missing[0], missing[-1], known) if missing else ():
+            number = row_number(working.before, self.updates_only) + 1
+            self._made[number] = self.layout.text_row(working, self.digits)
             self._state = working.before
             if len(self._made) > MOST_KEPT:
-                del self._made[next(step for step in self._made if step not in steps)]
-        return steps[-1]
+                del self._made[next(each for each in self._made if each not in numbers)]
+        return numbers[-1]
 
-    def between(self, first: int, last: int, known: Sequence[State]) -> Iterator[AnyWorking]:
-        earlier = (state for state in (*known, self._state) if state.step < first)
-        state = self.learner.advance(max(earlier, key=lambda state: state.step), first - 1)
-        return workings(self.learner, state, last)
+    def _between(self, first: int, last: int, known: Sequence[State]) -> Iterator[AnyWorking]:
+        learner, only = self.learner, self.updates_only
+        earlier = (state for state in (*known, self._state) if row_number(state, only) < first)
+        state, end = max(earlier, key=lambda state: state.step), max(s.step for s in known) + 1
+        if only:
+            state = _before_update(learner, state, first, end)
+        else:
+            state = learner.advance(state, first - 1)
+        return islice(workings(learner, state, end, only), max(last + 1 - first, 0))
+
+    def values(
+        self, numbers: range, frame: AnyFrame, known: Sequence[State]
+    ) -> Iterator[list[float | str | None]]:
+        """Yield these rows unrounded, with None for what the frame has not reached."""
+        layout, done = self.layout, row_number(frame.state, self.updates_only)
+        whole = self._between(max(numbers[0], 1), min(numbers[-1], done), known)
+        yield from map(layout.value_row, whole if numbers[0] else chain([None], whole))
+        if numbers[-1] > done:
+            reached = [True] * len(layout.places) + [frame.reached(c.phase) for c in layout.columns]
+            values = zip(layout.value_row(working_of(frame)), reached, strict=True)
+            yield [value if is_reached else None for value, is_reached in values]

@@ -31,6 +31,7 @@ class ViewState:
     digits: Annotated[int, Meta(ge=FEWEST_DIGITS, le=MOST_DIGITS)] = DIGITS
     checking: Literal["", "all", "weights"] = ""  # what the Steps view has blanked
     unasked: tuple[str, ...] = ()  # groups of quantities that it then leaves out
+    updates_only: bool = False  # the Steps view lists only the steps that update
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
