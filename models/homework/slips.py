@@ -275,7 +275,8 @@ def _other_schedules(learner: AnyLearner) -> dict[str, Schedule]:
 def _about_neighbours(working: AnyWorking) -> Variants:
     def pulled(by: Callable[[Term], Term | float]) -> Misreading:
         def formula(pull: Quantity) -> Term:
-            (k, j), own = pull.index, pull.term or terms.Constant(pull.value)
+            (k, j), own = pull.index, pull.term
+            assert own
             return When(terms.EQUAL(working.quantity(("winner", (k,))), j + 1), own, by(own))
 
         return _taking("pull", formula)

@@ -35,7 +35,7 @@ WRONG_SET = asked(unit(rule="batch"), 1, 2)  # The sums are −1.1, 2.4 and −3
     [
         (SUM, "-1,1", "Right: a = −1.1"),
         (SUM, "3", "Not quite. You said 3, but a = −1.1."),
-        (SUM, "-1.11", "Not quite. You said -1.11, but a = −1.1."),
+        (SUM, "-1.101", "Not quite. You said -1.101, but a = −1.1."),
         (SUM, "-1.4", "Not quite. You said -1.4, but a = −1.1. The bias is left out."),
         (UPDATE, "0.6 -0.1", "Right: w0 = 0.6, w1 = −0.1"),
         (UPDATE, "0,6; -0,1", "Right: w0 = 0.6, w1 = −0.1"),
@@ -89,6 +89,12 @@ def test_a_small_change_must_show_in_the_answer():
     assert [not question.judge(text).wrong for text in ("1.2343", "1.234")] == [True, False]
 
 
+@pytest.mark.parametrize(("match", "nodes"), [("distance", [0, 1, 2, 3]), ("dot", [2, 3, 4, 5])])
+def test_the_best_few_nodes_stand_for_a_large_map(match, nodes):
+    run = chain(columns=6, match=match, initial_weights=[[0.4], [1], [2], [3], [4], [5]])
+    assert [given.index[1] for given in asked(run, 1, 2).givens] == nodes
+
+
 def test_a_question_gives_its_rule_and_its_numbers():
     assert plain(feedback.question_html(SUM)) == (
         "Work out a. (the weighted sum of #1) | a = ∑i=01 wi xi "
@@ -101,7 +107,8 @@ def test_a_question_gives_its_rule_and_its_numbers():
 
 
 def test_a_bias_comes_with_the_rule_of_another_weight():
-    rules = [plain(feedback.givens_html(q)).count("←") for q in (UPDATE, asked(chain(), 1, 4))]
+    node = asked(experiment("som", [[1, 2]], rows=1, columns=1), 1, 4)
+    rules = [plain(feedback.givens_html(each)).count("←") for each in (UPDATE, node)]
     assert rules == [2, 1]
 
 

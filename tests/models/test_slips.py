@@ -164,6 +164,23 @@ def test_the_weights_before_the_last_update_outlast_steps_without_one():
     assert named(run, "sum:0:0", "-3.2", 3) == "STALE BATCH"
 
 
+def test_stale_weights_and_those_of_the_epochs_start_are_told_apart():
+    """Steps 3, 4 and 5 leave (0, −0.7), (0.3, −0.1) and (0, 0.8), and step 6 has x = 5."""
+    run = unit(y=(1, -1, -1))
+    assert named(run, "sum:0:0", "-0.2", 6) == "STALE"
+    assert named(run, "sum:0:0", "-3.5", 6) == "BATCH"
+
+
+def test_an_update_on_a_right_sample_whose_target_is_0():
+    run = unit([[2], [1]], [0, 1], coding="binary", initial_weights=[0, -0.5], positive="1")
+    assert named(run, "new weight:0:1", "-1.1") == "RIGHT_SAMPLE"
+
+
+def test_a_linear_output_has_no_slope_to_leave_out():
+    """Here δ = t − o, and the o in it is no slope."""
+    assert named(network(output="linear", notation="haykin"), "delta:0:1:0", "1") == ""
+
+
 def test_the_last_step_of_an_epoch_does_not_wait_for_a_batch():
     assert named(unit([[2]], [1]), "change:0:1", "0") == ""
 
@@ -204,9 +221,13 @@ def test_the_quiz_names_them_too(run, position, text, wanted):
     assert [wanted] in [question.judge(text).slips for question in asked]
 
 
-def test_no_slip_has_no_explanation_and_one_has_its_sentence():
+def test_one_slip_has_its_sentence_and_several_are_numbered():
     assert explanation([]) == ""
     assert explanation([Slip.BIAS]) == "The bias is left out."
+    assert explanation([Slip.BIAS, Slip.RATE]) == (
+        "Any one of these would give your number. "
+        "(1) The bias is left out. (2) The learning rate is left out."
+    )
 
 
 def offered(model, key):
@@ -217,9 +238,9 @@ def offered(model, key):
 def test_under_hebbs_rule_a_right_sample_updates():
     run = unit(update="hebb", initial_weights=[0, 0.5])
     assert named(run, "new weight:0:1", "0.5") == "EVERY_SAMPLE BATCH"
-    assert named(run, "error:0:0", "2") == ""
+    assert named(run, "change:0:1", "1.2") == ""
     run = unit([[-2], [1]], [0, 1], update="hebb", coding="binary", initial_weights=[0, 0.5])
-    assert named(run, "error:0:0", "-1") == ""  # The sample is right, and its target is 0.
+    assert named(run, "change:0:1", "0.6") == ""  # The sample is right, and its target is 0.
 
 
 @offered("som", "root")
