@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from html import escape
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -13,16 +11,12 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from gui.widgets.theme import look
-from models.homework.questions import Question, Verdict, questions
-from models.homework.slips import explanation
-from models.language import _, ngettext
+from models.homework.feedback import answer_html, expected_answer, givens_html, question_html
+from models.homework.questions import Judgement, Question, questions
+from models.language import _
 from models.run.clock import Position, Stride
 from models.run.experiment import Experiment
 from models.storage.document import Version
-from models.working.board import pieces
-from models.working.digits import DIGITS, number, relation
-from models.working.markup import to_html
-from models.working.printing import Formula, joined
 
 SIZES = 22, 19, 16, 14
 
@@ -30,7 +24,7 @@ SIZES = 22, 19, 16, 14
 class Answered(NamedTuple):
     question: Question
     text: str
-    verdict: Verdict | None  # None where it was only revealed
+    judgement: Judgement | None  # None where it was only revealed
 
 
 @dataclass(frozen=True)
@@ -87,15 +81,15 @@ class Quiz(QObject):
         return session.busy or bool(self.question)
 
     def answer(self, text: str) -> bool:
-        """Returns False if the text cannot be read as an answer."""
-        if not self.question or (verdict := self.question.judge(text)) is None:
+        """Take an answer. Return False if the text cannot be read as one."""
+        if not self.question or (judgement := self.question.judge(text)) is None:
             return False
-        self._reveal(Answered(self.question, text, verdict))
+        self._reveal(Answered(self.question, text, judgement))
         return True
 
     def _reveal(self, answered: Answered) -> None:
         """Each answer is an undo step."""
-        session, before, verdict = self._tabs.session, self.progress, answered.verdict
+        session, before, judgement = self._tabs.session, self.progress, answered.judgement
         version, position = session.history.current, session.position
         session.take_step(session.wanted)
         self._before_answers.append((version, before))
@@ -106,8 +100,8 @@ class Quiz(QObject):
             waiting=waiting,
             answered=answered,
             about=(session.experiment, position),
-            asked=before.asked + (verdict is not None),
-            right=before.right + (verdict is not None and not verdict.wrong),
+            asked=before.asked + (judgement is not None),
+            right=before.right + (judgement is not None and not judgement.wrong),
         )
 
     def _update(self, **changes: Any) -> None:
@@ -115,10 +109,8 @@ class Quiz(QObject):
         self.changed.emit()
 
     def _follow_undo(self) -> None:
-        if (
-            self._before_answers
-            and self._before_answers[-1][0] is self._tabs.session.history.current
-        ):
+        current = self._tabs.session.history.current
+        if self._before_answers and self._before_answers[-1][0] is current:
             self.progress = self._before_answers.pop()[1]
             self.changed.emit()
 
@@ -128,55 +120,6 @@ class Quiz(QObject):
             self._update(waiting=(), answered=None, about=None)
         elif progress.waiting and session.scene and session.scene.asked != progress.sample:
             session.show_asked(progress.sample)
-
-
-def question_html(question: Question) -> str:
-    first = question.asked[0]
-    if question.members:
-        prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
-        prompt = escape(prompt.format(last=question.members.among[-1]))
-    else:
-        symbols = ", ".join(to_html(each.symbol) for each in question.asked)
-        prompt = escape(_("Work out {symbols}.")).format(symbols=symbols)
-    hints = [first.meaning] if len(question.asked) == 1 and not question.members else []
-    if question.answer_digits > DIGITS:
-        hints.append(_("give {count} digits").format(count=question.answer_digits))
-    hint = f" ({escape('; '.join(hints))})" if hints else ""
-    return f"<b>{prompt}</b>{hint}<br>{_givens_html(question)}"
-
-
-def _givens_html(question: Question) -> str:
-    """The rule, and the numbers that go into it."""
-    first = question.asked[0]
-    ruled = [question.working.quantity(("output", ("k",))) if question.members else first]
-    if first.key[0] in ("new weight", "gradient") and question.working.is_bias(first):
-        ruled += question.asked[1:2]  # the bias's input is not written
-    rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
-    digits, kinds = question.digits, []
-    for _family, kind in groupby(question.givens, lambda given: given.group.name):
-        facts = (
-            f"{g.symbol} {relation(g.value, digits=digits)} {number(g.value, digits)}" for g in kind
-        )
-        kinds.append(", ".join(f"<nobr>{to_html(fact)}</nobr>" for fact in facts))
-    return f"{rules}<br>{'; &nbsp;'.join(kinds)}"
-
-
-def answer_html(answered: Answered) -> str:
-    question, text, verdict = answered
-    facts = (
-        [question.members] if question.members else (verdict and verdict.wrong) or question.asked
-    )
-    answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
-    if verdict is None:
-        return answer
-    if not verdict.wrong:
-        return _("<b>Right:</b> {answer}").format(answer=answer)
-    if len(verdict.wrong) < len(question.asked) and not question.members:
-        words = _("<b>Not quite.</b> You said {text}. The others are right, but {answer}.")
-    else:
-        words = _("<b>Not quite.</b> You said {text}, but {answer}.")
-    slip = " " + escape(explanation(verdict.slips)) if verdict.slips else ""
-    return words.format(text=escape(text), answer=answer) + slip
 
 
 class QuizPanel(QFrame):
@@ -190,9 +133,8 @@ class QuizPanel(QFrame):
         self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(self.words)
-        self.entry = Entry(
-            _("Your answer"), self._answer, _("A decimal or a fraction; Enter checks it.")
-        )
+        help = _("A decimal or a fraction; Enter checks it.")
+        self.entry = Entry(_("Your answer"), self._answer, help)
         self.entry.setPlaceholderText(_("Three digits are enough; then Enter"))
         self.entry.commits_on_leaving = False
         self.skip = button(_("Show me"), lambda: quiz.click(1))
@@ -210,11 +152,11 @@ class QuizPanel(QFrame):
         self.error.hide()
         self._answering.setVisible(question is not None)
         self.entry.setText("")
-        parts = [answer_html(quiz.answered)] if quiz.answered else []
+        parts = [answer_html(*quiz.answered)] if quiz.answered else []
         if question:
             parts.append(question_html(question))
         elif quiz.answered:  # what was given stays, to hold the answer against
-            givens = _givens_html(quiz.answered.question)
+            givens = givens_html(quiz.answered.question)
             parts.append(f'<span style="color:{look.colours.muted}">{givens}</span>')
         hint = _("Press Next. You will be asked before each result is shown.")
         self.words.setText("<br>".join(parts) or hint)
@@ -223,7 +165,7 @@ class QuizPanel(QFrame):
             (self.entry if question else self.window()).setFocus()
 
     def _fit(self) -> None:
-        """The largest type that needs no scrolling."""
+        """Choose the largest font that needs no scrolling."""
         room = self._scroller.maximumViewportSize()
         for size in SIZES:
             self.words.setStyleSheet(f"font-size: {look.px(size)}px")
@@ -237,17 +179,7 @@ class QuizPanel(QFrame):
     def _answer(self, text: str) -> None:
         question = self._quiz.question
         if question and not self._quiz.answer(text):
-            count = len(question.asked)
-            numbers = ngettext(
-                "Type a number, such as −0.25 or 1/3.",
-                "Type {count} numbers, with commas or spaces between them.",
-                count,
-            )
-            self.error.setText(
-                _("Type sample numbers, or “none”.")
-                if question.members
-                else numbers.format(count=count)
-            )
+            self.error.setText(expected_answer(question))
             self.error.show()
             self.entry.insert(text)
             self.entry.setFocus()

@@ -9,30 +9,15 @@ from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
 
 from gui.data.samples import Samples
 from gui.open_tabs import TABS, OpenTabs
-from gui.widgets.controls import (
-    Combo,
-    Entry,
-    ask,
-    boxed,
-    button,
-    column,
-    divider,
-    label,
-    on_delete_key,
-    row,
-)
+from gui.widgets import controls
+from gui.widgets.controls import Combo, Entry, boxed, button, column, divider, label, row
 from gui.widgets.theme import look
 from gui.workbench.cells import ENTER
 from gui.workbench.fields import NumberField
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.panel import Foldable, Form, Panel
 from gui.workbench.session import Session
-from models.blank import (
-    blank_exercise,
-    has_typed_weights,
-    with_units_for_classes,
-    with_zeros_for_new_weights,
-)
+from models import blank
 from models.data import editing
 from models.errors import COLUMNS
 from models.language import N_, _
@@ -66,8 +51,8 @@ class Draft(Session):
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         experiment = experiment.edited({}, editing.in_numeric_order(experiment.source))
-        experiment = with_units_for_classes(experiment, self.experiment)
-        super().edit(with_zeros_for_new_weights(experiment, self.experiment), gesture)
+        experiment = blank.with_units_for_classes(experiment, self.experiment)
+        super().edit(blank.with_zeros_for_new_weights(experiment, self.experiment), gesture)
 
 
 class Page(QWidget):
@@ -77,7 +62,7 @@ class Page(QWidget):
 
     def __init__(self, tabs: OpenTabs, model: str) -> None:
         super().__init__()
-        self.draft = draft = Draft(tabs.worker, Snapshot(blank_exercise(model)), self)
+        self.draft = draft = Draft(tabs.worker, Snapshot(blank.blank_exercise(model)), self)
         form, panel = Form(draft, self), Panel()
         self.fields, self.features = form.fields, NumberField(FEATURES, self._set_features)
         self.samples = samples = Samples(draft)
@@ -88,9 +73,8 @@ class Page(QWidget):
         targets = boxed(row(label(_("Targets")), None, samples.targets))
         panel.fill(textbook, self.features, targets, divider(), *basic, divider(), self.more)
         targets.setVisible(draft.experiment.settings.takes_targets)
-        remove = button(
-            _("Remove rows"), samples.remove_rows, _("Remove the rows of the selected cells.")
-        )
+        help = _("Remove the rows of the selected cells.")
+        remove = button(_("Remove rows"), samples.remove_rows, help)
         tools = remove, samples.paste_button, samples.transpose_button
         tables = column(row(label(_("Samples"), "heading"), None, *tools), samples, weights)
         tables.setStretch(1, 1)
@@ -104,11 +88,8 @@ class Page(QWidget):
                 field.slider.hide()
         for entry in self.findChildren(Entry):
             entry.keeps_focus = True
-        for before, after in (
-            (samples.transpose_button, samples.grid),
-            (samples.grid, weights.kind),
-        ):
-            self.setTabOrder(before, after)
+        self.setTabOrder(samples.transpose_button, samples.grid)
+        self.setTabOrder(samples.grid, weights.kind)
         samples.grid.finished.connect(self._go_to_weights)
         weights.grid.finished.connect(self.finished)
         draft.changed.connect(self._show)
@@ -143,7 +124,7 @@ class Page(QWidget):
             self.samples.grid.setFocus()
 
     def finish_typing(self) -> bool:
-        """Whether all that was being typed could be taken."""
+        """Take all that is being typed, and return whether it could be taken."""
         errors = [self.samples.error, self.weights.error, *(f.error for f in self._all_fields)]
         for error in errors:
             error.hide()
@@ -155,7 +136,7 @@ class Page(QWidget):
     @property
     def is_begun(self) -> bool:
         data = self.samples.data
-        return has_typed_weights(self.draft.experiment) or bool(data.x.any()) or len(data) > 1
+        return blank.has_typed_weights(self.draft.experiment) or bool(data.x.any()) or len(data) > 1
 
 
 class NewExercise(QDialog):
@@ -174,9 +155,8 @@ class NewExercise(QDialog):
         footer.setStretch(0, 1)
         header = row(label(_("Model")), self.models, None)
         self.setLayout(column(header, self._stack, footer, spacing=8, margin=12))
-        self.resize(
-            QSize(look.px(880), look.px(540)).boundedTo(self.screen().availableSize() * 0.92)
-        )
+        room = self.screen().availableSize() * 0.92
+        self.resize(QSize(look.px(880), look.px(540)).boundedTo(room))
         keys = QKeySequence.StandardKey
         for key, act in (
             ("Ctrl+Return", self._start),
@@ -186,7 +166,7 @@ class NewExercise(QDialog):
             ("Ctrl+Y", lambda: self.page.draft.redo()),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
-        on_delete_key(self, lambda: self.page.samples.delete())
+        controls.on_delete_key(self, lambda: self.page.samples.delete())
         self._choose(tabs.model)
         self.page.fields["notation"].editor.setFocus()
 
@@ -197,7 +177,7 @@ class NewExercise(QDialog):
         return page
 
     def _choose(self, model: str) -> None:
-        """Each model keeps what has been typed for it."""
+        """Show a model's page. Each keeps what has been typed for it."""
         if model not in self._pages:
             self._pages[model] = page = Page(self._tabs, model)
             self._stack.addWidget(page)
@@ -232,7 +212,9 @@ class NewExercise(QDialog):
         with suppress(Cancelled):
             if any(page.is_begun for page in self._pages.values()):
                 keep, discard = _("Keep typing"), _("Discard")
-                if ask(self, _("Discard the exercise that you have typed?"), keep, discard):
+                if controls.ask(
+                    self, _("Discard the exercise that you have typed?"), keep, discard
+                ):
                     return
             super().reject()
 

@@ -4,16 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QAbstractItemView,
-    QApplication,
-    QStyledItemDelegate,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QTableView, QWidget
 
 from gui.widgets.controls import button, label
 from gui.widgets.grid import Grid
@@ -22,11 +16,11 @@ from models.errors import InputError
 from models.language import _
 from models.progress import Cancelled
 from models.run.experiment import Experiment
-from models.tables.matrices import Block, has_brackets, printed, turned
-from models.tables.numbers import typed_number
+from models.tables.matrices import Block, has_brackets, printed, turned, typed_matrix
+from models.tables.numbers import typed_number, typed_numbers
 
-Move = QAbstractItemView.CursorAction
-Hint = QAbstractItemDelegate.EndEditHint
+Move = QtWidgets.QAbstractItemView.CursorAction
+Hint = QtWidgets.QAbstractItemDelegate.EndEditHint
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -93,10 +87,7 @@ class TypingGrid(Grid):
             row, column = filled_to
             start = column
         self._by_rows = start != column
-        if start == column or self._is_stop(row + 1, start):
-            self.move_on(row, start)
-        else:
-            self.move_on(row, column)
+        self.move_on(row, start if self._is_stop(row + 1, start) else column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == self.State.EditingState
@@ -152,25 +143,24 @@ class Cells(QWidget):
         self.paste_button = button(
             _("Paste"), self.paste, _("Paste cells, or a matrix such as [0.2 0.6; 0.8 0.4].")
         )
-        self.transpose_button = button(
-            _("Transpose"),
-            self.transpose,
-            _("Swap the rows and columns of what was just pasted, or of a square block of cells."),
+        help = _(
+            "Swap the rows and columns of what was just pasted, or of a square block of cells."
         )
+        self.transpose_button = button(_("Transpose"), self.transpose, help)
 
     def placed(self, top: int, left: int, block: Block) -> tuple[int, int, Block]:
-        """Where a matrix goes, and which way round."""
+        """Return where a matrix goes, and which way round."""
         raise NotImplementedError
 
     def with_matrix(self, pasted: Pasted) -> Experiment:
         raise NotImplementedError
 
     def with_text(self, top: int, left: int, text: str) -> Experiment:
-        """With one cell as it was typed."""
+        """Return the experiment with one cell as it was typed."""
         raise NotImplementedError
 
     def paste_text(self, top: int, left: int, text: str) -> None:
-        """Raises InputError."""
+        """Put a vector or a matrix into the table, or raise InputError."""
         if not (block := printed(text)):
             raise InputError(_("There is no vector or matrix of numbers on the clipboard."))
         self.put(Pasted(self.session.experiment, *self.placed(top, left, block)))
@@ -181,7 +171,7 @@ class Cells(QWidget):
         self.remember(pasted)
 
     def remember(self, pasted: Pasted) -> None:
-        """So that it can be transposed."""
+        """Keep what was pasted, so that it can be transposed."""
         self._pasted = pasted, self.session.experiment
 
     @property
@@ -204,18 +194,20 @@ class Cells(QWidget):
         def write() -> None:
             if self.takes_matrix(left) and self.is_matrix(text):
                 self._pasted = None
-                self.paste_text(top, left, text)
-                self.grid.filled_to = self._last_pasted_cell()
+                self.paste_text(top, left, f"[{text}]" if typed_numbers(text) else text)
+                self.grid.filled_to = self._pasted[0].last_cell if self._pasted else None
             else:
                 self.session.edit(self.with_text(top, left, text))
 
         self.grid.refused = not self.attempt(write)
 
-    def _last_pasted_cell(self) -> tuple[int, int] | None:
-        return self._pasted[0].last_cell if self._pasted else None
-
     def is_matrix(self, typed: str) -> bool:
-        return has_brackets(typed) and printed(typed) is not None
+        block = typed_matrix(typed)
+        if not block or has_brackets(typed) or not self.grid.of_samples:
+            return block is not None
+        # A bare 1 0 0 in a label's cell may be one sample's targets, so it adds no samples.
+        top, _left, placed = self.placed(*self.cursor_place, block)
+        return len(placed) == len(block) or top + len(placed) < self.grid.content.rows
 
     def takes_matrix(self, column: int) -> bool:
         return True
@@ -231,14 +223,13 @@ class Cells(QWidget):
         self.attempt(self._transpose)
 
     def _transpose(self) -> None:
-        if self._pasted and self._pasted[1] is self.session.experiment:
-            pasted = self._pasted[0]
-        else:
+        pasted, result = self._pasted or (None, None)
+        if pasted is None or result is not self.session.experiment:
             pasted = self._square()
         self.put(pasted._replace(block=turned(pasted.block)))
 
     def _square(self) -> Pasted:
-        """The selected cells, or else the whole table."""
+        """Return the selected cells, or else the whole table, if they form a square."""
         content, selection = self.grid.content, self.grid.selectionModel().selection()
         extra = self.grid.of_samples
         rows, columns = range(content.rows - extra), range(len(content.columns) - extra)

@@ -1,12 +1,9 @@
 """The Steps view, blanked: the student's own numbers, their marks, and the first mistake."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from html import escape
+from itertools import chain
 
 from PySide6.QtCore import QModelIndex, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
@@ -19,35 +16,27 @@ from gui.widgets.theme import look
 from gui.widgets.view import View
 from gui.workbench.board_html import BoardHtml
 from models.errors import InputError
-from models.homework.checking import (
-    MOST_ROWS,
-    Mark,
-    Marking,
-    Place,
-    all_workings,
-    check,
-    other_textbook,
-)
-from models.homework.slips import explanation
-from models.homework.table import Layout, Row, cell_text, place, place_names
+from models.homework import checking
+from models.homework.checking import MOST_ROWS, Mark, Marking, Place
+from models.homework.feedback import MEANINGS, SIGNS, marking_html
+from models.homework.student_step import Typed
+from models.homework.table import Layout, cell_text, place
 from models.language import _
 from models.run.experiment import Experiment
-from models.run.settings import NOTATION
 from models.run.snapshot import Answers
 from models.run.timeline import AnyFrame
 from models.run.working import Column
-from models.tables.matrices import printed
+from models.tables.matrices import Block, check_spelling, pasted_cells, typed_matrix
 from models.tables.numbers import typed_number
 from models.working.board import equation
-from models.working.digits import digits_to_tell
 from models.working.markup import to_heading
+from models.working.terms import Quantity
 
-SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
 SPARE_ROWS = 4
 
 
 def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
-    """As wide as their texts, in the largest type with which all fit."""
+    """Make the columns as wide as their texts, in the largest font with which all fit."""
     titles, room = grid.content.columns, grid.width() - look.px(14)
     texts = [{title, *(row[i] for row in rows if i < len(row))} for i, title in enumerate(titles)]
     for size in (18, 16, 14, 13, 12) if roomy else (12,):
@@ -56,35 +45,34 @@ def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
         if sum(widths) <= room:
             break
     grid.set_type(look.px(size * 1.8), size)
+    # Scrolling by columns, Qt keeps an offset that was worked out from the widths they had before.
+    grid.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
     grid.horizontalHeader().setMinimumSectionSize(0)
     spare = max(room - sum(widths), 0) // max(len(widths), 1)
     for i, width in enumerate(widths):
         grid.setColumnWidth(i, width + spare)
+    grid.updateGeometries()  # The scroll bar needs its new range before anything is scrolled to.
 
 
 @dataclass(frozen=True)
-class Marked:
-    columns: Sequence[Column]
-    givens: Sequence[Row]  # from row 0
+class MarkedTable:
+    layout: Layout
+    givens: Sequence[Sequence[str]]  # the texts of each row, from row 0
     marking: Marking
     book: Mapping[str, object] | None  # changes under which all would be right
 
     @classmethod
-    def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "Marked":
+    def of(cls, experiment: Experiment, answers: Answers, digits: int) -> "MarkedTable":
         learner = experiment.learner()
-        layout, marking = Layout.of(learner), check(experiment, answers)
+        layout, marking = Layout.of(learner), checking.check(experiment, answers)
         last = max((step for step, _label in answers), default=0) + SPARE_ROWS
         steps = min(learner.clock.epoch(max(last, 8)) * learner.clock.per_epoch, MOST_ROWS)
-        givens = [Row([0], [cell_text(q, digits) if q else "" for q in layout.initial()])]
-        for working in all_workings(learner, steps):
+        givens = [layout.text_row(None, digits)]
+        for working in checking.all_workings(learner, steps):
             cells = [cell_text(working.item(c), digits) if c.given else "" for c in layout.columns]
-            givens.append(Row(place(working), cells))
-        return cls(
-            layout.columns,
-            givens,
-            marking,
-            other_textbook(experiment, answers) if marking.mistakes else None,
-        )
+            givens.append([*map(str, place(working)), *cells])
+        book = checking.other_textbook(experiment, answers) if marking.mistakes else None
+        return cls(layout, givens, marking, book)
 
 
 class AnswerGrid(Grid):
@@ -118,60 +106,42 @@ class CheckSheet(QWidget):
         in_the_grid = Qt.ShortcutContext.WidgetShortcut
         QShortcut(QKeySequence.StandardKey.Paste, self.grid, self.paste, context=in_the_grid)
         on_delete_key(self.grid, self.erase)
-        self._job = Job[Marked](self, owner.redraw)
+        self._job = Job[MarkedTable](self, owner.redraw)
         self._first: Place | None = None  # of the mistake that was last scrolled to
         self._shown: list[Column | None] = []  # None for the step, the epoch and the sample
 
     def draw(self) -> None:
         scene = self._owner.scene
         question = scene.frame.experiment, scene.answers, scene.view.digits
-        fresh = self._job.answer(question, partial(Marked.of, *question), self._owner.exported)
+        fresh = self._job.answer(question, partial(MarkedTable.of, *question), self._owner.exported)
         if not (marked := self._job.latest):
             return
         only = scene.view.checking == "weights"
         self.weights_only.setChecked(only)
-        names = place_names(scene.frame.learner)
-        families = {c.key[0] for c in marked.columns if not c.given}
-        asked = families & {"new weight"} if only else families - set(scene.view.unasked)
-        kept = [
-            i for i, c in enumerate(marked.columns) if c.given or c.key[0] in (asked or families)
-        ]
-        self._shown = [*[None] * len(names), *(marked.columns[i] for i in kept)]
+        columns = [*[None] * len(marked.layout.places), *marked.layout.columns]
+        groups = {c.key[0] for c in marked.layout.columns if not c.given}
+        asked = (groups & {"new weight"} if only else groups - set(scene.view.unasked)) or groups
+        kept = [i for i, c in enumerate(columns) if not c or c.given or c.key[0] in asked]
+        self._shown = [columns[i] for i in kept]
         marks, c = marked.marking.marks if fresh else {}, look.colours
         first = marked.marking.mistakes[0].place if marked.marking.mistakes and fresh else None
-        colours = {
-            Mark.RIGHT: c.trail,
-            Mark.FOLLOWS: c.muted,
-            Mark.WRONG: c.error,
-            Mark.UNREADABLE: c.error,
-        }
 
         def cell(step: int, index: int) -> Cell:
-            given, own = marked.givens[step], self._shown[index]
-            if own is None:
-                return Cell(
-                    "".join(map(str, given.place[index : index + 1])), colour=c.muted, fill=c.window
-                )
-            if own.given or not step:
-                return Cell(given.cells[kept[index - len(names)]], colour=c.muted, fill=c.window)
+            own = self._shown[index]
+            if own is None or own.given or not step:
+                return Cell(marked.givens[step][kept[index]], colour=c.muted, fill=c.window)
             text, mark = scene.answers.get((step, own.label), ""), marks.get((step, own.label))
             if mark is None:
                 return Cell(text, text, tip=own.name)
             is_first = first == (step, own.label)
-            return Cell(
-                f"{text} {SIGNS[mark]}",
-                text,
-                colours[mark],
-                c.accent_soft if is_first else None,
-                _meaning(mark),
-                is_first,
-            )
+            colour = {Mark.RIGHT: c.trail, Mark.FOLLOWS: c.muted}.get(mark, c.error)
+            fill = c.accent_soft if is_first else None
+            return Cell(f"{text} {SIGNS[mark]}", text, colour, fill, _(MEANINGS[mark]), is_first)
 
-        titles = [*names, *(to_heading(marked.columns[i].title) for i in kept)]
-        self.grid.show_content(Content(len(marked.givens), titles, cell=cell))
-        texts = [
-            [cell(step, i).text for i in range(len(titles))] for step in range(len(marked.givens))
-        ]
+        titles = [*marked.layout.places, *(to_heading(own.title) for own in self._shown if own)]
+        steps = range(len(marked.givens))
+        self.grid.show_content(Content(len(steps), titles, cell=cell))
+        texts = [[cell(step, i).text for i in range(len(titles))] for step in steps]
         blanks = ["0.00 ✓" if own and not own.given else "" for own in self._shown]
         fit_columns(self.grid, [*texts, blanks], self._owner.roomy)
         if not self.grid.currentIndex().isValid():
@@ -182,38 +152,16 @@ class CheckSheet(QWidget):
             if first and first[1] in labels and self.grid.state() != Grid.State.EditingState:
                 self.grid.scrollTo(self.grid.model().index(first[0], labels.index(first[1])))
         if fresh:
-            self.verdict.setHtml(self._verdict(fresh))
+            self.verdict.setHtml(
+                marking_html(fresh.marking, scene.answers, fresh.book, self._worked)
+            )
             wanted = self.verdict.document().size().height() + 4
             self.verdict.setFixedHeight(round(min(wanted, self._owner.height() * 0.45)))
 
-    def _verdict(self, marked: Marked) -> str:
-        marking, scene = marked.marking, self._owner.scene
-        if not marking.marks:
-            return escape(
-                _("Type or paste your numbers: all of them, or only some. You may round as you go.")
-            )
-        counts = Counter(marking.marks.values())
-        summary = " &nbsp; ".join(
-            f"{SIGNS[m]} {escape(_meaning(m))}: {counts[m]}" for m in Mark if counts[m]
-        )
-        if not marking.mistakes:
-            return f"<b>{escape(_('No mistake so far.'))}</b> &nbsp; {summary}"
-        mistake, slip = marking.mistakes[0], escape(explanation(marking.slips))
-        where = {"step": mistake.place[0], "yours": scene.answers[mistake.place]}
-        if marked.book:
-            name = _(NOTATION.options[str(marked.book["notation"])])
-            text = _("Your whole table is right by another convention: {book}.").format(book=name)
-            link = _("Switch to it")
-            other = _("Otherwise the first mistake is in step {step}: you have {yours}.")
-            slip = slip and f"{escape(other.format(**where))} {slip}<br>"
-            return f'<b>{escape(text)}</b> <a href="book:">{escape(link)}</a><br>{slip}{summary}'
-        yours = typed_number(scene.answers[mistake.place]) or 0
-        digits = max(digits_to_tell(mistake.quantity.value, yours, 1) + 1, scene.view.digits)
+    def _worked(self, quantity: Quantity, digits: int) -> str:
+        digits = max(digits, self._owner.scene.view.digits)
         writer = BoardHtml(look.colours, digits, look.px(15), sharpness=self.devicePixelRatioF())
-        heading = _("The first mistake is in step {step}: you have {yours}.").format(**where)
-        line = writer.statement(equation(mistake.quantity, marked=True))
-        theirs = escape(_("Working on from your earlier numbers:"))
-        return f"<b>{escape(heading)}</b> {slip}<br>{theirs} {line}<br>{summary}"
+        return writer.statement(equation(quantity, marked=True))
 
     def _write(self, cells: Mapping[tuple[int, int], str]) -> None:
         answers = dict(self._owner.scene.answers)
@@ -224,21 +172,27 @@ class CheckSheet(QWidget):
         self._owner.answered.emit({place: text for place, text in answers.items() if text})
 
     def _type(self, step: int, index: int, text: str) -> None:
-        self._write({(step, index): text})
+        """A vector fills the cells to the right. A set of samples is one cell."""
+        own = self._shown[index]
+        try:
+            alone = (own and own.members) or Typed.read(text)
+            block = None if alone else typed_matrix(text)
+            if not alone and not block and typed_number(text) is not None:
+                check_spelling(text.strip())
+        except InputError as error:
+            self._owner.refused.emit(str(error))
+        else:
+            self._write_block(step, index, [list(chain(*block))] if block else [[text]])
 
     def erase(self) -> None:
         self._write({(each.row(), each.column()): "" for each in self.grid.selectedIndexes()})
 
     def paste(self) -> None:
-        """At the cursor. A whole table finds its own place, and so does a block of weights."""
+        """Paste at the cursor. A whole table, or a block of weights, finds its own place."""
         if not self._shown:  # the table is not made yet
             return
         rows = pasted_cells(QApplication.clipboard().text())
-        rows = [
-            row
-            for row in rows
-            if any(typed_number(cell) is not None or "{" in cell for cell in row)
-        ]
+        rows = [r for r in rows if any(typed_number(c) is not None or "{" in c for c in r)]
         if not rows:
             self._owner.refused.emit(_("There are no numbers on the clipboard."))
             return
@@ -250,13 +204,15 @@ class CheckSheet(QWidget):
             top, left = int(rows[0][0]), 0
         elif width == len(weights) and (own is None or own.given):
             left = weights[0]
-        if left + width > len(self._shown):
+        self._write_block(top, left, rows)
+
+    def _write_block(self, top: int, left: int, rows: Block) -> None:
+        if left + (width := max(map(len, rows))) > len(self._shown):
             text = _("The block has {width} columns, and there is room for {room} from here.")
             self._owner.refused.emit(text.format(width=width, room=len(self._shown) - left))
             return
-        self._write(
-            {(top + r, left + i): text for r, row in enumerate(rows) for i, text in enumerate(row)}
-        )
+        cells = {(top + r, left + i): c for r, row in enumerate(rows) for i, c in enumerate(row)}
+        self._write(cells)
 
     def _choose_columns(self, only: bool) -> None:
         self._owner.adjust(checking="weights" if only else "all", unasked=())
@@ -264,27 +220,3 @@ class CheckSheet(QWidget):
     def _switch_book(self, _link: QUrl) -> None:
         if self._job.latest and (book := self._job.latest.book):
             self._owner.edited.emit(self._owner.scene.experiment.edited(book), None)
-
-
-def pasted_cells(text: str) -> list[Sequence[str]]:
-    lines = [line for line in text.splitlines() if line.strip()]
-    if "\t" in text:
-        return [line.split("\t") for line in lines]
-    return list(map(_cells_of, lines))
-
-
-def _cells_of(line: str) -> Sequence[str]:
-    """A line is a step, however its numbers are laid out. A set such as {1, 2} is one cell."""
-    with suppress(InputError):
-        if not re.search(r"(?<![\w}^])\{", line) and (block := printed(line)):
-            return [cell for row in block for cell in row]
-    return re.findall(r"\{.*?\}|[^\s,;()\[\]|]+", line)
-
-
-def _meaning(mark: Mark) -> str:
-    return {
-        Mark.RIGHT: _("right"),
-        Mark.FOLLOWS: _("right, given your earlier mistake"),
-        Mark.WRONG: _("wrong"),
-        Mark.UNREADABLE: _("not a number"),
-    }[mark]

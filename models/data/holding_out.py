@@ -1,4 +1,4 @@
-"""Parts a table into training rows and test rows."""
+"""Splits a table into training rows and test rows."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +13,7 @@ GOLDEN = (5**0.5 - 1) / 2
 
 
 def held_out(data: Dataset, share: float) -> Mask:
-    """That share of each class, never its first row.
+    """Mark that share of each class, but never its first row.
 
     Multiples of the golden ratio spread the rows evenly, and fall in with no rhythm of the table.
     """
@@ -27,20 +27,12 @@ def held_out(data: Dataset, share: float) -> Mask:
 
 @lru_cache(maxsize=8)
 def training_rows(data: Dataset, share: float) -> Dataset:
-    """They keep their numbers, and the rows that are held out join their `test`, in front."""
+    """Return the training rows, which keep their numbers. The others go first in their `test`."""
     held = held_out(data, share)
     if not held.any():
         return data
-    training, test = _part(data, ~held), _part(data, held)
+    kept, test = np.flatnonzero(~held), data.subset(np.flatnonzero(held))
     labels = None if test.y is None else [test.classes[i] for i in test.y.tolist()]
     unseen = Unseen.of(test.x, labels, test.names, test.targets)
     unseen = replace(unseen, held_out=tuple(np.flatnonzero(held).tolist()))
-    return replace(training, test=unseen.followed_by(data.test))
-
-
-def _part(data: Dataset, chosen: Mask) -> Dataset:
-    rows = np.flatnonzero(chosen)
-    y = None if data.y is None else data.y[rows]
-    targets = None if data.targets is None else data.targets[rows]
-    names = None if data.names is None else tuple(data.names[k] for k in rows.tolist())
-    return replace(data, x=data.x[rows], y=y, targets=targets, names=names, places=rows)
+    return replace(data.subset(kept), places=kept, test=unseen.followed_by(data.test))

@@ -56,17 +56,12 @@ class Unseen:
         targets = None
         if widths := [each.targets.shape[1] for each in (self, more) if each.targets is not None]:
             targets = np.vstack([self.known_targets(widths[0]), more.known_targets(widths[0])])
-        return Unseen(
-            np.vstack([self.x, more.x]),
-            self.labels + more.labels,
-            self.names + more.names,
-            targets,
-            self.held_out,
-            self.dropped_rows + more.dropped_rows,
-        )
+        x, dropped = np.vstack([self.x, more.x]), self.dropped_rows + more.dropped_rows
+        labels, names = self.labels + more.labels, self.names + more.names
+        return Unseen(x, labels, names, targets, self.held_out, dropped)
 
     def known_targets(self, width: int) -> Floats:
-        """NaN where there are none of this width."""
+        """Return the targets, or NaN if there are none of this width."""
         if self.targets is not None and self.targets.shape[1] == width:
             return self.targets
         return np.full((len(self), width), np.nan)
@@ -88,7 +83,7 @@ class Unseen:
         return replace(self, labels=tuple(labels))
 
     def with_features(self, count: int, kept: Ints) -> "Unseen":
-        """`kept` pairs a feature's new place with its old one. New features are 0."""
+        """Rearrange the features. `kept` pairs new places with old ones; new features are 0."""
         x = np.zeros((len(self), count))
         x[:, kept[:, 0]] = self.x[:, kept[:, 1]]
         return replace(self, x=x)

@@ -36,15 +36,14 @@ class Problem:
             raise InputError(_("The numbers overflow in the first step."))
 
     def _weights_after(self, working: AnyWorking) -> Floats:
-        weights: Floats = self.learner.advance(working.before, working.step).weights
-        return weights
+        return np.asarray(self.learner.advance(working.before, working.step).weights)
 
     @property
     def final_weights(self) -> Floats:
         return self._weights_after(self.workings[-1])
 
     def has_stayed(self, working: AnyWorking) -> bool:
-        """Whether a step that could have moved the weights left them."""
+        """Return whether a step that could have moved the weights left them as they were."""
         same = np.array_equal(self._weights_after(working), working.before.weights)
         return same and not self.learner.is_frozen(working.before)
 
@@ -54,13 +53,13 @@ class Problem:
 
     @property
     def has_no_line(self) -> bool:
-        """Whether a drawing of lines would stay empty, since no input has any weight."""
+        """Return whether a drawing of lines would stay empty, since no input has any weight."""
         edges = self.worksheet.sketch(self.final_weights).edges
         return bool(edges) and not any(edge.plane[1:].any() for edge in edges)
 
     @property
     def final_columns(self) -> list[Column]:
-        """The weights, or where nothing is learned, all that is found."""
+        """Return the columns of the weights, or all columns if nothing is learned."""
         return [c for c in self.columns if group(c) == "new weight"] or self.columns
 
     def final_answer(self, places: int) -> tuple[str, ...]:
@@ -74,7 +73,7 @@ class Assignment:
     title: str
     steps: int
     task: str | None = None  # None for the usual sentences
-    unasked: frozenset[str] = frozenset()  # families of quantities
+    unasked: frozenset[str] = frozenset()  # groups of quantities
     points: int = 0
     places: int = 4  # decimal
     versions: int = 0  # 0 for the exercise as it is
@@ -84,20 +83,17 @@ class Assignment:
     def usual(cls, experiment: Experiment, model_title: str, versions: int = 0) -> "Assignment":
         exercise = by_hand(experiment)
         many = exercise.settings.weight_count(exercise.data) > FEW_CHANGES
-        return cls(
-            experiment,
-            f"{model_title} · {_('Worksheet')}",
-            steps_run(exercise, steps_asked(exercise)) or 1,
-            unasked=frozenset(["change"] if many else []),
-            versions=versions,
-        )
+        title = f"{model_title} · {_('Worksheet')}"
+        steps = steps_run(exercise, steps_asked(exercise))
+        unasked = frozenset(["change"] if many else [])
+        return cls(experiment, title, steps or 1, unasked=unasked, versions=versions)
 
     @property
     def is_cut_down(self) -> bool:
         return not self.versions and is_simplified(self.experiment)
 
     def problems(self) -> list[Problem]:
-        """Raises InputError if there are not that many versions."""
+        """Work out each version. Raise InputError if there are not that many."""
         if not self.versions:
             return [Problem(by_hand(self.experiment), self.steps)]
 
@@ -111,7 +107,7 @@ class Assignment:
         return [column for column in problem.columns if group(column) not in self.unasked]
 
     def for_practice(self, problem: Problem) -> Snapshot:
-        """With blanks for what the sheet asks."""
+        """Return the exercise with blanks for what the sheet asks."""
         view = ViewState(central="steps", checking="all", unasked=tuple(sorted(self.unasked)))
         return Snapshot(problem.experiment, view=view)
 

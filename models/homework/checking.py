@@ -1,16 +1,16 @@
 """Check my work: marks a student's table, finds the first real mistake, and names it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from models.errors import InputError
-from models.homework.slips import Row, Slip
+from models.homework.slips import Slip, StudentRow
 from models.homework.student_step import Estimate, Precision, StudentStep, Typed
 from models.homework.table import Layout
 from models.language import _
@@ -47,12 +47,18 @@ class Mistake:
     quantity: Quantity  # on the student's own earlier numbers
     slips: Sequence[Slip]  # that would give their number
 
+    @property
+    def kind(self) -> tuple[int, str]:
+        return self.place[0], self.quantity.group.name
+
 
 @dataclass
 class Marking:
     marks: dict[Place, Mark] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)  # from the last typed one to the first mistake's
+    rows: list[StudentRow] = field(
+        default_factory=list
+    )  # from the last typed one to the first mistake's
 
     @property
     def cells_before_mistake(self) -> int:
@@ -60,32 +66,28 @@ class Marking:
 
     @property
     def slips(self) -> list[Slip]:
-        """Every slip that fits the first mistake, starting with the one that explains most.
+        """Return the slips that fit the first mistake, starting with the one that explains most.
 
         A slip must also fit the like mistakes of that step, or it would fit only by chance.
         """
         if not self.mistakes:
             return []
         first, counts = self.mistakes[0], Counter(s for each in self.mistakes for s in each.slips)
-        alike = [
-            each
-            for each in self.mistakes[:MOST_ALIKE]
-            if (each.place[0], each.quantity.key[0]) == (first.place[0], first.quantity.key[0])
-        ]
+        alike = [each for each in self.mistakes[:MOST_ALIKE] if each.kind == first.kind]
         fits = {slip: sum(slip in each.slips for each in alike) for slip in first.slips}
         needed = max([len(alike) / 2, *fits.values()])
         return sorted((s for s in fits if fits[s] >= needed), key=lambda slip: -counts[slip])
 
 
 def can_check(experiment: Experiment) -> bool:
-    """Whether the table has all its columns, and a person could fill it in."""
+    """Return whether the table has all its columns, and a person could fill it in."""
     settings, data = experiment.settings, experiment.data
     few = settings.online or len(data) <= BY_HAND
     return few and len(data) > 0 and settings.weight_count(data) <= FEW_WEIGHTS
 
 
 def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
-    """Also past the epoch in which the run converges: a student's may go on."""
+    """Yield each step's working, even after the run converges, as a student's may go on."""
     state = learner.start()
     for step in range(min(steps, learner.clock.last_step)):
         report_progress(step / steps)
@@ -98,7 +100,7 @@ def all_workings(learner: AnyLearner, steps: int) -> Iterator[AnyWorking]:
 
 
 def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Marking:
-    """A near tie goes the way that fits the student's numbers.
+    """Mark a student's answers. A near tie goes the way that fits their numbers.
 
     Without `naming` it looks for no slips, and ends with the step of the first mistake.
     """
@@ -114,8 +116,8 @@ def check(experiment: Experiment, answers: Answers, naming: bool = True) -> Mark
     return marking
 
 
-def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
-    """`tipped` with one more choice gone the other way, the latest first."""
+def _near_ties(rows: Sequence[StudentRow], tipped: Tipped) -> Iterator[Tipped]:
+    """Yield `tipped` with one more choice gone the other way, starting with the latest choice."""
     for row in reversed(rows):
         for key, choice in list(row.student.choices.items()):
             for rival in row.student.rivals(choice):
@@ -125,34 +127,27 @@ def _near_ties(rows: Sequence[Row], tipped: Tipped) -> Iterator[Tipped]:
 def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: bool) -> Marking:
     learner, marking = experiment.learner(), Marking()
     columns = [column for column in Layout.of(learner).columns if not column.given]
-    numbers = {
-        place: typed for place, text in answers.items() if (typed := Typed.read(text)) is not None
-    }
-    overall = Precision.of(numbers.values())
-    precisions = {
-        name: Precision.of(
-            t for (_step, label), t in numbers.items() if label.partition(":")[0] == name
-        )
-        for name in {column.key[0] for column in columns}
-    }
+    numbers = defaultdict[str, list[Typed]](list)  # by group
+    for (_step, label), text in answers.items():
+        numbers[label.partition(":")[0]] += filter(None, [Typed.read(text)])
+    overall = Precision.of(chain(*numbers.values()))
+    precisions = {name: Precision.of(typed) for name, typed in numbers.items()}
     typed_steps, row = {step for step, _label in answers}, None
-    skipped: list[Row] = []
+    skipped: list[StudentRow] = []
     for working in all_workings(learner, min(max(typed_steps, default=0), MOST_ROWS)):
         if row is None:
-            start = {
-                w.old.key: Estimate(float(w.old.value)) for w in working.new_weights() if w.old
-            }
-            row = Row(working, StudentStep(dict(start), overall), start, start)
+            old = filter(None, (new.old for new in working.new_weights()))
+            start = {weight.key: Estimate(float(weight.value)) for weight in old}
+            row = StudentRow(working, StudentStep(dict(start), overall), start, start)
         else:
             row = replace(row.followed_by(working), skipped=skipped)
-        row.student.known |= {
-            key: Estimate(v) for (at, key), v in tipped.items() if at == working.step
-        }
+        choices = {key: Estimate(v) for (at, key), v in tipped.items() if at == working.step}
+        row.student.known |= choices
         if not marking.mistakes:
             marking.rows = [*marking.rows[-len(skipped) - 1 :], row]
         for column in columns:
-            if text := answers.get(place := (working.step, column.label), "").strip():
-                _mark(marking, place, row, column, text, precisions[column.key[0]], naming)
+            if text := answers.get((working.step, column.label), "").strip():
+                _mark(marking, row, column, text, precisions[column.key[0]], naming)
         if marking.mistakes and not naming:
             break
         skipped = [] if working.step in typed_steps else [*skipped, row]
@@ -160,30 +155,23 @@ def _check(experiment: Experiment, answers: Answers, tipped: Tipped, naming: boo
 
 
 def _mark(
-    marking: Marking,
-    place: Place,
-    row: Row,
-    column: Column,
-    text: str,
-    precision: Precision,
-    naming: bool,
+    marking: Marking, row: StudentRow, column: Column, text: str, precision: Precision, naming: bool
 ) -> None:
-    item, marks = row.working.item(column), []
-    for quantity, typed in typed_entries(item, text, row.working):
+    place, marks = (row.working.step, column.label), []
+    for quantity, typed in typed_entries(row.working.item(column), text, row.working):
         unit = 0 if quantity.group.spelled else precision.unit_of(typed)
-        expected = row.student.known.get(quantity.key) or row.student.as_short_as(typed).expected(
-            quantity
-        )
+        student = row.student.as_short_as(typed)
+        expected = student.known.get(quantity.key) or student.expected(quantity)
         if Estimate(float(quantity.value)).allows(typed.value, unit):
             marks.append(Mark.RIGHT)
         elif expected.allows(typed.value, unit):
-            marks.append(Mark.FOLLOWS if expected.tainted else Mark.RIGHT)
+            marks.append(Mark.FOLLOWS if expected.after_mistake else Mark.RIGHT)
         else:
             marks.append(Mark.WRONG)
             first_step = marking.mistakes[0].place[0] if marking.mistakes else place[0]
             affordable = place[0] == first_step or not row.skipped
             named = naming and affordable and len(marking.mistakes) < MOST_NAMED
-            slips = row.slips(quantity, typed, unit) if named else []
+            slips = row.slips(quantity, typed.value, unit) if named else []
             marking.mistakes.append(Mistake(place, _on_their_numbers(quantity, row.student), slips))
         # They may work on with what they had before they rounded: the one or the other of these.
         unrounded = (expected.value, float(quantity.value))
@@ -196,7 +184,7 @@ def _mark(
 def typed_entries(
     item: Quantity | Members, text: str, working: AnyWorking
 ) -> list[tuple[Quantity, Typed]]:
-    """What a text says of a quantity, or of each sample of a set. Nothing, if it is no answer."""
+    """Read the value of a quantity, or of each sample of a set. Other text gives an empty list."""
     if isinstance(item, Quantity):
         typed = Typed.read(text, working.label_values() if item.group.name == "output" else None)
         return [] if typed is None else [(item, typed)]
@@ -209,12 +197,12 @@ def typed_entries(
 
 
 def _on_their_numbers(quantity: Quantity, student: StudentStep) -> Quantity:
-    frozen = StudentStep(dict(student.known), student.precision)
+    frozen = student.copy()
     return substituted(quantity, lambda each: frozen.read(each).value)
 
 
 def other_textbook(experiment: Experiment, answers: Answers) -> dict[str, object] | None:
-    """For a table with mistakes: the changes to a book under which it has none, if there is one."""
+    """Return the changes to another textbook under which the table is right, if there is one."""
     tried = [_conventions(experiment.settings)]
     labels = {column.label for column in Layout.of(experiment.learner()).columns}
     last = min(experiment.clock.last_step, MOST_ROWS)
@@ -236,7 +224,7 @@ def other_textbook(experiment: Experiment, answers: Answers) -> dict[str, object
 
 
 def _conventions(settings: Settings) -> object:
-    """All that decides the table's numbers. Of the notation, that is two signs."""
+    """Return all that decides the table's numbers. Only two signs of the notation do."""
     threshold = settings.needs_labels and settings.has_threshold
     delta = settings.has_deltas and settings.symbols.delta
     return settings.changed({"notation": "lesson"}), threshold, delta

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.tables.numbers import typed_number
-from models.working.terms import Key, Quantity, evaluate
+from models.tables.numbers import AMBIGUOUS_NUMBER, typed_number
+from models.working.terms import Key, Quantity, Term, evaluate
 
 NOISE = 1e-9  # relative
 FEWEST_DECIMALS = 2  # a number with fewer is taken to be exact, and not rounded
@@ -22,12 +22,12 @@ class Typed(NamedTuple):
 
     @classmethod
     def read(cls, text: str, names: Mapping[str, float] | None = None) -> "Typed | None":
-        """`names` are other ways to write a value, such as a class's name."""
+        """Read a typed number. `names` are other ways to write one, such as a class's name."""
         text = text.strip().removeprefix("≈")
         if names and text.casefold() in names:
             return cls(names[text.casefold()])
         text = re.sub(r"^\((.*)\)$", r"\1", text)  # in a ledger, brackets would mean a minus
-        if (value := typed_number(text)) is None:
+        if (value := typed_number(text)) is None or AMBIGUOUS_NUMBER.fullmatch(text):
             return None
         if "/" in text:
             return cls(value)
@@ -51,7 +51,7 @@ class Precision(NamedTuple):
         return cls(decimals, max([2, *(each.digits for each in numbers)]))
 
     def unit(self, value: float) -> float:
-        """Of the last place."""
+        """Return the size of one in the last place that is kept of a value."""
         power = math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else -math.inf
         return float(10.0 ** max(-self.decimals, min(power + 1 - self.digits, 0)))
 
@@ -63,7 +63,7 @@ class Precision(NamedTuple):
         return own if typed.decimals >= FEWEST_DECIMALS else min(self.unit(typed.value), own)
 
     def loss(self, value: float) -> float:
-        """The most that rounding or cutting off could change `value` by."""
+        """Return the most that rounding or cutting off could change a value by."""
         unit = self.unit(value)
         short = not math.isfinite(value) or abs(math.remainder(value, unit)) <= NOISE * unit
         return 0 if short else max(abs(math.fmod(value, unit)), min(abs(value), unit / 2))
@@ -72,17 +72,18 @@ class Precision(NamedTuple):
 class Estimate(NamedTuple):
     value: float
     slack: float = 0  # how far rounding on the way could have moved it
-    tainted: bool = False  # it follows from a mistake
+    after_mistake: bool = False  # it follows from a mistake
 
     def allows(self, typed: float, unit: float) -> bool:
-        """Whether `typed` is this, rounded or cut off at `unit`."""
+        """Return whether `typed` is this value, rounded or cut off at `unit`."""
         gap, noise = abs(typed - self.value), NOISE * max(abs(typed), abs(self.value)) + 1e-300
         cut_off = abs(typed) < abs(self.value) and typed * self.value >= 0 and gap < unit - noise
         return gap <= unit / 2 + self.slack + noise or cut_off
 
 
-# What a slip takes for an operand of a quantity, or None where it takes the right thing
-Misreading = Callable[[Quantity, Quantity | None], float | None]
+# What a slip takes for an operand of a quantity: a wrong number, a wrong formula, or None if right.
+# A wrong formula has no effect on a number that the student has typed.
+Misreading = Callable[[Quantity, Quantity | None], Term | float | None]
 
 
 @dataclass
@@ -95,18 +96,21 @@ class StudentStep:
     choices: dict[Key, Quantity] = field(default_factory=dict)  # outputs and winners that it found
     _expected: dict[Key, Estimate] = field(default_factory=dict)
 
+    def copy(self, misread: Misreading = lambda operand, user: None) -> "StudentStep":
+        return StudentStep(dict(self.known), self.precision, misread)
+
     def read(self, quantity: Quantity, user: Quantity | None = None) -> Estimate:
-        if (slipped := self.misread(quantity, user)) is not None:
+        if not isinstance(slipped := self.misread(quantity, user), Term | None):
             return Estimate(slipped, self.precision.loss(slipped))
         if quantity.key in self.known:
             return self.known[quantity.key]
-        value, slack, tainted = self.expected(quantity)
+        value, slack, after_mistake = self.expected(quantity)
         if not quantity.group.term and round(value, self.precision.decimals) == value:
             return Estimate(value)  # a short given number is copied as it is
-        return Estimate(value, slack + self.precision.loss(value), tainted)
+        return Estimate(value, slack + self.precision.loss(value), after_mistake)
 
     def expected(self, quantity: Quantity) -> Estimate:
-        """What its term gives."""
+        """Return what the quantity's term gives on the student's numbers."""
         if quantity.key not in self._expected:
             self._expected[quantity.key] = self._work_out(quantity)
         return self._expected[quantity.key]
@@ -114,28 +118,27 @@ class StudentStep:
     def slipped(self, quantity: Quantity) -> Estimate:
         """Return what the slip makes of a quantity itself, or else of its operands."""
         own = self.misread(quantity, None)
-        return self.expected(quantity) if own is None else Estimate(own)
+        return self.expected(quantity) if isinstance(own, Term | None) else Estimate(own)
 
     def as_short_as(self, typed: Typed) -> "StudentStep":
-        """Return a hand that rounds on the way to as few decimals as `typed` shows."""
+        """Return this step, rounded on the way to as few decimals as `typed` shows."""
         if not FEWEST_DECIMALS <= (decimals := typed.decimals or 0) < self.precision.decimals:
             return self
-        return StudentStep(
-            self.known, self.precision._replace(decimals=decimals), choices=self.choices
-        )
+        shorter = self.precision._replace(decimals=decimals)
+        return StudentStep(self.known, shorter, choices=self.choices)
 
     def write(self, quantity: Quantity, estimate: Estimate) -> None:
         self.known[quantity.key] = estimate
         self._expected.clear()
 
     def rivals(self, choice: Quantity) -> list[float]:
-        """What else an output or a winner could be, where rounding may have tipped a near tie."""
+        """Return what else an output or a winner could be, if rounding tipped a near tie."""
         term = choice.term
         assert term
 
         def tipped(favoured: Key, way: int) -> float:
             def read(operand: Quantity) -> float:
-                value, slack, _tainted = self.read(operand)
+                value, slack, _after_mistake = self.read(operand)
                 return value + way * slack if operand.key == favoured else value - way * slack
 
             return float(evaluate(term, read))
@@ -150,19 +153,20 @@ class StudentStep:
         return sorted({tipped(key, way) for key in keys for way in (1, -1)} - {own})
 
     def _work_out(self, quantity: Quantity) -> Estimate:
-        if (term := quantity.term) is None:
+        wrong = self.misread(quantity, None)
+        if (term := wrong if isinstance(wrong, Term) else quantity.term) is None:
             return Estimate(float(quantity.value))
         operands: dict[Key, Estimate] = {}
         jotted: list[float] = []
 
         def value(nudged: Key | int | None = None) -> float:
-            """With one operand, or the nth jotted number, as far off as rounding could take it."""
+            """Evaluate the term with one operand, or the nth jotted number, rounded badly."""
             jotted.clear()
 
             def read(operand: Quantity) -> float:
                 if operand.key not in operands:
                     operands[operand.key] = self.read(operand, quantity)
-                value, slack, _tainted = operands[operand.key]
+                value, slack, _after_mistake = operands[operand.key]
                 return value + slack if operand.key == nudged else value
 
             def jot(value: float) -> float:
@@ -171,17 +175,15 @@ class StudentStep:
 
             return float(evaluate(term, read, jot))
 
-        middle, tainted = value(), any(each.tainted for each in operands.values())
+        middle, after_mistake = value(), any(each.after_mistake for each in operands.values())
         if quantity.group.spelled:
             if any(each.slack for each in operands.values()):
                 self.choices[quantity.key] = quantity
-            return Estimate(middle, 0, tainted)
+            return Estimate(middle, 0, after_mistake)
         sources: list[Key | int] = [key for key, each in operands.items() if each.slack]
         counted = {abs(middle), *(abs(each.value) for each in operands.values())}
-        sources += [
-            n for n, v in enumerate(jotted) if abs(v) not in counted and self.precision.loss(v)
-        ]
+        uncounted = [(n, v) for n, v in enumerate(jotted) if abs(v) not in counted]
+        sources += [n for n, v in uncounted if self.precision.loss(v)]
         most = MOST_DRIFT * self.precision.unit(max(map(abs, [middle, *jotted])))
-        return Estimate(
-            middle, min(sum(abs(value(each) - middle) for each in sources), most), tainted
-        )
+        drift = sum(abs(value(each) - middle) for each in sources)
+        return Estimate(middle, min(drift, most), after_mistake)

@@ -65,7 +65,7 @@ class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tr
 
 
 class _Pinned(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """Without data of its own, it is the experiment with these settings changed."""
+    """A pinned run. Without data of its own, it is the experiment with these settings changed."""
 
     settings: dict[str, Any] = {}
     data: _Data | None = None
@@ -105,7 +105,7 @@ def decode(text: str, kind: type[FileT]) -> FileT:
 
 
 def encode(file: Versioned) -> bytes:
-    """JSON with a line for each top-level key."""
+    """Write JSON with a line for each top-level key."""
     lines = (
         b'  "%s": %s' % (key.encode(), msgspec.json.encode(value))
         for key, value in msgspec.structs.asdict(file).items()
@@ -162,18 +162,17 @@ def _pack_pinned(run: Experiment, current: Experiment) -> _Pinned:
 
 
 def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, ...]:
-    return tuple(
-        Experiment.of(
-            current.model,
-            _dataset(run.data) if run.data else current.source,
-            run.settings if run.data else current.settings.written() | run.settings,
-        )
-        for run in saved
-    )
+    def unpacked(run: _Pinned) -> Experiment:
+        if run.data:
+            return Experiment.of(current.model, _dataset(run.data), run.settings)
+        settings = current.settings.written() | run.settings
+        return Experiment.of(current.model, current.source, settings)
+
+    return tuple(map(unpacked, saved))
 
 
 def _pack_test(test: Unseen, data: Dataset) -> _Test:
-    """Only with answers of the kind that the data have now: labels, or so many targets."""
+    """Pack the test rows, with their answers if those are of the kind that the data have."""
     y: list[Any] = [None if name is None else class_label(name) for name in test.labels]
     if data.targets is not None:
         targets = test.known_targets(data.targets.shape[1])
@@ -191,10 +190,7 @@ def _unpack_test(test: _Test, data: Dataset) -> Unseen:
         if any(isinstance(each, list) != (data.targets is not None) for each in given):
             raise InputError(_("“y” mixes labels with rows of targets."))
         if data.targets is None:
-            labels = [
-                None if each is None or isinstance(each, list) else class_name(each)
-                for each in test.y
-            ]
+            labels = [None if isinstance(y, list | None) else class_name(y) for y in test.y]
         else:
             unknown = [np.nan] * data.targets.shape[1]
             rows = [each if isinstance(each, list) else unknown for each in test.y]
@@ -239,7 +235,7 @@ def _matrix(key: str, rows: list[list[float]], width: int) -> Floats:
 
 
 def pack_view(view: ViewState) -> dict[str, Any]:
-    """Only what differs from the default."""
+    """Keep only what differs from the default view."""
     default = vars(ViewState())
     return {key: value for key, value in vars(view).items() if value != default[key]}
 

@@ -25,7 +25,7 @@ class Doubt:
 def doubts(
     sheet: Sheet, chosen_encoding: bool, table: Table, roles: Sequence[Role], wishes: Wishes
 ) -> list[Doubt]:
-    """Nothing that the user has decided is in doubt."""
+    """List the doubtful guesses. Nothing that the user has decided is in doubt."""
     guessed = {c: r for c, r in zip(table.columns, roles, strict=True) if c not in wishes.roles}
     found = []
     if not chosen_encoding and sheet.encoding and not sheet.encoding.startswith("utf"):
@@ -67,7 +67,7 @@ def _is_vouched_for(label: Column, table: Table) -> bool:
 
 
 def _is_weak(label: Column, table: Table) -> bool:
-    """Whether only its place at the front speaks for it, or the other columns speak against it."""
+    """Return whether a label was chosen only for being first, or is unrelated to the rest."""
     columns = usable(table)
     weak = [label] == columns[:1] or is_incidental(label, columns)
     return weak and bool(label.header) and not _is_vouched_for(label, table)
@@ -79,11 +79,8 @@ def _about_features(table: Table, guessed: dict[Column, Role], wishes: Wishes) -
     candidates = usable(table)
     words = [c for c in unused if c in candidates and not c.is_numeric]
     ids = [c for c in unused if c.kind is Kind.ID and not c.is_called_id and not c.counts_rows]
-    codes = [
-        c
-        for c in unused
-        if c.kind is Kind.NAME and 2 * np.count_nonzero(c.words) <= len(c.cells) and len(c.distinct)
-    ]
+    mixed = [c for c in unused if c.kind is Kind.NAME and len(c.distinct)]
+    codes = [c for c in mixed if 2 * np.count_nonzero(c.words) <= len(c.cells)]
     for columns, text in (
         (words, _("Words are not used as features: {columns}.")),
         (ids, _("Taken for ids, and not used as a feature: {columns}.")),

@@ -19,7 +19,7 @@ from models.tables.table import Table
 def read_test_rows(
     path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
 ) -> Unseen:
-    """Columns are matched by name if both tables have names, else by place."""
+    """Read test rows. Columns are matched by name if both tables have names, or else by place."""
     table = Table.of(read_sheet(path, None, encoding), None, decimal)
     sources = [_source(name, table) for name in data.features]
     needed = list(dict.fromkeys(name for name, _word in sources))
@@ -34,10 +34,10 @@ def read_test_rows(
     rest = [column for column in table.columns if column not in found.values()]
     labels = names = targets = None
     if label := _label_column(rest, data):
-        spelt = {label_key(name): name for name in data.classes}
-        spelt = {label_key(data.word(name)): name for name in data.classes} | spelt
+        classes = {label_key(name): name for name in data.classes}
+        classes = {label_key(data.word(name)): name for name in data.classes} | classes
         cells = (label.labels[k] for k in rows)
-        labels = [None if cell is None else spelt.get(label_key(cell), cell) for cell in cells]
+        labels = [None if cell is None else classes.get(label_key(cell), cell) for cell in cells]
     if columns := _target_columns(rest, data):
         targets = np.column_stack([_feature(table, column, None) for column in columns])[rows]
     if naming := [column for column in rest if column is not label and column.kind is Kind.NAME]:
@@ -45,25 +45,17 @@ def read_test_rows(
     return replace(Unseen.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
 
 
-def _named(table: Table, *names: str) -> Column | None:
-    for same in (str, label_key):
-        for column in table.columns:
-            if column.header and same(column.header) in map(same, names):
-                return column
-    return None
-
-
 def _source(feature: str, table: Table) -> tuple[str, str | None]:
-    """The column that a feature comes from, and the word that it marks, if it is “column=word”."""
-    if "=" not in feature or _named(table, feature):
+    """Return the column that a feature comes from, and its word if it is “column=word”."""
+    if "=" not in feature or table.named(feature):
         return feature, None
     splits = [(feature[:i], feature[i + 1 :]) for i, sign in enumerate(feature) if sign == "="]
-    return next((each for each in splits if _named(table, each[0])), splits[0])
+    return next((each for each in splits if table.named(each[0])), splits[0])
 
 
 def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
-    """Empty if one of the tables has no names."""
-    found = {name: column for name in needed if (column := _named(table, name, data.word(name)))}
+    """Match the columns by name. Return nothing if one of the tables has no names."""
+    found = {name: column for name in needed if (column := table.named(name, data.word(name)))}
     if len(found) == len(needed):
         return found
     if not table.header_row or (tuple(needed) == default_features(len(needed)) and not found):
@@ -90,7 +82,7 @@ def _by_place(table: Table, data: Dataset, needed: list[str]) -> dict[str, Colum
 
 
 def _label_column(columns: list[Column], data: Dataset) -> Column | None:
-    """The one with the label's name, else the last of those that hold the most known classes."""
+    """Find the column with the label's name, or else the last that holds most known classes."""
     if data.y is None or not columns:
         return None
     for column in columns:
@@ -109,7 +101,7 @@ def _label_column(columns: list[Column], data: Dataset) -> Column | None:
 
 
 def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
-    """By name if both tables have names. Else those in the same places, or the last numbers."""
+    """Find the targets by name, or without names by place, or else as the last numbers."""
     count, sources = target_count(data), data.target_columns
     numeric = [column for column in columns if column.is_numeric]
     if any(header for header, _place in sources) and any(column.header for column in numeric):
@@ -117,15 +109,13 @@ def _target_columns(columns: list[Column], data: Dataset) -> list[Column]:
         found = [named[key] for header, _place in sources if (key := label_key(header)) in named]
     else:
         numeric = [column for column in numeric if column.kind is not Kind.ID]
-        found = [
-            column for _header, place in sources for column in numeric if column.place == place
-        ]
+        found = [c for _header, place in sources for c in numeric if c.place == place]
         found = found if len(found) == count else numeric[-count:]
     return found if len(found) == count else []
 
 
 def _check_words(column: Column, words: list[str], training: Floats) -> None:
-    """Words that are spelt otherwise in the test file would all be read as “none of these”."""
+    """Refuse words that the test file spells otherwise: all would be read as “none of these”."""
     known = set(map(label_key, words))
     cells = [label for label in column.labels if label is not None]
     others = [cell for cell in cells if label_key(cell) not in known]
@@ -138,14 +128,12 @@ def _check_words(column: Column, words: list[str], training: Floats) -> None:
             "The test file's column {column} holds {others}, but the model has learned {words}. "
             "Spell the words as in the training table."
         )
-        strange = listed(list(dict.fromkeys(others)))
-        raise InputError(
-            message.format(column=quoted(column.name), others=strange, words=listed(words))
-        )
+        name, strange = quoted(column.name), listed(list(dict.fromkeys(others)))
+        raise InputError(message.format(column=name, others=strange, words=listed(words)))
 
 
 def _feature(table: Table, column: Column, word: str | None) -> Floats:
-    """NaN for a gap."""
+    """Return a feature's values, with NaN for each gap."""
     if word is not None:
         marked = {value for value in column.values if label_key(value) == label_key(word)}
         return np.where(column.gaps, np.nan, [label in marked for label in column.labels])

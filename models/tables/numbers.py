@@ -16,6 +16,7 @@ GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels
 
 SCRIPTS = "[⁰¹²³⁴-⁹₀-₉]"
+AMBIGUOUS_NUMBER = re.compile(r"[-−–+]?[1-9]\d{0,2}[, ]\d{3}")  # 1,250 and 1 250
 UNLIKE = 10  # numbers this many times the size of those with a unit are in some other unit
 
 _PLAIN = re.compile(r"[-+.0-9eE]*")
@@ -29,9 +30,7 @@ _PARTS = re.compile(
     rf" ?(?P<unit>{_UNIT})?(?P<end_sign>-)?(?(open)\))"
 )
 _DIGITS = {
-    mark: re.compile(
-        rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}' ])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?",
-    )
+    mark: re.compile(rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}([{group}' ])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
 
@@ -45,7 +44,7 @@ def is_gap(cell: str) -> bool:
 
 
 def spellings(cell: str) -> tuple[dict[str, float], str]:
-    """The cell's value under each decimal mark that can read it, and its unit."""
+    """Return a cell's value under each decimal mark that can read it, and its unit."""
     text = unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"})
     parts = _PARTS.fullmatch(text) if len(text) < 400 else None
     if not parts or _RAISED.search(cell):
@@ -66,7 +65,7 @@ def is_number(cell: str) -> bool:
 
 
 def typed_number(text: str) -> float | None:
-    """A number typed into a field: a decimal with either mark, or a fraction."""
+    """Read a number typed into a field: a decimal with either mark, or a fraction."""
     # Brackets and a minus behind make a number negative only in a table of accounts.
     pieces = re.sub(r"\(([^()]*)\)", r" \1 ", text).split("/")
     parts = [spellings(piece.strip()) for piece in pieces]
@@ -82,41 +81,56 @@ def typed_number(text: str) -> float | None:
 
 
 def typed_numbers(text: str) -> list[float] | None:
-    """A typed vector, such as (0.5, −1/3)."""
-    values = [typed_number(part) for part in re.findall(r"[^\s,;()\[\]{}#]+", text)]
+    """Read a typed vector, such as (0.5, −1/3), with or without its brackets.
+
+    In 0,5 1,5 the commas are decimal marks, as something else stands between the numbers.
+    """
+    parts = [each for word in re.split(r"[\s;()\[\]{}#]", text) if (each := word.strip(","))]
+    if len(parts) == 1 or "." in text or any(part.count(",") > 1 for part in parts):
+        parts = [each for part in parts for each in part.split(",") if each]
+    # The 000 of 1,000 or the 05 of 0,05 is no number of its own.
+    if any(AMBIGUOUS_NUMBER.fullmatch(part) or re.match(r"0\d", part) for part in parts):
+        return None
+    values = list(map(typed_number, parts))
     return None if None in values else [value for value in values if value is not None]
 
 
+def typed_share(text: str) -> float | None:
+    """Read a percentage, such as 25%, as a share of 1."""
+    number, sign, rest = unicodedata.normalize("NFKC", text).strip().partition("%")
+    value = typed_number(number) if sign and not rest else None
+    return None if value is None else float(Fraction(str(value)) / 100)
+
+
 @dataclass(frozen=True)
-class Spelt:
+class ColumnNumbers:
     """A column read under both decimal marks, with NaN for each cell that a mark cannot read."""
 
     by_mark: dict[str, Floats]
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "Spelt":
-        spelt = cls._plain(cells) or cls._with_units(cells)
+    def of(cls, cells: Sequence[str]) -> "ColumnNumbers":
+        parsed = cls._plain(cells) or cls._with_units(cells)
         if Stored in map(type, cells):
             stored = [k for k, cell in enumerate(cells) if isinstance(cell, Stored)]
-            for values in spelt.by_mark.values():
+            for values in parsed.by_mark.values():
                 values[stored] = [float(cells[k]) for k in stored]
-        return spelt
+        return parsed
 
     @classmethod
-    def _with_units(cls, cells: Sequence[str]) -> "Spelt":
+    def _with_units(cls, cells: Sequence[str]) -> "ColumnNumbers":
         read = {cell: spellings(cell) for cell in set(cells)}
         by_mark = {m: np.array([read[cell][0].get(m, np.nan) for cell in cells]) for m in ".,"}
         if any(unit for _values, unit in read.values()):
             units = [read[cell][1] for cell in cells]
-            factors = _unit_factors(
-                units, np.abs(np.where(np.isnan(by_mark["."]), by_mark[","], by_mark["."]))
-            )
+            sizes = np.abs(np.where(np.isnan(by_mark["."]), by_mark[","], by_mark["."]))
+            factors = _unit_factors(units, sizes)
             by_mark = {mark: values / factors for mark, values in by_mark.items()}
         return cls(by_mark)
 
     @classmethod
-    def _plain(cls, cells: Sequence[str]) -> "Spelt | None":
-        """The quick way for a large column of plain numbers whose decimal point is clear."""
+    def _plain(cls, cells: Sequence[str]) -> "ColumnNumbers | None":
+        """Read a large column quickly, if it has plain numbers whose decimal point is clear."""
         joined = "".join(cells)
         if len(cells) < 1000 or not _PLAIN.fullmatch(joined):
             return None
@@ -130,18 +144,18 @@ class Spelt:
         return cls({".": values, ",": np.full(len(cells), np.nan) if "." in joined else values})
 
     def evidence(self) -> str | None:
-        """The mark that reads more of the column."""
+        """Return the decimal mark that reads more of the column."""
         point, comma = (np.count_nonzero(~np.isnan(self.by_mark[mark])) for mark in ".,")
         return None if point == comma else "." if point > comma else ","
 
     def disputed(self) -> list[int]:
-        """The rows, such as 1,395, whose value depends on the mark."""
+        """Return the rows, such as 1,395, whose value depends on the decimal mark."""
         point, comma = self.by_mark["."], self.by_mark[","]
         return list(np.flatnonzero((point < comma) | (point > comma)).tolist())
 
 
 def _unit_factors(units: list[str], sizes: Floats) -> Floats:
-    """What to divide each number by to bring a column to one unit, or NaN where that is unknown."""
+    """Return what to divide each number by to give a column one unit. NaN means unknown."""
     usual = Counter(filter(None, units)).most_common(1)[0][0]
     marked, bare = (np.array([unit == each for unit in units]) for each in (usual, ""))
     factors = np.where(marked | bare, 1.0, np.nan)

@@ -1,7 +1,7 @@
 """A table's columns, and the data set that they make in given roles."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -12,9 +12,9 @@ from models.errors import InputError, check_size, quoted
 from models.language import N_, _
 from models.numeric import Floats, Mask
 from models.progress import report_progress
-from models.tables.columns import TRUTH, Column, is_id
+from models.tables.columns import TRUTH, Column, is_id, label_key
 from models.tables.layout import find_layout
-from models.tables.numbers import Spelt, is_gap, is_number
+from models.tables.numbers import ColumnNumbers, is_gap, is_number
 from models.tables.rows import Sheet
 
 
@@ -27,7 +27,7 @@ class Role(StrEnum):
 
 
 def strays(column: Column, role: Role) -> Mask:
-    """The words that have no business in a column of numbers. One that recurs may be a class."""
+    """Mark the words in a column of numbers. In a label, a word that recurs is a class."""
     if not column.is_numeric or role in (Role.NAME, Role.IGNORED):
         return np.zeros(len(column.cells), dtype=bool)
     if role is Role.LABEL and column.words.any():
@@ -53,31 +53,37 @@ class Table:
             report_progress(0.5 + i / layout.width / 2)
             cells = [row[i] if i < len(row) else "" for row in rows]
             if any(cells):
-                found.append((headers[i] if i < len(headers) else "", i + 1, cells, _spelt(cells)))
+                found.append(
+                    (headers[i] if i < len(headers) else "", i + 1, cells, _read_numbers(cells))
+                )
         check_size(len(rows), len(found) - 1)
-        evidence = {spelt.evidence() for *_rest, spelt in found} - {None}
+        evidence = {parsed.evidence() for *_rest, parsed in found} - {None}
         usual = evidence.pop() if len(evidence) == 1 else None
         columns = []
-        for header, place, cells, spelt in found:
-            mark = decimal or spelt.evidence() or usual
-            disputed = [] if mark else spelt.disputed()
+        for header, place, cells, parsed in found:
+            mark = decimal or parsed.evidence() or usual
+            disputed = [] if mark else parsed.disputed()
             if disputed and _is_point(cells[disputed[0]], cells, sheet.separator):
                 disputed = []
-            numbers = spelt.by_mark[mark or "."] + 0.0
+            numbers = parsed.by_mark[mark or "."] + 0.0
             columns.append(Column(header, place, cells, numbers, next(iter(disputed), None)))
         columns = [replace(c, is_id=True) if is_id(c, columns) else c for c in columns]
         skipped = [n for n in sheet.rows if n not in layout.body and n != layout.header_row]
         return cls(tuple(columns), list(layout.body), layout.header_row, skipped, sheet.label)
 
-    def column(self, name: str) -> Column:
-        """By its header, else by its number."""
-        for same in (str, lambda text: text.strip().casefold()):
+    def named(self, *names: str, key: Callable[[str], str] = label_key) -> Column | None:
+        """Find the column with one of these headers, or else with one that has the same `key`."""
+        for same in (str, key):
             for column in self.columns:
-                if column.header and same(column.header) == same(name):
+                if column.header and same(column.header) in map(same, names):
                     return column
-        for column in self.columns:
-            if name.strip() == str(column.place):
-                return column
+        return None
+
+    def column(self, name: str) -> Column:
+        """Find a column by its header, or else by its number."""
+        numbered = next((c for c in self.columns if name.strip() == str(c.place)), None)
+        if found := self.named(name, key=lambda text: text.strip().casefold()) or numbered:
+            return found
         names = ", ".join(column.header or str(column.place) for column in self.columns[:20])
         message = _("There is no column {name}. The columns are: {names}.")
         raise InputError(message.format(name=quoted(name), names=names))
@@ -110,15 +116,14 @@ class Table:
         return data
 
     def _matrix(self, columns: list[Column]) -> tuple[tuple[str, ...], Floats]:
-        check_size(
-            len(self.row_numbers), sum(1 if c.is_numeric else len(c.marked) for c in columns)
-        )
+        width = sum(1 if column.is_numeric else len(column.marked) for column in columns)
+        check_size(len(self.row_numbers), width)
         parts = [c.features(c.header or f"x{i}") for i, c in enumerate(columns, 1)]
         names = _unique([name for part in parts for name in part])
         return tuple(names), np.column_stack([each for part in parts for each in part.values()])
 
     def check_numbers(self, column: Column) -> None:
-        """Raises InputError unless the column holds only numbers and gaps."""
+        """Raise InputError unless the column holds only numbers and gaps."""
         self._check(column, Role.FEATURE, column.words)
 
     def _check(self, column: Column, role: Role, stray: Mask) -> None:
@@ -139,26 +144,21 @@ class Table:
             )
         else:
             return
-        raise InputError(
-            message.format(
-                row=self.row_numbers[row],
-                column=quoted(column.name),
-                cell=quoted(column.cells[row]),
-            )
-        )
+        name, cell = quoted(column.name), quoted(column.cells[row])
+        raise InputError(message.format(row=self.row_numbers[row], column=name, cell=cell))
 
 
-def _spelt(cells: list[str]) -> Spelt:
-    """TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
+def _read_numbers(cells: list[str]) -> ColumnNumbers:
+    """Read a column's numbers. TRUE and FALSE are 1 and 0 in a column that holds nothing else."""
     bits = TRUTH | {"0": 0.0, "1": 1.0}
     if all(cell.casefold() in bits or is_gap(cell) for cell in cells):
         values = np.array([bits.get(cell.casefold(), np.nan) for cell in cells])
-        return Spelt({".": values, ",": values})
-    return Spelt.of(cells)
+        return ColumnNumbers({".": values, ",": values})
+    return ColumnNumbers.of(cells)
 
 
 def _unique(names: list[str]) -> list[str]:
-    """With a number after each name that came before."""
+    """Add a number to each name that came before."""
     found: list[str] = []
     seen = set()
     for name in names:
@@ -172,7 +172,7 @@ def _unique(names: list[str]) -> list[str]:
 
 
 def _is_point(disputed: str, cells: list[str], separator: str | None) -> bool:
-    """Whether the decimal mark is a point, where no number settles it.
+    """Return whether the decimal mark is a point, where no number settles it.
 
     Semicolons leave it open. Otherwise 1.395 is a decimal, and 1,395 beside 869 is a count.
     """

@@ -12,8 +12,8 @@ from models.errors import InputError, quoted
 from models.language import _
 from models.numeric import Floats
 from models.tables.columns import label_key
-from models.tables.matrices import Block, check_spelling, shape, turned
-from models.tables.numbers import SCRIPTS, Spelt, is_number, spellings, typed_number
+from models.tables.matrices import AMBIGUOUS, NOT_PLAIN, Block, check_spelling, shape, turned
+from models.tables.numbers import SCRIPTS, ColumnNumbers, is_number, spellings, typed_number
 
 FACTORS = "%", "k", "K", "M", "만", "억"
 
@@ -27,7 +27,7 @@ def width(data: Dataset) -> int:
 
 
 def is_whole_table(data: Dataset, first_column: int, block: Sequence[Sequence[str]]) -> bool:
-    """Whether a pasted block has a header, or a shape of its own, and so is no run of cells."""
+    """Return whether a pasted block is a table of its own, with a header or another shape."""
     names = block[0][: max(len(data.features) - first_column, 0)]
     numeric = any(is_number(cell) or typed_number(cell) is not None for cell in names)
     headed = len(block) > 1 and bool(names) and not numeric
@@ -40,7 +40,7 @@ def _is_blank(data: Dataset) -> bool:
 
 
 def upright(data: Dataset, left: int, block: Block) -> Block:
-    """A matrix as it is printed, unless it fits only the other way round, or is a column."""
+    """Transpose a matrix if it fits only that way, or is one sample as a column."""
     options, (rows, columns) = width(data) - 1 - left, shape(block)
     if _is_blank(data) and not left:
         return turned(block) if columns == 1 and rows == len(data.features) else block
@@ -50,7 +50,7 @@ def upright(data: Dataset, left: int, block: Block) -> Block:
 
 
 def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:
-    """A blank table takes its number of features from a matrix. Any other must have room."""
+    """Give a blank table as many features as a matrix has. Any other table must have room."""
     rows, columns = shape(block)
     features, outputs = len(data.features), width(data) - 1 - len(data.features)
     if _is_blank(data) and not left and columns > features + outputs:
@@ -62,7 +62,7 @@ def shaped_for(data: Dataset, left: int, block: Block) -> Dataset:
 
 
 def filled(data: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
-    """With `block` written from the cell at (top, left), and rows added as needed."""
+    """Write `block` from the cell at (top, left), and add rows as needed."""
     data = editing.with_rows(data, max(top + len(block) - len(data), 0))
     x, rows = numbers(data).copy(), slice(top, top + len(block))
     for column in range(left, left + max(map(len, block))):
@@ -85,24 +85,17 @@ def _check_spellings(cells: list[str], is_whole_column: bool) -> None:
     for cell in filter(re.compile(r"[^-+.\deE]|\d-$").search, cells):
         unit = spellings(cell)[1]
         if unit in FACTORS and not is_whole_column:
-            message = _("Write {text} as a plain decimal or fraction, such as −0.25 or 1/3.")
-            raise InputError(message.format(text=quoted(cell)))
+            raise InputError(_(NOT_PLAIN).format(text=quoted(cell)))
         if not unit and (len(cells) == 1 or re.search(SCRIPTS, cell)):
             check_spelling(cell)
 
 
 def _numbers(cells: list[str], top: int) -> list[float]:
-    spelt = Spelt.of(cells)
-    if (
-        not (mark := spelt.evidence())
-        and (disputed := spelt.disputed())
-        and "," in cells[disputed[0]]
-    ):
-        message = _(
-            "{text} could have decimals or thousands. Write it with a point, or without the comma."
-        )
-        raise InputError(message.format(text=quoted(cells[disputed[0]])))
-    values = spelt.by_mark[mark or "."] + 0.0
+    parsed = ColumnNumbers.of(cells)
+    mark, disputed = parsed.evidence(), parsed.disputed()
+    if not mark and disputed and "," in cells[disputed[0]]:
+        raise InputError(_(AMBIGUOUS).format(text=quoted(cells[disputed[0]])))
+    values = parsed.by_mark[mark or "."] + 0.0
     for k in np.flatnonzero(np.isnan(values)).tolist():
         if "/" not in cells[k] or (fraction := typed_number(cells[k])) is None:
             message = _("Row {row} would hold {text}, which is not a number.")
@@ -115,11 +108,7 @@ def _labelled(data: Dataset, rows: slice, cells: list[str]) -> Dataset:
     assert data.y is not None
     if not all(cells):
         raise InputError(_("A label cannot be empty."))
-    places = {
-        label_key(word): i
-        for i, name in enumerate(data.classes)
-        for word in (data.word(name), name)
-    }
+    places = {label_key(w): i for i, own in enumerate(data.classes) for w in (data.word(own), own)}
     y, classes, found = data.y.copy(), list(data.classes), {}
     for cell in dict.fromkeys(cells):
         value = None if label_key(cell) in places else typed_number(cell)

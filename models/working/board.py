@@ -8,18 +8,10 @@ import numpy as np
 
 from models.language import _, ngettext
 from models.numeric import Ints
-from models.working import digits as written
-from models.working.digits import DIGITS
+from models.working import printing
+from models.working.digits import DIGITS, number
 from models.working.focus import Focus, Kind
-from models.working.printing import (
-    Formula,
-    Piece,
-    WorkedOut,
-    in_numbers,
-    spelled,
-    work_out,
-    written_out,
-)
+from models.working.printing import Formula, Piece, in_numbers, spelled, work_out, written_out
 from models.working.terms import Matrix, Quantity
 
 LINES = 4  # of one kind, before the rest is folded
@@ -59,8 +51,8 @@ class Worked:
     quantity: Quantity
 
     @cached_property
-    def to_digits(self) -> Callable[[int], WorkedOut]:
-        """Kept, as a board is written in several sizes before one fits."""
+    def to_digits(self) -> Callable[[int], printing.WorkedOut]:
+        """Return a cached `work_out`, as a board is written in several sizes before one fits."""
         return cache(partial(work_out, self.quantity))
 
 
@@ -85,7 +77,7 @@ def equation(quantity: Quantity, *remarks: Fact, marked: bool = False) -> Statem
 
 @dataclass(frozen=True)
 class Matrices:
-    """Side by side; a formula is written out with its matrices."""
+    """Matrices that stand side by side. A formula is written out with its matrices."""
 
     shown: Sequence[Matrix | Formula]
 
@@ -97,7 +89,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Fold:
-    """Stands for lines that are left out, and brings them in when clicked."""
+    """A line that stands for those left out, and brings them in when it is clicked."""
 
     text: str
 
@@ -134,7 +126,7 @@ class BoardOptions:
         wanted: int | None = None,
         lines: int = LINES,
     ) -> list[Line]:
-        """Lines for the `wanted` one and the first of `ranked`, in order of their numbers."""
+        """Return the lines of `wanted` and the first few of `ranked`, and fold the rest."""
         most = UNFOLDED if self.unfolded else lines
         chosen = {int(index) for index in (ranked if len(ranked) <= most + 1 else ranked[:most])}
         chosen |= set() if wanted is None else {wanted}
@@ -150,7 +142,7 @@ class BoardOptions:
 
 
 def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int | None]:
-    """The places that there is room for, the active one among them. None stands for a gap."""
+    """Return the places that there is room for, including the active one. None is a gap."""
     if len(order) <= MOST_LISTED:
         return [int(index) for index in order]
     kept = {0, 1, 2, len(order) - 1, *np.flatnonzero(np.asarray(order) == active).tolist()}
@@ -163,7 +155,7 @@ def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int |
 
 
 def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
-    """What is printed of a matrix, and whether each cell is in the active row or column."""
+    """Return the printed cells of a matrix, and whether each is in the active row or column."""
 
     def cell(row: int | None, column: int | None) -> tuple[Piece, bool]:
         if row is None or column is None:
@@ -177,28 +169,21 @@ def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
 
 
 def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
-    """name = the matrices = their result. A piece whose source is a matrix stands for its cells."""
+    """Write “name = matrices = result”. A piece whose source is a matrix stands for its cells."""
     result = shown if isinstance(shown, Matrix) else shown.left
     assert isinstance(result, Matrix | Quantity)
     parts = [] if isinstance(shown, Matrix) else in_numbers(written_out(shown.right), digits)
     last = Piece("" if isinstance(result, Matrix) else spelled(result, digits)[1], result)
     sources = [piece.source for piece in (*parts, last)]
-    sources += [
-        p.source
-        for m in sources
-        if isinstance(m, Matrix)
-        for row in cells(m, digits)
-        for p, _active in row
-    ]
+    for matrix in [each for each in sources if isinstance(each, Matrix)]:
+        sources += [piece.source for row in cells(matrix, digits) for piece, _active in row]
     exact = all(spelled(each, digits)[0] == "=" for each in sources if isinstance(each, Quantity))
-    sides = [
-        side for side in ([Piece(result.symbol)] if result.symbol else [], parts, [last]) if side
-    ]
+    sides = filter(None, ([Piece(result.symbol)] if result.symbol else [], parts, [last]))
     return [piece for side in sides for piece in (Piece(" = " if exact else " ≈ "), *side)][1:]
 
 
 def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> list[Piece]:
-    """A fact as mathematics, with the quantity that each number stands for."""
+    """Write a fact as mathematics, with the quantity that each number stands for."""
     match fact:
         case Math(markup):
             return [Piece(markup)]
@@ -211,11 +196,9 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
             if worked.expression:
                 parts += [Piece(f"\N{NO-BREAK SPACE}{worked.opening} "), *worked.expression]
             parts += [Piece(f" {worked.closing} "), Piece(worked.result, quantity)]
-            return (
-                [*parts, Piece("\N{EN SPACE}("), *worked.reason, Piece(")")]
-                if worked.reason
-                else parts
-            )
+            if worked.reason:
+                parts += [Piece("\N{EN SPACE}("), *worked.reason, Piece(")")]
+            return parts
         case Vector(symbol, member, order, factor):
             parts, sign = [], "="
             for index in listed(order):
@@ -224,5 +207,5 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
                 parts += [Piece(", "), Piece(text, None if index is None else member(index))]
             return [Piece(f"{symbol} {sign} {factor}("), *parts[1:], Piece(")")]
         case Members(symbol):
-            numbers = [written.number(k) for k in fact.numbers[:9]]
+            numbers = [number(k) for k in fact.numbers[:9]]
             return [Piece(f"{symbol} = ⦃{', '.join(numbers[:8] + ['…' for _k in numbers[8:]])}⦄")]

@@ -107,12 +107,12 @@ class QuantityGroup:
 
 
 def label(index: Index) -> Label:
-    """Everything counts from 1."""
+    """Return an index as it is printed, counting from 1."""
     return index if isinstance(index, str) else int(index) + 1
 
 
 def counter(letter: str, meaning: str) -> QuantityGroup:
-    """An index as a quantity."""
+    """Return a group whose quantities are their own indices, counted from 1."""
     return QuantityGroup(f"number {letter}", lambda j: letter, meaning, lambda j: j + 1)
 
 
@@ -197,7 +197,7 @@ class Cases(Term):
 
 @dataclass(frozen=True, eq=False)
 class When(Term):
-    """As in "for a wrong sample": a formula shows only `then`, with the condition after it."""
+    """A term under a condition. A formula shows only `then`, with the condition after it."""
 
     condition: Term
     then: Term
@@ -271,22 +271,22 @@ def evaluate(
     read: Callable[[Quantity], Any] | None = None,
     jot: Callable[[Any], Any] = lambda value: value,
 ) -> Any:
-    """`read` gives each quantity's value, in place of the model's own.
+    """Return a term's value. `read` gives each quantity's value, in place of the model's own.
 
     Each product, power and function value passes through `jot`, as one jots it down by hand.
     """
-    value_of = partial(evaluate, read=read, jot=jot)
-    with np.errstate(all="ignore"):
+
+    def value_of(term: Term) -> Any:
         match term:
-            case Constant(value):
-                return np.float64(value)
             case Quantity():
                 return np.float64(read(term)) if read else term.value
-            case Inline(quantity):
-                return value_of(quantity)
             case Operation(how, parts):
                 result = how.compute(*map(value_of, parts))
                 return jot(result) if how.rank > Rank.SUM and how is not NEGATIVE else result
+            case Constant(value):
+                return np.float64(value)
+            case Inline(quantity):
+                return value_of(quantity)
             case When(condition, then, otherwise):
                 return value_of(then if value_of(condition) else as_term(otherwise))
             case Cases():
@@ -295,7 +295,22 @@ def evaluate(
                 return total(*(value_of(body(i)) for i in over if not only or value_of(only(i))))
             case Best(greatest, _letter, count, body):
                 return first_best(np.array([value_of(body(j)) for j in range(count)]), greatest) + 1
-    raise TypeError(term)
+        raise TypeError(term)
+
+    with np.errstate(all="ignore"):
+        return value_of(term)
+
+
+def operands(term: Term) -> list[Quantity]:
+    """Return the quantities that are read to evaluate a term on the model's own numbers."""
+    found: list[Quantity] = []
+
+    def read(quantity: Quantity) -> Any:
+        found.append(quantity)
+        return quantity.value
+
+    evaluate(term, read)
+    return found
 
 
 def first_best(values: Floats, greatest: bool) -> int:
@@ -303,7 +318,7 @@ def first_best(values: Floats, greatest: bool) -> int:
 
 
 def substituted(quantity: Quantity, read: Callable[[Quantity], float]) -> Quantity:
-    """The same quantity in a step where each operand, however far back, is what `read` says."""
+    """Return the quantity with each operand, however far back, as `read` gives it."""
 
     def swapped(part: Any) -> Any:
         if isinstance(part, Quantity):
@@ -312,18 +327,11 @@ def substituted(quantity: Quantity, read: Callable[[Quantity], float]) -> Quanti
             return tuple(map(swapped, part))
         if isinstance(part, Term) and is_dataclass(part):
             return replace(part, **{name: swapped(each) for name, each in vars(part).items()})
-        return (
-            (lambda *index: swapped(part(*index)))
-            if isfunction(part) or ismethod(part) or isinstance(part, QuantityGroup)
-            else part
-        )
+        if isfunction(part) or ismethod(part) or isinstance(part, QuantityGroup):
+            return lambda *index: swapped(part(*index))
+        return part
 
     own = quantity.group
     values = np.vectorize(lambda *index: read(own(*map(int, index))), otypes=[float])
-    theirs = replace(
-        own,
-        values=lambda *index: values(*index)[()] if index else read(own()),
-        term=swapped(own.term),
-        replaces=None,
-    )
-    return theirs(*quantity.index)
+    theirs = replace(own, values=lambda *index: values(*index)[()] if index else read(own()))
+    return replace(theirs, term=swapped(own.term), replaces=None)(*quantity.index)
