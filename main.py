@@ -92,7 +92,7 @@ def _export(arguments: list[str]) -> int:
         return 0
     snapshot, kind = parsers.opened(given).snapshot, given.out.suffix.lower()
     parsers.check_output(given)
-    clock = snapshot.experiment.clock
+    clock, view = snapshot.experiment.clock, snapshot.view
     if given.steps is not None:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     experiment, steps = snapshot.experiment, clock.steps_done(snapshot.position)
@@ -100,7 +100,7 @@ def _export(arguments: list[str]) -> int:
         if kind == ".csv":
             files = {given.out: TABLES[given.table](experiment, steps)}
         elif kind == ".tex":
-            files = {given.out: write_latex(experiment, steps, digits=snapshot.view.digits)}
+            files = {given.out: write_latex(experiment, steps, view.digits, view.updates_only)}
         elif kind == ".py":
             files = {given.out: write_script(experiment, steps)}
         else:

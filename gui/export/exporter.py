@@ -92,7 +92,8 @@ class Exporter:
         self._write_steps(self._ask({"CSV": ".csv"}, f" - {name}"), table, whole)
 
     def save_latex(self) -> None:
-        write = partial(write_latex, digits=self._tabs.session.wanted.view.digits)
+        view = self._tabs.session.wanted.view
+        write = partial(write_latex, digits=view.digits, updates_only=view.updates_only)
         self._write_steps(self._ask({"LaTeX": ".tex"}, f" - {_('steps')}"), write, whole=True)
 
     def _write_steps(self, path: Path, write: Writer, whole: bool) -> None:

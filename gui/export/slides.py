@@ -9,7 +9,6 @@ from PySide6.QtGui import QPageSize, QPainter, QTransform
 from gui.classroom.caption import strip_html
 from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.lesson_bar import WordsPage
-from gui.classroom.quiz import question_html
 from gui.export import pages
 from gui.export.figure import OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
@@ -18,6 +17,7 @@ from gui.widgets.view import AnyScene
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
+from models.homework.feedback import question_html
 from models.homework.questions import questions
 from models.progress import report_progress
 from models.run.clock import Stride

@@ -1,7 +1,6 @@
 """File ▸ New exercise: all that a problem in a book gives, on one screen."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
@@ -21,7 +20,6 @@ from models import blank
 from models.data import editing
 from models.errors import COLUMNS
 from models.language import N_, _
-from models.progress import Cancelled
 from models.run.clock import END
 from models.run.declarations import Number
 from models.run.experiment import Experiment
@@ -209,13 +207,9 @@ class NewExercise(QDialog):
 
     def reject(self) -> None:
         self.page.finish_typing()
-        with suppress(Cancelled):
-            if any(page.is_begun for page in self._pages.values()):
-                keep, discard = _("Keep typing"), _("Discard")
-                if controls.ask(
-                    self, _("Discard the exercise that you have typed?"), keep, discard
-                ):
-                    return
+        begun = any(page.is_begun for page in self._pages.values())
+        question = _("Discard the exercise that you have typed?")
+        if not begun or controls.confirm(self, question, _("Discard"), _("Keep typing")):
             super().reject()
 
     def done(self, result: int) -> None:

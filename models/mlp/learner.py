@@ -226,7 +226,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
         setup += [f"rule = {self.rule!r}", f"layers = [{layers}]"]
         setup.append("changes = [np.zeros_like(w) for w in layers]")
         call = "*_, changes, layers = step(layers, changes, X[k], T[k], rate, rule)"
-        return Script(rule, setup, call, "[w.tolist() for w in layers]", ending)
+        return Script(setup, call, "[w.tolist() for w in layers]", ending)
 
 
 MlpFrame = Frame[Mlp, MlpState, Step, Metrics]

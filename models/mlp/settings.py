@@ -53,9 +53,9 @@ class NumberBelow(Number):
     """The number must stay below `high`."""
 
     def read(self, value: object) -> object:
-        if value == self.high:
+        if (number := super().read(value)) == self.high:
             raise ValueError
-        return super().read(value)
+        return number
 
     def allowed(self) -> str:
         return _("a number from {low} to below {high}").format(low=self.low, high=self.high)
@@ -119,6 +119,7 @@ MOMENTUM = NumberBelow(
     symbol=lambda settings: "μ",
     low=0,
     high=1,
+    share=True,
     slider=(*common.stops(0, 0.95, 0.05), 0.99),
     applies=_learns,
 )

@@ -310,7 +310,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         setup += [f"T = {literal(self.targets)}", f"rule = {self.rule!r}"]
         setup += [f"w = {literal(self.start().weights)}"]
         setup += [f"w = Weights(w, abs(w), holds_bias={self.settings.holds_bias})"]
-        return Script(self.rule, setup, "w = rule.step(w, X[k], T[k], rate).w", "w.values.tolist()")
+        return Script(setup, "w = rule.step(w, X[k], T[k], rate).w", "w.values.tolist()")
 
 
 PerceptronFrame = Frame[Perceptron, PerceptronState, Step, Metrics]

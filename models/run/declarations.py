@@ -12,6 +12,7 @@ import msgspec
 from models.data.dataset import class_label, class_name
 from models.errors import InputError, quoted
 from models.language import _
+from models.tables.numbers import typed_share
 from models.working.markup import indexed, to_plain
 from models.working.notation import LETTERS, Notation, typed_symbol
 
@@ -75,12 +76,15 @@ class Number(Setting):
     high: float = math.inf
     above_low: bool = False
     whole: bool = False
+    share: bool = False  # it may also be typed as a percentage
     auto: Callable[[Any], float] | None = None  # what the word "auto" means, if it is allowed
     slider: tuple[float, ...] = ()  # the values a slider stops at
 
     def read(self, value: object) -> object:
         if self.auto and value == "auto":
             return value
+        if self.share and isinstance(value, str):
+            value = typed_share(value)
         if not _is_number(value) or not self.low <= value <= self.high:
             raise ValueError
         if (self.above_low and value == self.low) or (self.whole and value != int(value)):

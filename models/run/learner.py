@@ -31,7 +31,6 @@ BY_HAND = 32  # samples
 class Script(NamedTuple):
     """How an exported script calls the rule. The step may use X, k and the schedules' names."""
 
-    rule: object
     setup: list[str]
     step: str
     result: str

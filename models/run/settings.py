@@ -339,5 +339,6 @@ HOLD_OUT = Number(
     N_("The share of each class that is kept from training, to test the model on. 0 keeps none."),
     low=0,
     high=0.9,
+    share=True,
     slider=stops(0, 0.9, 0.05),
 )

@@ -212,7 +212,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         setup += [f"y = np.array({self.y.tolist()})"] if self.rule.supervised else []
         labels = "y[k]" if self.rule.supervised else "None"
         call = f"w = rule.step(w, X[k], {labels}, rate, radius).weights"
-        return Script(type(self.rule), setup, call, "w.T.tolist()")
+        return Script(setup, call, "w.T.tolist()")
 
 
 SomFrame = Frame[Som, State, Step, Metrics]

@@ -55,6 +55,7 @@ LEARNING_RATE = replace(
     common.LEARNING_RATE,
     help=N_("The share of the way that the winner moves towards the input."),
     high=1,
+    share=True,
     slider=common.RATES,
     applies=lambda settings: settings.online,
 )

@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SOURCES = "*/diagnosis.py", "*/blackboard.py", "*/worksheet.py", "*/*_terms.py", "run/cures.py"
-SOURCES += "run/curves.py", "homework/slips.py"
+SOURCES += "run/curves.py", "som/neighbours.py", "homework/slips.py", "homework/feedback.py"
 TOPICS = {"perceptron": "perceptron", "som": "map", "mlp": "network", "homework": "slips"}
 OPPOSITE = {ast.Lt: ">=", ast.LtE: ">", ast.Gt: "<=", ast.GtE: "<", ast.Eq: "!=", ast.NotEq: "=="}
 
