@@ -9,7 +9,7 @@ from PySide6.QtGui import QTextDocument
 
 from gui.widgets.theme import look
 from gui.widgets.typeset import effort, extent, formula_html
-from models.storage.lesson import Stage, spoken
+from models.storage.lesson import Stage, localized
 
 # As in "$5 or $10", a dollar sign with a space inside it or a digit after it makes no formula.
 PIECE = re.compile(
@@ -100,8 +100,10 @@ def caption_html(text: str, size: float, widest: float) -> str:
 
 def strip_html(stage: Stage) -> str:
     """Return a stage's title and text as one paragraph, to go above the views."""
-    text = caption_html(spoken(stage.text), look.px(14), look.px(520))
-    return f'<b style="color:{look.colours.accent}">{escape(spoken(stage.title))}</b> &nbsp;{text}'
+    text = caption_html(localized(stage.text), look.px(14), look.px(520))
+    return (
+        f'<b style="color:{look.colours.accent}">{escape(localized(stage.title))}</b> &nbsp;{text}'
+    )
 
 
 def page_html(title: str, text: str, width: int, height: int) -> str:

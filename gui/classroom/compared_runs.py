@@ -51,7 +51,7 @@ class RunCard(QFrame):
         policy = self.remove.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.remove.setSizePolicy(policy)
-        view.interactive = view.roomy = False
+        view.interactive = view.is_large = False
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         heading = row(self.title, column(self.remove, None), stretch=0)
@@ -88,7 +88,7 @@ class ComparedRuns(QWidget):
             card.view.present(scene)
             curves.append(self._curve(LETTERS[place], scene))
             last = max(last, scene.frame.learner.clock.epoch(active_steps(scene.summary)))
-        self.chart.show(curves, last, roomy=False, digits=scenes[-1].view.digits)
+        self.chart.show(curves, last, is_large=False, digits=scenes[-1].view.digits)
         self._level()
 
     def _make_cards(self, kind: type[View[Any]], count: int) -> None:

@@ -12,7 +12,7 @@ from gui.classroom.lesson_writer import LessonWriter
 from gui.widgets.controls import SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import look
 from models.language import _
-from models.storage.lesson import spoken
+from models.storage.lesson import localized
 
 
 class WordsPage(QLabel):
@@ -63,9 +63,9 @@ class LessonBar(QFrame):
         self.setSizePolicy(policy.Preferred, policy.Expanding if alone else policy.Fixed)
         self.page.setVisible(alone)
         if alone and lessons.ended:
-            self.page.say(spoken(lessons.lesson.title), _("The lesson has ended."))
+            self.page.say(localized(lessons.lesson.title), _("The lesson has ended."))
         elif alone:
-            self.page.say(spoken(stage.title), spoken(stage.text))
+            self.page.say(localized(stage.title), localized(stage.text))
         if (html := "" if alone else strip_html(stage)) != self.words.text():
             self.words.setText(html)
             self.words.relax()

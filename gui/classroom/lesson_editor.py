@@ -12,7 +12,7 @@ from gui.widgets import controls
 from gui.widgets.controls import Combo, Entry, TypingDialog, button, column, describe, label, row
 from gui.widgets.theme import look
 from models.language import N_, _
-from models.storage.lesson import Stage, spoken
+from models.storage.lesson import Stage, localized
 
 ADVANCES = {
     "auto": N_("as it suits"),
@@ -57,7 +57,7 @@ def add_words(writer: LessonWriter, parent: QWidget) -> None:
 
 def edit_caption(writer: LessonWriter, parent: QWidget) -> None:
     stage = writer.lessons.stage
-    writer.reword(*ask_caption(parent, spoken(stage.title), spoken(stage.text)))
+    writer.reword(*ask_caption(parent, localized(stage.title), localized(stage.text)))
 
 
 class LessonEditor(QFrame):
@@ -110,12 +110,12 @@ class LessonEditor(QFrame):
         self.setVisible(bool(lessons.lesson) and writer.open and not lessons.presenting)
         if not (lesson := lessons.lesson) or self.isHidden():
             return
-        self.title.show_text(spoken(lesson.title))
+        self.title.show_text(localized(lesson.title))
         if lesson is not self._listed:
             self._listed = lesson
             self.list.clear()
             for number, stage in enumerate(lesson.stages, 1):
-                title = spoken(stage.title) or spoken(stage.text)[:40]
+                title = localized(stage.title) or localized(stage.text)[:40]
                 self.list.addItem(f"{number}{'*' if stage.original else ''}  {title}")
         self.list.setCurrentRow(lessons.index)
         advances = [(key, _(text)) for key, text in ADVANCES.items()]

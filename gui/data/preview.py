@@ -25,7 +25,7 @@ from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.settings import POSITIVE, SCALING
 from models.tables.doubts import Doubt, doubts
-from models.tables.roles import Wishes, guess_roles
+from models.tables.roles import RoleChoices, guess_roles
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table, strays
 
@@ -61,7 +61,7 @@ class Preview(QDialog):
         self.setWindowTitle(_("Open {name}").format(name=title))
         self._title, self._read, self._tabs = title, read, tabs
         self._options = TableOptions(model=model)
-        self._wishes = Wishes()
+        self._wishes = RoleChoices()
         self._doubts: list[Doubt] = []
         self._settings: dict[str, object] = {}
         self._started: dict[str, object] = {}
@@ -127,7 +127,7 @@ class Preview(QDialog):
     def _parse(self) -> None:
         before, self._table = self._table, None
         self._table = Table.of(self._sheet, self._options.header, self._options.decimal)
-        self._wishes = self._wishes.carried(self._table) if before else Wishes()
+        self._wishes = self._wishes.carried(self._table) if before else RoleChoices()
         self._build()
 
     def _build(self) -> None:
@@ -199,7 +199,7 @@ class Preview(QDialog):
         unlabelled = self._roles[place] is Role.LABEL  # No other column becomes the label.
         self._wish(self._wishes.giving(role, (self._table.columns[place],), unlabelled))
 
-    def _wish(self, wishes: Wishes) -> None:
+    def _wish(self, wishes: RoleChoices) -> None:
         self._wishes = wishes
         self._update(self._build)
 

@@ -14,7 +14,7 @@ from gui.widgets.theme import look
 from models.language import _, ngettext
 from models.run.experiment import Experiment
 from models.tables.doubts import Doubt
-from models.tables.roles import Wishes
+from models.tables.roles import RoleChoices
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table
 from models.working.digits import number
@@ -23,7 +23,7 @@ from models.working.digits import number
 class Doubts(QWidget):
     """Each doubt gets a line, with a button for each way to settle it."""
 
-    def __init__(self, settle: Callable[[Wishes], None]) -> None:
+    def __init__(self, settle: Callable[[RoleChoices], None]) -> None:
         super().__init__()
         self._settle = settle
         self._lines: list[QWidget] = []

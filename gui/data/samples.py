@@ -20,7 +20,7 @@ from models.language import _, ngettext
 from models.numeric import Ints
 from models.run.experiment import Experiment
 from models.tables import typing_in
-from models.tables.matrices import Block, has_brackets, printed
+from models.tables.matrices import Block, has_brackets, read_matrix
 from models.tables.sheets import split_text
 from models.typing_samples import label_note, with_typed_samples
 from models.working.digits import number, symbol
@@ -135,7 +135,7 @@ class Samples(Cells):
     def paste_text(self, top: int, left: int, text: str) -> None:
         is_line = not re.search(r"[\t\n]", text.strip()) and " " in text.strip()
         as_printed = has_brackets(text) or is_line
-        if as_printed and self.takes_matrix(left) and printed(text):
+        if as_printed and self.takes_matrix(left) and read_matrix(text):
             super().paste_text(top, left, text)
             return
         busy, split = _("Pasting…"), partial(split_text, text, "\t" if "\t" in text else None)

@@ -23,7 +23,7 @@ from models.language import _
 from models.progress import Cancelled
 from models.run.clock import END
 from models.run.experiment import Experiment
-from models.storage.lesson import Lesson, spoken
+from models.storage.lesson import Lesson, localized
 
 Writer = Callable[[Experiment, int], bytes]
 COMPARISON = "comparison"  # This stands in place of a view's key.
@@ -65,7 +65,7 @@ class Exporter:
 
     def save_slides(self, lesson: Lesson) -> None:
         self._tabs.player.pause()
-        path = self._chooser.to_save(_("Export"), {"PDF": ".pdf"}, spoken(lesson.title))
+        path = self._chooser.to_save(_("Export"), {"PDF": ".pdf"}, localized(lesson.title))
         window, text = self._window, _("Exporting…")
         slides = in_background(window, text, partial(slides_of, lesson))
         self._write({path: in_foreground(window, text, partial(pdf_of, lesson, slides))})

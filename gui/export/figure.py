@@ -19,7 +19,7 @@ from gui.plots.curves import active_steps
 from gui.widgets.controls import Part, SteadyLabel, boxed, column
 from gui.widgets.grid import Grid
 from gui.widgets.motion import SECONDS, Motion
-from gui.widgets.theme import dress, look
+from gui.widgets.theme import apply_style_sheet, look
 from gui.widgets.typeset import png_bytes
 from gui.widgets.view import AnyScene, Scene, View
 from gui.workbench.blackboard import Blackboard
@@ -86,7 +86,7 @@ class OffscreenPage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setFixedSize(size * look.scale)
-        dress(self)
+        apply_style_sheet(self)
 
     def __enter__(self) -> Self:
         return self

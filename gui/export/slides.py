@@ -22,7 +22,7 @@ from models.homework.questions import questions
 from models.progress import report_progress
 from models.run.clock import Stride
 from models.run.snapshot import Snapshot
-from models.storage.lesson import Lesson, Stage, spoken
+from models.storage.lesson import Lesson, Stage, localized
 
 PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
 Slide = tuple[int, Stage, list[AnyScene], str]  # The number is the stage's; the text is a question.
@@ -60,7 +60,7 @@ def _shown(tab: Tab, scene: AnyScene) -> list[str]:
     """Return the keys of the views in the stage's layout, from left to right."""
     view, home = scene.view, tab.views[0].key
     kinds = tab.views_for(scene.experiment)
-    keys = [key for key, kind in kinds.items() if kind.discreet or not scene.quiz]
+    keys = [key for key, kind in kinds.items() if kind.quiz_safe or not scene.quiz]
     first = view.central if view.central in (*keys, "board") else home
     last = home if first == "board" else "board"
     others = [key for key in keys if key not in (first, last)]
@@ -73,12 +73,12 @@ def _shown(tab: Tab, scene: AnyScene) -> list[str]:
 def _page(slide: Slide, lesson: Lesson) -> OffscreenPage:
     number, stage, scenes, question = slide
     place = label(style="muted", rich=True)
-    source = label(f"{spoken(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
+    source = label(f"{localized(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
     page, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
     if not scenes:
         words = WordsPage()
         page.lay_out([], words, [foot])
-        words.say(spoken(stage.title), spoken(stage.text))
+        words.say(localized(stage.title), localized(stage.text))
         return page
     scenes = [replace(each, captioned=True) for each in scenes]
     scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
@@ -110,4 +110,6 @@ def pdf_of(lesson: Lesson, slides: list[Slide]) -> bytes:
             paint(page, painter)
 
     size = QPageSize(PAGE, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    return pages.pdf_of(spoken(lesson.title), (partial(draw, n) for n in range(len(slides))), size)
+    return pages.pdf_of(
+        localized(lesson.title), (partial(draw, n) for n in range(len(slides))), size
+    )

@@ -201,7 +201,7 @@ class WorksheetDialog(controls.TypingDialog):
                 self._export(self)
                 self.accept()
         except InputError as error:
-            controls.complain(self, readable(str(error)))
+            controls.show_error(self, readable(str(error)))
         except Cancelled:
             pass
 

@@ -8,7 +8,7 @@ from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
 from gui.plots import regions, samples
-from gui.plots.axes import SURVEYED, PairChooser, edge_on_names
+from gui.plots.axes import MOST_FOR_PCA, PairChooser, edge_on_names
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
 from gui.widgets.theme import faded, look
@@ -35,7 +35,7 @@ class HiddenSpace(SamplePlot):
 
     def draw(self) -> None:
         frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
-        marks, scale = groups(frame.experiment), 1 if self.roomy else 0.65
+        marks, scale = groups(frame.experiment), 1 if self.is_large else 0.65
         size = samples.dot_size(len(data))
 
         def hidden(layers: list[Floats]) -> Floats:
@@ -65,13 +65,13 @@ class HiddenSpace(SamplePlot):
             keys += shading.keys()
             remarks.append(_("Its colour shows its target."))
         if len(data) <= samples.MOST_NAMED:
-            shapes += samples.names(data, places.round(1), 1 if self.roomy else 0.3)
+            shapes += samples.names(data, places.round(1), 1 if self.is_large else 0.3)
         if (probe := self.scene.probe) is not None:
             tried = projection.project(hidden(frame.learner.respond(frame.state, probe[None])))
             shapes.append(Dots(tried, 15, c.ink, c.card, marker="+", tag="probe"))
         self.plot.over.show_shapes(shapes)
         lines = [legend(samples.keys(marks) + samples.hollow_keys(data) + keys)]
-        if self.roomy:
+        if self.is_large:
             lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
         self.legend.say("<br>".join(lines))
 
@@ -93,13 +93,13 @@ class HiddenSpace(SamplePlot):
         names = [unit.name for unit in frame.learner.units[:count]]
         first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
         pair = self.axes.offer(names, chosen, (first, first + 1), true_view)
-        self.axes.setVisible(self.roomy and self.interactive and count > 2)
+        self.axes.setVisible(self.is_large and self.interactive and count > 2)
         if not (output and true_view) or chosen:
-            self.plot.name_axes(names[pair[0]], names[pair[1]], self.roomy)
+            self.plot.name_axes(names[pair[0]], names[pair[1]], self.is_large)
             return Projection.on_features(values, pair), False
         across, up, _depth = edge_on_names(frame.learner.settings.symbols.weight)
-        self.plot.name_axes(across, up, self.roomy)
-        components = principal_components(values[:: len(values) // SURVEYED + 1], 3)
+        self.plot.name_axes(across, up, self.is_large)
+        components = principal_components(values[:: len(values) // MOST_FOR_PCA + 1], 3)
         return Projection.through_mean(values, components.edge_on(output[1], 2)), True
 
     def _frame(self, edge_on: bool) -> None:

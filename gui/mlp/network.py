@@ -45,15 +45,15 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         frame, c, through = self.scene.frame, look.colours, unit_values(self.scene)
-        each, top = frame.learner.units, 24 if self.roomy else 0
+        each, top = frame.learner.units, 24 if self.is_large else 0
         node, digits = self.scene.focused("node", len(each)), self.scene.view.digits
         counts = [frame.learner.x.shape[1], *(rows for rows, _columns in frame.learner.shapes)]
         wanted = {} if node is None else {each[node].layer + 1: each[node].row}
         room = int((height - top) // 19)
         rows = [diagram.shown_units(count, room, wanted.get(i)) for i, count in enumerate(counts)]
         pitch = (height - top) / max(map(len, rows))
-        size = min(pitch - 3, 46 if self.roomy else 30)
-        stacked = self.roomy and pitch - size >= 64  # numbers go above the units, off the links
+        size = min(pitch - 3, 46 if self.is_large else 30)
+        stacked = self.is_large and pitch - size >= 64  # numbers go above the units, off the links
         margin = 58 if stacked or counts[-1] == 1 else 112
         columns = np.linspace(size / 2 + 50, width - margin, len(counts))
         places = [
@@ -71,14 +71,14 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             place = places[u.layer + 1][u.row]
             shapes += diagram.unit(place, size, u.name, u.number == node)
             self.target(place, Focus("node", u.number))
-            if through and (len(counts) <= 3 or self.roomy or u.number == node):
+            if through and (len(counts) <= 3 or self.is_large or u.number == node):
                 above = stacked or (counts[-1] == 1 and u.layer == len(counts) - 2)
                 number, total = self._numbers(through, u, place, size, above)
-                has_room = above or pitch - size >= (40 if self.roomy else 14)
+                has_room = above or pitch - size >= (40 if self.is_large else 14)
                 shapes += [number, total] if has_room else [number]
         shapes = self._with_links(shapes, drawn, places, node)
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
-        if self.roomy:
+        if self.is_large:
             shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
         hidden = sum(counts) - sum(map(len, rows))
         left_out = _("{count:,} more units have no room here.").format(count=hidden)
@@ -126,13 +126,13 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         gliding, focus = self.scene.drawn.state.weights, self.scene.focused("weight", len(now))
         count = sum(len(places[u.layer]) for u in drawn)
         largest = float(np.abs(gliding).max()) * (1 + count / 40)
-        few = node is None and self.roomy and count <= FEW_LINKS
+        few = node is None and self.is_large and count <= FEW_LINKS
         told = [u for u in drawn if few or u.number == node]
         bias = frame.learner.rule.bias
         links: list[Shape] = []
-        labels: list[Shape] = [self._bias(u, places) for u in told if self.roomy and bias]
+        labels: list[Shape] = [self._bias(u, places) for u in told if self.is_large and bias]
         for u in drawn:
-            end, both = places[u.layer + 1][u.row], u.number == node and self.roomy
+            end, both = places[u.layer + 1][u.row], u.number == node and self.is_large
             for i, start in places[u.layer].items():
                 place = u.first_weight + bias + i
                 links += diagram.link(start, end, gliding[place], largest, place == focus)

@@ -7,10 +7,10 @@ import numpy as np
 from gui.mlp.regression import Shading, drawn_samples
 from gui.mlp.units import groups
 from gui.plots import regions, samples
-from gui.plots.axes import Outlook, by_answer
+from gui.plots.axes import PlotAxes, by_answer
 from gui.plots.colour_scale import rgba
 from gui.plots.geometry import line_within, rectangle
-from gui.plots.plane import SLICE, DataPlane, Drawing, Switchable
+from gui.plots.plane import SLICE, DataPlane, Drawing, LayerOption
 from gui.plots.shapes import Picture, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -25,11 +25,11 @@ PALEST, DEEPEST = 14, 54  # its opacity, of 255
 class MlpPlane(DataPlane[MlpFrame]):
     flattened = SLICE
     layers: ClassVar = {
-        "regions": Switchable(N_("Decision regions"), True),
-        "lines": Switchable(N_("Lines of the first layer's units"), True),
+        "regions": LayerOption(N_("Decision regions"), True),
+        "lines": LayerOption(N_("Lines of the first layer's units"), True),
     }
-    telling = ("regions",)
-    sliced = ("lines",)
+    quiz_hidden = ("regions",)
+    needs_axes = ("lines",)
 
     def groups(self) -> list[samples.Group]:
         return groups(self.scene.experiment)
@@ -41,7 +41,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         has_sides = self.scene.frame.metrics.wrong is not None
         return _("By output") if has_sides and not self.scene.quiz else ""
 
-    def true_outlook(self) -> Outlook:
+    def true_axes(self) -> PlotAxes:
         frame, experiment = self.scene.drawn, self.scene.experiment
         learner, state, outputs = frame.learner, frame.state, frame.metrics.outputs[-1]
 
@@ -73,13 +73,15 @@ class MlpPlane(DataPlane[MlpFrame]):
         return [regions.Band(learner.low, middle, c.negative), regions.Band(middle, 1, c.positive)]
 
     def landmarks(self) -> Floats:
-        view = self.outlook
+        view = self.plot_axes
         return regions.band_ends(self._bands(), view.places) if view.answer else at([])
 
     def overlay(self) -> Drawing:
         frame, drawing = self.scene.frame, Drawing()
-        if self.outlook.answer:
-            regions.draw_bands(drawing, self._bands(), self.plot, self.roomy, self.shows("regions"))
+        if self.plot_axes.answer:
+            regions.draw_bands(
+                drawing, self._bands(), self.plot, self.is_large, self.shows("regions")
+            )
         elif frame.experiment.data.targets is not None:
             self._draw_shading(drawing)
         elif self.shows("regions"):
@@ -96,7 +98,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         """Return the outputs on a grid over the plot, as rows × columns × output units."""
         frame = self.scene.drawn
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
-        points = self.outlook.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
+        points = self.plot_axes.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
         return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
 
     def _regions(self) -> Picture:
@@ -117,7 +119,10 @@ class MlpPlane(DataPlane[MlpFrame]):
             image[..., 3] = DEEPEST
             drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="shading"))
             drawing.remarks.append(_("The ground shows the output, and each dot its target."))
-        chosen, size = drawn_samples(count), samples.dot_size(count) * (1 if self.roomy else 0.65)
+        chosen, size = (
+            drawn_samples(count),
+            samples.dot_size(count) * (1 if self.is_large else 0.65),
+        )
         drawing.over.append(shading.dots(chosen, self.places_of(chosen), size + 1))
         drawing.keys += shading.keys()
 
@@ -126,7 +131,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         each = frame.learner.units
         focus = self.scene.focused("node", len(each))
         for unit, weights in zip(each, frame.learner.planes(frame.state.weights, 0), strict=False):
-            ends = line_within(box, *self.outlook.projection.cut(weights[0], weights[1:]))
+            ends = line_within(box, *self.plot_axes.projection.cut(weights[0], weights[1:]))
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)
             drawing.under.append(Segments(ends, colour, width, dashed=True, tag="unit"))
             if len(ends):

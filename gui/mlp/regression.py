@@ -106,7 +106,7 @@ class Regression(SamplePlot):
             axes = feature_name(data, 0, symbols.input), header or f"{target}, {output}"
         else:
             axes = header or target, _("predicted {name}").format(name=header) if header else output
-        self.plot.name_axes(*axes, self.roomy)
+        self.plot.name_axes(*axes, self.is_large)
         self.plot.frame_points(framed, 0.1, equal=False)
         self._fit_numbers()
         left, right = self.plot.corners[:, 0]
@@ -118,7 +118,7 @@ class Regression(SamplePlot):
         else:
             heights, names = steps, (_("sample"), f"{output} = {target}")
         errors = at(np.stack([wanted[drawn], given[drawn]], axis=1))
-        size = min(samples.dot_size(len(data)), 11) * (1 if self.roomy else 0.65)
+        size = min(samples.dot_size(len(data)), 11) * (1 if self.is_large else 0.65)
         tests = self._places[len(trained) :]
         shapes: list[Shape] = [
             Segments(errors, faded(c.accent, 0.6), tag="errors"),
@@ -141,7 +141,7 @@ class Regression(SamplePlot):
             remarks.append(_("Choose another output unit in the network to see its own."))
         if len(drawn) < placed.sum():
             remarks.append(_("Only some of the samples are drawn."))
-        lines = [legend(keys), escape(" ".join(remarks)) if self.roomy else ""]
+        lines = [legend(keys), escape(" ".join(remarks)) if self.is_large else ""]
         self.legend.say("<br>".join(filter(None, lines)))
 
     def _fit_numbers(self) -> None:
@@ -150,4 +150,4 @@ class Regression(SamplePlot):
         levels = axis.tickValues(*self.plot.corners[:, 1], self.plot.height())[:1]
         texts = [text for gap, ticks in levels for text in axis.tickStrings(ticks, 1, gap)]
         widest = max([look.px(28), *map(metrics.horizontalAdvance, texts)])
-        axis.setWidth(widest + look.px(28 if self.roomy else 10))
+        axis.setWidth(widest + look.px(28 if self.is_large else 10))

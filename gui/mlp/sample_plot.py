@@ -15,7 +15,7 @@ from models.working.focus import Focus
 class SamplePlot(View[MlpFrame]):
     """A subclass's `draw` sets `_drawn` to the samples it draws, and `_places` to their points."""
 
-    glides = True
+    animates = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -40,10 +40,10 @@ class MlpSpace(Space[MlpFrame]):
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         if (wrong := self.scene.frame.metrics.wrong) is None:
-            shading, count = Shading(self.scene), len(self.outlook.places)
+            shading, count = Shading(self.scene), len(self.plot_axes.places)
             chosen = drawn_samples(count)
-            size = samples.dot_size(count) * (1 if self.roomy else 0.6)
-            places = self.to_canvas(self.outlook.places[chosen])
+            size = samples.dot_size(count) * (1 if self.is_large else 0.6)
+            places = self.to_canvas(self.plot_axes.places[chosen])
             return [shading.dots(chosen, places, size + 1)], shading.keys()
         return [self.wrong_rings(wrong)], [key("○", look.colours.accent, _("wrong now"))]
 

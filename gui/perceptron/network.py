@@ -62,22 +62,22 @@ class Network(NetworkDiagram[PerceptronFrame]):
         weights = np.atleast_2d(self.scene.frame.state.weights)
         self.inputs = learner.settings.inputs(learner.data)
         self.response, self.reached = self.passing()
-        self.focus, top = self.scene.focused("weight", weights.size), 26 if self.roomy else 0
+        self.focus, top = self.scene.focused("weight", weights.size), 26 if self.is_large else 0
         count = len(self.inputs)
         by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable").tolist()
         focused = None if self.focus is None else self.focus % count
         shown = shown_units(count, int((height - top) // 27), focused, *by_size)
         shown.sort(key=self.inputs.order.index)
-        size = min((height - top) / len(shown) - 4, 52 if self.roomy else 38)
+        size = min((height - top) / len(shown) - 4, 52 if self.is_large else 38)
         places = dict(zip(shown, spread(len(shown), width * 0.17, top, height), strict=True))
         end = np.array(
-            [width - (64 if self.roomy and learner.rule.is_smooth else 44), (top + height) / 2]
+            [width - (64 if self.is_large and learner.rule.is_smooth else 44), (top + height) / 2]
         )
         self.remarks = []
         if len(shown) < count:
             part = _("The {shown} largest of {count:,} weights.")
             self.remarks.append(part.format(shown=len(shown), count=count))
-        if learner.settings.holds_bias and self.roomy:
+        if learner.settings.holds_bias and self.is_large:
             self.remarks.append(_("The bias is fixed: it does not learn."))
         if learner.multiclass:
             shapes = self._unit_for_each_class(places, end, top, height)
@@ -90,11 +90,11 @@ class Network(NetworkDiagram[PerceptronFrame]):
         if known:
             output = output_text(learner, known.output, self.scene.view.digits)
         anchor, offset = ((0, 0.5), (3, 0)) if len(output) <= 4 else ((0.2, 1), (0, -8))
-        size = 16 if len(output) <= 4 or self.roomy else 12
+        size = 16 if len(output) <= 4 or self.is_large else 12
         shapes.append(
             Text(at(end), output, c.ink, size, anchor, offset, True, bool(known), tag="output")
         )
-        if self.roomy:
+        if self.is_large:
             titles = _("input layer"), _("weights"), _("output layer")
             columns = width * np.array([0.17, 0.32 if learner.multiclass else 0.37, 0.7])
             shapes += [Text(at((x, 12)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
@@ -124,7 +124,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
         settings, signs = frame.learner.settings, self.inputs.signs
         before, now = frame.before.weights * signs, frame.state.weights * signs
         drawn = self.scene.drawn.state.weights * signs
-        text, big = (15, 62) if self.roomy else (12, 46)
+        text, big = (15, 62) if self.is_large else (12, 46)
         total, function = np.array([width * 0.62, end[1]]), np.array([width * 0.77, end[1]])
         links: list[Shape] = []
         labels: list[Shape] = []
@@ -133,7 +133,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
             on_link = place + (total - place) * (0.28 if crowded else 0.44)
             on_link += (0, 9 if crowded else 0)
             label = weight_label(on_link, before[i], now[i], text, digits, not crowded)
-            if self.roomy:
+            if self.is_large:
                 label.text = f"{to_plain(self.inputs.weight(i))}: {label.text}"
             labels.append(label)
             self.target(on_link, Focus("weight", i))
@@ -159,7 +159,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
             shapes.append(
                 Text(at(total), words, c.accent, text, (0.3, 1), (0, -big / 2 - 3), tag="a")
             )
-        if self.roomy:
+        if self.is_large:
             layer = rectangle(at(total - (big * 0.7, big + 4), np.add(function, (big, big + 20))))
             shapes.insert(0, Polygon(layer, None, c.line, 1.5, tag="output layer"))
             shapes += [
@@ -180,8 +180,8 @@ class Network(NetworkDiagram[PerceptronFrame]):
         if len(shown) < len(now):
             left_out = _("{count:,} more units have no room here.")
             self.remarks.append(left_out.format(count=len(now) - len(shown)))
-        size, text = (34, 13) if self.roomy else (26, 11)
-        totals = spread(len(shown), end[0] * (0.5 if self.roomy else 0.42), top, height)
+        size, text = (34, 13) if self.is_large else (26, 11)
+        totals = spread(len(shown), end[0] * (0.5 if self.is_large else 0.42), top, height)
         lines = int(np.clip((height - top) / len(shown) // 17 - 1, 1, 3))
         bar = end[0] - 52, end[0] - 20
         links: list[Shape] = []

@@ -8,9 +8,9 @@ import numpy as np
 from gui.perceptron import evidence, labels
 from gui.perceptron.handles import handles
 from gui.plots import regions, samples
-from gui.plots.axes import Outlook, by_answer, edge_on
+from gui.plots.axes import PlotAxes, by_answer, edge_on
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
-from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, Switchable
+from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, LayerOption
 from gui.plots.shapes import Arrow, Dots, Polygon, Segments, Text, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -31,16 +31,16 @@ EDGE_ON = N_("Edge-on")
 class PerceptronPlane(DataPlane[PerceptronFrame]):
     flattened = SLICE
     layers: ClassVar = {
-        "regions": Switchable(N_("Decision regions"), True),
-        "arrow": Switchable(N_("Arrow w"), True),
-        "trail": Switchable(N_("Earlier boundaries"), True),
-        "pocket": Switchable(N_("Best boundary so far"), True),
-        "widest": Switchable(N_("Widest margin"), False),
-        "proof": Switchable(N_("Proof that no boundary exists"), True),
+        "regions": LayerOption(N_("Decision regions"), True),
+        "arrow": LayerOption(N_("Arrow w"), True),
+        "trail": LayerOption(N_("Earlier boundaries"), True),
+        "pocket": LayerOption(N_("Best boundary so far"), True),
+        "widest": LayerOption(N_("Widest margin"), False),
+        "proof": LayerOption(N_("Proof that no boundary exists"), True),
     }
 
-    telling = "regions", "pocket", "widest", "proof"
-    sliced = "pocket", "trail"
+    quiz_hidden = "regions", "pocket", "widest", "proof"
+    needs_axes = "pocket", "trail"
 
     def groups(self) -> list[samples.Group]:
         return labels.groups(self.scene.experiment)
@@ -59,7 +59,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             return "" if self.scene.quiz else _("By output")
         return _(EDGE_ON)
 
-    def true_outlook(self) -> Outlook:
+    def true_axes(self) -> PlotAxes:
         frame, experiment = self.scene.drawn, self.scene.experiment
         learner = frame.learner
         if not learner.multiclass:
@@ -77,7 +77,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def landmarks(self) -> Floats:
         """Seen edge-on, the boundary stays in view unless the samples would shrink to a dot."""
-        frame, view = self.scene.drawn, self.outlook
+        frame, view = self.scene.drawn, self.plot_axes
         if not view.follows_model or not len(view.places):
             return at([])
         if view.answer:
@@ -90,12 +90,12 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return at((foot, low[1]) if near else [])
 
     def line(self, weights: Floats, shift: float = 0) -> Floats:
-        bias, normal = self.outlook.projection.cut(*self.scene.frame.learner.split(weights))
+        bias, normal = self.plot_axes.projection.cut(*self.scene.frame.learner.split(weights))
         return line_within(rectangle(self.plot.corners), bias + shift, normal)
 
     def _winning_parts(self, weights: Floats) -> list[Floats]:
         units = [self.scene.frame.learner.split(row) for row in weights]
-        return regions.winning_parts(self.plot.corners, self.outlook.projection, units)
+        return regions.winning_parts(self.plot.corners, self.plot_axes.projection, units)
 
     def _boundary(self, weights: Floats) -> Floats:
         if self.scene.frame.learner.multiclass:
@@ -109,12 +109,12 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self.mark_wrong(drawing, frame.metrics.wrong)
         if (k := self.scene.sample) is not None:
             drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
-        if self.outlook.answer:
+        if self.plot_axes.answer:
             bands = regions.class_bands(frame.learner.data)
-            regions.draw_bands(drawing, bands, self.plot, self.roomy, self.shows("regions"))
+            regions.draw_bands(drawing, bands, self.plot, self.is_large, self.shows("regions"))
             return drawing
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
-        if self.outlook.follows_model:
+        if self.plot_axes.follows_model:
             moved = False  # no other boundary is edge-on in this view
             remark = _("The view turns with {w}, so that every sample is on its true side.")
             drawing.remarks.append(remark.format(w=self._w))
@@ -153,7 +153,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             colour = faded(muted, newest * (1 - age / most))
             drawing.under.append(Segments(ends, colour, 1.3, tag="trail"))
         if any(len(ends) for ends in earlier):
-            text = _("earlier; the older, the fainter") if self.roomy else _("earlier")
+            text = _("earlier; the older, the fainter") if self.is_large else _("earlier")
             drawing.keys.append(key("─", muted, text))
 
     def _draw_regions(self, drawing: Drawing) -> None:
@@ -189,9 +189,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def _draw_boundary(self, drawing: Drawing) -> None:
         frame, c, learner = self.scene.frame, look.colours, self.scene.frame.learner
-        bias, normal = self.outlook.projection.cut(*learner.split(self.scene.drawn.state.weights))
+        bias, normal = self.plot_axes.projection.cut(*learner.split(self.scene.drawn.state.weights))
         ends = line_within(rectangle(self.plot.corners), bias, normal)
-        box = self.outlook.projection.lift(rectangle(self.plot.corners))
+        box = self.plot_axes.projection.lift(rectangle(self.plot.corners))
         responses = [learner.respond(frame.state, corner) for corner in box]
         answers = {
             learner.rule.decide(r.activations, np.array([r.output])).item() for r in responses
@@ -199,14 +199,14 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         self._draw_sides(drawing, bias, normal, min(answers))
         drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
         # A view that turns with the weights can only tell of the boundary as it is drawn.
-        seen = ends if self.outlook.follows_model else self.line(frame.state.weights)
+        seen = ends if self.plot_axes.follows_model else self.line(frame.state.weights)
         if len(answers) == 1 and not (len(seen) or self.scene.quiz):
             slopes = learner.split(frame.state.weights)[1]
             drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
         if len(ends) and self.shows("arrow"):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
-            foot, length = ends.mean(axis=0), ARROW if self.roomy else ARROW / 2
+            foot, length = ends.mean(axis=0), ARROW if self.is_large else ARROW / 2
             drawing.over += [
                 Arrow(at(foot, foot + length * along), c.ink, tag="w"),
                 Text(at(foot + (length + 10) * along), self._w, c.ink, 15, serif=True, bold=True),
@@ -229,7 +229,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         frame, c, (low, high) = self.scene.frame, look.colours, self.plot.corners
         if frame.phase != "gradient" or not frame.taken or not frame.taken.e.any():
             return
-        pushes = self.outlook.projection.project(frame.learner.pushes(frame.taken, frame.samples))
+        pushes = self.plot_axes.projection.project(frame.learner.pushes(frame.taken, frame.samples))
         path = at((0, 0), pushes.cumsum(axis=0))
         if not ((low <= path) & (path <= high)).all():
             shrink = min(1.0, float((0.7 * (high - low) / np.ptp(path, axis=0)).min()))
@@ -250,10 +250,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         verdict = found and found.verdict
         pocket, c = frame.state.pocket, look.colours
         if isinstance(verdict, Separable) and self.shows("widest"):
-            line = None if self.outlook.follows_model else self.line
+            line = None if self.plot_axes.follows_model else self.line
             evidence.draw_margin(drawing, frame, verdict, line, self.scene.view.digits)
         if isinstance(verdict, Inseparable) and self.shows("proof"):
-            evidence.draw_proof(drawing, frame, verdict, self.outlook.projection)
+            evidence.draw_proof(drawing, frame, verdict, self.plot_axes.projection)
         if self.shows("pocket") and pocket.wrong < frame.metrics.wrong_count:
             drawing.under.append(
                 Segments(self.line(pocket.weights), c.of_class(2), 2, tag="pocket")

@@ -7,7 +7,7 @@ import numpy as np
 from gui.perceptron.labels import groups
 from gui.perceptron.plane import EDGE_ON
 from gui.plots import samples
-from gui.plots.axes import Outlook, edge_on
+from gui.plots.axes import PlotAxes, edge_on
 from gui.plots.geometry import cut_box, half_plane
 from gui.plots.shapes import Polygon, Shape, key
 from gui.plots.space import CORNERS, EDGES, Space
@@ -20,7 +20,7 @@ MOST_CLASSES = 12  # whose borders are drawn
 
 
 class PerceptronSpace(Space[PerceptronFrame]):
-    glides = True
+    animates = True
 
     def groups(self) -> list[samples.Group]:
         return groups(self.scene.frame.experiment)
@@ -29,12 +29,12 @@ class PerceptronSpace(Space[PerceptronFrame]):
         learner = self.scene.frame.learner
         return _(EDGE_ON) if len(learner.data.features) > 3 and not learner.multiclass else ""
 
-    def true_outlook(self) -> Outlook:
+    def true_axes(self) -> PlotAxes:
         frame = self.scene.drawn
         return edge_on(frame.experiment, frame.learner.split(frame.state.weights)[1], 3)
 
     def _plane(self, weights: Floats) -> tuple[float, Floats]:
-        return self.outlook.projection.cut(*self.scene.frame.learner.split(weights))
+        return self.plot_axes.projection.cut(*self.scene.frame.learner.split(weights))
 
     def _face(self, weights: Floats, shift: float = 0) -> Floats:
         """Return the corners, in order, of the part of a plane that lies within the box."""

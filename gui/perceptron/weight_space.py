@@ -12,7 +12,7 @@ from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rou
 from gui.plots.shapes import Arrow, Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import Handling, View
+from gui.widgets.view import PlotState, View
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron.landscape import Landscape
@@ -37,7 +37,7 @@ def contours(points: Floats, heights: Floats, levels: Floats) -> Floats:
 class WeightSpace(View[PerceptronFrame]):
     key = "cost"
     title = N_("Weight space")
-    glides = True
+    animates = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,11 +55,11 @@ class WeightSpace(View[PerceptronFrame]):
         learning = len(experiment.data.features) + (settings.bias and settings.train_bias)
         return learning >= 2 and not settings.has_unit_per_class
 
-    def handling(self) -> Handling:
-        return Handling(self.scene.experiment, self.plot.corners)
+    def plot_state(self) -> PlotState:
+        return PlotState(self.scene.experiment, self.plot.corners)
 
-    def resume(self, handling: Handling) -> None:
-        self.plot.resumed = handling.corners
+    def resume(self, plot_state: PlotState) -> None:
+        self.plot.resumed = plot_state.corners
 
     def _choose_pair(self) -> list[int]:
         """Return the places of the two weights on the axes. A fixed bias is not on offer."""
@@ -69,8 +69,8 @@ class WeightSpace(View[PerceptronFrame]):
         first = int(inputs.is_bias(places[0]) and len(places) > 2)
         names = [to_plain(inputs.weight(i)) for i in places]
         across, up = self.axes.offer(names, self.scene.view.pair, (first, first + 1))
-        self.axes.setVisible(self.roomy and self.interactive and len(places) > 2)
-        self.plot.name_axes(names[across], names[up], self.roomy)
+        self.axes.setVisible(self.is_large and self.interactive and len(places) > 2)
+        self.plot.name_axes(names[across], names[up], self.is_large)
         return [places[across], places[up]]
 
     def draw(self) -> None:
@@ -82,7 +82,7 @@ class WeightSpace(View[PerceptronFrame]):
             np.array([weights[pair] for weights in each.trail]) * self._signs
             for each in (frame, self.scene.drawn)
         )
-        self._frame(whole, (data.title, not len(data), pair, self._signs.tolist(), self.roomy))
+        self._frame(whole, (data.title, not len(data), pair, self._signs.tolist(), self.is_large))
         landscape, corners = Landscape.of(learner, weights, pair), self.plot.corners
         box, grid = rectangle(corners), self.plot.grid_points(CELLS)
         cost, count = np.nan_to_num(landscape.cost(grid)), len(landscape.offsets)
@@ -134,7 +134,7 @@ class WeightSpace(View[PerceptronFrame]):
             key("●", c.accent, _("path")),
         ]
         texts = [legend(keys)]
-        if self.roomy:
+        if self.is_large:
             texts.append(escape(" ".join(self._remarks(landscape))))
         self.legend.say("<br>".join(texts))
 

@@ -21,13 +21,13 @@ from models.run.snapshot import ViewState
 from models.working.markup import indexed, to_plain
 
 Axes = tuple[int, ...]
-SURVEYED = 10_000  # This many samples settle the direction of the widest spread.
+MOST_FOR_PCA = 10_000  # This many samples settle the direction of the widest spread.
 PCA = -1
 TRUE_SIDES = -2  # In this view, every sample is on its true side.
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class PlotAxes:
     projection: Projection
     places: Floats  # Each sample has a row.
     names: tuple[str, ...]  # Each axis has one.
@@ -59,7 +59,7 @@ def feature_axes(data: Dataset, view: ViewState) -> list[int]:
     return list(dict.fromkeys([*chosen, 0, 1, 2]))[:3]
 
 
-def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook:
+def plot_axes(experiment: Experiment, view: ViewState, dimensions: int) -> PlotAxes:
     data, settings, language = experiment.data, experiment.settings, current_language()
     if view.pca and len(data.features) > 2:
         return _on_components(data, settings.scaling, dimensions, language)
@@ -68,37 +68,37 @@ def outlook(experiment: Experiment, view: ViewState, dimensions: int) -> Outlook
 
 
 @lru_cache(maxsize=6)  # The language is in the key, as the axes' names are translated.
-def _on_components(data: Dataset, scaling: str, count: int, _language: str) -> Outlook:
+def _on_components(data: Dataset, scaling: str, count: int, _language: str) -> PlotAxes:
     x, name = scaled(data, scaling).x, _("PC{number} ({share:.0%} of the variance)")
     components = principal_components(x, count)
     projection = Projection.through_mean(x, components.directions)
     names = (name.format(number=i, share=share) for i, share in enumerate(components.shares, 1))
-    return Outlook(projection, projection.project(x), tuple(names))
+    return PlotAxes(projection, projection.project(x), tuple(names))
 
 
 @lru_cache(maxsize=6)
-def _on_features(data: Dataset, scaling: str, axes: Axes, letter: str, _language: str) -> Outlook:
+def _on_features(data: Dataset, scaling: str, axes: Axes, letter: str, _language: str) -> PlotAxes:
     scale, count = scaled(data, scaling), len(data.features)
     projection = Projection.on_features(scale.x, axes)
     names = tuple(feature_with_symbol(data, i, letter) if i < count else "" for i in axes)
     known = list(zip(scale.offset.tolist(), scale.unit.tolist(), strict=True))
     units = tuple(known[i] if i < count else (0.0, 1.0) for i in axes)
-    return Outlook(projection, projection.project(scale.x), names, units=units)
+    return PlotAxes(projection, projection.project(scale.x), names, units=units)
 
 
 @lru_cache(maxsize=4)
 def _spread(data: Dataset, scaling: str) -> tuple[Floats, Components]:
-    x = scaled(data, scaling).x[:: len(data) // SURVEYED + 1]
+    x = scaled(data, scaling).x[:: len(data) // MOST_FOR_PCA + 1]
     return mean(x), principal_components(x, 4)
 
 
-def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> Outlook:
+def edge_on(experiment: Experiment, normal: Floats, dimensions: int) -> PlotAxes:
     """Return the view along a hyperplane, in which each sample is on its true side."""
     centre, components = _spread(experiment.data, experiment.settings.scaling)
     projection = Projection.through(centre, components.edge_on(normal, dimensions))
     places = projection.project(experiment.scaled.x)
     names = edge_on_names(experiment.settings.symbols.weight)
-    return Outlook(projection, places, names[:dimensions], follows_model=True)
+    return PlotAxes(projection, places, names[:dimensions], follows_model=True)
 
 
 def edge_on_names(weight: str) -> tuple[str, ...]:
@@ -112,12 +112,12 @@ def edge_on_names(weight: str) -> tuple[str, ...]:
 
 def by_answer(
     experiment: Experiment, name: str, answer: Callable[[Floats], Floats], answers: Floats
-) -> Outlook:
+) -> PlotAxes:
     """Return the view with the model's answer across and the first principal component up."""
     pca = _on_components(experiment.data, experiment.settings.scaling, 2, current_language())
     projection = Projection(pca.projection.basis[::-1], pca.projection.anchor)
     places = np.column_stack([answers, pca.places[:, 0]])
-    return Outlook(projection, places, (name, pca.names[0]), follows_model=True, answer=answer)
+    return PlotAxes(projection, places, (name, pca.names[0]), follows_model=True, answer=answer)
 
 
 def _axis_combos(choose: Callable[[int, int], None], count: int, letters: int) -> list[Combo]:

@@ -31,7 +31,7 @@ def _place(event: QMouseEvent) -> Floats:
 def _scale_of(surface: QWidget) -> float:
     """Return the scale of shapes: the text's, or in a presented view one that suits its room."""
     view = surface.parentWidget()
-    if not isinstance(view, View) or view.interactive or not view.roomy:
+    if not isinstance(view, View) or view.interactive or not view.is_large:
         return look.scale
     across, down = surface.width() / USUAL_ROOM[0], surface.height() / USUAL_ROOM[1]
     if isinstance(surface, Canvas):  # A diagram has to fit, and so may shrink too.
@@ -204,15 +204,15 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         across, up = (low + (np.arange(count)[:, None] + 0.5) / count * (high - low)).T
         return np.stack(np.meshgrid(across, up), axis=-1)
 
-    def name_axes(self, across: str, up: str, roomy: bool = True) -> None:
+    def name_axes(self, across: str, up: str, is_large: bool = True) -> None:
         """Name the axes. Where room is short, only their symbols are written, inside the plot."""
-        if (across, up, roomy) != self._titles:
-            self._titles = across, up, roomy
+        if (across, up, is_large) != self._titles:
+            self._titles = across, up, is_large
             style = {"color": look.colours.muted, "font-size": f"{look.px(12)}px"}
-            self.setLabel("bottom", escape(across) if roomy else "", **style)
-            self.setLabel("left", escape(up) if roomy else "", **style)
-            self.getAxis("bottom").setHeight(look.px(36 if across and roomy else 18))
-            self.getAxis("left").setWidth(look.px(56 if up and roomy else 38))
+            self.setLabel("bottom", escape(across) if is_large else "", **style)
+            self.setLabel("left", escape(up) if is_large else "", **style)
+            self.getAxis("bottom").setHeight(look.px(36 if across and is_large else 18))
+            self.getAxis("left").setWidth(look.px(56 if up and is_large else 38))
             for side in ("bottom", "left"):
                 self.getAxis(side).resizeEvent()  # This centres the new title.
             self._on_moved()
@@ -253,8 +253,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for _spacing, ticks in self.getAxis("left").tickValues(bottom, top, box.height() or 1)[:1]:
             lines += [((left, y), (right, y)) for y in ticks]
         shapes: list[Shape] = [Segments(at(lines), faded(look.colours.line, 0.6))]
-        across, up, roomy = self._titles
-        if not roomy:
+        across, up, is_large = self._titles
+        if not is_large:
             title = partial(Text, colour=look.colours.muted)
             shapes += [
                 title(at((right, bottom)), axis_symbol(across), anchor=(1, 1), offset=(-3, -1)),

@@ -47,7 +47,7 @@ class Chart:
     def colour(place: int) -> str:
         return look.colours.of_class(place) if place else look.colours.accent
 
-    def show(self, curves: list[Curve], last: float, roomy: bool, digits: int) -> None:
+    def show(self, curves: list[Curve], last: float, is_large: bool, digits: int) -> None:
         self.plot.setVisible(bool(curves))
         self.legend.setVisible(bool(curves))
         if not curves:
@@ -68,7 +68,7 @@ class Chart:
             keys.append(key("━", colour, stated(curve.label, curve.now, digits)))
             bounds.append(points)
         self.plot.frame_points(at(*bounds), 0.05, equal=False)
-        self.plot.name_axes(_("epochs") if roomy else "", "", roomy)
+        self.plot.name_axes(_("epochs") if is_large else "", "", is_large)
         self.plot.over.show_shapes(shapes)
         self.legend.say(legend(keys))
 
@@ -137,8 +137,8 @@ class Curves(View[FrameT]):
         alone = self.scene.view.chart
         if alone is not None and alone < len(charts) and charts[alone]:
             charts = [charts[alone]]
-        charts = charts[: 4 if self.roomy else 2]
+        charts = charts[: 4 if self.is_large else 2]
         last = active_steps(self.scene.summary) / frame.learner.clock.per_epoch
         for i, chart in enumerate(self.charts):
             curves = charts[i] if i < len(charts) else []
-            chart.show(curves, last, self.roomy, self.scene.view.digits)
+            chart.show(curves, last, self.is_large, self.scene.view.digits)

@@ -66,7 +66,7 @@ class NetworkDiagram(Diagram[FrameT]):
 
     key = "network"
     title = N_("Network")
-    glides = True
+    animates = True
     signalling: ClassVar[tuple[str, ...]]
 
     def shows_motion(self, motion: Motion) -> bool:
@@ -81,7 +81,7 @@ class NetworkDiagram(Diagram[FrameT]):
         index, done = motion.leg(len(crossed))
         starts, ends = crossed[index][::2], crossed[index][1::2]
         places = starts + (ends - starts) * done
-        size = (13 if self.roomy else 9) * (1 if len(places) <= FEW_SIGNALS else 0.55)
+        size = (13 if self.is_large else 9) * (1 if len(places) <= FEW_SIGNALS else 0.55)
         return [
             Dots(places, size * 2, faded(c.accent, 0.25)),
             Dots(places, size, c.accent, c.card, 1, tag="signal"),

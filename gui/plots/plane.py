@@ -11,14 +11,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from gui.plots import samples
-from gui.plots.axes import AxisChooser, Outlook, outlook
+from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds, rounded
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
 from gui.widgets.theme import look
-from gui.widgets.view import FrameT, Handling, Scene, View
+from gui.widgets.view import FrameT, PlotState, Scene, View
 from models.language import N_, _
 from models.numeric import Floats, Ints, Mask
 from models.run.experiment import Experiment
@@ -29,7 +29,7 @@ LEAST_FILLED = 0.2  # Samples that span less of the view than this are framed an
 SLICE = N_("A slice at the mean of the other features: a sample may seem to be on the wrong side.")
 
 
-class Switchable(NamedTuple):
+class LayerOption(NamedTuple):
     label: str
     default: bool
 
@@ -61,11 +61,11 @@ class Drawing:
 class DataPlane(View[FrameT]):
     key = "plane"
     title = N_("Data")
-    layers: ClassVar[dict[str, Switchable]] = {}
-    discreet = True
-    glides = True
-    telling: ClassVar[tuple[str, ...]] = ()  # These layers would give a quiz away.
-    sliced: ClassVar[tuple[str, ...]] = ()  # Only chosen axes can show these layers.
+    layers: ClassVar[dict[str, LayerOption]] = {}
+    quiz_safe = True
+    animates = True
+    quiz_hidden: ClassVar[tuple[str, ...]] = ()  # These layers would give a quiz away.
+    needs_axes: ClassVar[tuple[str, ...]] = ()  # Only chosen axes can show these layers.
     sample_opacity = 1.0
     probe_view = "network"  # A tried input is best watched in this view.
     flattened: ClassVar[str]  # This remark is shown when there are more than two features.
@@ -87,10 +87,10 @@ class DataPlane(View[FrameT]):
         fit = button(_("Fit"), self.fit, _("Bring all samples back into view."), "tool")
         self._bar = boxed(FlowLayout(*self.tools.widgets, *self.axes.widgets, layers, fit))
         self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
-        self._framed: tuple[object, Outlook] | None = None
-        self._looked: tuple[Scene[FrameT], Outlook] | None = None
-        self._true: tuple[Experiment, Floats, Outlook] | None = None
-        self._placed: tuple[Outlook, Floats] | None = None
+        self._framed: tuple[object, PlotAxes] | None = None
+        self._looked: tuple[Scene[FrameT], PlotAxes] | None = None
+        self._true: tuple[Experiment, Floats, PlotAxes] | None = None
+        self._placed: tuple[PlotAxes, Floats] | None = None
         self._keys: list[str] = []
         self._samples_drawn: object = None
         self.plot.grab_at = self._grab
@@ -99,13 +99,13 @@ class DataPlane(View[FrameT]):
         self.plot.hovered.connect(self._hover)
         self.plot.clicked.connect(self._click)
 
-    def handling(self) -> Handling:
+    def plot_state(self) -> PlotState:
         in_hand = self.tools.tool, self.tools.kind
-        return Handling(self.scene.experiment, self.plot.corners, in_hand)
+        return PlotState(self.scene.experiment, self.plot.corners, in_hand)
 
-    def resume(self, handling: Handling) -> None:
-        self.plot.resumed, tools = handling.corners, self.tools
-        tools.tool, tools.kind = handling.tool
+    def resume(self, plot_state: PlotState) -> None:
+        self.plot.resumed, tools = plot_state.corners, self.tools
+        tools.tool, tools.kind = plot_state.tool
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.experiment)
@@ -118,7 +118,7 @@ class DataPlane(View[FrameT]):
         """Return the title of a view with every sample on its true side, if there is one now."""
         return ""
 
-    def true_outlook(self) -> Outlook:
+    def true_axes(self) -> PlotAxes:
         """Return the view that `true_view` names, under the weights as they are drawn."""
         raise NotImplementedError
 
@@ -133,24 +133,24 @@ class DataPlane(View[FrameT]):
         return at([])
 
     @property
-    def outlook(self) -> Outlook:
+    def plot_axes(self) -> PlotAxes:
         if not (self._looked and self._looked[0] is self.scene):
             self._looked = self.scene, self._find_outlook()
         return self._looked[1]
 
-    def _find_outlook(self) -> Outlook:
+    def _find_outlook(self) -> PlotAxes:
         experiment, weights = self.scene.experiment, self.scene.drawn.state.weights
         if self.scene.view.chose_axes or not self._true_view_on_offer():
-            return outlook(experiment, self.scene.view, 2)
+            return plot_axes(experiment, self.scene.view, 2)
         known = self._true
         if not (known and known[0] is experiment and np.array_equal(known[1], weights)):
-            self._true = known = experiment, weights, self.true_outlook()
+            self._true = known = experiment, weights, self.true_axes()
         return known[2]
 
     @property
     def places(self) -> Floats:
         """Return the places of the training rows, and then those of the test rows."""
-        view, experiment = self.outlook, self.scene.experiment
+        view, experiment = self.plot_axes, self.scene.experiment
         if not experiment.data.test:
             return view.places
         if not (self._placed and self._placed[0] is view):
@@ -164,8 +164,8 @@ class DataPlane(View[FrameT]):
     def places_of(self, chosen: Ints) -> Floats:
         """Return the places of some of the frame's samples, even after an edit of the data."""
         if self.scene.stale:
-            return self.outlook.place(self.scene.frame.learner.x[chosen])
-        return self.outlook.places[chosen]
+            return self.plot_axes.place(self.scene.frame.learner.x[chosen])
+        return self.plot_axes.places[chosen]
 
     def mark_wrong(self, drawing: Drawing, wrong: Mask) -> None:
         places = self.places_of(samples.ringed(wrong))
@@ -181,20 +181,20 @@ class DataPlane(View[FrameT]):
         return self.scene.frame.experiment.data.features == self.scene.experiment.data.features
 
     def allows(self, layer: str) -> bool:
-        if self.scene.quiz and layer in self.telling:
+        if self.scene.quiz and layer in self.quiz_hidden:
             return False
-        return not (layer in self.sliced and self.outlook.follows_model)
+        return not (layer in self.needs_axes and self.plot_axes.follows_model)
 
     def shows(self, layer: str) -> bool:
         return self.allows(layer) and self.scene.view.layers.get(layer, self.layers[layer].default)
 
     def draw(self) -> None:
-        scene, view = self.scene, self.outlook
+        scene, view = self.scene, self.plot_axes
         data = scene.experiment.data
-        self._bar.setVisible(self.roomy and self.interactive)
+        self._bar.setVisible(self.is_large and self.interactive)
         self.axes.offer(scene.experiment, scene.view, self._true_view_on_offer())
         self.tools.refresh()
-        self.plot.name_axes(view.names[0], view.names[1], self.roomy)
+        self.plot.name_axes(view.names[0], view.names[1], self.is_large)
         self.plot.read_axes(view.readings)
         self._draw_samples(view)
         drawing = self.overlay() if self.fits else Drawing()
@@ -213,34 +213,34 @@ class DataPlane(View[FrameT]):
             layer.show_shapes(shapes)
             layer.setOpacity(STALE_OPACITY if scene.dimmed else 1)
         lines = [legend(self._keys + drawing.keys)]
-        if self.roomy:
+        if self.is_large:
             lines.append(escape(" ".join(self._remarks(drawing))))
         self.legend.say("<br>".join(filter(None, lines)))
 
     def _remarks(self, drawing: Drawing) -> list[str]:
         data, remarks = self.scene.experiment.data, list(drawing.remarks)
-        if self.outlook.follows_model:
+        if self.plot_axes.follows_model:
             remarks += samples.thinning_remarks(len(data))
         elif len(data.features) > 2:
             remarks.insert(0, _(self.flattened))
         return remarks + self.tools.remarks() if self._bar.isVisible() else remarks
 
-    def _draw_samples(self, view: Outlook) -> None:
+    def _draw_samples(self, view: PlotAxes) -> None:
         experiment, data = self.scene.experiment, self.scene.experiment.data
-        drawn = view, experiment.settings.positive, self.colouring(), self.roomy
+        drawn = view, experiment.settings.positive, self.colouring(), self.is_large
         if drawn != self._samples_drawn:
             self._samples_drawn, groups = drawn, self.groups()
             self._keys = samples.keys(groups) + samples.hollow_keys(data)
             if view.follows_model:
                 groups = samples.thinned(groups, len(view.places))
-            scale = 1 if self.roomy else 0.65
+            scale = 1 if self.is_large else 0.65
             shapes = samples.dots(groups, view.places, self.sample_opacity, scale)
             shapes += samples.hollow(groups, data, self.places[len(data) :], scale)
-            shapes += samples.names(data, view.places, 1 if self.roomy else 0.3)
+            shapes += samples.names(data, view.places, 1 if self.is_large else 0.3)
             self.plot.steady.show_shapes(shapes)
         if (self._framed and self._framed[1] is view) or self.plot.dragging:
             return
-        subject = data.title, data.features, view.names, self.roomy
+        subject = data.title, data.features, view.names, self.is_large
         same = self._framed and self._framed[0] == subject and not view.follows_model
         if not (same and (self.tools.made is experiment.source or self._well_framed(self.places))):
             self.fit()
@@ -259,7 +259,7 @@ class DataPlane(View[FrameT]):
             places = at(places, self.landmarks())
         places = places if len(places) else at((0, 0), (1, 1))
         padding = 0.4 if len(self.places) <= samples.MOST_NAMED else 0.07
-        self.plot.frame_points(places, padding, equal=not self.outlook.answer)
+        self.plot.frame_points(places, padding, equal=not self.plot_axes.answer)
 
     def _tick_layers(self) -> None:
         for action, name in zip(self._layers.actions(), self.layers, strict=True):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.axes import Outlook
+from gui.plots.axes import PlotAxes
 from gui.plots.canvas import Plot
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import Drawing
@@ -67,9 +67,9 @@ def within_bands(data: Dataset, classes: Ints, clearness: Floats) -> Floats:
     return np.asarray(starts[classes] + 0.1 + 0.8 * clearness)
 
 
-def unnumbered(outlook: Outlook) -> Outlook:
+def unnumbered(plot_axes: PlotAxes) -> PlotAxes:
     """Return the view with no numbers along the bands, where they would be taken for outputs."""
-    return replace(outlook, units=((0.0, 0.0), *outlook.readings[1:]))
+    return replace(plot_axes, units=((0.0, 0.0), *plot_axes.readings[1:]))
 
 
 def band_ends(bands: list[Band], places: Floats) -> Floats:

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.axes import AxisChooser, Outlook, outlook
+from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
@@ -61,23 +61,23 @@ class Space(Diagram[FrameT]):
         """Return the title of a view with every sample on its true side, if the model needs one."""
         return ""
 
-    def true_outlook(self) -> Outlook:
+    def true_axes(self) -> PlotAxes:
         raise NotImplementedError
 
     def _look(self) -> Floats:
         """Choose the outlook, and return the bounds of the samples in it."""
         frame, view = self.scene.frame, self.scene.view
         if self.true_view() and not view.chose_axes:
-            self.outlook = self.true_outlook()
+            self.plot_axes = self.true_axes()
         else:
-            self.outlook = outlook(frame.experiment, view, 3)
-        self._tests = self.outlook.test_places(frame.experiment)
-        places = np.vstack([self.outlook.places, self._tests])
+            self.plot_axes = plot_axes(frame.experiment, view, 3)
+        self._tests = self.plot_axes.test_places(frame.experiment)
+        places = np.vstack([self.plot_axes.places, self._tests])
         return bounds(places if len(places) else CORNERS)
 
     def wrong_rings(self, wrong: Mask) -> Shape:
-        places = self.to_canvas(self.outlook.places[samples.ringed(wrong)])
-        return samples.rings(places, len(wrong) * (1 if self.roomy else 8), "wrong")
+        places = self.to_canvas(self.plot_axes.places[samples.ringed(wrong)])
+        return samples.rings(places, len(wrong) * (1 if self.is_large else 8), "wrong")
 
     def to_canvas(self, places: Floats) -> Floats:
         return self._from_box((places - self.centre) / self.half)
@@ -88,8 +88,8 @@ class Space(Diagram[FrameT]):
     def shapes(self, width: float, height: float) -> list[Shape]:
         extent = self._look()
         low, high = extent / 2
-        scene, view, c = self.scene, self.outlook, look.colours
-        self._bar.setVisible(self.roomy and self.interactive)
+        scene, view, c = self.scene, self.plot_axes, look.colours
+        self._bar.setVisible(self.is_large and self.interactive)
         self.axes.offer(scene.frame.experiment, scene.view, self.true_view())
         self.centre, self.half = low + high, np.where(high > low, (high - low) * 1.15, 1.0)
         self.turn.setValue(scene.view.angles[0])
@@ -99,7 +99,7 @@ class Space(Diagram[FrameT]):
         away = np.array([np.sin(turn), 0, np.cos(turn)])
         up = np.array([0, np.cos(tilt), 0]) + np.sin(tilt) * away
         self.camera = np.array([right, -up, np.cross(right, up)])  # The last points away.
-        self._zoom = min(width, height + 20 if self.roomy else height) / 3.7
+        self._zoom = min(width, height + 20 if self.is_large else height) / 3.7
         self._middle = np.array([width, height]) / 2
         data, groups = scene.frame.experiment.data, self.groups()
         drawn = samples.thinned(groups, len(data))
@@ -114,7 +114,7 @@ class Space(Diagram[FrameT]):
 
         def dots(mask: Mask) -> list[Shape]:
             parts = [replace(g, members=g.members[mask[g.members]]) for g in drawn]
-            return samples.dots(parts, places, scale=1 if self.roomy else 0.6)
+            return samples.dots(parts, places, scale=1 if self.is_large else 0.6)
 
         box = Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55))
         shapes = [box, *self._axes(view, extent)]
@@ -123,9 +123,9 @@ class Space(Diagram[FrameT]):
             place = self.to_canvas(every[k])
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
         shapes += [*dots(~front), *solids, *dots(front)]
-        shapes += samples.hollow(groups, data, tests, 1 if self.roomy else 0.6)
+        shapes += samples.hollow(groups, data, tests, 1 if self.is_large else 0.6)
         lines = [legend(samples.keys(groups) + samples.hollow_keys(data) + keys)]
-        if self.roomy:
+        if self.is_large:
             shapes += samples.names(data, places)
             remarks = [_("Drag to turn it."), *samples.thinning_remarks(len(data))]
             if len(data.features) > 3 and not view.follows_model:
@@ -134,7 +134,7 @@ class Space(Diagram[FrameT]):
         self.caption.say("<br>".join(filter(None, lines)))
         return shapes
 
-    def _axes(self, view: Outlook, extent: Floats) -> list[Shape]:
+    def _axes(self, view: PlotAxes, extent: Floats) -> list[Shape]:
         """Return the axes, each with its name and the lowest and highest value of the samples."""
         shapes: list[Shape] = []
         for axis, name in enumerate(view.names):
@@ -146,12 +146,12 @@ class Space(Diagram[FrameT]):
             ends = self._from_box(np.array([start, start + 2 * along]))
             shapes.append(Segments(ends, look.colours.muted))
             place = self._from_box(start + along + 1.8 * outwards)
-            text = shortened(name.split(" (")[0], 18) if self.roomy else axis_symbol(name)
+            text = shortened(name.split(" (")[0], 18) if self.is_large else axis_symbol(name)
             shapes.append(Text(place, text, look.colours.ink, 12, backed=True))
             offset, unit = view.readings[axis]
             low, high = extent[:, axis]
             lowest, highest = range_ends(offset + unit * low, offset + unit * high)
-            for end, value in {low: lowest, high: highest}.items() if self.roomy else ():
+            for end, value in {low: lowest, high: highest}.items() if self.is_large else ():
                 share = (end - self.centre[axis]) / self.half[axis]
                 place = self._from_box(start + (1 + share) * along + outwards * 0.7)
                 shapes.append(Text(place, value, look.colours.muted, 10, tag="end"))

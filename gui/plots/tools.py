@@ -136,7 +136,7 @@ class Toolbox:
 
     def hover(self, point: Floats) -> None:
         if self.tool is Tool.TRY and not self._pinned:
-            view = self._plane.outlook
+            view = self._plane.plot_axes
             if not view.answer:
                 self._try(self._plane.scene.experiment.scaled.to_raw(view.projection.lift(point)))
             elif (k := self._plot.nearest(view.places, point, np.inf)) is not None:

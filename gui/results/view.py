@@ -111,7 +111,7 @@ class Results(View[AnyFrame]):
         """Enlarge a confusion matrix, or any small table that is presented, to fill its room."""
         rows, names = table.content.rows + 1, table.content.columns
         across, tall = self.width() / look.scale / (len(names) + 1), 24.0
-        if is_matrix or (self.roomy and not self.interactive and not table.lists):
+        if is_matrix or (self.is_large and not self.interactive and not table.lists):
             room = min((self.height() / look.scale - 110) / rows, across / 2)
             tall = min(max(room, 24), 44 if self.interactive else 72)
         size = max(min(tall * 0.42, across / (0.6 * max(map(len, names), default=0) + 1)), 13)
@@ -141,7 +141,7 @@ class Results(View[AnyFrame]):
         return [f"<b>{escape(name)}:</b> {escape(', '.join(said))}" for name, said in parts.items()]
 
     def _fit_caption(self) -> None:
-        most = self.fontMetrics().lineSpacing() * CAPTION_LINES * (3 if self.roomy else 1)
+        most = self.fontMetrics().lineSpacing() * CAPTION_LINES * (3 if self.is_large else 1)
         needed = math.ceil(self.caption.document().size().height())
         self.caption.setFixedHeight(min(needed, most) + 2)
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui.shell.preferences import home
 from gui.shell.window import Window
-from gui.widgets.controls import complain
+from gui.widgets.controls import show_error
 from gui.widgets.theme import make_application
 from models.disk import same_file
 from models.language import _
@@ -48,7 +48,7 @@ class ErrorReporter(QObject):
                 "The details are in {file}."
             )
             error = details.strip().splitlines()[-1]
-            complain(self._window, text.format(error=error, file=self._file), details)
+            show_error(self._window, text.format(error=error, file=self._file), details)
 
 
 class FileOpenFilter(QObject):

@@ -16,7 +16,7 @@ from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
 from gui.shell.unsaved import ask_which_to_save, work_name
 from gui.widgets.chooser import FileChooser, file_stem
-from gui.widgets.controls import ask, complain, run_dialog
+from gui.widgets.controls import ask, run_dialog, show_error
 from gui.widgets.names import dropped_rows_text
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
@@ -51,7 +51,7 @@ class Documents:
         try:
             yield
         except InputError as error:
-            complain(self._window, readable(str(error)))
+            show_error(self._window, readable(str(error)))
         except Cancelled:
             pass
 
@@ -139,7 +139,7 @@ class Documents:
     def choose_file(self, work: Work) -> Path:
         title = _("Save “{name}”").format(name=work_name(work))
         if isinstance(work.snapshot, lesson.Lesson):
-            stem = Path(work.document.name).stem or lesson.spoken(work.snapshot.title)
+            stem = Path(work.document.name).stem or lesson.localized(work.snapshot.title)
             return self._chooser.to_save(title, {_("Lessons"): lesson.SUFFIX}, stem)
         stem = file_stem(work.document, work.snapshot.experiment.data)
         return self._chooser.to_save(title, {_("Experiments"): chalk.SUFFIX}, stem)

@@ -134,7 +134,7 @@ class Recovery(QObject):
 
 def _both_ways(stage: lesson.Stage) -> list[lesson.Stage]:
     """Return a stage that was changed on screen without the changes, and then with them."""
-    title = _("{title} (changed on screen)").format(title=lesson.spoken(stage.title)).strip()
+    title = _("{title} (changed on screen)").format(title=lesson.localized(stage.title)).strip()
     changed = replace(stage, title=lesson.reworded(stage.title, title))
     return [stage.reverted(), changed] if stage.original else [stage]
 

@@ -13,7 +13,7 @@ from gui.widgets.names import data_facts, data_title
 from gui.widgets.theme import look
 from models.language import N_, _, ngettext
 from models.storage.history import Location, Work
-from models.storage.lesson import Lesson, spoken
+from models.storage.lesson import Lesson, localized
 from models.storage.saving import own_file
 
 LOCATIONS = {
@@ -27,7 +27,7 @@ DISCARD = 2  # This is a dialog's result, beside Rejected and Accepted.
 
 def work_name(work: Work) -> str:
     if isinstance(saved := work.snapshot, Lesson):
-        kind, title = _("Lesson"), spoken(saved.title)
+        kind, title = _("Lesson"), localized(saved.title)
     else:
         kind, title = _(TABS[saved.experiment.model.name].title), data_title(saved.experiment.data)
     where = f" ({_(LOCATIONS[work.location])})" if work.location in LOCATIONS else ""

@@ -29,15 +29,15 @@ from gui.shell.preferences import Preferences
 from gui.shell.projector import Projector
 from gui.shell.recovery import Recovery
 from gui.widgets.chooser import FileChooser, document_title, local_path
-from gui.widgets.controls import boxed, button, column, complain, row
+from gui.widgets.controls import boxed, button, column, row, show_error
 from gui.widgets.grid import Grid
-from gui.widgets.theme import dress, look
-from gui.widgets.view import Handling
+from gui.widgets.theme import apply_style_sheet, look
+from gui.widgets.view import PlotState
 from gui.workbench.pen import PenTool
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
 from models.language import _
-from models.storage.lesson import spoken
+from models.storage.lesson import localized
 
 PRESENTING_SCALE = 1.35 / 720  # It is multiplied by the screen's height.
 FIRST_SIZE = QSize(1366, 768)
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self.editor: TableEditor | None = None
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
-        self._handlings: dict[str, dict[str, Handling]] = {}  # They wait for new benches.
+        self._handlings: dict[str, dict[str, PlotState]] = {}  # They wait for new benches.
         tabs.guides += [self.lessons, self.quiz]
         FocusKeyFilter(self)
         self.setAcceptDrops(True)
@@ -115,7 +115,7 @@ class Window(QMainWindow):
     def _build(self) -> None:
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
         self.preferences.apply(magnified if self.presenting else 1)
-        dress(self)
+        apply_style_sheet(self)
         self.menus = menus = MenuBar(self, self.perform, menus_of(self))
         self.tab_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tab_bar.setAccessibleName(_("Models"))
@@ -218,7 +218,10 @@ class Window(QMainWindow):
         """Update the menus and the title, which names what Save would save."""
         session, lessons = self.tabs.session, self.lessons
         if lessons.lesson and self.writer.writing:
-            title, unsaved = lessons.document.name or spoken(lessons.lesson.title), lessons.unsaved
+            title, unsaved = (
+                lessons.document.name or localized(lessons.lesson.title),
+                lessons.unsaved,
+            )
         else:
             title = document_title(session.document, session.experiment.data)
             unsaved = session.history.current.unsaved
@@ -247,7 +250,7 @@ class Window(QMainWindow):
 
     def _report_recovery(self, reason: str) -> None:
         text = _("The copy that guards against a crash cannot be kept, so save your work soon.")
-        complain(self, f"{text}\n\n{reason}")
+        show_error(self, f"{text}\n\n{reason}")
 
     def edit_table(self) -> None:
         if self.editor is None:

@@ -57,12 +57,12 @@ class ClusterTable(View[SomFrame]):
         self.grouping.update()
         tree, clusters = self.grouping.tree, self.grouping.clusters
         for part in (self.canvas, self.advice, self.caption):
-            part.setVisible(self.roomy)
+            part.setVisible(self.is_large)
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
         room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
         tall = (room - 160) / max(self.grid.content.rows, 1)
-        tall = float(np.clip(tall, 18, 44 if self.roomy else 20))
+        tall = float(np.clip(tall, 18, 44 if self.is_large else 20))
         across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
         self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))

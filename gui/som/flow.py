@@ -66,5 +66,5 @@ class FlowChart(Diagram[SomFrame]):
                 Arrow(at((outside, rows[1]), (edge, rows[1])), c.muted, 1.3),
             ]
         caption = _("The right arrow leads to the next input, and the left one to the next epoch.")
-        self.caption.say(caption if self.roomy and online else "")
+        self.caption.say(caption if self.is_large and online else "")
         return shapes

@@ -50,9 +50,9 @@ class MapView(Diagram[SomFrame]):
     def shapes(self, width: float, height: float) -> list[Shape]:
         scene, c = self.scene, look.colours
         direction = QBoxLayout.Direction
-        self.box.setDirection(direction.TopToBottom if self.roomy else direction.LeftToRight)
-        self._aside.setMaximumWidth(2**20 if self.roomy else look.px(170))
-        self._aside.setMinimumWidth(0 if self.roomy else min(look.px(170), self.width() // 2))
+        self.box.setDirection(direction.TopToBottom if self.is_large else direction.LeftToRight)
+        self._aside.setMaximumWidth(2**20 if self.is_large else look.px(170))
+        self._aside.setMinimumWidth(0 if self.is_large else min(look.px(170), self.width() // 2))
         self.grouping.update()
         clusters = self.grouping.clusters
         drawing = self._draw_style(MapArea(scene, width, height, clusters))
@@ -68,8 +68,8 @@ class MapView(Diagram[SomFrame]):
             shapes.append(Dots(places, size, None, c.card, 5))
             shapes.append(Dots(places, size, None, colour, 2.5, tag=tag))
         if (node := focused_node(scene)) is not None:
-            listed = escape(node_summary(scene.frame, node, 24 if self.roomy else 10))
-            caption = f"{caption}<br>{listed}" if self.roomy else listed
+            listed = escape(node_summary(scene.frame, node, 24 if self.is_large else 10))
+            caption = f"{caption}<br>{listed}" if self.is_large else listed
         self.caption.say(caption)
         return shapes
 
@@ -89,7 +89,7 @@ class MapView(Diagram[SomFrame]):
             current = style if feature is None else chosen
             self.features.offer([(style, _("All features")), *each], current)
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
-        self.counts.setVisible(self.roomy and len(counts) > 1)
+        self.counts.setVisible(self.is_large and len(counts) > 1)
         self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
         return STYLES[style][1](area) if feature is None else one_plane(area, feature)
 

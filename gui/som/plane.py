@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.axes import outlook
+from gui.plots.axes import plot_axes
 from gui.plots.geometry import common_part, rectangle
-from gui.plots.plane import DataPlane, Drawing, Grip, Switchable
+from gui.plots.plane import DataPlane, Drawing, Grip, LayerOption
 from gui.plots.samples import Group
 from gui.plots.shapes import Cloud, Dots, Polygon, Segments, Text, at, joined, key, marker
 from gui.som.grouping import Grouping, cluster_name
@@ -49,19 +49,19 @@ class SomPlane(DataPlane[SomFrame]):
     probe_view = "map"
     flattened = N_("A projection: a sample's winner may not look nearest in it.")
     layers: ClassVar = {
-        "mesh": Switchable(N_("Mesh"), True),
-        "trails": Switchable(N_("Trajectories of all nodes"), True),
-        "trail": Switchable(N_("Trajectory of the chosen node"), True),
-        "pull": Switchable(N_("Input, winner and pull"), True),
-        "classes": Switchable(N_("Samples coloured by their class"), True),
-        "winners": Switchable(N_("Samples coloured by their winner"), False),
-        "clusters": Switchable(N_("Samples and nodes coloured by their cluster"), True),
-        "spokes": Switchable(N_("Spokes to the winner"), False),
-        "cells": Switchable(N_("Voronoi cells"), False),
-        "tour": Switchable(N_("Tour along a ring"), True),
+        "mesh": LayerOption(N_("Mesh"), True),
+        "trails": LayerOption(N_("Trajectories of all nodes"), True),
+        "trail": LayerOption(N_("Trajectory of the chosen node"), True),
+        "pull": LayerOption(N_("Input, winner and pull"), True),
+        "classes": LayerOption(N_("Samples coloured by their class"), True),
+        "winners": LayerOption(N_("Samples coloured by their winner"), False),
+        "clusters": LayerOption(N_("Samples and nodes coloured by their cluster"), True),
+        "spokes": LayerOption(N_("Spokes to the winner"), False),
+        "cells": LayerOption(N_("Voronoi cells"), False),
+        "tour": LayerOption(N_("Tour along a ring"), True),
     }
 
-    telling = "classes", "winners", "clusters", "spokes", "cells", "tour"
+    quiz_hidden = "classes", "winners", "clusters", "spokes", "cells", "tour"
 
     def __init__(self) -> None:
         super().__init__()
@@ -113,11 +113,11 @@ class SomPlane(DataPlane[SomFrame]):
         return np.arange(len(lattice)) if len(lattice) <= count else (column + 3 * row) % count
 
     def landmarks(self) -> Floats:
-        return self.outlook.projection.project(self.scene.frame.trail[0])
+        return self.plot_axes.projection.project(self.scene.frame.trail[0])
 
     def overlay(self) -> Drawing:
         frame, c, drawing = self.scene.frame, look.colours, Drawing()
-        project, count = self.outlook.projection.project, len(frame.state.weights)
+        project, count = self.plot_axes.projection.project, len(frame.state.weights)
         nodes = project(self.scene.drawn.state.weights)
         size, chosen = self._node_size(count), focused_node(self.scene)
         if self.shows("cells"):
@@ -147,14 +147,14 @@ class SomPlane(DataPlane[SomFrame]):
         return drawing
 
     def _node_size(self, count: int) -> float:
-        if not self.roomy and count > MOST_NUMBERED_ASIDE:
+        if not self.is_large and count > MOST_NUMBERED_ASIDE:
             return min(node_size(count), 9)
         side = min(self.plot.width(), self.plot.height()) / look.scale
         return node_size(count) * float(np.clip(side / USUAL_SIDE, 1, 1.5))
 
     def _draw_numbers(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
         """Of nodes that cover each other, only the one on top is numbered."""
-        if len(nodes) > (MOST_NUMBERED if self.roomy else MOST_NUMBERED_ASIDE):
+        if len(nodes) > (MOST_NUMBERED if self.is_large else MOST_NUMBERED_ASIDE):
             return
         c, pixels, hidden = look.colours, nodes / self.plot.pixel, np.zeros(len(nodes), dtype=bool)
         for j in [shown.winner, *reversed(range(len(nodes)))]:
@@ -175,7 +175,7 @@ class SomPlane(DataPlane[SomFrame]):
             ]
             drawing.over.append(Cloud.of(shades, "pull"))
             drawing.keys.append(key("◐", c.accent, _("pull h")))
-        x = at([] if shown.x is None else self.outlook.projection.project(shown.x))
+        x = at([] if shown.x is None else self.plot_axes.projection.project(shown.x))
         winner = at([] if shown.winner is None else nodes[shown.winner])
         drawing.over.append(Segments(joined(at(x, winner)), c.accent, 2, dashed=True))
         if len(x) and self.scene.probe is None:
@@ -192,7 +192,7 @@ class SomPlane(DataPlane[SomFrame]):
     def _draw_winners(self, drawing: Drawing, nodes: Floats, chosen: int | None) -> None:
         frame, c = self.scene.frame, look.colours
         learner, winners = frame.learner, frame.metrics.winners
-        places = outlook(frame.experiment, self.scene.view, 2).places
+        places = plot_axes(frame.experiment, self.scene.view, 2).places
         batch_winners = not learner.settings.online and frame.phase == "winner"
         if self.shows("spokes") or batch_winners:
             some = slice(None, None, len(places) // MOST_SPOKES + 1)
@@ -211,7 +211,7 @@ class SomPlane(DataPlane[SomFrame]):
             drawing.keys.append(key("━", c.accent, text))
 
     def _draw_cells(self, drawing: Drawing) -> None:
-        weights, projection = self.scene.drawn.state.weights, self.outlook.projection
+        weights, projection = self.scene.drawn.state.weights, self.plot_axes.projection
         if len(weights) > MOST_CELLS:
             remark = _("Voronoi cells are drawn for up to {count} nodes.")
             drawing.remarks.append(remark.format(count=MOST_CELLS))
@@ -227,7 +227,7 @@ class SomPlane(DataPlane[SomFrame]):
 
     def grips(self) -> list[Grip]:
         frame = self.scene.frame
-        nodes = self.outlook.projection.project(frame.state.weights)
+        nodes = self.plot_axes.projection.project(frame.state.weights)
         move, movable = partial(self._with_node_at, frame), self.tools.can_draw
         return [
             Grip(place, Focus("node", j), partial(move, j) if movable else None)

@@ -49,17 +49,17 @@ class SomCurves(Curves[SomFrame]):
         weights = [self.curve(symbol(letter, i + 1), steps, w, now[i]) for i, w in enumerate(past)]
         name = settings.scaled_name(node_name(j))
         weights[0] = weights[0]._replace(label=f"{name}: {weights[0].label}")
-        if node is not None and not self.roomy:
+        if node is not None and not self.is_large:
             return [error, weights]
         return [error, rates, second_error if settings.nodes > 1 else [], weights]
 
 
 class SomSpace(Space[SomFrame]):
-    glides = True
+    animates = True
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         frame, c = self.scene.drawn, look.colours
-        nodes = self.to_canvas(self.outlook.projection.project(frame.state.weights))
+        nodes = self.to_canvas(self.plot_axes.projection.project(frame.state.weights))
         size = node_size(len(nodes)) * 0.6
         mesh = nodes[frame.learner.lattice.edges.ravel() if frame.learner.rule.uses_lattice else []]
         shapes: list[Shape] = [
@@ -79,10 +79,10 @@ class Network(NetworkDiagram[SomFrame]):
         weights, focus = frame.state.weights, focused_node(self.scene)
         nodes, features = weights.shape
         settings, digits = frame.learner.settings, self.scene.view.digits
-        room = int((height - 18) // (46 if self.roomy else 27))
+        room = int((height - 18) // (46 if self.is_large else 27))
         inputs = shown_units(features, room)
         outputs = shown_units(nodes, room, focus, active.winner)
-        size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 64 if self.roomy else 34)
+        size = min((height - 18) / max(len(inputs), len(outputs)) - 4, 64 if self.is_large else 34)
         letters = float(np.clip(min(size * 0.3, width / 36), 12, 19))
         left = spread(len(inputs), width * 0.2, 18, height)
         right = spread(len(outputs), width * 0.8, 18, height)

@@ -22,7 +22,7 @@ MOST_COLUMNS = 12  # of features, in the table of samples
 class WeightTable(View[SomFrame]):
     key = "weights"
     title = N_("Weights")
-    discreet = True
+    quiz_safe = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,15 +48,17 @@ class WeightTable(View[SomFrame]):
         letters = max(self.scene.view.digits, 5) + 3  # of a number
         letters = 2 * letters + 1 if few else letters + 1
         self.grid.share_width(max(120 if few else 98, 7 * letters))
-        self.caption.setVisible(self.roomy and self.scene.frame.learner.settings.scaling != "none")
+        self.caption.setVisible(
+            self.is_large and self.scene.frame.learner.settings.scaling != "none"
+        )
         self.caption.say(_("In the data's own units. The rule itself works on scaled numbers."))
         self.grid.show_content(self._weights(few))
-        self.samples.setVisible(self.roomy)
-        if self.roomy:
+        self.samples.setVisible(self.is_large)
+        if self.is_large:
             self.samples.show_content(self._samples())
         rows = features + 3 + min(len(self.scene.frame.learner.x), 6) + 1
         room = self.height() / look.scale - 40
-        tall = float(np.clip(room / rows, 24, 64)) if self.roomy else 22
+        tall = float(np.clip(room / rows, 24, 64)) if self.is_large else 22
         across = self.width() / look.scale / (min(nodes, 6) * letters + 9)  # for each letter
         self._size = max(min(tall * 0.56, across / 0.64), 13)
         for grid in (self.grid, self.samples):

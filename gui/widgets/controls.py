@@ -143,7 +143,7 @@ def confirm(parent: QWidget, text: str, yes: str, no: str) -> bool:
     return box.clickedButton() is agree
 
 
-def complain(parent: QWidget, text: str, details: str = "") -> None:
+def show_error(parent: QWidget, text: str, details: str = "") -> None:
     box = message_box(parent, text)
     box.setDetailedText(details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -126,7 +126,7 @@ def apply_look() -> None:
     QApplication.setFont(look.font())
 
 
-def dress(window: QWidget) -> None:
+def apply_style_sheet(window: QWidget) -> None:
     """Give a window, and all that is put into it, the style sheet.
 
     With the application's own sheet, a widget would be restyled for each box that it is packed in.

@@ -109,7 +109,7 @@ class Scene(Generic[FrameT]):
 AnyScene = Scene[AnyFrame]
 
 
-class Handling(NamedTuple):
+class PlotState(NamedTuple):
     """This is how the user left a plot. It is not saved, but outlasts a change of language."""
 
     experiment: Experiment  # The plot showed this experiment.
@@ -120,10 +120,10 @@ class Handling(NamedTuple):
 class View(QWidget, Generic[FrameT]):
     key: ClassVar[str]
     title: ClassVar[str]
-    discreet: ClassVar[bool] = False  # The view keeps a quiz's answers to itself.
+    quiz_safe: ClassVar[bool] = False  # The view keeps a quiz's answers to itself.
     alone = False  # The view now wants the room of the other views too.
     wide: ClassVar[bool] = False  # In the centre, the view wants the whole width.
-    glides: ClassVar[bool] = False  # The view takes its places from `scene.drawn`.
+    animates: ClassVar[bool] = False  # The view takes its places from `scene.drawn`.
 
     pointed = Signal(object)  # It sends a Focus, or None.
     adjusted = Signal(object)  # It sends the fields of the ViewState that should change.
@@ -136,7 +136,7 @@ class View(QWidget, Generic[FrameT]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.roomy = True  # It is False in the small side slot.
+        self.is_large = True  # It is False in the small side slot.
         self.interactive = True  # It is False where the view is only looked at.
         self._due = self._drawing = False
         self._animator = Animator(self.redraw, self)
@@ -153,7 +153,7 @@ class View(QWidget, Generic[FrameT]):
     def present(self, scene: Scene[FrameT]) -> None:
         """Draw the scene. A hidden view waits with that until it is shown."""
         self._due = not self.isVisible()
-        self.scene = self._timed(scene) if self.glides and not self.exported else scene
+        self.scene = self._timed(scene) if self.animates and not self.exported else scene
         if not self._due and not self._drawing:
             self._drawing = True
             try:
@@ -171,7 +171,7 @@ class View(QWidget, Generic[FrameT]):
         return replace(scene, motion=None) if scene.motion else scene
 
     def shows_motion(self, motion: Motion) -> bool:
-        return self.glides and motion.moves_weights
+        return self.animates and motion.moves_weights
 
     def redraw(self) -> None:
         if hasattr(self, "scene"):
@@ -180,10 +180,10 @@ class View(QWidget, Generic[FrameT]):
     def draw(self) -> None:
         raise NotImplementedError
 
-    def handling(self) -> Handling | None:
+    def plot_state(self) -> PlotState | None:
         return None
 
-    def resume(self, handling: Handling) -> None:
+    def resume(self, plot_state: PlotState) -> None:
         """Take over the zoom and the tool of the view that this one replaces, before drawing."""
         raise NotImplementedError
 

@@ -16,7 +16,7 @@ from models.errors import InputError
 from models.language import _
 from models.progress import Cancelled
 from models.run.experiment import Experiment
-from models.tables.matrices import Block, has_brackets, printed, turned, typed_matrix
+from models.tables.matrices import Block, has_brackets, read_matrix, turned, typed_matrix
 from models.tables.numbers import typed_number, typed_numbers
 
 Move = QtWidgets.QAbstractItemView.CursorAction
@@ -161,7 +161,7 @@ class Cells(QWidget):
 
     def paste_text(self, top: int, left: int, text: str) -> None:
         """Put a vector or a matrix into the table, or raise InputError."""
-        if not (block := printed(text)):
+        if not (block := read_matrix(text)):
             raise InputError(_("There is no vector or matrix of numbers on the clipboard."))
         self.put(Pasted(self.session.experiment, *self.placed(top, left, block)))
 

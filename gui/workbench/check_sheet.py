@@ -35,11 +35,11 @@ from models.working.terms import Quantity
 SPARE_ROWS = 4
 
 
-def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], roomy: bool) -> None:
+def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], is_large: bool) -> None:
     """Make the columns as wide as their texts, in the largest font with which all fit."""
     titles, room = grid.content.columns, grid.width() - look.px(14)
     texts = [{title, *(row[i] for row in rows if i < len(row))} for i, title in enumerate(titles)]
-    for size in (18, 16, 14, 13, 12) if roomy else (12,):
+    for size in (18, 16, 14, 13, 12) if is_large else (12,):
         metrics = QFontMetrics(look.font(size, bold=True))
         widths = [max(map(metrics.horizontalAdvance, each)) + look.px(13) for each in texts]
         if sum(widths) <= room:
@@ -143,7 +143,7 @@ class CheckSheet(QWidget):
         self.grid.show_content(Content(len(steps), titles, cell=cell))
         texts = [[cell(step, i).text for i in range(len(titles))] for step in steps]
         blanks = ["0.00 ✓" if own and not own.given else "" for own in self._shown]
-        fit_columns(self.grid, [*texts, blanks], self._owner.roomy)
+        fit_columns(self.grid, [*texts, blanks], self._owner.is_large)
         if not self.grid.currentIndex().isValid():
             start = next(i for i, blank in enumerate(blanks) if blank)
             self.grid.setCurrentIndex(self.grid.model().index(1, start))

@@ -27,7 +27,7 @@ from gui.workbench.session import Session
 from models.language import N_
 from models.numeric import Floats
 from models.run.marks import Mark
-from models.storage.lesson import spoken
+from models.storage.lesson import localized
 
 WIDTH, HEAD, RING, SPOT, RUBBER = 3, 13, 20, 60, 24  # They are pixels at the normal text size.
 
@@ -109,7 +109,7 @@ class PenOverlay(QWidget):
 
     def _label_box(self, mark: Mark, pixels: Floats, outline: QPainterPath) -> QRectF:
         """Place a mark's words: at a label's point, behind an arrow's tail, or above the mark."""
-        size = QFontMetricsF(look.font(15, bold=True)).size(0, spoken(mark.text))
+        size = QFontMetricsF(look.font(15, bold=True)).size(0, localized(mark.text))
         box, centre = QRectF(0, 0, size.width() + 8, size.height() + 2), QPointF(*pixels[0])
         if mark.kind == "arrow" and len(pixels) > 1:
             away, half = pixels[0] - pixels[1], np.array(box.size().toTuple()) / 2 + 3
@@ -160,7 +160,7 @@ class PenOverlay(QWidget):
                     painter.setClipRect(clip)
                     painter.drawPath(outline)
                     painter.setClipping(False)
-                if words := spoken(mark.text):
+                if words := localized(mark.text):
                     box = self._label_box(mark, pixels, outline)
                     painter.fillRect(box, faded(look.colours.card, 0.9))
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)

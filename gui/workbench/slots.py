@@ -11,7 +11,7 @@ from gui.results.score_texts import measures
 from gui.results.view import Results
 from gui.widgets.controls import FlowLayout, Part, SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import faded, look
-from gui.widgets.view import AnyScene, Handling, View
+from gui.widgets.view import AnyScene, PlotState, View
 from gui.workbench.blackboard import Blackboard
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
@@ -68,8 +68,8 @@ class Slot(QFrame):
         if view:
             view.hide()
 
-    def hold(self, view: View[Any], roomy: bool) -> None:
-        self.view, view.roomy = view, roomy
+    def hold(self, view: View[Any], is_large: bool) -> None:
+        self.view, view.is_large = view, is_large
         self._content.addWidget(view)
 
     def present(self, scene: AnyScene) -> None:
@@ -135,14 +135,14 @@ class Slots(QWidget):
             self._views[key] = self._connected(self._kinds[key]())
         return self._views[key]
 
-    def handlings(self) -> dict[str, Handling]:
+    def handlings(self) -> dict[str, PlotState]:
         held = (slot.view for slot in self.all if slot.view)
-        return {view.key: handling for view in held if (handling := view.handling())}
+        return {view.key: plot_state for view in held if (plot_state := view.plot_state())}
 
-    def resume(self, handlings: dict[str, Handling]) -> None:
-        for key, handling in handlings.items():
-            if handling.experiment is self._session.experiment:
-                self.view(key).resume(handling)
+    def resume(self, handlings: dict[str, PlotState]) -> None:
+        for key, plot_state in handlings.items():
+            if plot_state.experiment is self._session.experiment:
+                self.view(key).resume(plot_state)
 
     def _connected(self, view: View[Any]) -> View[Any]:
         view.setParent(self)
@@ -178,7 +178,7 @@ class Slots(QWidget):
     def _arrange(self, scene: AnyScene) -> bool:
         """Put the views in their slots, and return whether any has changed its place."""
         keys = list(self._tab.views_for(scene.frame.experiment))
-        allowed = [key for key in keys if self._kinds[key].discreet or not scene.quiz]
+        allowed = [key for key in keys if self._kinds[key].quiz_safe or not scene.quiz]
         central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
         upper = self._home if central == "board" else "board"
         placed = Results.key in (central, scene.view.side)
@@ -209,7 +209,7 @@ class Slots(QWidget):
         for slot, _view in moves:
             slot.release()
         for slot, view in moves:
-            slot.hold(view, roomy=slot is self.centre or self._presenting)
+            slot.hold(view, is_large=slot is self.centre or self._presenting)
         return True
 
     def tell(self, text: str) -> None:

@@ -35,7 +35,7 @@ MOST_COPIED = 100_000  # rows
 class Steps(View[AnyFrame]):
     key = "steps"
     title = N_("Steps")
-    discreet = wide = True
+    quiz_safe = wide = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class Steps(View[AnyFrame]):
         checkable = can_check(frame.experiment) and not scene.quiz
         checking = bool(scene.view.checking) and checkable
         self.alone = checking  # the other views would give the answers away
-        self._bar.setVisible(self.roomy and self.interactive)
+        self._bar.setVisible(self.is_large and self.interactive)
         self.check.setVisible(checkable)
         self.check.setChecked(checking)
         self.setFocusProxy(self.sheet.grid if checking else self.grid)
@@ -83,7 +83,7 @@ class Steps(View[AnyFrame]):
             scene.view.updates_only and self._has_idle_steps,
         )
         self._rows = self._layout_job.answer(question, partial(Rows, *question), self.exported)
-        self._remark.setText(self._remarks() if self.roomy else "")
+        self._remark.setText(self._remarks() if self.is_large else "")
         self._remark.setVisible(bool(self._remark.text()))
         if checking:
             self.sheet.draw()
@@ -128,7 +128,7 @@ class Steps(View[AnyFrame]):
         cell = partial(self._cell, rows, frame)
         self.grid.show_content(Content(last + 1 - self._first, titles, cell=cell))
         samples = filter(None, (rows.get(number, frame) for number in (0, *wanted[-8:])))
-        fit_columns(self.grid, [*samples, [str(frame.position.step)]], self.roomy)
+        fit_columns(self.grid, [*samples, [str(frame.position.step)]], self.is_large)
         if follow:
             self._followed = (rows, frame.position) if last == rows.last(frame) else None
             self.grid.scrollToBottom()

@@ -19,7 +19,7 @@ from models.storage import chalk, lesson
 from models.tables.columns import Column
 from models.tables.doubts import doubts
 from models.tables.matching import read_test_rows
-from models.tables.roles import Wishes, guess_roles
+from models.tables.roles import RoleChoices, guess_roles
 from models.tables.sheets import read_sheet
 from models.tables.table import Role, Table
 
@@ -116,7 +116,7 @@ def models_for(data: Dataset) -> list[str]:
     return ["som"] if data.y is None else list(MODELS)
 
 
-def _wishes(table: Table, options: TableOptions) -> Wishes:
+def _wishes(table: Table, options: TableOptions) -> RoleChoices:
     label = options.label
     if label and label.casefold() == "none" and all(c.header != label for c in table.columns):
         label = None
@@ -132,7 +132,7 @@ def _wishes(table: Table, options: TableOptions) -> Wishes:
             if roles.setdefault(column, role) is not role:
                 message = _("The column {name} is given two roles.")
                 raise InputError(message.format(name=quoted(column.name)))
-    return Wishes(roles, options.label is not None, options.features is not None)
+    return RoleChoices(roles, options.label is not None, options.features is not None)
 
 
 def _listed(names: str | None, table: Table) -> list[str]:

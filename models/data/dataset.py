@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from models.data.projection import mean
-from models.data.unseen import Unseen, check_length, check_numbers
+from models.data.unseen import UnseenRows, check_length, check_numbers
 from models.errors import ROWS, InputError
 from models.language import _
 from models.numeric import Floats, Ints
@@ -72,7 +72,7 @@ class Dataset:
     builtin: bool = False  # its words are ours, and so are translated when shown
     recipe: Recipe | None = None
     edited: bool = False  # since the data got their title
-    test: Unseen | None = None
+    test: UnseenRows | None = None
     places: Ints | None = None  # of the rows in their table, if others were held out
 
     def __post_init__(self) -> None:

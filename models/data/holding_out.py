@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from models.data.dataset import Dataset
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.numeric import Mask
 
 GOLDEN = (5**0.5 - 1) / 2
@@ -33,6 +33,6 @@ def training_rows(data: Dataset, share: float) -> Dataset:
         return data
     kept, test = np.flatnonzero(~held), data.subset(np.flatnonzero(held))
     labels = None if test.y is None else [test.classes[i] for i in test.y.tolist()]
-    unseen = Unseen.of(test.x, labels, test.names, test.targets)
+    unseen = UnseenRows.of(test.x, labels, test.names, test.targets)
     unseen = replace(unseen, held_out=tuple(np.flatnonzero(held).tolist()))
     return replace(data.subset(kept), places=kept, test=unseen.followed_by(data.test))

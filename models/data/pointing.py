@@ -6,7 +6,7 @@ import numpy as np
 
 from models.data import editing
 from models.data.dataset import Dataset
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.numeric import Floats, Ints
 
 
@@ -29,7 +29,7 @@ def label_of(data: Dataset, row: int) -> str | None:
 
 
 def with_test_rows(data: Dataset, points: Floats, name: str | None) -> Dataset:
-    more = Unseen.of(points, [name] * len(points))
+    more = UnseenRows.of(points, [name] * len(points))
     return replace(data, test=data.test.followed_by(more) if data.test else more)
 
 

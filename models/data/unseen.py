@@ -23,7 +23,7 @@ def check_length(key: str, values: Sized | None, needed: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Unseen:
+class UnseenRows:
     x: Floats  # rows × features, in the data's own units
     labels: tuple[str | None, ...]  # None where the class is not known
     names: tuple[str, ...]  # "" for a row that has none
@@ -43,14 +43,14 @@ class Unseen:
         labels: Sequence[str | None] | None = None,
         names: Sequence[str] | None = None,
         targets: Floats | None = None,
-    ) -> "Unseen":
+    ) -> "UnseenRows":
         labels = [None] * len(x) if labels is None else labels
         return cls(x, tuple(labels), tuple([""] * len(x) if names is None else names), targets)
 
     def __len__(self) -> int:
         return len(self.x)
 
-    def followed_by(self, more: "Unseen | None") -> "Unseen":
+    def followed_by(self, more: "UnseenRows | None") -> "Unseen":
         if more is None:
             return self
         targets = None
@@ -58,7 +58,7 @@ class Unseen:
             targets = np.vstack([self.known_targets(widths[0]), more.known_targets(widths[0])])
         x, dropped = np.vstack([self.x, more.x]), self.dropped_rows + more.dropped_rows
         labels, names = self.labels + more.labels, self.names + more.names
-        return Unseen(x, labels, names, targets, self.held_out, dropped)
+        return UnseenRows(x, labels, names, targets, self.held_out, dropped)
 
     def known_targets(self, width: int) -> Floats:
         """Return the targets, or NaN if there are none of this width."""
@@ -66,23 +66,23 @@ class Unseen:
             return self.targets
         return np.full((len(self), width), np.nan)
 
-    def without(self, rows: Ints) -> "Unseen | None":
+    def without(self, rows: Ints) -> "UnseenRows | None":
         kept = np.delete(np.arange(len(self)), rows).tolist()
         labels, names = [self.labels[j] for j in kept], [self.names[j] for j in kept]
         targets = None if self.targets is None else self.targets[kept]
-        return Unseen.of(self.x[kept], labels, names, targets) if kept else None
+        return UnseenRows.of(self.x[kept], labels, names, targets) if kept else None
 
-    def moved(self, row: int, point: Floats) -> "Unseen":
+    def moved(self, row: int, point: Floats) -> "UnseenRows":
         x = self.x.copy()
         x[row] = point
         return replace(self, x=x)
 
-    def relabelled(self, rows: Ints, name: str) -> "Unseen":
+    def relabelled(self, rows: Ints, name: str) -> "UnseenRows":
         labels = np.array(self.labels, dtype=object)
         labels[rows] = name
         return replace(self, labels=tuple(labels))
 
-    def with_features(self, count: int, kept: Ints) -> "Unseen":
+    def with_features(self, count: int, kept: Ints) -> "UnseenRows":
         """Rearrange the features. `kept` pairs new places with old ones; new features are 0."""
         x = np.zeros((len(self), count))
         x[:, kept[:, 0]] = self.x[:, kept[:, 1]]

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from models.data.dataset import Dataset, Recipe, class_label, class_name, default_features
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.disk import Waiter, write_slowly
 from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
 from models.language import _
@@ -171,7 +171,7 @@ def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, .
     return tuple(map(unpacked, saved))
 
 
-def _pack_test(test: Unseen, data: Dataset) -> _Test:
+def _pack_test(test: UnseenRows, data: Dataset) -> _Test:
     """Pack the test rows, with their answers if those are of the kind that the data have."""
     y: list[Any] = [None if name is None else class_label(name) for name in test.labels]
     if data.targets is not None:
@@ -182,7 +182,7 @@ def _pack_test(test: Unseen, data: Dataset) -> _Test:
     return _Test(test.x.tolist(), y if known else None, names, test.dropped_rows)
 
 
-def _unpack_test(test: _Test, data: Dataset) -> Unseen:
+def _unpack_test(test: _Test, data: Dataset) -> UnseenRows:
     x = _matrix("test.x", test.x, len(data.features))
     labels = targets = None
     if test.y is not None:
@@ -195,7 +195,7 @@ def _unpack_test(test: _Test, data: Dataset) -> Unseen:
             unknown = [np.nan] * data.targets.shape[1]
             rows = [each if isinstance(each, list) else unknown for each in test.y]
             targets = _matrix("test.y", rows, len(unknown))
-    return replace(Unseen.of(x, labels, test.names, targets), dropped_rows=test.dropped_rows)
+    return replace(UnseenRows.of(x, labels, test.names, targets), dropped_rows=test.dropped_rows)
 
 
 def _dataset(data: _Data) -> Dataset:

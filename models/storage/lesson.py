@@ -31,7 +31,7 @@ Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # It says what a 
 STRIDES = {"phase": Stride.PHASE, "sample": Stride.STEP, "epoch": Stride.EPOCH}
 
 
-def spoken(words: Words) -> str:
+def localized(words: Words) -> str:
     if isinstance(words, str):
         return words
     return words.get(current_language()) or next(iter(words.values()), "")
@@ -115,7 +115,7 @@ def load(path: Path) -> Lesson:
 
 def title_of(path: Path) -> str:
     """Return a built-in lesson's title, without the work of making its experiments."""
-    return spoken(msgspec.json.decode(path.read_bytes(), type=_Titled).title)
+    return localized(msgspec.json.decode(path.read_bytes(), type=_Titled).title)
 
 
 def save(path: Path, lesson: Lesson, wait: Waiter = operator.call) -> None:

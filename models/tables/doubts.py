@@ -8,7 +8,7 @@ import numpy as np
 from models.errors import listed, quoted
 from models.language import _
 from models.tables.columns import Column, Kind
-from models.tables.roles import Wishes, is_called_label, is_incidental, possible_labels, usable
+from models.tables.roles import RoleChoices, is_called_label, is_incidental, possible_labels, usable
 from models.tables.rows import Sheet
 from models.tables.table import Role, Table
 
@@ -19,11 +19,11 @@ MOST_LISTED = 4
 @dataclass(frozen=True)
 class Doubt:
     text: str
-    answers: dict[str, Wishes]  # what a button says, and the wishes that settle it that way
+    answers: dict[str, RoleChoices]  # what a button says, and the wishes that settle it that way
 
 
 def doubts(
-    sheet: Sheet, chosen_encoding: bool, table: Table, roles: Sequence[Role], wishes: Wishes
+    sheet: Sheet, chosen_encoding: bool, table: Table, roles: Sequence[Role], wishes: RoleChoices
 ) -> list[Doubt]:
     """List the doubtful guesses. Nothing that the user has decided is in doubt."""
     guessed = {c: r for c, r in zip(table.columns, roles, strict=True) if c not in wishes.roles}
@@ -38,7 +38,9 @@ def doubts(
     return found
 
 
-def _about_the_label(table: Table, guessed: dict[Column, Role], wishes: Wishes) -> Iterator[Doubt]:
+def _about_the_label(
+    table: Table, guessed: dict[Column, Role], wishes: RoleChoices
+) -> Iterator[Doubt]:
     chosen = [column for column, role in guessed.items() if role is Role.LABEL]
     rivals = [c for c in possible_labels(table) if c in guessed and c not in chosen]
     words = [c for c in usable(table) if c in guessed and c not in chosen and not c.is_numeric]
@@ -73,7 +75,9 @@ def _is_weak(label: Column, table: Table) -> bool:
     return weak and bool(label.header) and not _is_vouched_for(label, table)
 
 
-def _about_features(table: Table, guessed: dict[Column, Role], wishes: Wishes) -> Iterator[Doubt]:
+def _about_features(
+    table: Table, guessed: dict[Column, Role], wishes: RoleChoices
+) -> Iterator[Doubt]:
     used = [column for column, role in guessed.items() if role is Role.FEATURE]
     unused = [column for column, role in guessed.items() if role in (Role.IGNORED, Role.NAME)]
     candidates = usable(table)

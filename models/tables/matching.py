@@ -7,7 +7,7 @@ import numpy as np
 
 from models.data.dataset import Dataset, default_features
 from models.data.editing import target_count
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.errors import InputError, listed, quoted
 from models.language import _
 from models.numeric import Floats
@@ -18,7 +18,7 @@ from models.tables.table import Table
 
 def read_test_rows(
     path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
-) -> Unseen:
+) -> UnseenRows:
     """Read test rows. Columns are matched by name if both tables have names, or else by place."""
     table = Table.of(read_sheet(path, None, encoding), None, decimal)
     sources = [_source(name, table) for name in data.features]
@@ -42,7 +42,7 @@ def read_test_rows(
         targets = np.column_stack([_feature(table, column, None) for column in columns])[rows]
     if naming := [column for column in rest if column is not label and column.kind is Kind.NAME]:
         names = [naming[0].cells[k] for k in rows]
-    return replace(Unseen.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
+    return replace(UnseenRows.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
 
 
 def _source(feature: str, table: Table) -> tuple[str, str | None]:

@@ -67,12 +67,12 @@ def named_parts(text: str) -> list[tuple[str, Block]]:
     parts = [
         (re.sub(r"\(\d+\)|[\s=:]", "", name[0]), block)
         for name, end in zip(names, ends, strict=True)
-        if (block := printed(text[name.end() : end].rstrip(" \\")))
+        if (block := read_matrix(text[name.end() : end].rstrip(" \\")))
     ]
     return parts if len(parts) == len(names) else []
 
 
-def printed(text: str) -> Block | None:
+def read_matrix(text: str) -> Block | None:
     """Read `[1 2; 3 4]`, `(1, −1)ᵀ` or a block of cells. Return None unless all are numbers."""
     for pattern, plain in _REWRITTEN:
         text = re.sub(pattern, plain, text)
@@ -100,8 +100,8 @@ def printed(text: str) -> Block | None:
 def typed_matrix(text: str) -> Block | None:
     """Read a vector or a matrix that is typed into one cell, unless it could be read otherwise."""
     if has_brackets(text):
-        return printed(text)
-    if typed_number(text) is not None or not (block := printed(text)):
+        return read_matrix(text)
+    if typed_number(text) is not None or not (block := read_matrix(text)):
         return None
     values = [typed_number(cell) for row in block for cell in row]
     return block if len(values) > 1 and values == typed_numbers(text) else None
@@ -115,6 +115,6 @@ def pasted_cells(text: str) -> list[Sequence[str]]:
 
 def _cells_of(line: str) -> Sequence[str]:
     with suppress(InputError):
-        if not re.search(r"(?<![\w}^])\{", line) and (block := printed(line)):
+        if not re.search(r"(?<![\w}^])\{", line) and (block := read_matrix(line)):
             return [cell for row in block for cell in row]
     return re.findall(r"\{.*?\}|[^\s,;()\[\]|]+", line)

@@ -25,7 +25,7 @@ UNRELATED = 0.1  # likewise
 
 
 @dataclass(frozen=True)
-class Wishes:
+class RoleChoices:
     """What the user has decided. The rest is guessed."""
 
     roles: Mapping[Column, Role] = field(default_factory=dict)
@@ -54,8 +54,10 @@ class Wishes:
         return replace(self, roles=roles)
 
 
-def guess_roles(table: Table, wishes: Wishes | None = None, for_map: bool = False) -> list[Role]:
-    wishes = wishes or Wishes()
+def guess_roles(
+    table: Table, wishes: RoleChoices | None = None, for_map: bool = False
+) -> list[Role]:
+    wishes = wishes or RoleChoices()
     roles = dict(wishes.roles)
     if not wishes.settle_label:
         labels = [column for column in possible_labels(table, for_map) if column not in roles]

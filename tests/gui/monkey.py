@@ -212,7 +212,7 @@ class Monkey:
 
     def draw(self):
         if self.app.scene and self.app.plane.isVisible():
-            samples = list(self.app.plane.outlook.places[:9])
+            samples = list(self.app.plane.plot_axes.places[:9])
             first = self.random.choice(samples + self._places(4))
             self.app.drag(first, *self._places(self.random.randrange(4)), settle=False)
 

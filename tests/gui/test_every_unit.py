@@ -54,7 +54,7 @@ def test_every_view_is_drawn_at_every_phase(app, name):
         for view in views:
             view.resize(500, 320)
             view.scene = app.scene
-            for view.roomy in (True, False):
+            for view.is_large in (True, False):
                 with np.errstate(all="ignore"):
                     view.draw()
         assert "nan" not in app.status + app.legend

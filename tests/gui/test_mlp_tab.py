@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gui.widgets.theme import look
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from tests.helpers import GATE, XOR, experiment
 
 MAZUR = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]]]
@@ -73,7 +73,7 @@ def test_a_run_that_fails_says_why(app, x, settings, words):
 def test_test_rows_are_drawn_in_hidden_space_and_in_the_regression(app):
     weights = [[[0, 1], [1, -2]], [[0, 1, 1]]]
     start = experiment("mlp", [[0], [1]], [1, -1], activation="tanh", hidden=[2])
-    rows = Unseen.of(np.array([[0.5], [2], [3]]), targets=np.array([[0.3], [np.nan], [0.9]]))
+    rows = UnseenRows.of(np.array([[0.5], [2], [3]]), targets=np.array([[0.3], [np.nan], [0.9]]))
     settings = {"initial_weights": weights, "scaling": "none"}
     data = replace(start.source, y=None, classes=(), targets=np.array([[0.2], [0.4]]), test=rows)
     app.open(start.edited(settings, data))

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.run.clock import START
 from tests.gui.driver import plain
 from tests.helpers import GATE, OR, XOR, experiment
@@ -165,7 +165,7 @@ def test_a_flat_cost_is_not_given_a_made_up_range(app):
 
 def test_a_test_row_is_chosen_in_3d_and_shown_as_a_picture(app):
     start = experiment("perceptron", np.eye(64)[:2], [1, -1], epochs=1, scaling="none")
-    rows = Unseen.of(np.eye(64)[[9]] + np.eye(64)[[2]], names=["new"])
+    rows = UnseenRows.of(np.eye(64)[[9]] + np.eye(64)[[2]], names=["new"])
     app.open(start.edited({}, replace(start.source, test=rows)))
     view = app.view("space", central=True)
     assert app.drag(*app.points("test", view), on=view.canvas).scene.view.chosen.index == 2

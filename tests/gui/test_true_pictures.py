@@ -49,8 +49,8 @@ def test_the_perceptron_opens_edge_on_and_the_slice_is_a_choice(app):
 def test_the_plane_in_three_dimensions_parts_the_classes(app):
     app.open(experiment("perceptron", WIDE, SIDES, epochs=1000)).press("End")
     space = app.view("space", central=True)
-    bias, normal = space.outlook.projection.cut(app.weights[0], np.array(app.weights[1:]))
-    assert np.sign(bias + space.outlook.places @ normal).tolist() == SIDES
+    bias, normal = space.plot_axes.projection.cut(app.weights[0], np.array(app.weights[1:]))
+    assert np.sign(bias + space.plot_axes.places @ normal).tolist() == SIDES
 
 
 def test_a_network_has_every_sample_on_its_true_side(app):

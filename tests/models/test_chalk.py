@@ -7,7 +7,7 @@ import pytest
 
 from models.data import editing, pointing
 from models.data.dataset import Dataset
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.registry import MODELS
@@ -111,7 +111,7 @@ def test_test_rows_reopen_after_labels_became_targets(tmp_path):
     ],
 )
 def test_test_rows_keep_the_targets_that_still_fit(edit, targets, tmp_path):
-    test = Unseen.of(np.array([[2.0, 3]]), targets=np.array([[5.0, 7]]))
+    test = UnseenRows.of(np.array([[2.0, 3]]), targets=np.array([[5.0, 7]]))
     data = replace(Dataset.of(GATE), targets=np.array(GATE, dtype=float), test=test)
     test = reopened(edit(data), tmp_path).test
     assert test.x.tolist() == [[2, 3]]

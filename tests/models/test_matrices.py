@@ -3,7 +3,7 @@ import pytest
 from models.data.dataset import Dataset
 from models.errors import InputError
 from models.tables import typing_in
-from models.tables.matrices import printed
+from models.tables.matrices import read_matrix
 from models.tables.numbers import typed_number
 
 SQUARE = [[0.2, -0.6], [0.8, 1]]
@@ -29,13 +29,13 @@ SQUARE = [[0.2, -0.6], [0.8, 1]]
     ],
 )
 def test_a_matrix_is_read_as_it_is_printed(text, rows):
-    assert [[typed_number(cell) for cell in row] for row in printed(text)] == rows
+    assert [[typed_number(cell) for cell in row] for row in read_matrix(text)] == rows
 
 
 def test_words_and_ragged_rows_are_no_matrix():
-    assert [printed(text) for text in ("", "[]", "a\tb\n1\t2", "(1, two)")] == [None] * 4
+    assert [read_matrix(text) for text in ("", "[]", "a\tb\n1\t2", "(1, two)")] == [None] * 4
     with pytest.raises(InputError, match="2, 3"):
-        printed("[1 2; 3 4 5]")
+        read_matrix("[1 2; 3 4 5]")
 
 
 def test_pasted_fractions_are_no_header():

@@ -10,7 +10,7 @@ from models.commands.opening import TableOptions, open_file
 from models.commands.report import run
 from models.data import editing
 from models.data.dataset import Dataset
-from models.data.unseen import Unseen
+from models.data.unseen import UnseenRows
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.export.tables import results_table, unseen_table
@@ -48,7 +48,9 @@ def test_test_rows_change_no_bit_of_a_run(model, seed):
         "rule": ("online", "batch")[seed % 2],
         "order": random.choice(["fixed", "shuffled"]),
     }
-    data = replace(Dataset.of(x, y), test=Unseen.of(random.normal(0, 1e6, (4, 3)), list("abcz")))
+    data = replace(
+        Dataset.of(x, y), test=UnseenRows.of(random.normal(0, 1e6, (4, 3)), list("abcz"))
+    )
     tested = Experiment.of(MODELS[model], data, settings | {"hold_out": random.uniform(0.2, 0.8)})
     kept = np.delete(np.arange(len(x)), tested.data.test.held_out)
     assert len(kept) < len(x)
@@ -98,7 +100,7 @@ def test_scores_are_those_of_scikit_learn(model, settings):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_training_row_given_as_a_test_row_gets_the_same_answer(model):
     x, y = blobs(2)
-    data = replace(Dataset.of(x, y), test=Unseen.of(x[:20]))
+    data = replace(Dataset.of(x, y), test=UnseenRows.of(x[:20]))
     report = run(Experiment.of(MODELS[model], data, {"scaling": "minmax", "epochs": 20}))
     assert report["test"]["predicted"] == report["predicted"][:20]
     assert len(set(report["predicted"][:20])) > 1
@@ -118,7 +120,7 @@ def test_regression_errors_are_those_of_scikit_learn():
 
 def test_a_map_asks_the_nearest_node_that_won_a_row():
     data = Dataset.of([[0], [0], [10], [10], [10]], "baabb")
-    data = replace(data, test=Unseen.of(np.array([[4.0], [6.0]])))
+    data = replace(data, test=UnseenRows.of(np.array([[4.0], [6.0]])))
     settings = {"rows": 1, "columns": 3, "initial_weights": [[0], [5], [10]]}
     report = run(Experiment.of(MODELS["som"], data.labelled("baabb", "ab"), settings), steps=0)
     assert (report["test"]["winners"].tolist(), report["test"]["predicted"]) == ([2, 2], ["a", "b"])
@@ -207,7 +209,7 @@ def test_an_experiments_test_table_takes_an_encoding_and_a_decimal_mark(write):
 
 def test_test_rows_are_saved_and_follow_their_features(tmp_path):
     x, y = blobs(4, 12)
-    data = replace(Dataset.of(x, y), test=Unseen.of(x[:2] + 1, ["b", None], ["p", ""]))
+    data = replace(Dataset.of(x, y), test=UnseenRows.of(x[:2] + 1, ["b", None], ["p", ""]))
     tested = Experiment.of(MODELS["som"], data, {"hold_out": 0.5})
     tested = tested.edited({}, editing.without_features(data, [1]))
     chalk.save(tmp_path / "a.chalk", Snapshot(tested))
