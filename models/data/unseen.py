@@ -50,7 +50,7 @@ class UnseenRows:
     def __len__(self) -> int:
         return len(self.x)
 
-    def followed_by(self, more: "UnseenRows | None") -> "Unseen":
+    def followed_by(self, more: "UnseenRows | None") -> "UnseenRows":
         if more is None:
             return self
         targets = None
