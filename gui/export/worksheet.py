@@ -159,7 +159,7 @@ def _steps(assignment: Assignment, problem: Problem, filled: bool) -> list[str]:
     first, *others = _tables(problem.layout.places, columns, rows, filled)
     remark = assignment.rounding
     if any(group(column) == "change" for column in columns):
-        remark = f"{_('Δ is the change in a weight.')} {remark}"
+        remark = f"{problem.worksheet.meaning_of_change()} {remark}"
     if any(group(column) == "new weight" for column in columns):
         remark = f"{_('The weights are those after each step.')} {remark}"
     return [_headed(_("Steps"), f'<p style="margin-bottom: 4px">{remark}</p>{first}'), *others]

@@ -7,7 +7,9 @@ from models.errors import Limit
 from models.export.latex_text import needs_kotex, text
 from models.homework.table import Layout, workings
 from models.language import N_, _
+from models.registry import WORKSHEETS
 from models.run.experiment import Experiment
+from models.run.worksheet import given
 from models.working import board as boards
 from models.working.board import Board, Line, Matrices, Note, Statement
 from models.working.digits import DIGITS
@@ -103,7 +105,8 @@ def write_latex(
         if working.feature_name(i) != f"x{i + 1}"
     ]
     parts = [rf"\section*{{{text(data.word(data.title) or _('Steps'))}}}", ", ".join(named)]
-    parts += [rf"\[ {formula.latex} \]" for formula in working.formulas()]
+    parts += [rf"\[ {each.latex} \]" for each in WORKSHEETS[learner.name](working).formulas()]
+    parts.append(", ".join(_math(f"{q.symbol} = {given(q.value)}") for q in working.constants()))
     parts += [r"\small", table_latex(experiment, steps, digits, updates_only)]
     body = "\n\n".join(filter(None, parts))
     preamble = PREAMBLE + (KOTEX + "\n" if needs_kotex(body) else "")

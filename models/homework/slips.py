@@ -34,6 +34,8 @@ class Slip(Enum):
     EARLY = N_("This uses weights that are already updated. δ goes back through the old ones.")
     ACTIVATION = N_("The activation function is skipped: the weighted sum is taken as the output.")
     SLOPE = N_("f′, the slope of the activation function, is left out of δ.")
+    MOMENTUM = N_("The momentum is left out: μ times the previous change is added too.")
+    PENALTY = N_("The L2 penalty is left out: λ times the weight is added to its slope.")
     NO_HALF = N_("The ½ of the squared error is left out.")
     EXTRA_HALF = N_("The squared error has no ½ here.")
     NO_TWO = N_("The slope of the squared error is only half as large as it should be: mind the 2.")
@@ -133,6 +135,9 @@ class StudentRow:
         yield from self._about_weights()
         if working.has("sum"):
             yield from self._about_units()
+        for slip, name in (Slip.MOMENTUM, "momentum"), (Slip.PENALTY, "l2"):
+            if working.has(name) and working.quantity((name, ())).value:
+                yield (slip, None), _taking(name, _always(0))
         if working.has("wrong") and working.single:
             yield from self._about_right_samples()
         if working.has("winner"):

@@ -374,6 +374,9 @@ class MlpTerms(Working[Mlp, rule.Step]):
     def new_weights(self) -> list[Quantity]:
         return [self.new_weight(*place) for place in self.places(self.units)]
 
+    def constants(self) -> list[Quantity]:
+        return super().constants() + [each for each in (self.momentum(), self.l2()) if each.value]
+
     def handed_on(self) -> list[Quantity]:
         """Under momentum, each change is the next step's previous change."""
         changes = replace(self.change, replaces=self.previous_change)

@@ -18,6 +18,10 @@ class HebbTerms(StepUnitTerms):
     def cost_term(self, k: Index) -> Term:
         return -DOT(self.target(k), self.sum(k, 0))
 
+    def formulas(self) -> list[Formula]:
+        """No phase has the sum, but the boundary and the output need it."""
+        return [Formula.of(self.sum(self.k, 0)), *super().formulas()]
+
     def gradients(self, options: BoardOptions) -> Board:
         caption = _("Each sample's input is multiplied by its target, and all are added up.")
         formulas = [Formula.of(self.push(0, i)) for i in self.general_inputs]

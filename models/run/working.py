@@ -119,6 +119,11 @@ class Working(ABC, Generic[LearnerT, StepT]):
         boards = (self.board(phase, BoardOptions()) for phase in self.learner.settings.phases())
         return list({each.latex: each for board in boards for each in board.formulas}.values())
 
+    def constants(self) -> list[Quantity]:
+        """Return the settings that stand as letters in the formulas, and never change."""
+        schedules = self.learner.schedules
+        return [self.rates[name]() for name in self.rates_used() if schedules[name].is_constant]
+
     def has(self, group: str) -> bool:
         return group in self._groups
 

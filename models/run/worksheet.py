@@ -55,6 +55,9 @@ class Worksheet(ABC, Generic[WorkingT]):
         """Return every sample's target, under the target's symbol."""
         return {}
 
+    def meaning_of_change(self) -> str:
+        return _("Δ is the change in a weight.")
+
     def formulas(self) -> list[Formula]:
         return self.working.formulas()
 

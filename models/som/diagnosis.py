@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.language import N_, N_plural
-from models.numeric import Floats
+from models.numeric import Floats, tidy
 from models.run import cures
 from models.run.cures import Cure
 from models.run.diagnosis import Common, Diagnosis, Kinds
@@ -180,9 +180,11 @@ def _waking_cures(settings: SomSettings) -> list[Cure]:
 
 
 def _narrowing_cures(settings: SomSettings) -> list[Cure]:
-    """Return ways to end with a smaller radius. The decay would bring it down to ½."""
-    to_half = (0.5 / settings.first_radius) ** (1 / settings.epochs)
-    faster = {"radius_decay": float(f"{to_half:.3g}")}
+    """Return ways to end with a smaller radius, which is ½ where that can be worked out."""
+    if settings.epochs == 1:  # There is no later epoch in which the radius could be smaller.
+        return [{"radius": 0.5}]
+    to_half = (0.5 / settings.first_radius) ** (1 / (settings.epochs - 1))
+    faster = {"radius_decay": min(float(f"{to_half:.3g}"), tidy(settings.radius_decay * 0.999))}
     if settings.radius_decay == 1:
         return [faster]
     if settings.schedule == "inverse":

@@ -81,7 +81,7 @@ class LvqTerms(SomBlackboard):
         return When(self.is_moved(j), self.sign() * self.rate() * way)
 
     def pull_columns(self) -> list[Column]:
-        return Column.each([self.sample_class(), self.sign()], "classes")
+        return Column.each([self.sample_class(), self.winner_class(), self.sign()], "classes")
 
     def classes_board(self, options: BoardOptions, k: int, node: int | None) -> Board:
         assert self.samples is not None

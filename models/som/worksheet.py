@@ -24,6 +24,11 @@ class SomWorksheet(Worksheet[SomBlackboard]):
             )
         return sentences
 
+    def meaning_of_change(self) -> str:
+        if self.learner.rule.normalise:
+            return _("Δ is a weight's move, before the node is divided by its length.")
+        return super().meaning_of_change()
+
     def targets(self) -> dict[str, Floats]:
         return self.working.targets()
 

@@ -73,7 +73,7 @@ def test_an_exported_script_prints_the_apps_weights(name, settings):
     printed = subprocess.run([sys.executable, "-"], input=script, capture_output=True, check=True)
     for got, want in zip(json.loads(printed.stdout), report.run(run)["weights"], strict=True):
         assert np.array(got) == pytest.approx(np.array(want), abs=1e-9)
-    assert inspect.getsource(run.learner().script().rule.Rule).encode() in script
+    assert inspect.getsource(type(run.learner().rule)).encode() in script
 
 
 def test_each_heading_of_a_maps_steps_stands_over_its_number():

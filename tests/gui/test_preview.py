@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import pytest
@@ -90,7 +91,7 @@ def test_pasted_text_has_no_encoding(preview):
 def test_the_starting_settings_are_said(preview):
     dialog = preview("a,kind\n" + "".join(f"{k}.5,{'pq'[k > 9]}\n" for k in range(30)))
     pick(dialog.models, "Hidden layer")
-    assert "Scaling: Standard · Hidden units: 8" in dialog.summary.text()
+    assert re.search("Scaling: Standard · .*Hidden units: 8", dialog.summary.text())
     assert dialog.experiment.settings.order == "shuffled"
 
 

@@ -186,7 +186,7 @@ def test_the_node_count_can_be_changed_on_every_example(app, example):
     app.set("columns", 6)
     assert app.frame.position == (1, 1)
     assert len(app.weights) == 6 * app.settings.rows
-    assert app.slots.notice.isVisible() == ("initial_weights" in example.settings)
+    assert app.slots.notice.isVisible() == isinstance(example.settings.get("initial_weights"), list)
 
 
 def test_continue_from_here_goes_on_as_the_run_would(app):

@@ -101,6 +101,15 @@ def test_a_mutated_table(source, changes, command, write):
     assert_result_or_refusal(command("run", write(bytes(content), "t.csv"), "--steps", 2))
 
 
+def has_all_of(new, old):
+    """A later format may add keys at any depth, but changes and drops nothing."""
+    if isinstance(old, dict):
+        return all(key in new and has_all_of(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(has_all_of, new, old))
+    return new == old
+
+
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_saved_file_opens_whole_with_the_weights_it_had(path):
     saved = chalk.load(path)
@@ -108,12 +117,7 @@ def test_a_saved_file_opens_whole_with_the_weights_it_had(path):
         json.loads(text) for text in (chalk.encode(chalk.pack(saved)), path.read_bytes())
     )
     assert path.parent.name == f"format-{kept.pop('format')}"
-    for key, value in kept.items():
-        assert (
-            written[key] == value
-            if not isinstance(value, dict)
-            else value.items() <= written[key].items()
-        )
+    assert has_all_of(written, kept)
     weights = Timeline(saved.experiment).seek(saved.position).state.weights.ravel()
     expected = json.loads(path.with_name("weights.json").read_bytes())[path.stem]
     assert weights == pytest.approx(expected, abs=1e-9)

@@ -380,8 +380,8 @@ def test_a_radius_is_wide_beside_the_longer_side(count, radius, wide):
 @pytest.mark.parametrize(
     ("settings", "cures"),
     [
-        ({"radius_decay": 1}, [{"radius_decay": 0.891}]),
-        ({"radius_decay": 0.99}, [{"radius_decay": 0.891}, {"epochs": 120}]),
+        ({"radius_decay": 1}, [{"radius_decay": 0.882}]),
+        ({"radius_decay": 0.99}, [{"radius_decay": 0.882}, {"epochs": 120}]),
         ({"schedule": "inverse", "half_life": 30}, [{"half_life": 3}]),
         ({"schedule": "linear", "radius": 14}, [{"radius": 7}, {"epochs": 120}]),
     ],
@@ -457,3 +457,12 @@ def test_a_node_is_far_at_ten_times_the_size_of_the_data(start, end, settings, w
     found = placed([0, 1, end], [0, 1], "ab", lvq=True, initial_weights=first, **settings)
     assert text(found) == wanted
     assert sum(bool(each.cures) for each in found) == bool(wanted)
+
+
+@pytest.mark.parametrize("epochs", [1, 2, 3])
+@pytest.mark.parametrize("decay", [0.1, 0.4, 0.9, 1])
+def test_the_cure_for_a_wide_radius_narrows_it_however_short_the_run(epochs, decay):
+    run = experiment("som", [[0], [1]], rows=1, columns=3, radius=200, initial_weights="samples")
+    run = run.edited({"epochs": epochs, "radius_decay": decay})
+    cure = find_fault(Timeline(run).seek(END), ended=True)[-1].cures[0]
+    assert Timeline(run.edited(cure)).seek(END).rates["radius"] == pytest.approx(0.5, rel=0.02)

@@ -277,7 +277,7 @@ def test_a_worksheet_gives_the_rule_in_words(settings, wanted):
 
 @pytest.mark.parametrize(
     ("settings", "between"),
-    [({}, []), (BUBBLE, ["h(c, 1)", "h(c, 2)", "h(c, 3)"]), (LVQ | BUBBLE, ["C(x)", "s"])],
+    [({}, []), (BUBBLE, ["h(c, 1)", "h(c, 2)", "h(c, 3)"]), (LVQ | BUBBLE, ["C(x)", "C(c)", "s"])],
 )
 def test_the_steps_have_columns_for_the_third_phase(settings, between):
     titles = [column.title for column in Layout.of(run(**settings).learner()).columns]

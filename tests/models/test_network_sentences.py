@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from models.export.latex import write_latex
 from models.homework.table import Layout
 from models.registry import WORKSHEETS, board_of
 from models.run.clock import Position
@@ -19,6 +20,7 @@ from models.working.focus import Focus
 from models.working.markup import to_plain
 from models.working.printing import joined
 from models.working.terms import Matrix
+from tests.helpers import experiment
 from tests.models.test_target_scaling import regression
 
 PHASES = "start", "forward", "error", "backward", "update", "end"
@@ -377,3 +379,10 @@ def test_a_worksheet_draws_the_lines_of_the_first_layer(bias):
     edges = worksheet.sketch(worksheet.learner.start().weights).edges
     planes = {plain(edge.name): edge.plane.tolist() for edge in edges}
     assert planes == {"h₁": [int(bias), 1, 0], "h₂": [0, -1, 1]}
+
+
+def test_the_latex_has_the_output_layers_formulas_and_the_constants():
+    run = experiment("mlp", [[0], [1]], [0, 1], hidden=[2], momentum=0.9, learning_rate=0.25)
+    document = "".join(write_latex(run, 1).decode().split())
+    assert (r"\rho=0.25" in document, r"\mu=0.9" in document, r"\lambda" in document) == (1, 1, 0)
+    assert document.count(r"\leftarrow") >= 2

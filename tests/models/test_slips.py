@@ -267,3 +267,11 @@ def test_a_single_layer_without_a_bias():
     assert named(run, "sum:0:0:0", "0") == ""
     assert named(run, "delta:0:0:0", "-0.31") == "SLOPE"
     assert named(run, "output:0:0:0", "0.8") == "ACTIVATION"
+
+
+def test_momentum_and_the_penalty_are_missed_by_name():
+    """Without the penalty, Δw = 0.3 × 0.06658 × 0.7311. Momentum first counts in step 2."""
+    assert named(network(l2=0.1), "change:1:0:1", "0.0146") == "PENALTY"
+    plain = Timeline(network(learning_rate=2)).seek(Position(2, 4)).state.weights
+    run = network(learning_rate=2, momentum=0.9)
+    assert "MOMENTUM" in named(run, "new weight:1:0:1", f"{plain[-1]:.5f}", step=2)
