@@ -1,5 +1,7 @@
 """The Hidden layer tab, and its smaller views."""
 
+import numpy as np
+
 from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
 from gui.mlp.plane import MlpPlane
@@ -51,12 +53,12 @@ class MlpSpace(Space[MlpFrame]):
 class WeightTable(View[MlpFrame]):
     key = "weights"
     title = N_("Weights")
+    _width = 70  # of a column, at the least
 
     def __init__(self) -> None:
         super().__init__()
         self.grid = Grid(_("Weights"), self._typed)
         self.grid.clicked.connect(self.grid.edit)
-        self.grid.share_width(70)
         self._hint = label(
             _("Click a weight and type another to start from there."), "muted", wrap=True
         )
@@ -84,6 +86,12 @@ class WeightTable(View[MlpFrame]):
             )
 
         self._hint.setVisible(self.interactive)
+        corner = np.ndindex(layout.cells[:20, :10].shape)
+        longest = max(len(cell(*place).text) for place in corner)
+        self._width = max(
+            self._width, 8 * longest + 10
+        )  # It only grows, so the columns keep still.
+        self.grid.share_width(self._width)
         self.grid.show_content(Content(len(each), layout.columns, layout.rows.__getitem__, cell))
 
     def _typed(self, row: int, source: int, text: str) -> None:

@@ -86,10 +86,8 @@ class WeightSpace(View[PerceptronFrame]):
         landscape, corners = Landscape.of(learner, weights, pair), self.plot.corners
         box, grid = rectangle(corners), self.plot.grid_points(CELLS)
         cost, count = np.nan_to_num(landscape.cost(grid)), len(landscape.offsets)
-        least, most = (
-            float(cost.min() if learner.rule.is_smooth else min(cost.min(), 0)),
-            float(cost.max()),
-        )
+        bottom = landscape.cost(whole[-1]) if learner.rule.is_smooth else 0  # The grid may miss it.
+        least, most = float(min(cost.min(), bottom)), float(cost.max())
         scale = ColourScale.between(
             least, most, blend(faded(c.negative, 0), faded(c.negative, 0.6))
         )

@@ -15,7 +15,7 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, Scene, View
 from models.language import N_, _
 from models.numeric import Floats
-from models.working.digits import DIGITS, change, marked
+from models.working.digits import DIGITS, change, digits_to_tell, marked
 from models.working.focus import Focus
 
 FEW_SIGNALS = 24  # If there are more, they are drawn smaller.
@@ -146,6 +146,8 @@ def weight_label(
     """Write the old and new values, or only the new, with enough digits to tell them apart."""
     changed = bool(before != now)
     text = change(before, now, digits) if both else marked(now, digits, before)
+    if digits_to_tell(now, before, digits) > digits + 3:  # It would run under the units.
+        text = marked(now, digits)
     colour = look.colours.accent if changed else look.colours.ink
     above = (0.5, 1), (0, -3)
     return Text(at(place), text, colour, size, *above, bold=changed, backed=True, tag="weight")

@@ -45,6 +45,7 @@ class Slip(Enum):
     NODE = N_("The wrong node is taken for the winner.")
     NO_NEIGHBOURS = N_("The neighbours are left out. They move too, not only the winner.")
     FULL_PULL = N_("The neighbours are moved in full. Each one's change is multiplied by its h.")
+    NO_LENGTH = N_("The node is not divided by its length after the move.")
     ROOT = N_("This is the square root. D is the squared distance.")
     NO_ROOT = N_("The square root is left out. D is the distance itself, not its square.")
     BATCH = N_("This is the batch rule. The online rule updates after every sample.")
@@ -142,6 +143,8 @@ class StudentRow:
             yield from self._about_right_samples()
         if working.has("winner"):
             yield from self._about_winners()
+        if working.has("length of node"):
+            yield (Slip.NO_LENGTH, None), _taking("length of node", _always(1))
         if working.has("pull"):
             yield from _about_neighbours(working)
 

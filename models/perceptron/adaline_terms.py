@@ -36,9 +36,15 @@ class AdalineTerms(PerceptronBlackboard):
     def output_in_words(self) -> str:
         return _("The output is the sum itself.")
 
+    def update_caption(self) -> str:
+        return " ".join([super().update_caption(), *self._about_the_two()])
+
     def update_in_words(self) -> list[str]:
+        return super().update_in_words() + self._about_the_two()
+
+    def _about_the_two(self) -> list[str]:
+        if self.rule.halved:
+            return []
         if self.rule.absorb_two:
-            two = _("The squared error has no ½, and the 2 of its slope is part of the rate.")
-        else:
-            two = _("The squared error has no ½, so each move is doubled.")
-        return super().update_in_words() + ([] if self.rule.halved else [two])
+            return [_("The squared error has no ½, and the 2 of its slope is part of the rate.")]
+        return [_("The squared error has no ½, so each move is doubled.")]

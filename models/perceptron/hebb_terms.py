@@ -23,12 +23,14 @@ class HebbTerms(StepUnitTerms):
         return [Formula.of(self.sum(self.k, 0)), *super().formulas()]
 
     def gradients(self, options: BoardOptions) -> Board:
-        caption = _("Each sample's input is multiplied by its target, and all are added up.")
-        formulas = [Formula.of(self.push(0, i)) for i in self.general_inputs]
-        lines = self.lines_of_weights(lambda j, i: equation(self.push(j, i)), options)
+        caption = _(
+            "Each input is multiplied by its target. The change is the rate times their sum."
+        )
+        formulas = [Formula.of(self.change(0, i)) for i in self.general_inputs]
+        lines = self.lines_of_weights(lambda j, i: equation(self.change(j, i)), options)
         if options.matrix and self.taken.e.any():
             formulas, lines = [self.step_product(options)], [Matrices([self.push_product(options)])]
-        return Board(caption, formulas, lines, [self.push(*place) for place in self.moving()])
+        return Board(caption, formulas, lines, [self.change(*place) for place in self.moving()])
 
     def update_caption(self) -> str:
         if self.single:

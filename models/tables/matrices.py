@@ -44,7 +44,11 @@ def has_brackets(text: str) -> bool:
 
 def check_spelling(text: str) -> None:
     """Refuse a number that would be read as another, such as 10² as 102."""
-    if re.search(SCRIPTS + r"|\d[-−–]$|^\(", text):
+    if re.search(r"\d \S+ [^\W\d]+\s*[;\])]", text):
+        message = _(
+            "{text} has words in it, and a matrix holds only numbers. Type them one by one."
+        )
+    elif re.search(SCRIPTS + r"|\d[-−–]$|^\(", text):
         message = _(NOT_PLAIN)
     elif AMBIGUOUS_NUMBER.fullmatch(text) and "," in text:
         message = _(AMBIGUOUS)

@@ -62,3 +62,9 @@ def test_a_power_in_a_table_is_not_read_as_more_digits(command, write):
     assert (status, "“10²”" in message) == (2, True)
     _status, report, _message = command("run", write("a,b,y\n10 m²,1,n\n30 m²,2,y\n", "t.csv"))
     assert report["data"]["means"] == [20, 1.5]
+
+
+@pytest.mark.parametrize("text", ["1 1 A; 3 2 B", "[1 1 A; 3 2 B]"])
+def test_words_in_a_typed_matrix_are_named_as_the_cause(text):
+    with pytest.raises(InputError, match="has words in it"):
+        typing_in.filled(Dataset.of([[0, 0]], [1]), 0, 0, [[text]])

@@ -133,7 +133,7 @@ def test_a_worksheet_says_what_applies(name, changes, present, absent):
         ("adaline", "online", "outputs", "The error e is the target less the output", ["e"]),
         ("sigmoid", "batch", "outputs", "The error e is the target less the output", ["E"]),
         ("label", "batch", "gradient", "rises fastest", ["∂J/∂w₀", "∂J/∂w₁", "∂J/∂w₂"]),
-        ("hebb", "batch", "gradient", "multiplied by its target", ["∑w₀", "∑w₁", "∑w₂"]),
+        ("hebb", "batch", "gradient", "multiplied by its target", ["Δw₀", "Δw₁", "Δw₂"]),
         ("label", "online", "update", "times the error times", ["w₀", "w₁", "w₂"]),
         ("hebb", "online", "update", "times the target times", ["w₀", "w₁", "w₂"]),
         ("label", "batch", "update", "its sum over the samples", ["w₀", "w₁", "w₂"]),
@@ -155,6 +155,12 @@ def test_a_batch_names_its_wrong_set_and_then_its_cost():
     assert len(board(gate("sigmoid"), "outputs").formulas) == 3
     assert len(board(gate("sigmoid", rule="online"), "outputs").formulas) == 2
     assert not any("Y =" in line for line in lines(board(gate("adaline"), "outputs")))
+
+
+@pytest.mark.parametrize(("halved", "absorb_two"), [(0, 1), (1, 1), (0, 0)])
+def test_the_board_says_where_the_2_has_gone(halved, absorb_two):
+    run = gate("adaline", halved=bool(halved), absorb_two=bool(absorb_two))
+    assert ("part of the rate" in board(run, "update").caption) == (absorb_two and not halved)
 
 
 def test_a_step_that_changes_nothing_says_why():

@@ -67,6 +67,7 @@ WINNER = {"winner:0": "1", "new weight:0:0": "0.29"}
         (unit(**LINEAR), "sum:0:0", "-2.2", ""),
         (unit(**LINEAR), "change:0:1", "2.52", "EXTRA_TWO"),
         (unit(**UNHALVED), "change:0:1", "1.26", "NO_TWO"),
+        (chain(normalise=True), "new weight:0:0", "0.29", "NO_LENGTH"),
         (network(), "output:0:0:0", "1", "ACTIVATION"),
         (network(), "output:0:1:0", "0.7966", "ACTIVATION"),
         (network(), "output:0:1:0", "1.2", "ACTIVATION"),  # in both layers
