@@ -1,5 +1,7 @@
 """The terms and sentences of Hebb's rule."""
 
+from dataclasses import replace
+
 from models.language import _
 from models.perceptron.classic_terms import StepUnitTerms
 from models.run.timeline import AnyFrame
@@ -9,6 +11,10 @@ from models.working.terms import DOT, Index, Term
 
 
 class HebbTerms(StepUnitTerms):
+    def describe(self) -> None:
+        super().describe()
+        self.push = replace(self.push, symbol=lambda j, i: f"s({self.inputs.weight(i)})")
+
     def error_term(self, k: Index, j: Index) -> Term:
         return self.target(k)
 
@@ -26,11 +32,11 @@ class HebbTerms(StepUnitTerms):
         caption = _(
             "Each input is multiplied by its target. The change is the rate times their sum."
         )
-        formulas = [Formula.of(self.change(0, i)) for i in self.general_inputs]
-        lines = self.lines_of_weights(lambda j, i: equation(self.change(j, i)), options)
+        formulas = [Formula.of(self.push(0, i)) for i in self.general_inputs]
+        lines = self.lines_of_weights(lambda j, i: equation(self.push(j, i)), options)
         if options.matrix and self.taken.e.any():
             formulas, lines = [self.step_product(options)], [Matrices([self.push_product(options)])]
-        return Board(caption, formulas, lines, [self.change(*place) for place in self.moving()])
+        return Board(caption, formulas, lines, [self.push(*place) for place in self.moving()])
 
     def update_caption(self) -> str:
         if self.single:

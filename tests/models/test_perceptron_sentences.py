@@ -133,7 +133,7 @@ def test_a_worksheet_says_what_applies(name, changes, present, absent):
         ("adaline", "online", "outputs", "The error e is the target less the output", ["e"]),
         ("sigmoid", "batch", "outputs", "The error e is the target less the output", ["E"]),
         ("label", "batch", "gradient", "rises fastest", ["∂J/∂w₀", "∂J/∂w₁", "∂J/∂w₂"]),
-        ("hebb", "batch", "gradient", "multiplied by its target", ["Δw₀", "Δw₁", "Δw₂"]),
+        ("hebb", "batch", "gradient", "multiplied by its target", ["s(w₀)", "s(w₁)", "s(w₂)"]),
         ("label", "online", "update", "times the error times", ["w₀", "w₁", "w₂"]),
         ("hebb", "online", "update", "times the target times", ["w₀", "w₁", "w₂"]),
         ("label", "batch", "update", "its sum over the samples", ["w₀", "w₁", "w₂"]),
