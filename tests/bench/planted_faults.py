@@ -58,6 +58,7 @@ def main(seed=0, count=30):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "copy"
         shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__*__", "build", "dist"))
+        assert not is_caught(folder, "perceptron"), "The tests fail without any fault."
         for path, node, text in random.Random(seed).sample(faults, count):
             name, source = path.relative_to(ROOT), path.read_bytes()
             (folder / name).write_bytes(planted(source, node, text))
