@@ -13,7 +13,7 @@ from models.numeric import Floats, Mask, zero_if_rounding
 LARGEST = np.finfo(float).max
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Weights:
     """One unit's weights, or a row for each of several. The bias comes first, if there is one."""
 
