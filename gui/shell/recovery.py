@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from gui.classroom.lesson_writer import LessonWriter
 from gui.shell.preferences import home
@@ -59,10 +59,11 @@ def _lock(file: Path) -> QLockFile:
     return lock
 
 
-def _other_host(lock: QLockFile) -> str:
+def _other_host(lock: QLockFile, own: QLockFile) -> str:
     """Name the computer that holds a lock, unless it is this one. Qt cannot tell if it runs."""
-    _process, host, _program = lock.getLockInfo()
-    return "" if host == QSysInfo.machineHostName() else host
+    # On Windows a lock spells this computer's name in its own way, so ours is the one to ask.
+    (_process, host, _program), here = lock.getLockInfo(), own.getLockInfo()[1]
+    return "" if host == here else host
 
 
 class Recovery(QObject):
@@ -101,7 +102,7 @@ class Recovery(QObject):
         found = []
         for file in sorted(set(home().glob("unsaved-*.json")) - {self.file}):
             lock = _lock(file)
-            host = "" if lock.isLocked() else _other_host(lock)
+            host = "" if lock.isLocked() else _other_host(lock, self._lock)
             if lock.isLocked() or host:
                 try:
                     found.append(Found(file, lock, host, _read(file)))
