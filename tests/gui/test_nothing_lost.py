@@ -66,6 +66,7 @@ def test_a_copy_that_another_computer_took_away_is_written_again(app):
 def test_two_copies_keep_their_work_apart(launch):
     first, second = (launch().set("epochs", epochs).add_row().window for epochs in (11, 22))
     wait_until(lambda: first.recovery.file.exists() and second.recovery.file.exists())
+    assert second.recovery.orphans() == []
     first.recovery.close()
     assert not first.recovery.file.exists()
     assert b'"epochs":22' in second.recovery.file.read_bytes()
