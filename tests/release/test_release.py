@@ -92,7 +92,8 @@ def test_it_starts_and_opens_an_example_in_korean(programs, monkeypatch, tmp_pat
     with subprocess.Popen([programs[0]]) as app:
         try:
             xdotool("windowfocus", "--sync", window_titled("OR 게이트"))
-            xdotool("key", "--delay", "600", "Home", "alt+x", "Up", "Right", "Up", "Return")
+            to_iris = ["Up"] * (len(EXAMPLES) - list(EXAMPLES).index("iris-classes"))
+            xdotool("key", "--delay", "600", "Home", "alt+x", "Up", "Right", *to_iris, "Return")
             window = window_titled("붓꽃")
             xdotool("windowfocus", "--sync", window, "key", "--delay", "500", "End", "ctrl+q")
             assert app.wait(30) == 0
