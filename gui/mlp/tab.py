@@ -88,9 +88,8 @@ class WeightTable(View[MlpFrame]):
         self._hint.setVisible(self.interactive)
         corner = np.ndindex(layout.cells[:20, :10].shape)
         longest = max(len(cell(*place).text) for place in corner)
-        self._width = max(
-            self._width, 8 * longest + 10
-        )  # It only grows, so the columns keep still.
+        # The width only grows, so that the columns keep still.
+        self._width = max(self._width, 8 * longest + 10)
         self.grid.share_width(self._width)
         self.grid.show_content(Content(len(each), layout.columns, layout.rows.__getitem__, cell))
 

@@ -1,6 +1,6 @@
 """The Perceptron tab, and its curves."""
 
-from gui.perceptron.labels import cost_name, letter
+from gui.perceptron.labels import cost_name
 from gui.perceptron.network import Network
 from gui.perceptron.picture import WeightPicture
 from gui.perceptron.plane import PerceptronPlane
@@ -17,7 +17,7 @@ class PerceptronCurves(Curves[PerceptronFrame]):
     def measures(self) -> tuple[dict[str, str], ...]:
         settings = self.scene.frame.learner.settings
         wrong, cost = {"wrong": N_("wrong")}, {"cost": cost_name(settings)}
-        rate = {"rate": letter(settings.symbols.rate)}
+        rate = {"rate": settings.rate_symbol}
         return (
             (cost, rate, wrong) if self.scene.frame.learner.rule.is_smooth else (wrong, rate, cost)
         )

@@ -145,9 +145,10 @@ def weight_label(
 ) -> Text:
     """Write the old and new values, or only the new, with enough digits to tell them apart."""
     changed = bool(before != now)
-    text = change(before, now, digits) if both else marked(now, digits, before)
     if digits_to_tell(now, before, digits) > digits + 3:  # It would run under the units.
         text = marked(now, digits)
+    else:
+        text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink
     above = (0.5, 1), (0, -3)
     return Text(at(place), text, colour, size, *above, bold=changed, backed=True, tag="weight")

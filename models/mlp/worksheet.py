@@ -3,13 +3,9 @@
 from models.language import _
 from models.mlp.terms import MlpTerms
 from models.numeric import Floats
-from models.run.worksheet import Edge, Sketch, Worksheet, given
+from models.run.worksheet import Edge, Sketch, Worksheet, given, given_as
 from models.working.markup import indexed
 from models.working.printing import Formula
-
-
-def _equation(symbol: str, value: float) -> str:
-    return "\N{NO-BREAK SPACE}".join([symbol, "=", given(value)])
 
 
 class MlpWorksheet(Worksheet[MlpTerms]):
@@ -84,13 +80,13 @@ class MlpWorksheet(Worksheet[MlpTerms]):
                 "Once in each step, a weight that is no bias also loses the rate times λ times "
                 "its old value, with {value}. E leaves this penalty out."
             )
-            sentences.append(text.format(value=_equation("λ", settings.l2)))
+            sentences.append(text.format(value=given_as("λ", settings.l2)))
         if settings.momentum:
             text = _(
                 "Each weight also moves by μ times its previous change Δ′, with {value}. "
                 "In the first step, Δ′ is 0."
             )
-            sentences.append(text.format(value=_equation("μ", settings.momentum)))
+            sentences.append(text.format(value=given_as("μ", settings.momentum)))
         if settings.bias and not settings.train_bias:
             fixed = _("The thresholds stay fixed."), _("The biases stay fixed.")
             sentences.append(fixed[0] if settings.has_threshold else fixed[1])

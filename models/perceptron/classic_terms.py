@@ -7,7 +7,7 @@ from models.numeric import Floats
 from models.perceptron.blackboard import PerceptronBlackboard
 from models.perceptron.rule import StepUnit
 from models.perceptron.ties import summed
-from models.run.worksheet import given
+from models.run.worksheet import given, given_as
 from models.working import terms
 from models.working.board import Fact, Line, Math, Note, Statement, Vector
 from models.working.digits import stated
@@ -48,8 +48,7 @@ class StepUnitTerms(PerceptronBlackboard):
         if not rule.zone:
             return text.format(above=f"{a} > 0", below=f"{a} < 0")
         zone = self.learner.settings.zone_symbol
-        value = "\N{NO-BREAK SPACE}".join([zone, "=", given(rule.zone)])
-        width = _("The dead zone is {value}.").format(value=value)
+        width = _("The dead zone is {value}.").format(value=given_as(zone, rule.zone))
         return f"{text.format(above=f'{a} > {zone}', below=f'{a} < −{zone}')} {width}"
 
 

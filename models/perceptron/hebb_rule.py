@@ -16,7 +16,7 @@ class Hebb(StepUnit):
         return Step(a, o, t, w + rate * summed(t, x))
 
     def costs(self, a: Floats, o: Floats, t: Floats) -> Floats:
-        """Return the rule goes down −t a, which has no bottom."""
+        """Return −t a for each sample. This cost has no bottom, so the rule never stops."""
         return -t * a + 0.0
 
     def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from models.language import _
 from models.perceptron.classic_terms import StepUnitTerms
+from models.run.diagnosis import Common
 from models.run.timeline import AnyFrame
 from models.working.board import Board, BoardOptions, Line, Matrices, Statement, equation
 from models.working.printing import Formula
@@ -47,10 +48,8 @@ class HebbTerms(StepUnitTerms):
         return _("A target of 0 adds nothing, so the weights stay.")
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        text = _("{wrong:,} of {count:,} wrong.")
-        return [
-            Statement([text.format(wrong=frame.metrics.wrong_count, count=len(self.learner.x))])
-        ]
+        wrong, count = frame.metrics.wrong_count, len(self.learner.x)
+        return [Statement([Common.SOME_WRONG(wrong=wrong, count=count).sentence()])]
 
     def update_in_words(self) -> list[str]:
         text = _(

@@ -53,17 +53,17 @@ class Rule(ABC):
 
     @property
     def low(self) -> float:
-        """This is the target for "no"."""
+        """Return the target of the negative class: −1 or 0."""
         return -1.0
 
     @property
     def zone(self) -> float:
-        """A sample is right only if |a| is larger than this."""
+        """Return the dead zone. A sample is right only if |a| is larger than that."""
         return 0.0
 
     @property
     def mistake(self) -> float | None:
-        """This is the e of a wrong positive sample, if right samples can be skipped in blocks."""
+        """Return the e of a wrong positive sample, or None if right samples cannot be skipped."""
         return None
 
     @property
@@ -72,7 +72,10 @@ class Rule(ABC):
         return False
 
     def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights | None:
-        """Return the weights after a step on each row in turn, if there is a quick way to them."""
+        """Return the weights after a step on each row in turn, if there is a quick way to them.
+
+        Only a rule that does not use its outputs is asked.
+        """
         return None
 
     def curvatures(self, o: Floats) -> Floats:

@@ -205,7 +205,7 @@ class PerceptronTerms(Working[Perceptron, Step]):
         return []
 
     def label_values(self) -> dict[str, float]:
-        """Return a class whose name is itself an output, such as 0 in a dead zone, is left out."""
+        """Return each class name with its target, but for a name that is itself an output."""
         learner, rule = self.learner, self.learner.rule
         outputs = {
             "1",

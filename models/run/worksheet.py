@@ -35,6 +35,11 @@ def given(value: float) -> str:
     return number(value, TRUSTED_DIGITS)
 
 
+def given_as(symbol: str, value: float) -> str:
+    """Write a stated number with its symbol, as in ρ = 0.4, so that no line break parts them."""
+    return "\N{NO-BREAK SPACE}".join([symbol, "=", given(value)])
+
+
 class Worksheet(ABC, Generic[WorkingT]):
     self_evident: tuple[str, ...] = ()  # families that need no line of working
 
@@ -81,9 +86,7 @@ class Worksheet(ABC, Generic[WorkingT]):
         for name in self.working.rates_used():
             symbol, schedule = self.working.rates[name]().symbol, self.learner.schedules[name]
             first, constant = given(schedule.first), given(schedule.constant)
-            sentences.append(
-                openings[name].format(value="\N{NO-BREAK SPACE}".join([symbol, "=", first]))
-            )
+            sentences.append(openings[name].format(value=given_as(symbol, schedule.first)))
             if schedule.is_constant:
                 continue
             if schedule.each_step:

@@ -5,6 +5,7 @@ import numpy as np
 from models.data.dataset import class_label
 from models.language import _
 from models.numeric import Floats
+from models.run.diagnosis import Common
 from models.run.timeline import AnyFrame
 from models.run.working import Column
 from models.som.blackboard import SomBlackboard
@@ -108,7 +109,7 @@ class LvqTerms(SomBlackboard):
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         wrong, count = self.learner.wrong(frame.metrics), len(self.learner.x)
-        return [Statement([_("{wrong:,} of {count:,} wrong.").format(wrong=wrong, count=count)])]
+        return [Statement([Common.SOME_WRONG(wrong=wrong, count=count).sentence()])]
 
     def targets(self) -> dict[str, Floats]:
         return {self.sample_class().symbol: self._numbers[self.learner.y]}
