@@ -11,7 +11,13 @@ from PySide6.QtWidgets import QMessageBox
 
 from gui.export.exporter import COMPARISON
 from gui.open_tabs import TABS, OpenTabs
-from gui.shell.lecture_actions import lesson_items, marking_items, screen_items, slides_action
+from gui.shell.lecture_actions import (
+    example_items,
+    lesson_items,
+    marking_items,
+    screen_items,
+    slides_action,
+)
 from gui.shell.licences import show_licences
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
@@ -20,11 +26,9 @@ from gui.shell.preferences import TEXT_SCALES
 from gui.widgets.controls import message_box, run_dialog
 from gui.workbench.blackboard import Blackboard
 from models.disk import readable
-from models.examples import Example, examples_of
 from models.export.tables import results_table, steps_table, unseen_table, weights_table
 from models.homework.checking import can_check
 from models.language import LANGUAGES, _
-from models.run.clock import Stride
 
 if TYPE_CHECKING:
     from gui.shell.window import Window
@@ -36,8 +40,8 @@ def menus_of(window: "Window") -> list[Menu]:
         Menu(_("&File"), _file(window)),
         Menu(_("&Edit"), _edit(window)),
         Menu(_("&Run"), _run(window)),
-        Menu(_("E&xamples"), _examples(window.tabs)),
-        Menu(_("&Lessons"), lesson_items(window), name="lessons"),
+        Menu(_("E&xamples"), example_items(window)),
+        Menu(_("&Lessons"), lesson_items(window)),
         Menu(_("&View"), _view(window)),
         Menu(_("&Help"), [about, Action(_("Licences"), partial(show_licences, window))]),
     ]
@@ -53,7 +57,7 @@ def _file(window: "Window") -> list[Item]:
         Action(_("Open test rows…"), documents.open_test_rows),
         Action(_("Save"), documents.save, ["Ctrl+S"], in_table=True),
         Action(_("Save as…"), partial(documents.save, True), ["Ctrl+Shift+S"], in_table=True),
-        Menu(_("Export"), _export(window), name="export"),
+        Menu(_("Export"), _export(window)),
         SEPARATOR,
     ]
     if sys.platform == "linux":
@@ -176,17 +180,6 @@ def _check_my_work(window: "Window") -> None:
     session = window.tabs.session
     session.adjust(central="steps", checking=session.wanted.view.checking or "all")
     window.bench.slots.view("steps").setFocus()
-
-
-def _examples(tabs: OpenTabs) -> list[Item]:
-    def show(example: Example) -> None:
-        tabs.open(example.open())
-        tabs.player.set_unit(Stride.PHASE)
-
-    return [
-        Menu(_(tab.title), [Action(_(e.title), partial(show, e)) for e in examples_of(model)])
-        for model, tab in TABS.items()
-    ]
 
 
 def _escape(window: "Window") -> None:

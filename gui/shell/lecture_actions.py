@@ -1,4 +1,4 @@
-"""Make the menus' rows for lessons, the screens and the pen."""
+"""Make the menus' rows for examples, lessons, the screens and the pen."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -6,13 +6,27 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
-from gui.shell.menus import SEPARATOR, Action, Item
+from gui.open_tabs import TABS
+from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.workbench.pen import PenTool
+from models.examples import Example, examples_of
 from models.language import _
+from models.run.clock import Stride
 from models.storage.lesson import BUILT_IN, title_of
 
 if TYPE_CHECKING:
     from gui.shell.window import Window
+
+
+def example_items(window: "Window") -> list[Item]:
+    def show(example: Example) -> None:
+        window.tabs.open(example.open())
+        window.tabs.player.set_unit(Stride.PHASE)
+
+    return [
+        Menu(_(tab.title), [Action(_(e.title), partial(show, e)) for e in examples_of(model)])
+        for model, tab in TABS.items()
+    ]
 
 
 def lesson_items(window: "Window") -> list[Item]:

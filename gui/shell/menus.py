@@ -25,7 +25,6 @@ class Action:
 class Menu:
     text: str
     items: "Sequence[Item] | Callable[[], Sequence[Item]]"  # A function is asked at each opening.
-    name: str = ""  # A button finds the menu by this name.
     enabled: Rule | None = None
 
 
@@ -38,7 +37,6 @@ class MenuBar:
         self._window, self._perform = window, perform
         self._enabled: dict[QAction, Rule] = {}
         self._ticked: dict[QAction, Rule] = {}
-        self.named: dict[str, QMenu] = {}
         self.table_actions: list[QAction] = []
         bar = QMenuBar()  # It is a new one, as PySide keeps every menu that a bar has had.
         window.setMenuBar(bar)
@@ -57,8 +55,6 @@ class MenuBar:
             action.setChecked(rule())
 
     def _set_up(self, widget: QMenu, menu: Menu) -> None:
-        if menu.name:
-            self.named[menu.name] = widget
         if menu.enabled:
             self._enabled[widget.menuAction()] = menu.enabled
         if callable(menu.items):

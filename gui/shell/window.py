@@ -116,21 +116,18 @@ class Window(QMainWindow):
         magnified = max(self.screen().size().height(), 720) * PRESENTING_SCALE
         self.preferences.apply(magnified if self.presenting else 1)
         apply_style_sheet(self)
-        self.menus = menus = MenuBar(self, self.perform, menus_of(self))
+        self.menus = MenuBar(self, self.perform, menus_of(self))
         self.tab_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tab_bar.setAccessibleName(_("Models"))
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for tab in TABS.values():
             self.tab_bar.addTab(_(tab.title))
         self.tab_bar.currentChanged.connect(lambda index: self.tabs.switch(list(TABS)[index]))
-        lessons, export = button(_("Lessons"), None), button(_("Export"), None)
-        lessons.setMenu(menus.named["lessons"])
-        export.setMenu(menus.named["export"])
         self._quiz = button(_("Quiz"), self._doing(self.quiz.toggle), _("Predict, then reveal"))
         self._quiz.setCheckable(True)
         compare = button(_("Compare"), self._doing(self.pin), _("Pin this run and compare"))
         present = button(_("Present"), self._doing(self.toggle_presenting), _("Full screen (F5)"))
-        header = row(self.tab_bar, None, lessons, self._quiz, compare, export, present)
+        header = row(self.tab_bar, None, self._quiz, compare, present)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
         self._stack.setMinimumHeight(look.px(320))  # Text not yet laid out must not stretch it.
