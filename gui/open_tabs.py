@@ -13,6 +13,7 @@ from models.commands.starting import starting_settings, starting_view
 from models.data.dataset import Dataset
 from models.examples import examples_of
 from models.registry import MODELS
+from models.run.clock import Stride
 from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage.document import Version
@@ -40,7 +41,9 @@ class OpenTabs(QObject):
 
     def player_of(self, model: str) -> Player:
         if model not in self.players:
-            session = Session(self.worker, examples_of(model)[0].open(), self)
+            name, example = next(iter(examples_of(model).items()))
+            session = Session(self.worker, example.open(), self)
+            session.document.example = name
             session.set_quiz(self.quiz)
             session.changed.connect(self.changed)
             session.redrawn.connect(self.redrawn)
@@ -71,6 +74,10 @@ class OpenTabs(QObject):
 
     def open(self, snapshot: Snapshot) -> None:
         self.resume(Version.ready_made(snapshot))
+
+    def open_example(self, name: str) -> None:
+        self.resume(Version.of_example(name))
+        self.player.set_unit(Stride.PHASE)
 
     def resume(self, version: Version) -> None:
         self.switch(version.snapshot.experiment.model.name)

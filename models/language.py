@@ -4,6 +4,7 @@ import gettext
 import locale
 import os
 from collections.abc import Iterable
+from functools import cache
 
 from models import RESOURCES
 
@@ -12,10 +13,14 @@ LANGUAGES = {"en": "English", "ko": "한국어"}
 _code, _catalogue = "en", gettext.NullTranslations()
 
 
+@cache
+def _catalogue_of(code: str) -> gettext.NullTranslations:
+    return gettext.translation("neurochalk", RESOURCES / "translations", [code], fallback=True)
+
+
 def set_language(code: str) -> None:
     global _code, _catalogue
-    folder = RESOURCES / "translations"
-    _code, _catalogue = code, gettext.translation("neurochalk", folder, [code], fallback=True)
+    _code, _catalogue = code, _catalogue_of(code)
 
 
 def current_language() -> str:
@@ -40,6 +45,10 @@ def _(text: str) -> str:
 
 def ngettext(one: str, many: str, count: int) -> str:
     return _catalogue.ngettext(one, many, count)
+
+
+def in_every_language(text: str) -> list[str]:
+    return [_catalogue_of(code).gettext(text) for code in LANGUAGES]
 
 
 def N_(text: str) -> str:

@@ -227,18 +227,21 @@ class LessonPlayer(QObject):
         elif not first <= here <= last or (self._quiz.on and count > 0):
             return False
         elif not self._is_played(first, last):
-            self._go_to(min(max(self._one_on(here, count), first), last))
+            self._move(count, first, last)
         elif count > 0 and not (self._tabs.player.playing or self._comparison.playing):
             self.run()
         else:
             self._go_to(last if count > 0 else first)
         return True
 
-    def _one_on(self, here: Position, count: int) -> Position:
+    def _move(self, count: int, first: Position, last: Position) -> None:
         clock, stride = self._tabs.session.experiment.clock, STRIDES.get(self.stage.advance)
-        if self._comparison.runs and stride is not Stride.EPOCH:
-            return clock.after(here.step + count)  # A comparison shows no phases.
-        return clock.moved(here, stride or Stride.PHASE, count)
+        if not self._comparison.runs:
+            self._tabs.player.move(count, stride or Stride.PHASE, last if count > 0 else first)
+        elif stride is Stride.EPOCH:
+            self._go_to(min(max(clock.moved(self.here, stride, count), first), last))
+        else:  # A comparison shows no phases.
+            self._go_to(min(max(clock.after(self.here.step + count), first), last))
 
     def _go_to(self, position: Position) -> None:
         if self._comparison.runs:

@@ -11,6 +11,7 @@ from gui.widgets.names import data_facts, data_title
 from gui.workbench.fields import NumberField
 from gui.workbench.panel import Foldable
 from gui.workbench.session import Session
+from models.commands.starting import starting_view
 from models.data.generators import PATTERNS, generate
 from models.data.ready import READY
 from models.data.scaling import suggested_scaling
@@ -21,6 +22,7 @@ from models.run.settings import SCALING, SEED, stops
 from models.run.snapshot import Snapshot
 from models.storage.document import Version
 
+OPEN = "open a table"  # This stands in place of a ready set's key.
 RECIPE = {
     "size": Number(
         N_("Size"), N_("The number of samples."), low=1, high=1_000_000, whole=True,
@@ -39,7 +41,7 @@ class DataSection(QWidget):
         self, session: Session, open_file: Callable[[], None], edit: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._open_file = session, open_file
         self.sets = Combo(_("Data"), self._choose, _("Choose ready data. The settings stay."))
         self.facts = label(style="muted", wrap=True)
         self.fields = {
@@ -47,10 +49,9 @@ class DataSection(QWidget):
         }
         fields = boxed(column(*self.fields.values()))
         self.recipe = Foldable(session, "recipe", _("Size, noise and seed"), fields)
-        self.table = button(_("Table"), edit, _("See and type the data."))
-        opener = button(_("Open…"), open_file, _("Open a table or an experiment."))
-        heading, buttons = label(_("Data"), "heading"), row(opener, self.table)
-        self.setLayout(column(heading, self.sets, self.facts, buttons, self.recipe, spacing=4))
+        self.table = button(_("Table"), edit, _("See and type the data."), "link")
+        heading = row(label(_("Data"), "heading"), None, self.table)
+        self.setLayout(column(heading, self.sets, self.facts, self.recipe, spacing=4))
         session.changed.connect(self._show)
         self._show()
 
@@ -61,7 +62,8 @@ class DataSection(QWidget):
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None
         own = [(None, data_title(data))] if current is None else []
-        self.sets.offer([*own, *((key, _(each.title)) for key, each in ready.items())], current)
+        options = [*own, *((key, _(each.title)) for key, each in ready.items())]
+        self.sets.offer([*options, (OPEN, _("Open a table…"))], current)
         facts = data_facts(data)
         if (scaling := experiment.settings.scaling) != "none":
             facts.append(_("scaling: {kind}").format(kind=_(SCALING.options[scaling]).lower()))
@@ -73,7 +75,10 @@ class DataSection(QWidget):
             field.show_value(getattr(data.recipe, key), experiment)
 
     def _choose(self, key: str | None) -> None:
-        if key:
+        if key == OPEN:
+            self._show()
+            self._open_file()
+        elif key:
             data, session = READY[key].load(), self._session
             scaling = "none" if data.picture_side else suggested_scaling(data)
             try:
@@ -83,6 +88,13 @@ class DataSection(QWidget):
                 self._show()
                 return
             view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
+            if view.central == starting_view(session.experiment).central:
+                first = starting_view(experiment)
+                view = (
+                    view
+                    if first.central == view.central
+                    else replace(view, central=first.central, side=first.side)
+                )
             session.resume(Version.ready_made(Snapshot(experiment, view=view, pinned=pinned)))
             session.notice_new_weights()
 

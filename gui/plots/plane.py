@@ -32,6 +32,7 @@ SLICE = N_("A slice at the mean of the other features: a sample may seem to be o
 class LayerOption(NamedTuple):
     label: str
     default: bool
+    tells_outcome: bool = False  # It is then on by default only once the outcome is known.
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,11 @@ class DataPlane(View[FrameT]):
             action.triggered.connect(partial(self._switch, name))
         layers = button(_("Layers") + " ▾", None, _("Choose what is drawn."), "tool", _("Layers"))
         layers.setMenu(self._layers)
-        fit = button(_("Fit"), self.fit, _("Bring all samples back into view."), "tool")
-        self._bar = boxed(FlowLayout(*self.tools.widgets, *self.axes.widgets, layers, fit))
+        self._fit = button(_("Fit"), self.fit, _("Bring all samples back into view."), "tool")
+        self._bar = boxed(FlowLayout(*self.tools.widgets, *self.axes.widgets, layers, self._fit))
         self.setLayout(column(self._bar, self.plot, self.legend, spacing=2))
+        self._fit.hide()
+        self.plot.getViewBox().sigRangeChangedManually.connect(self._fit.show)
         self._framed: tuple[object, PlotAxes] | None = None
         self._looked: tuple[Scene[FrameT], PlotAxes] | None = None
         self._true: tuple[Experiment, Floats, PlotAxes] | None = None
@@ -186,7 +189,10 @@ class DataPlane(View[FrameT]):
         return not (layer in self.needs_axes and self.plot_axes.follows_model)
 
     def shows(self, layer: str) -> bool:
-        return self.allows(layer) and self.scene.view.layers.get(layer, self.layers[layer].default)
+        option = self.layers[layer]
+        is_early = option.tells_outcome and not (self.scene.revealed or self.scene.captioned)
+        default = option.default and not is_early
+        return self.allows(layer) and self.scene.view.layers.get(layer, default)
 
     def draw(self) -> None:
         scene, view = self.scene, self.plot_axes
@@ -223,7 +229,7 @@ class DataPlane(View[FrameT]):
             remarks += samples.thinning_remarks(len(data))
         elif len(data.features) > 2:
             remarks.insert(0, _(self.flattened))
-        return remarks + self.tools.remarks() if self._bar.isVisible() else remarks
+        return remarks
 
     def _draw_samples(self, view: PlotAxes) -> None:
         experiment, data = self.scene.experiment, self.scene.experiment.data
@@ -244,6 +250,8 @@ class DataPlane(View[FrameT]):
         same = self._framed and self._framed[0] == subject and not view.follows_model
         if not (same and (self.tools.made is experiment.source or self._well_framed(self.places))):
             self.fit()
+        elif self.tools.made is experiment.source:
+            self._fit.show()
         self._framed = subject, view
 
     def _well_framed(self, places: Floats) -> bool:
@@ -258,6 +266,7 @@ class DataPlane(View[FrameT]):
         if not self.scene.stale:
             places = at(places, self.landmarks())
         places = places if len(places) else at((0, 0), (1, 1))
+        self._fit.setVisible(self.plot.resumed is not None)
         padding = 0.4 if len(self.places) <= samples.MOST_NAMED else 0.07
         self.plot.frame_points(places, padding, equal=not self.plot_axes.answer)
 

@@ -28,7 +28,10 @@ SPRAY = 3  # Each movement of the mouse sprays this many points.
 
 
 class Tool(Enum):
-    MOVE = N_("Move"), N_("Drag a sample or a handle, or the plane itself. Click to choose.")
+    MOVE = (
+        N_("Move"),
+        N_("Put the tools away. Drag a sample, a handle or the plane, or click to choose."),
+    )
     ADD = N_("Add"), N_("Click to add a sample of the chosen class.")
     SPRAY = N_("Spray"), N_("Drag to scatter samples of the chosen class.")
     RELABEL = N_("Relabel"), N_("Click a sample to switch its class, and drag on to switch others.")
@@ -65,21 +68,24 @@ class Toolbox:
         self._plane, self._plot = plane, plane.plot
         self._offered: object = None
         self._random = np.random.default_rng()
+        self._last_drawn_with, self._is_fresh = Tool.ADD, True
         self.buttons = {
-            tool: button(_(tool.value[0]), partial(self.pick, tool), _(tool.value[1]), "tool")
+            tool: button(_(tool.value[0]), partial(self._press, tool), _(tool.value[1]), "tool")
             for tool in Tool
         }
-        for each in self.buttons.values():
-            each.setCheckable(True)
+        for tool, each in self.buttons.items():
+            each.setCheckable(tool is not Tool.MOVE)
+        help = _("Bring out the tools that add, relabel and erase samples.")
+        self.draw = button(_("Draw"), self._begin_drawing, help, "tool")
         self.classes = Combo(_("Class to draw"), self._pick_class, letters=2)
         self.classes.setObjectName("tool")
         self._clear = button(_("Clear"), self.clear, _("Remove all samples."), "tool")
         buttons = list(self.buttons.values())
-        self._drawing = [*buttons[1:3], self.classes, *buttons[3:5], self._clear]
+        self._drawing = [*buttons[:3], self.classes, *buttons[3:5], self._clear]
         self.entry = Entry(_("Input to try"), self._typed, _("Type a number for each feature."))
         self.entry.setFixedWidth(look.px(150))
         self._pinned = False
-        self.widgets: list[QWidget] = [buttons[0], *self._drawing, buttons[5], self.entry]
+        self.widgets: list[QWidget] = [self.draw, *self._drawing, buttons[5], self.entry]
 
     @property
     def _data(self) -> Dataset:
@@ -89,8 +95,27 @@ class Toolbox:
     def can_draw(self) -> bool:
         return len(self._data.features) <= 2
 
+    @property
+    def is_drawing(self) -> bool:
+        return self.tool not in (Tool.MOVE, Tool.TRY)
+
+    def reset(self) -> None:
+        """Put the tools away, as for another document. A blank one brings them out again."""
+        self.tool, self._last_drawn_with, self._is_fresh = Tool.MOVE, Tool.ADD, True
+
+    def _begin_drawing(self) -> None:
+        if self.can_draw:
+            self.pick(self._last_drawn_with)
+        else:
+            reason = _("Drawing is off: a click fixes only 2 of {count} features.")
+            self._plane.refused.emit(reason.format(count=len(self._data.features)))
+
+    def _press(self, tool: Tool) -> None:
+        self.pick(Tool.MOVE if tool is self.tool is Tool.TRY else tool)
+
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
+        self._last_drawn_with = tool if tool in (Tool.ADD, Tool.SPRAY) else self._last_drawn_with
         if tool is Tool.TRY:
             probe = probe_at(self._data, self._data.means())
             self._plane.adjust(probe=probe, side=self._plane.probe_view)
@@ -104,6 +129,9 @@ class Toolbox:
     def refresh(self) -> None:
         data, classes = self._data, self._class_names()
         probe = self._plane.scene.view.probe if self._plane.scene.probe is not None else None
+        if self._is_fresh and not len(data):
+            self.tool = Tool.ADD
+        self._is_fresh = False
         unfit = not self.can_draw or (self.tool is Tool.RELABEL and not classes)
         if probe or unfit or self.tool is Tool.TRY:
             self.tool = Tool.TRY if probe else Tool.MOVE
@@ -115,13 +143,14 @@ class Toolbox:
         for tool, each in self.buttons.items():
             each.setChecked(tool is self.tool)
         adding = self.tool in (Tool.ADD, Tool.SPRAY)
-        if (offer := (classes, self.kind, adding, self.can_draw)) != self._offered:
+        if (offer := (classes, self.kind, adding, self.is_drawing)) != self._offered:
             self._offered = offer
             self.classes.offer(_kinds_to_draw(data, classes), self.kind)
             self.classes.setMinimumContentsLength(7 if self.kind.testing or not classes else 2)
             needed = {self.classes: classes or adding, self.buttons[Tool.RELABEL]: classes}
+            self.draw.setVisible(not self.is_drawing)
             for widget in self._drawing:
-                widget.setVisible(self.can_draw and bool(needed.get(widget, True)))
+                widget.setVisible(self.is_drawing and bool(needed.get(widget, True)))
 
     def _class_names(self) -> list[str]:
         """Return the classes that can be drawn. There are two even if the data have only one."""
@@ -129,10 +158,6 @@ class Toolbox:
         spare = [name for name in ("1", "-1") if name not in data.classes]
         count = max(len(data.classes), 2)
         return [] if data.y is None else [*data.listed_classes(), *spare][:count]
-
-    def remarks(self) -> list[str]:
-        reason = _("Drawing is off: a click fixes only 2 of {count} features.")
-        return [] if self.can_draw else [reason.format(count=len(self._data.features))]
 
     def hover(self, point: Floats) -> None:
         if self.tool is Tool.TRY and not self._pinned:

@@ -1,6 +1,7 @@
 """Make the menus' rows for examples, lessons, the screens and the pen."""
 
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QScreen
@@ -11,22 +12,21 @@ from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.workbench.pen import PenTool
 from models.examples import Example, examples_of
 from models.language import _
-from models.run.clock import Stride
-from models.storage.lesson import BUILT_IN, title_of
+from models.storage.lesson import BUILT_IN, localized, title_of
 
 if TYPE_CHECKING:
     from gui.shell.window import Window
 
 
 def example_items(window: "Window") -> list[Item]:
-    def show(example: Example) -> None:
-        window.tabs.open(example.open())
-        window.tabs.player.set_unit(Stride.PHASE)
+    def opening(name: str, example: Example) -> Action:
+        return Action(_(example.title), partial(window.tabs.open_example, name))
 
-    return [
-        Menu(_(tab.title), [Action(_(e.title), partial(show, e)) for e in examples_of(model)])
+    menus = (
+        Menu(_(tab.title), list(starmap(opening, examples_of(model).items())))
         for model, tab in TABS.items()
-    ]
+    )
+    return [Action(_("Gallery…"), window.show_gallery, ["Ctrl+G"]), SEPARATOR, *menus]
 
 
 def lesson_items(window: "Window") -> list[Item]:
@@ -36,7 +36,7 @@ def lesson_items(window: "Window") -> list[Item]:
     on_path = partial(Action, enabled=lambda: lessons.on_path)
     later = partial(Action, enabled=lambda: lessons.index > 0)
     of_several = partial(Action, enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]))
-    titles = {path: title_of(path).replace("&", "&&") for path in BUILT_IN}
+    titles = {path: localized(title_of(path)).replace("&", "&&") for path in BUILT_IN}
     return [
         *(Action(title, partial(documents.open, path)) for path, title in titles.items()),
         Action(_("Open a lesson…"), documents.choose_and_open),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
@@ -29,13 +30,14 @@ from gui.shell.preferences import Preferences
 from gui.shell.projector import Projector
 from gui.shell.recovery import Recovery
 from gui.widgets.chooser import FileChooser, document_title, local_path
-from gui.widgets.controls import boxed, button, column, row, show_error
+from gui.widgets.controls import boxed, button, column, label, row, show_error
 from gui.widgets.grid import Grid
 from gui.widgets.theme import apply_style_sheet, look
 from gui.widgets.view import PlotState
 from gui.workbench.pen import PenTool
 from gui.workbench.player import Player
 from gui.workbench.workbench import GAP, Workbench
+from models.examples.course import CARDS
 from models.language import _
 from models.storage.lesson import localized
 
@@ -127,7 +129,10 @@ class Window(QMainWindow):
         self._quiz.setCheckable(True)
         compare = button(_("Compare"), self._doing(self.pin), _("Pin this run and compare"))
         present = button(_("Present"), self._doing(self.toggle_presenting), _("Full screen (F5)"))
-        header = row(self.tab_bar, None, self._quiz, compare, present)
+        help = _("Find an example or a lesson (Ctrl+G)")
+        gallery = button(_("Gallery"), self._doing(self.show_gallery), help, "door")
+        self.hint = label(style="hint", rich=True, wrap=True)
+        header = row(self.tab_bar, self.hint, gallery, self._quiz, compare, present, stretch=1)
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
         self._stack.setMinimumHeight(look.px(320))  # Text not yet laid out must not stretch it.
@@ -170,6 +175,12 @@ class Window(QMainWindow):
         self._rebuild()
         if not self.presenting:  # Only now are the widgets small enough for the window.
             self.projector.leave()
+
+    def show_gallery(self) -> None:
+        from gui.shell.gallery import Gallery  # Start-up does not need it.
+
+        self.active_player.pause()
+        Gallery(self).open()
 
     def pin(self) -> None:
         """Pin the run, or bring back pinned runs that were waiting for a quiz or a check."""
@@ -223,6 +234,9 @@ class Window(QMainWindow):
             title = document_title(session.document, session.experiment.data)
             unsaved = session.history.current.unsaved
         self.setWindowTitle(f"{title}{'*' if unsaved else ''} – Neurochalk")
+        card = CARDS.get(session.document.example)
+        lines = [f"<b>{escape(_(card.question))}</b>", escape(_(card.hint))] if card else []
+        self.hint.setText("" if lessons.lesson or self.quiz.on else "<br>".join(lines))
         self._quiz.setChecked(self.quiz.on)
         self._stack.setVisible(not self.lessons.words_only)
         self.menus.refresh()

@@ -6,7 +6,14 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QShortcut,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -82,6 +89,11 @@ def describe(widget: QWidget, name: str, help: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(help)
     widget.setToolTip(tooltip(help or name))
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Have a screen reader say the text, wherever the focus is."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def label(text: str = "", style: str = "", *, rich: bool = False, wrap: bool = False) -> QLabel:

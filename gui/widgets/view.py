@@ -32,6 +32,7 @@ class Scene(Generic[FrameT]):
     dimmed: bool = False  # The frame has been stale for long enough to show that.
     quiz: bool = False  # Nothing on screen may give away a phase that is still to come.
     captioned: bool = False  # A lesson's caption explains the run, so no advice is given.
+    revealed: bool = True  # The outcome may be told before the run has reached it.
     asked: int | None = None  # A question is about this sample, whose step has not begun.
     answers: Answers = field(default_factory=dict)
     motion: Motion | None = None  # The picture is still on its way to the frame.
@@ -57,7 +58,7 @@ class Scene(Generic[FrameT]):
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
-        return diagnoses_of(self.frame, self.summary, advising=not self.captioned)
+        return diagnoses_of(self.frame, self.summary, advising=self.revealed and not self.captioned)
 
     @property
     def probe(self) -> Floats | None:

@@ -107,12 +107,49 @@ class SettingsPanel(Panel):
         super().__init__()
         form = Form(session, self)
         self.fields, self.weights = form.fields, InitialWeights(session)
+        declared = session.experiment.settings.declared()
+        # A setting that is in view only at times has a place in view, and one in the fold.
+        self._places = {
+            key: (column(form.fields[key]), column())
+            for key, setting in declared.items()
+            if setting.in_view_with
+        }
+        self._session, self._placed_for = session, object()
+        in_view, folded = (
+            self._lines(form, [key for key in form.fields if key in keys], place)
+            for place, keys in enumerate(
+                [{*form.basic, *self._places}, {*form.others, *self._places}]
+            )
+        )
         self.folds = (
             Foldable(session, "weights", _("Initial weights"), self.weights),
-            Foldable(session, "more", _("More settings"), boxed(column(*form.lines(form.others)))),
+            Foldable(session, "more", _("More settings"), boxed(column(*folded))),
         )
         help = _("Start a new run from the weights, rate and radius on screen.")
         self.resume = button(_("Continue from here"), session.continue_from_here, help)
         heading, folds = label(_("Learning"), "heading"), column(*self.folds, spacing=0)
-        self.fill(data, heading, *form.lines(form.basic), divider(), folds, self.resume)
+        heading.setContentsMargins(0, look.px(6), 0, 0)
+        self.fill(data, heading, *in_view, divider(), folds, self.resume)
+        session.changed.connect(self._place_fields)
+        self._place_fields()
         form.show()
+
+    def _lines(self, form: Form, keys: list[str], place: int) -> list[Part]:
+        return [
+            line
+            for key in keys
+            for line in ([self._places[key][place]] if key in self._places else form.lines([key]))
+        ]
+
+    def _place_fields(self) -> None:
+        """Bring out the settings that the data call for. None moves while it is being set."""
+        experiment = self._session.experiment
+        if self._placed_for is self._session.document:
+            return
+        self._placed_for = self._session.document
+        settings, usual = experiment.settings, experiment.model.defaults
+        for key, (in_view, folded) in self._places.items():
+            suits, field = settings.declared()[key].in_view_with, self.fields[key]
+            in_use = getattr(settings, key) != getattr(usual, key)
+            (in_view if in_use or (suits and suits(experiment.source)) else folded).addWidget(field)
+            field.setVisible(settings.declared()[key].applies(settings))

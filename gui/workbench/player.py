@@ -65,8 +65,11 @@ class Player(QObject):
 
     def step(self, count: int = 1) -> None:
         if not any(guide.click(count) for guide in self.guides):
-            unit = Stride.PHASE if self._in_quiz else self.unit
-            self.go_to(self.session.experiment.clock.moved(self.session.position, unit, count))
+            self.move(count, Stride.PHASE if self._in_quiz else self.unit)
+
+    def move(self, count: int, unit: Stride, stop: Position | None = None) -> None:
+        self._stop()
+        self.session.move(count, unit, stop)
 
     @property
     def _in_quiz(self) -> bool:
@@ -151,6 +154,9 @@ class Player(QObject):
             session.seek(END)
             return
         count, self._owed = divmod(self._owed, 1)
+        if unit is Stride.PHASE:
+            session.move(int(count), unit)
+            return
         position = min(clock.moved(session.position, unit, int(count)), goal)
         session.seek(position, transient=speed > LEGIBLE and position != goal)
         if position == goal:

@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.widgets.view import AnyScene, Scene
-from gui.workbench.worker import Client, Delivery, Request, Worker
+from gui.workbench.worker import Client, Delivery, Move, Request, Worker
 from models.homework.checking import can_check
 from models.language import _
-from models.run.clock import END, START, Position
+from models.run.clock import END, START, Position, Stride
 from models.run.experiment import Experiment
 from models.run.marks import Mark
 from models.run.snapshot import Answers, Snapshot
@@ -91,6 +91,17 @@ class Session(QObject):
         self.amend(position=position)
         self._ask(transient)
 
+    def move(self, count: int, unit: Stride, stop: Position | None = None) -> None:
+        """Go on or back by `count` units, but not past `stop`. Idle phases are passed over."""
+        stop = stop or (END if count > 0 else START)
+        move, position = None, self.experiment.clock.moved(self.position, unit, count)
+        if unit is Stride.PHASE:
+            move, waiting = Move(self.position, count, stop), self._request and self._request.move
+            if waiting and waiting.phases * count > 0:  # Quick presses go as far as slow ones.
+                move = Move(waiting.origin, waiting.phases + count, stop)
+        self.amend(position=min(position, stop) if count > 0 else max(position, stop))
+        self._ask(move=move)
+
     def resume(self, version: Version) -> None:
         self._travel(partial(self.history.open, version))
         self._notice_waiting_runs()
@@ -112,6 +123,7 @@ class Session(QObject):
         if new != old and not experiment.outgrew(source.experiment):
             position = START
         snapshot = replace(self.wanted, experiment=experiment, position=position)
+        self.document.is_revealed = True
         (self._step if is_new else self.history.amend)(snapshot)
         self._switched(gesture)
         self.notice_new_weights()
@@ -232,8 +244,8 @@ class Session(QObject):
         self.changed.emit()
         self._show()
 
-    def _ask(self, transient: bool = False) -> None:
-        self._request = Request(self.experiment, self.wanted.position, transient, self._quiz)
+    def _ask(self, transient: bool = False, move: Move | None = None) -> None:
+        self._request = Request(self.experiment, self.wanted.position, transient, self._quiz, move)
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:
@@ -252,8 +264,12 @@ class Session(QObject):
 
     def _show(self, **changes: Any) -> None:
         if self.scene:
+            if len(self.experiment.data) and self.scene.frame.experiment is self.experiment:
+                summary = changes.get("summary", self.scene.summary)
+                self.document.is_revealed |= bool(summary.outcome_at(self.scene.frame))
             self.scene = replace(
                 self.scene,
+                revealed=self.document.is_revealed,
                 experiment=self.experiment,
                 view=self.wanted.view,
                 quiz=self._quiz,

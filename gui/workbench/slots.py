@@ -7,9 +7,20 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from gui.plots.plane import DataPlane
 from gui.results.score_texts import measures
 from gui.results.view import Results
-from gui.widgets.controls import FlowLayout, Part, SteadyLabel, boxed, button, column, label, row
+from gui.widgets.controls import (
+    Combo,
+    Part,
+    SteadyLabel,
+    announce,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+)
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene, PlotState, View
 from gui.workbench.blackboard import Blackboard
@@ -21,6 +32,7 @@ from models.run.diagnosis import Common
 from models.run.timeline import Outcome
 
 NOTICE_MS = 7000
+MOST_ON_BOARD = 16  # A run on more samples than this ends on Results.
 
 
 def _status(scene: AnyScene) -> list[str]:
@@ -96,27 +108,22 @@ class Slots(QWidget):
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
-        name = _("Put the data plane back")
-        self.restore = button("⤡", partial(self._enlarge, self._home), name, "flat", name)
-        self.pages = {
-            key: button(_(kind.title), partial(session.adjust, side=key), style="page")
-            for key, kind in self._kinds.items()
-        }
-        for page in self.pages.values():
-            page.setCheckable(True)
-        enlarger = partial(button, "⤢", style="flat", name=_("Enlarge into the centre"))
+        help = _("Put the data plane back")
+        self.restore = button(_("Shrink"), partial(self._enlarge, self._home), help, "link")
+        self.pages = Combo(_("Small view"), self._show_small, _("Choose the view below."), 11)
+        self.pages.setObjectName("tool")
+        enlarger = partial(button, _("Enlarge"), help=_("Enlarge into the centre"), style="link")
         self.enlarge = enlarger(self._enlarge_side)
         self.enlarge_board = enlarger(partial(self._enlarge, "board"))
         self.enlarge_results = enlarger(partial(self._enlarge, Results.key))
-        pages = boxed(FlowLayout(*self.pages.values(), gap=0))
-        paging = boxed(row(pages, column(self.enlarge, None), stretch=0))
+        paging = boxed(row(self.pages, None, self.enlarge))
         self.centre = Slot(row(self.status, column(self.restore, None), stretch=0))
         self.upper, self.side = Slot(), Slot(row(paging))
         self.all = self.centre, self.upper, self.side
         paging.setVisible(not presenting)
         self.board.corner.insertWidget(0, self.enlarge_board)
-        self.to_results = button(_("Results"), partial(self._keep_board, False), style="tool")
-        self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="tool")
+        self.to_results = button(_("Results"), partial(self._keep_board, False), style="link")
+        self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="link")
         self.board.corner.insertWidget(1, self.to_results)
         self._views[Results.key] = self._connected(results := Results())
         for each in (self.to_board, self.enlarge_results):
@@ -182,26 +189,21 @@ class Slots(QWidget):
         central = scene.view.central if scene.view.central in (*allowed, "board") else self._home
         upper = self._home if central == "board" else "board"
         placed = Results.key in (central, scene.view.side)
-        has_data = len(scene.frame.learner.x) > 0
-        ended = has_data and scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED)
+        is_small = len(scene.frame.learner.x) <= MOST_ON_BOARD and not scene.frame.test
+        ended = not is_small and scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED)
         self._board_kept &= ended
         on_offer = ended and upper == "board" and not (placed or scene.quiz) and scene.probe is None
         self.to_results.setVisible(on_offer and self._board_kept)
-        if not (scene.frame.test or placed):
-            keys.remove(Results.key)
-        small = [key for key in keys if key not in (central, upper)]
         if on_offer and not self._board_kept:
             upper = Results.key
+        small = [key for key in keys if key not in (central, upper)]
         lower = scene.view.side if scene.view.side in small else small[0]
-        for key, page in self.pages.items():
-            page.setChecked(key == lower)
         if (central, upper, lower, small) == self._arranged:
             return False
         self._arranged = central, upper, lower, small
         self.to_board.setVisible(upper == Results.key)
         self.enlarge_results.setVisible(upper == Results.key and not self._presenting)
-        for key, page in self.pages.items():
-            page.setVisible(key in small)
+        self.pages.offer([(key, _(self._kinds[key].title)) for key in small], lower)
         self.restore.setVisible(central != self._home and not self._presenting)
         self.enlarge_board.setVisible(central != "board" and not self._presenting)
         wanted = zip(self.all, map(self.view, (central, upper, lower)), strict=True)
@@ -223,14 +225,21 @@ class Slots(QWidget):
         self.notice.show()
         self.notice.raise_()
         self._notice_timer.start()
+        announce(self.notice, text)
 
     def _on_opened(self) -> None:
         self.notice.hide()
         self._fresh = True
+        if isinstance(plane := self._views.get(self._home), DataPlane):
+            plane.tools.reset()
+            plane.redraw()
 
     def _keep_board(self, kept: bool) -> None:
         self._board_kept = kept
         self._session.adjust()
+
+    def _show_small(self, key: str) -> None:
+        self._session.adjust(side=key)
 
     def _enlarge(self, key: str) -> None:
         leaving = self.centre.view.key if self.centre.view else ""

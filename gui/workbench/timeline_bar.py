@@ -15,6 +15,7 @@ from models.run.clock import Position
 
 MARGIN = 8
 TAIL = 0.15  # A tail in which nothing moves gets this share of the bar.
+EARLY_EPOCHS = 10  # While the end is kept secret, these get half of the bar at least.
 FEW_PHASES = 150  # In a run with no more phases than this, scrubbing stops at every phase.
 
 
@@ -27,6 +28,7 @@ class TimelineBar(Canvas):
         self._to_limit = to_limit
         self._scene: AnyScene | None = None
         self._pointer = self._now = 0.0
+        self._dragged_on: tuple[list[float], list[float]] = [0], [0]
         self.setMinimumHeight(look.px(26))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, _("Timeline"), _("Click or drag to go anywhere in the run."))
@@ -49,8 +51,10 @@ class TimelineBar(Canvas):
         """Return counts of phases, and the places on the bar where they lie."""
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
-        if self._to_limit:
-            return [0, max(clock.phases_done(clock.after(clock.last_step)), 1)], [MARGIN, right]
+        if self._to_limit or not scene.revealed:
+            limit = max(clock.phases_done(clock.after(clock.last_step)), 1)
+            early = min(clock.phases_done(clock.after_epochs(EARLY_EPOCHS)), limit / 2)
+            return [0, early, limit], [MARGIN, (MARGIN + right) / 2, right]
         active = clock.phases_done(clock.after(active_steps(summary)))
         if active >= last:
             return [0, last], [MARGIN, right]
@@ -75,7 +79,7 @@ class TimelineBar(Canvas):
             Segments(at(start, (places[-1], floor)), c.line, 3),
             Segments(at(start, (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"),
         ]
-        if len(places) == 3:
+        if len(places) == 3 and scene.revealed and not self._to_limit:
             middle = at(((places[1] + places[2]) / 2, floor / 2))
             shapes += [
                 Segments(at((places[1], 0), (places[1], floor)), c.muted, dashed=True),
@@ -88,14 +92,15 @@ class TimelineBar(Canvas):
         self.show_shapes(shapes)
 
     def _press(self, point: Floats) -> None:
-        self._pointer = 0.0
-        self._drag(point)
+        if self._scene:  # The scale stays for the whole drag, which may reveal the end.
+            self._pointer, self._dragged_on = 0.0, self._scale(self._scene)
+            self._drag(point)
 
     def _drag(self, by: Floats) -> None:
         self._pointer += by[0]
         if scene := self._scene:
-            clock, (phases, places) = scene.frame.learner.clock, self._scale(scene)
+            clock, (phases, places) = scene.frame.learner.clock, self._dragged_on
             position = clock.nth_phase(round(float(np.interp(self._pointer, places, phases))))
-            if phases[-1] > FEW_PHASES and position.step:
+            if max(phases[1], clock.phases_done(position)) > FEW_PHASES and position.step:
                 position = max(position, Position(position.step, clock.phases))
             self.scrubbed.emit(position)

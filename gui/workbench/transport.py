@@ -60,7 +60,11 @@ class Transport(QFrame):
         self.bar = TimelineBar(to_limit=tools is not None)
         self.bar.scrubbed.connect(player.go_to)
         unit, speed = label(_("Step by"), "muted"), label(_("Speed"), "muted")
-        options = boxed(row(unit, self.unit, speed, self.speed, self._speed_label))
+        self._pace = boxed(row(speed, self.speed, self._speed_label))
+        options = boxed(row(unit, self.unit, self._pace, stretch=2))
+        policy = self._pace.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._pace.setSizePolicy(policy)
         self.measure = label(_(tab.error), "muted")
         left = column(row(*buttons), options, *filter(None, [tools]), spacing=3 if tools else 5)
         right = column(row(self.place, self.measure, stretch=0), self.bar, spacing=2)
@@ -89,6 +93,7 @@ class Transport(QFrame):
         self.next.setEnabled(bool(guided) or not ended)
         self.end.setEnabled(not ended)
         self.start.setEnabled(begun := scene.frame.position != START)
+        self._pace.setVisible(begun or self._player.speed != AUTO)
         self.back.setEnabled(begun or self._presenting)  # It may lead to the stage before.
 
     def _next_text(self, scene: AnyScene) -> str:
@@ -96,7 +101,7 @@ class Transport(QFrame):
         unit = Stride.PHASE if scene.quiz else self._player.unit
         if unit is not Stride.PHASE:
             return _("Next sample ▶") if unit is Stride.STEP and online else _("Next epoch ▶")
-        phase = frame.learner.clock.moved(frame.position, unit, 1).phase
+        phase = frame.upcoming.position.phase if frame.upcoming else frame.next_phase
         name = phase_titles(frame.experiment)[phase - 1]
         return _("Next: {phase} ▶").format(phase=name[0].lower() + name[1:])
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui.widgets.controls import boxed, column
 from gui.widgets.theme import look
+from gui.workbench.narrator import Narrator
 from gui.workbench.panel import SettingsPanel
 from gui.workbench.pen import Pen
 from gui.workbench.player import Player
@@ -57,6 +58,8 @@ class Workbench(QWidget):
             self._views.insertWidget(1, slots.side)
             slots.side.hide()
             data.hide()
+        self._narrator = Narrator(slots)
+        self.panel.resume.hide()
         self._shape: object = None
         self._state: object = None
         self._read_until = 0.0
@@ -91,9 +94,9 @@ class Workbench(QWidget):
         if legible := not scene.frame.transient or now > self._read_until or state != self._state:
             self._read_until, self._state = now + READING_TIME, state
         self.quiz.setVisible(scene.quiz)
-        if self.presenting:
+        if self.presenting or not scene.revealed:
             scene = scene.without_future()
-        else:
+        if not self.presenting:
             slots.side.setVisible(not scene.quiz)
         slots.present(scene, legible)
         wide = bool(slots.centre.view and slots.centre.view.wide)
@@ -107,6 +110,8 @@ class Workbench(QWidget):
             if slot.view:
                 self.pen.cover(slot.view)
         self.transport.present(scene, legible)
+        self.panel.resume.setVisible(scene.frame.state.step > 0)
+        self._narrator.follow(scene, self.player.playing)
 
     def _share(self, wide: bool, quiz: bool) -> None:
         """Lay presented views side by side, but put a wide one above a single other."""

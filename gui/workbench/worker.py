@@ -21,11 +21,25 @@ NEWS_INTERVAL = 0.15  # While running ahead, summaries are at least this far apa
 
 
 @dataclass(frozen=True)
+class Move:
+    """A move goes on or back by phases in which something happens, but not past `stop`."""
+
+    origin: Position
+    phases: int
+    stop: Position
+
+    def target(self, timeline: Timeline, asking: bool) -> Position:
+        position = timeline.moved(self.origin, self.phases, asking)
+        return min(position, self.stop) if self.phases > 0 else max(position, self.stop)
+
+
+@dataclass(frozen=True)
 class Request:
     experiment: Experiment
     position: Position
     transient: bool = False
     ahead: bool = False  # The frame should bring the next phase along.
+    move: Move | None = None  # It may lead a little further than `position`.
 
 
 @dataclass(frozen=True)
@@ -122,6 +136,8 @@ class _Job:
     def _seek(self, timeline: Timeline, request: Request) -> None:
         position = timeline.approach(request.position, SLICE / 2)
         arrived, began = position == request.position, time.perf_counter()
+        if arrived and request.move:
+            position = request.move.target(timeline, request.ahead)
         if arrived or self.may_interrupt:
             frame = timeline.seek(position, request.transient or not arrived)
             frame = timeline.looking_ahead(frame) if arrived and request.ahead else frame

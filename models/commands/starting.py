@@ -44,10 +44,13 @@ def starting_settings(
 
 
 def starting_view(experiment: Experiment) -> ViewState:
-    """Numeric targets over a single feature open as a curve, since their plane is only a line."""
-    data, regresses = experiment.data, experiment.settings.takes_targets
-    is_curve = regresses and data.targets is not None and len(data.features) == 1
-    return ViewState(central="regression", side="network") if is_curve else ViewState()
+    """Open on the data plane, unless it would be only a line, or a mesh tangled by projection."""
+    data, features = experiment.data, len(experiment.data.features)
+    if experiment.settings.takes_targets and data.targets is not None and features == 1:
+        return ViewState(central="regression", side="network")
+    if experiment.model.name == "som" and features > 2:
+        return ViewState(central="map", side="curves")
+    return ViewState()
 
 
 def _regression(data: Dataset, targets: Floats, decided: Mapping[str, object]) -> dict[str, object]:

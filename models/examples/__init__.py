@@ -1,4 +1,4 @@
-"""The Examples menu. Each tab opens on its first. Lessons refer to an example by its name."""
+"""Each tab opens on its first example. Lessons refer to an example by its name."""
 
 from models.examples import mlp, perceptron, som
 from models.examples.example import Example as Example
@@ -6,5 +6,5 @@ from models.examples.example import Example as Example
 EXAMPLES = perceptron.EXAMPLES | som.EXAMPLES | mlp.EXAMPLES
 
 
-def examples_of(model: str) -> list[Example]:
-    return [example for example in EXAMPLES.values() if example.model == model]
+def examples_of(model: str) -> dict[str, Example]:
+    return {name: example for name, example in EXAMPLES.items() if example.model == model}

@@ -5,13 +5,27 @@ from models.examples.example import Example
 from models.language import N_
 from models.run.snapshot import ViewState
 
-PETALS = ViewState(axes=(2, 3, 0))
+PETALS = ViewState(central="map", side="curves", axes=(2, 3, 0))
 NO_TRAILS = ViewState(layers={"trails": False})
 TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
 IN_TURN: dict[str, object] = {"rows": 1, "order": "fixed", "radius": 0}
 K_MEANS = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 30, "seed": 1}
 
 EXAMPLES = {
+    "three-nodes": Example(
+        N_("Three nodes find three clusters"),
+        "som",
+        "clusters",
+        {
+            "rows": 1,
+            "columns": 3,
+            "learning_rate": 0.05,
+            "decay": 0.7,
+            "epochs": 10,
+            "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]],
+        },
+        ViewState(side="weights", layers={"winners": True}),
+    ),
     "clusters": Example(
         N_("A small map on three clusters"),
         "som",
@@ -40,20 +54,6 @@ EXAMPLES = {
             "initial_weights": [[0.5, 0.3, 0.6, 0.2], [0.1, 0.7, 0.8, 0.2]],
         },
         ViewState(central="weights", side="network"),
-    ),
-    "three-nodes": Example(
-        N_("Three nodes find three clusters"),
-        "som",
-        "clusters",
-        {
-            "rows": 1,
-            "columns": 3,
-            "learning_rate": 0.05,
-            "decay": 0.7,
-            "epochs": 10,
-            "initial_weights": [[0.4, 0.5], [0.6, 0.45], [0.52, 0.55]],
-        },
-        ViewState(side="weights", layers={"winners": True}),
     ),
     "k-means": Example(
         N_("k-means with six means"),

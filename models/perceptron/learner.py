@@ -239,6 +239,9 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         with np.errstate(over="ignore"):
             return float(np.abs(self.inputs).sum(axis=0).max())
 
+    def is_idle(self, phase: str, step: int, taken: Step | None) -> bool:
+        return phase in ("gradient", "update") and taken is not None and not taken.e.any()
+
     def analyse_data(self) -> Findings | None:
         return findings(self.data, self.settings, self.start().weights)
 

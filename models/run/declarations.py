@@ -9,7 +9,7 @@ from typing import Any, TypeGuard, TypeVar
 
 import msgspec
 
-from models.data.dataset import class_label, class_name
+from models.data.dataset import Dataset, class_label, class_name
 from models.errors import InputError, quoted
 from models.language import _
 from models.tables.numbers import typed_share
@@ -31,6 +31,8 @@ class Setting:
     label: str
     help: str
     basic: bool = field(default=False, kw_only=True)  # in view, not folded away
+    # If this is given, the setting is in view only with such data, or where it is in use.
+    in_view_with: Callable[[Dataset], bool] | None = field(default=None, kw_only=True)
     applies: Callable[[Any], bool] = field(default=lambda settings: True, kw_only=True)
     symbol: Callable[[Any], str] = field(default=lambda settings: "", kw_only=True)
     reworded: Callable[[Any], Words | None] = field(default=lambda settings: None, kw_only=True)

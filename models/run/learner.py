@@ -164,6 +164,10 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         """Return the settings that decay, as they stand in a step."""
         return {name: schedule.at(step) for name, schedule in self.schedules.items()}
 
+    def is_idle(self, phase: str, step: int, taken: StepT | None) -> bool:
+        """Tell whether nothing happens in a phase. Without `taken`, only the settings count."""
+        return False
+
     def analyse_data(self) -> object:
         """Find what holds for the data whatever the run does. This may be slow."""
         return None

@@ -11,7 +11,7 @@ from models.data.dataset import Dataset
 from models.errors import InputError, quoted
 from models.language import N_, _
 from models.numeric import Floats, Ints, tidy
-from models.run.clock import Clock
+from models.run.clock import Clock, Position
 from models.run.declarations import Choice, ClassName, Nested, Number, Setting, Switch, Symbols
 from models.run.schedule import Kind, Schedule
 from models.working.markup import indexed, to_plain
@@ -121,6 +121,9 @@ class Settings:
     def phases(self) -> dict[str, str]:
         """Return the phases of a step, as keys with their titles."""
         raise NotImplementedError
+
+    def phase_at(self, position: Position) -> str:
+        return ["start", *self.phases(), "end"][position.phase]
 
     def changed(self, values: Mapping[str, object]) -> Self:
         declared, checked = self.declared(), {}
@@ -297,6 +300,7 @@ NOTATION = Symbols(
         "negnevitsky": N_("Negnevitsky"),
     },
     basic=True,
+    in_view_with=lambda data: False,
 )
 EPOCHS = Number(
     N_("Epochs"),
@@ -341,4 +345,5 @@ HOLD_OUT = Number(
     high=0.9,
     share=True,
     slider=stops(0, 0.9, 0.05),
+    in_view_with=lambda data: data.is_real,
 )

@@ -56,6 +56,7 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     metrics: MetricsT  # of `state`
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
     transient: bool = False  # it flies past, and its metrics may be estimates
+    next_phase: int = 1  # the next one in which something happens
     upcoming: "AnyFrame | None" = None  # the next phase, where a quiz has asked for it
     test: Score | None = None  # of `state` on the test rows, if there are any
 
@@ -66,7 +67,7 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     @property
     def phase(self) -> str:
         """This is a key of the settings' phases, or "start", or "end" for the end of an epoch."""
-        return ["start", *self.learner.settings.phases(), "end"][self.position.phase]
+        return self.experiment.settings.phase_at(self.position)
 
     def reached(self, phase: str) -> bool:
         """Tell whether the step has come as far as this phase."""
@@ -140,6 +141,7 @@ class Timeline:
         self._checkpoints: dict[int, State] = {0: self._front}
         self._recent: dict[int, State] = {}
 
+        self._taken: tuple[int, object] | None = None
         self._evaluated: tuple[State, object] | None = None
         self._points: list[dict[str, float]] = []
         self._point_steps: list[int] = []
@@ -170,8 +172,7 @@ class Timeline:
         steps = sorted({*marks, *range(max(done - self._recent_steps, 0), done + 1)})
         trail = tuple(self._replay(step).weights for step in steps)
         before, state = self._replay(position.step - 1), self._replay(done)
-        with np.errstate(all="ignore"):
-            taken = None if position == START else self.learner.take(before)
+        taken = None if position == START else self._take(position.step)
         estimate, transient = None, transient and position != self._end()
         if transient:
             with np.errstate(all="ignore"):
@@ -190,11 +191,37 @@ class Timeline:
             metrics,
             trail,
             transient,
+            self.moved(position, 1).phase,
             test=self._latest_test,
         )
 
+    def moved(self, position: Position, count: int, asking: bool = False) -> Position:
+        """Move on by `count` phases, or back, and pass over those in which nothing happens.
+
+        While a quiz is `asking`, it is for the student to find out that the weights stay.
+        """
+        direction = 1 if count > 0 else -1
+        for _move in range(abs(count)):
+            position = self.clock.moved(position, Stride.PHASE, direction)
+            while self._is_idle(position, asking):
+                position = self.clock.moved(position, Stride.PHASE, direction)
+        return position
+
+    def _is_idle(self, position: Position, asking: bool = False) -> bool:
+        if not 1 < position.phase <= self.clock.phases or position >= self._end():
+            return False
+        taken = None if asking else self._take(position.step)
+        return self.learner.is_idle(self.learner.settings.phase_at(position), position.step, taken)
+
+    def _take(self, step: int) -> Any:
+        """Return the rule's numbers for a step. Its phases share them."""
+        if self._taken is None or self._taken[0] != step:
+            with np.errstate(all="ignore"):
+                self._taken = step, self.learner.take(self._replay(step - 1))
+        return self._taken[1]
+
     def looking_ahead(self, frame: AnyFrame) -> AnyFrame:
-        upcoming = self.seek(self.clock.moved(frame.position, Stride.PHASE, 1))
+        upcoming = self.seek(self.moved(frame.position, 1, asking=True))
         return replace(frame, upcoming=upcoming if upcoming.position > frame.position else None)
 
     def approach(self, position: Position, seconds: float) -> Position:

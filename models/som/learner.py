@@ -118,6 +118,12 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
     def h_around(self, node: int, step: int) -> Floats:
         return self.rule.h(node, np.arange(len(self.lattice)), self.schedules["radius"].at(step))
 
+    def is_idle(self, phase: str, step: int, taken: Step | None) -> bool:
+        if phase != "neighbours":
+            return False
+        h = self.h_around(0, step)
+        return bool(h[0] == 1 and not h[1:].any())
+
     def evaluate(self, state: State) -> Metrics:
         return measures.evaluate(self.x, state.weights, self.lattice, self.rule)
 

@@ -149,6 +149,7 @@ CLUSTERS = Number(
     low=0,
     high=NODES.most,
     whole=True,
+    in_view_with=lambda data: data.is_real,
 )
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from models.disk import readable, stamp
+from models.examples import EXAMPLES
 from models.run.clock import START
 from models.run.snapshot import Snapshot, ViewState
 from models.storage.lesson import Lesson
@@ -42,6 +43,8 @@ class Document:
     path: Path | None = None  # Save writes here. It is None for a mere copy of that file.
     stamp: object = None  # The file had this stamp when it was last read or written here.
     copies: list[Snapshot | Lesson] = field(default_factory=list)  # These were saved out of sight.
+    example: str = ""  # It names the example that was opened.
+    is_revealed: bool = False  # The user has reached the end of its run, or has changed something.
 
     @classmethod
     def of_file(cls, saved: Snapshot | Lesson, path: Path) -> Self:
@@ -51,7 +54,7 @@ class Document:
 
     def bind(self, path: Path, saved: Snapshot | Lesson) -> None:
         """Make this document the file at `path`, which holds `saved`."""
-        self.kept, self.ready_made = saved, False
+        self.kept, self.ready_made, self.example = saved, False, ""
         self.name, self.path, self.stamp = readable(path.name), path.absolute(), stamp(path)
 
     def unbind(self) -> None:
@@ -76,8 +79,12 @@ class Version:
     by_hand: bool = False  # Something was typed or drawn on the way to it.
 
     @classmethod
-    def ready_made(cls, snapshot: Snapshot) -> Self:
-        return cls(snapshot, Document(snapshot, ready_made=True))
+    def ready_made(cls, snapshot: Snapshot, example: str = "") -> Self:
+        return cls(snapshot, Document(snapshot, ready_made=True, example=example))
+
+    @classmethod
+    def of_example(cls, name: str) -> Self:
+        return cls.ready_made(EXAMPLES[name].open(), name)
 
     @classmethod
     def of_file(cls, snapshot: Snapshot, path: Path) -> Self:

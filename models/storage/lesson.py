@@ -113,9 +113,9 @@ def load(path: Path) -> Lesson:
     return unpack(chalk.decode(read_text(path), LessonFile))
 
 
-def title_of(path: Path) -> str:
+def title_of(path: Path) -> Words:
     """Return a built-in lesson's title, without the work of making its experiments."""
-    return localized(msgspec.json.decode(path.read_bytes(), type=_Titled).title)
+    return msgspec.json.decode(path.read_bytes(), type=_Titled).title
 
 
 def save(path: Path, lesson: Lesson, wait: Waiter = operator.call) -> None:

@@ -15,6 +15,7 @@ from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.session import Session
 from models.examples import EXAMPLES
+from models.language import _
 from models.run.snapshot import Snapshot
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -146,10 +147,18 @@ class Driver:
 
     def view(self, key, central=False):
         if self.slots.centre.view.key != key:
-            self.click(self.slots.pages[key])
+            self.pick(self.slots.pages, _(self.slots.view(key).title))
             if central:
                 self.click(self.slots.enlarge)
         return self.slots.view(key)
+
+    def tool(self, name):
+        """Takes up one of the plane's tools, bringing them out first if need be."""
+        buttons = self.plane.findChildren(QAbstractButton)
+        wanted = next(each for each in buttons if each.text() == name)
+        if wanted.isHidden():
+            self.click(self.plane.tools.draw)
+        return self.click(wanted)
 
     def adjust(self, **changes):
         self.session.adjust(**changes)

@@ -1,0 +1,34 @@
+"""Tell a screen reader each phase that is stepped to, and each new result."""
+
+from PySide6.QtGui import QAccessible, QTextDocumentFragment
+
+from gui.widgets.controls import announce
+from gui.widgets.view import AnyScene
+from gui.workbench.slots import Slots, status_html
+from gui.workbench.tab import phase_titles
+from gui.workbench.transport import place_in_run
+
+
+def _plain(html: str) -> str:
+    return QTextDocumentFragment.fromHtml(html).toPlainText()
+
+
+class Narrator:
+    def __init__(self, slots: Slots) -> None:
+        self._slots = slots
+        self._moment: object = None
+        self._status = ""
+
+    def follow(self, scene: AnyScene, playing: bool) -> None:
+        """Say what has changed. Play is too quick to be read out, so only its end is told."""
+        if playing or scene.stale or scene.frame.transient or not QAccessible.isActive():
+            return
+        frame, status, said = scene.frame, _plain(status_html(scene)), []
+        if (moment := (frame.experiment, frame.position, scene.view.probe)) != self._moment:
+            phase = ["", *phase_titles(frame.experiment)][frame.position.phase]
+            said = [_plain(place_in_run(scene)), phase, self._slots.board.text.toPlainText()]
+        if status != self._status:
+            said.insert(0 if scene.outcome else len(said), status)
+        self._moment, self._status = moment, status
+        if said:
+            announce(self._slots.status, "\n".join(filter(None, said)))
