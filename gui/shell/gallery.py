@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SIDE = 228  # This is the width of the column on the left.
 MOST_RECENT = 5
+PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 WAYS = {
     Qt.Key.Key_Left: QPoint(-1, 0),
     Qt.Key.Key_Right: QPoint(1, 0),
@@ -135,6 +136,8 @@ class Gallery(QDialog):
             card = self._beside(focus, way) if isinstance(focus, CardButton) else shown[0]
             (card or (self.search if way.y() < 0 else focus)).setFocus()
             self.scroller.ensureWidgetVisible(card or focus, 0, look.px(36))
+        elif event.key() in PAGE_KEYS:
+            self.scroller.keyPressEvent(event)
         elif event.text().isalnum() and focus is not self.search:
             self.search.setFocus()
             self.search.insert(event.text())

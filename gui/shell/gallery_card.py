@@ -71,11 +71,11 @@ class CardButton(QPushButton):
                 yield place * look.scale, line, is_question
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Leave every key but Space to the gallery."""
+        """Hand every key but Space to the gallery, before the scroll area can take the arrows."""
         if event.key() == Qt.Key.Key_Space:
             super().keyPressEvent(event)
         else:
-            event.ignore()
+            self.window().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         c, outline, is_lit = look.colours, QPainterPath(), self.hasFocus() or self.underMouse()

@@ -53,7 +53,7 @@ class TimelineBar(Canvas):
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit or not scene.revealed:
             limit = max(clock.phases_done(clock.after(clock.last_step)), 1)
-            early = min(clock.phases_done(clock.after_epochs(EARLY_EPOCHS)), limit / 2)
+            early = min(clock.phases_done(clock.after_epochs(EARLY_EPOCHS)) or 1, limit / 2)
             return [0, early, limit], [MARGIN, (MARGIN + right) / 2, right]
         active = clock.phases_done(clock.after(active_steps(summary)))
         if active >= last:

@@ -11,6 +11,7 @@ from models.examples.course import COURSE, Card
 from models.language import N_, _, in_every_language
 from models.storage.lesson import BUILT_IN, localized, title_of
 
+MODEL_TITLES = {"perceptron": N_("Perceptron"), "som": N_("SOM"), "mlp": N_("Hidden layer")}
 LESSON = N_("Lesson: {title}")
 
 
@@ -40,7 +41,7 @@ def _words(topic: str, card: Card) -> str:
     else:
         example = EXAMPLES[card.name]
         data = [READY[example.data].title] if isinstance(example.data, str) else []
-        texts += [example.title, *data]
+        texts += [example.title, MODEL_TITLES[example.model], *data]
     titles += [each for text in texts for each in in_every_language(text)]
     return _plain("\n".join(titles).replace("{title}", ""))
 
@@ -51,7 +52,7 @@ def _pattern(word: str) -> str:
     if not all(map(str.isascii, letters)):
         return "(?i)" + "[ -]?".join(letters)
     is_gate = word in ("OR", "AND")  # In small letters they are in every other sentence.
-    return ("" if is_gate else "(?i)") + r"\b" + "-?".join(letters)
+    return ("" if is_gate else "(?i)") + r"\b" + "[-']?".join(letters)
 
 
 def matches(query: str) -> set[str]:

@@ -42,7 +42,8 @@ def test_a_short_run_shows_every_phase(app, play):
     seen = set()
     app.session.redrawn.connect(lambda: seen.add(app.frame.position))
     play()
-    assert seen >= {(step, phase) for step in range(1, 6) for phase in range(1, 6)}
+    every = {(step, phase) for step in range(1, 6) for phase in range(1, 6)}
+    assert every - seen == {(5, 3), (5, 4)}  # The last epoch has no gradient and no update.
 
 
 def test_the_time_goes_where_the_weights_move(app, play):
@@ -64,7 +65,7 @@ def test_a_plateau_does_not_use_up_the_time(app, play):
 
 
 def test_stepping_by_epoch_plays_whole_epochs(app, play):
-    app.press("Ctrl+2").player.set_unit(Stride.EPOCH)
+    app.example("clusters").player.set_unit(Stride.EPOCH)
     epochs = play()
     assert (epochs[-1], np.unique(epochs % 1).tolist()) == (30, [0])
     assert len(epochs) * TICK <= 40

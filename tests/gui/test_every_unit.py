@@ -8,6 +8,7 @@ import pytest
 from gui.open_tabs import TABS
 from models.data.dataset import Dataset
 from models.registry import MODELS
+from models.run.clock import Position
 from models.run.experiment import Experiment
 from models.working.focus import Focus
 from tests.gui.driver import plain
@@ -78,8 +79,8 @@ def test_binary_outputs_and_a_threshold_are_written_as_the_book_has_them(app):
     assert "−1" not in app.legend
     app.press("Right", "Right", "Right")
     assert texts(app, "a", network) + texts(app, "output", network) == ["X = −0.2", "0"]
-    app.press(*["Right"] * 5)
-    assert texts(app, "weight", network)[0] == "0.3 → 0.29999"
+    app.player.go_to(Position(3, 4))
+    assert texts(app.settle(), "weight", network)[0] == "0.3 → 0.29999"
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_each_class_has_its_region_and_its_row(app):
         assert sums[:, j] == pytest.approx(sums.max(axis=1))
     rows = texts(app, "row", app.slots.view("network"))
     assert rows == ["(0, 1, 0)", "(0, 0, 1)", "(0.5, −1, −1)"]
-    assert "Weights exist" in app.status
+    assert "Weights exist" in app.press("End").press("Home").status
 
 
 def test_the_trail_holds_the_earlier_boundaries(app):

@@ -54,7 +54,7 @@ def file(app, write):
 
 
 def test_work_that_was_opened_over_is_saved_only_under_a_new_name(app, file):
-    app.click(app.button("Clear")).example("xor-fails")
+    app.tool("Clear").example("xor-fails")
     assert close(app, enter, enter)
     assert (rows(file), rows(file.with_name("mine (2).chalk"))) == (4, 0)
 

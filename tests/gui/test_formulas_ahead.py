@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gui.widgets.typeset import SET_AHEAD, typeset
-from models.examples import examples_of
+from models.examples import EXAMPLES
 from models.registry import board_of
 from models.run.timeline import Timeline
 from models.working.board import BoardOptions
@@ -13,7 +13,7 @@ from models.working.board import BoardOptions
 
 def first_formulas():
     """Those of the start and of each phase of the first epoch, in the example that opens."""
-    timeline = Timeline(examples_of("perceptron")[0].open().experiment)
+    timeline = Timeline(EXAMPLES["or-learned"].open().experiment)
     clock = timeline.clock
     phases = range(clock.phases_done(clock.after_epochs(1)) + 1)
     boards = (board_of(timeline.seek(clock.nth_phase(n)), BoardOptions()) for n in phases)

@@ -86,7 +86,7 @@ def test_a_test_row_is_exported_with_its_cluster(app):
 
 
 def test_a_picture_of_the_results_asks_for_no_click(app):
-    shown = app.press("End").slots.upper.view
+    shown = app.press("End").view("results")
     assert shown.caption.toPlainText().endswith("predicted one. Click a cell.")
     with Figure(TABS["perceptron"], "results", app.session.scene) as figure:
         assert figure.view.caption.toPlainText().endswith("predicted one.")
@@ -94,7 +94,7 @@ def test_a_picture_of_the_results_asks_for_no_click(app):
 
 def test_longer_class_names_get_their_room(app):
     app.press("End").open(experiment("perceptron", GATE, ["Chinstrap", "Adelie"] * 2)).press("End")
-    header = app.slots.upper.view.grid.verticalHeader()
+    header = app.view("results").grid.verticalHeader()
     assert header.width() > header.fontMetrics().horizontalAdvance("Chinstrap")
 
 

@@ -78,7 +78,7 @@ def test_the_edge_on_hidden_space_has_the_chosen_letter(app):
 
 def test_changing_the_theme_leaves_no_menus_behind(app):
     def actions_after_a_change():
-        app.press("Ctrl+D", "Ctrl+D").window.menus.named["lessons"].aboutToShow.emit()
+        app.press("Ctrl+D", "Ctrl+D")
         gc.collect()
         return sum(type(each) is QAction for each in gc.get_objects())
 

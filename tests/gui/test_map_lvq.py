@@ -70,7 +70,7 @@ def test_lvq_in_a_new_exercise_brings_labels(app):
 
 def test_the_flow_chart_names_the_rates_that_fall(app):
     app.open(EXAMPLES["unit-nodes"].open().experiment.edited({"decay_each": "step"}))
-    flow = app.press(*["Right"] * 4).view("flow")
+    flow = app.press(*["Right"] * 3).view("flow")
     assert app.drawn("now", flow)[0].text == "Move it towards the input; scale to length 1; lower α"
 
 

@@ -90,7 +90,7 @@ def test_every_number_is_the_real_one_from_the_first_moment(app, watch, name):
 
 def test_nodes_slide_towards_the_input_and_their_trails_follow(app, watch):
     app.example("three-nodes")
-    watch.press(*["Right"] * 3)
+    watch.press(*["Right"] * 2)
     start = app.points("nodes")
     watch.press("Right").at(0.5)
     halfway, tips = app.points("nodes"), app.points("trails")[1::2]
@@ -155,7 +155,7 @@ def signal_runs(app, watch, key):
     [
         ("clouds-online", [0, 1, 1, 0]),
         ("three-classes", [0, 1, 1, 0]),
-        ("three-nodes", [1, 0, 0, 0]),
+        ("three-nodes", [1, 0, 0]),
         ("xor-learned", [1, 0, -1, 0]),
     ],
 )

@@ -45,7 +45,7 @@ def test_the_hidden_layer_is_typed_away_and_comes_back_with_undo(app, text):
     app.set("hidden", text)
     assert (app.settings.hidden, fields["hidden"].entry.text()) == ((), "0")
     assert fields["activation"].isHidden()
-    assert app.slots.pages["hidden"].isHidden()
+    assert app.slots.pages.findText("Hidden space") < 0
     assert app.press("Ctrl+Z").settings == before
 
 

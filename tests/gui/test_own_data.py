@@ -35,9 +35,9 @@ def test_adding_relabelling_and_erasing_are_one_undo_step_each(app):
     assert app.data.x[-1] == pytest.approx([0.5, 0.7], abs=0.011)
     assert labels(app.data)[-1] == "-1"
     assert "No line can separate" in app.status
-    app.click(app.button("Relabel")).drag((0.5, 0.7))
+    app.tool("Relabel").drag((0.5, 0.7))
     assert labels(app.data)[-1] == "1"
-    app.click(app.button("Erase")).drag((0, 1), (0.5, 1.2), (1, 1))
+    app.tool("Erase").drag((0, 1), (0.5, 1.2), (1, 1))
     assert len(app.data) == 3
     assert [len(app.press("Ctrl+Z").data) for _step in range(3)] == [5, 5, 4]
 
@@ -58,15 +58,15 @@ def test_the_model_follows_a_dragged_point(app):
 @pytest.mark.parametrize("tab", ["Ctrl+1", "Ctrl+2", "Ctrl+3"])
 def test_clearing_and_spraying_in_every_tab(app, tab):
     before = app.press(tab).data
-    assert app.click(app.button("Clear")).status.startswith("No data.")
-    app.press("Right", "End").click(app.button("Spray")).drag((0.3, 0.3), (0.4, 0.4), (0.5, 0.5))
+    assert app.tool("Clear").status.startswith("No data.")
+    app.press("Right", "End").tool("Spray").drag((0.3, 0.3), (0.4, 0.4), (0.5, 0.5))
     assert len(app.data) == 9
     assert app.press("Ctrl+Z", "Ctrl+Z").data is before
 
 
 def test_drawing_on_scaled_data_is_in_the_datas_own_units(app):
     app.open(experiment("som", [[100, 1], [300, 3]], scaling="minmax", rows=1, columns=1))
-    app.click(app.button("Add")).drag((0.25, 0.75))
+    app.tool("Add").drag((0.25, 0.75))
     assert app.data.x[-1] == pytest.approx([150, 2.5], rel=0.01)
 
 

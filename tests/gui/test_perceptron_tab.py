@@ -141,7 +141,7 @@ def test_trying_an_input(app):
     app.type(app.plane.tools.entry, "0.5, 1/2")
     assert "a = 0.375·1 + (−0.5)·0.5 + 0.75·0.5 = 0.5" in app.board
     assert app.drawn("output", network)[0].text == "+1"
-    assert not app.click(app.button("Move")).drawn("probe")
+    assert not app.tool("Move").drawn("probe")
 
 
 def test_pointing_at_a_sample_marks_it_everywhere(app):

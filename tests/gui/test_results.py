@@ -63,7 +63,7 @@ def test_held_out_rows_are_hollow_and_keep_their_numbers(app):
 def test_the_tools_edit_the_row_under_the_pointer(app):
     app.open(experiment("perceptron", LINE, SIDES, hold_out=0.5))
     hollow, solid = app.points("test")[0], app.points("samples")[-1]
-    app.click(app.button("Erase")).drag(hollow).drag(solid)
+    app.tool("Erase").drag(hollow).drag(solid)
     assert set(LINE[:, 0]) - set(app.session.experiment.source.x[:, 0]) == {hollow[0], solid[0]}
 
 

@@ -179,7 +179,7 @@ def test_typed_initial_weights_go_to_the_start(app):
     assert cells(app.bench.panel.weights.grid) == [["0.375"], ["−0.25"], ["0.75"]]
 
 
-@pytest.mark.parametrize("example", examples_of("som"), ids=lambda example: example.data)
+@pytest.mark.parametrize("example", examples_of("som").values(), ids=lambda example: example.data)
 def test_the_node_count_can_be_changed_on_every_example(app, example):
     app.window.tabs.open(example.open())
     app.settle(wholly=False).press("Right", settle=False)
