@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from gui.widgets.controls import describe
 from gui.widgets.theme import DARK, look
@@ -25,7 +25,7 @@ from models.language import _
 from models.storage.search import lesson_file, title_of_card
 
 PICTURE = QSize(184, 100)  # The files have twice as many pixels each way.
-TEXT_HEIGHT, LINE_HEIGHT, PADDING = 72, 15, 8
+LINE_HEIGHT, PADDING = 15, 8
 
 
 def picture_file(name: str) -> Path:
@@ -55,13 +55,14 @@ class CardButton(QPushButton):
         self.setAutoDefault(False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFixedSize(self.sizeHint())
+        self.lines = list(self._placed_lines())
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         describe(self, f"{self.question} {self.title}", _(card.hint))
 
     def sizeHint(self) -> QSize:
-        return (PICTURE + QSize(0, TEXT_HEIGHT)) * look.scale
+        return QSize(look.px(PICTURE.width()), self.lines[-1][0].y() + look.px(PADDING + 2))
 
-    def lines(self) -> Iterator[tuple[QPoint, str, bool]]:
+    def _placed_lines(self) -> Iterator[tuple[QPoint, str, bool]]:
         """Yield each line's place and text, and whether it is part of the question."""
         place, width = QPoint(PADDING, PICTURE.height() + 1), look.px(PICTURE.width() - 2 * PADDING)
         for text, is_question in (self.question, True), (self.title, False):
@@ -90,7 +91,7 @@ class CardButton(QPushButton):
             painter.setClipPath(outline)
             painter.drawPixmap(picture, QPixmap(picture_file(self.card.name)))
             painter.setClipping(False)
-            for place, line, is_question in self.lines():
+            for place, line, is_question in self.lines:
                 painter.setFont(_font(is_question))
                 painter.setPen(QColor(c.ink if is_question else c.muted))
                 painter.drawText(place, line)

@@ -15,8 +15,9 @@ from models.run.clock import Position
 
 MARGIN = 8
 TAIL = 0.15  # A tail in which nothing moves gets this share of the bar.
-EARLY_EPOCHS = 10  # While the end is kept secret, these get half of the bar at least.
-FEW_PHASES = 150  # In a run with no more phases than this, scrubbing stops at every phase.
+EARLY_EPOCHS = 5  # While the end is not told, the scale is logarithmic after about this many.
+KNOTS = 24
+FEW_PHASES = 150  # Scrubbing stops at each of the first phases, and later only at whole steps.
 
 
 class TimelineBar(Canvas):
@@ -52,9 +53,9 @@ class TimelineBar(Canvas):
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit or not scene.revealed:
-            limit = max(clock.phases_done(clock.after(clock.last_step)), 1)
-            early = min(clock.phases_done(clock.after_epochs(EARLY_EPOCHS)) or 1, limit / 2)
-            return [0, early, limit], [MARGIN, (MARGIN + right) / 2, right]
+            epochs = np.geomspace(EARLY_EPOCHS, EARLY_EPOCHS + max(clock.epochs, 1), KNOTS)
+            phases = (epochs - EARLY_EPOCHS) * clock.phases_per_epoch
+            return phases.tolist(), np.linspace(MARGIN, right, KNOTS).tolist()
         active = clock.phases_done(clock.after(active_steps(summary)))
         if active >= last:
             return [0, last], [MARGIN, right]
@@ -79,7 +80,7 @@ class TimelineBar(Canvas):
             Segments(at(start, (places[-1], floor)), c.line, 3),
             Segments(at(start, (computed, floor)), faded(c.accent, 0.45), 3, tag="computed"),
         ]
-        if len(places) == 3 and scene.revealed and not self._to_limit:
+        if len(places) == 3:
             middle = at(((places[1] + places[2]) / 2, floor / 2))
             shapes += [
                 Segments(at((places[1], 0), (places[1], floor)), c.muted, dashed=True),
@@ -101,6 +102,6 @@ class TimelineBar(Canvas):
         if scene := self._scene:
             clock, (phases, places) = scene.frame.learner.clock, self._dragged_on
             position = clock.nth_phase(round(float(np.interp(self._pointer, places, phases))))
-            if max(phases[1], clock.phases_done(position)) > FEW_PHASES and position.step:
+            if clock.phases_done(position) > FEW_PHASES:
                 position = max(position, Position(position.step, clock.phases))
             self.scrubbed.emit(position)

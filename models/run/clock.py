@@ -63,7 +63,7 @@ class Clock:
         if unit is Stride.STEP:
             step = (self.steps_done(position) if count > 0 else position.step) + count
             return self.clamped(Position(step, self.phases) if step > 0 else START)
-        epochs, under_way = divmod(self.phases_done(position), self._phases_per_epoch)
+        epochs, under_way = divmod(self.phases_done(position), self.phases_per_epoch)
         epochs += count + (count < 0 and under_way > 0)
         return self.clamped(self.after(epochs * self.per_epoch))
 
@@ -85,10 +85,10 @@ class Clock:
     def nth_phase(self, count: int) -> Position:
         if count <= 0:
             return START
-        epochs, rest = divmod(count - 1, self._phases_per_epoch)
+        epochs, rest = divmod(count - 1, self.phases_per_epoch)
         turns = min(rest // self.phases, self.per_epoch - 1)
         return Position(epochs * self.per_epoch + turns + 1, rest - turns * self.phases + 1)
 
     @property
-    def _phases_per_epoch(self) -> int:
+    def phases_per_epoch(self) -> int:
         return self.per_epoch * self.phases + 1

@@ -125,7 +125,7 @@ def told(app):
     bar, words = app.bench.transport.bar, f"{app.status} {plain(app.bench.transport.place.text())}"
     curve, now = app.points("curve", bar), app.points("now", bar)
     found = {word for word in ("converges", "exists", "No line") if word in words}
-    found |= {"proof"} if "proof" in app.legend or app.drawn("proof") else set()
+    found |= {"proof"} if app.drawn("meeting") else set()
     return found | ({"curve"} if curve[:, 0].max() > now[0, 0] + 1 else set())
 
 

@@ -103,7 +103,7 @@ def test_every_card_holds_its_words(launch, language, scale):
         set(),
     )
     for card in gallery.cards:
-        lines = list(card.lines())
+        lines = card.lines
         assert " ".join(text for _place, text, _bold in lines) == f"{card.question} {card.title}"
         for place, text, bold in lines:
             box = QFontMetrics(look.font(12 if bold else 11, bold=bold)).boundingRect(text)

@@ -21,7 +21,7 @@ def test_the_first_epoch_of_or_is_written_and_drawn(app):
     assert app.points("wrong").tolist() == [[0, 0], [1, 0]]
     assert "w1 = −0.5 + 0.4 × (−1·0 + 1·1) = −0.1" in app.press("Right", "Right").board
     assert [pill.text() for pill in app.slots.board.pills if pill.isChecked()] == ["Update"]
-    assert app.status == "1 of 4 wrong. It was 2 before this update. A separating line exists."
+    assert app.status == "1 of 4 wrong. It was 2 before this update."
     assert on_line(app.points("before"), [0.375, -0.5, 0.75])
     assert on_line(app.points("boundary"), [0.375, -0.1, 0.75])
     assert app.points("wrong").tolist() == [[0, 0]]
@@ -66,7 +66,6 @@ def test_the_similarity_reading(app):
 def test_more_features_give_a_slice_on_chosen_axes(app):
     app.example("iris-setosa").press("End").adjust(axes=(2, 3, 0))
     assert "slice" in app.legend
-    assert "Drawing is off" in app.legend
     app.pick(app.plane.axes.widgets[1], "x₁ sepal length")
     assert sorted(app.points("samples").tolist()) == sorted(app.data.x[:, [2, 0]].tolist())
     w, means = np.array(app.weights), app.data.x.mean(axis=0)

@@ -136,7 +136,7 @@ def test_try_and_the_sliders_are_at_hand(app):
 
 
 def test_the_end_is_not_given_away(app):
-    assert "converges" in app.bench.transport.place.text()
+    assert "converges" in app.press("End").press("Home").bench.transport.place.text()
     app.adjust(central="curves")
     app.player.go_to(app.session.experiment.clock.after(2))
     transport = presenting(app).bench.transport

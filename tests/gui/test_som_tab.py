@@ -18,9 +18,9 @@ def test_the_lessons_tables_number_for_number(app):
     assert "D1 = (0.5 − 1)² + (0.3 − 0)² + (0.6 − 0)² + (0.2 − 1)² = 1.34" in app.board
     assert not any("Winner" in line for line in app.board)
     assert "Winner: node 1" in app.press("Right").board
-    assert "w21 = 0.3 + 0.6 × (0 − 0.3) = 0.12" in app.press("Right", "Right").board
+    assert "w21 = 0.3 + 0.6 × (0 − 0.3) = 0.12" in app.press("Right").board
     assert cells(table.grid)[1] == ["0.3 → 0.12", "0.7"]
-    app.press(*["Right"] * 13)
+    app.press(*["Right"] * 10)
     assert weights() == [
         ["0.8", "0.0064"],
         ["0.12", "0.2848"],
@@ -35,7 +35,7 @@ def test_the_lessons_tables_number_for_number(app):
 
 
 def test_the_plane_shows_the_step_and_each_trail_from_its_start(app):
-    start = app.press("Ctrl+2").frame.state.weights
+    start = app.example("clusters").press().frame.state.weights
     app.session.seek(Position(700, 1))
     k, nodes = app.settle().frame.sample, app.frame.state.weights
     assert app.points("input").tolist() == [app.data.x[k].tolist()]
@@ -68,7 +68,7 @@ def test_layers_switch(app):
 
 
 def test_choosing_a_node_marks_it_everywhere_and_lists_its_samples(app):
-    lattice = app.press("Ctrl+2", "End").slots.view("map")
+    lattice = app.example("clusters").press("End").slots.view("map")
     place = app.points("tiles", lattice)[4]
     app.drag(place, on=lattice.canvas)
     won = np.flatnonzero(app.frame.metrics.winners == 4)

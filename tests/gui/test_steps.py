@@ -55,7 +55,7 @@ def test_a_million_steps_are_made_only_where_they_are_looked_at(app):
 
 
 def test_a_large_map_shows_the_winners_columns(app):
-    app.press("Ctrl+2", *["Right"] * 4).view("steps", central=True)
+    app.example("clusters").press(*["Right"] * 4).view("steps", central=True)
     titles, _start, row = table(app)
     assert titles[-6:] == ["c", "Dc", "Δw1c", "Δw2c", "w1c", "w2c"]
     weights = app.frame.state.weights[int(row[-6]) - 1]

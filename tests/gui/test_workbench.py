@@ -89,7 +89,8 @@ def test_models_run_off_the_gui_thread(app, monkeypatch):
 
 def test_scrubbing_reaches_the_lively_epochs_of_the_lesson(app):
     bar = app.example("som-lesson").bench.transport.bar
-    app.drag((10, 20), (bar.room[0] / 2, 20), on=bar)
+    assert 10 < app.drag((bar.room[0] / 4, 20), on=bar).frame.epoch < 40
+    app.press("End").drag((10, 20), (bar.room[0] / 2, 20), on=bar)
     assert 15 < app.frame.epoch < 30
     assert app.drawn("tail", bar)
     assert app.drag((bar.room[0] - 1, 20), on=bar).frame.position == (40_000, 5)
@@ -297,8 +298,8 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
 )
 def test_odd_data_are_drawn_in_every_view(app, model, rule, x):
     app.open(experiment(model, x, [1, -1][: len(x)], rule=rule, epochs=3))
-    for page in [key for key, page in app.slots.pages.items() if page.isVisible()]:
-        app.view(page)
+    for page in map(app.slots.pages.itemText, range(app.slots.pages.count())):
+        app.pick(app.slots.pages, page)
         for key in ("Home", "Right", "Right", "Right", "Right", "End"):
             app.press(key).window.repaint()
     assert app.scene.outcome
