@@ -205,6 +205,11 @@ def image_of(page: OffscreenPage) -> QImage:
     return _image(page, page.area(), page.sharpness)
 
 
+def frame_of(page: OffscreenPage) -> QImage:
+    """Return the page as a frame of an animation, which is never cropped."""
+    return _image(page, page.rect(), page.sharpness / SHARPNESS)
+
+
 def picture_of(page: OffscreenPage, ending: str) -> bytes:
     return svg_of(page) if ending.lower() == ".svg" else png_bytes(image_of(page))
 
@@ -250,7 +255,7 @@ def film(page: Figure, scenes: list[AnyScene]) -> list[tuple[QImage, int]]:
     for done, (scene, milliseconds) in enumerate(timed):
         report_progress(done / len(timed))
         page.present(scene)
-        images.append((_image(page, page.rect(), page.sharpness / SHARPNESS), milliseconds))
+        images.append((frame_of(page), milliseconds))
     return images
 
 

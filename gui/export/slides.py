@@ -1,5 +1,6 @@
 """Make a lesson into slides of 16:9, to hand out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -34,26 +35,25 @@ def _question(snapshot: Snapshot) -> str:
     return question_html(asked[0]) if asked else ""
 
 
-def slides_of(lesson: Lesson) -> list[Slide]:
-    """Compute a slide for each stage, and one for the end of a stage that runs on.
+def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
+    """Compute the stage's slide, and one for its end if it runs on.
 
     This makes no widgets, so it can run in any thread.
     """
-    slides: list[Slide] = []
-    for number, stage in enumerate(lesson.stages, 1):
-        if not stage.snapshot:
-            slides.append((number, stage, [], ""))
-            continue
-        first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
-        if stage.quiz:
-            scene = replace(scenes_of(first)[-1], quiz=True)
-            slides.append((number, stage, [scene], _question(first)))
-        else:
-            slides.append((number, stage, compared_scenes(first), ""))
-        if stage.until > first.position:
-            last = replace(first, position=stage.until)
-            slides.append((number, stage, compared_scenes(last), ""))
-    return slides
+    if not stage.snapshot:
+        yield number, stage, [], ""
+        return
+    first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
+    if stage.quiz:
+        yield number, stage, [replace(scenes_of(first)[-1], quiz=True)], _question(first)
+    else:
+        yield number, stage, compared_scenes(first), ""
+    if stage.until > first.position:
+        yield number, stage, compared_scenes(replace(first, position=stage.until)), ""
+
+
+def slides_of(lesson: Lesson) -> list[Slide]:
+    return [slide for each in enumerate(lesson.stages, 1) for slide in slides_of_stage(*each)]
 
 
 def _shown(tab: Tab, scene: AnyScene) -> list[str]:
@@ -70,7 +70,7 @@ def _shown(tab: Tab, scene: AnyScene) -> list[str]:
     return [*shown, last] if view.with_board else shown
 
 
-def _page(slide: Slide, lesson: Lesson) -> OffscreenPage:
+def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
     number, stage, scenes, question = slide
     place = label(style="muted", rich=True)
     source = label(f"{localized(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
@@ -104,7 +104,7 @@ def _page(slide: Slide, lesson: Lesson) -> OffscreenPage:
 def pdf_of(lesson: Lesson, slides: list[Slide]) -> bytes:
     def draw(done: int, painter: QPainter) -> None:
         report_progress(done / len(slides))
-        with _page(slides[done], lesson) as page:
+        with page_of(slides[done], lesson) as page:
             zoom = painter.viewport().width() / page.width()
             painter.setTransform(QTransform.fromScale(zoom, zoom))
             paint(page, painter)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6 import QtWidgets
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
 
@@ -14,6 +14,7 @@ from gui.export.pages import PAPER, Page
 from gui.export.worksheet import NO_LINE, SIMPLIFIED, key_pages, sheet_pages, summary_pages
 from gui.widgets import controls
 from gui.widgets.controls import Combo, boxed, button, column, divider, label, row
+from gui.widgets.dialogs import fit_on_screen
 from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.panel import Panel
@@ -26,7 +27,7 @@ from models.language import _
 from models.progress import Cancelled
 from models.working.markup import to_plain
 
-MOST_STEPS, USUAL_VERSIONS = 24, 4
+MOST_STEPS = 24
 LONGEST_TITLE, LONGEST_TASK = 120, 2000  # letters
 BETWEEN = 12  # pages, in their own pixels
 
@@ -95,8 +96,7 @@ class WorksheetDialog(controls.TypingDialog):
         footer = row(column(self.remark, self.error), button(_("Cancel"), self.reject), self.save)
         footer.setStretch(0, 1)
         self.setLayout(column(row(card, right, spacing=12), footer, spacing=8, margin=12))
-        room = self.screen().availableSize() * 0.92
-        self.resize(QSize(look.px(1000), look.px(720)).boundedTo(room))
+        fit_on_screen(self, 1000, 720)
         self.refresh()
 
     def _text_fields(self) -> list[QWidget]:

@@ -1,7 +1,6 @@
 """Each menu is a table of actions with their shortcuts. A new action is one more row."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import starmap
@@ -9,24 +8,20 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
-from gui.export.exporter import COMPARISON
+from gui.export.kinds import COMPARISON, Slides
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.lecture_actions import (
     example_items,
     lesson_items,
     marking_items,
     screen_items,
-    slides_action,
 )
-from gui.shell.licences import show_licences
 from gui.shell.linux import install_launcher
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.shell.new_exercise import NewExercise
 from gui.shell.preferences import TEXT_SCALES
 from gui.widgets.controls import message_box, run_dialog
-from gui.workbench.blackboard import Blackboard
 from models.disk import readable
-from models.export.tables import results_table, steps_table, unseen_table, weights_table
 from models.homework.checking import can_check
 from models.language import LANGUAGES, _
 
@@ -35,7 +30,6 @@ if TYPE_CHECKING:
 
 
 def menus_of(window: "Window") -> list[Menu]:
-    about = Action(_("About Neurochalk"), partial(_about, window))
     return [
         Menu(_("&File"), _file(window)),
         Menu(_("&Edit"), _edit(window)),
@@ -43,7 +37,7 @@ def menus_of(window: "Window") -> list[Menu]:
         Menu(_("E&xamples"), example_items(window)),
         Menu(_("&Lessons"), lesson_items(window)),
         Menu(_("&View"), _view(window)),
-        Menu(_("&Help"), [about, Action(_("Licences"), partial(show_licences, window))]),
+        Menu(_("&Help"), _help(window)),
     ]
 
 
@@ -57,7 +51,7 @@ def _file(window: "Window") -> list[Item]:
         Action(_("Open test rows…"), documents.open_test_rows),
         Action(_("Save"), documents.save, ["Ctrl+S"], in_table=True),
         Action(_("Save as…"), partial(documents.save, True), ["Ctrl+Shift+S"], in_table=True),
-        Menu(_("Export"), _export(window)),
+        Action(_("Export…"), partial(_export, window), ["Ctrl+Shift+E"]),
         SEPARATOR,
     ]
     if sys.platform == "linux":
@@ -87,39 +81,52 @@ def _install(tabs: OpenTabs) -> None:
     tabs.session.noticed.emit(_("Neurochalk is in the menu now, and opens .chalk files."))
 
 
-def _export(window: "Window") -> list[Item]:
-    exporter, table = window.exporter, window.exporter.save_table
-    worksheet, slide_size = exporter.save_worksheet, exporter.toggle_slide_size
-    with_test_rows = partial(Action, enabled=partial(_has_test_rows, window.tabs))
+def _export(window: "Window") -> None:
+    from gui.export.dialog import ExportDialog
+
+    window.active_player.pause()
+    exporter, lessons, view = window.exporter, window.lessons, window.bench.slots.centre.view
+    centre = COMPARISON if window.comparison.runs else view.key if view else ""
+    source = partial(exporter.source, lessons.lesson, lessons.index)
+    if lessons.words_only:  # No view is on screen.
+        exporter.kind = Slides
+    ExportDialog(window, exporter, source, centre).open()
+
+
+def _help(window: "Window") -> list[Item]:
+    """List the Help menu. Its windows are loaded when they are first needed."""
+
+    def manual() -> None:
+        from gui.shell.topics import show_manual
+
+        show_manual(window)
+
+    def keys() -> None:
+        from gui.shell.keys import KeySheet
+
+        KeySheet(window, partial(_menus_while, window)).open()
+
+    def licences() -> None:
+        from gui.shell.licences import show_licences
+
+        show_licences(window)
+
     return [
-        Menu(_("Picture as PNG or SVG"), partial(_pages, window, exporter.save_picture)),
-        Menu(_("Picture to the clipboard"), partial(_pages, window, exporter.copy_picture)),
-        Menu(_("Animation as GIF"), partial(_views, window, exporter.save_animation)),
-        Action(_("Pictures at slide size"), slide_size, ticked=lambda: exporter.for_slides),
-        slides_action(window),
+        Action(_("Manual"), manual, ["F1"], in_dialogs=True),
+        Action(_("Keys"), keys, ["Ctrl+/"]),
         SEPARATOR,
-        Action(_("Steps as CSV…"), partial(table, steps_table, _("steps"), whole=True)),
-        Action(_("Steps as LaTeX…"), exporter.save_latex),
-        Action(_("Weights as CSV…"), partial(table, weights_table, _("weights"))),
-        Action(_("Data and results as CSV…"), partial(table, results_table, _("results"))),
-        with_test_rows(_("Test rows and results as CSV…"), partial(table, unseen_table, _("test"))),
-        Action(_("Python script…"), exporter.save_script),
-        SEPARATOR,
-        Action(_("Worksheet and key…"), worksheet),
-        Action(_("Worksheets in several versions…"), partial(worksheet, several=True)),
+        Action(_("About Neurochalk"), partial(_about, window)),
+        Action(_("Licences"), licences),
     ]
 
 
-def _views(window: "Window", act: Callable[[str], None]) -> list[Item]:
-    kinds = window.bench.tab.views_for(window.tabs.session.experiment)
-    kinds[Blackboard.key] = Blackboard
-    return [Action(_(kind.title), partial(act, key)) for key, kind in kinds.items()]
-
-
-def _pages(window: "Window", act: Callable[[str], None]) -> list[Item]:
-    """List the views, and the comparison if there is one."""
-    comparison = Action(_("Comparison"), partial(act, COMPARISON))
-    return [comparison, *_views(window, act)] if window.comparison.runs else _views(window, act)
+def _menus_while(window: "Window", presenting: bool) -> list[Menu]:
+    """Return the menus as they are while presenting, or while not."""
+    actual, window.presenting = window.presenting, presenting
+    try:
+        return menus_of(window)
+    finally:
+        window.presenting = actual
 
 
 def _edit(window: "Window") -> list[Item]:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from gui.widgets.controls import button, column, describe, row, run_dialog
-from gui.widgets.theme import look
+from gui.manual.pages import Page
+from gui.manual.reader import Reader
 from models import RESOURCES
-from models.language import _
+from models.language import N_
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
@@ -73,16 +73,6 @@ def notices() -> dict[str, str]:
 
 
 def show_licences(parent: QWidget) -> None:
-    texts = notices()
-    dialog, parts, text = QDialog(parent), QListWidget(), QPlainTextEdit(readOnly=True)
-    dialog.setWindowTitle(_("Licences"))
-    describe(parts, _("Parts of Neurochalk"))
-    text.setAccessibleName(_("Licences"))
-    parts.setFixedWidth(look.px(200))
-    parts.addItems(sorted(texts, key=str.casefold))
-    parts.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))
-    parts.setCurrentRow(0)
-    footer = row(None, button(_("Close"), dialog.accept))
-    dialog.setLayout(column(row(parts, text), footer, spacing=8, margin=12))
-    dialog.resize(min(look.px(940), parent.width()), min(look.px(560), parent.height()))
-    run_dialog(dialog)
+    pages = [Page(name, text) for name, text in notices().items()]
+    pages.sort(key=lambda page: page.name.casefold())
+    Reader.over(parent, N_("Licences"), lambda: pages).appear()

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QMenuBar
 
 Act = Callable[[], object]
 Rule = Callable[[], bool]
@@ -19,6 +20,7 @@ class Action:
     enabled: Rule | None = None
     ticked: Rule | None = None
     in_table: bool = False  # Its keys work in the Table window too.
+    in_dialogs: bool = False  # Its keys work in every dialog, and it leaves the focus alone.
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,27 @@ Item = Action | Menu | None
 SEPARATOR = None
 
 
-class MenuBar:
+class MenuBar(QObject):
     def __init__(self, window: QMainWindow, perform: Callable[[Act], None], menus: list[Menu]):
+        bar = QMenuBar()  # It is a new one, as PySide keeps every menu that a bar has had.
+        super().__init__(bar)
         self._window, self._perform = window, perform
         self._enabled: dict[QAction, Rule] = {}
         self._ticked: dict[QAction, Rule] = {}
         self.table_actions: list[QAction] = []
-        bar = QMenuBar()  # It is a new one, as PySide keeps every menu that a bar has had.
+        self._dialog_actions: list[QAction] = []
         window.setMenuBar(bar)
         for each in menus:
             self._set_up(bar.addMenu(each.text), each)
         self.refresh()
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusWindowChanged.connect(self._lend_keys)
+
+    def _lend_keys(self) -> None:
+        active = QApplication.activeWindow()
+        if isinstance(active, QDialog) and active in self._window.findChildren(QDialog):
+            active.addActions(self._dialog_actions)
 
     def remove_keys(self) -> None:
         for action in self._window.actions():
@@ -80,7 +92,11 @@ class MenuBar:
                 widget.addSeparator()
 
     def _connect(self, action: QAction, item: Action) -> None:
-        action.triggered.connect(partial(self._perform, item.act))
+        if item.in_dialogs:
+            self._dialog_actions.append(action)
+            action.triggered.connect(lambda: item.act())
+        else:
+            action.triggered.connect(partial(self._perform, item.act))
         if item.keys:
             action.setShortcuts([QKeySequence(key) for key in item.keys])
             self._window.addAction(action)  # The keys then work with the menu bar hidden.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
 
@@ -10,6 +10,7 @@ from gui.data.samples import Samples
 from gui.open_tabs import TABS, OpenTabs
 from gui.widgets import controls
 from gui.widgets.controls import Combo, Entry, boxed, button, column, divider, label, row
+from gui.widgets.dialogs import fit_on_screen
 from gui.widgets.theme import look
 from gui.workbench.cells import ENTER
 from gui.workbench.fields import NumberField
@@ -153,8 +154,7 @@ class NewExercise(QDialog):
         footer.setStretch(0, 1)
         header = row(label(_("Model")), self.models, None)
         self.setLayout(column(header, self._stack, footer, spacing=8, margin=12))
-        room = self.screen().availableSize() * 0.92
-        self.resize(QSize(look.px(880), look.px(540)).boundedTo(room))
+        fit_on_screen(self, 880, 540)
         keys = QKeySequence.StandardKey
         for key, act in (
             ("Ctrl+Return", self._start),

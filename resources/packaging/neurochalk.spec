@@ -16,7 +16,8 @@ from PyInstaller.utils.hooks import collect_data_files
 
 ROOT = Path(globals()["SPECPATH"]).parent.parent
 WORK = Path(globals()["workpath"])
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PROJECT = PYPROJECT["project"]
 
 sys.path.insert(0, str(ROOT))
 from gui.shell.licences import notices, package_notice, packages  # noqa: E402
@@ -100,10 +101,7 @@ def stripped(source):
     return str(copy)
 
 
-folders = "data", "fonts", "icons", "lessons", "translations"
-datas = [(str(ROOT / "resources" / name), f"resources/{name}") for name in folders]
-datas += [(str(ROOT / "resources" / name), "resources") for name in ("style.qss", "formulas.json")]
-datas += [versions()]
+datas = [versions()]
 datas += [*collect_data_files("ziamath"), *collect_data_files("ziafont")]
 datas += collect_data_files("latex2mathml")
 # An exported script is made of the rule's own source.
@@ -113,6 +111,9 @@ sources = [
     ROOT / "models/numeric.py",
     ROOT / "models/run/schedule.py",
 ]
+# The bundle has the wheel's resources and manual, but gathers its licences in a folder of its own.
+patterns = PYPROJECT["tool"]["setuptools"]["package-data"]["neurochalk"]
+sources += [file for each in patterns if "licences" not in each for file in ROOT.glob(each)]
 datas += [(str(source), str(source.parent.relative_to(ROOT))) for source in sources]
 analysis = Analysis(
     [str(ROOT / "main.py")],

@@ -1,0 +1,323 @@
+"""Say what can be exported. Each kind makes its own file, and a quick sample of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from gui.export import figure, slides
+from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_rows, paper_image
+from gui.export.worksheet import sheet_pages
+from gui.open_tabs import TABS
+from gui.widgets.progress import in_background, in_foreground
+from gui.widgets.view import AnyScene
+from gui.workbench.blackboard import Blackboard
+from models.errors import Limit
+from models.export import latex, tables
+from models.export.assignment import Assignment
+from models.export.script import write_script
+from models.language import N_, _
+from models.run.clock import END, START
+from models.run.snapshot import Snapshot
+from models.storage.lesson import Lesson
+
+COMPARISON = "comparison"  # This stands in place of a view's key.
+USUAL_VERSIONS = 4
+SAMPLE_WEIGHTS = 50_000  # A sample of the steps holds at most this many weights.
+SAMPLE_LINES = 60
+CLIPBOARD = Limit(20, N_("This is over the clipboard's limit of {most} MB. Save it as a file."))
+
+
+@dataclass(frozen=True)
+class Source:
+    """This is what the window shows. It never changes, so any thread may read it."""
+
+    snapshot: Snapshot
+    scene: AnyScene
+    compared: list[AnyScene]
+    lesson: Lesson | None
+    stage: int
+
+
+@dataclass(frozen=True)
+class Options:
+    view: str = ""
+    ending: str = ""
+    for_slide: bool = False  # A slide is 16:9, with large labels and no status line.
+    versions: int = 0
+
+
+class Kind:
+    title: ClassVar[str]
+    about: ClassVar[str]
+    formats: ClassVar[Mapping[str, str]]  # It gives each format's ending.
+    suffix: ClassVar[str] = ""  # It is added to the name that is proposed.
+    can_copy: ClassVar[bool] = True
+
+    def __init__(self, source: Source, options: Options) -> None:
+        self.source, self.options = source, options
+        self.experiment = source.snapshot.experiment
+        self.tab = TABS[self.experiment.model.name]
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        return True
+
+    def views(self) -> dict[str, str]:
+        """Return the titles of the views to choose from, by their keys."""
+        return {}
+
+    @property
+    def gives_away(self) -> bool:
+        """Return whether a sample would show the answers to the quiz or the check on screen."""
+        return False
+
+    def work_out(self) -> Any:
+        """Do the slow part of making a sample. It runs in another thread, so makes no widgets."""
+
+    def sample(self, worked_out: Any) -> Sample:
+        return worked_out  # type: ignore[no-any-return]
+
+    def content(self, parent: QWidget) -> bytes:
+        """Return the whole file. `parent` shows the progress."""
+        raise NotImplementedError
+
+    def copied(self, parent: QWidget) -> QMimeData:
+        raise NotImplementedError
+
+
+class Picture(Kind):
+    title = N_("Picture")
+    about = N_("A view as it is now, for a page or a slide.")
+    formats: ClassVar = {"PNG": ".png", "SVG": ".svg"}
+
+    def _own_views(self) -> dict[str, str]:
+        kinds = self.tab.views_for(self.experiment) | {Blackboard.key: Blackboard}
+        return {key: _(kind.title) for key, kind in kinds.items()}
+
+    def views(self) -> dict[str, str]:
+        return ({COMPARISON: _("Comparison")} if self.source.compared else {}) | self._own_views()
+
+    @property
+    def gives_away(self) -> bool:
+        kind = self.tab.views_for(self.experiment).get(self.options.view)
+        return self.source.scene.quiz and kind is not None and not kind.quiz_safe
+
+    def page(self) -> figure.OffscreenPage:
+        source, view, for_slide = self.source, self.options.view, self.options.for_slide
+        if view == COMPARISON:
+            return figure.comparison_figure(self.tab, source.compared, for_slide)
+        scene = replace([source.scene, *source.compared][-1], pointed=None, dimmed=False)
+        return figure.Figure(self.tab, view, scene, for_slide)
+
+    def sample(self, worked_out: Any) -> Sample:
+        with self.page() as page:
+            return figure.image_of(page)
+
+    def content(self, parent: QWidget) -> bytes:
+        with self.page() as page:
+            return figure.picture_of(page, self.options.ending)
+
+    def copied(self, parent: QWidget) -> QMimeData:
+        copied = QMimeData()
+        with self.page() as page:
+            copied.setImageData(figure.image_of(page))
+            if self.options.ending == ".svg":
+                copied.setData("image/svg+xml", figure.svg_of(page))
+        return copied
+
+
+class Animation(Picture):
+    title = N_("Animation")
+    about = N_("The whole run as a looping GIF. This is its first frame.")
+    formats: ClassVar = {"GIF": ".gif"}
+    can_copy = False
+
+    def views(self) -> dict[str, str]:
+        return self._own_views()
+
+    @property
+    def gives_away(self) -> bool:
+        return self.source.scene.quiz
+
+    def _figure(self, first: AnyScene) -> figure.Figure:
+        return figure.Figure(self.tab, self.options.view, first, self.options.for_slide)
+
+    def work_out(self) -> list[AnyScene]:
+        return figure.scenes_of(replace(self.source.snapshot, position=START))
+
+    def sample(self, worked_out: list[AnyScene]) -> Sample:
+        with self._figure(worked_out[0]) as page:
+            return figure.frame_of(page)
+
+    def content(self, parent: QWidget) -> bytes:
+        whole, text = replace(self.source.snapshot, position=END), _("Exporting…")
+        scenes = in_background(parent, text, partial(figure.scenes_of, whole, animated=True))
+        with self._figure(scenes[0]) as page:
+            images = in_foreground(parent, text, partial(figure.film, page, scenes))
+        return in_background(parent, text, partial(figure.gif_of, images))
+
+
+class Slides(Kind):
+    title = N_("The lesson as slides")
+    about = N_("A PDF with a slide for each stage. This is the slide of the stage on screen.")
+    formats: ClassVar = {"PDF": ".pdf"}
+    can_copy = False
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        return source.lesson is not None
+
+    @property
+    def lesson(self) -> Lesson:
+        assert self.source.lesson
+        return self.source.lesson
+
+    def work_out(self) -> slides.Slide:
+        stage = self.source.stage
+        return next(slides.slides_of_stage(stage + 1, self.lesson.stages[stage]))
+
+    def sample(self, worked_out: slides.Slide) -> Sample:
+        with slides.page_of(worked_out, self.lesson) as page:
+            return figure.image_of(page)
+
+    def content(self, parent: QWidget) -> bytes:
+        text = _("Exporting…")
+        made = in_background(parent, text, partial(slides.slides_of, self.lesson))
+        return in_foreground(parent, text, partial(slides.pdf_of, self.lesson, made))
+
+
+class Text(Kind):
+    """A table or a source file. It is written in another thread, up to the step on screen."""
+
+    formats: ClassVar = {"CSV": ".csv"}
+
+    @property
+    def steps(self) -> int:
+        return self.experiment.clock.steps_done(self.source.snapshot.position)
+
+    @property
+    def gives_away(self) -> bool:
+        view = self.source.snapshot.view
+        return self.source.scene.quiz or bool(view.checking and view.central == "steps")
+
+    def write(self, steps: int) -> bytes:
+        raise NotImplementedError
+
+    def work_out(self) -> Sample:
+        return first_rows(self.write(self.steps))
+
+    def content(self, parent: QWidget) -> bytes:
+        return in_background(parent, _("Exporting…"), partial(self.write, self.steps))
+
+    def _for_clipboard(self) -> str:
+        """Return the text. A table gets tabs, which spreadsheets take as the ends of cells."""
+        content = self.write(self.steps)
+        CLIPBOARD.check(len(content) / 2**20)
+        if self.options.ending != ".csv":
+            return content.decode()
+        return "".join("\t".join(cells) + "\n" for cells in csv_rows(content))
+
+    def copied(self, parent: QWidget) -> QMimeData:
+        text, copied = in_background(parent, _("Copying…"), self._for_clipboard), QMimeData()
+        copied.setText(text)
+        return copied
+
+
+class Steps(Text):
+    title, suffix = N_("Steps"), N_("steps")
+    about = N_("A row for each step up to the one on screen. At the start, it is the whole run.")
+    formats: ClassVar = {"CSV": ".csv", "LaTeX": ".tex"}
+
+    @property
+    def steps(self) -> int:
+        return super().steps or END.step
+
+    def write(self, steps: int) -> bytes:
+        view = self.source.snapshot.view
+        self.experiment.data.require_samples()
+        if self.options.ending == ".tex":
+            return latex.write_latex(self.experiment, steps, view.digits, view.updates_only)
+        return tables.steps_table(self.experiment, steps)
+
+    def work_out(self) -> Sample:
+        """Write only the first steps. The limits are checked on as much of the run as is known."""
+        known = min(self.steps, self.source.scene.summary.computed)
+        if self.options.ending == ".tex":
+            latex.ROWS.check(0 if self.source.snapshot.view.updates_only else known)
+            text = self.write(min(self.steps, SAMPLE_LINES)).decode()
+            return "\n".join(text.splitlines()[:SAMPLE_LINES])
+        weights = self.experiment.settings.weight_count(self.experiment.data)
+        tables.CELLS.check(known * weights)
+        steps = min(self.steps, SAMPLE_ROWS, SAMPLE_WEIGHTS // weights)
+        return first_rows(self.write(steps)) if steps else None
+
+
+class Weights(Text):
+    title, suffix = N_("Weights"), N_("weights")
+    about = N_("The weights at the step on screen, as CSV.")
+
+    def write(self, steps: int) -> bytes:
+        return tables.weights_table(self.experiment, steps)
+
+
+class Results(Text):
+    title, suffix = N_("Data and results"), N_("results")
+    about = N_("Each sample, and what the model makes of it at the step on screen, as CSV.")
+
+    def write(self, steps: int) -> bytes:
+        self.experiment.data.require_samples()
+        return tables.results_table(self.experiment, steps)
+
+
+class Unseen(Text):
+    title, suffix = N_("Test rows and results"), N_("test")
+    about = N_("Each test row, and what the model makes of it at the step on screen, as CSV.")
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        return bool(source.snapshot.experiment.data.test)
+
+    def write(self, steps: int) -> bytes:
+        return tables.unseen_table(self.experiment, steps)
+
+
+class Script(Text):
+    title = N_("Python script")
+    about = N_("The whole run in plain numpy, with the rule's own source. It prints the weights.")
+    formats: ClassVar = {"Python": ".py"}
+    steps, gives_away = END.step, False
+
+    def write(self, steps: int) -> bytes:
+        return write_script(self.experiment, steps)
+
+    def work_out(self) -> Sample:
+        """Stop at the loop, whose length is known only once the whole run is worked out."""
+        return self.write(0).decode().partition("\nfor n in range(")[0]
+
+
+class Worksheets(Kind):
+    """The files come from a dialog of their own."""
+
+    title = N_("Worksheets")
+    about = N_("An exercise to work by hand, with its answer key. Next you choose what it asks.")
+    formats: ClassVar = {"PDF": ".pdf"}
+    can_copy = False
+
+    def assignment(self) -> Assignment:
+        return Assignment.usual(self.experiment, _(self.tab.title), self.options.versions)
+
+    def work_out(self) -> Callable[[], QImage]:
+        assignment = self.assignment()
+        first = assignment.problems()[0]
+        return lambda: paper_image(sheet_pages(assignment, first)[0])
+
+    def sample(self, worked_out: Callable[[], QImage]) -> Sample:
+        return worked_out()
+
+
+KINDS = Picture, Animation, Slides, Steps, Weights, Results, Unseen, Script, Worksheets
