@@ -52,6 +52,56 @@ def test_translations_keep_their_placeholders_and_tags():
         assert parts(text if isinstance(text, str) else text[1]) == parts(korean), text
 
 
+# Where the Korean has the word on the left, the English has one on the right.
+MEANS_ONLY = {
+    "단계": "phase",
+    "스텝": "step",
+    "장면": "stage",
+    "에폭": "epoch|passes",
+    "반복": "^epochs$|^decay$|epochs (have run|ran) out",  # These name the lessons' two settings.
+}
+# Where the English has the words on the left, the Korean has one on the right.
+TERMS = {
+    r"\bphases?\b": "단계",
+    r"\bstages?\b": "장면",
+    r"\bepochs?\b": "에폭|최대 반복 횟수|더 학습해도",
+    r"(?<!--)\btargets?\b": "목푯값",
+    r"\bbias(es)?\b": "편향",
+    r"\bthresholds?\b": "임계값",
+    "learning rate": "학습률",
+    "hidden layer": "은닉층",
+    "backpropagation": "오류 역전파",
+    "self-organizing map": "자기조직화지도",
+    r"\bgradient": "기울기",
+    "confusion": "혼동 행렬",
+    "worksheet": "연습 문제",
+    "continue from here": "현재 가중치에서 이어서 학습",
+}
+
+
+def pairs():
+    """Each English text, in lower case and without its placeholders, with its Korean."""
+    for text, korean in translations().items():
+        yield re.sub(r"\{.*?\}", "", text if isinstance(text, str) else text[1]).lower(), korean
+
+
+@pytest.mark.parametrize(("word", "meaning"), MEANS_ONLY.items())
+def test_a_korean_term_means_one_thing(word, meaning):
+    assert [ko for en, ko in pairs() if word in ko and not re.search(meaning, en)] == []
+
+
+@pytest.mark.parametrize(("words", "term"), TERMS.items())
+def test_a_term_has_one_translation(words, term):
+    assert [ko for en, ko in pairs() if re.search(words, en) and not re.search(term, ko)] == []
+
+
+def test_no_particle_depends_on_what_fills_a_placeholder():
+    """Every {boundary} ends in a consonant: 결정점, 결정 직선, 결정 평면 and 결정 초평면."""
+    guessed = r"(?<!\{boundary)\}(</b>|[”’])?(이|가|은|는|을|를|과|와|로|으로)(?![가-힣])"
+    both = r"\((이|가|은|는|을|를|과|와|으)\)"
+    assert [ko for _en, ko in pairs() if re.search(f"{guessed}|{both}", ko)] == []
+
+
 def test_every_placeholder_gets_a_value():
     calls = (node for source in SOURCES for node in ast.walk(ast.parse(source.read_bytes())))
     for call in calls:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
 
 from gui.export.exporter import Exporter
-from gui.export.kinds import KINDS, USUAL_VERSIONS, Kind, Source, Text, Worksheets
+from gui.export.kinds import KINDS, USUAL_VERSIONS, Kind, Source, Worksheets
 from gui.export.samples import SamplePane
 from gui.widgets import controls
 from gui.widgets.controls import ENTER, Combo, boxed, button, column, label, row
@@ -30,6 +30,10 @@ PAUSE_MS = 40  # A sample waits this long, so that the list keeps up with a key 
 def _stop_if_set(unwanted: Event, share: float) -> None:
     if unwanted.is_set():
         raise Cancelled
+
+
+def _frames(source: Source) -> list[int]:
+    return [id(scene.frame) for scene in (source.scene, *source.compared)]
 
 
 class ExportDialog(QDialog):
@@ -69,7 +73,7 @@ class ExportDialog(QDialog):
         self.for_slide = QCheckBox(_("Slide size"))
         help = _("1920×1080, with large labels and no status line.")
         controls.describe(self.for_slide, self.for_slide.text(), help)
-        self.for_slide.clicked.connect(partial(self._choose, "for_slide"))
+        self.for_slide.clicked.connect(lambda ticked: self._choose("for_slide", ticked))
         self.heading, self.about = label(style="heading"), label(style="muted", wrap=True)
         self.heading.setMinimumHeight(look.px(30))  # The sample stays put when options come and go.
         self.copy = button(_("Copy"), partial(self._carry_out, self._exporter.copy))
@@ -92,11 +96,7 @@ class ExportDialog(QDialog):
 
     def _follow_window(self) -> None:
         """Take in a frame that was still on its way when the dialog opened."""
-        old, new = self._source, self._read_source()
-        frames = (
-            [id(scene.frame) for scene in (each.scene, *each.compared)] for each in (old, new)
-        )
-        if next(frames) != next(frames):
+        if _frames(new := self._read_source()) != _frames(self._source):
             self._source = new
             self._refresh()
 
@@ -150,8 +150,6 @@ class ExportDialog(QDialog):
         self._timer.stop()
         try:
             self.pane.show_sample(self.kind.sample(self._work.result()))
-            if isinstance(self.kind, Text):
-                self.about.setText(f"{_(self.kind.about)} {_('A long one is cut short here.')}")
         except InputError as error:
             self.pane.say(readable(str(error)), is_error=True)
             self.save.setEnabled(False)

@@ -1,16 +1,15 @@
 """Say what can be exported. Each kind makes its own file, and a quick sample of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from gui.export import figure, slides
-from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_rows, paper_image
+from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_lines, first_rows, paper_image
 from gui.export.worksheet import sheet_pages
 from gui.open_tabs import TABS
 from gui.widgets.progress import in_background, in_foreground
@@ -18,7 +17,7 @@ from gui.widgets.view import AnyScene
 from gui.workbench.blackboard import Blackboard
 from models.errors import Limit
 from models.export import latex, tables
-from models.export.assignment import Assignment
+from models.export.assignment import Assignment, Problem
 from models.export.script import write_script
 from models.language import N_, _
 from models.run.clock import END, START
@@ -27,8 +26,8 @@ from models.storage.lesson import Lesson
 
 COMPARISON = "comparison"  # This stands in place of a view's key.
 USUAL_VERSIONS = 4
-SAMPLE_WEIGHTS = 50_000  # A sample of the steps holds at most this many weights.
-SAMPLE_LINES = 60
+SAMPLE_CELLS = 50_000  # A sample of the steps holds about this many weights and outputs.
+LATEX_LINES, SCRIPT_LINES = 60, 300
 CLIPBOARD = Limit(20, N_("This is over the clipboard's limit of {most} MB. Save it as a file."))
 
 
@@ -80,7 +79,8 @@ class Kind:
         """Do the slow part of making a sample. It runs in another thread, so makes no widgets."""
 
     def sample(self, worked_out: Any) -> Sample:
-        return worked_out  # type: ignore[no-any-return]
+        """Finish the sample in the GUI thread."""
+        return cast(Sample, worked_out)
 
     def content(self, parent: QWidget) -> bytes:
         """Return the whole file. `parent` shows the progress."""
@@ -249,12 +249,12 @@ class Steps(Text):
         known = min(self.steps, self.source.scene.summary.computed)
         if self.options.ending == ".tex":
             latex.ROWS.check(0 if self.source.snapshot.view.updates_only else known)
-            text = self.write(min(self.steps, SAMPLE_LINES)).decode()
-            return "\n".join(text.splitlines()[:SAMPLE_LINES])
+            return first_lines(self.write(min(self.steps, LATEX_LINES)).decode(), LATEX_LINES)
         weights = self.experiment.settings.weight_count(self.experiment.data)
         tables.CELLS.check(known * weights)
-        steps = min(self.steps, SAMPLE_ROWS, SAMPLE_WEIGHTS // weights)
-        return first_rows(self.write(steps)) if steps else None
+        samples = 1 if self.experiment.settings.online else len(self.experiment.data)
+        rows = min(SAMPLE_ROWS, SAMPLE_CELLS // (weights + samples))
+        return first_rows(self.write(min(self.steps, rows)), rows) if rows else None
 
 
 class Weights(Text):
@@ -297,7 +297,8 @@ class Script(Text):
 
     def work_out(self) -> Sample:
         """Stop at the loop, whose length is known only once the whole run is worked out."""
-        return self.write(0).decode().partition("\nfor n in range(")[0]
+        start = self.write(0).decode().partition("\nfor n in range(")[0]
+        return first_lines(f"{start}\n⋮", SCRIPT_LINES)
 
 
 class Worksheets(Kind):
@@ -311,13 +312,12 @@ class Worksheets(Kind):
     def assignment(self) -> Assignment:
         return Assignment.usual(self.experiment, _(self.tab.title), self.options.versions)
 
-    def work_out(self) -> Callable[[], QImage]:
+    def work_out(self) -> tuple[Assignment, Problem]:
         assignment = self.assignment()
-        first = assignment.problems()[0]
-        return lambda: paper_image(sheet_pages(assignment, first)[0])
+        return assignment, assignment.problems()[0]
 
-    def sample(self, worked_out: Callable[[], QImage]) -> Sample:
-        return worked_out()
+    def sample(self, worked_out: tuple[Assignment, Problem]) -> Sample:
+        return paper_image(sheet_pages(*worked_out)[0])
 
 
 KINDS = Picture, Animation, Slides, Steps, Weights, Results, Unseen, Script, Worksheets

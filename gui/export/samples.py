@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QImage, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QStackedWidget
 
 from gui.export.figure import SHARPNESS
@@ -19,7 +19,7 @@ from models.language import _
 Sample = QImage | list[list[str]] | str | None  # None stands for one that is too large to make.
 
 SAMPLE_ROWS, SAMPLE_COLUMNS = 40, 60
-MOST_LINES, LONGEST_LINE = 400, 240
+LONGEST_LINE = 240
 TALL = 1.1  # A picture that is this many times as high as it is wide scrolls, and stays legible.
 # The csv module refuses very long cells, such as the set of all wrong samples.
 _CELL = re.compile(rb'(?:"((?:[^"]++|"")*+)"|([^,\r]*+))(,|\r\n)')
@@ -36,8 +36,18 @@ def csv_rows(content: bytes) -> Iterator[list[str]]:
             cells = []
 
 
-def first_rows(content: bytes) -> list[list[str]]:
-    return [cells[:SAMPLE_COLUMNS] for cells in islice(csv_rows(content), SAMPLE_ROWS + 1)]
+def first_rows(content: bytes, most: int = SAMPLE_ROWS) -> list[list[str]]:
+    """Return a table's heading and its first rows. Dots stand for whatever is left out."""
+    rows = [
+        [*map(_cut, cells[:SAMPLE_COLUMNS]), *["…"] * (len(cells) > SAMPLE_COLUMNS)]
+        for cells in islice(csv_rows(content), most + 2)
+    ]
+    return rows[: most + 1] + [["⋮"] * len(cells) for cells in rows[most + 1 :]]
+
+
+def first_lines(text: str, most: int) -> str:
+    lines = text.split("\n", most)
+    return "\n".join([*map(_cut, lines[:most]), *["⋮"] * any(lines[most:])])
 
 
 def paper_image(page: Page) -> QImage:
@@ -74,6 +84,10 @@ class FittedPicture(QScrollArea):
                 Qt.AspectRatioMode.KeepAspectRatio,
                 Qt.TransformationMode.SmoothTransformation,
             )
+            fitted.setDevicePixelRatio(1)
+            with QPainter(fitted) as painter:  # This shows where the picture ends.
+                painter.setPen(QColor(look.colours.line))
+                painter.drawRect(fitted.rect().adjusted(0, 0, -1, -1))
             fitted.setDevicePixelRatio(density)
             self._label.setPixmap(QPixmap.fromImage(fitted))
 
@@ -88,7 +102,7 @@ class SamplePane(QStackedWidget):
         self.picture, self.table = FittedPicture(), Grid(_("Preview"))
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setStyleSheet("QPlainTextEdit { border: none; }")
+        self.setStyleSheet("QPlainTextEdit, QTableView, ::corner { border: none; }")
         self.text.setFont(QFont(MONO))
         self.table.verticalHeader().hide()
         self.message, self.error = label(wrap=True), label(wrap=True)
@@ -111,12 +125,10 @@ class SamplePane(QStackedWidget):
             self.setCurrentWidget(self.picture)
             self.picture.show_image(sample)
         elif isinstance(sample, str):
-            self.text.setPlainText(
-                "\n".join(map(_cut, sample.split("\n", MOST_LINES)[:MOST_LINES]))
-            )
+            self.text.setPlainText(sample)
             self.setCurrentWidget(self.text)
         elif sample:
-            names, *rows = [list(map(_cut, cells)) for cells in sample]
+            names, *rows = sample
             self.table.show_content(Content(len(rows), names, cell=lambda r, c: Cell(rows[r][c])))
             self.table.horizontalHeader().setMinimumSectionSize(look.px(56))
             self.table.resizeColumnsToContents()

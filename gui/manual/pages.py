@@ -47,7 +47,11 @@ class Page:
     def fill(self, document: QTextDocument) -> None:
         if self.file:
             features = FEATURES.MarkdownDialectGitHub | FEATURES.MarkdownNoHTML
-            document.setMarkdown(self.text, features)
+            # Qt would spoil the first cell of a table that comes straight after a block of code.
+            text = re.sub(
+                r"^(```|    .*)\n\n(?=\|)", "\\1\n\n\N{ZERO WIDTH SPACE}\n\n", self.text, flags=re.M
+            )
+            document.setMarkdown(text, features)
         else:
             document.setPlainText(self.text)
 

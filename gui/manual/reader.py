@@ -3,12 +3,20 @@
 from collections.abc import Callable
 from itertools import islice
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut, QTextCursor, QTextDocument
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QTextBrowser, QTextEdit, QWidget
 
 from gui.manual.pages import Page, blocks_of
-from gui.manual.typography import BODY_SIZE, typeset
+from gui.manual.typography import BODY_SIZE, fit_pictures, typeset
 from gui.widgets.controls import ENTER, boxed, button, column, label, row
 from gui.widgets.dialogs import SideList, fit_on_screen
 from gui.widgets.theme import faded, look
@@ -17,6 +25,23 @@ from models.language import _, current_language
 Place = tuple[int, int]  # It holds the numbers of a page and of one of its sections.
 MOST_MARKS = 500
 RESTYLING = QEvent.Type.StyleChange, QEvent.Type.LanguageChange
+
+
+class PageView(QTextBrowser):
+    rewrapped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+
+    def fit_pictures(self) -> None:
+        fit_pictures(self.document(), self.viewport().width(), self.devicePixelRatioF())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.fit_pictures()
+            self.rewrapped.emit()
 
 
 class Reader(QDialog):
@@ -34,7 +59,7 @@ class Reader(QDialog):
         self._word = ""
         self.place: Place = (0, 0)
         self.search, self.contents = QLineEdit(clearButtonEnabled=True), SideList()
-        self.text, self.nothing = QTextBrowser(openLinks=False), label(style="muted", wrap=True)
+        self.text, self.nothing = PageView(), label(style="muted", wrap=True)
         self.back, self._close = button("", self._go_back), button("", self.close)
         self._side = boxed(column(self.search, self.nothing, self.contents))
         card = boxed(column(self.text, margin=4), "card")
@@ -43,12 +68,15 @@ class Reader(QDialog):
         self.search.textChanged.connect(self._search)
         self.contents.currentRowChanged.connect(self._choose)
         self.contents.clicked.connect(lambda index: self._choose(index.row()))
+        self.text.rewrapped.connect(self._stay)
         self.text.anchorClicked.connect(self._follow)
         self.text.verticalScrollBar().actionTriggered.connect(self._follow_scrolling)
         QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
         QShortcut(QKeySequence("Alt+Left"), self, self._go_back)
         self.back.hide()
         fit_on_screen(self, 940, 700)
+        room = self.screen().availableGeometry()  # On a wide screen it leaves the app in sight.
+        self.move(room.right() - self.width() - look.px(16), room.top() + look.px(8))
         self._follow_look()
 
     @classmethod
@@ -90,6 +118,9 @@ class Reader(QDialog):
             control.setAccessibleName(words)
         self._side.setFixedWidth(look.px(220))
         self._list_contents()
+        self._stay()
+
+    def _stay(self) -> None:
         self.go(self.place, self._word)
 
     def _list_contents(self) -> None:
@@ -132,7 +163,7 @@ class Reader(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """In the search field, Enter and the arrows go through the sections that were found."""
-        turn = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, **dict.fromkeys(ENTER, 1)}.get(event.key())  # type: ignore[call-overload]
+        turn = (event.key() in (*ENTER, Qt.Key.Key_Down)) - (event.key() == Qt.Key.Key_Up)
         if turn and self.search.hasFocus() and (found := self._found()):
             now = found.index(self.place) if self.place in found else -1
             self.go(found[(now + turn) % len(found)])
@@ -174,6 +205,7 @@ class Reader(QDialog):
             page.fill(document)
             if page.file:
                 typeset(document, page.file.parent, lambda link: bool(self.place_of(link)))
+            self.text.fit_pictures()
         start, end = [*self._starts(), document.characterCount()][self.place[1] :][:2]
         if word:  # Where a table has a row for the word, that row's cell is the shortest text.
             flags = (
@@ -217,7 +249,7 @@ class Reader(QDialog):
     def _follow_scrolling(self) -> None:
         top = self.text.verticalScrollBar().sliderPosition() + look.px(40)
         passed = sum(self._top_of(start) <= top for start in islice(self._starts(), 1, None))
-        self.place = self.place[0], passed
+        self.place, self._word = (self.place[0], passed), ""
         self._mark_place()
 
     def _mark_place(self) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
-    QFont,
+    QImage,
     QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
@@ -19,11 +20,10 @@ from PySide6.QtGui import (
 
 from gui.manual.pages import blocks_of
 from gui.widgets.dialogs import MONO
-from gui.widgets.theme import look
+from gui.widgets.theme import SERIF, look
 
 HEADING_SIZES = {1: 24, 2: 18}
-BODY_SIZE, SMALL_HEADING = 14, 15
-WHOLE_WIDTH = QTextLength(QTextLength.Type.PercentageLength, 100)
+BODY_SIZE, CODE_SIZE, SMALL_HEADING = 14, 13, 15
 Property = QTextFormat.Property
 
 
@@ -61,8 +61,8 @@ def _set_paragraph(block: QTextBlock) -> None:
         above = below = 0
     if _is_code(block):
         style.setNonBreakableLines(False)
-        style.setBackground(QColor(look.colours.window))
-    elif not cursor.currentTable() and block.text() != "\N{OBJECT REPLACEMENT CHARACTER}":
+        style.setLeftMargin(look.px(20))
+    if not cursor.currentTable() and block.text() != "\N{OBJECT REPLACEMENT CHARACTER}":
         style.setLineHeight(look.px(4), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
     style.setTopMargin(look.px(above))
     style.setBottomMargin(look.px(below))
@@ -76,10 +76,12 @@ def _letters(
         style.clearProperty(Property.FontSizeAdjustment)
         style.setProperty(Property.FontPixelSize, look.px(HEADING_SIZES.get(level, SMALL_HEADING)))
     elif style.fontFixedPitch() or _is_code(block):
-        style.setFontFamilies(MONO)
+        is_formula = _is_code(block) and not block.text().isascii()
+        style.setFontFamilies(SERIF if is_formula else MONO)
         style.clearProperty(Property.FontPointSize)
-        style.setProperty(Property.FontPixelSize, look.px(BODY_SIZE - 1))
-        style.setBackground(QColor(look.colours.window))
+        style.setProperty(Property.FontPixelSize, look.px(BODY_SIZE if is_formula else CODE_SIZE))
+        if not _is_code(block):
+            style.setBackground(QColor(look.colours.window))
     if style.isAnchor() and can_follow(style.anchorHref()):
         style.setForeground(QColor(look.colours.accent))
     elif style.isAnchor():  # It leads out of the manual, so it only tells its address.
@@ -91,15 +93,38 @@ def _letters(
 
 
 def _set_picture(cursor: QTextCursor, folder: Path) -> None:
-    """Keep a picture within the page's width. One that was not installed is left out."""
+    """Give a picture its full address. One that was not installed is left out."""
     picture = cursor.charFormat().toImageFormat()
     if (file := folder / picture.name()).is_file():
         picture.setName(file.resolve().as_uri())
-        picture.setMaximumWidth(WHOLE_WIDTH)
         cursor.setCharFormat(picture)
     else:
         cursor.removeSelectedText()
         cursor.block().setVisible(bool(cursor.block().text()))
+
+
+def fit_pictures(document: QTextDocument, width: int, density: float) -> None:
+    """Shrink the pictures to the width. Qt's own scaling would leave their lettering jagged."""
+    room = round((width - 2 * document.documentMargin() - 2) * density)
+    for style in document.allFormats():
+        if (url := QUrl(style.toImageFormat().name())).isLocalFile():
+            image = QImage(url.toLocalFile())
+            pixels = max(min(room, round(image.width() * density)), 1)
+            image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(density)
+            document.addResource(QTextDocument.ResourceType.ImageResource, url, image)
+            document.markContentsDirty(0, document.characterCount())
+
+
+def _widths(table: QTextTable) -> list[QTextLength]:
+    """Give the columns with more words more room. Qt would go by the longest cell alone."""
+    needs = []
+    for column in range(table.columns()):
+        cells = (table.cellAt(row, column) for row in range(table.rows()))
+        texts = [cell.firstCursorPosition().block().text() for cell in cells]
+        longest_word = max(map(len, " ".join(texts).split()), default=1)
+        needs.append(max((sum(map(len, texts)) / len(texts)) ** 0.85, longest_word) + 3)
+    return [QTextLength(QTextLength.Type.PercentageLength, 100 * n / sum(needs)) for n in needs]
 
 
 def _set_table(table: QTextTable) -> None:
@@ -108,7 +133,7 @@ def _set_table(table: QTextTable) -> None:
     style.setBorderCollapse(True)
     style.setCellSpacing(0)
     style.setCellPadding(look.px(6))
-    style.setWidth(WHOLE_WIDTH)
+    style.setColumnWidthConstraints(_widths(table))
     style.setTopMargin(look.px(6))
     style.setBottomMargin(look.px(10))
     table.setFormat(style)
@@ -119,6 +144,4 @@ def _set_table(table: QTextTable) -> None:
             ruled.setBottomBorder(1)
             ruled.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
             ruled.setBottomBorderBrush(QColor(look.colours.line if row else look.colours.muted))
-            if not row:
-                ruled.setFontWeight(QFont.Weight.Bold)
             cell.setFormat(ruled)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, starmap
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from gui.shell.menus import Action, Item, Menu
@@ -15,7 +15,7 @@ from models.language import _
 
 Group = tuple[str, list[tuple[str, list[str]]]]  # It has a title, and each action's text and keys.
 COLUMNS = 3
-WIDTH, TEXT_SIZE = 1120, 13
+WIDTH, TEXT_SIZE = 1060, 13
 ON_KEYBOARDS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Return": "Enter"}
 
 
@@ -61,22 +61,26 @@ def _in_columns(groups: list[Group]) -> list[list[Group]]:
 
 def _html(groups: list[Group], size: int) -> str:
     colours = look.colours
+    rule = f"border-top: 1px solid {colours.line}; padding: {size // 4}px 0"
+    cap = f'<span style="background: {colours.accent_soft}; color: {colours.accent}"> {{}} </span>'
 
-    def rows(group: Group) -> str:
-        title, lines = group
-        heading = (
-            f'<tr><td colspan="2" style="padding-top: {size}px"><b>{escape(title)}</b></td></tr>'
-        )
-        rule = f"border-top: 1px solid {colours.line}; padding: {size // 5}px 0"
-        return heading + "".join(
-            f'<tr><td style="{rule}">{escape(text)}</td><td align="right" style="{rule};'
-            f' white-space: pre; color: {colours.accent}">  {escape(",  ".join(keys))}</td></tr>'
-            for text, keys in lines
+    def line(text: str, keys: list[str]) -> str:
+        caps = "".join("  " + cap.format(escape(key)) for key in keys)
+        return (
+            f'<tr><td style="{rule}">{escape(text)}</td>'
+            f'<td align="right" style="{rule}; white-space: pre">{caps}</td></tr>'
         )
 
-    table = '<table width="100%" style="border-collapse: collapse">{}</table>'
+    def table(title: str, lines: list[tuple[str, list[str]]]) -> str:
+        return (
+            f'<table width="100%" style="border-collapse: collapse; margin-top: {size // 2}px">'
+            f'<tr><th colspan="2" align="left" style="padding: 4px 0">{escape(title)}</th></tr>'
+            f"{''.join(starmap(line, lines))}</table>"
+        )
+
     cells = "".join(
-        f'<td style="padding: 0 {size}px">{table.format("".join(map(rows, each)))}</td>'
+        f'<td width="{100 // COLUMNS}%" style="padding: 0 {size}px">'
+        f"{''.join(starmap(table, each))}</td>"
         for each in _in_columns(groups)
     )
     return f'<body style="font-size: {size}px"><table width="100%"><tr>{cells}</tr></table></body>'
@@ -96,15 +100,16 @@ class KeySheet(QDialog):
         close.setDefault(True)
         card = boxed(column(self.text, margin=4), "card")
         self.setLayout(column(card, row(None, close), spacing=8, margin=12))
-        self._fit(groups_of(menus(False), menus(True)), around=close.sizeHint().height() + 60)
+        self._fit(groups_of(menus(False), menus(True)), around=close.sizeHint().height() + 56)
 
     def _fit(self, groups: list[Group], around: int) -> None:
         """Use the largest type, up to the user's own, in which the sheet fits the screen."""
-        room, document = self.screen().availableSize() * 0.94, self.text.document()
+        room, trial = self.screen().availableSize() * 0.94, QTextDocument()
         width = min(look.px(WIDTH), room.width())
+        trial.setTextWidth(width - 40)
         for size in range(look.px(TEXT_SIZE), 10, -1):
-            self.text.setHtml(_html(groups, size))
-            document.setTextWidth(width - 40)
-            if (height := round(document.size().height()) + around) <= room.height():
+            trial.setHtml(html := _html(groups, size))
+            if (height := round(trial.size().height()) + around) <= room.height():
                 break
+        self.text.setHtml(html)
         self.resize(width, min(height, room.height()))

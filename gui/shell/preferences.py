@@ -10,6 +10,7 @@ import msgspec
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QStandardPaths, QTranslator
 
 from gui.widgets.theme import DARK, LIGHT, apply_look, look
+from models import RESOURCES
 from models.disk import write_atomically
 from models.errors import InputError
 from models.language import LANGUAGES, best_language, current_language, set_language
@@ -28,9 +29,18 @@ def home() -> Path:
 
 
 @cache
-def _qt_words() -> QTranslator:
-    """Return the translator for Qt's own dialogs."""
-    return QTranslator(QCoreApplication.instance())
+def _qt_words() -> tuple[QTranslator, QTranslator]:
+    """Return the translators for Qt's own dialogs: Qt's, and ours for what that one lacks."""
+    return QTranslator(QCoreApplication.instance()), QTranslator(QCoreApplication.instance())
+
+
+def _translate_qt(language: str) -> None:
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    files = Path(folder, f"qtbase_{language}.qm"), RESOURCES / "translations" / language / "qt.qm"
+    for translator, file in zip(_qt_words(), files, strict=True):
+        QCoreApplication.removeTranslator(translator)
+        if language != "en" and translator.load(str(file)):
+            QCoreApplication.installTranslator(translator)
 
 
 class Preferences(msgspec.Struct):
@@ -55,10 +65,7 @@ class Preferences(msgspec.Struct):
         """Apply the preferences to everything that is built from now on."""
         system = best_language(QLocale.system().uiLanguages())
         set_language(self.language if self.language in LANGUAGES else system)
-        QCoreApplication.removeTranslator(_qt_words())
-        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        if current_language() != "en" and _qt_words().load(f"qtbase_{current_language()}", folder):
-            QCoreApplication.installTranslator(_qt_words())
+        _translate_qt(current_language())
         look.colours = DARK if self.dark else LIGHT
         look.moving = self.motion
         look.scale = magnification * self.text_scale ** (1 if magnification == 1 else 0.4)

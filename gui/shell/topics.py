@@ -1,7 +1,7 @@
 """Find the part of the manual that is about what is on screen."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -67,6 +67,7 @@ OF_SHARED_SETTINGS = (
 class Topic(NamedTuple):
     link: str
     word: str = ""  # It is marked in the section.
+    translated: str = ""  # In a translated page, this is marked in its place.
 
 
 def topic_of_setting(model: str, key: str) -> Topic:
@@ -77,12 +78,14 @@ def topic_of_setting(model: str, key: str) -> Topic:
     for pattern in (rf"^\| [^|]*`{key}`", f"`{key}`"):
         for link in (OF_MODELS[model], *OF_SHARED_SETTINGS):
             if re.search(pattern, texts[link], re.M):
-                return Topic(link, key)
+                return Topic(link, key, key)
     return Topic(OF_MODELS[model])
 
 
-def _of_view(view: View) -> Topic:  # type: ignore[type-arg]
-    return Topic(OF_VIEWS[view.key]) if view.key in OF_VIEWS else Topic(OF_OTHER_VIEWS, view.title)
+def _of_view(view: View[Any]) -> Topic:
+    if view.key in OF_VIEWS:
+        return Topic(OF_VIEWS[view.key])
+    return Topic(OF_OTHER_VIEWS, view.title, _(view.title))
 
 
 def _of_widget(widget: QWidget, window: "Window") -> Topic | None:
@@ -120,9 +123,9 @@ def show_manual(window: "Window") -> None:
     active = QApplication.activeWindow()
     if isinstance(active, Reader) and active.objectName() == "Manual":
         return
-    link, word = topic_on_screen(window)
+    link, word, translated = topic_on_screen(window)
     reader = Reader.over(window, N_("Manual"), manual_pages)
     reader.search.clear()
     reader.appear()
     place = reader.place_of(link) or (0, 0)
-    reader.go(place, _(word) if reader.pages[place[0]].english and not word.islower() else word)
+    reader.go(place, translated if reader.pages[place[0]].english else word)

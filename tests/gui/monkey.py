@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui.data.preview import Preview
+from gui.export.dialog import ExportDialog
+from gui.manual.reader import Reader
 from gui.shell.actions import menus_of
 from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
@@ -63,7 +65,8 @@ class Monkey:
             self.draw: 12, self.hover: 4, self.scrub: 6, self.layer: 2, self.example: 4,
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
-            self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3,
+            self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3, self.export: 1.5,
+            self.manual: 0.7,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
@@ -101,6 +104,8 @@ class Monkey:
         return path
 
     def _fill_in(self, dialog):
+        if isinstance(dialog, ExportDialog):
+            self._browse(dialog)
         for _move in range(0 if isinstance(dialog, QMessageBox) else 5):
             if dialog.isVisible():
                 self.random.choice([self.combo, self.entry, self.cell, self.button])(dialog)
@@ -109,17 +114,28 @@ class Monkey:
         self._filling.remove(dialog)
         dialog.close()
 
+    def _browse(self, dialog):
+        """Looks at some previews, and leaves others before they are ready."""
+        for _move in range(3):
+            dialog.list.setCurrentRow(self.random.randrange(dialog.list.count()))
+            self.combo(dialog)
+            for _look in range(self.random.choice([0, 20, 20])):
+                if dialog.busy:
+                    QTest.qWait(10)
+
     def act(self, move=None, *arguments):
         move = move or self.random.choices(list(self.moves), self.moves.values())[0]
         self._asking = move in (
             self.menu, self.button, self.combo, self.table, self.cell, self.paste, self.open_table,
-            self.shortcut,
+            self.shortcut, self.export,
         )  # fmt: skip
         move(*arguments)
         QApplication.processEvents()
         while QApplication.activeModalWidget():
             self._answer()
             QApplication.processEvents()
+        for reader in visible(self.app.window, Reader):
+            reader.close()
         assert not self._surprises, f"an unexpected dialog: {self._surprises}"
         self.app.activate(self.app.window)
 
@@ -150,6 +166,15 @@ class Monkey:
         self.app.press(key or self.random.choice(self.shortcuts()), settle=False)
         if self.app.window.editor:
             self.app.window.editor.close()
+
+    def export(self):
+        self.shortcut("Ctrl+Shift+E")
+
+    def manual(self):
+        self.shortcut("F1")
+        for reader in visible(self.app.window, Reader):
+            reader.search.setText(self.random.choice(["", "rate", *TYPED]))
+            reader.contents.setCurrentRow(self.random.randrange(-1, reader.contents.count()))
 
     def hide_views(self):
         central = self.random.choice(["board", *(view.key for view in self.app.bench.tab.views)])

@@ -10,15 +10,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from PySide6.QtWidgets import QApplication, QMenu
 
-from gui.widgets import progress
+from gui.widgets.theme import Look, look
 from models.commands import report
 from models.examples import EXAMPLES
 from models.export.script import write_script
 from models.export.tables import steps_table
 from models.storage import chalk
-from tests.gui.driver import choosing
 from tests.helpers import GATE, OR, experiment
 
 pytestmark = pytest.mark.usefixtures("application")
@@ -27,7 +25,10 @@ HOSTILE = ['=1+2";@x', "키\n'''); raise SystemExit(1) #"]
 
 
 @pytest.fixture
-def export(command, tmp_path):
+def export(command, tmp_path, monkeypatch):
+    for name, usual in vars(Look()).items():  # An earlier test's window may have changed them.
+        monkeypatch.setattr(look, name, usual)
+
     def export(source, name, *options):
         if isinstance(source, str):
             chalk.save(path := tmp_path / "source.chalk", EXAMPLES[source].open())
@@ -160,7 +161,7 @@ def test_pictures_and_a_looping_animation(export, name):
         assert image.size == (1440, 1280)
     assert any(max(red, green) > 200 and blue < 150 for red, green, blue in colours)
     drawing = ElementTree.parse(export(name, "a.svg", "--steps", 3, "--language", "ko")).getroot()
-    assert "반복" in "".join(drawing.itertext())
+    assert "에폭" in "".join(drawing.itertext())
     assert len(drawing.findall(".//{*}path")) > 3
     with Image.open(export(name, "a.gif", "--steps", 3)) as image:
         assert (image.info["loop"], image.n_frames >= 13) == (0, True)
@@ -173,34 +174,3 @@ def test_a_worksheet_is_blank_and_its_key_is_a_file_of_its_own(export):
     assert "0.7472" in pdf_text(sheet.with_name("sheet-key.pdf"))
     several = pdf_text(export("xor-learned", "v.pdf", "--versions", 3))
     assert all(f"Version {number}" in several for number in (1, 2, 3))
-
-
-def submenu(app, title, item):
-    menu = next(menu for menu in app.window.findChildren(QMenu) if menu.title() == title)
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text() == item).trigger()
-    app.activate(app.window)
-
-
-def test_the_export_menu(app, tmp_path):
-    submenu(app, "Picture to the clipboard", "Network")
-    assert QApplication.clipboard().image().width() == 1440
-    submenu(app.answering(choosing(tmp_path / "a.svg")), "Picture as PNG or SVG", "Blackboard")
-    assert "0.375" in (tmp_path / "a.svg").read_text("utf-8")
-    submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Weight space")
-    assert (tmp_path / "a.gif").exists()
-    app.answering(choosing(tmp_path / "a")).menu("Steps as CSV…")
-    assert len(rows(tmp_path / "a.csv")) == 7
-
-
-def test_a_cancelled_export_leaves_no_file(app, tmp_path, monkeypatch):
-    def cancelled(parent, text):
-        dialog = make(parent, text)
-        dialog.cancel()
-        return dialog
-
-    make = progress.progress_dialog
-    monkeypatch.setattr(progress, "progress_dialog", cancelled)
-    monkeypatch.setattr(progress, "QUICK", 60)
-    submenu(app.answering(choosing(tmp_path / "a")), "Animation as GIF", "Data")
-    assert [path.name for path in tmp_path.iterdir()] == ["home"]

@@ -17,6 +17,7 @@ from models.data import editing
 from models.run.marks import Mark
 from models.storage import chalk
 from tests.gui.driver import LEFT, choosing, clicking, wait_until
+from tests.gui.exporting import export
 from tests.helpers import GATE, OR, experiment
 
 
@@ -200,7 +201,7 @@ def test_a_cancelled_save_leaves_the_file_alone(app, file, monkeypatch):
 
 @pytest.mark.parametrize(
     ("action", "ending"),
-    [("Save", ".chalk"), ("Python script…", ".py"), ("Weights as CSV…", ".csv")],
+    [("Save", ".chalk"), ("Python script", ".py"), ("Weights", ".csv")],
 )
 def test_the_final_name_is_confirmed_whatever_the_desktops_dialog_does(
     app, tmp_path, action, ending
@@ -211,10 +212,16 @@ def test_the_final_name_is_confirmed_whatever_the_desktops_dialog_does(
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "rate 0.5"))
         dialog.done(QFileDialog.DialogCode.Accepted)
 
+    def save(*answers):
+        if action == "Save":
+            app.answering(*answers).menu(action)
+        else:
+            export(app, action, *answers)
+
     (path := tmp_path / f"rate 0.5{ending}").write_text("theirs")
-    app.answering(as_gtk, enter).menu(action)
+    save(as_gtk, enter)
     assert path.read_text() == "theirs"
-    app.answering(as_gtk, clicking("Replace")).menu(action)
+    save(as_gtk, clicking("Replace"))
     assert path.read_bytes() != b"theirs"
 
 
@@ -223,7 +230,7 @@ def test_the_kind_that_is_chosen_overrules_the_ending_that_was_proposed(app, tmp
         dialog.selectNameFilter("SVG (*.svg)")
         choosing(tmp_path / "rate 0.5.png")(dialog)
 
-    app.answering(as_gtk).window.exporter.save_picture("plane")
+    export(app, "Picture", as_gtk)
     assert b"<svg" in (tmp_path / "rate 0.5.svg").read_bytes()
 
 

@@ -1,17 +1,11 @@
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit
+from gui.manual.reader import Reader
 
 
 def test_each_part_shows_its_notice(app):
-    shown = {}
-
-    def read(dialog):
-        parts = dialog.findChild(QListWidget)
-        for i in range(parts.count()):
-            parts.setCurrentRow(i)
-            shown[parts.item(i).text()] = dialog.findChild(QPlainTextEdit).toPlainText()
-        dialog.reject()
-
-    app.answering(read).menu("Licences")
+    reader, shown = app.menu("Licences").window.findChild(Reader), {}
+    for i in range(reader.contents.count()):
+        reader.contents.setCurrentRow(i)
+        shown[reader.contents.item(i).text()] = reader.text.toPlainText()
     assert "The STIX Fonts Project Authors" in shown["STIX"]
     assert "Unicode, Inc." in shown["ICU"]
     assert "Permission is hereby granted" in shown["HiGHS"]

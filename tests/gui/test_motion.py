@@ -10,6 +10,7 @@ from PIL import Image
 from PySide6.QtWidgets import QLabel
 
 from gui.export.figure import Figure, film, gif_of, scenes_of
+from gui.export.kinds import Options, Picture
 from gui.open_tabs import TABS
 from gui.plots.shapes import Text
 from gui.widgets import motion
@@ -201,7 +202,7 @@ def test_it_can_be_switched_off_for_good(app, watch, launch):
 
 def test_a_picture_is_never_taken_midway(app, watch):
     watch.press(*["Right"] * 4).at(0.5)
-    with app.window.exporter._pictured("plane") as figure:
+    with Picture(app.window.exporter.source(), Options("plane")).page() as figure:
         assert np.allclose(AFTER[0] + app.points("boundary", figure.view) @ AFTER[1:], 0)
 
 

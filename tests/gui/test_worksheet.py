@@ -8,6 +8,7 @@ from gui.export.worksheet import worksheets
 from gui.export.worksheet_dialog import WorksheetDialog
 from models.export.assignment import Assignment
 from tests.gui.driver import choosing, clicking, wait_until
+from tests.gui.exporting import choose
 from tests.helpers import GATE, experiment
 
 
@@ -16,13 +17,14 @@ def pages(path):
 
 
 def dialog_of(app, item):
-    dialog = app.menu(item).window.findChild(WorksheetDialog)
+    app.click(choose(app, "Worksheets", item).save)
+    dialog = app.window.findChild(WorksheetDialog)
     app.activate(dialog)
     return dialog
 
 
 def test_the_dialog_sets_the_sheets_their_key_and_practice_files(app, tmp_path):
-    dialog = dialog_of(app, "Worksheet and key…")
+    dialog = dialog_of(app, "One version")
     assert dialog.task.toPlainText().startswith("Work 4 steps")
     dialog.title.selectAll()
     QTest.keyClicks(dialog.title, "<b>Week 3")
@@ -55,7 +57,7 @@ def test_the_dialog_sets_the_sheets_their_key_and_practice_files(app, tmp_path):
 
 def test_a_key_is_not_replaced_unasked_and_the_dialog_stays(app, tmp_path):
     (tmp_path / "a-key.pdf").write_text("mine")
-    dialog = dialog_of(app, "Worksheets in several versions…")
+    dialog = dialog_of(app, "Several versions")
     app.answering(choosing(tmp_path / "a"), clicking("Cancel")).click(dialog.save)
     assert (tmp_path / "a-key.pdf").read_text() == "mine"
     assert not (tmp_path / "a.pdf").exists()

@@ -57,9 +57,9 @@ def xdotool(*arguments):
     return subprocess.run(["xdotool", *arguments], capture_output=True, text=True).stdout.strip()
 
 
-def window_titled(words):
+def window_titled(words, pattern="Neurochalk"):
     for _attempt in range(300):
-        for window in xdotool("search", "--onlyvisible", "--name", "Neurochalk").split():
+        for window in xdotool("search", "--onlyvisible", "--name", pattern).split():
             if words in xdotool("getwindowname", window):
                 return window
         time.sleep(0.1)
@@ -97,6 +97,23 @@ def test_it_starts_and_opens_an_example_in_korean(programs, monkeypatch, tmp_pat
             window = window_titled("붓꽃")
             xdotool("windowfocus", "--sync", window, "key", "--delay", "500", "End", "ctrl+q")
             assert app.wait(30) == 0
+        finally:
+            app.kill()
+    assert not (tmp_path / "home/neurochalk.log").exists()
+
+
+@pytest.mark.skipif(not LINUX, reason="xdotool presses the keys")
+@pytest.mark.usefixtures("environment")
+@pytest.mark.parametrize(
+    ("key", "title"), [("F1", "Manual"), ("ctrl+slash", "Keys"), ("ctrl+shift+e", "Export")]
+)
+def test_the_windows_that_load_late_open(programs, tmp_path, key, title):
+    with subprocess.Popen([programs[0]]) as app:
+        try:
+            xdotool("windowfocus", "--sync", window_titled("OR gate"))
+            xdotool("key", "--delay", "600", "Home", key)
+            window_titled(title, f"^{title}")
+            time.sleep(1)  # for it to draw
         finally:
             app.kill()
     assert not (tmp_path / "home/neurochalk.log").exists()
@@ -141,10 +158,23 @@ def test_the_wheel_holds_every_source_file_and_resource():
         path.relative_to(ROOT).as_posix()
         for folder in ("gui", "models", "resources")
         for path in (ROOT / folder).rglob("*.*")
-        if path.suffix not in (".pyc", ".po") and "packaging" not in path.parts
+        if path.suffix not in (".pyc", ".po", ".ts") and "packaging" not in path.parts
     }
     packed = zipfile.ZipFile(next(ROOT.glob("dist/*.whl"))).namelist()
     assert tracked <= {name.removeprefix("neurochalk/") for name in packed}
+
+
+def test_the_wheel_and_the_bundle_hold_the_manual_and_qts_korean():
+    names = "using", "homework", "teaching", "mathematics", "tables", "files"
+    pages = [ROOT / f"docs/{name}.md" for name in names] + list(ROOT.glob("docs/ko/*.md"))
+    wanted = {page.relative_to(ROOT).as_posix() for page in pages} | {"docs/images/check.png"}
+    wheel, data = zipfile.ZipFile(next(ROOT.glob("dist/*.whl"))), ROOT / "dist" / BUNDLE / DATA
+    for name in [*wanted, "resources/translations/ko/qt.qm"]:
+        assert wheel.read(f"neurochalk/{name}") == (ROOT / name).read_bytes()
+        assert (data / name).read_bytes() == (ROOT / name).read_bytes()
+    assert not [name for name in wheel.namelist() if name.endswith(".gif")]
+    assert not list(data.glob("docs/**/*.gif"))
+    assert list((ROOT / "dist" / BUNDLE).rglob("qtbase_ko.qm"))
 
 
 def test_the_bundle_is_small_and_says_what_is_in_it():
