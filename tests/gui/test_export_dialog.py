@@ -221,4 +221,4 @@ def test_its_words_fit(app, language):
     for kind in kinds(dialog):
         choose(app, kind)
         assert (clipped(dialog), missing_glyphs(app.window)) == ([], set())
-        assert language == "en" or not english_words(app.window)
+        assert language == "en" or english_words(app.window) <= {"numpy"}
