@@ -33,6 +33,7 @@ class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def fit_pictures(self) -> None:
         fit_pictures(self.document(), self.viewport().width(), self.devicePixelRatioF())

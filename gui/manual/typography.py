@@ -124,7 +124,7 @@ def _widths(table: QTextTable) -> list[QTextLength]:
         texts = [cell.firstCursorPosition().block().text() for cell in cells]
         longest_word = max(map(len, " ".join(texts).split()), default=1)
         needs.append(max((sum(map(len, texts)) / len(texts)) ** 0.85, longest_word) + 3)
-    return [QTextLength(QTextLength.Type.PercentageLength, 99 * n / sum(needs)) for n in needs]
+    return [QTextLength(QTextLength.Type.PercentageLength, 100 * n / sum(needs)) for n in needs]
 
 
 def _set_table(table: QTextTable) -> None:

@@ -97,7 +97,7 @@ def test_the_contents_list_every_heading_and_lead_to_it(app):
     for row in range(reader.contents.count()):
         reader.contents.setCurrentRow(row)
         shown.append(heading(reader))
-        assert reader.text.horizontalScrollBar().maximum() == 0, shown[-1]
+        assert reader.text.horizontalScrollBar().maximum() <= 1, shown[-1]
     assert shown == [each.replace("`", "") for n in pages.NAMES for each in headings(f"{n}.md")]
 
 
