@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.classroom.comparison import Comparison
 from gui.export.kinds import Kind, Options, Picture, Slides, Source, Worksheets
@@ -58,7 +58,7 @@ class Exporter:
         self._write({path: as_named.content(self._window)})
 
     def copy(self, kind: Kind) -> None:
-        QApplication.clipboard().setMimeData(kind.copied(self._window))
+        kind.copy(self._window)
         self._tabs.session.noticed.emit(_("It is on the clipboard."))
 
     def save_slides(self, lesson: Lesson) -> None:

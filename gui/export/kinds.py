@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, cast
 
-from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.export import figure, slides
 from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_lines, first_rows, paper_image
@@ -86,7 +85,7 @@ class Kind:
         """Return the whole file. `parent` shows the progress."""
         raise NotImplementedError
 
-    def copied(self, parent: QWidget) -> QMimeData:
+    def copy(self, parent: QWidget) -> None:
         raise NotImplementedError
 
 
@@ -122,13 +121,9 @@ class Picture(Kind):
         with self.page() as page:
             return figure.picture_of(page, self.options.ending)
 
-    def copied(self, parent: QWidget) -> QMimeData:
-        copied = QMimeData()
+    def copy(self, parent: QWidget) -> None:
         with self.page() as page:
-            copied.setImageData(figure.image_of(page))
-            if self.options.ending == ".svg":
-                copied.setData("image/svg+xml", figure.svg_of(page))
-        return copied
+            QApplication.clipboard().setImage(figure.image_of(page))
 
 
 class Animation(Picture):
@@ -222,10 +217,8 @@ class Text(Kind):
             return content.decode()
         return "".join("\t".join(cells) + "\n" for cells in csv_rows(content))
 
-    def copied(self, parent: QWidget) -> QMimeData:
-        text, copied = in_background(parent, _("Copying…"), self._for_clipboard), QMimeData()
-        copied.setText(text)
-        return copied
+    def copy(self, parent: QWidget) -> None:
+        QApplication.clipboard().setText(in_background(parent, _("Copying…"), self._for_clipboard))
 
 
 class Steps(Text):
