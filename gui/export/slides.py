@@ -21,8 +21,8 @@ from gui.workbench.transport import place_in_run
 from models.homework.feedback import question_html
 from models.homework.questions import questions
 from models.progress import report_progress
-from models.run.clock import Stride
 from models.run.snapshot import Snapshot
+from models.run.timeline import Timeline
 from models.storage.lesson import Lesson, Stage, localized
 
 PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
@@ -30,7 +30,7 @@ Slide = tuple[int, Stage, list[AnyScene], str]  # The number is the stage's; the
 
 
 def _question(snapshot: Snapshot) -> str:
-    following = snapshot.experiment.clock.moved(snapshot.position, Stride.PHASE, 1)
+    following = Timeline(snapshot.experiment).moved(snapshot.position, 1, asking=True)
     asked = questions(scenes_of(replace(snapshot, position=following))[-1].frame)
     return question_html(asked[0]) if asked else ""
 

@@ -1,6 +1,7 @@
 """A numpy script that repeats a run with the rule's own source, and prints its weights."""
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterator
 from importlib import import_module
@@ -12,6 +13,9 @@ from models.language import _
 from models.run import schedule
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner, literal
+
+# The data are left out of the search for names, as parsing a large table would stall the window.
+_ROW_OF_NUMBERS = re.compile(r"^    \[[-+.,e\d ]*\],\n", re.MULTILINE)
 
 
 def write_script(experiment: Experiment, steps: int) -> bytes:
@@ -72,7 +76,7 @@ def _source(code: str, rule_module: str) -> str:
     """Return the imports and definitions that `code` needs, as they are written in our source."""
     statements = chain(_statements(schedule.__name__, False), _statements(rule_module, True))
     found = {name: (text, node) for text, node in statements for name in _defined(node)}
-    needed, unread = set[str](), [ast.parse(code)]
+    needed, unread = set[str](), [ast.parse(_ROW_OF_NUMBERS.sub("", code))]
     while unread:
         used = {node.id for node in ast.walk(unread.pop()) if isinstance(node, ast.Name)}
         unread += [ast.Module([found[name][1]], []) for name in used & found.keys() - needed]

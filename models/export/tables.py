@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -12,6 +12,7 @@ from models.errors import InputError, Limit
 from models.export.steps import state_after
 from models.homework.table import Layout, workings
 from models.language import N_, _
+from models.progress import report_progress
 from models.run.experiment import Experiment
 from models.run.learner import AnyLearner
 from models.run.scores import Score
@@ -116,7 +117,13 @@ def _predicted(learner: AnyLearner, score: Score) -> Columns:
 
 def _by_columns(columns: Columns) -> bytes:
     names, values = zip(*columns, strict=True)
-    return _csv(chain([names], zip(*values, strict=True)))
+
+    def rows() -> Iterator[Sequence[object]]:
+        for done, row in enumerate(zip(*values, strict=True)):
+            report_progress(done / len(values[0]))
+            yield row
+
+    return _csv(chain([names], rows()))
 
 
 TABLES = {
