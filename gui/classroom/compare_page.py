@@ -21,7 +21,7 @@ class ComparePage(QWidget):
         self.views = Combo(_("View to compare"), lambda key: adjust(compared=key), letters=10)
         help = _("Keep the last run, and go on changing.")
         self.pin = button(_("Pin this run"), comparison.pin, help)
-        self.runs = ComparedRuns(bench.tab, live=True, chart_height=80 if bench.presenting else 120)
+        self.runs = ComparedRuns(bench.tab, live=True, chart_height=90 if bench.presenting else 120)
         self.runs.removed.connect(comparison.unpin)
         self.play = button(_("Play"), comparison.toggle, _("Play or pause (Space)"), "primary")
         self.play.setFixedWidth(look.px(84))
@@ -31,11 +31,11 @@ class ComparePage(QWidget):
         stop = button(_("Stop comparing"), comparison.end)
         top = boxed(row(label(hint, "muted", wrap=True), self.views, self.pin, stop, stretch=0))
         transport = row(
-            button("|◀", comparison.to_start, name=_("Start")),
-            button("◀", comparison.back, name=_("Back")),
+            button("|◀ " + _("Start"), comparison.to_start, name=_("Start")),
+            button("◀ " + _("Back"), comparison.back, name=_("Back")),
             self.play,
-            button("▶", comparison.step, name=_("Next")),
-            button("▶|", comparison.to_end, name=_("End")),
+            button(_("Next") + " ▶", comparison.step, name=_("Next")),
+            button(_("End") + " ▶|", comparison.to_end, name=_("End")),
             self.slider,
             self.place,
             margin=6,

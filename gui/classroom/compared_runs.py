@@ -47,7 +47,7 @@ class RunCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.view, self.title, self.status = view, SteadyLabel("status"), SteadyLabel("muted")
-        self.remove = button("✕", None, style="flat", name=_("Remove this run"))
+        self.remove = button(_("Remove"), None, style="tool", name=_("Remove this run"))
         policy = self.remove.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.remove.setSizePolicy(policy)
@@ -66,9 +66,9 @@ class ComparedRuns(QWidget):
         super().__init__()
         self._tab, self._live = tab, live
         self.cards: list[RunCard] = []
-        self.chart, self._row = RunsChart(), row(spacing=8)
+        self.chart, self._row = RunsChart(SteadyLabel("muted")), row(spacing=8)
         self.chart.plot.setFixedHeight(look.px(chart_height))
-        chart = boxed(column(self.chart.layout, margin=8), "card")
+        chart = boxed(column(self.chart.box, margin=8), "card")
         self.setLayout(column(self._row, chart, spacing=8, stretch=0))
 
     def present(self, scenes: Sequence[AnyScene]) -> None:

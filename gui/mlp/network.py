@@ -1,15 +1,14 @@
 """The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
-from dataclasses import replace
+from functools import partial
 from html import escape
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from gui.mlp.units import UnitValues, unit_values, watched_output
 from gui.plots import diagram
-from gui.plots.shapes import Dots, Shape, Text, at
+from gui.plots.shapes import Label, Shape, at
 from gui.widgets.theme import look
 from models.language import _
 from models.mlp.learner import MlpFrame
@@ -20,24 +19,6 @@ from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
 FEW_LINKS = 14  # up to this many links all show their weights
-LABEL_PLACES = 0.66, 0.52, 0.38, 0.26, 0.78, 0.15  # along a link, where its label is tried
-
-
-def least_covering(choices: list[Text], others: list[Shape]) -> Text:
-    """Return the first of the choices that covers the least of the other texts and the units."""
-
-    def box(text: Text) -> QRectF:
-        return text.box(text.points[0] * look.scale).adjusted(-2, 0, 2, 0)
-
-    taken = [box(shape) for shape in others if isinstance(shape, Text)]
-    for disc in (shape for shape in others if isinstance(shape, Dots)):
-        (x, y), side = (disc.points[0] - disc.size / 2) * look.scale, disc.size * look.scale
-        taken.append(QRectF(x, y, side, side))
-
-    def covered(text: Text) -> float:
-        return sum(each.width() * each.height() for each in map(box(text).intersected, taken))
-
-    return min(choices, key=covered)
 
 
 class Network(diagram.NetworkDiagram[MlpFrame]):
@@ -66,7 +47,8 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             shapes += diagram.unit(place, size, symbol(frame.learner.settings.symbols.input, i + 1))
             if through:
                 value = marked(through.values[0][i], digits)
-                shapes.append(Text(at(place), value, c.ink, 11, (1, 0.5), (-size / 2 - 3, 0)))
+                left = (1, 0.5), (-size / 2 - 3, 0)
+                shapes.append(Label(at(place), value, c.ink, 11, *left, rank=2, tag="input"))
         for u in drawn:
             place = places[u.layer + 1][u.row]
             shapes += diagram.unit(place, size, u.name, u.number == node)
@@ -74,12 +56,13 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             if through and (len(counts) <= 3 or self.is_large or u.number == node):
                 above = stacked or (counts[-1] == 1 and u.layer == len(counts) - 2)
                 number, total = self._numbers(through, u, place, size, above)
+                number.rank += u.number == node
                 has_room = above or pitch - size >= (40 if self.is_large else 14)
                 shapes += [number, total] if has_room else [number]
         shapes = self._with_links(shapes, drawn, places, node)
         titles = _("input layer"), *[_("hidden layer")] * (len(counts) - 2), _("output layer")
         if self.is_large:
-            shapes += [Text(at((x, 10)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
+            shapes += [diagram.heading(x, 10, t) for x, t in zip(columns, titles, strict=True)]
         hidden = sum(counts) - sum(map(len, rows))
         left_out = _("{count:,} more units have no room here.").format(count=hidden)
         remarks = self._predictions(through), left_out if hidden else ""
@@ -88,7 +71,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
 
     def _numbers(
         self, through: UnitValues, u: Unit, place: Floats, size: float, above: bool
-    ) -> tuple[Text, Text]:
+    ) -> tuple[Label, Label]:
         """Return a unit's output or δ, above or beside it, and its sum over that."""
         c, digits = look.colours, self.scene.view.digits
         text, colour, tag = marked(through.values[u.layer + 1][u.row], digits), c.ink, "value"
@@ -96,11 +79,12 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             delta = through.deltas[u.layer][u.row]
             text, colour, tag = stated("δ", delta, digits), c.accent, "delta"
         anchor, shift = ((0.5, 1), (0, -size / 2 - 2)) if above else ((0, 0.5), (size / 2 + 4, 0))
-        value = Text(at(place), text, colour, 11, anchor, shift, bold=True, backed=True, tag=tag)
+        label = partial(Label, at(place), size=11, backed=True, orbits=(size / 2 + 3,))
+        value = label(text, colour, anchor=anchor, offset=shift, bold=True, rank=3, tag=tag)
         name = to_plain(indexed(u.inputs.notation.sum))
         total = stated(name, through.sums[u.layer][u.row], digits)
         lift = 0, -size / 2 - (17 if above else 1)
-        return value, Text(at(place), total, c.muted, 11, (0.5, 1), lift, backed=True, tag="sum")
+        return value, label(total, c.muted, anchor=(0.5, 1), offset=lift, rank=1, tag="sum")
 
     def _predictions(self, through: UnitValues | None) -> str:
         """The diagram shows the rule's scaled numbers, so the caption converts the output."""
@@ -137,20 +121,22 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                 place = u.first_weight + bias + i
                 links += diagram.link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
-                    label = diagram.weight_label(start, before[place], now[place], 11, digits, both)
-                    choices = [
-                        replace(label, points=at(start + (end - start) * s)) for s in LABEL_PLACES
-                    ]
-                    labels.append(least_covering(choices, shapes + labels))
+                    on_link = diagram.along(start, end, 0.54)
+                    label = diagram.weight_label(
+                        on_link, before[place], now[place], 11, digits, both
+                    )
+                    label.rank = 2 * (place == focus)
+                    labels.append(label)
         layers = [diagram.every_link(a.values(), b.values()) for a, b in pairwise(places)]
         forward = [("forward", ends) for ends in layers]
         backward = [("backward", ends[::-1]) for ends in reversed(layers[1:])]  # inputs have no δ
         return links + self.signal(*forward, *backward) + shapes + labels
 
-    def _bias(self, u: Unit, places: list[dict[int, Floats]]) -> Text:
+    def _bias(self, u: Unit, places: list[dict[int, Floats]]) -> Label:
         frame, c, place = self.scene.frame, look.colours, places[u.layer + 1][u.row]
         was = frame.before.weights[u.first_weight] * u.inputs.signs[0]
         now = frame.state.weights[u.first_weight] * u.inputs.signs[0]
         text = stated(bias_name(u.inputs), now, digits_to_tell(now, was, self.scene.view.digits))
         colour = c.muted if was == now else c.accent
-        return Text(at(place), text, colour, 11, (0.5, 0), (0, 25), backed=True, tag="bias")
+        below = (0.5, 0), (0, 25)
+        return Label(at(place), text, colour, 11, *below, backed=True, orbits=(26,), tag="bias")

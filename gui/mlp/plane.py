@@ -6,12 +6,12 @@ import numpy as np
 
 from gui.mlp.regression import Shading, drawn_samples
 from gui.mlp.units import groups
-from gui.plots import regions, samples
+from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer
 from gui.plots.colour_scale import rgba
 from gui.plots.geometry import line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, LayerOption
-from gui.plots.shapes import Picture, Segments, Text, at, key
+from gui.plots.shapes import Label, Picture, Segments, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
@@ -19,6 +19,7 @@ from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
 CELLS = 120  # along each side of the picture of the regions
+ALONG_LINE = 0.07, 0.93, 0.13, 0.87, 0.19, 0.81, 0.26, 0.74, 0.34, 0.66  # where a name may be
 PALEST, DEEPEST = 14, 54  # its opacity, of 255
 
 
@@ -86,6 +87,7 @@ class MlpPlane(DataPlane[MlpFrame]):
             self._draw_shading(drawing)
         elif self.shows("regions"):
             drawing.under.append(self._regions())
+            sides.draw_sides_on(self, drawing)
         if frame.metrics.wrong is not None and not self.scene.quiz:
             self.mark_wrong(drawing, frame.metrics.wrong)
         if (k := self.scene.sample) is not None:
@@ -135,6 +137,11 @@ class MlpPlane(DataPlane[MlpFrame]):
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)
             drawing.under.append(Segments(ends, colour, width, dashed=True, tag="unit"))
             if len(ends):
-                place = ends[0] + (ends[1] - ends[0]) * (0.08 + 0.05 * (unit.number % 4))
-                drawing.over.append(Text(at(place), unit.name, c.ink, 13, serif=True, backed=True))
+                places = ends[0] + np.outer(ALONG_LINE, ends[1] - ends[0])
+                rank, name = int(unit.number == focus), f"name of {unit.name}"
+                drawing.over.append(
+                    Label(
+                        places, unit.name, c.ink, 13, serif=True, backed=True, rank=rank, tag=name
+                    )
+                )
         drawing.keys.append(key("╌", c.ink, _("where a unit's sum is 0")))

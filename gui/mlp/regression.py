@@ -4,7 +4,6 @@ from decimal import Decimal
 from html import escape
 
 import numpy as np
-from PySide6.QtGui import QFontMetrics
 
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, outputs_of_test_rows, watched_output
@@ -108,7 +107,6 @@ class Regression(SamplePlot):
             axes = header or target, _("predicted {name}").format(name=header) if header else output
         self.plot.name_axes(*axes, self.is_large)
         self.plot.frame_points(framed, 0.1, equal=False)
-        self._fit_numbers()
         left, right = self.plot.corners[:, 0]
         steps = np.linspace(left, right, 200)
         if along_feature:
@@ -143,11 +141,3 @@ class Regression(SamplePlot):
             remarks.append(_("Only some of the samples are drawn."))
         lines = [legend(keys), escape(" ".join(remarks)) if self.is_large else ""]
         self.legend.say("<br>".join(filter(None, lines)))
-
-    def _fit_numbers(self) -> None:
-        """Widen the y axis for long numbers such as prices, which it would otherwise leave out."""
-        axis, metrics = self.plot.getAxis("left"), QFontMetrics(look.font(11))
-        levels = axis.tickValues(*self.plot.corners[:, 1], self.plot.height())[:1]
-        texts = [text for gap, ticks in levels for text in axis.tickStrings(ticks, 1, gap)]
-        widest = max([look.px(28), *map(metrics.horizontalAdvance, texts)])
-        axis.setWidth(widest + look.px(28 if self.is_large else 10))

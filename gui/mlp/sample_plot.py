@@ -3,8 +3,9 @@
 import numpy as np
 
 from gui.plots.canvas import Plot
+from gui.plots.legend import Legend
 from gui.plots.shapes import at
-from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.controls import column
 from gui.widgets.view import View
 from models.language import _
 from models.mlp.learner import MlpFrame
@@ -19,12 +20,11 @@ class SamplePlot(View[MlpFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_(self.title)), SteadyLabel("muted")
+        self.plot, self.legend = Plot(_(self.title)), Legend()
         self.box = column(self.plot, self.legend, spacing=2)
         self.setLayout(self.box)
         self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])
         self.plot.setMouseEnabled(False, False)
-        self.plot.getAxis("left").setStyle(hideOverlappingLabels=True)  # none is cut off at the top
         self.plot.moved.connect(self.redraw)
         self.plot.hovered.connect(lambda point: self.pointed.emit(self._sample_at(point)))
         self.plot.clicked.connect(lambda point: self.choose(self._sample_at(point)))

@@ -7,7 +7,9 @@ import numpy as np
 from gui.perceptron.labels import letter, output_symbol, output_text
 from gui.plots.diagram import (
     NetworkDiagram,
+    along,
     every_link,
+    heading,
     link,
     shown_units,
     spread,
@@ -16,7 +18,7 @@ from gui.plots.diagram import (
     weight_label,
 )
 from gui.plots.geometry import rectangle
-from gui.plots.shapes import Arrow, Polygon, Segments, Shape, Text, at, joined
+from gui.plots.shapes import Arrow, Label, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import _
@@ -92,12 +94,23 @@ class Network(NetworkDiagram[PerceptronFrame]):
         anchor, offset = ((0, 0.5), (3, 0)) if len(output) <= 4 else ((0.2, 1), (0, -8))
         size = 16 if len(output) <= 4 or self.is_large else 12
         shapes.append(
-            Text(at(end), output, c.ink, size, anchor, offset, True, bool(known), tag="output")
+            Label(
+                at(end),
+                output,
+                c.ink,
+                size,
+                anchor,
+                offset,
+                True,
+                bool(known),
+                rank=3,
+                tag="output",
+            )
         )
         if self.is_large:
             titles = _("input layer"), _("weights"), _("output layer")
             columns = width * np.array([0.17, 0.32 if learner.multiclass else 0.37, 0.7])
-            shapes += [Text(at((x, 12)), t, c.muted) for x, t in zip(columns, titles, strict=True)]
+            shapes += [heading(x, 12, t) for x, t in zip(columns, titles, strict=True)]
         self.caption.say(" ".join(self.remarks))
         return shapes
 
@@ -114,7 +127,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
             colour, aside = c.accent, marked(self.response.inputs[i], self.scene.view.digits)
         return [
             *unit(place, size, name, self.reached == 1),
-            Text(at(place), aside, colour, 11, (1, 0.5), (-size / 2 - 4, 0)),
+            Label(at(place), aside, colour, 11, (1, 0.5), (-size / 2 - 4, 0)),
         ]
 
     def _one_unit(
@@ -130,13 +143,12 @@ class Network(NetworkDiagram[PerceptronFrame]):
         labels: list[Shape] = []
         for i, place in places.items():
             links += link(place, total, drawn[i], np.abs(drawn).max(), i == self.focus)
-            on_link = place + (total - place) * (0.28 if crowded else 0.44)
-            on_link += (0, 9 if crowded else 0)
+            on_link = along(place, total, 0.28 if crowded else 0.44) + np.array([0, 9 * crowded])
             label = weight_label(on_link, before[i], now[i], text, digits, not crowded)
             if self.is_large:
                 label.text = f"{to_plain(self.inputs.weight(i))}: {label.text}"
             labels.append(label)
-            self.target(on_link, Focus("weight", i))
+            self.target(on_link[0], Focus("weight", i))
             self.target(place, Focus("weight", i))
         square = function + rectangle(at((-1, -1), (1, 1))) * big * 0.45
         curve = function + graph(frame.learner.rule) * big * 0.25
@@ -156,14 +168,13 @@ class Network(NetworkDiagram[PerceptronFrame]):
             shapes.append(Text(at(function), symbol, c.ink, 15, (0.5, 0), (0, big / 2), serif=True))
         if self.response and self.reached >= 2:
             words = stated(letter(settings.symbols.sum), self.response.activations[0], digits)
-            shapes.append(
-                Text(at(total), words, c.accent, text, (0.3, 1), (0, -big / 2 - 3), tag="a")
-            )
+            above = (0.3, 1), (0, -big / 2 - 3)
+            shapes.append(Label(at(total), words, c.accent, text, *above, rank=2, tag="a"))
         if self.is_large:
             layer = rectangle(at(total - (big * 0.7, big + 4), np.add(function, (big, big + 20))))
             shapes.insert(0, Polygon(layer, None, c.line, 1.5, tag="output layer"))
             shapes += [
-                Text(at(place), title, c.muted, offset=(0, big + 4))
+                Label(at(place), title, c.muted, offset=(0, big + 4))
                 for place, title in ((total, _("sum")), (function, _(partner.function_name)))
             ]
         return shapes
@@ -199,8 +210,18 @@ class Network(NetworkDiagram[PerceptronFrame]):
             shapes += [
                 Segments(at(total, (bar[0], total[1])), c.of_class(j), 3 if j == winner else 1),
                 *unit(total, size, letter("∑", j + 1), self.reached == 2 or j == winner),
-                Text(at(total), title, c.ink, text, (0, 1.1), right, bold=j == winner, tag="a"),
-                Text(
+                Label(
+                    at(total),
+                    title,
+                    c.ink,
+                    text,
+                    (0, 1.1),
+                    right,
+                    bold=j == winner,
+                    rank=1,
+                    tag="a",
+                ),
+                Label(
                     at(total),
                     self._row(j, letters, lines),
                     colour,

@@ -7,7 +7,7 @@ import numpy as np
 from gui.perceptron.labels import letter, output_text, targets
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, blend
 from gui.plots.diagram import Diagram, unseen_input
-from gui.plots.shapes import Picture, Shape, Text, at
+from gui.plots.shapes import Label, Picture, Shape, at
 from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import N_, _
@@ -60,7 +60,7 @@ class WeightPicture(Diagram[PerceptronFrame]):
             corner = np.array([BAR_ROOM + column * (side + 8), top + line * (side + HEADING)])
             words = title if tag == "input" else shortened(title, max(int(side / 7), 2))
             shapes += [
-                Text(at(np.add(corner, (side / 2, -HEADING / 2))), words, look.colours.ink),
+                Label(at(np.add(corner, (side / 2, -HEADING / 2))), words, look.colours.ink),
                 Picture(at(corner, corner + side), image.reshape(pixels, pixels, 4), tag=tag),
             ]
         return shapes

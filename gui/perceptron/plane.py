@@ -7,11 +7,11 @@ import numpy as np
 
 from gui.perceptron import evidence, labels
 from gui.perceptron.handles import handles
-from gui.plots import regions, samples
+from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer, edge_on
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, LayerOption
-from gui.plots.shapes import Arrow, Dots, Polygon, Segments, Text, at, key
+from gui.plots.shapes import Arrow, Boundary, Dots, Label, Polygon, Segments, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
@@ -131,6 +131,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self._draw_boundary(drawing)
             self._draw_pushes(drawing)
             self._draw_verdict(drawing)
+        sides.draw_sides_on(self, drawing)
         if frame.position == START and not frame.state.weights.any():
             drawing.remarks += labels.rate_remarks(frame.learner, from_zero=True)
         if grips := [grip.place for grip in self.grips() if self.interactive]:
@@ -160,7 +161,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         parts = self._winning_parts(self.scene.drawn.state.weights)
         if self.shows("regions"):
             drawing.under[:0] = regions.tinted(parts)
-        drawing.over.append(Segments(regions.borders(parts), look.colours.ink, 2.2, tag="boundary"))
+        drawing.under.append(
+            Boundary(regions.borders(parts), look.colours.ink, 2.2, tag="boundary")
+        )
         if not self.scene.frame.state.weights.any():
             drawing.remarks.append(_("All sums are 0, and the first class wins a tie."))
 
@@ -168,8 +171,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         """Draw the half-planes and the dead zone. With no boundary, `answer` fills the view."""
         learner, c, box = self.scene.frame.learner, look.colours, rectangle(self.plot.corners)
         zone = learner.rule.zone
-        sides = (1, 1, c.positive), (-1, learner.rule.low, c.negative)
-        for side, output, colour in sides if self.shows("regions") else ():
+        halves = (1, 1, c.positive), (-1, learner.rule.low, c.negative)
+        for side, output, colour in halves if self.shows("regions") else ():
             region = box if output == answer else at([])
             if normal.any():
                 region = half_plane(box, side * bias - zone, side * normal)
@@ -197,7 +200,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             learner.rule.decide(r.activations, np.array([r.output])).item() for r in responses
         }
         self._draw_sides(drawing, bias, normal, min(answers))
-        drawing.over.append(Segments(ends, c.ink, 2.6, tag="boundary"))
+        drawing.under.append(Boundary(ends, c.ink, 2.6, tag="boundary"))
         # A view that turns with the weights can only tell of the boundary as it is drawn.
         seen = ends if self.plot_axes.follows_model else self.line(frame.state.weights)
         if len(answers) == 1 and not (len(seen) or self.scene.quiz):
@@ -207,9 +210,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             on_screen = normal / np.abs(normal).max() / self.plot.pixel
             along = on_screen / np.hypot(*on_screen) * self.plot.pixel
             foot, length = ends.mean(axis=0), ARROW if self.is_large else ARROW / 2
+            beyond = at(foot + (length + 10) * along)
             drawing.over += [
                 Arrow(at(foot, foot + length * along), c.ink, tag="w"),
-                Text(at(foot + (length + 10) * along), self._w, c.ink, 15, serif=True, bold=True),
+                Label(beyond, self._w, c.ink, 15, serif=True, bold=True, rank=2, orbits=(10,)),
             ]
 
     def _why_no_boundary(self, slopes: Floats, answer: float) -> str:

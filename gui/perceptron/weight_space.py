@@ -9,8 +9,9 @@ from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rounded
+from gui.plots.legend import Legend
 from gui.plots.shapes import Arrow, Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import PlotState, View
 from models.language import N_, _
@@ -41,7 +42,7 @@ class WeightSpace(View[PerceptronFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_("Weight space")), SteadyLabel("muted")
+        self.plot, self.legend = Plot(_("Weight space")), Legend()
         self.axes = PairChooser(self)
         self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
         self._framed: object = None

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from html import escape
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,7 +11,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
 from gui.plots.geometry import bounds, nearest
-from gui.plots.shapes import Segments, Shape, Text, at, paint_shapes
+from gui.plots.labels import LabelPlacer
+from gui.plots.shapes import Label, Placed, Segments, Shape, at, in_pixels, paint_shapes
+from gui.plots.ticks import Axis
 from gui.widgets.controls import SteadyLabel
 from gui.widgets.names import axis_symbol
 from gui.widgets.theme import faded, look
@@ -48,6 +49,15 @@ def _scaled(scale: float) -> Iterator[None]:
         look.scale = usual
 
 
+def _write_labels(
+    painter: QPainter, surface: "Canvas | Plot", shapes: Sequence[Placed], room: QRectF
+) -> None:
+    scene = getattr(surface.parentWidget(), "scene", None)
+    moving = bool(scene and (scene.motion or scene.frame.transient))
+    for label, box in surface.placer.place(shapes, room, moving):
+        label.write(painter, box)
+
+
 class Canvas(QWidget):
     """A canvas's coordinates are pixels at the normal text size."""
 
@@ -59,6 +69,7 @@ class Canvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shapes: Sequence[Shape] = []
+        self.placer = LabelPlacer()
         self._last = np.zeros(2)
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -74,7 +85,9 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter, _scaled(_scale_of(self)):
-            paint_shapes(painter, self.shapes, lambda points: points * look.scale)
+            placed = in_pixels(self.shapes, lambda points: points * look.scale)
+            paint_shapes(painter, placed)
+            _write_labels(painter, self, placed, QRectF(self.rect()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -101,6 +114,7 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, plot: "Plot", depth: int, cached: bool = False) -> None:
         super().__init__()
         self.shapes: Sequence[Shape] = []
+        self._placed: list[Placed] | None = None
         self._plot, self._box = plot, plot.getViewBox()
         self.setParentItem(self._box)
         self.setZValue(depth)
@@ -109,15 +123,21 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
             self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def show_shapes(self, shapes: Sequence[Shape]) -> None:
-        self.shapes = shapes
+        self.shapes, self._placed = shapes, None
         self.update()
+
+    @property
+    def placed(self) -> list[Placed]:
+        if self._placed is None:
+            self._placed = in_pixels(self.shapes, self._to_pixels)
+        return self._placed
 
     def boundingRect(self) -> QRectF:
         return QRectF(self._box.rect())
 
     def paint(self, painter: QPainter, *_options: object) -> None:
         with _scaled(_scale_of(self._plot)):
-            paint_shapes(painter, self.shapes, self._to_pixels)
+            paint_shapes(painter, self.placed)
 
     def _to_pixels(self, points: Floats) -> Floats:
         (left, right), (bottom, top) = self._box.viewRange()
@@ -127,21 +147,14 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
         return pixels
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
-    """A place p on the axis reads as offset + unit × p."""
+class LabelLayer(Layer):
+    """This layer lies on top, and writes the labels of all the others."""
 
-    reading = 0.0, 1.0
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        offset, unit = self.reading
-        ends = float(low) * unit + offset, float(high) * unit + offset
-        levels = super().tickValues(*ends, size) if 1e-300 < abs(ends[1] - ends[0]) < 1e300 else []
-        return [(spacing, [(v - offset) / unit for v in values]) for spacing, values in levels]
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        offset, unit = self.reading
-        counts = (round((value * unit + offset) / spacing) for value in values)
-        return [f"{count * spacing + 0.0:.12g}".replace("-", "−") for count in counts]
+    def paint(self, painter: QPainter, *_options: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with _scaled(_scale_of(self._plot)):
+            placed = [each for layer in self._plot.layers for each in layer.placed]
+            _write_labels(painter, self._plot, placed, self.boundingRect())
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -166,16 +179,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumSize(80, 70)
         self.hideButtons()
         self.disableAutoRange()
-        for axis in axes.values():
-            axis.setPen(look.colours.line)
-            axis.setTextPen(look.colours.muted)
-            axis.setStyle(tickFont=look.font(11), tickLength=0, maxTickLevel=0, tickTextOffset=4)
-            axis.setTickDensity(1.2 / look.scale)
-            axis.enableAutoSIPrefix(False)
-        self.getAxis("left").setWidth(look.px(38))
-        self.getAxis("bottom").setHeight(look.px(20))
+        self.getPlotItem().layout.setContentsMargins(1, look.px(6), 1, 1)  # The top tick fits.
+        self.placer = LabelPlacer()
         self.grid = Layer(self, -1, cached=True)
         self.under, self.steady, self.over = Layer(self, 0), Layer(self, 1, True), Layer(self, 2)
+        self.layers = self.grid, self.under, self.steady, self.over, LabelLayer(self, 3)
         self.getViewBox().sigRangeChanged.connect(self._on_moved)
         self.getViewBox().sigResized.connect(self._on_moved)
 
@@ -208,13 +216,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """Name the axes. Where room is short, only their symbols are written, inside the plot."""
         if (across, up, is_large) != self._titles:
             self._titles = across, up, is_large
-            style = {"color": look.colours.muted, "font-size": f"{look.px(12)}px"}
-            self.setLabel("bottom", escape(across) if is_large else "", **style)
-            self.setLabel("left", escape(up) if is_large else "", **style)
-            self.getAxis("bottom").setHeight(look.px(36 if across and is_large else 18))
-            self.getAxis("left").setWidth(look.px(56 if up and is_large else 38))
-            for side in ("bottom", "left"):
-                self.getAxis(side).resizeEvent()  # This centres the new title.
             self._on_moved()
 
     def read_axes(self, readings: Sequence[tuple[float, float]]) -> None:
@@ -246,24 +247,26 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return point
 
     def _on_moved(self) -> None:
+        (across, up, is_large), box, lines = self._titles, self.getViewBox(), []
+        for side, name in (("bottom", across), ("left", up)):
+            # With equal scales the width decides the ticks, so shrinking could go back and forth.
+            self.getAxis(side).fit(name if is_large else "", not box.state["aspectLocked"])
         (left, bottom), (right, top) = self.corners
-        box, lines = self.getViewBox(), []
-        for _spacing, ticks in self.getAxis("bottom").tickValues(left, right, box.width() or 1)[:1]:
+        for _spacing, ticks in self.getAxis("bottom").tickValues(left, right, box.width()):
             lines += [((x, bottom), (x, top)) for x in ticks]
-        for _spacing, ticks in self.getAxis("left").tickValues(bottom, top, box.height() or 1)[:1]:
+        for _spacing, ticks in self.getAxis("left").tickValues(bottom, top, box.height()):
             lines += [((left, y), (right, y)) for y in ticks]
         shapes: list[Shape] = [Segments(at(lines), faded(look.colours.line, 0.6))]
-        across, up, is_large = self._titles
         if not is_large:
-            title = partial(Text, colour=look.colours.muted)
+            title = partial(Label, colour=look.colours.muted, rank=3, tag="axis")
             shapes += [
                 title(at((right, bottom)), axis_symbol(across), anchor=(1, 1), offset=(-3, -1)),
                 title(at((left, top)), axis_symbol(up), anchor=(0, 0), offset=(4, 1)),
             ]
         self.grid.show_shapes(shapes)
-        for layer in (self.grid, self.under, self.steady, self.over):
+        for layer in self.layers:
             layer.prepareGeometryChange()
-            layer.update()
+            layer.show_shapes(layer.shapes)
         self.moved.emit()
 
     def _hold_labels(self, held: bool) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from gui.plots.shapes import Colour, Picture, Shape, Text, at
+from gui.plots.shapes import Colour, Label, Picture, Shape, at
 from gui.widgets.theme import look
 from models.numeric import Floats
 from models.working.digits import DIGITS, TRUSTED_DIGITS, rounded, spell
@@ -77,6 +77,6 @@ class ColourScale:
         low, high = ends or range_ends(self.low, self.high)
         return [
             Picture(at((left, bottom), (left + 10, top)), self.table[:, None], True, tag="bar"),
-            Text(at((left + 14, top)), high, look.colours.muted, 11, (0, 0), tag="high"),
-            Text(at((left + 14, bottom)), low, look.colours.muted, 11, (0, 1), tag="low"),
+            Label(at((left + 14, top)), high, look.colours.muted, 11, (0, 0), tag="high"),
+            Label(at((left + 14, bottom)), low, look.colours.muted, 11, (0, 1), tag="low"),
         ]

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from gui.plots.canvas import Plot
+from gui.plots.legend import Legend
 from gui.plots.shapes import Dots, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import SteadyLabel, column, row
+from gui.widgets.controls import SteadyLabel, boxed, column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, View
 from models.language import N_, _
@@ -17,6 +20,8 @@ from models.run.timeline import Summary
 from models.working.digits import stated
 
 ERRORS = {"wrong", "quantization_error"}  # Test rows add a curve to their chart.
+LEAST_CHART = 190, 125  # A chart with its axes and legend needs this much room.
+GAP = 6
 
 
 class Curve(NamedTuple):
@@ -36,20 +41,18 @@ def active_steps(summary: Summary) -> int:
 class Chart:
     """The curves of a chart share a scale, and have their legend above them."""
 
-    def __init__(self) -> None:
+    def __init__(self, legend: SteadyLabel | None = None) -> None:
         self.plot = Plot(_("Curves"))
         self.plot.setMouseEnabled(False, False)
-        self.plot.getPlotItem().layout.setContentsMargins(1, look.px(7), 1, 1)  # The top tick fits.
-        self.legend = SteadyLabel("muted")
-        self.layout = column(self.legend, self.plot, spacing=0)
+        self.legend = legend or Legend()
+        self.box = boxed(column(self.legend, self.plot, spacing=0))
 
     @staticmethod
     def colour(place: int) -> str:
         return look.colours.of_class(place) if place else look.colours.accent
 
     def show(self, curves: list[Curve], last: float, is_large: bool, digits: int) -> None:
-        self.plot.setVisible(bool(curves))
-        self.legend.setVisible(bool(curves))
+        self.box.setVisible(bool(curves))
         if not curves:
             return
         shapes: list[Shape] = []
@@ -80,9 +83,14 @@ class Curves(View[FrameT]):
     def __init__(self) -> None:
         super().__init__()
         self.charts = [Chart() for _each in range(4)]
-        pairs = (row(a.layout, b.layout) for a, b in (self.charts[:2], self.charts[2:]))
-        self.setLayout(column(*pairs))
+        self._table = QGridLayout(self)
+        self._table.setContentsMargins(0, 0, 0, 0)
+        self._table.setSpacing(GAP)
+        self._arranged = 0, 0
+        self._shown: list[int] = []  # These are the charts that have room, by their numbers.
         for chart in self.charts:
+            chart.box.setParent(self)
+            chart.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             chart.plot.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -90,7 +98,7 @@ class Curves(View[FrameT]):
         if event.type() != QEvent.Type.MouseButtonDblClick:
             return False
         place = [chart.plot.viewport() for chart in self.charts].index(watched)
-        self.adjust(chart=place if self.scene.view.chart is None else None)
+        self.adjust(chart=self._shown[place] if self.scene.view.chart is None else None)
         return True
 
     def measures(self) -> tuple[dict[str, str], ...]:
@@ -134,11 +142,33 @@ class Curves(View[FrameT]):
         frame, charts = self.scene.frame, self.curves()
         if errors := self._errors():
             charts = [errors, *(c for c in charts if not c or c[0].label != errors[0].label)]
-        alone = self.scene.view.chart
-        if alone is not None and alone < len(charts) and charts[alone]:
-            charts = [charts[alone]]
-        charts = charts[: 4 if self.is_large else 2]
+        self._shown = [i for i, curves in enumerate(charts) if curves]
+        if (alone := self.scene.view.chart) in self._shown:
+            self._shown = [alone]
+        del self._shown[self._arrange(len(self._shown)) :]
         last = active_steps(self.scene.summary) / frame.learner.clock.per_epoch
-        for i, chart in enumerate(self.charts):
-            curves = charts[i] if i < len(charts) else []
+        for place, chart in enumerate(self.charts):
+            curves = charts[self._shown[place]] if place < len(self._shown) else []
             chart.show(curves, last, self.is_large, self.scene.view.digits)
+
+    def _arrange(self, wanted: int) -> int:
+        """Lay out as many of the charts as can be read in the room, and return their number."""
+        titles = 25 * self.is_large
+        across, down = (
+            min(max(room // look.px(least + titles), 1), 2)
+            for room, least in zip((self.width(), self.height()), LEAST_CHART, strict=True)
+        )
+        if across == 1:
+            down = max(self.height() // look.px(LEAST_CHART[1] + titles), 1)
+        count = min(wanted, across * down, 4 if self.is_large else 2)
+        if (count, across) != self._arranged:
+            self._arranged = count, across
+            for place, chart in enumerate(self.charts):
+                self._table.removeWidget(chart.box)
+                if place < count:
+                    span = across if place == count - 1 and not place % across else 1
+                    self._table.addWidget(chart.box, *divmod(place, across), 1, span)
+        return count
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()

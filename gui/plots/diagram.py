@@ -8,8 +8,9 @@ import numpy as np
 
 from gui.plots.canvas import Canvas
 from gui.plots.geometry import nearest
-from gui.plots.shapes import Dots, Segments, Shape, Text, at
-from gui.widgets.controls import SteadyLabel, column
+from gui.plots.legend import Legend
+from gui.plots.shapes import Dots, Label, Segments, Shape, Text, at
+from gui.widgets.controls import column
 from gui.widgets.motion import Motion
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, Scene, View
@@ -18,6 +19,7 @@ from models.numeric import Floats
 from models.working.digits import DIGITS, change, digits_to_tell, marked
 from models.working.focus import Focus
 
+ALONG = 0, -0.12, 0.12, -0.22, 0.22, -0.32, 0.32  # A weight's label may slide this far along.
 FEW_SIGNALS = 24  # If there are more, they are drawn smaller.
 
 
@@ -26,7 +28,7 @@ class Diagram(View[FrameT]):
         super().__init__()
         self.canvas = Canvas()
         self.canvas.setAccessibleName(_(self.title))
-        self.caption = SteadyLabel("muted")
+        self.caption = Legend()
         self.box = column(self.canvas, self.caption, spacing=2)
         self.setLayout(self.box)
         self._targets: list[tuple[Floats, Focus]] = []
@@ -47,11 +49,7 @@ class Diagram(View[FrameT]):
 
     def draw(self) -> None:
         self._targets = []
-        shapes = self.shapes(*self.canvas.room)
-        for shape in shapes:
-            if isinstance(shape, Text):
-                shape.keep_within(*self.canvas.room)
-        self.canvas.show_shapes(shapes)
+        self.canvas.show_shapes(self.shapes(*self.canvas.room))
 
     def _hover(self, point: Floats | None) -> None:
         self.pointed.emit(None if point is None else self.focus_at(point))
@@ -135,14 +133,23 @@ def link(
     return [glow, line] if lit else [line]
 
 
+def along(start: Floats, end: Floats, share: float) -> Floats:
+    """Return the places for a label on a line. The best is at `share` of the way."""
+    return at(start + np.outer(np.add(share, ALONG).clip(0.12, 0.88), end - start))
+
+
+def heading(x: float, y: float, text: str) -> Label:
+    return Label(at((x, y)), text, look.colours.muted, rank=1, tag="heading")
+
+
 def weight_label(
-    place: Floats,
+    places: Floats,
     before: float,
     now: float,
     size: float = 12,
     digits: int = DIGITS,
     both: bool = True,
-) -> Text:
+) -> Label:
     """Write the old and new values, or only the new, with enough digits to tell them apart."""
     changed = bool(before != now)
     if digits_to_tell(now, before, digits) > digits + 3:  # It would run under the units.
@@ -151,4 +158,4 @@ def weight_label(
         text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink
     above = (0.5, 1), (0, -3)
-    return Text(at(place), text, colour, size, *above, bold=changed, backed=True, tag="weight")
+    return Label(places, text, colour, size, *above, bold=changed, backed=True, tag="weight")

@@ -10,7 +10,7 @@ from gui.plots.axes import PlotAxes
 from gui.plots.canvas import Plot
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import Drawing
-from gui.plots.shapes import Polygon, Segments, Shape, Text, at, joined
+from gui.plots.shapes import Label, Polygon, Segments, Shape, at, joined
 from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
@@ -83,7 +83,7 @@ def draw_bands(drawing: Drawing, bands: list[Band], plot: Plot, titled: bool, fi
     for i, (start, end, colour, title) in enumerate(bands):
         if title and letters > 1 and titled:
             place, words = at(((start + end) / 2, top)), shortened(title, letters)
-            drawing.over.append(Text(place, words, ink, 12, (0.5, 0), backed=True))
+            drawing.over.append(Label(place, words, ink, 12, (0.5, 0), backed=True, rank=2))
         if i:
             border = at((start, bottom), (start, top))
             drawing.under.append(Segments(border, ink, 1.5, tag="boundary"))

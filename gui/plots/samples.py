@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gui.plots.shapes import MARKERS, Cloud, Dots, Shape, Text, at, key, marker
+from gui.plots.shapes import MARKERS, Cloud, Dots, Label, Shape, at, key, marker
 from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from models.data.dataset import Dataset
@@ -133,10 +133,25 @@ def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
     ]
 
 
-def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: float = 1) -> Text:
-    away = dot_size(samples) * 0.6 * scale + 3
-    colour = look.colours.ink if bold else look.colours.muted
-    return Text(at(place), text, colour, 12, (0, 1), (away, -away * 0.7), bold=bold, backed=bold)
+def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: float = 1) -> Label:
+    """Write a name beside its marker, or else outside the ring or the square around that."""
+    size = dot_size(samples)
+    away, orbits = size * 0.6 * scale + 3, (size * 0.6 * scale + 3, size * 0.8 + 6, size + 12)
+    colour, beside = look.colours.ink if bold else look.colours.muted, (away, -away * 0.7)
+    return Label(
+        at(place),
+        text,
+        colour,
+        12,
+        (0, 1),
+        beside,
+        False,
+        bold,
+        bold,
+        rank=4 * bold,
+        orbits=orbits,
+        tag="name",
+    )
 
 
 def ringed(marked: Mask) -> Ints:

@@ -5,6 +5,7 @@ Places are in the view's own coordinates; widths and sizes are pixels at the nor
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -24,6 +25,9 @@ ToPixels = Callable[[Floats], Floats]
 MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚", "t2": "▶",
            "h": "⬢", "t3": "◀"}  # fmt: skip
 MOST_SMOOTH = 1500  # Smoothing more lines in one shape would triple the time of a frame.
+MOST_AVOIDED = 600  # Among more dots than this, a label would find no gap anyway.
+AROUND = (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)
+KEY_GAP = " &nbsp; "
 FAR = 1e5  # Qt is slow, or fails, with lines that reach further than this many pixels.
 
 
@@ -50,6 +54,17 @@ class Shape:
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         raise NotImplementedError
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        """Return what labels should keep off, with a row of x, y and radius for each disc."""
+        return None
+
+
+Placed = tuple[Shape, Floats]  # This is a shape with its points as pixels.
+
+
+def _discs(centres: Floats, radius: float) -> Floats:
+    return np.column_stack([centres, np.full(len(centres), radius * look.scale)])
+
 
 @dataclass
 class Segments(Shape):
@@ -68,9 +83,20 @@ class Segments(Shape):
 
 
 @dataclass
+class Boundary(Segments):
+    """Labels keep off these lines."""
+
+    def discs(self, pixels: Floats) -> Floats | None:
+        return _discs(np.linspace(pixels[:-1:2], pixels[1::2], 60).reshape(-1, 2), 5)
+
+
+@dataclass
 class Arrow(Shape):
     colour: Colour
     width: float = 2
+
+    def discs(self, pixels: Floats) -> Floats | None:
+        return _discs(np.linspace(pixels[0], pixels[1], 8), 4)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         tail, tip = pixels
@@ -111,6 +137,10 @@ class Dots(Shape):
         order = np.arange(len(pixels))
         paint_dots(painter, pixels, (self.style,), np.zeros_like(order), order)
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        radius = self.size * (0.6 if self.marker == "s" else 0.5) + 2
+        return _discs(pixels, radius) if len(pixels) <= MOST_AVOIDED else None
+
 
 @dataclass
 class Cloud(Shape):
@@ -128,6 +158,15 @@ class Cloud(Shape):
         each = np.repeat(kinds, [len(part.points) for part in self.parts])
         paint_dots(painter, pixels, tuple(styles), each, shuffled(len(pixels)))
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        return self.parts[0].discs(pixels)
+
+
+@lru_cache(maxsize=4096)
+def _extent(text: str, size: float, serif: bool, bold: bool, _scale: float) -> tuple[float, float]:
+    extent = QFontMetricsF(look.font(size, serif=serif, bold=bold)).size(0, text)
+    return extent.width(), extent.height()
+
 
 @dataclass
 class Text(Shape):
@@ -142,29 +181,52 @@ class Text(Shape):
     bold: bool = False
     backed: bool = False  # A patch of background keeps it legible over lines.
 
-    def box(self, pixel: Floats) -> QRectF:
-        font = look.font(self.size, serif=self.serif, bold=self.bold)
-        size = QFontMetricsF(font).size(0, self.text)
-        corner = pixel + np.multiply(self.offset, look.scale)
-        corner -= np.multiply(self.anchor, (size.width(), size.height()))
-        return QRectF(QPointF(*corner), size)
+    @property
+    def extent(self) -> tuple[float, float]:
+        return _extent(self.text, self.size, self.serif, self.bold, look.scale)
 
-    def keep_within(self, width: float, height: float) -> None:
-        """Move the text inside a canvas of this size, in pixels at the normal text size."""
-        box, scale = self.box(self.points[0] * look.scale), look.scale
-        shift = (
-            max(-box.left() / scale, min(width - box.right() / scale, 0)),
-            max(-box.top() / scale, min(height - box.bottom() / scale, 0)),
-        )
-        self.points = self.points + shift
+    def box(self, pixel: Floats) -> QRectF:
+        (x, y), (width, height) = pixel.tolist(), self.extent
+        left = x + self.offset[0] * look.scale - self.anchor[0] * width
+        top = y + self.offset[1] * look.scale - self.anchor[1] * height
+        return QRectF(left, top, width, height)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        box = self.box(pixels[0])
+        self.write(painter, self.box(pixels[0]))
+
+    def write(self, painter: QPainter, box: QRectF) -> None:
         if self.backed:
             painter.fillRect(box.adjusted(-2, 0, 2, 0), faded(look.colours.card, 0.85))
         painter.setFont(look.font(self.size, serif=self.serif, bold=self.bold))
         painter.setPen(QColor(self.colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self.text)
+
+
+@dataclass
+class Label(Text):
+    """A label is a text that gives way. It may stand at any of its points, the first for choice."""
+
+    rank: int = field(default=0, kw_only=True)  # Higher ranks choose first, and so are kept.
+    orbits: tuple[float, ...] = field(default=(), kw_only=True)  # It may circle at these radii.
+    gap: float = field(default=3, kw_only=True)  # Other texts stay this far away.
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        """Leave the label to the surface, which writes it once it has a place."""
+
+    def boxes(self, pixels: Floats, room: QRectF) -> list[QRectF]:
+        """Return the places that the label could take in the room, in order of preference."""
+        (width, height), (x, y) = self.extent, pixels[0].tolist()
+        reach = room.adjusted(-1, -1, 1, 1)
+        boxes = [self.box(pixel) for pixel in pixels if reach.contains(*pixel.tolist())]
+        for radius in self.orbits if boxes else ():
+            for across, down in AROUND:
+                away = radius * look.scale * (0.7 if across and down else 1)
+                left = x + across * away + (across - 1) * width / 2
+                boxes.append(QRectF(left, y + down * away + (down - 1) * height / 2, width, height))
+        for box in boxes:
+            box.moveLeft(max(min(box.left(), room.right() - width), room.left()))
+            box.moveTop(max(min(box.top(), room.bottom() - height), room.top()))
+        return boxes if width <= room.width() and height <= room.height() else []
 
 
 @dataclass
@@ -221,17 +283,24 @@ def joined(points: Floats) -> Floats:
     return np.concatenate([points[:-1], points[1:]], axis=-1, dtype=float).reshape(-1, 2)
 
 
-def paint_shapes(painter: QPainter, shapes: Sequence[Shape], to_pixels: ToPixels) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+def in_pixels(shapes: Sequence[Shape], to_pixels: ToPixels) -> list[Placed]:
+    """Return each shape that can be drawn, with its points as pixels."""
     points = np.concatenate([at([]), *(shape.points for shape in shapes)])
     with np.errstate(all="ignore"):
         all_pixels = to_pixels(points).clip(-FAR, FAR)
-    any_lost, end = np.isnan(all_pixels).any(), 0
+    any_lost, end, placed = np.isnan(all_pixels).any(), 0, []
     for shape in shapes:
         start, end = end, end + len(shape.points)
         pixels = all_pixels[start:end]
         if len(pixels) and not (any_lost and np.isnan(pixels).any()):
-            shape.paint(painter, pixels)
+            placed.append((shape, pixels))
+    return placed
+
+
+def paint_shapes(painter: QPainter, shapes: Sequence[Placed]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shape, pixels in shapes:
+        shape.paint(painter, pixels)
 
 
 def key(glyph: str, colour: Colour, text: str) -> str:
@@ -241,4 +310,4 @@ def key(glyph: str, colour: Colour, text: str) -> str:
 
 
 def legend(keys: Sequence[str]) -> str:
-    return " &nbsp; ".join(keys)
+    return KEY_GAP.join(keys)

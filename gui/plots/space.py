@@ -11,7 +11,7 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, nearest
-from gui.plots.shapes import Segments, Shape, Text, at, legend
+from gui.plots.shapes import Label, Segments, Shape, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
 from gui.widgets.theme import faded, look
@@ -147,14 +147,14 @@ class Space(Diagram[FrameT]):
             shapes.append(Segments(ends, look.colours.muted))
             place = self._from_box(start + along + 1.8 * outwards)
             text = shortened(name.split(" (")[0], 18) if self.is_large else axis_symbol(name)
-            shapes.append(Text(place, text, look.colours.ink, 12, backed=True))
+            shapes.append(Label(place, text, look.colours.ink, backed=True, rank=2, orbits=(8,)))
             offset, unit = view.readings[axis]
             low, high = extent[:, axis]
             lowest, highest = range_ends(offset + unit * low, offset + unit * high)
             for end, value in {low: lowest, high: highest}.items() if self.is_large else ():
                 share = (end - self.centre[axis]) / self.half[axis]
                 place = self._from_box(start + (1 + share) * along + outwards * 0.7)
-                shapes.append(Text(place, value, look.colours.muted, 10, tag="end"))
+                shapes.append(Label(place, value, look.colours.muted, 10, orbits=(5,), tag="end"))
         return shapes
 
     def focus_at(self, point: Floats) -> Focus | None:

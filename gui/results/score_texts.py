@@ -3,11 +3,16 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from gui.plots.samples import MOST_NAMED
 from models.data.dataset import Dataset
-from models.language import N_, _
+from models.language import N_, _, ngettext
+from models.numeric import Ints
 from models.run.scores import Score
 from models.working.digits import stated
 
+MOST_CLASSES = 4  # A tally names this many classes.
 REGRESSION = {"rmse": N_("RMS error"), "mae": N_("mean absolute error"), "r2": "R²"}
 
 
@@ -31,3 +36,29 @@ def measures(score: Score) -> list[str]:
 def listed(data: Dataset, samples: Sequence[int], most: int) -> str:
     names = ", ".join(data.sample_name(k) for k in samples[:most])
     return names if len(samples) <= most else f"{names}, …"
+
+
+def counted(count: int) -> str:
+    return ngettext("{count:,} sample", "{count:,} samples", count).format(count=count)
+
+
+def has_own_names(data: Dataset) -> bool:
+    """Tell whether the samples are worth naming: they have real names, or the plot numbers them."""
+    return bool(data.names) or len(data) <= MOST_NAMED
+
+
+def contents(data: Dataset, samples: Ints, most: int) -> str:
+    """Name some training samples, or else count their classes. Without either, say nothing."""
+    if has_own_names(data):
+        return listed(data, samples.tolist(), most)
+    if data.y is None:
+        return ""
+    counts = np.bincount(data.y[samples])
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    tally = [f"{data.class_title(data.classes[i])} × {counts[i]:,}" for i in commonest]
+    return ", ".join(tally if len(tally) <= MOST_CLASSES else [*tally[:MOST_CLASSES], "…"])
+
+
+def described(data: Dataset, samples: Ints, most: int) -> str:
+    inside = contents(data, samples, most)
+    return counted(len(samples)) + (f" ({inside})" if inside else "")

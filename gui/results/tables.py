@@ -1,18 +1,20 @@
 """Fill the tables of the Results view."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 
-import numpy as np
+from PySide6.QtGui import QColor
 
-from gui.results.score_texts import listed
+from gui.results.score_texts import counted, has_own_names, listed
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import shortened
-from gui.widgets.theme import look
+from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene
 from models.language import _
-from models.numeric import Floats, Ints
+from models.numeric import Floats
 from models.run.learner import AnyLearner
 from models.run.scores import UNKNOWN, Score
 from models.run.snapshot import ViewState
@@ -20,17 +22,17 @@ from models.run.timeline import AnyFrame
 from models.working.digits import marked
 from models.working.focus import Focus
 
-MOST_IN_A_CELL = 40  # A cell lists at most this many names.
-MOST_LISTED = 2000
+MOST_LISTED = 40
+PALEST, DEEPEST = 0.1, 0.55  # A cell of a confusion matrix is shaded between these opacities.
 
 
 @dataclass(frozen=True)
 class Table:
     content: Content
-    caption: str
+    caption: str  # It is rich text.
     hint: str  # It says what a click does, and is left out of pictures.
     clicked: Callable[[int, int], dict[str, object]]  # It gives changes to the view state.
-    lists: bool = False  # Its last column holds names, and takes the room that is left.
+    shares: tuple[int, ...] = ()  # The columns' widths are in this ratio, or else equal.
 
 
 def _titles(frame: AnyFrame) -> list[str]:
@@ -38,7 +40,7 @@ def _titles(frame: AnyFrame) -> list[str]:
     return learner.categories.titles(learner.data)
 
 
-def _choosing(view: ViewState, focus: Focus) -> dict[str, object]:
+def choosing(view: ViewState, focus: Focus) -> dict[str, object]:
     return {"chosen": None if focus == view.chosen else focus}
 
 
@@ -50,15 +52,21 @@ def confusion(scene: AnyScene, rows: str) -> Table:
     categories = frame.learner.categories
     true = categories.listed({t for t, _p in counts})
     predicted = categories.listed({*true, *(p for _t, p in counts)})
+    totals: Counter[int] = Counter()
+    for (t, _p), count in counts.items():
+        totals[t] += count
 
     def cell(row: int, column: int) -> Cell:
         t, p = true[row], predicted[column]
         count = counts.get((t, p), 0)
         if (t, p) == chosen:
             return Cell(f"{count:,}", colour=c.on_accent, fill=c.accent, bold=True)
-        if t == p:
-            return Cell(f"{count:,}", fill=c.accent_soft, bold=True)
-        return Cell(f"{count:,}", colour=c.error if count else c.muted, bold=bool(count))
+        if not count:
+            return Cell("0", colour=c.muted)
+        share = count / totals[t]
+        shade = faded(c.accent if t == p else c.error, PALEST + (DEEPEST - PALEST) * share)
+        fill = shade.name(QColor.NameFormat.HexArgb)
+        return Cell(f"{count:,}", fill=fill, tip=f"{share:.0%}", bold=True)
 
     def clicked(row: int, column: int) -> dict[str, object]:
         pair = true[row], predicted[column]
@@ -66,52 +74,16 @@ def confusion(scene: AnyScene, rows: str) -> Table:
 
     caption = _("A row for each true class, a column for each predicted one.")
     if chosen and chosen[0] in true and chosen[1] in predicted:
-        names = listed(frame.learner.data, scene.marked_samples.tolist(), MOST_LISTED)
+        data, marked_samples = frame.learner.data, scene.marked_samples.tolist()
+        names = counted(len(marked_samples))
+        if marked_samples and has_own_names(data):
+            names = listed(data, marked_samples, MOST_LISTED)
         caption = _("{true}, predicted as {predicted}: {names}").format(
-            true=titles[chosen[0]], predicted=titles[chosen[1]], names=names or "—"
+            true=titles[chosen[0]], predicted=titles[chosen[1]], names=names
         )
     short = [shortened(title, 18) for title in titles]
     content = Content(len(true), [short[p] for p in predicted], lambda i: short[true[i]], cell)
-    return Table(content, caption, "" if chosen else _("Click a cell."), clicked)
-
-
-def holdings(scene: AnyScene, clusters: Ints | None) -> Table:
-    """List the samples of each node that has any, or of each of the nodes' `clusters`."""
-    frame, view, data = scene.frame, scene.view, scene.frame.learner.data
-    scores = [frame.training, *([frame.test] if frame.test else [])]
-    winners = [s.predicted.winners for s in scores if s.predicted.winners is not None]
-    owners = winners if clusters is None else [clusters[each] for each in winners]
-    everyone = np.concatenate(owners)
-    groups = np.unique(everyone if clusters is None else clusters).tolist()
-    chosen = None
-    if view.chosen and view.chosen.kind == "node" and view.chosen.index < len(frame.state.weights):
-        chosen = view.chosen.index if clusters is None else int(clusters[view.chosen.index])
-    pattern = _("node {number}") if clusters is None else _("cluster {number}")
-
-    def names(group: int, most: int) -> str:
-        own = listed(data, np.flatnonzero(owners[0] == group).tolist(), most) or "—"
-        tests = len(data) + np.flatnonzero(everyone[len(data) :] == group)
-        if not len(tests):
-            return own
-        return f"{own}; {_('test')}: {listed(data, tests.tolist(), most)}"
-
-    def cell(row: int, column: int) -> Cell:
-        fill = look.colours.accent_soft if groups[row] == chosen else None
-        if column < len(owners):
-            return Cell(f"{np.count_nonzero(owners[column] == groups[row]):,}", fill=fill)
-        return Cell(names(groups[row], MOST_IN_A_CELL), fill=fill)
-
-    def clicked(row: int, column: int) -> dict[str, object]:
-        node = groups[row] if clusters is None else int((clusters == groups[row]).argmax())
-        return _choosing(view, Focus("node", node))
-
-    caption, hint = "", _("Click a row to list all its samples.")
-    if chosen is not None:
-        caption, hint = f"{pattern.format(number=chosen + 1)}: {names(chosen, MOST_LISTED)}", ""
-    counts = [_("training"), _("test")] if frame.test else [_("count")]
-    columns = [*counts, _("samples")]
-    content = Content(len(groups), columns, lambda i: pattern.format(number=groups[i] + 1), cell)
-    return Table(content, caption, hint, clicked, lists=True)
+    return Table(content, escape(caption), "" if chosen else _("Click a cell."), clicked)
 
 
 def each_row(scene: AnyScene) -> Table:
@@ -126,7 +98,7 @@ def each_row(scene: AnyScene) -> Table:
         return Cell(texts[column](row), colour=c.error if wrong[row] else None, fill=fill)
 
     def clicked(row: int, column: int) -> dict[str, object]:
-        return _choosing(scene.view, Focus("sample", first + row))
+        return choosing(scene.view, Focus("sample", first + row))
 
     content = Content(len(score), list(columns), lambda row: data.sample_name(first + row), cell)
     return Table(content, "", _("Click a row to mark its sample."), clicked)

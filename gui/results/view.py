@@ -4,11 +4,14 @@ import math
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from gui.plots.legend import Legend
 from gui.results import tables
+from gui.results.bars import BarPainter
+from gui.results.fit import FitPlot
+from gui.results.holdings import Holdings
 from gui.results.score_texts import measures
 from gui.widgets.controls import Combo, SteadyLabel, column, label, row
 from gui.widgets.grid import Content, Grid
@@ -22,7 +25,7 @@ from models.som.clusters import node_clusters
 from models.som.learner import Som
 from models.working.digits import stated
 
-CAPTION_LINES = 3  # A longer caption scrolls.
+LEAST_ROW, MOST_ROW = 18, 90  # A table's rows share its height, within these limits.
 
 
 class Results(View[AnyFrame]):
@@ -37,29 +40,33 @@ class Results(View[AnyFrame]):
         self.grid = Grid(_("Results"))
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.grid.verticalHeader().setMinimumSectionSize(look.px(24))
+        self.grid.verticalHeader().setMinimumSectionSize(look.px(LEAST_ROW))
+        self.grid.setItemDelegate(BarPainter(self.grid))
+        # The usual padding would cut the letters of a low row.
+        self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
+        self.grid.viewport().installEventFilter(self)
         self.grid.clicked.connect(self._click)
-        self.caption = QTextBrowser()
-        self.caption.setFrameShape(QFrame.Shape.NoFrame)
-        self.caption.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.caption.setAccessibleName(_("Samples"))
-        self.caption.document().setDocumentMargin(0)
-        self.caption.document().documentLayout().documentSizeChanged.connect(self._fit_caption)
+        self.caption = Legend()
+        self._fit: FitPlot | None = None  # It is made when it is first needed.
         self._heading = label(rich=True)
         self.corner = row(spacing=2)
         top = row(self._heading, self.chooser, None, self.corner)
-        self.setLayout(column(top, self.scores, self.grid, self.caption, spacing=4))
+        self._box = column(top, self.scores, self.grid, self.caption, spacing=4)
+        self.setLayout(self._box)
         self._table: tables.Table | None = None
-        self._stretched = False
         self._clusters: Job[Ints] = Job(self, self.redraw)
 
     def _pages(self) -> dict[str, str]:
         """Return the titles of the tables on offer. The first is shown until another is chosen."""
         frame, pages = self.scene.frame, {}
+        if frame.test and frame.training.targets is not None and not frame.test.regression():
+            pages["rows"] = _("Each test row")  # The predictions are what is asked for.
         if isinstance(frame.learner, Som):
             if frame.learner.settings.clusters:
                 pages["clusters"] = _("Samples of each cluster")
             pages["nodes"] = _("Samples of each node")
+        if frame.training.targets is not None:
+            pages["fit"] = _("Output against target")
         if frame.test and frame.test.labelled:
             pages["test"] = _("Confusion, test rows")
         if frame.test:
@@ -76,9 +83,9 @@ class Results(View[AnyFrame]):
             weights, count = frame.state.weights, frame.learner.settings.clusters
             work = partial(node_clusters, weights, count)
             found = self._clusters.answer((weights.tobytes(), count), work, self.exported)
-            return None if found is None else tables.holdings(scene, found)
+            return None if found is None else Holdings(scene, found).table()
         if page == "nodes":
-            return tables.holdings(scene, None)
+            return Holdings(scene, None).table()
         return tables.each_row(scene) if page == "rows" else tables.confusion(scene, page)
 
     def draw(self) -> None:
@@ -89,44 +96,59 @@ class Results(View[AnyFrame]):
         title = pages[page] if page and self.chooser.isHidden() else ""
         self._heading.setText(f"<b>{escape(_(self.title))}</b> &nbsp; {escape(title)}")
         self.scores.say("<br>".join(self._lines()))
+        self.grid.setVisible(page != "fit")
+        if self._fit:
+            self._fit.setVisible(page == "fit")
+        if page == "fit":
+            self.caption.say(self._fit_plot().show_scene(self.scene, self.is_large))
+            return
         self._table = table = self._make(page) if page else None
-        if table:
-            self._fill_room(table, is_matrix=page in ("training", "test"))
         self.grid.show_content(table.content if table else Content())
-        header = self.grid.horizontalHeader()
-        if table and table.lists:
-            header.setSectionResizeMode(header.ResizeMode.Fixed)
-            for i in range(len(table.content.columns) - 1):
-                header.resizeSection(i, look.px(72))
-        else:
-            self.grid.share_width(40)
-        header.setStretchLastSection(bool(table and table.lists))
         caption = table.caption if table else _("Working…") if page else ""
-        if table and not self.exported:
-            caption = f"{caption} {table.hint}".strip()
-        if caption != self.caption.toPlainText():
-            self.caption.setPlainText(caption)
+        if table and self.interactive:
+            caption = f"{caption} {escape(table.hint)}".strip()
+        self.caption.say(caption)
+        self._fill_room()
 
-    def _fill_room(self, table: tables.Table, is_matrix: bool) -> None:
-        """Enlarge a confusion matrix, or any small table that is presented, to fill its room."""
-        rows, names = table.content.rows + 1, table.content.columns
-        across, tall = self.width() / look.scale / (len(names) + 1), 24.0
-        if is_matrix or (self.is_large and not self.interactive and not table.lists):
-            room = min((self.height() / look.scale - 110) / rows, across / 2)
-            tall = min(max(room, 24), 44 if self.interactive else 72)
-        size = max(min(tall * 0.42, across / (0.6 * max(map(len, names), default=0) + 1)), 13)
-        header = self.grid.verticalHeader()
-        if is_matrix != self._stretched:
-            self._stretched, modes = is_matrix, header.ResizeMode
-            self.grid.show_content(Content())  # Otherwise the rows would keep their heights.
-            header.setSectionResizeMode(modes.Stretch if is_matrix else modes.Fixed)
-        self.grid.set_type(look.px(tall), size)
+    def _fit_plot(self) -> FitPlot:
+        if not self._fit:
+            self._fit = plot = FitPlot()
+            self._box.insertWidget(2, plot, 1)
+            plot.clicked.connect(lambda point: self.choose(plot.sample_at(point)))
+        return self._fit
+
+    def _fill_room(self) -> None:
+        """Share the grid's room among the rows and columns, in type that suits them."""
+        if not self._table:
+            return
+        grid, content, shares = self.grid, self._table.content, self._table.shares
+        header, room = grid.horizontalHeader(), grid.contentsRect()
+        header.setVisible(titled := any(content.columns))
+        rough = room.height() / look.scale / (content.rows + titled)
+        across = room.width() / look.scale / (len(content.columns) + 1)
+        letters = 0.62 * max(map(len, content.columns), default=0) + 1.5
+        size = min(rough * 0.45, across / max(letters, 3), 18 if self.interactive else 28)
+        size = max(size, 13 if rough >= 24 and titled else 11)
+        free = room.height() - titled * header.sizeHint().height()
+        tall = min(max(free // max(content.rows, 1), look.px(LEAST_ROW)), look.px(MOST_ROW))
+        grid.set_type(tall, size)
+        grid.share_width(24)
+        header.setStretchLastSection(bool(shares))
+        if shares:
+            header.setSectionResizeMode(header.ResizeMode.Fixed)
+            for i, share in enumerate(shares):
+                header.resizeSection(i, grid.viewport().width() * share // sum(shares))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fill_room()
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
     def spare_height(self) -> int:
-        return self.grid.spare_height()
+        return self.grid.spare_height() if self.grid.isVisible() else 0
 
     def _lines(self) -> list[str]:
         frame = self.scene.frame
@@ -139,11 +161,6 @@ class Results(View[AnyFrame]):
         if frame.test:
             parts[_("Test rows")] = measures(frame.test) or [_("their answers are not known")]
         return [f"<b>{escape(name)}:</b> {escape(', '.join(said))}" for name, said in parts.items()]
-
-    def _fit_caption(self) -> None:
-        most = self.fontMetrics().lineSpacing() * CAPTION_LINES * (3 if self.is_large else 1)
-        needed = math.ceil(self.caption.document().size().height())
-        self.caption.setFixedHeight(min(needed, most) + 2)
 
     def _turn_to(self, page: str) -> None:
         self.adjust(results=page, cell=None)

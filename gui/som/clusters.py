@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
-from gui.plots.shapes import Polygon, Shape, Text, at
+from gui.plots.shapes import Label, Polygon, Shape, at
 from gui.som.grouping import Grouping, cluster_name
 from gui.som.highlight import feature_digits, feature_title
 from gui.widgets.controls import SteadyLabel, column
@@ -124,8 +124,16 @@ class ClusterTable(View[SomFrame]):
             ink = c.accent if chosen else c.muted
             shapes += [
                 Polygon(bar, c.accent if chosen else faded(c.neutral, 0.6), tag="bar"),
-                Text(at((middle, top)), f"{share:.0%}", ink, 11, (0.5, 1), tag="share"),
-                Text(at((middle, foot + 1)), f"k = {count}", ink, 11, (0.5, 0), bold=chosen),
+                Label(at((middle, top)), f"{share:.0%}", ink, 11, (0.5, 1), tag="share"),
+                Label(
+                    at((middle, foot + 1)),
+                    f"k = {count}",
+                    ink,
+                    11,
+                    (0.5, 0),
+                    bold=chosen,
+                    rank=chosen,
+                ),
             ]
         return shapes
 

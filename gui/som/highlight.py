@@ -6,12 +6,13 @@ from html import escape
 import numpy as np
 
 from gui.plots.shapes import Dots, Shape, key, marker
+from gui.results.score_texts import contents, described, has_own_names
 from gui.som.grouping import cluster_name
 from gui.widgets.names import feature_name, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.data.scaling import scaled
-from models.language import _, ngettext
+from models.language import _
 from models.numeric import Floats, Ints
 from models.som.blackboard import shown_sample
 from models.som.learner import SomFrame
@@ -86,18 +87,17 @@ def node_key(frame: SomFrame) -> str:
 
 
 def sample_names(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
-    won = np.flatnonzero(frame.metrics.winners == node)
-    names = [frame.experiment.data.sample_name(k) for k in won[:most].tolist()]
-    return ", ".join([*names, "…"] if len(won) > most else names)
+    """Name the samples that a node wins if they are worth naming, and otherwise count them."""
+    data, won = frame.experiment.data, np.flatnonzero(frame.metrics.winners == node)
+    return contents(data, won, most) if has_own_names(data) else f"{len(won):,}"
 
 
 def node_summary(frame: SomFrame, node: int, most: int = MOST_LISTED) -> str:
-    hits = int(frame.metrics.hits[node])
-    if not hits:
+    won = np.flatnonzero(frame.metrics.winners == node)
+    if not len(won):
         return _("Node {node} wins no sample.").format(node=node + 1)
-    text = ngettext("Node {node} wins {count:,} sample: {names}",
-                    "Node {node} wins {count:,} samples: {names}", hits)  # fmt: skip
-    return text.format(node=node + 1, count=hits, names=sample_names(frame, node, most))
+    samples = described(frame.experiment.data, won, most)
+    return _("Node {node} wins {samples}.").format(node=node + 1, samples=samples)
 
 
 def feature_title(frame: SomFrame, index: int) -> str:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, rgba
-from gui.plots.shapes import Colour, Dots, Segments, Shape, Text, Tiles, at
+from gui.plots.shapes import Colour, Label, Segments, Shape, Text, Tiles, at, pen
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.numeric import Floats, Ints
@@ -14,6 +16,22 @@ from models.som.learner import SomFrame
 
 MOST_DETAILED = 900  # nodes that each get a drawing of their own
 MOST_BADGES = 30
+
+
+@dataclass
+class Badge(Label):
+    """A badge is a number on a disc, whose rim has the label's colour."""
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        side = self.size / 0.6 * look.scale
+        return side, side
+
+    def write(self, painter: QPainter, box: QRectF) -> None:
+        painter.setPen(pen(self.colour, 2.5))
+        painter.setBrush(QColor(look.colours.ink))
+        painter.drawEllipse(box)
+        Text(self.points, self.text, look.colours.card, self.size, bold=True).write(painter, box)
 
 
 @dataclass(frozen=True)
@@ -79,22 +97,21 @@ class Placement:
         ]
 
     def badges(self, clusters: Ints) -> list[Shape]:
-        """Write each cluster's number at a corner of its middle node, where it hides least."""
+        """Write each cluster's number between its middle nodes, where it hides least."""
         c, shapes = look.colours, list[Shape]()
         size = float(np.clip(self.size * 0.45, 14, 26))
         corner = np.array((0, -0.58) if self.lattice.hexagonal else (-0.5, -0.5))
         for cluster in range(min(clusters.max() + 1, MOST_BADGES)):
             own = self.places[clusters == cluster]
-            middle = own[np.hypot(*(own - own.mean(axis=0)).T).argmin()]
-            corners = middle + np.outer([1, -1], corner) * self.size
+            middles = own[np.hypot(*(own - own.mean(axis=0)).T).argsort(kind="stable")[:6]]
+            corners = at(middles[:, None] + np.outer([1, -1], corner) * self.size)
             around = (np.linalg.norm(own - corners[:, None], axis=2) < 0.75 * self.size).sum(axis=1)
-            place = corners[around.argmax()]
-            if around.max() < 3:  # It would sit on a border.
-                place = middle + corner * max(self.size - size, 0)
-            shapes += [
-                Dots(at(place), size, c.ink, c.of_group(cluster), 2.5),
-                Text(at(place), str(cluster + 1), c.card, size * 0.6, bold=True, tag="badge"),
-            ]
+            within = middles + corner * max(self.size - size, 0)  # These are off the borders too.
+            places = at(corners[around >= 3 + (not self.lattice.hexagonal)], within, corners)
+            number = str(cluster + 1)
+            shapes.append(
+                Badge(places, number, c.of_group(cluster), size * 0.6, gap=0, tag="badge")
+            )
         return shapes
 
 

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, range_ends
-from gui.plots.shapes import Picture, Shape, Text, at
+from gui.plots.shapes import Label, Picture, Shape, at
 from gui.som.highlight import feature_title
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.widgets.names import shortened
@@ -37,10 +37,10 @@ def _plane_colours(area: MapArea, feature: int) -> tuple[np.ndarray, ColourScale
     return scale.of(weights), scale, (least, most)
 
 
-def _fitted_title(place: tuple[float, float], text: str, size: float, width: float) -> Text:
+def _fitted_title(place: tuple[float, float], text: str, size: float, width: float) -> Label:
     """Return a title that is made smaller, and then shorter until it fits."""
-    title = Text(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
-    while title.box(np.zeros(2)).width() > width * look.scale and len(title.text) > 3:
+    title = Label(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
+    while title.extent[0] > width * look.scale and len(title.text) > 3:
         if title.size > 10:
             title.size -= 1
         else:
@@ -88,8 +88,8 @@ def planes(area: MapArea) -> MapDrawing:
             placement.tiles(colours),
             _fitted_title((middle, above - 1), feature_title(frame, i), size, width),
             Picture(at((start, below + 3), (end, below + 8)), scale.table[None], True, tag="bar"),
-            Text(at((start, below + 8)), low, c.muted, figures, (0, 0), tag="low"),
-            Text(at((end, below + 8)), high, c.muted, figures, (1, 0), tag="high"),
+            Label(at((start, below + 8)), low, c.muted, figures, (0, 0), tag="low"),
+            Label(at((end, below + 8)), high, c.muted, figures, (1, 0), tag="high"),
         ]
         placements.append(placement)
     caption = _("Each feature's weight, in the data's own units.")

@@ -10,7 +10,7 @@ from gui.plots.axes import plot_axes
 from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, LayerOption
 from gui.plots.samples import Group
-from gui.plots.shapes import Cloud, Dots, Polygon, Segments, Text, at, joined, key, marker
+from gui.plots.shapes import Cloud, Dots, Label, Polygon, Segments, at, joined, key, marker
 from gui.som.grouping import Grouping, cluster_name
 from gui.som.highlight import (
     Highlight,
@@ -153,17 +153,16 @@ class SomPlane(DataPlane[SomFrame]):
         return node_size(count) * float(np.clip(side / USUAL_SIDE, 1, 1.5))
 
     def _draw_numbers(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
-        """Of nodes that cover each other, only the one on top is numbered."""
+        """Of nodes that cover each other, the winner or else the one on top is numbered."""
         if len(nodes) > (MOST_NUMBERED if self.is_large else MOST_NUMBERED_ASIDE):
             return
-        c, pixels, hidden = look.colours, nodes / self.plot.pixel, np.zeros(len(nodes), dtype=bool)
-        for j in [shown.winner, *reversed(range(len(nodes)))]:
-            if j is not None and not hidden[j]:
-                dark = j == shown.winner or (shown.h is not None and shown.h[j] > 0.6)
-                ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
-                number = Text(at(nodes[j]), str(j + 1), ink, letters, bold=True, tag="number")
-                drawing.over.append(number)
-                hidden |= np.hypot(*(pixels - pixels[j]).T) < size * 0.75
+        c = look.colours
+        for j in range(len(nodes)):
+            dark = j == shown.winner or (shown.h is not None and shown.h[j] > 0.6)
+            ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
+            number = Label(nodes[j : j + 1], str(j + 1), ink, letters, bold=True, tag="number")
+            number.rank, number.gap = 5 + (len(nodes) if j == shown.winner else j), size / 4
+            drawing.over.append(number)
 
     def _draw_step(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
         c, large = look.colours, max(size, 15)

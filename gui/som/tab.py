@@ -5,7 +5,7 @@ import numpy as np
 from gui.plots import diagram
 from gui.plots.curves import Curve, Curves
 from gui.plots.diagram import NetworkDiagram, every_link, shown_units, spread
-from gui.plots.shapes import Dots, Segments, Shape, Text, at, key
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, key
 from gui.plots.space import Space
 from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
@@ -88,8 +88,8 @@ class Network(NetworkDiagram[SomFrame]):
         right = spread(len(outputs), width * 0.8, 18, height)
         shown = next(j for j in (focus, active.winner, outputs[0]) if j is not None)
         shapes: list[Shape] = [
-            Text(at((width * 0.2, 8)), _("input layer"), c.muted),
-            Text(at((width * 0.8, 8)), _("competitive layer"), c.muted),
+            diagram.heading(width * 0.2, 8, _("input layer")),
+            diagram.heading(width * 0.8, 8, _("competitive layer")),
         ]
         for j, end in zip(outputs, right, strict=True):
             if j != shown:
@@ -102,18 +102,18 @@ class Network(NetworkDiagram[SomFrame]):
         old, new, beside = frame.before.weights[shown], weights[shown], size / 2 + 4
         for i, start in zip(inputs, left, strict=True):
             shapes += diagram.unit(start, size, symbol(settings.symbols.input, i + 1))
-            place = start + (end - start) * 0.27
-            shapes.append(diagram.weight_label(place, old[i], new[i], letters, digits))
+            places = diagram.along(start, end, 0.27)
+            shapes.append(diagram.weight_label(places, old[i], new[i], letters, digits))
             if active.x is not None:
                 text = marked(active.x[i], digits)
-                shapes.append(Text(at(start), text, c.accent, letters, (1, 0.5), (-beside, 0)))
+                shapes.append(Label(at(start), text, c.accent, letters, (1, 0.5), (-beside, 0)))
         for j, place in zip(outputs, right, strict=True):
             shapes += diagram.unit(place, size, str(j + 1), j == active.winner)
             self.target(place, Focus("node", j))
             words = [shortened(data.class_title(data.classes[own[j]]), 10)] if own else []
             if words := words + [_("winner")] * (j == active.winner):
                 text, ink = "\n".join(words), c.accent if j == active.winner else c.muted
-                shapes.append(Text(at(place), text, ink, letters, (0, 0.5), (beside, 0)))
+                shapes.append(Label(at(place), text, ink, letters, (0, 0.5), (beside, 0)))
         caption = _("The weights of node {number}.").format(number=shown + 1)
         if settings.scaling != "none":
             caption += " " + _("The numbers are scaled, as the rule sees them.")

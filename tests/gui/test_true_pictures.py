@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage, QPainter
 
 from gui.plots import samples
-from gui.plots.shapes import paint_shapes
+from gui.plots.shapes import in_pixels, paint_shapes
 from gui.workbench.worker import Client, Request, Worker
 from models.data.dataset import Dataset
 from models.data.ready import READY
@@ -72,7 +72,7 @@ def test_an_even_mix_of_classes_looks_even(application):
     image = QImage(200, 200, QImage.Format.Format_RGBA8888)
     image.fill("white")
     with QPainter(image) as painter:
-        paint_shapes(painter, samples.dots(groups, x), lambda points: points)
+        paint_shapes(painter, in_pixels(samples.dots(groups, x), lambda points: points))
     middle = np.array(image.constBits()).reshape(200, 200, 4)[70:130, 70:130]
     assert 0.35 < (middle[..., 2] > middle[..., 0]).mean() < 0.65
 
