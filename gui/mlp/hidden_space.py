@@ -7,15 +7,15 @@ import numpy as np
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
-from gui.plots import regions, samples
+from gui.plots import regions, samples, sides
 from gui.plots.axes import MOST_FOR_PCA, PairChooser, edge_on_names
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
-from gui.plots.shapes import Dots, Polygon, Segments, Shape, at, key, legend
+from gui.plots.shapes import Boundary, Dots, Polygon, Shape, at, key, legend
 from gui.widgets.theme import faded, look
 from models.data.projection import Projection, principal_components
 from models.language import N_, _
 from models.mlp.settings import MlpSettings
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
 from models.working.markup import indexed, to_plain
 
@@ -52,6 +52,7 @@ class HiddenSpace(SamplePlot):
         self._places = np.vstack([trained, tests])
         self._frame(edge_on)
         shapes, keys, remarks = self._output_line(projection, edge_on)
+        is_true = bool(shapes) and (edge_on or frame.learner.settings.hidden[-1] == 2)  # no slice
         if (k := self.scene.focused("sample", len(data))) is not None:
             place = projection.project(hidden(drawn_outputs(self.scene, [k])))
             shapes.append(samples.halo(place, size, "focus"))
@@ -65,15 +66,28 @@ class HiddenSpace(SamplePlot):
             keys += shading.keys()
             remarks.append(_("Its colour shows its target."))
         if len(data) <= samples.MOST_NAMED:
-            shapes += samples.names(data, places.round(1), 1 if self.is_large else 0.3)
+            shapes += samples.names(data, places, 1 if self.is_large else 0.3)
         if (probe := self.scene.probe) is not None:
             tried = projection.project(hidden(frame.learner.respond(frame.state, probe[None])))
             shapes.append(Dots(tried, 15, c.ink, c.card, marker="+", tag="probe"))
+        if is_true and sides.needs_sides(self.scene):
+            shapes += self._sides(projection, places, size * scale)
         self.plot.over.show_shapes(shapes)
         lines = [legend(samples.keys(marks) + samples.hollow_keys(data) + keys)]
         if self.is_large:
             lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
         self.legend.say("<br>".join(lines))
+
+    def _sides(self, projection: Projection, places: Floats, size: float) -> list[Shape]:
+        frame = self.scene.frame
+        lines = np.array([np.append(*projection.cut(*output)) for output in self._outputs()])
+
+        def answer_at(points: Floats) -> Ints:
+            sums = lines[:, 0] + points @ lines[:, 1:].T
+            return np.asarray(sums.argmax(axis=1) if len(lines) > 1 else 1 * (sums[:, 0] < 0))
+
+        answers = frame.learner.decide(frame.metrics.outputs[-1])[0]
+        return sides.side_marks(places, answers, answer_at, self.plot.pixel, size)
 
     def _outputs(self) -> list[tuple[float, Floats]]:
         """Return each output's bias and its weights from all hidden units, if there are classes."""
@@ -122,13 +136,13 @@ class HiddenSpace(SamplePlot):
             remarks.append(_("The line is a slice at the mean of the other units."))
         if len(outputs) > 1:
             parts = regions.winning_parts(self.plot.corners, projection, outputs)
-            borders = Segments(regions.borders(parts), c.ink, 2, tag="boundary")
+            borders = Boundary(regions.borders(parts), c.ink, 2, tag="boundary")
             meaning = key("━", c.ink, _("where the largest sum changes"))
             return [*regions.tinted(parts), borders], [meaning], remarks
         (bias, normal), box = projection.cut(*outputs[0]), rectangle(self.plot.corners)
         shapes: list[Shape] = [
             Polygon(half_plane(box, bias, normal), faded(c.positive, regions.TINT)),
             Polygon(half_plane(box, -bias, -normal), faded(c.negative, regions.TINT)),
-            Segments(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
+            Boundary(line_within(box, bias, normal), c.ink, 2.4, tag="boundary"),
         ]
         return shapes, [key("━", c.ink, _("the output's line"))], remarks

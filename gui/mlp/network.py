@@ -113,6 +113,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         few = node is None and self.is_large and count <= FEW_LINKS
         told = [u for u in drawn if few or u.number == node]
         bias = frame.learner.rule.bias
+        layers = [diagram.every_link(a.values(), b.values()) for a, b in pairwise(places)]
         links: list[Shape] = []
         labels: list[Shape] = [self._bias(u, places) for u in told if self.is_large and bias]
         for u in drawn:
@@ -121,13 +122,16 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                 place = u.first_weight + bias + i
                 links += diagram.link(start, end, gliding[place], largest, place == focus)
                 if (u in told and len(places[u.layer]) <= 8) or place == focus:
-                    on_link = diagram.along(start, end, 0.54)
+                    on_link = diagram.along(start, end, 0.5, layers[u.layer])
                     label = diagram.weight_label(
                         on_link, before[place], now[place], 11, digits, both
                     )
-                    label.rank = 2 * (place == focus)
+                    label.rank, label.anchor, label.offset = (
+                        2 * (place == focus),
+                        (0.5, 0.5),
+                        (0, 0),
+                    )
                     labels.append(label)
-        layers = [diagram.every_link(a.values(), b.values()) for a, b in pairwise(places)]
         forward = [("forward", ends) for ends in layers]
         backward = [("backward", ends[::-1]) for ends in reversed(layers[1:])]  # inputs have no δ
         return links + self.signal(*forward, *backward) + shapes + labels

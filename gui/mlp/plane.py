@@ -83,6 +83,8 @@ class MlpPlane(DataPlane[MlpFrame]):
             regions.draw_bands(
                 drawing, self._bands(), self.plot, self.is_large, self.shows("regions")
             )
+            if len(frame.learner.output_units) == 1:  # Otherwise, no sample is near a border.
+                sides.draw_sides_on(self, drawing, lambda p: frame.learner.decide(p[:, :1])[0])
         elif frame.experiment.data.targets is not None:
             self._draw_shading(drawing)
         elif self.shows("regions"):

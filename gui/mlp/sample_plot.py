@@ -20,7 +20,7 @@ class SamplePlot(View[MlpFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_(self.title)), Legend()
+        self.plot, self.legend = Plot(_(self.title)), Legend(self)
         self.box = column(self.plot, self.legend, spacing=2)
         self.setLayout(self.box)
         self._drawn, self._places = np.zeros(0, dtype=np.intp), at([])

@@ -42,7 +42,7 @@ class WeightSpace(View[PerceptronFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plot, self.legend = Plot(_("Weight space")), Legend()
+        self.plot, self.legend = Plot(_("Weight space")), Legend(self)
         self.axes = PairChooser(self)
         self.setLayout(column(self.axes, self.plot, self.legend, spacing=2))
         self._framed: object = None

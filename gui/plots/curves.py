@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from gui.plots.canvas import Plot
 from gui.plots.legend import Legend
 from gui.plots.shapes import Dots, Segments, Shape, at, joined, key, legend
-from gui.widgets.controls import SteadyLabel, boxed, column
+from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, View
 from models.language import N_, _
@@ -44,8 +44,9 @@ class Chart:
     def __init__(self, legend: SteadyLabel | None = None) -> None:
         self.plot = Plot(_("Curves"))
         self.plot.setMouseEnabled(False, False)
-        self.legend = legend or Legend()
-        self.box = boxed(column(self.legend, self.plot, spacing=0))
+        self.box = QWidget()
+        self.legend = legend or Legend(self.box)
+        self.box.setLayout(column(self.legend, self.plot, spacing=0))
 
     @staticmethod
     def colour(place: int) -> str:

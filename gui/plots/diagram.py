@@ -19,7 +19,7 @@ from models.numeric import Floats
 from models.working.digits import DIGITS, change, digits_to_tell, marked
 from models.working.focus import Focus
 
-ALONG = 0, -0.12, 0.12, -0.22, 0.22, -0.32, 0.32  # A weight's label may slide this far along.
+ALONG = np.outer(np.arange(8) * 0.06, (-1, 1)).ravel()[1:]  # A label may slide along its link.
 FEW_SIGNALS = 24  # If there are more, they are drawn smaller.
 
 
@@ -28,7 +28,7 @@ class Diagram(View[FrameT]):
         super().__init__()
         self.canvas = Canvas()
         self.canvas.setAccessibleName(_(self.title))
-        self.caption = Legend()
+        self.caption = Legend(self)
         self.box = column(self.canvas, self.caption, spacing=2)
         self.setLayout(self.box)
         self._targets: list[tuple[Floats, Focus]] = []
@@ -133,9 +133,15 @@ def link(
     return [glow, line] if lit else [line]
 
 
-def along(start: Floats, end: Floats, share: float) -> Floats:
-    """Return the places for a label on a line. The best is at `share` of the way."""
-    return at(start + np.outer(np.add(share, ALONG).clip(0.12, 0.88), end - start))
+def along(start: Floats, end: Floats, share: float, links: Floats | None = None) -> Floats:
+    """Return the places for a link's label: near `share` of the way, and clear of other `links`."""
+    shares = np.add(share, ALONG).clip(0.14, 0.86)
+    places = at(start + np.outer(shares, end - start))
+    if links is None or len(links) <= 2:
+        return places
+    heights = links[::2, 1] + np.outer(shares, links[1::2, 1] - links[::2, 1])
+    clearance = np.sort(np.abs(heights - places[:, 1:]), axis=1)[:, 1]  # The nearest is its own.
+    return places[np.argsort(-clearance.clip(max=50) // 6, kind="stable")]
 
 
 def heading(x: float, y: float, text: str) -> Label:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from gui.plots.shapes import KEY_GAP, legend
 from gui.widgets.controls import SteadyLabel
@@ -29,16 +30,17 @@ def _shorter_and_shorter(html: str) -> Iterator[str]:
 class Legend(SteadyLabel):
     """A legend that would be too tall is shortened, and its tooltip then has all of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, owner: QWidget) -> None:
+        """Make a legend that shares the height of `owner` with a picture."""
         super().__init__("muted")
-        self._whole = ""
+        self.beside = False  # If so, it stands beside the picture, and may reach down as far.
+        self._owner, self._whole = owner, ""
         self._said: object = None
 
     def _room(self) -> int:
-        view = self.parentWidget()
-        height = view.height() if view else 0
-        usual = min(int(height * MOST_SHARE), height - look.px(LEAST_PICTURE))
-        return max(usual, self.fontMetrics().height() + 4)
+        height = self._owner.height()
+        room = min(int(height * MOST_SHARE), height - look.px(LEAST_PICTURE))
+        return max(height - self.y() if self.beside else room, self.fontMetrics().height() + 4)
 
     def say(self, html: str) -> None:
         room = self._room()

@@ -96,7 +96,7 @@ class Arrow(Shape):
     width: float = 2
 
     def discs(self, pixels: Floats) -> Floats | None:
-        return _discs(np.linspace(pixels[0], pixels[1], 8), 4)
+        return _discs(np.linspace(pixels[0], pixels[1], 8, endpoint=False), 4)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         tail, tip = pixels
@@ -119,6 +119,11 @@ class Polygon(Shape):
         painter.setBrush(QColor(self.fill or "transparent"))
         painter.drawPolygon(pg.functions.arrayToQPolygonF(*pixels.T))
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        if not self.outline or self.width < 2 or len(pixels) > 10:
+            return None
+        return _discs(np.linspace(pixels, np.roll(pixels, 1, axis=0), 40).reshape(-1, 2), 4)
+
 
 @dataclass
 class Dots(Shape):
@@ -138,7 +143,7 @@ class Dots(Shape):
         paint_dots(painter, pixels, (self.style,), np.zeros_like(order), order)
 
     def discs(self, pixels: Floats) -> Floats | None:
-        radius = self.size * (0.6 if self.marker == "s" else 0.5) + 2
+        radius = self.size * (0.6 if self.marker == "s" else 0.5) + 2 + self.width
         return _discs(pixels, radius) if len(pixels) <= MOST_AVOIDED else None
 
 
@@ -166,6 +171,17 @@ class Cloud(Shape):
 def _extent(text: str, size: float, serif: bool, bold: bool, _scale: float) -> tuple[float, float]:
     extent = QFontMetricsF(look.font(size, serif=serif, bold=bold)).size(0, text)
     return extent.width(), extent.height()
+
+
+@lru_cache(maxsize=4096)
+def _elided(text: str, size: float, width: float, scale: float) -> str:
+    metrics = QFontMetricsF(look.font(size))
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width * scale)
+
+
+def elided(text: str, size: float, width: float) -> str:
+    """Return as much of the text as fits the width, with … for the rest."""
+    return _elided(text, size, width, look.scale)
 
 
 @dataclass

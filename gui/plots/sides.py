@@ -1,37 +1,38 @@
 """Show which side a sample is on, where a boundary passes under its marker."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from gui.plots import samples
 from gui.plots.plane import DataPlane, Drawing
-from gui.plots.shapes import Arrow, Dots, Label, at, key
+from gui.plots.shapes import Arrow, Label, Shape, at
 from gui.widgets.theme import look
-from gui.widgets.view import AnyScene, FrameT
+from gui.widgets.view import FrameT, Scene
 from models.language import _
 from models.numeric import Floats, Ints
 from models.run.scores import UNKNOWN
 
 MOST_SAMPLES = 100  # More samples have markers so small that they hide nothing.
+MOST_EXPLAINED = 3  # More arrows than this go without words.
 HAIR = 1e-7  # A sample is on the boundary if that passes within this share of its marker.
 TURNS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 RIM = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
 
 
-def needs_sides(scene: AnyScene) -> bool:
+def needs_sides(scene: Scene[FrameT]) -> bool:
     few = 0 < len(scene.frame.learner.x) <= MOST_SAMPLES
-    return few and not (scene.quiz or scene.stale or scene.frame.transient)
+    return few and not (scene.quiz or scene.stale or scene.motion or scene.frame.transient)
 
 
-def draw_sides(
-    drawing: Drawing,
+def side_marks(
     places: Floats,
     answers: Ints,
     answer_at: Callable[[Floats], Ints],
     pixel: Floats,
     size: float,
-) -> None:
+) -> list[Shape]:
     """Point from each such marker into the region of the class that the model gives its sample."""
 
     def agreeing(chosen: Ints, radius: float) -> np.ndarray:
@@ -41,42 +42,46 @@ def draw_sides(
     c, radius = look.colours, size * 0.6 + 1
     agree = agreeing(np.arange(len(places)), radius)
     if not len(touched := np.flatnonzero(~agree.all(axis=1))):
-        return
-    exact, pointing = ~agreeing(touched, radius * HAIR).all(axis=1), False
-    for k, is_exact in zip(touched.tolist(), exact.tolist(), strict=True):
+        return []
+    exact = touched[~agreeing(touched, radius * HAIR).all(axis=1)]
+    note = partial(Label, colour=c.ink, size=11, anchor=(0.5, 0), backed=True)
+    shapes: list[Shape] = []
+    for k in touched.tolist():
         way = RIM[agree[k]].sum(axis=0)
         if (length := np.hypot(*way)) > 1:  # A sample that counts for neither side has no way.
             colour = c.muted if answers[k] == UNKNOWN else c.of_class(answers[k])
-            ends = places[k] + np.outer([0, size * 1.3 + 10], way / length) * pixel
-            drawing.over.append(Arrow(ends, colour, min(size / 6, 3), tag="side"))
-            pointing = True
-        if is_exact:
+            ends = places[k] + np.outer([size / 2, size * 1.3 + 10], way / length) * pixel
+            shapes.append(Arrow(ends, colour, min(size / 6, 3), tag="side"))
+            if len(touched) <= MOST_EXPLAINED:
+                words = _("counts as this side") if k in exact else _("on this side")
+                shapes.append(note(ends[1:], words, offset=(0, 4), orbits=(6,), tag="this side"))
+        if k in exact:
             radii, words = (size * 0.8 + 8, size + 16), _("on the boundary")
-            below = (0.5, 0), (0, radii[0])
-            note = Label(at(places[k]), words, c.ink, 11, *below, backed=True, orbits=radii)
-            note.tag = "on the boundary"
-            drawing.over.append(note)
-    drawing.over.append(Dots(places[touched], size / 4, c.card, tag="centre"))
-    if pointing:
-        drawing.keys.append(key("➜", c.muted, _("the side that it counts for")))
+            shapes.append(
+                note(
+                    at(places[k]), words, offset=(0, radii[0]), orbits=radii, tag="on the boundary"
+                )
+            )
+    return shapes
 
 
-def draw_sides_on(plane: DataPlane[FrameT], drawing: Drawing) -> None:
-    """Draw the sides on a model's plane, unless that is a slice, where no side is true."""
+def draw_sides_on(
+    plane: DataPlane[FrameT], drawing: Drawing, by_place: Callable[[Floats], Ints] | None = None
+) -> None:
+    """Draw the sides on a model's plane. In a view by output, `by_place` gives the classes."""
     scene, view = plane.scene, plane.plot_axes
-    frame = scene.drawn
+    frame = scene.frame
     is_slice = len(frame.learner.data.features) > 2 and not view.follows_model
-    if is_slice or view.answer or not needs_sides(scene):
+    if is_slice or not needs_sides(scene):  # In a slice, no side is true.
         return
 
     def classes(x: Floats) -> Ints:
         found = frame.learner.predict(frame.state, frame.metrics, x).classes
-        assert found is not None
-        return found
+        return np.asarray(found)
 
     def answer_at(places: Floats) -> Ints:
         return classes(view.projection.lift(places))
 
-    answers = classes(frame.learner.x.copy())  # A copy is judged by the weights that are drawn.
+    answers = classes(frame.learner.x)
     size = samples.dot_size(len(answers)) * (1 if plane.is_large else 0.65)
-    draw_sides(drawing, view.places, answers, answer_at, plane.plot.pixel, size)
+    drawing.over += side_marks(view.places, answers, by_place or answer_at, plane.plot.pixel, size)

@@ -70,7 +70,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """Go by the plot's own size, as `size` is doubled on a sharp screen."""
         offset, unit = self.reading
         spacing, values, _width = self._ticks(low, high)
-        return [(spacing, [(value - offset) / unit for value in values])]
+        return [(spacing, [(value - offset) / unit for value in values])] if values else []
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         offset, unit = self.reading

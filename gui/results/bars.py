@@ -40,9 +40,10 @@ class BarPainter(QStyledItemDelegate):
             bar.setRect(count.right(), whole.center().y() - thickness / 2, 0, thickness)
             bar.setRight(whole.right() - look.px(6))
         else:
-            bar.setTop(whole.bottom() - max(whole.height() * 0.3, 4))
-            bar.setBottom(whole.bottom() - 1)
+            bar.setTop(whole.bottom() - max(whole.height() * 0.3, 5))
+            bar.setBottom(whole.bottom() - 2)
             count.setBottom(bar.top())
+            bar.translate((1 - sum(share for share, _colour in cell.parts)) * bar.width() / 2, 0)
         painter.setFont(QFont(option.font))
         painter.setPen(QColor(cell.colour or look.colours.ink))
         painter.drawText(count, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, cell.text)

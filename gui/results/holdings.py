@@ -75,7 +75,7 @@ class Holdings:
         return Table(
             content,
             self._caption(""),
-            _("Click a row to mark its samples."),
+            _("Click a row to mark its samples.") if self._of_nodes else _("Click a row."),
             lambda row, _column: self._choose(groups[row]),
             shares=(3, *[1] * (self._tested is not None), *[6] * named),
         )
@@ -102,7 +102,7 @@ class Holdings:
         return Table(content, caption, _("Click a cell."), clicked)
 
     def _bar(self, group: int) -> BarCell:
-        c, most, size = look.colours, max(int(self._sizes.max()), 1), self._sizes[group]
+        c, most, size = look.colours, max(int(self._sizes.max()), 1), int(self._sizes[group])
         colours = [each.colour for each in self._classes]
         if self._data.y is None:
             colours = [c.accent if self._of_nodes else c.of_group(group)]

@@ -55,7 +55,8 @@ def contents(data: Dataset, samples: Ints, most: int) -> str:
         return ""
     counts = np.bincount(data.y[samples])
     commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    tally = [f"{data.class_title(data.classes[i])} × {counts[i]:,}" for i in commonest]
+    part, titles = _("{count:,} of class {name}"), [data.class_title(c) for c in data.classes]
+    tally = [part.format(count=counts[i], name=titles[i]) for i in commonest]
     return ", ".join(tally if len(tally) <= MOST_CLASSES else [*tally[:MOST_CLASSES], "…"])
 
 

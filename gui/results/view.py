@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 
 from gui.plots.legend import Legend
 from gui.results import tables
@@ -25,7 +25,9 @@ from models.som.clusters import node_clusters
 from models.som.learner import Som
 from models.working.digits import stated
 
-LEAST_ROW, MOST_ROW = 18, 90  # A table's rows share its height, within these limits.
+LEAST_FOR_SCORES = 250  # A narrower view gives only the first score.
+LEAST_FOR_CAPTION = 180  # A lower view needs all its height for the table or the plot.
+LEAST_ROW, MOST_ROW = 18, 110  # The rows share the height. A picture is cropped instead.
 
 
 class Results(View[AnyFrame]):
@@ -46,7 +48,7 @@ class Results(View[AnyFrame]):
         self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
         self.grid.viewport().installEventFilter(self)
         self.grid.clicked.connect(self._click)
-        self.caption = Legend()
+        self.caption = Legend(self)
         self._fit: FitPlot | None = None  # It is made when it is first needed.
         self._heading = label(rich=True)
         self.corner = row(spacing=2)
@@ -54,6 +56,7 @@ class Results(View[AnyFrame]):
         self._box = column(top, self.scores, self.grid, self.caption, spacing=4)
         self.setLayout(self._box)
         self._table: tables.Table | None = None
+        self._subject: object = None  # For a new one, the labels may take less room.
         self._clusters: Job[Ints] = Job(self, self.redraw)
 
     def _pages(self) -> dict[str, str]:
@@ -96,9 +99,15 @@ class Results(View[AnyFrame]):
         title = pages[page] if page and self.chooser.isHidden() else ""
         self._heading.setText(f"<b>{escape(_(self.title))}</b> &nbsp; {escape(title)}")
         self.scores.say("<br>".join(self._lines()))
+        if (subject := (self.scene.frame.experiment, page)) != self._subject:
+            self._subject = subject
+            self.scores.relax()
+            self.caption.say("")
+            self.caption.relax()
         self.grid.setVisible(page != "fit")
         if self._fit:
             self._fit.setVisible(page == "fit")
+        self.caption.setVisible(self.height() >= look.px(LEAST_FOR_CAPTION))
         if page == "fit":
             self.caption.say(self._fit_plot().show_scene(self.scene, self.is_large))
             return
@@ -106,8 +115,8 @@ class Results(View[AnyFrame]):
         self.grid.show_content(table.content if table else Content())
         caption = table.caption if table else _("Working…") if page else ""
         if table and self.interactive:
-            caption = f"{caption} {escape(table.hint)}".strip()
-        self.caption.say(caption)
+            caption += (" " if caption.endswith(".") else "<br>") + escape(table.hint)
+        self.caption.say(caption.removeprefix("<br>").removesuffix("<br>").strip())
         self._fill_room()
 
     def _fit_plot(self) -> FitPlot:
@@ -127,11 +136,16 @@ class Results(View[AnyFrame]):
         rough = room.height() / look.scale / (content.rows + titled)
         across = room.width() / look.scale / (len(content.columns) + 1)
         letters = 0.62 * max(map(len, content.columns), default=0) + 1.5
-        size = min(rough * 0.45, across / max(letters, 3), 18 if self.interactive else 28)
+        size = min(rough * 0.45, across / max(letters, 4), 16 if self.interactive else 28)
         size = max(size, 13 if rough >= 24 and titled else 11)
-        free = room.height() - titled * header.sizeHint().height()
-        tall = min(max(free // max(content.rows, 1), look.px(LEAST_ROW)), look.px(MOST_ROW))
-        grid.set_type(tall, size)
+        metrics = QFontMetrics(look.font(size))
+        header.setFixedHeight(metrics.height() + look.px(8))
+        ends = {*range(min(content.rows, 30)), *range(content.rows)[-30:]}
+        widest = max((metrics.horizontalAdvance(content.row_name(i)) for i in ends), default=0)
+        grid.verticalHeader().setFixedWidth(widest + look.px(20))
+        tall = (room.height() - titled * header.height()) // max(content.rows, 1)
+        tall = min(tall, look.px(MOST_ROW)) if self.exported or content.rows == 1 else tall
+        grid.set_type(max(tall, look.px(LEAST_ROW)), size)
         grid.share_width(24)
         header.setStretchLastSection(bool(shares))
         if shares:
@@ -160,6 +174,8 @@ class Results(View[AnyFrame]):
             parts[_("Training rows")].append(error)
         if frame.test:
             parts[_("Test rows")] = measures(frame.test) or [_("their answers are not known")]
+        if self.width() < look.px(LEAST_FOR_SCORES):
+            parts = {name: said[:1] for name, said in parts.items()}
         return [f"<b>{escape(name)}:</b> {escape(', '.join(said))}" for name, said in parts.items()]
 
     def _turn_to(self, page: str) -> None:

@@ -49,10 +49,11 @@ class MapView(Diagram[SomFrame]):
 
     def shapes(self, width: float, height: float) -> list[Shape]:
         scene, c = self.scene, look.colours
+        beside = self.caption.beside = not self.is_large and self.width() > 1.4 * self.height()
         direction = QBoxLayout.Direction
-        self.box.setDirection(direction.TopToBottom if self.is_large else direction.LeftToRight)
-        self._aside.setMaximumWidth(2**20 if self.is_large else look.px(170))
-        self._aside.setMinimumWidth(0 if self.is_large else min(look.px(170), self.width() // 2))
+        self.box.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
+        self._aside.setMaximumWidth(look.px(170) if beside else 2**20)
+        self._aside.setMinimumWidth(min(look.px(170), self.width() // 2) if beside else 0)
         self.grouping.update()
         clusters = self.grouping.clusters
         drawing = self._draw_style(MapArea(scene, width, height, clusters))

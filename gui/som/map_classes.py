@@ -3,7 +3,7 @@
 import numpy as np
 
 from gui.plots import samples
-from gui.plots.shapes import Dots, Polygon, Shape, Text, at, key, legend
+from gui.plots.shapes import Dots, Polygon, Shape, Text, at, elided, key, legend
 from gui.som.grouping import cluster_name
 from gui.som.map_area import MOST_DETAILED, MapArea, MapDrawing
 from gui.widgets.names import shortened
@@ -40,7 +40,7 @@ def names(area: MapArea) -> MapDrawing:
     shapes: list[Shape] = [placement.tinted(_node_classes(area.frame), look.colours.classes)]
     size = float(np.clip(placement.size / 5.2, 8, 22))
     lines = max(int(placement.size * 0.9 / (size * 1.25)), 1)
-    letters = int(placement.size / (size * 0.54))
+    width = placement.size * 0.97 - 1
     order = np.argsort(metrics.winners.astype(np.min_scalar_type(len(metrics.hits))), kind="stable")
     for j, won in enumerate(np.split(order, metrics.hits.cumsum()[:-1])[:MOST_DETAILED]):
         if data.names or data.y is None:
@@ -51,8 +51,8 @@ def names(area: MapArea) -> MapDrawing:
             words = [data.class_title(data.classes[i]) for i in commonest[: lines + 1].tolist()]
         if len(words) > lines:
             words = [*words[: lines - 1], words[lines - 1] + "…"]
-        if words and letters >= 1:
-            text = "\n".join(shortened(word, max(letters, 2)) for word in words)
+        if words and width >= size:
+            text = "\n".join(elided(word, size, width) for word in words)
             shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="names"))
     caption = _("The samples that each node wins.")
     return MapDrawing(shapes, [placement], _with_legend(data, caption))

@@ -6,10 +6,9 @@ from html import escape
 import numpy as np
 
 from gui.plots.colour_scale import BAR_ROOM, ColourScale, range_ends
-from gui.plots.shapes import Label, Picture, Shape, at
+from gui.plots.shapes import Label, Picture, Shape, at, elided
 from gui.som.highlight import feature_title
 from gui.som.map_area import MapArea, MapDrawing, Placement
-from gui.widgets.names import shortened
 from gui.widgets.theme import look
 from models.language import _
 from models.som.measures import usual_range
@@ -39,12 +38,10 @@ def _plane_colours(area: MapArea, feature: int) -> tuple[np.ndarray, ColourScale
 
 def _fitted_title(place: tuple[float, float], text: str, size: float, width: float) -> Label:
     """Return a title that is made smaller, and then shorter until it fits."""
-    title = Label(at(place), text, look.colours.ink, size, (0.5, 1), tag="title")
-    while title.extent[0] > width * look.scale and len(title.text) > 3:
-        if title.size > 10:
-            title.size -= 1
-        else:
-            title.text = shortened(text, min(len(title.text) - 1, int(width / 4)) or 1)
+    title = Label(at(place), text, look.colours.ink, size, (0.5, 1), rank=1, tag="title")
+    while title.extent[0] > width * look.scale and title.size > 10:
+        title.size -= 1
+    title.text = elided(text, title.size, width)
     return title
 
 

@@ -5,21 +5,35 @@ from html import escape
 
 import numpy as np
 
+from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
-from gui.plots.shapes import Colour, Dots, Picture, Segments, Shape, Tiles, at, joined, key, legend
+from gui.plots.shapes import (
+    Colour,
+    Dots,
+    Picture,
+    Segments,
+    Shape,
+    Tiles,
+    at,
+    joined,
+    key,
+    legend,
+    marker,
+)
 from gui.som import map_classes
 from gui.som.highlight import feature_title, marked_nodes
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import planes
 from gui.widgets.names import shortened
-from gui.widgets.theme import faded, look
+from gui.widgets.theme import LIGHT, faded, look
 from models.language import N_, _
 from models.numeric import Floats
 from models.som import measures
 from models.som.learner import SomFrame
 
 MOST_BARS = 16
+LEAST_FOR_CLASS = 26  # A smaller tile has no room for a class's mark.
 
 
 def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
@@ -37,10 +51,22 @@ def u_matrix(area: MapArea) -> MapDrawing:
     metrics, placement = area.frame.metrics, area.placement()
     shapes = _shaded(placement, metrics.u_matrix, _most_distance(area, metrics.u_matrix))
     levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
+    data = area.frame.experiment.data
+    by_class = data.y is not None and placement.size >= LEAST_FOR_CLASS
+    classes = area.frame.learner.node_classes(metrics) if by_class else levels[:0].astype(int)
     for level in range(1, 9):
         places, size = placement.places[levels == level], placement.size * 0.08 * level
-        shapes.append(Dots(places, size, faded("white", 0.8), tag="hits"))
+        size = size * 0.75 + 0.22 * placement.size if by_class else size
+        shapes.append(Dots(places, size, faded("white", 0.9 if by_class else 0.8), tag="hits"))
+        own = classes[levels == level] if by_class else classes
+        shapes += [
+            Dots(places[own == k], size * 0.56, LIGHT.of_class(k), marker=marker(k), tag="class")
+            for k in np.unique(own[own >= 0]).tolist()
+        ]
     caption = _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
+    if by_class:
+        keys = legend(samples.keys(samples.by_class(data)))
+        caption = f"{keys}<br>{caption} " + _("Mark: their commonest class.")
     return MapDrawing(shapes, [placement], caption)
 
 

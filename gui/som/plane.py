@@ -161,7 +161,8 @@ class SomPlane(DataPlane[SomFrame]):
             dark = j == shown.winner or (shown.h is not None and shown.h[j] > 0.6)
             ink, letters = c.on_accent if dark else c.ink, size * (0.58 if j < 9 else 0.52)
             number = Label(nodes[j : j + 1], str(j + 1), ink, letters, bold=True, tag="number")
-            number.rank, number.gap = 5 + (len(nodes) if j == shown.winner else j), size / 4
+            number.rank = 5 + (len(nodes) if j == shown.winner else j)
+            number.gap = max(0.75 * size - number.extent[0] / look.scale, 2)
             drawing.over.append(number)
 
     def _draw_step(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:

@@ -1,11 +1,10 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
 
-from gui.widgets.theme import look
 from models.data.unseen import UnseenRows
+from tests.gui.inspection import illegible, painted
 from tests.helpers import GATE, XOR, experiment
 
 MAZUR = [[[0.35, 0.15, 0.2], [0.35, 0.25, 0.3]], [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]]]
@@ -93,6 +92,7 @@ def test_no_number_of_a_narrow_network_covers_another(launch):
     app.adjust(central="network", layout="pair")
     view = app.press(*["Right"] * 4).slots.view("network")
     texts = [s for tag in ("weight", "delta", "sum", "bias") for s in app.drawn(tag, view)]
-    boxes = [text.box(text.points[0] * look.scale) for text in texts]
-    assert len(boxes) == 20
-    assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
+    written = "".join(w.text for w in painted(app.window) if w.widget is view.canvas)
+    assert len(texts) == 20
+    assert all(text.text in written for text in texts)
+    assert not illegible(app.window)

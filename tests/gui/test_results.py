@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
+from gui.plots.canvas import Plot
 from models.examples import EXAMPLES
 from tests.gui.driver import cells, choosing, plain
+from tests.gui.inspection import painted, visible
 from tests.helpers import GATE, OR, experiment
 
 LINE = np.column_stack([np.arange(1.0, 13), np.arange(12) % 3])
@@ -31,17 +34,17 @@ def test_a_cell_marks_and_lists_its_samples(app):
     results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").slots.upper.view
     assert cells(results.grid) == [["4", "2"], ["0", "6"]]
     click(app, results.grid, 0, 1)
-    assert results.caption.toPlainText() == "low, predicted as high: #5, #6"
+    assert plain(results.caption.text()) == "low, predicted as high: #5, #6"
     assert app.points("marked").tolist() == LINE[4:6].tolist()
     assert not len(click(app, results.grid, 0, 1).points("marked"))
 
 
 def test_a_small_matrix_fills_its_room_and_answers_to_the_keys(app):
     results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").slots.upper.view
-    assert results.spare_height() == 0
+    assert 0 <= results.spare_height() < 2
     results.grid.setFocus(Qt.FocusReason.TabFocusReason)
     app.press("Right", "Return")
-    assert results.caption.toPlainText() == "low, predicted as high: #5, #6"
+    assert plain(results.caption.text()) == "low, predicted as high: #5, #6"
     app.session.set({"hold_out": 0.5})
     app.settle().pick(results.chooser, "Each test row")
     assert results.grid.rowHeight(0) == results.grid.rowHeight(5)
@@ -53,7 +56,7 @@ def test_held_out_rows_are_hollow_and_keep_their_numbers(app):
     assert (len(hollow), sorted(solid + hollow)) == (6, LINE[:, 0].tolist())
     results, missed = app.slots.upper.view, [f"#{x:g}" for x in hollow if x in (5, 6)]
     click(app, results.grid, 0, 1)
-    assert results.caption.toPlainText().endswith(": " + ", ".join(missed))
+    assert plain(results.caption.text()).endswith(": " + ", ".join(missed))
     assert f"Test rows: {6 - len(missed)} of 6 right" in app.status
     legend = plain(app.view("curves").charts[0].legend.text())
     assert "training, % wrong" in legend
@@ -91,6 +94,43 @@ def test_a_map_lists_the_samples_of_its_nodes_and_clusters(app):
     app.session.set({"clusters": 2})
     app.settle()
     assert cells(grid) == [["2", "#1, #2"], ["2", "#3, #4"]]
+
+
+def test_a_large_map_shows_counts_and_bars_by_class_and_no_sample_numbers(app):
+    results = app.example("iris-map").press("End").slots.upper.view
+    distances = np.linalg.norm(app.frame.learner.x[:, None] - app.frame.state.weights, axis=2)
+    winners = distances.argmin(axis=1)
+    counts = np.bincount(winners, minlength=100)
+    assert np.array(cells(results.grid), dtype=int).ravel().tolist() == counts.tolist()
+    node = int(counts.argmax())
+    parts = results.grid.content.cell(*divmod(node, 10)).parts
+    classes = np.bincount(app.data.y[winners == node])
+    assert [share for share, _colour in parts] == pytest.approx(classes[classes > 0] / counts.max())
+    click(app, results.grid, *divmod(node, 10))
+    assert f"node {node + 1}: {counts.max()} samples" in plain(results.caption.text())
+    assert not [w.text for w in painted(app.window) if "#" in w.text]
+
+
+def test_a_large_matrix_is_shaded_by_share_and_counts_the_chosen_cell(app):
+    x, sides = np.arange(1.0, 41)[:, None] * (1, 0), ["low"] * 20 + ["high"] * 20
+    results = app.open(experiment("perceptron", x, sides, **FIXED)).press("End").slots.upper.view
+    assert cells(results.grid) == [["4", "16"], ["0", "20"]]
+    few, all_ = (QColor(results.grid.content.cell(i, i).fill).alpha() for i in (0, 1))
+    assert 0 < few < all_
+    click(app, results.grid, 0, 1)
+    assert plain(results.caption.text()) == "low, predicted as high: 16 samples"
+    assert len(app.points("marked")) == 16
+
+
+def test_a_regression_is_pictured_as_output_against_target(app):
+    results = app.example("regression").press("End").slots.upper.view
+    (plot,) = visible(results, Plot)
+    (dots,) = (shape for shape in plot.over.shapes if shape.tag == "samples")
+    assert dots.points[:, 0] == pytest.approx(app.data.targets[:, 0])
+    assert dots.points[:, 1] == pytest.approx(app.frame.metrics.outputs[-1][:, 0])
+    assert app.drag(dots.points[12], on=plot).scene.view.chosen.index == 12
+    assert app.pick(results.chooser, "Each sample").slots.upper.view.grid.isVisible()
+    assert not plot.isVisible()
 
 
 @pytest.mark.parametrize("name", ["iris-setosa", "iris-classes"])

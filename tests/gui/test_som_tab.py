@@ -72,7 +72,9 @@ def test_choosing_a_node_marks_it_everywhere_and_lists_its_samples(app):
     place = app.points("tiles", lattice)[4]
     app.drag(place, on=lattice.canvas)
     won = np.flatnonzero(app.frame.metrics.winners == 4)
-    assert f"Node 5 wins {len(won)} samples: #{won[0] + 1}," in plain(lattice.caption.text())
+    assert f"Node 5 wins {len(won)} samples ({len(won)} of class 2)" in plain(
+        lattice.caption.text()
+    )
     assert app.points("focus", lattice).tolist() == [place.tolist()]
     assert app.points("focus").tolist() == [app.frame.state.weights[4].tolist()]
     assert app.points("members").tolist() == app.data.x[won].tolist()

@@ -10,7 +10,7 @@ from tests.helpers import experiment
 
 @pytest.mark.parametrize(
     ("key", "table", "rows"),
-    [("clusters", "", 42), ("results", "nodes", 30), ("results", "clusters", 2)],
+    [("clusters", "", 42), ("results", "nodes", 5), ("results", "clusters", 2)],
 )
 def test_a_picture_shows_every_row_of_its_table(app, key, table, rows):
     x = np.random.RandomState(0).rand(30, 40)
