@@ -37,7 +37,9 @@ def test_every_example_is_whole_at_its_start_through_a_step_and_at_its_end(launc
 
 @pytest.mark.parametrize("name", ["xor-fails", "clusters", "xor-learned"])
 def test_four_compared_runs_are_whole_in_a_short_window(launch, name):
-    app, faults = opened(launch(1280, 660), name).press("End"), []
+    app, faults = opened(launch(1280, 660), name), []
+    app.session.set({"epochs": 20})
+    app.settle().press("End")
     app.click(app.button("Compare"))
     for rate in (0.2, 0.3):
         app.session.set({"learning_rate": rate})

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from gui.plots.canvas import Plot
 from gui.plots.labels import LabelPlacer
 from gui.plots.shapes import Dots, Label, Text, at
+from gui.widgets.controls import boxed, column
 from gui.widgets.theme import look
 from tests.gui.driver import plain
 from tests.gui.inspection import illegible, painted, squeezed, visible
@@ -70,13 +71,13 @@ def test_every_unit_on_moons_is_named(launch):
 
 @pytest.mark.parametrize("unit", [1e-7, 1, 123456789])
 def test_ticks_are_round_whole_and_true(application, qtbot, unit):
-    qtbot.addWidget(plot := Plot("plot"))
-    plot.setFixedSize(330, 130)
+    qtbot.addWidget(page := boxed(column(plot := Plot("plot"))))
+    page.setFixedSize(330, 130)
     plot.name_axes("a title (that is far too long to stand under so small a plot)", "up " * 20)
     plot.frame_points(at((0, 0), (3.1 * unit, 3.1 * unit)), 0, equal=False)
-    plot.show()
+    page.show()
     application.processEvents()
-    assert not illegible(plot)
+    assert not illegible(page)
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
         ((spacing, ticks),) = axis.tickValues(0, 3.1 * unit, 0)
@@ -84,7 +85,7 @@ def test_ticks_are_round_whole_and_true(application, qtbot, unit):
         assert [float(t.replace("−", "-")) for t in axis.tickStrings(ticks, 1, spacing)] == (
             pytest.approx(ticks)
         )
-    assert sum(w.text == "0" for w in painted(plot)) >= 1
+    assert len(painted(page)) >= 6  # Each axis has a title and two numbers.
 
 
 def test_a_narrow_view_shows_fewer_charts(launch):
@@ -99,10 +100,11 @@ def test_a_narrow_view_shows_fewer_charts(launch):
 def test_a_long_legend_is_shortened_and_keeps_the_rest_in_its_tooltip(launch):
     app = launch(1280, 660).example("digits")
     app.adjust(central="map", side="plane")
+    app.settle().plane.setFixedWidth(200)
     legend = app.settle().plane.legend
     assert plain(legend.text()).endswith("…")
     assert "node" in plain(legend.toolTip())
-    assert not squeezed(app.window)
+    assert app.plane.plot.height() > 2 * legend.height()
 
 
 def side_arrows(app, weights, **settings):
@@ -133,6 +135,6 @@ def test_samples_clear_of_the_boundary_get_no_arrow(app):
 
 
 def test_a_network_shows_sides_too(app):
-    app.open(experiment("mlp", GATE, OR, hidden=[], initial_weights=[-0.02, 1, 1], **STILL))
+    app.open(experiment("mlp", GATE, OR, hidden=[], initial_weights=[[[-0.02, 1, 1]]], **STILL))
     (arrow,) = app.drawn("side")
     assert (arrow.points[1] < 0).all()

@@ -57,7 +57,11 @@ def words(app):
     views = app.slots.centre.view, app.slots.side.view
     surfaces = [view.plot.over if hasattr(view, "plot") else view.canvas for view in views]
     return [label.text() for label in app.bench.findChildren(QLabel)] + [
-        shape.text for surface in surfaces for shape in surface.shapes if isinstance(shape, Text)
+        shape.text
+        for surface in surfaces
+        for shape in surface.shapes
+        if isinstance(shape, Text)
+        and shape.tag not in ("this side", "on the boundary")  # These wait for the line.
     ]
 
 
