@@ -34,6 +34,8 @@ def _scale_of(surface: QWidget) -> float:
     view = surface.parentWidget()
     if not isinstance(view, View) or view.interactive or not view.is_large:
         return look.scale
+    if surface.minimumHeight() == surface.maximumHeight():  # It is a strip under a table.
+        return look.scale
     across, down = surface.width() / USUAL_ROOM[0], surface.height() / USUAL_ROOM[1]
     if isinstance(surface, Canvas):  # A diagram has to fit, and so may shrink too.
         return min(max(min(across, down), 0.65 * look.scale), 1.6 * look.scale)
@@ -152,6 +154,7 @@ class LabelLayer(Layer):
 
     def paint(self, painter: QPainter, *_options: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(self._plot.over.opacity())  # They fade with a stale drawing.
         with _scaled(_scale_of(self._plot)):
             placed = [each for layer in self._plot.layers for each in layer.placed]
             _write_labels(painter, self._plot, placed, self.boundingRect())

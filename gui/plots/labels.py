@@ -12,7 +12,10 @@ from gui.widgets.theme import look
 from models.numeric import Floats
 
 COMEBACK = 3  # In motion, a label that was left out needs this many more pixels to come back.
+LEADING = 3  # A text's box has about this many empty pixels above and below its letters.
 GRAZE = 2  # A label may reach this many pixels into a mark.
+
+Place = tuple[int, QRectF]  # This is one of a label's boxes, with its number.
 
 
 class LabelPlacer:
@@ -30,22 +33,21 @@ class LabelPlacer:
         if not labels:
             return []
         taken = [shape.box(pixels[0]) for shape, pixels in shapes if type(shape) is Text]
-        marks, placed = _Marks(shapes), []
+        marks, placed, leading = _Marks(shapes), [], LEADING * look.scale
         for name, label, pixels in labels:
-            gap = label.gap + (COMEBACK if earlier.get(name, 0) is None else 0)
-            around = QMarginsF(gap, gap - 3, gap, gap - 3) * look.scale  # A line has its leading.
-            boxes = label.boxes(pixels, room)
-
-            def is_free(box: QRectF, around: QMarginsF = around) -> bool:
-                return not any(map((box + around).intersects, taken))
-
-            choice = earlier.get(name)
-            if choice is None or choice >= len(boxes) or not is_free(boxes[choice]):
-                choice = next((i for i in marks.least_covered(boxes) if is_free(boxes[i])), None)
-            self._chosen[name] = choice
-            if choice is not None:
-                taken.append(boxes[choice])
-                placed.append((label, boxes[choice]))
+            gap = (label.gap + COMEBACK * (earlier.get(name, 0) is None)) * look.scale
+            around = QMarginsF(gap, gap - leading, gap, gap - leading)
+            free = (
+                (number, box)
+                for number, box in enumerate(label.boxes(pixels, room))
+                if not any(map((box + around).intersects, taken))
+            )
+            has_choice = len(pixels) > 1 or label.orbits
+            found = marks.best(free, earlier.get(name)) if has_choice else next(free, None)
+            self._chosen[name] = found[0] if found else None
+            if found:
+                taken.append(found[1])
+                placed.append((label, found[1]))
         return placed
 
 
@@ -69,12 +71,18 @@ class _Marks:
         found = (shape.discs(pixels) for shape, pixels in self._shapes)
         return np.concatenate([np.zeros((0, 3)), *(each for each in found if each is not None)])
 
-    def least_covered(self, boxes: list[QRectF]) -> list[int]:
-        """Order the boxes by how deep they reach into marks. Of equals, the earlier is first."""
-        if len(boxes) < 2:
-            return list(range(len(boxes)))
-        left, top, right, bottom = np.array([box.getCoords() for box in boxes]).T[..., None]
+    def best(self, places: Iterator[Place], kept: int | None) -> Place | None:
+        """Return the `kept` place if it is there, or else the first that covers the least."""
+        seen: list[Place] = []
+        for place in places:
+            if place[0] == kept or (kept is None and not seen and not self._depths([place])[0]):
+                return place  # This is the usual case, and the other places are never worked out.
+            seen.append(place)
+        return seen[int(self._depths(seen).argmin())] if seen else None
+
+    def _depths(self, places: list[Place]) -> Floats:
+        left, top, right, bottom = np.array([box.getCoords() for _n, box in places]).T[..., None]
         x, y, radius = self._discs.T
-        apart = np.hypot(x - x.clip(left, right), y - y.clip(top, bottom))
-        depths = (radius - apart - GRAZE * look.scale).clip(0).sum(axis=1)
-        return list(np.argsort(depths.round(), kind="stable").tolist())
+        across, down = np.maximum(left - x, x - right), np.maximum(top - y, y - bottom)
+        apart = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
+        return np.asarray(np.maximum(radius - apart - GRAZE * look.scale, 0).sum(axis=1).round())

@@ -3,10 +3,11 @@
 Places are in the view's own coordinates; widths and sizes are pixels at the normal text size.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -27,6 +28,7 @@ MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": 
 MOST_SMOOTH = 1500  # Smoothing more lines in one shape would triple the time of a frame.
 MOST_AVOIDED = 600  # Among more dots than this, a label would find no gap anyway.
 AROUND = (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)
+SHARES = np.linspace(0, 1, 60)  # A label sees a line as discs at these places.
 KEY_GAP = " &nbsp; "
 FAR = 1e5  # Qt is slow, or fails, with lines that reach further than this many pixels.
 
@@ -63,7 +65,13 @@ Placed = tuple[Shape, Floats]  # This is a shape with its points as pixels.
 
 
 def _discs(centres: Floats, radius: float) -> Floats:
-    return np.column_stack([centres, np.full(len(centres), radius * look.scale)])
+    discs = np.full((len(centres), 3), radius * look.scale)
+    discs[:, :2] = centres
+    return discs
+
+
+def _discs_along(starts: Floats, ends: Floats, shares: Floats, radius: float) -> Floats:
+    return _discs((starts + shares[:, None, None] * (ends - starts)).reshape(-1, 2), radius)
 
 
 @dataclass
@@ -87,7 +95,7 @@ class Boundary(Segments):
     """Labels keep off these lines."""
 
     def discs(self, pixels: Floats) -> Floats | None:
-        return _discs(np.linspace(pixels[:-1:2], pixels[1::2], 60).reshape(-1, 2), 5)
+        return _discs_along(pixels[:-1:2], pixels[1::2], SHARES, 5)
 
 
 @dataclass
@@ -96,7 +104,7 @@ class Arrow(Shape):
     width: float = 2
 
     def discs(self, pixels: Floats) -> Floats | None:
-        return _discs(np.linspace(pixels[0], pixels[1], 8, endpoint=False), 4)
+        return _discs_along(pixels[:1], pixels[1:], SHARES[:-6:6], 4)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         tail, tip = pixels
@@ -122,7 +130,7 @@ class Polygon(Shape):
     def discs(self, pixels: Floats) -> Floats | None:
         if not self.outline or self.width < 2 or len(pixels) > 10:
             return None
-        return _discs(np.linspace(pixels, np.roll(pixels, 1, axis=0), 40).reshape(-1, 2), 4)
+        return _discs_along(pixels, np.roll(pixels, 1, axis=0), SHARES, 4)
 
 
 @dataclass
@@ -201,11 +209,14 @@ class Text(Shape):
     def extent(self) -> tuple[float, float]:
         return _extent(self.text, self.size, self.serif, self.bold, look.scale)
 
+    def corner(self, x: float, y: float) -> tuple[float, float]:
+        """Return the top left corner of the text when its place is at this pixel."""
+        (width, height), (across, down) = self.extent, self.offset
+        left = x + across * look.scale - self.anchor[0] * width
+        return left, y + down * look.scale - self.anchor[1] * height
+
     def box(self, pixel: Floats) -> QRectF:
-        (x, y), (width, height) = pixel.tolist(), self.extent
-        left = x + self.offset[0] * look.scale - self.anchor[0] * width
-        top = y + self.offset[1] * look.scale - self.anchor[1] * height
-        return QRectF(left, top, width, height)
+        return QRectF(*self.corner(*pixel.tolist()), *self.extent)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         self.write(painter, self.box(pixels[0]))
@@ -229,20 +240,23 @@ class Label(Text):
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         """Leave the label to the surface, which writes it once it has a place."""
 
-    def boxes(self, pixels: Floats, room: QRectF) -> list[QRectF]:
-        """Return the places that the label could take in the room, in order of preference."""
-        (width, height), (x, y) = self.extent, pixels[0].tolist()
-        reach = room.adjusted(-1, -1, 1, 1)
-        boxes = [self.box(pixel) for pixel in pixels if reach.contains(*pixel.tolist())]
-        for radius in self.orbits if boxes else ():
-            for across, down in AROUND:
-                away = radius * look.scale * (0.7 if across and down else 1)
-                left = x + across * away + (across - 1) * width / 2
-                boxes.append(QRectF(left, y + down * away + (down - 1) * height / 2, width, height))
-        for box in boxes:
-            box.moveLeft(max(min(box.left(), room.right() - width), room.left()))
-            box.moveTop(max(min(box.top(), room.bottom() - height), room.top()))
-        return boxes if width <= room.width() and height <= room.height() else []
+    def boxes(self, pixels: Floats, room: QRectF) -> Iterator[QRectF]:
+        """Give the places that the label could take in the room, the best one first."""
+        (width, height), reach = self.extent, room.adjusted(-1, -1, 1, 1)
+        left, top, right, bottom = room.left(), room.top(), room.right(), room.bottom()
+        anchors = [pixel for pixel in pixels.tolist() if reach.contains(*pixel)]
+        if anchors and width <= room.width() and height <= room.height():
+            for x, y in self._corners(anchors):
+                x, y = max(min(x, right - width), left), max(min(y, bottom - height), top)
+                yield QRectF(x, y, width, height)
+
+    def _corners(self, anchors: list[list[float]]) -> Iterator[tuple[float, float]]:
+        yield from (self.corner(x, y) for x, y in anchors)
+        (width, height), (x, y) = self.extent, anchors[0]
+        for radius, (across, down) in product(self.orbits, AROUND):
+            away = radius * look.scale * (0.7 if across and down else 1)
+            left = x + across * away + (across - 1) * width / 2
+            yield left, y + down * away + (down - 1) * height / 2
 
 
 @dataclass

@@ -44,24 +44,20 @@ def side_marks(
     if not len(touched := np.flatnonzero(~agree.all(axis=1))):
         return []
     exact = touched[~agreeing(touched, radius * HAIR).all(axis=1)]
-    note = partial(Label, colour=c.ink, size=11, anchor=(0.5, 0), backed=True)
+    note = partial(Label, colour=c.ink, size=11, anchor=(0.5, 0), backed=True, tag="side note")
     shapes: list[Shape] = []
     for k in touched.tolist():
-        way = RIM[agree[k]].sum(axis=0)
+        way, words = RIM[agree[k]].sum(axis=0), [_("on the boundary")] if k in exact else []
+        place, orbits = at(places[k]), (size * 0.8 + 8, size + 16)
         if (length := np.hypot(*way)) > 1:  # A sample that counts for neither side has no way.
             colour = c.muted if answers[k] == UNKNOWN else c.of_class(answers[k])
             ends = places[k] + np.outer([size / 2, size * 1.3 + 10], way / length) * pixel
             shapes.append(Arrow(ends, colour, min(size / 6, 3), tag="side"))
+            place, orbits = ends[1:], (5, 12)
             if len(touched) <= MOST_EXPLAINED:
-                words = _("counts as this side") if k in exact else _("on this side")
-                shapes.append(note(ends[1:], words, offset=(0, 4), orbits=(6,), tag="this side"))
-        if k in exact:
-            radii, words = (size * 0.8 + 8, size + 16), _("on the boundary")
-            shapes.append(
-                note(
-                    at(places[k]), words, offset=(0, radii[0]), orbits=radii, tag="on the boundary"
-                )
-            )
+                words.append(_("counts as this side") if words else _("on this side"))
+        if words:
+            shapes.append(note(place, ",\n".join(words), offset=(0, orbits[0]), orbits=orbits))
     return shapes
 
 

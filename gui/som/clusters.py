@@ -56,12 +56,16 @@ class ClusterTable(View[SomFrame]):
     def draw(self) -> None:
         self.grouping.update()
         tree, clusters = self.grouping.tree, self.grouping.clusters
-        for part in (self.canvas, self.advice, self.caption):
-            part.setVisible(self.is_large)
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
+        # An audience cannot scroll, so there the table comes before the bars.
+        needed = look.px(18 * self.grid.content.rows + 160)
+        with_bars = self.is_large and (self.interactive or needed <= self.height())
+        self.caption.setVisible(self.is_large)
+        for part in (self.canvas, self.advice):
+            part.setVisible(with_bars)
         room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
-        tall = (room - 160) / max(self.grid.content.rows, 1)
+        tall = (room - (160 if with_bars else 60)) / max(self.grid.content.rows, 1)
         tall = float(np.clip(tall, 18, 44 if self.is_large else 20))
         across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))

@@ -9,6 +9,7 @@ from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
 from gui.plots.shapes import (
+    Cloud,
     Colour,
     Dots,
     Picture,
@@ -53,18 +54,26 @@ def u_matrix(area: MapArea) -> MapDrawing:
     levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
     data = area.frame.experiment.data
     by_class = data.y is not None and placement.size >= LEAST_FOR_CLASS
-    classes = area.frame.learner.node_classes(metrics) if by_class else levels[:0].astype(int)
-    for level in range(1, 9):
-        places, size = placement.places[levels == level], placement.size * 0.08 * level
-        size = size * 0.75 + 0.22 * placement.size if by_class else size
-        shapes.append(Dots(places, size, faded("white", 0.9 if by_class else 0.8), tag="hits"))
-        own = classes[levels == level] if by_class else classes
-        shapes += [
-            Dots(places[own == k], size * 0.56, LIGHT.of_class(k), marker=marker(k), tag="class")
-            for k in np.unique(own[own >= 0]).tolist()
-        ]
+    least, growth = (0.22, 0.06) if by_class else (0, 0.08)
+    sizes = {level: placement.size * (least + growth * level) for level in range(1, 9)}
+    for level, size in sizes.items():
+        shapes.append(
+            Dots(placement.places[levels == level], size, faded("white", 0.85), tag="hits")
+        )
     caption = _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
     if by_class:
+        classes = area.frame.learner.node_classes(metrics)
+        marks = [
+            Dots(
+                placement.places[(levels == level) & (classes == k)],
+                sizes[level] * 0.56,
+                LIGHT.of_class(k),
+                marker=marker(k),
+            )
+            for level, k in sorted(set(zip(levels.tolist(), classes.tolist(), strict=True)))
+            if level and k >= 0
+        ]
+        shapes.append(Cloud.of(marks, tag="classes"))
         keys = legend(samples.keys(samples.by_class(data)))
         caption = f"{keys}<br>{caption} " + _("Mark: their commonest class.")
     return MapDrawing(shapes, [placement], caption)

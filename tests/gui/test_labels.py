@@ -119,12 +119,12 @@ def test_an_arrow_points_to_the_side_of_a_sample_under_the_boundary(app, bias):
     way = (tip - tail) / np.hypot(*(tip - tail))
     assert way @ (1, 2) / np.hypot(1, 2) == pytest.approx(np.sign(bias), abs=0.02)
     assert arrow.colour == (look.colours.positive if bias > 0 else look.colours.negative)
-    assert not app.drawn("on the boundary")
+    assert [note.text for note in app.drawn("side note")] == ["on this side"]
 
 
 def test_a_sample_on_the_boundary_is_said_to_be_and_a_quiz_is_not_told(app):
     (arrow,) = side_arrows(app, [0, 1, 2])
-    assert app.points("on the boundary").tolist() == [[0, 0]]
+    assert app.drawn("side note")[0].text.startswith("on the boundary")
     is_positive = app.frame.metrics.outputs[0] > 0
     assert (arrow.points[1].sum() > 0) == is_positive
     assert not app.click(app.button("Quiz")).drawn("side")

@@ -60,8 +60,7 @@ def words(app):
         shape.text
         for surface in surfaces
         for shape in surface.shapes
-        if isinstance(shape, Text)
-        and shape.tag not in ("this side", "on the boundary")  # These wait for the line.
+        if isinstance(shape, Text) and shape.tag != "side note"  # It waits for the line.
     ]
 
 
