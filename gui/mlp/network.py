@@ -36,7 +36,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         size = min(pitch - 3, 46 if self.is_large else 30)
         stacked = self.is_large and pitch - size >= 64  # numbers go above the units, off the links
         margin = 58 if stacked or counts[-1] == 1 else 112
-        columns = np.linspace(size / 2 + 50, width - margin, len(counts))
+        columns = np.linspace(size / 2 + 58, width - margin, len(counts))
         places = [
             dict(zip(shown, diagram.spread(len(shown), x, top, height, 230), strict=True))
             for shown, x in zip(rows, columns, strict=True)

@@ -43,18 +43,18 @@ class Legend(SteadyLabel):
         return max(height - self.y() if self.beside else room, self.fontMetrics().height() + 4)
 
     def say(self, html: str) -> None:
-        room = self._room()
+        room = self.height() if self.held else self._room()
         if (said := (html, room, self.width(), self.held)) == self._said:
             return
         self._whole, self._said = html, said
+        if self.height() > room:
+            self.setFixedHeight(room)  # A label never asks for less than its least height.
         for text in _shorter_and_shorter(html):
             self.setText(text)
             if self.heightForWidth(self.width()) <= room:
                 break
         self.setToolTip("" if text == html else f"<qt>{html}</qt>")
         super().say(text)
-        if self.height() > room and not self.held:
-            self.relax()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.say(self._whole)

@@ -136,7 +136,10 @@ def names(data: Dataset, places: Floats, scale: float = 1) -> list[Shape]:
 def name_tag(place: Floats, text: str, samples: int, bold: bool = False, scale: float = 1) -> Label:
     """Write a name beside its marker, or else outside the ring or the square around that."""
     size = dot_size(samples)
-    away, orbits = size * 0.6 * scale + 3, (size * 0.6 * scale + 3, size * 0.8 + 6, size + 12)
+    away, orbits = (
+        size * 0.6 * scale + 3,
+        (size * 0.6 * scale + 3, size * 0.8 + 6, size * scale + 12),
+    )
     colour, beside = look.colours.ink if bold else look.colours.muted, (away, -away * 0.7)
     return Label(
         at(place),

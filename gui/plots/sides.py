@@ -14,15 +14,15 @@ from models.language import _
 from models.numeric import Floats, Ints
 from models.run.scores import UNKNOWN
 
-MOST_SAMPLES = 100  # More samples have markers so small that they hide nothing.
-MOST_EXPLAINED = 3  # More arrows than this go without words.
+MOST_SAMPLES = 100  # Among more samples, arrows would be clutter.
 HAIR = 1e-7  # A sample is on the boundary if that passes within this share of its marker.
 TURNS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 RIM = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
 
 
 def needs_sides(scene: Scene[FrameT]) -> bool:
-    few = 0 < len(scene.frame.learner.x) <= MOST_SAMPLES
+    learner = scene.frame.learner
+    few = 0 < len(learner.x) <= MOST_SAMPLES - len(learner.test_x)
     return few and not (scene.quiz or scene.stale or scene.motion or scene.frame.transient)
 
 
@@ -44,7 +44,8 @@ def side_marks(
     if not len(touched := np.flatnonzero(~agree.all(axis=1))):
         return []
     exact = touched[~agreeing(touched, radius * HAIR).all(axis=1)]
-    note = partial(Label, colour=c.ink, size=11, anchor=(0.5, 0), backed=True, tag="side note")
+    few = len(places) <= samples.MOST_NAMED
+    note = partial(Label, colour=c.ink, size=11, anchor=(0.5, 0), backed=few, tag="side note")
     shapes: list[Shape] = []
     for k in touched.tolist():
         way, words = RIM[agree[k]].sum(axis=0), [_("on the boundary")] if k in exact else []
@@ -54,9 +55,8 @@ def side_marks(
             ends = places[k] + np.outer([size / 2, size * 1.3 + 10], way / length) * pixel
             shapes.append(Arrow(ends, colour, min(size / 6, 3), tag="side"))
             place, orbits = ends[1:], (5, 12)
-            if len(touched) <= MOST_EXPLAINED:
-                words.append(_("counts as this side") if words else _("on this side"))
-        if words:
+            words.append(_("counts as this side") if words else _("on this side"))
+        if words and (few or len(touched) == 1):  # In a crowd, words would cover samples.
             shapes.append(note(place, ",\n".join(words), offset=(0, orbits[0]), orbits=orbits))
     return shapes
 
@@ -78,6 +78,6 @@ def draw_sides_on(
     def answer_at(places: Floats) -> Ints:
         return classes(view.projection.lift(places))
 
-    answers = classes(frame.learner.x)
-    size = samples.dot_size(len(answers)) * (1 if plane.is_large else 0.65)
-    drawing.over += side_marks(view.places, answers, by_place or answer_at, plane.plot.pixel, size)
+    answers = classes(np.vstack([frame.learner.x, frame.learner.test_x]))
+    size = samples.dot_size(len(view.places)) * (1 if plane.is_large else 0.65)
+    drawing.over += side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)

@@ -65,8 +65,10 @@ def labels(area: MapArea) -> MapDrawing:
     for j in np.flatnonzero(of_nodes >= 0)[:MOST_DETAILED].tolist():
         title = data.class_title(data.classes[of_nodes[j]])
         size = min(max(placement.size * 1.5 / max(len(title), 1), 9), placement.size * 0.5, 26)
-        letters = int(placement.size / (size * 0.6))
-        text = title if len(title) <= letters else title[: letters - 1] + "."
+        width = placement.size * 0.95
+        while size > 9 and elided(title, size, width) != title:
+            size -= 1
+        text = elided(title, size, width).replace("…", ".")
         if size >= 6.5:
             shapes.append(Text(at(placement.places[j]), text, look.colours.ink, size, tag="label"))
     caption = _("The commonest class among the samples that each node wins.")

@@ -105,6 +105,8 @@ def test_a_long_legend_is_shortened_and_keeps_the_rest_in_its_tooltip(launch):
     assert plain(legend.text()).endswith("…")
     assert "node" in plain(legend.toolTip())
     assert app.plane.plot.height() > 2 * legend.height()
+    assert legend.heightForWidth(legend.width()) <= legend.height()
+    assert "1" in plain(legend.text())  # It is no shorter than it has to be.
 
 
 def side_arrows(app, weights, **settings):
@@ -132,6 +134,13 @@ def test_a_sample_on_the_boundary_is_said_to_be_and_a_quiz_is_not_told(app):
 
 def test_samples_clear_of_the_boundary_get_no_arrow(app):
     assert not side_arrows(app, [-0.5, 1, 1])
+
+
+def test_a_test_row_under_the_boundary_gets_an_arrow_too(app):
+    side_arrows(app, [-0.5, 1, 1])
+    app.pick(app.plane.tools.classes, "+1, test").drag((0.26, 0.26))
+    (arrow,) = app.drawn("side")
+    assert (arrow.points[1] > 0.3).all()
 
 
 def test_a_network_shows_sides_too(app):
