@@ -116,6 +116,7 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, plot: "Plot", depth: int, cached: bool = False) -> None:
         super().__init__()
         self.shapes: Sequence[Shape] = []
+        self.has_labels = False
         self._placed: list[Placed] | None = None
         self._plot, self._box = plot, plot.getViewBox()
         self.setParentItem(self._box)
@@ -126,6 +127,8 @@ class Layer(pg.GraphicsObject):  # type: ignore[misc]
 
     def show_shapes(self, shapes: Sequence[Shape]) -> None:
         self.shapes, self._placed = shapes, None
+        self.has_labels = any(isinstance(shape, Label) for shape in shapes)
+        self._plot.labels.setVisible(any(layer.has_labels for layer in self._plot.layers))
         self.update()
 
     @property
@@ -186,7 +189,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.placer = LabelPlacer()
         self.grid = Layer(self, -1, cached=True)
         self.under, self.steady, self.over = Layer(self, 0), Layer(self, 1, True), Layer(self, 2)
-        self.layers = self.grid, self.under, self.steady, self.over, LabelLayer(self, 3)
+        self.labels = LabelLayer(self, 3)
+        self.layers: tuple[Layer, ...] = self.grid, self.under, self.steady, self.over, self.labels
         self.getViewBox().sigRangeChanged.connect(self._on_moved)
         self.getViewBox().sigResized.connect(self._on_moved)
 

@@ -26,10 +26,13 @@ def _widest(values: Sequence[float], spacing: float) -> int:
 
 @lru_cache(maxsize=64)
 def _ticks(
-    low: float, high: float, length: float, across: bool, scale: float
+    low: float, high: float, length: float, side: float, across: bool, scale: float
 ) -> tuple[float, list[float], int]:
-    """Return the spacing, the values and the widest number's width, for `length` pixels."""
-    wanted = (high - low) / max(2.7 * math.sqrt(length / scale / 100), 2.5)
+    """Return the spacing, the values and the widest number's width, for `length` pixels.
+
+    The ticks are further apart in a plot with a longer `side`.
+    """
+    wanted = (high - low) / max(length / (3.9 * math.sqrt(side * scale)), 2.5)
     power = 10.0 ** math.floor(math.log10(wanted))
     spacings = [factor * power for factor in (1, 2, 5, 10, 20, 50)]
     for spacing in (each for each in spacings if each >= 0.63 * wanted):
@@ -64,7 +67,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         least, most = sorted((float(low) * unit + offset, float(high) * unit + offset))
         if not max(1e-300, 1e-14 * abs(most)) < most - least < 1e300:
             return 1, [], 0
-        return _ticks(least, most, self._length(), self._across, look.scale)
+        box, length = self.linkedView(), self._length()
+        # Axes with equal scales share one measure, so that the grid's cells are square.
+        side = max((box.width() + box.height()) / 2, 1) if box.state["aspectLocked"] else length
+        return _ticks(least, most, length, side, self._across, look.scale)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """Go by the plot's own size, as `size` is doubled on a sharp screen."""
