@@ -3,9 +3,11 @@
 Places are in the view's own coordinates; widths and sizes are pixels at the normal text size.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -24,6 +26,10 @@ ToPixels = Callable[[Floats], Floats]
 MARKERS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚", "t2": "▶",
            "h": "⬢", "t3": "◀"}  # fmt: skip
 MOST_SMOOTH = 1500  # Smoothing more lines in one shape would triple the time of a frame.
+MOST_AVOIDED = 600  # Among more dots than this, a label would find no gap anyway.
+AROUND = (1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)
+SHARES = np.linspace(0, 1, 60)  # A label sees a line as discs at these places.
+KEY_GAP = " &nbsp; "
 FAR = 1e5  # Qt is slow, or fails, with lines that reach further than this many pixels.
 
 
@@ -50,6 +56,23 @@ class Shape:
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         raise NotImplementedError
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        """Return what labels should keep off, with a row of x, y and radius for each disc."""
+        return None
+
+
+Placed = tuple[Shape, Floats]  # This is a shape with its points as pixels.
+
+
+def _discs(centres: Floats, radius: float) -> Floats:
+    discs = np.full((len(centres), 3), radius * look.scale)
+    discs[:, :2] = centres
+    return discs
+
+
+def _discs_along(starts: Floats, ends: Floats, shares: Floats, radius: float) -> Floats:
+    return _discs((starts + shares[:, None, None] * (ends - starts)).reshape(-1, 2), radius)
+
 
 @dataclass
 class Segments(Shape):
@@ -68,9 +91,20 @@ class Segments(Shape):
 
 
 @dataclass
+class Boundary(Segments):
+    """Labels keep off these lines."""
+
+    def discs(self, pixels: Floats) -> Floats | None:
+        return _discs_along(pixels[:-1:2], pixels[1::2], SHARES, 5)
+
+
+@dataclass
 class Arrow(Shape):
     colour: Colour
     width: float = 2
+
+    def discs(self, pixels: Floats) -> Floats | None:
+        return _discs_along(pixels[:1], pixels[1:], SHARES[:-6:6], 4)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         tail, tip = pixels
@@ -93,6 +127,11 @@ class Polygon(Shape):
         painter.setBrush(QColor(self.fill or "transparent"))
         painter.drawPolygon(pg.functions.arrayToQPolygonF(*pixels.T))
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        if not self.outline or self.width < 2 or len(pixels) > 10:
+            return None
+        return _discs_along(pixels, np.roll(pixels, 1, axis=0), SHARES, 4)
+
 
 @dataclass
 class Dots(Shape):
@@ -111,6 +150,10 @@ class Dots(Shape):
         order = np.arange(len(pixels))
         paint_dots(painter, pixels, (self.style,), np.zeros_like(order), order)
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        radius = self.size * (0.6 if self.marker == "s" else 0.5) + 2 + self.width
+        return _discs(pixels, radius) if len(pixels) <= MOST_AVOIDED else None
+
 
 @dataclass
 class Cloud(Shape):
@@ -128,6 +171,26 @@ class Cloud(Shape):
         each = np.repeat(kinds, [len(part.points) for part in self.parts])
         paint_dots(painter, pixels, tuple(styles), each, shuffled(len(pixels)))
 
+    def discs(self, pixels: Floats) -> Floats | None:
+        return self.parts[0].discs(pixels)
+
+
+@lru_cache(maxsize=4096)
+def _extent(text: str, size: float, serif: bool, bold: bool, _scale: float) -> tuple[float, float]:
+    extent = QFontMetricsF(look.font(size, serif=serif, bold=bold)).size(0, text)
+    return extent.width(), extent.height()
+
+
+@lru_cache(maxsize=4096)
+def _elided(text: str, size: float, width: float, scale: float) -> str:
+    metrics = QFontMetricsF(look.font(size))
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width * scale)
+
+
+def elided(text: str, size: float, width: float) -> str:
+    """Return as much of the text as fits the width, with … for the rest."""
+    return _elided(text, size, width, look.scale)
+
 
 @dataclass
 class Text(Shape):
@@ -142,29 +205,58 @@ class Text(Shape):
     bold: bool = False
     backed: bool = False  # A patch of background keeps it legible over lines.
 
-    def box(self, pixel: Floats) -> QRectF:
-        font = look.font(self.size, serif=self.serif, bold=self.bold)
-        size = QFontMetricsF(font).size(0, self.text)
-        corner = pixel + np.multiply(self.offset, look.scale)
-        corner -= np.multiply(self.anchor, (size.width(), size.height()))
-        return QRectF(QPointF(*corner), size)
+    @property
+    def extent(self) -> tuple[float, float]:
+        return _extent(self.text, self.size, self.serif, self.bold, look.scale)
 
-    def keep_within(self, width: float, height: float) -> None:
-        """Move the text inside a canvas of this size, in pixels at the normal text size."""
-        box, scale = self.box(self.points[0] * look.scale), look.scale
-        shift = (
-            max(-box.left() / scale, min(width - box.right() / scale, 0)),
-            max(-box.top() / scale, min(height - box.bottom() / scale, 0)),
-        )
-        self.points = self.points + shift
+    def corner(self, x: float, y: float) -> tuple[float, float]:
+        """Return the top left corner of the text when its place is at this pixel."""
+        (width, height), (across, down) = self.extent, self.offset
+        left = x + across * look.scale - self.anchor[0] * width
+        return left, y + down * look.scale - self.anchor[1] * height
+
+    def box(self, pixel: Floats) -> QRectF:
+        return QRectF(*self.corner(*pixel.tolist()), *self.extent)
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        box = self.box(pixels[0])
+        self.write(painter, self.box(pixels[0]))
+
+    def write(self, painter: QPainter, box: QRectF) -> None:
         if self.backed:
             painter.fillRect(box.adjusted(-2, 0, 2, 0), faded(look.colours.card, 0.85))
         painter.setFont(look.font(self.size, serif=self.serif, bold=self.bold))
         painter.setPen(QColor(self.colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, self.text)
+
+
+@dataclass
+class Label(Text):
+    """A label is a text that gives way. It may stand at any of its points, the first for choice."""
+
+    rank: int = field(default=0, kw_only=True)  # Higher ranks choose first, and so are kept.
+    orbits: tuple[float, ...] = field(default=(), kw_only=True)  # It may circle at these radii.
+    gap: float = field(default=3, kw_only=True)  # Other texts stay this far away.
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        """Leave the label to the surface, which writes it once it has a place."""
+
+    def boxes(self, pixels: Floats, room: QRectF) -> Iterator[QRectF]:
+        """Give the places that the label could take in the room, the best one first."""
+        (width, height), reach = self.extent, room.adjusted(-1, -1, 1, 1)
+        left, top, right, bottom = room.left(), room.top(), room.right(), room.bottom()
+        anchors = [pixel for pixel in pixels.tolist() if reach.contains(*pixel)]
+        if anchors and width <= room.width() and height <= room.height():
+            for x, y in self._corners(anchors):
+                x, y = max(min(x, right - width), left), max(min(y, bottom - height), top)
+                yield QRectF(x, y, width, height)
+
+    def _corners(self, anchors: list[list[float]]) -> Iterator[tuple[float, float]]:
+        yield from (self.corner(x, y) for x, y in anchors)
+        (width, height), (x, y) = self.extent, anchors[0]
+        for radius, (across, down) in product(self.orbits, AROUND):
+            away = radius * look.scale * (0.7 if across and down else 1)
+            left = x + across * away + (across - 1) * width / 2
+            yield left, y + down * away + (down - 1) * height / 2
 
 
 @dataclass
@@ -221,17 +313,24 @@ def joined(points: Floats) -> Floats:
     return np.concatenate([points[:-1], points[1:]], axis=-1, dtype=float).reshape(-1, 2)
 
 
-def paint_shapes(painter: QPainter, shapes: Sequence[Shape], to_pixels: ToPixels) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+def in_pixels(shapes: Sequence[Shape], to_pixels: ToPixels) -> list[Placed]:
+    """Return each shape that can be drawn, with its points as pixels."""
     points = np.concatenate([at([]), *(shape.points for shape in shapes)])
     with np.errstate(all="ignore"):
         all_pixels = to_pixels(points).clip(-FAR, FAR)
-    any_lost, end = np.isnan(all_pixels).any(), 0
+    any_lost, end, placed = np.isnan(all_pixels).any(), 0, []
     for shape in shapes:
         start, end = end, end + len(shape.points)
         pixels = all_pixels[start:end]
         if len(pixels) and not (any_lost and np.isnan(pixels).any()):
-            shape.paint(painter, pixels)
+            placed.append((shape, pixels))
+    return placed
+
+
+def paint_shapes(painter: QPainter, shapes: Sequence[Placed]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for shape, pixels in shapes:
+        shape.paint(painter, pixels)
 
 
 def key(glyph: str, colour: Colour, text: str) -> str:
@@ -241,4 +340,4 @@ def key(glyph: str, colour: Colour, text: str) -> str:
 
 
 def legend(keys: Sequence[str]) -> str:
-    return " &nbsp; ".join(keys)
+    return KEY_GAP.join(keys)

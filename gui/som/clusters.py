@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
-from gui.plots.shapes import Polygon, Shape, Text, at
+from gui.plots.shapes import Label, Polygon, Shape, at
 from gui.som.grouping import Grouping, cluster_name
 from gui.som.highlight import feature_digits, feature_title
 from gui.widgets.controls import SteadyLabel, column
@@ -56,12 +56,16 @@ class ClusterTable(View[SomFrame]):
     def draw(self) -> None:
         self.grouping.update()
         tree, clusters = self.grouping.tree, self.grouping.clusters
-        for part in (self.canvas, self.advice, self.caption):
-            part.setVisible(self.is_large)
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
+        # An audience cannot scroll, so there the table comes before the bars.
+        needed = look.px(18 * self.grid.content.rows + 160)
+        with_bars = self.is_large and (self.interactive or needed <= self.height())
+        self.caption.setVisible(self.is_large)
+        for part in (self.canvas, self.advice):
+            part.setVisible(with_bars)
         room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
-        tall = (room - 160) / max(self.grid.content.rows, 1)
+        tall = (room - (160 if with_bars else 60)) / max(self.grid.content.rows, 1)
         tall = float(np.clip(tall, 18, 44 if self.is_large else 20))
         across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
@@ -124,8 +128,16 @@ class ClusterTable(View[SomFrame]):
             ink = c.accent if chosen else c.muted
             shapes += [
                 Polygon(bar, c.accent if chosen else faded(c.neutral, 0.6), tag="bar"),
-                Text(at((middle, top)), f"{share:.0%}", ink, 11, (0.5, 1), tag="share"),
-                Text(at((middle, foot + 1)), f"k = {count}", ink, 11, (0.5, 0), bold=chosen),
+                Label(at((middle, top)), f"{share:.0%}", ink, 11, (0.5, 1), tag="share"),
+                Label(
+                    at((middle, foot + 1)),
+                    f"k = {count}",
+                    ink,
+                    11,
+                    (0.5, 0),
+                    bold=chosen,
+                    rank=chosen,
+                ),
             ]
         return shapes
 

@@ -5,21 +5,36 @@ from html import escape
 
 import numpy as np
 
+from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
-from gui.plots.shapes import Colour, Dots, Picture, Segments, Shape, Tiles, at, joined, key, legend
+from gui.plots.shapes import (
+    Cloud,
+    Colour,
+    Dots,
+    Picture,
+    Segments,
+    Shape,
+    Tiles,
+    at,
+    joined,
+    key,
+    legend,
+    marker,
+)
 from gui.som import map_classes
 from gui.som.highlight import feature_title, marked_nodes
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import planes
 from gui.widgets.names import shortened
-from gui.widgets.theme import faded, look
+from gui.widgets.theme import LIGHT, faded, look
 from models.language import N_, _
 from models.numeric import Floats
 from models.som import measures
 from models.som.learner import SomFrame
 
 MOST_BARS = 16
+LEAST_FOR_CLASS = 26  # A smaller tile has no room for a class's mark.
 
 
 def _shaded(placement: Placement, values: Floats, most: float) -> list[Shape]:
@@ -37,10 +52,30 @@ def u_matrix(area: MapArea) -> MapDrawing:
     metrics, placement = area.frame.metrics, area.placement()
     shapes = _shaded(placement, metrics.u_matrix, _most_distance(area, metrics.u_matrix))
     levels = np.ceil(8 * np.sqrt(metrics.hits / max(metrics.hits.max(), 1)))
-    for level in range(1, 9):
-        places, size = placement.places[levels == level], placement.size * 0.08 * level
-        shapes.append(Dots(places, size, faded("white", 0.8), tag="hits"))
+    data = area.frame.experiment.data
+    by_class = data.y is not None and placement.size >= LEAST_FOR_CLASS
+    least, growth = (0.22, 0.06) if by_class else (0, 0.08)
+    sizes = {level: placement.size * (least + growth * level) for level in range(1, 9)}
+    for level, size in sizes.items():
+        shapes.append(
+            Dots(placement.places[levels == level], size, faded("white", 0.85), tag="hits")
+        )
     caption = _("Colour: mean distance to the adjacent nodes. Disc: samples won.")
+    if by_class:
+        classes = area.frame.learner.node_classes(metrics)
+        marks = [
+            Dots(
+                placement.places[(levels == level) & (classes == k)],
+                sizes[level] * 0.56,
+                LIGHT.of_class(k),
+                marker=marker(k),
+            )
+            for level, k in sorted(set(zip(levels.tolist(), classes.tolist(), strict=True)))
+            if level and k >= 0
+        ]
+        shapes.append(Cloud.of(marks, tag="classes"))
+        keys = legend(samples.keys(samples.by_class(data)))
+        caption = f"{keys}<br>{caption} " + _("Mark: their commonest class.")
     return MapDrawing(shapes, [placement], caption)
 
 

@@ -58,7 +58,10 @@ def words(app):
     views = app.slots.centre.view, app.slots.side.view
     surfaces = [view.plot.over if hasattr(view, "plot") else view.canvas for view in views]
     return [label.text() for label in app.bench.findChildren(QLabel)] + [
-        shape.text for surface in surfaces for shape in surface.shapes if isinstance(shape, Text)
+        shape.text
+        for surface in surfaces
+        for shape in surface.shapes
+        if isinstance(shape, Text) and shape.tag != "side note"  # It waits for the line.
     ]
 
 
