@@ -61,7 +61,9 @@ class DataSection(QWidget):
         ready = {key: each for key, each in READY.items() if each.labelled or not needs_labels}
         titles = {each.title: key for key, each in ready.items()}
         current = titles.get(data.title) if data.builtin and not data.edited else None
-        own = [(None, data_title(data))] if current is None else []
+        is_exercise = data.builtin and data.title not in titles  # Its title is its example's.
+        title = _("The example's own") if is_exercise else data_title(data)
+        own = [(None, title)] if current is None else []
         options = [*own, *((key, _(each.title)) for key, each in ready.items())]
         self.sets.offer([*options, (OPEN, _("Open a table…"))], current)
         facts = data_facts(data)

@@ -36,7 +36,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         "trail": LayerOption(N_("Earlier boundaries"), True),
         "pocket": LayerOption(N_("Best boundary so far"), True),
         "widest": LayerOption(N_("Widest margin"), False),
-        "proof": LayerOption(N_("Proof that no boundary exists"), True),
+        "proof": LayerOption(N_("Proof that no boundary exists"), True, tells_outcome=True),
     }
 
     quiz_hidden = "regions", "pocket", "widest", "proof"

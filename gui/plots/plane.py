@@ -14,9 +14,10 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds, rounded
+from gui.plots.legend import Legend
 from gui.plots.shapes import Dots, Shape, at, key, legend
 from gui.plots.tools import Tool, Toolbox
-from gui.widgets.controls import FlowLayout, SteadyLabel, boxed, button, column
+from gui.widgets.controls import FlowLayout, boxed, button, column
 from gui.widgets.theme import look
 from gui.widgets.view import FrameT, PlotState, Scene, View
 from models.language import N_, _
@@ -74,7 +75,7 @@ class DataPlane(View[FrameT]):
     def __init__(self) -> None:
         super().__init__()
         self.plot = Plot(_("Data plane"))
-        self.legend = SteadyLabel("muted")
+        self.legend = Legend(self)
         self.axes = AxisChooser(self, 2)
         self.tools = Toolbox(self)
         self._layers = QMenu(self)
