@@ -55,7 +55,7 @@ class ComparePage(QWidget):
         scenes = comparison.scenes
         if not scenes or scenes[0].experiment.model.name != bench.tab.model:
             return  # The runs are not ready, or they are another tab's.
-        self.runs.present([each.without_future() if bench.presenting else each for each in scenes])
+        self.runs.present([each if self._tells_end else each.without_future() for each in scenes])
         for card in self.runs.cards:
             bench.pen.cover(card.view)
         kinds = bench.tab.views_for(*(scene.experiment for scene in scenes))
@@ -71,9 +71,13 @@ class ComparePage(QWidget):
             self.slider.setValue(round(STOPS * comparison.epochs / self._limit))
 
     @property
+    def _tells_end(self) -> bool:
+        return self._bench.session.document.is_revealed and not self._bench.presenting
+
+    @property
     def _limit(self) -> int:
-        """Return the timeline's length in epochs. An audience is not told when the runs end."""
-        if self._bench.presenting:
+        """Return the timeline's length in epochs."""
+        if not self._tells_end:
             return max([1, *(run.experiment.clock.epochs for run in self._comparison.runs)])
         return self._comparison.length
 

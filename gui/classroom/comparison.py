@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -56,7 +57,10 @@ class Comparison(QObject):
         """Return each run's scene under the tab's view state, or nothing until all have one."""
         session = self._tabs.session
         view, captioned = session.wanted.view, session.experiment is session.captioned
-        scenes = [replace(r.scene, view=view, captioned=captioned) for r in self.runs if r.scene]
+        shown = partial(
+            replace, view=view, captioned=captioned, revealed=session.document.is_revealed
+        )
+        scenes = [shown(run.scene) for run in self.runs if run.scene]
         return scenes if len(scenes) == len(self.runs) else []
 
     @property
@@ -104,8 +108,12 @@ class Comparison(QObject):
 
     def _run(self, experiment: Experiment) -> Session:
         run = Session(self._tabs.worker, Snapshot(experiment, self.position(experiment)), self)
-        run.redrawn.connect(self.moved)
+        run.redrawn.connect(self._redrawn)
         return run
+
+    def _redrawn(self) -> None:
+        self._tabs.session.document.is_revealed |= any(run.at_end for run in self.runs)
+        self.moved.emit()
 
     def position(self, experiment: Experiment) -> Position:
         return experiment.clock.after_epochs(self.epochs)

@@ -104,12 +104,13 @@ class DataPlane(View[FrameT]):
         self.plot.clicked.connect(self._click)
 
     def plot_state(self) -> PlotState:
-        in_hand = self.tools.tool, self.tools.kind
+        in_hand = self.tools.tool, self.tools.kind, self._fit.isHidden()
         return PlotState(self.scene.experiment, self.plot.corners, in_hand)
 
     def resume(self, plot_state: PlotState) -> None:
         self.plot.resumed, tools = plot_state.corners, self.tools
-        tools.tool, tools.kind = plot_state.tool
+        tools.tool, tools.kind, is_fitted = plot_state.tool
+        self._fit.setHidden(is_fitted)
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.experiment)
@@ -267,7 +268,8 @@ class DataPlane(View[FrameT]):
         if not self.scene.stale:
             places = at(places, self.landmarks())
         places = places if len(places) else at((0, 0), (1, 1))
-        self._fit.setVisible(self.plot.resumed is not None)
+        if self.plot.resumed is None:
+            self._fit.hide()
         padding = 0.4 if len(self.places) <= samples.MOST_NAMED else 0.07
         self.plot.frame_points(places, padding, equal=not self.plot_axes.answer)
 

@@ -111,7 +111,7 @@ class Slots(QWidget):
         help = _("Put the data plane back")
         self.restore = button(_("Shrink"), partial(self._enlarge, self._home), help, "link")
         self.pages = Combo(_("Small view"), self._show_small, _("Choose the view below."), 11)
-        self.pages.setObjectName("tool")
+        self.pages.setObjectName("page")
         enlarger = partial(button, _("Enlarge"), help=_("Enlarge into the centre"), style="link")
         self.enlarge = enlarger(self._enlarge_side)
         self.enlarge_board = enlarger(partial(self._enlarge, "board"))

@@ -35,7 +35,7 @@ def controls(window):
 
 @pytest.mark.parametrize(("key", "most"), [("Ctrl+1", 41), ("Ctrl+2", 45), ("Ctrl+3", 42)])
 def test_what_is_in_view_at_the_start_does_not_grow(launch, key, most):
-    app = launch(1280, 720).press(key)
+    app = launch(1280, 720).press(key).press("Ctrl+D")
     assert controls(app.window) <= most
     without_words = [
         b for b in visible(app.window, QPushButton) if not any(map(str.isalpha, b.text()))
@@ -142,6 +142,15 @@ def test_a_change_of_setting_tells_it_and_another_example_keeps_it_again(app):
     assert told(app.set("learning_rate", 0.1)) == {"converges", "exists", "curve"}
     assert told(app.example("xor-fails")) == set()
     assert told(app.press("End").press("Home")) == {"No line", "proof", "curve"}
+
+
+def test_a_comparison_keeps_the_outcome_too(app):
+    app.example("xor-fails").click(app.button("Compare"))
+    cards = app.bench.guest.runs.cards
+    assert [plain(card.status.text()) for card in cards] == ["1 of 4 wrong."] * 2
+    assert app.bench.guest.runs.cards[0].view.scene.summary.outcome is None
+    app.press("End").press("Home")
+    assert "No line" in cards[0].status.text()
 
 
 def test_the_timeline_does_not_tell_the_length_of_the_run(app):

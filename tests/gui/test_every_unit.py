@@ -79,7 +79,7 @@ def test_binary_outputs_and_a_threshold_are_written_as_the_book_has_them(app):
     assert "−1" not in app.legend
     app.press("Right", "Right", "Right")
     assert texts(app, "a", network) + texts(app, "output", network) == ["X = −0.2", "0"]
-    app.player.go_to(Position(3, 4))
+    app.player.go_to(Position(2, 4))
     assert texts(app.settle(), "weight", network)[0] == "0.3 → 0.29999"
 
 

@@ -21,9 +21,9 @@ def click(app, grid, row, column):
 
 
 def test_results_take_the_blackboards_place_at_the_end_only(app):
-    assert app.slots.upper.view.key == "board"
+    assert app.example("clouds-online").slots.upper.view.key == "board"
     assert app.press("End").slots.upper.view.key == "results"
-    assert "4 of 4 right (100%)" in plain(app.slots.upper.view.scores.text())
+    assert "40 of 40 right (100%)" in plain(app.slots.upper.view.scores.text())
     assert app.click(app.slots.to_board).slots.upper.view.key == "board"
     assert app.click(app.slots.to_results).slots.upper.view.key == "results"
     assert app.press("Left").slots.upper.view.key == "board"
@@ -31,7 +31,7 @@ def test_results_take_the_blackboards_place_at_the_end_only(app):
 
 
 def test_a_cell_marks_and_lists_its_samples(app):
-    results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").slots.upper.view
+    results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").view("results")
     assert cells(results.grid) == [["4", "2"], ["0", "6"]]
     click(app, results.grid, 0, 1)
     assert plain(results.caption.text()) == "low, predicted as high: #5, #6"
@@ -40,7 +40,7 @@ def test_a_cell_marks_and_lists_its_samples(app):
 
 
 def test_a_small_matrix_fills_its_room_and_answers_to_the_keys(app):
-    results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").slots.upper.view
+    results = app.open(experiment("perceptron", LINE, SIDES, **FIXED)).press("End").view("results")
     assert 0 <= results.spare_height() < 2
     results.grid.setFocus(Qt.FocusReason.TabFocusReason)
     app.press("Right", "Return")
@@ -89,7 +89,7 @@ def test_a_second_file_is_opened_and_removed(app, tmp_path):
 def test_a_map_lists_the_samples_of_its_nodes_and_clusters(app):
     nodes = {"rows": 1, "columns": 3, "initial_weights": [[1], [3], [10]], "learning_rate": 1e-9}
     app.open(experiment("som", [[1], [3], [10], [11]], epochs=1, **nodes)).press("End")
-    grid = app.slots.upper.view.grid
+    grid = app.view("results").grid
     assert cells(grid) == [["1", "#1"], ["1", "#2"], ["2", "#3, #4"]]
     app.session.set({"clusters": 2})
     app.settle()
