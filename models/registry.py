@@ -84,7 +84,7 @@ def board_of(frame: AnyFrame, options: BoardOptions, tried: Floats | None = None
         return _with_class(working.board("tried", options), frame, tried)
     working = working_of(frame)
     return (
-        working.end_of_epoch(frame)
+        working.end_of_epoch(frame, options)
         if frame.ends_epoch
         else working.full_board(frame.phase, options)
     )

@@ -1,24 +1,28 @@
 """Predict, then reveal: before a phase is shown, the user is asked what it will show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame
 
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
-from gui.widgets.theme import look
-from models.homework.feedback import answer_html, expected_answer, givens_html, question_html
+from gui.workbench.board_html import BoardHtml
+from gui.workbench.writing import Writing
+from models.homework.feedback import answer_html, expected_answer, givens_board, question_html
 from models.homework.questions import Judgement, Question, questions
 from models.language import _
 from models.run.clock import Position, Stride
 from models.run.experiment import Experiment
 from models.storage.document import Version
+from models.working.board import Board, in_words
+from models.working.digits import DIGITS
 
-SIZES = 22, 19, 16, 14
+PAUSE_MS = 900  # A point that no digit follows within this time is not the start of .5.
 
 
 class Answered(NamedTuple):
@@ -122,26 +126,59 @@ class Quiz(QObject):
             session.show_asked(progress.sample)
 
 
+class AnswerEntry(Entry):
+    """The keys that blank the screen do so here too, unless an answer needs them."""
+
+    def __init__(self, quiz: Quiz, commit: Callable[[str], None]) -> None:
+        super().__init__(_("Your answer"), commit, _("A decimal or a fraction; Enter checks it."))
+        self._quiz, self.commits_on_leaving = quiz, False
+        self.setPlaceholderText(_("Three digits are enough; then Enter"))
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._pass_on_point)
+
+    def _action_of(self, key: str) -> QAction | None:
+        actions = self.window().actions()
+        return next((each for each in actions if QKeySequence(key) in each.shortcuts()), None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._pause.stop()
+        key, question = event.text().lower(), self._quiz.question
+        action = self._action_of(key) if key in ("b", ".") else None
+        if (
+            action
+            and question
+            and not question.may_start(self.text()[: self.cursorPosition()] + key)
+        ):
+            action.trigger()
+            return
+        super().keyPressEvent(event)
+        if action and self.text() == ".":
+            self._pause.start()
+
+    def _pass_on_point(self) -> None:
+        if self.text() == "." and self.hasFocus() and (action := self._action_of(".")):
+            self.clear()
+            action.trigger()
+
+
 class QuizPanel(QFrame):
     def __init__(self, quiz: Quiz) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self._quiz = quiz
-        self.words = label(style="status", rich=True, wrap=True)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setAccessibleName(_("Question"))
-        self._scroller = scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(self.words)
-        help = _("A decimal or a fraction; Enter checks it.")
-        self.entry = Entry(_("Your answer"), self._answer, help)
-        self.entry.setPlaceholderText(_("Three digits are enough; then Enter"))
-        self.entry.commits_on_leaving = False
+        self.words = Writing(_("Question"))
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.words.resized.connect(self._write)
+        self.entry = AnswerEntry(quiz, self._answer)
         self.skip = button(_("Show me"), lambda: quiz.click(1))
         self._answering = boxed(row(self.entry, self.skip))
         self.error, self.score = label(style="error", wrap=True), label(style="muted")
         heading = row(label(_("Predict, then reveal"), "heading"), None, self.score)
-        self.setLayout(column(heading, scroller, self.error, self._answering, spacing=4, margin=10))
+        self.setLayout(
+            column(
+                heading, self.words, self.error, self._answering, spacing=4, margin=10, stretch=1
+            )
+        )
         quiz.changed.connect(self._show)
         self._show()
 
@@ -152,29 +189,25 @@ class QuizPanel(QFrame):
         self.error.hide()
         self._answering.setVisible(question is not None)
         self.entry.setText("")
-        parts = [answer_html(*quiz.answered)] if quiz.answered else []
-        if question:
-            parts.append(question_html(question))
-        elif quiz.answered:  # what was given stays, to hold the answer against
-            givens = givens_html(quiz.answered.question)
-            parts.append(f'<span style="color:{look.colours.muted}">{givens}</span>')
-        hint = _("Press Next. You will be asked before each result is shown.")
-        self.words.setText("<br>".join(parts) or hint)
-        QTimer.singleShot(0, self, self._fit)  # once the parts have their places
+        self._write()
+        self.words.verticalScrollBar().setValue(0)
         if self.isVisible():
             (self.entry if question else self.window()).setFocus()
 
-    def _fit(self) -> None:
-        """Choose the largest font that needs no scrolling."""
-        room = self._scroller.maximumViewportSize()
-        for size in SIZES:
-            self.words.setStyleSheet(f"font-size: {look.px(size)}px")
-            wide = self.words.minimumSizeHint().width() > room.width()
-            if not wide and self.words.heightForWidth(room.width()) <= room.height():
-                break
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self._fit)
+    def _write(self) -> None:
+        """Write the reply and the next question. After the last, its givens stay."""
+        answered, question = self._quiz.progress.answered, self._quiz.question
+        if not self._quiz.on:
+            return
+        parts = [answer_html(*answered)] if answered else []
+        parts += [question_html(question)] if question else []
+        hint = _("Press Next. You will be asked before each result is shown.")
+        about = question or (answered and answered.question)
+        board = givens_board(about) if about else Board("", [], [])
+        page = partial(BoardHtml.board, board=board, heading="<br>".join(parts) or hint)
+        size = self.words.size_for([page], DIGITS, self.words.largest)
+        self.words.write(page, BoardHtml(DIGITS, size, sharpness=self.devicePixelRatioF()))
+        self.words.setAccessibleDescription(in_words(board, DIGITS))
 
     def _answer(self, text: str) -> None:
         question = self._quiz.question

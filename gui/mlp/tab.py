@@ -21,7 +21,8 @@ from models.errors import quoted
 from models.language import N_, _
 from models.mlp.learner import MlpFrame
 from models.tables.numbers import typed_number
-from models.working.digits import marked
+from models.working.columns import ColumnFormat
+from models.working.digits import change
 from models.working.markup import indexed, to_plain
 
 
@@ -70,6 +71,8 @@ class WeightTable(View[MlpFrame]):
         before, now = frame.before.weights, frame.state.weights
         was, shown = layout.shown(before), layout.shown(now)
         node, weight = self.scene.focused("node", len(each)), self.scene.focused("weight", len(now))
+        digits, used = self.scene.view.digits, layout.cells >= 0
+        write = ColumnFormat.of(shown[used], digits, was[used])
 
         def cell(row: int, source: int) -> Cell:
             if (place := layout.cells[row, source]) < 0:
@@ -77,12 +80,13 @@ class WeightTable(View[MlpFrame]):
             changed = before[place] != now[place]
             fill = c.line if row == node or place == weight else c.accent_soft if changed else None
             full = f"{shown[row, source]:.12g}" if self.interactive else None
+            name = each[row].weight_name(place - each[row].first_weight)
             return Cell(
-                marked(shown[row, source], self.scene.view.digits, was[row, source]),
+                write(shown[row, source]),
                 full,
                 c.accent if changed else None,
                 fill,
-                each[row].weight_name(place - each[row].first_weight),
+                f"{name}: {change(was[row, source], shown[row, source], digits)}",
             )
 
         self._hint.setVisible(self.interactive)

@@ -12,7 +12,8 @@ from gui.widgets.theme import look
 from gui.widgets.view import View
 from models.language import N_, _
 from models.som.learner import SomFrame
-from models.working.digits import change, marked
+from models.working.columns import ColumnFormat
+from models.working.digits import change, is_tiny_change
 from models.working.focus import Focus
 
 FEW_NODES = 3  # leave room to show each change as old → new
@@ -78,8 +79,10 @@ class WeightTable(View[SomFrame]):
         features, scores = now.shape[1], None
         if frame.taken and frame.sample is not None:
             scores = frame.learner.shown_scores(frame.taken.scores)
-        digits = feature_digits(self.scene)
         settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
+        digits, olds, news = max(feature_digits(self.scene)), raw(before), raw(now)
+        write = ColumnFormat.of(news, digits, olds)
+        write_score = ColumnFormat.of([] if scores is None else scores, self.scene.view.digits)
         score = settings.scaled_name("D" if settings.match == "distance" else "S")
         names = [*self._features(features), score]
         if not self.scene.quiz:
@@ -91,14 +94,16 @@ class WeightTable(View[SomFrame]):
                 text, tip = sample_names(frame, j, 6), node_summary(frame, j)
                 return Cell(text, colour=c.muted, fill=fill, tip=tip)
             if i == features:
-                text = "" if scores is None else marked(scores[j], self.scene.view.digits)
+                text = "" if scores is None else write_score(scores[j])
                 won = won and self.scene.probe is None
                 return Cell(text, colour=c.accent if won else c.muted, fill=fill, bold=won)
-            old, new = raw(before[j])[i], raw(now[j])[i]
+            old, new = olds[j, i], news[j, i]
             if before[j, i] == now[j, i]:
-                return Cell(marked(new, digits[i]), fill=fill)
-            moved = change(old, new, digits[i])
-            text = moved if few and self._fits(moved) else marked(new, digits[i], old)
+                return Cell(write(new), fill=fill)
+            moved = both = change(old, new, digits)
+            if not is_tiny_change(new, old, digits):
+                both = " → ".join(dict.fromkeys([write(old), write(new)]))
+            text = both if few and self._fits(both) else write(new)
             return Cell(text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=won)
 
         return Content(
@@ -109,11 +114,12 @@ class WeightTable(View[SomFrame]):
         frame, c = self.scene.frame, look.colours
         data, x, current = frame.experiment.data, frame.experiment.data.x, self.scene.sample
         focus = self.scene.focused("sample", len(x))
+        writers = [ColumnFormat.of(each, self.scene.view.digits) for each in x.T[:MOST_COLUMNS]]
 
         def cell(k: int, column: int) -> Cell:
             fill = c.line if k == focus else c.accent_soft if k == current else None
             node = "?" if self.scene.quiz else str(frame.metrics.winners[k] + 1)
-            text = marked(x[k, column - 1], self.scene.view.digits) if column else node
+            text = writers[column - 1](x[k, column - 1]) if column else node
             return Cell(text, fill=fill, bold=not column)
 
         columns = [_("its node"), *self._features(min(x.shape[1], MOST_COLUMNS))]

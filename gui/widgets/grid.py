@@ -1,6 +1,7 @@
 """Show a table whose cells are asked for only when they come into sight."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +13,25 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QFocusEvent, QFont, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableView, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QInputMethodEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QApplication,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from gui.widgets.controls import ENTER, tooltip
 from gui.widgets.theme import look
@@ -23,6 +41,8 @@ Role = Qt.ItemDataRole
 MEASURED_ROWS = 30  # The column of row names is as wide as this many rows need.
 MOST_ANNOUNCED = 1000  # A screen reader is told of at most this many selected cells.
 ROOT = QModelIndex()
+# This matches a cell's number, or the new one of "old → new", up to its decimal point.
+WHOLE_PART = re.compile(r"(\S+ → )?≈?[-−+]?\d+(?=$|\.\d|×10| [−+] \d| [✓↳✗]$)")
 
 
 @dataclass(frozen=True)
@@ -113,6 +133,54 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 }
 
 
+def _around_point(texts: Iterable[str], metrics: QFontMetrics) -> tuple[int, int]:
+    """Return the room that the numbers among the texts need before and after their points."""
+    halves = [
+        (found[0], text[found.end() :]) for text in texts if (found := WHOLE_PART.match(text))
+    ]
+    before, after = (
+        max((metrics.horizontalAdvance(h[i]) for h in halves), default=0) for i in (0, 1)
+    )
+    return before, after
+
+
+def column_width(texts: Collection[str], metrics: QFontMetrics) -> int:
+    """Return the width that a column's texts need, with their decimal points aligned."""
+    return max(sum(_around_point(texts, metrics)), *map(metrics.horizontalAdvance, texts))
+
+
+class PointAligner(QStyledItemDelegate):
+    """The numbers of a column are centred as one block, with their decimal points aligned."""
+
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell = self._grid.content.cell(index.row(), index.column())
+        found = WHOLE_PART.match(cell.text)
+        point = self._grid.point_in(index.column()) if found else None
+        if not found or point is None:
+            super().paint(painter, option, index)
+            return
+        rect, palette, font = option.rect, option.palette, QFont(option.font)
+        colour = QColor(cell.colour) if cell.colour else palette.text().color()
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, palette.highlight())
+            colour = palette.highlightedText().color()
+        elif cell.fill:
+            painter.fillRect(rect, QColor(cell.fill))
+        font.setBold(cell.bold)
+        painter.setFont(font)
+        painter.setPen(colour)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        left = point - painter.fontMetrics().horizontalAdvance(found[0])
+        painter.drawText(rect.adjusted(left, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, cell.text)
+        painter.restore()
+
+
 class Grid(QTableView):
     def __init__(self, name: str, commit: Callable[[int, int, str], None] | None = None) -> None:
         super().__init__()
@@ -121,6 +189,9 @@ class Grid(QTableView):
         self.tabbed_into = False
         self._model = _Model(self, commit)
         self.setModel(self._model)
+        self.setItemDelegate(PointAligner(self))
+        self._points: dict[int, int | None] = {}  # They hold for one painting.
+        self.verticalScrollBar().valueChanged.connect(lambda _top: self.viewport().update())
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -146,6 +217,23 @@ class Grid(QTableView):
             self.updateGeometries()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def point_in(self, column: int) -> int | None:
+        """Return how far into a column its decimal points stand, or None if it is too narrow."""
+        if column not in self._points:
+            bottom = self.rowAt(self.viewport().height() - 1)
+            rows = range(max(self.rowAt(0), 0), self.content.rows if bottom < 0 else bottom + 1)
+            font = self.font()
+            font.setBold(True)  # The points then stay where they are when a cell turns bold.
+            texts = {self.content.cell(row, column).text for row in rows}
+            before, after = _around_point(texts, QFontMetrics(font))
+            spare = self.columnWidth(column) - before - after
+            self._points[column] = before + spare // 2 if spare > 1 else None
+        return self._points[column]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._points.clear()
+        super().paintEvent(event)
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         """Skip telling a screen reader of many cells, as Qt would first list every one of them."""

@@ -29,26 +29,31 @@ UNSAFE = re.compile(
 UNDRAWN = re.compile(r'\\|lines="[^"]*(solid|dashed)|="[-+]?(\d{3}|\d\d(?![\d.]*(pt|mu|mm)))')
 ROWS = "math", "mrow", "mtd", "mpadded", "mphantom"  # MathML lays these out as rows.
 
-Drawing = tuple[str, float]  # A drawing is SVG text and its width.
+
+class SetAhead(msgspec.Struct):
+    """The first example's formulas are drawn ahead, and those of all examples are measured."""
+
+    drawings: dict[str, str]
+    extents: dict[str, tuple[float, float]]
 
 
 @cache
-def _set_ahead() -> dict[str, Drawing]:
-    return msgspec.json.decode(SET_AHEAD.read_bytes(), type=dict[str, Drawing])
+def _set_ahead() -> SetAhead:
+    return msgspec.json.decode(SET_AHEAD.read_bytes(), type=SetAhead)
 
 
 @lru_cache(maxsize=256)
-def _drawing(latex: str) -> Drawing:
-    return _set_ahead().get(latex) or typeset(latex)
+def _drawing(latex: str) -> str:
+    return _set_ahead().drawings.get(latex) or typeset(latex)
 
 
-def typeset(latex: str) -> Drawing:
+def typeset(latex: str) -> str:
+    """Return a formula as SVG text."""
     from ziamath.config import config
     from ziamath.zmath import Latex
 
     config.svg2 = False  # Qt draws no <symbol>.
-    formula = Latex(latex, size=SIZE, color="black")
-    return formula.svg(), formula.getsize()[0]
+    return Latex(latex, size=SIZE, color="black").svg()
 
 
 @lru_cache(maxsize=256)
@@ -78,28 +83,39 @@ def _pieces(element: ElementTree.Element) -> int:
 @lru_cache(maxsize=256)
 def extent(latex: str) -> QSizeF:
     """Return a formula's width and height as multiples of the size of its type."""
-    return QSvgRenderer(_drawing(latex)[0].encode()).viewBoxF().size() / SIZE
+    if known := _set_ahead().extents.get(latex):
+        return QSizeF(*known)
+    return QSvgRenderer(_drawing(latex).encode()).viewBoxF().size() / SIZE
 
 
 def formula_html(
     latex: str, words: str, size: float, colour: str, sharpness: float = 1, widest: float = 1e4
 ) -> str:
-    """Return a formula as an image tag with `words` as its alt text. The sizes are in pixels."""
-    size = min(size, max(SIZE * widest // _drawing(latex)[1], 6))
+    """Return a formula as an image tag with `words` as its alt text. The sizes are in pixels.
+
+    With no sharpness, the tag takes the formula's room but holds no picture.
+    """
+    size = min(size, max(widest // max(extent(latex).width(), 0.01), 6))
     return f'<img {_picture(latex, size, colour, sharpness)} alt="{escape(words)}">'
 
 
 @lru_cache(maxsize=512)
 def _picture(latex: str, size: float, colour: str, sharpness: float) -> str:
-    renderer = QSvgRenderer(_drawing(latex)[0].replace('"black"', f'"{colour}"').encode())
-    box = renderer.viewBoxF().size() * (size / SIZE)
+    box = extent(latex) * size
     width, height = ceil(box.width()), ceil(box.height())
+    room = f'width="{width}" height="{height}" style="vertical-align: middle"'
+    if not sharpness:
+        return f'src="{_data(QImage(1, 1, QImage.Format.Format_Mono))}" {room}'
+    renderer = QSvgRenderer(_drawing(latex).replace('"black"', f'"{colour}"').encode())
     image = QImage(round(width * sharpness), round(height * sharpness), QImage.Format.Format_ARGB32)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         renderer.render(painter, QRectF(0, 0, box.width() * sharpness, box.height() * sharpness))
-    source = f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
-    return f'src="{source}" width="{width}" height="{height}" style="vertical-align: middle"'
+    return f'src="{_data(image)}" {room}'
+
+
+def _data(image: QImage) -> str:
+    return f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
 
 
 def png_bytes(image: QImage) -> bytes:

@@ -1,36 +1,36 @@
 """The phases, then formula, numbers and result. The numbers can be selected and read aloud."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import cast, get_args
 
+import numpy as np
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QCursor, QResizeEvent, QTextDocument, QTextOption
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTextBrowser, QToolTip
+from PySide6.QtGui import QAction, QCursor
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip
 
-from gui.widgets.controls import FlowLayout, boxed, button, column, row
+from gui.widgets.controls import FlowLayout, boxed, button, column, describe, row
 from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
 from gui.workbench.board_html import BoardHtml
 from gui.workbench.tab import phase_titles
+from gui.workbench.writing import SMALLEST, Page, Writing
 from models.export.latex import board_latex
 from models.language import N_, _
-from models.registry import board_of
+from models.registry import board_of, working_after, working_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.board import Board, BoardOptions, Fact, Statement, Worked, pieces
+from models.working.board import Board, BoardOptions, Statement, Worked, in_words
 from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
 from models.working.markup import to_plain
-from models.working.printing import joined
 from models.working.terms import Quantity
 
-SIZES = 32, 28, 25, 22, 20, 18, 17, 16, 15, 14, 13, 12  # the largest that fits is taken
-UNBROKEN = 16  # down to this size, the type shrinks rather than break a line
-WRAP = QTextOption.WrapMode
-INDENT = 4  # pixels, of a line in the board's table
-LETTER = 0.56  # the mean width of a letter, in sizes
+SMALLEST_EXPORTED = 8  # A slide cannot scroll.
+SHORT = 270  # Below this height, the header keeps to one row, and a quiz's board to its lines.
+GAP = 2
 
 
 def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
@@ -40,34 +40,26 @@ def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
     return board_of(scene.frame, options, scene.probe)
 
 
-def more_button(view: View[AnyFrame], offer: Callable[[QMenu], None]) -> QPushButton:
-    """Make the ⋯ button, whose menu has the digits and then what `offer` adds."""
-    more = button("⋯", None, _("Digits, and copying as LaTeX"), "flat", _("More"))
-    more.setMenu(menu := QMenu(view))
+def options_button(view: View[AnyFrame], help: str) -> QPushButton:
+    """Make the Options button. Its menu starts with the digits."""
+    options = button(f"{_('Options')} ▾", None, help, "tool", _("Options"))
+    options.setMenu(menu := QMenu(view))
+    digits = menu.addMenu(_("Digits shown"))
 
-    def fill() -> None:
-        menu.clear()
-        digits = menu.addMenu(_("Digits shown"))
-        for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
-            choose = partial(view.adjust, digits=count)
-            add_switch(digits, str(count), choose, count == view.scene.view.digits)
-        offer(menu)
+    def offer(count: int) -> None:
+        choose = partial(view.adjust, digits=count)
+        add_switch(digits, str(count), choose, lambda: count == view.scene.view.digits)
 
-    menu.aboutToShow.connect(fill)
-    return more
+    for count in range(FEWEST_DIGITS, MOST_DIGITS + 1):
+        offer(count)
+    return options
 
 
-def add_switch(menu: QMenu, text: str, act: Callable[[], None], checked: bool) -> None:
+def add_switch(menu: QMenu, text: str, act: Callable[[], None], on: Callable[[], bool]) -> QAction:
     action = menu.addAction(text, act)
     action.setCheckable(True)
-    action.setChecked(checked)
-
-
-def _needed_width(document: QTextDocument) -> float:
-    """Return the width of the longest line, which a table would cut off if it cannot be broken."""
-    layouts = (document.findBlockByNumber(i).layout() for i in range(document.blockCount()))
-    lines = (layout.lineAt(i) for layout in layouts for i in range(layout.lineCount()))
-    return max([document.size().width(), *(INDENT + line.naturalTextWidth() for line in lines)])
+    menu.aboutToShow.connect(lambda: action.setChecked(on()))
+    return action
 
 
 class Blackboard(View[AnyFrame]):
@@ -76,52 +68,40 @@ class Blackboard(View[AnyFrame]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._html, self._quantities = "", list[Quantity]()
+        self._quantities = list[Quantity]()
         self._pointed: Quantity | None = None
         self._pointing = False  # the lines must then stay put under the pointer
-        self._sizes: dict[object, int] = {}  # for each phase; they only shrink, so as not to jitter
         self.pills = [
-            button("", partial(self._seek, phase), _("Go to this phase of the step."), "phase")
-            for phase in range(1, 6)
+            button("", partial(self._seek, phase), style="phase") for phase in range(1, 6)
         ]
-        help = _("Write the step with vectors and matrices.")
-        self.matrix = button("[⋮]", self._switch, help, "page", _("Matrix form"))
-        for each in (*self.pills, self.matrix):
-            each.setCheckable(True)
-        self.more = more_button(self, self._offer)
-        self.text = QTextBrowser()
-        self.text.setAccessibleName(_("Blackboard"))
+        for pill in self.pills:
+            pill.setCheckable(True)
+        self.more = options_button(self, _("Digits, matrix form, and copying as LaTeX"))
+        self.options = menu = self.more.menu()
+        add_switch(menu, _("Matrix form"), self._switch, lambda: self.scene.view.matrix)
+        add_switch(menu, _("Show all lines"), self._unfold, lambda: self.scene.view.unfolded)
+        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
+        self.text = Writing(_("Blackboard"))
         self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.text.setOpenLinks(False)
-        flag = Qt.TextInteractionFlag  # Tab must not stop at every number
-        self.text.setTextInteractionFlags(flag.TextSelectableByMouse | flag.LinksAccessibleByMouse)
-        self.text.setAcceptDrops(False)
-        self.text.document().setDocumentMargin(0)
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
-        self.corner = column(self.matrix, self.more, None, spacing=2)
-        main = column(boxed(FlowLayout(*self.pills)), self.text, spacing=4)
-        layout = row(main, self.corner, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.text.resized.connect(self.redraw)
+        self.corner = row(self.more, spacing=GAP)
+        phases = boxed(FlowLayout(*self.pills, gap=GAP))
+        header = row(phases, column(self.corner, None), spacing=0, stretch=0)
+        self._box = column(header, self.text, spacing=4, stretch=1)
+        self.setLayout(self._box)
         self._frame: AnyFrame | None = None
         self._asked: object = None  # all else that the writing depends on
+        self._size = SMALLEST  # It only shrinks from step to step, so as not to jitter.
+        self._sized_for: object = None  # When this changes, the size is chosen afresh.
+        self._measured: tuple[object, object] | None = None  # a step in its room, and the learner
 
     def draw(self) -> None:
         scene, frame = self.scene, self.scene.frame
-        names = phase_titles(frame.experiment)
-        if not frame.learner.clock.ends_epoch(frame.position.step):
-            names.pop()
-        for phase, pill in enumerate(self.pills, 1):
-            pill.setVisible(phase <= len(names))
-            pill.setEnabled(not scene.quiz or phase <= frame.position.phase)
-            pill.setChecked(phase == frame.position.phase)
-            if phase <= len(names) and pill.text() != names[phase - 1]:
-                pill.setText(names[phase - 1])
-                pill.setAccessibleName(names[phase - 1])
-        self.matrix.setChecked(scene.view.matrix)
-        for each in (self.matrix, self.more):
-            each.setVisible(not self.exported)
+        self.more.setVisible(not self.exported)
+        self._draw_pills()
+        self._box.activate()
         if self._pointed and self._frame and frame.position != self._frame.position:
             self._pointed = None
             QToolTip.hideText()
@@ -129,65 +109,89 @@ class Blackboard(View[AnyFrame]):
         asked = scene.view, scene.pointed, scene.quiz, pointed, self._pointing, room
         if frame is not self._frame or asked != self._asked:
             self._frame, self._asked = frame, asked
-            self._fit(board_in(scene, not self._pointing))
+            self._write(board_in(scene, not self._pointing))
 
-    def _fit(self, board: Board) -> None:
-        view, room = self.scene.view, self.text.maximumViewportSize()
-        kind = self.scene.frame.phase, view.matrix, view.digits, view.probe is None, room.toTuple()
-        first = self._sizes[kind] if kind in self._sizes else self._first_size(board)
-        for place in range(first, len(SIZES)):
-            last = place == len(SIZES) - 1  # until then, no line breaks within a number
-            self.text.setWordWrapMode(WRAP.WrapAtWordBoundaryOrAnywhere if last else WRAP.WordWrap)
-            self._write(board, SIZES[place])
-            document = self.text.document()
-            too_high = document.size().height() > room.height() and not view.unfolded
-            if not too_high and _needed_width(document) <= room.width():
-                break
-        self._sizes[kind] = place
+    def _draw_pills(self) -> None:
+        """Name the phases. Where a second row would be too much, the other phases get numbers."""
+        frame, names = self.scene.frame, phase_titles(self.scene.frame.experiment)
+        metrics, first = self.pills[0].fontMetrics(), self.pills[0]
+        padding = first.sizeHint().width() - metrics.horizontalAdvance(first.text() or "XXXX")
+        needed = sum(metrics.horizontalAdvance(name) + padding + GAP for name in names) - GAP
+        spare, corner = self.width() - needed, self.corner.sizeHint().width()
+        wraps = spare < self.more.sizeHint().width() and self.height() >= look.px(SHORT)
+        named = wraps or spare >= corner  # A button that comes and goes must not move the text.
+        count = len(names) - (not frame.learner.clock.ends_epoch(frame.position.step))
+        for phase, (pill, name) in enumerate(zip(self.pills, [*names, *[""] * 5], strict=False), 1):
+            current = phase == frame.position.phase
+            pill.setVisible(phase <= count)
+            pill.setEnabled(not self.scene.quiz or phase <= frame.position.phase)
+            pill.setChecked(current)
+            pill.setText(name if named or current else f" {phase} ")
+            if pill.accessibleName() != name:
+                describe(pill, name, f"{name}: {_('Go to this phase of the step.')}")
 
-    def _first_size(self, board: Board) -> int:
-        def words(fact: Fact) -> str:
-            digits = self.scene.view.digits
-            return fact if isinstance(fact, str) else to_plain(joined(pieces(fact, digits)))
+    def _page(self, board: Board) -> Page:
+        if self.scene.quiz and self.height() < look.px(SHORT) and board.lines:
+            board = replace(board, caption="", formulas=[])
+        return lambda writer: writer.board(board)
 
-        statements = (line for line in board.lines if isinstance(line, Statement))
-        lengths = [24, *(len(", ".join(map(words, line.facts))) for line in statements)]
-        largest = max(self.text.width() / look.scale / (LETTER * max(lengths)), UNBROKEN)
-        return next(place for place, size in enumerate(SIZES) if size <= largest)
+    def _choose_size(self) -> None:
+        """Choose one size for all the phases of the step, as it is entered."""
+        scene, frame, view = self.scene, self.scene.frame, self.scene.view
+        kind = frame.state.weights.shape, view.matrix, view.digits, scene.quiz, scene.probe is None
+        if (kind, self.size()) != self._sized_for:
+            self._sized_for, self._size, self._measured = (
+                (kind, self.size()),
+                self.text.largest,
+                None,
+            )
+        step = max(frame.position.step, 1), self.text.maximumViewportSize()
+        if self._measured and (frame.transient or step == self._measured[0]):
+            edited = frame.learner is not self._measured[1]
+            if frame.transient or not (edited and self.text.missing_height() > 0):
+                return
+        self._measured = step, frame.learner
+        options = BoardOptions(matrix=view.matrix, digits=view.digits)
+        if scene.probe is not None or not len(frame.learner.x):
+            boards = [board_of(frame, options, scene.probe)]
+        else:
+            working = (
+                working_of(frame) if frame.taken else working_after(frame.learner, frame.state)
+            )
+            boards = working.boards(frame, options)
+        self._size = self.text.size_for(map(self._page, boards), view.digits, self._size)
 
-    def _write(self, board: Board, size: int) -> None:
-        scene = self.scene
+    def _write(self, board: Board) -> None:
+        self._choose_size()
+        scene, page, size = self.scene, self._page(board), self._size
+        if self.exported and size == SMALLEST and not scene.view.unfolded:
+            size = self.text.size_for([page], scene.view.digits, size, SMALLEST_EXPORTED)
         writer = BoardHtml(
-            look.colours, scene.view.digits, look.px(size), look.px(min(max(size * 0.68, 12), 17)),
-            sharpness=2 if self.exported else self.devicePixelRatioF(),
-            width=self.text.maximumViewportSize().width(), linked=True,
+            scene.view.digits, size, sharpness=2 if self.exported else self.devicePixelRatioF(),
             foci=[] if self._pointed else list(filter(None, (scene.pointed, scene.view.chosen))),
             pointed=self._pointed.key if self._pointed else None, unfolded=scene.view.unfolded,
+            linked=True,
         )  # fmt: skip
-        html, font = writer.board(board), look.font(size, serif=True)
-        self._quantities = writer.quantities
-        if html != self._html or font != self.text.document().defaultFont():
-            self._html, scrolled = html, self.text.verticalScrollBar().value()
-            self.text.document().setDefaultFont(font)
-            self.text.setHtml(html)
-            self.text.verticalScrollBar().setValue(scrolled)
-            formulas = (to_plain(each.markup()) for each in board.formulas)
-            self.text.setAccessibleDescription("; ".join(formulas))
+        self._quantities = self.text.write(page, writer).quantities
+        formulas = (to_plain(each.markup()) for each in board.formulas)
+        self.text.setAccessibleDescription("; ".join(formulas))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.relax()
+    def spoken(self) -> str:
+        """Return the sentence and the lines that are on the board, as plain text."""
+        if not hasattr(self, "scene"):
+            return ""
+        with np.errstate(all="ignore"):
+            return in_words(board_in(self.scene, pointing=False), self.scene.view.digits)
+
+    def spare_height(self) -> int:
+        return min(-self.text.missing_height(), 0)
 
     def relax(self) -> None:
-        self._sizes.clear()
-        self._asked = None
+        self._sized_for = self._asked = None
         self.redraw()
 
     def copy_latex(self) -> None:
         QApplication.clipboard().setText(board_latex(board_in(self.scene), self.scene.view.digits))
-
-    def _offer(self, menu: QMenu) -> None:
-        add_switch(menu, _("Show all lines"), self._unfold, self.scene.view.unfolded)
-        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
 
     def _unfold(self) -> None:
         self.adjust(unfolded=not self.scene.view.unfolded)
@@ -217,7 +221,7 @@ class Blackboard(View[AnyFrame]):
 
     def _origin(self, quantity: Quantity) -> str:
         """Write a quantity's name, and the line that it came from."""
-        writer = BoardHtml(look.colours, self.scene.view.digits)
+        writer = BoardHtml(self.scene.view.digits)
         line = writer.statement(Statement([Worked(quantity)]))
         return f"<nobr>{escape(quantity.meaning)}</nobr><br><nobr>{line}</nobr>"
 

@@ -1,110 +1,192 @@
 """A board as rich text. Numbers are real text, and each links to the quantity that it is."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
-from itertools import chain
+from itertools import chain, groupby
 
-from gui.widgets.theme import SANS, Colours
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from gui.widgets.theme import SANS, SERIF, look
 from gui.widgets.typeset import formula_html
 from models.language import _
 from models.working import board as boards
 from models.working.board import Board, Fact, Fold, Line, Matrices, Note, Statement, Worked
+from models.working.breaking import BRACKET, NEW_FACT, RELATION, SUM, LineBreaker, Row, Word, joints
 from models.working.focus import Focus
 from models.working.markup import to_html, to_plain
 from models.working.printing import Formula, Piece
 from models.working.terms import Key, Matrix, Quantity
 from models.working.wrapping import wrapped
 
-FORMULA_SCALE = 1.12  # the typesetter's letters look smaller than the text's
+FORMULA_SCALE = 1.1  # the typesetter's letters look smaller than the text's
+INDENT = "\N{HAIR SPACE}"  # It is stretched to indent a row that continues a line.
+MARGIN = 10  # The table's cells leave this many pixels of the width unused.
+SPACE = "&nbsp;"  # Qt breaks no row: they are measured and broken beforehand.
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, pixels: int, bold: bool = False) -> float:
+    font = QFont(SERIF)
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=4096)
+def _markup_width(markup: str, pixels: int, bold: bool = False) -> float:
+    """Measure markup as Qt sets it, with subscripts and superscripts in two thirds of the size."""
+    parts = re.split(r"[_^]\{(.*?)\}", markup)
+    sizes = pixels, pixels * 2 // 3
+    return sum(_advance(to_plain(part), sizes[i % 2], bold) for i, part in enumerate(parts))
 
 
 @dataclass
 class BoardHtml:
-    colours: Colours
     digits: int
-    size: float = 16  # of the arithmetic, in pixels
-    aside_size: int = 12
+    size: int = 16  # of the arithmetic, before the look's scale
+    width: float = 1e4  # in pixels
     sharpness: float = 1
-    width: float = 1e4
     linked: bool = False
     foci: Sequence[Focus] = ()
     pointed: Key | None = None
     unfolded: bool = False
-    quantities: list[Quantity] = field(default_factory=list)  # the link "number:3" is the fourth
-    _folded: bool = False
+    # The rest is found out in writing. The link "number:3" leads to the fourth quantity.
+    quantities: list[Quantity] = field(default_factory=list, init=False)
+    firmest: int = field(default=NEW_FACT, init=False)  # No firmer bond than this was broken.
+    _folded: bool = field(default=False, init=False)
 
-    def board(self, board: Board) -> str:
-        rows = [_row(self.aside(board.caption))]
+    @property
+    def font(self) -> QFont:
+        return look.font(self.size, serif=True)
+
+    @property
+    def _pixels(self) -> int:
+        return look.px(self.size)
+
+    def board(self, board: Board, heading: str = "") -> str:
+        """Write a board, under a heading in rich text if there is one."""
+        rows = [_row(self._sans(heading, look.colours.ink, self.size))] if heading else []
+        rows += [_row(self.aside(board.caption))] if board.caption else []
         if board.formulas:
-            spaced = f'<div style="line-height:112%">{self.formulas(board.formulas)}</div>'
+            spaced = f'<div style="line-height:106%">{self.formulas(board.formulas)}</div>'
             rows.append(_row(spaced, 'align="center"'))
-        rows += map(self.line, board.lines)
+        for _kind, run in groupby(board.lines, type):
+            lines = list(run)
+            statements = [line for line in lines if isinstance(line, Statement)]
+            rows += self._block(statements) if statements else map(self._other, lines)
         if self._folded:
             remark = _("[ ] holds the sum of the terms that are not written out.")
             rows.append(_row(self.aside(remark)))
-        return f'<table width="100%" cellspacing="1" cellpadding="3">{"".join(rows)}</table>'
+        return f'<table width="100%" cellspacing="1" cellpadding="2">{"".join(rows)}</table>'
 
     def formulas(self, formulas: Sequence[Formula]) -> str:
-        style = self.size * FORMULA_SCALE, self.colours.ink, self.sharpness, self.width - 12
+        room = self.width - MARGIN
+        style = self._pixels * FORMULA_SCALE, look.colours.ink, self.sharpness, room
         pictures = (formula_html(each.latex, to_plain(each.markup()), *style) for each in formulas)
         return " &nbsp; &nbsp; ".join(pictures)
 
     def aside(self, text: str) -> str:
-        families = ",".join(f"'{family}'" for family in SANS)
-        style = f"color:{self.colours.muted}; font-family:{families}; font-size:{self.aside_size}px"
-        return f'<span style="{style}">{escape(text)}</span>'
+        return self._sans(escape(text), look.colours.muted, min(max(self.size * 0.68, 12), 17))
 
-    def line(self, line: Line) -> str:
-        c = self.colours
-        if isinstance(line, Note):
-            return _row(self.aside(line.text))
+    def _sans(self, html: str, colour: str, size: float) -> str:
+        families = ",".join(f"'{family}'" for family in SANS)
+        style = f"color:{colour}; font-family:{families}; font-size:{look.px(size)}px"
+        return f'<span style="{style}">{html}</span>'
+
+    def _other(self, line: Line) -> str:
+        if isinstance(line, Matrices):
+            return _row(self._matrices(line), 'align="center"')
         if isinstance(line, Fold):
             arrow = "▴" if self.unfolded else "▸"
             return _row(self._link("fold:", self.aside(f"{arrow} {line.text}")))
-        if isinstance(line, Matrices):
-            return _row(self._matrices(line), 'align="center"')
-        source = any(isinstance(f, Worked) and f.quantity.key == self.pointed for f in line.facts)
-        pointed = source or line.focus in self.foci
-        fill = c.line if pointed else c.accent_soft if line.marked else None
-        return _row(self.statement(line), f'bgcolor="{fill}"' if fill else "")
+        assert isinstance(line, Note)
+        return _row(self.aside(line.text))
+
+    def _block(self, statements: Sequence[Statement]) -> Iterator[str]:
+        """Write statements that follow each other, with their signs one under the other."""
+        space, hang = _advance(" ", self._pixels), _advance("= ", self._pixels)
+        breaker, c = LineBreaker(self.width - MARGIN, space, hang), look.colours
+        set_out = breaker.rows([self._words(line) for line in statements])
+        for line, rows in zip(statements, set_out, strict=True):
+            if not all(isinstance(fact, str) for fact in line.facts):
+                self.firmest = max([self.firmest, *(row.words[0].bond for row in rows[1:])])
+            own = [fact.quantity.key for fact in line.facts if isinstance(fact, Worked)]
+            pointed = self.pointed in own or line.focus in self.foci
+            fill = c.line if pointed else c.accent_soft if line.marked else None
+            yield _row(self._rows(rows), f'bgcolor="{fill}"' if fill else "")
+
+    def _rows(self, rows: Sequence[Row]) -> str:
+        html = f'<div style="margin-left:0; text-indent:{rows[0].indent:.0f}px">'
+        for number, row in enumerate(rows):
+            if number:
+                stretch = max(row.indent - _advance(INDENT, self._pixels), 0)
+                style = f"white-space:pre; letter-spacing:{stretch:.0f}px"
+                html += f'<br><span style="{style}">{INDENT}</span>'
+            html += SPACE.join(word.text for word in row.words)
+        return html + "</div>"
 
     def statement(self, line: Statement) -> str:
-        target = f"{line.focus.kind}:{line.focus.index}" if line.focus else ""
-        html = ""
-        for fact in line.facts:
-            html += self._fact(fact, target, line.marked)
-            html += " " if isinstance(fact, str) and fact.endswith(":") else ",&nbsp; "
-        return html.removesuffix(",&nbsp; ")
+        """Write one statement to stand in running text, which may break between its terms."""
+        words = self._words(line)
+        return "".join((SPACE if w.bond > SUM else " ") + w.text for w in words).strip()
 
-    def _fact(self, fact: Fact, target: str, marked: bool) -> str:
+    def _words(self, line: Statement) -> list[Word]:
+        target = f"{line.focus.kind}:{line.focus.index}" if line.focus else ""
+        words: list[Word] = []
+
+        def extend(html: str, width: float) -> None:
+            words[-1] = words[-1]._replace(
+                text=words[-1].text + html, width=words[-1].width + width
+            )
+
+        named = False  # The fact before was a name, such as "#1:".
+        for fact in line.facts:
+            if words and not named:
+                extend(f",{SPACE}", _advance(", ", self._pixels))
+            words.append(Word("", 0, RELATION if named else NEW_FACT))
+            for bond, text, html, width in self._parts(fact, target, line.marked):
+                if bond is None:
+                    extend(html, width)
+                else:
+                    words.append(Word(html, width, bond, bond == RELATION and text in ("=", "≈")))
+            named = isinstance(fact, str) and fact.endswith(":")
+        return words
+
+    def _parts(
+        self, fact: Fact, target: str, marked: bool
+    ) -> Iterator[tuple[int | None, str, str, float]]:
+        """Yield each part's bond, its first sign, its rich text and its width."""
         if isinstance(fact, str):
-            return self._link(target, escape(fact))
-        html = ""
-        for piece in boards.pieces(fact, self.digits):
+            for i, word in enumerate(fact.split(" ")):
+                html = self._link(target, escape(word))
+                yield RELATION if i else None, "", html, _advance(word, self._pixels)
+            return
+        pieces = boards.pieces(fact, self.digits)
+        for piece, parts in zip(pieces, joints([each.markup for each in pieces]), strict=True):
             self._folded |= piece.markup == "[" or piece.markup.endswith(" [")
-            own = self._piece(piece, target)
-            if isinstance(fact, Worked) and piece.source is fact.quantity:
-                own = f"<b>{self._piece(piece, target, self.colours.accent if marked else '')}</b>"
-            html += own
-        return html
+            result = isinstance(fact, Worked) and piece.source is fact.quantity
+            colour = look.colours.accent if marked and result else ""
+            for bond, markup in parts:
+                html = self._piece(Piece(markup, piece.source), target, colour)
+                width = _markup_width(markup, self._pixels, result)
+                yield bond, markup[:1], f"<b>{html}</b>" if result else html, width
 
     def _piece(self, piece: Piece, target: str = "", colour: str = "") -> str:
-        # Lines break before a plus, minus or equals sign, and after a comma: not within a term.
-        html = to_html(piece.markup).replace(" ", "&nbsp;").replace(",&nbsp;", ", ")
-        for sign in "+−=≈(":
-            html = html.replace(f"&nbsp;{sign}&nbsp;", f" {sign}&nbsp;")
+        html = to_html(piece.markup).replace(" ", SPACE)
         if isinstance(piece.source, Quantity):
             target = f"number:{len(self.quantities)}"
             self.quantities.append(piece.source)
             if piece.source.key == self.pointed:
-                html, colour = f"<u>{html}</u>", self.colours.accent
+                html, colour = f"<u>{html}</u>", look.colours.accent
         return self._link(target, html, colour)
 
     def _link(self, target: str, html: str, colour: str = "") -> str:
         if not (self.linked and target and html):
             return f'<span style="color:{colour}">{html}</span>' if colour else html
-        style = f"color:{colour or self.colours.ink}; text-decoration:none"
+        style = f"color:{colour or look.colours.ink}; text-decoration:none"
         return f'<a href="{target}" style="{style}">{html}</a>'
 
     def _matrices(self, line: Matrices) -> str:
@@ -116,10 +198,14 @@ class BoardHtml:
                 if piece.markup in (" = ", " ≈ ") and len(sides[-1]) > 2:
                     sides.append([])
                 sides[-1].append(piece)
-        html = ""
-        for row in wrapped(sides, lambda side: sum(map(self._width, side)), self.width):
+        html, room = "", self.width - MARGIN
+        measured = [(side, sum(map(self._width, side))) for side in sides]
+        if any(width > room for _side, width in measured):
+            self.firmest = max(self.firmest, SUM + BRACKET)
+        for number, row in enumerate(wrapped(measured, lambda each: each[1], room)):
+            self.firmest = max(self.firmest, RELATION if number else NEW_FACT)
             html += '<table align="center" cellspacing="0" cellpadding="1"><tr>'
-            for piece in chain(*row):
+            for piece in chain(*(side for side, _width in row)):
                 own = piece.source
                 cell = self._matrix(own) if isinstance(own, Matrix) else self._piece(piece)
                 html += f'<td valign="middle" style="white-space:pre">{cell}</td>'
@@ -127,15 +213,15 @@ class BoardHtml:
         return html
 
     def _width(self, piece: Piece) -> float:
-        """Estimate a piece's width in pixels."""
+        """Return a piece's width in pixels, with the padding of its cell."""
         if not isinstance(piece.source, Matrix):
-            return len(to_plain(piece.markup)) * self.size * 0.55
+            return _markup_width(piece.markup, self._pixels) + 2
         columns = zip(*boards.cells(piece.source, self.digits), strict=True)
-        widths = (max(self._width(cell) for cell, _active in each) for each in columns)
-        return self.size + sum(width + self.size / 2 for width in widths)
+        widths = (max(self._width(cell.piece) for cell in each) for each in columns)
+        return 14 + sum(width + 2 * (self._pixels // 4) for width in widths)
 
     def _matrix(self, matrix: Matrix) -> str:
-        rows, stroke, lines = boards.cells(matrix, self.digits), f"1px solid {self.colours.ink}", []
+        rows, stroke, lines = boards.cells(matrix, self.digits), f"1px solid {look.colours.ink}", []
         for number, row in enumerate(rows):
             ends = [side for side, end in (("top", 0), ("bottom", len(rows) - 1)) if number == end]
             left, right = (
@@ -143,10 +229,10 @@ class BoardHtml:
                 for outer in ("left", "right")
             )
             inner = "".join(
-                f'<td align="right" style="white-space:nowrap; padding:0 {self.size / 4:.0f}px"'
-                + (f' bgcolor="{self.colours.accent_soft}">' if active else ">")
+                f'<td align="right" style="white-space:nowrap; padding:0 {self._pixels // 4}px"'
+                + (f' bgcolor="{look.colours.accent_soft}">' if active else ">")
                 + f"{self._piece(piece)}</td>"
-                for piece, active in row
+                for piece, active, _exact in row
             )
             bracket = '<td style="font-size:4px; padding:1px; {}">&nbsp;</td>'
             lines.append(f"<tr>{bracket.format(left)}{inner}{bracket.format(right)}</tr>")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from gui.widgets.controls import button, label
-from gui.widgets.grid import Grid
+from gui.widgets.grid import Grid, PointAligner
 from gui.workbench.session import Session
 from models.errors import InputError
 from models.language import _
@@ -99,7 +99,7 @@ class TypingGrid(Grid):
             self.move_on(self.currentIndex().row(), self.currentIndex().column())
 
 
-class _Delegate(QStyledItemDelegate):
+class _Delegate(PointAligner):
     """Several numbers that are pasted into a cell's editor go into the table."""
 
     pasted = Signal()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QTextBrowser, QWidget
 
 from gui.widgets.controls import column, on_delete_key
-from gui.widgets.grid import Cell, Content, Grid
+from gui.widgets.grid import Cell, Content, Grid, column_width
 from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.widgets.view import View
@@ -20,7 +20,7 @@ from models.homework import checking
 from models.homework.checking import MOST_ROWS, Mark, Marking, Place
 from models.homework.feedback import MEANINGS, SIGNS, marking_html
 from models.homework.student_step import Typed
-from models.homework.table import Layout, cell_text, place
+from models.homework.table import Layout, place, table_entry
 from models.language import _
 from models.run.experiment import Experiment
 from models.run.snapshot import Answers
@@ -29,6 +29,7 @@ from models.run.working import Column
 from models.tables.matrices import Block, check_spelling, pasted_cells, typed_matrix
 from models.tables.numbers import typed_number
 from models.working.board import equation
+from models.working.columns import tabulated
 from models.working.markup import to_heading
 from models.working.terms import Quantity
 
@@ -41,7 +42,7 @@ def fit_columns(grid: Grid, rows: Sequence[Sequence[str]], is_large: bool) -> No
     texts = [{title, *(row[i] for row in rows if i < len(row))} for i, title in enumerate(titles)]
     for size in (18, 16, 14, 13, 12) if is_large else (12,):
         metrics = QFontMetrics(look.font(size, bold=True))
-        widths = [max(map(metrics.horizontalAdvance, each)) + look.px(13) for each in texts]
+        widths = [column_width(each, metrics) + look.px(13) for each in texts]
         if sum(widths) <= room:
             break
     grid.set_type(look.px(size * 1.8), size)
@@ -67,12 +68,14 @@ class MarkedTable:
         layout, marking = Layout.of(learner), checking.check(experiment, answers)
         last = max((step for step, _label in answers), default=0) + SPARE_ROWS
         steps = min(learner.clock.epoch(max(last, 8)) * learner.clock.per_epoch, MOST_ROWS)
-        givens = [layout.text_row(None, digits)]
+        givens = [layout.entries(None, digits)]
         for working in checking.all_workings(learner, steps):
-            cells = [cell_text(working.item(c), digits) if c.given else "" for c in layout.columns]
+            cells = [
+                table_entry(working.item(c), digits) if c.given else "" for c in layout.columns
+            ]
             givens.append([*map(str, place(working)), *cells])
         book = checking.other_textbook(experiment, answers) if marking.mistakes else None
-        return cls(layout, givens, marking, book)
+        return cls(layout, tabulated(givens), marking, book)
 
 
 class AnswerGrid(Grid):
@@ -160,7 +163,7 @@ class CheckSheet(QWidget):
 
     def _worked(self, quantity: Quantity, digits: int) -> str:
         digits = max(digits, self._owner.scene.view.digits)
-        writer = BoardHtml(look.colours, digits, look.px(15), sharpness=self.devicePixelRatioF())
+        writer = BoardHtml(digits)
         return writer.statement(equation(quantity, marked=True))
 
     def _write(self, cells: Mapping[tuple[int, int], str]) -> None:

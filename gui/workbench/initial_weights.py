@@ -16,7 +16,7 @@ from models.numeric import Floats
 from models.run.declarations import Weights
 from models.run.experiment import Experiment
 from models.tables.matrices import Block, named_parts
-from models.working.digits import marked
+from models.working.columns import ColumnFormat
 
 TYPED = "typed"
 MOST_ROWS = 6  # in sight at once
@@ -69,11 +69,12 @@ class InitialWeights(Cells):
         self.kind.offer(self._options, initial if isinstance(initial, str) else TYPED)
         layout = experiment.settings.weight_grid(experiment.data)
         weights = layout.shown(start)
+        write = ColumnFormat.of(weights[layout.cells >= 0])
 
         def cell(row: int, column: int) -> Cell:
             if layout.cells[row, column] < 0:
                 return Cell(fill=look.colours.window)
-            return Cell(marked(weights[row, column]), f"{weights[row, column]:.12g}")
+            return Cell(write(weights[row, column]), f"{weights[row, column]:.12g}")
 
         content = Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)
         self.grid.show_content(content)

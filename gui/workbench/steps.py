@@ -6,7 +6,7 @@ from itertools import chain
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content, Grid
@@ -14,7 +14,7 @@ from gui.widgets.job import Job
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from gui.widgets.view import View
-from gui.workbench.blackboard import add_switch, more_button
+from gui.workbench.blackboard import add_switch, options_button
 from gui.workbench.check_sheet import CheckSheet, fit_columns
 from models.errors import InputError
 from models.export.latex import table_latex
@@ -26,6 +26,7 @@ from models.run.clock import START, Position
 from models.run.experiment import Experiment
 from models.run.learner import State
 from models.run.timeline import AnyFrame
+from models.working.columns import ColumnFormat, formats_of, written
 from models.working.markup import to_heading
 
 MOST_ROWS = 2**21  # of a longer run, the latest steps are listed
@@ -52,7 +53,11 @@ class Steps(View[AnyFrame]):
         self.check.setCheckable(True)
         help = _("Copy the table, or the selected cells, for a spreadsheet.")
         self._copy = button(_("Copy"), self.copy, help, "tool")
-        more = more_button(self, self._offer)
+        more = options_button(self, _("Digits, and copying as LaTeX"))
+        self.options = menu = more.menu()
+        text = _("Only the steps that update")
+        self._only = add_switch(menu, text, self._switch_rows, lambda: self.scene.view.updates_only)
+        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
         self._bar = boxed(row(self.check, self.sheet.weights_only, None, self._copy, more))
         self._remark = label(style="muted", wrap=True)
         self.setLayout(column(self._bar, self.grid, self.sheet, self._remark, spacing=3))
@@ -70,6 +75,7 @@ class Steps(View[AnyFrame]):
         checking = bool(scene.view.checking) and checkable
         self.alone = checking  # the other views would give the answers away
         self._bar.setVisible(self.is_large and self.interactive)
+        self._only.setVisible(self._has_idle_steps and not checking)
         self.check.setVisible(checkable)
         self.check.setChecked(checking)
         self.setFocusProxy(self.sheet.grid if checking else self.grid)
@@ -125,10 +131,12 @@ class Steps(View[AnyFrame]):
                 last = min(self._row_job.latest or 0, last)  # a little behind, but not blank
         self._first = max(last + 1 - MOST_ROWS, 0)
         titles = [*rows.layout.places, *(to_heading(c.title) for c in rows.layout.columns)]
-        cell = partial(self._cell, rows, frame)
+        in_sight = list(filter(None, (rows.get(number, frame) for number in wanted)))
+        formats = formats_of([[""] * len(titles), *in_sight])
+        cell = partial(self._cell, rows, frame, formats)
         self.grid.show_content(Content(last + 1 - self._first, titles, cell=cell))
-        samples = filter(None, (rows.get(number, frame) for number in (0, *wanted[-8:])))
-        fit_columns(self.grid, [*samples, [str(frame.position.step)]], self.is_large)
+        texts = [list(map(written, entries, formats)) for entries in in_sight]
+        fit_columns(self.grid, [*texts, [str(frame.position.step)]], self.is_large)
         if follow:
             self._followed = (rows, frame.position) if last == rows.last(frame) else None
             self.grid.scrollToBottom()
@@ -136,21 +144,24 @@ class Steps(View[AnyFrame]):
             newest = len(rows.layout.places) + max(found, default=0)
             self.grid.scrollTo(self.grid.model().index(last - self._first, newest))
 
-    def _cell(self, rows: Rows, frame: AnyFrame, number: int, index: int) -> Cell:
-        if not (texts := rows.get(self._first + number, frame)):
+    def _cell(
+        self, rows: Rows, frame: AnyFrame, formats: list[ColumnFormat], number: int, index: int
+    ) -> Cell:
+        if not (entries := rows.get(self._first + number, frame)):
             return Cell()
-        c, step, places = look.colours, int(texts[0]), len(rows.layout.places)
+        text = written(entries[index], formats[index])
+        c, step, places = look.colours, int(str(entries[0])), len(rows.layout.places)
         now, clock = step == frame.position.step, frame.learner.clock
         fill = c.accent_soft if now and step else c.window if clock.epoch(step) % 2 == 0 else None
         if index < places:
             opens_epoch = index == 1 and clock.turn(step) == 1
-            return Cell(texts[index], colour=c.muted, fill=fill, bold=opens_epoch)
+            return Cell(text, colour=c.muted, fill=fill, bold=opens_epoch)
         own = rows.layout.columns[index - places]
         if now and step and not frame.reached(own.phase):
             return Cell(fill=fill)
         found = now and own.phase == frame.phase and not own.given
         colour = c.accent if found else c.muted if own.given else None
-        return Cell(texts[index], colour=colour, fill=fill, tip=own.name, bold=found)
+        return Cell(text, colour=colour, fill=fill, tip=own.name, bold=found)
 
     def overflow(self) -> int:
         grid = self.sheet.grid if self.sheet.isVisible() else self.grid
@@ -209,12 +220,8 @@ class Steps(View[AnyFrame]):
         except Cancelled:
             pass
 
-    def _offer(self, menu: QMenu) -> None:
-        if self._has_idle_steps and not self.alone:
-            only = self.scene.view.updates_only
-            switch = partial(self.adjust, updates_only=not only)
-            add_switch(menu, _("Only the steps that update"), switch, only)
-        menu.addAction(_("Copy as LaTeX"), self.copy_latex)
+    def _switch_rows(self) -> None:
+        self.adjust(updates_only=not self.scene.view.updates_only)
 
     def _toggle_checking(self) -> None:
         self.adjust(checking="" if self.scene.view.checking else "all")

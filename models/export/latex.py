@@ -12,6 +12,7 @@ from models.run.experiment import Experiment
 from models.run.worksheet import given
 from models.working import board as boards
 from models.working.board import Board, Line, Matrices, Note, Statement
+from models.working.columns import Entry, tabulated
 from models.working.digits import DIGITS
 from models.working.markup import indexed, to_latex
 from models.working.printing import Formula, Piece, joined
@@ -55,7 +56,7 @@ def _matrices(shown: Matrix | Formula, digits: int) -> str:
         if not isinstance(piece.source, Matrix):
             return to_latex(piece.markup)
         cells = boards.cells(piece.source, digits)
-        rows = (" & ".join(written(cell) for cell, _active in row) for row in cells)
+        rows = (" & ".join(written(cell.piece) for cell in row) for row in cells)
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
 
     return " ".join(map(written, boards.matrix_pieces(shown, digits)))
@@ -67,16 +68,20 @@ def table_latex(
     """Write the columns of the Steps view, with a line after each epoch."""
     learner = experiment.learner()
     layout, tables = Layout.of(learner), []
-    rows: list[tuple[list[str], list[str], str]] = []  # each one's place, values and line ending
+    entries, endings = list[list[Entry]](), list[str]()
     names, titles = list(map(text, layout.places)), [_math(c.title) for c in layout.columns]
     listed = workings(learner, learner.start(), steps, updates_only)
     for working, following in pairwise(chain([None], listed, [None])):
-        ROWS.check(len(rows))
-        texts = layout.text_row(working, digits)
-        values = [_math(each.replace("{", "⦃").replace("}", "⦄")) for each in texts[len(names) :]]
+        ROWS.check(len(entries))
+        entries.append(layout.entries(working, digits))
         step, epoch = working.step if working else 0, learner.clock.epoch
         ruled = not step or epoch(following.step if following else step + 1) > epoch(step)
-        rows.append((texts[: len(names)], values, r" \\ \hline" if ruled else r" \\"))
+        endings.append(r" \\ \hline" if ruled else r" \\")
+    rows: list[tuple[list[str], list[str], str]] = []  # each one's place, values and line ending
+    for top in range(0, len(entries), ROWS_DOWN):  # Each page's columns have their own precision.
+        for texts in tabulated(entries[top : top + ROWS_DOWN]):
+            marked_up = (each.replace("{", "⦃").replace("}", "⦄") for each in texts[len(names) :])
+            rows.append((texts[: len(names)], list(map(_math, marked_up)), endings[len(rows)]))
     columns = zip(titles, *(values for _where, values, _end in rows), strict=True)
     widths = [max(map(_width, column)) + 3 for column in columns]
     bands = wrapped(range(len(titles)), widths.__getitem__, SIGNS_ACROSS)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 
-from models.homework.table import cell_text, set_text
+from models.homework.table import set_text
 from models.run.working import AnyWorking, Column
 from models.working import terms
 from models.working.board import Members
@@ -40,7 +40,10 @@ def _result(quantity: Quantity, places: int) -> tuple[str, str]:
 
 
 def answer(item: Quantity | Members, places: int) -> str:
-    return cell_text(item, places, _result)
+    """Write a value for a table, with ≈ in front if it is rounded."""
+    return (
+        set_text(item) if isinstance(item, Members) else "".join(_result(item, places)).lstrip("=")
+    )
 
 
 def _cut(term: Term, places: int) -> Term:

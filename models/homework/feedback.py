@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from html import escape
-from itertools import groupby
 
 from models.homework.checking import Mark, Marking
 from models.homework.questions import Judgement, Question
@@ -12,7 +11,7 @@ from models.language import N_, _, ngettext
 from models.run.settings import NOTATION
 from models.run.snapshot import Answers
 from models.tables.numbers import typed_number
-from models.working.board import pieces
+from models.working.board import Board, Math, Statement, pieces
 from models.working.digits import DIGITS, digits_to_tell, number, relation
 from models.working.markup import to_html
 from models.working.printing import Formula, joined
@@ -32,39 +31,41 @@ def question_html(question: Question) -> str:
         prompt = _("Which of the samples #1 to #{last} are wrong? Type their numbers, or “none”.")
         prompt = escape(prompt.format(last=question.members.among[-1]))
     else:
-        symbols = ", ".join(to_html(each.symbol) for each in question.asked)
+        symbols = ", ".join(_unbroken(each.symbol) for each in question.asked)
         prompt = escape(_("Work out {symbols}.")).format(symbols=symbols)
     alone = len(question.asked) == 1 and not question.members
     hints = [question.asked[0].meaning] if alone else []
     if question.answer_digits > DIGITS:
         hints.append(_("give {count} digits").format(count=question.answer_digits))
     hint = f" ({escape('; '.join(hints))})" if hints else ""
-    return f"<b>{prompt}</b>{hint}<br>{givens_html(question)}"
+    return f"<b>{prompt}</b>{hint}"
 
 
-def givens_html(question: Question) -> str:
-    """Write the rule, and the numbers that go into it."""
+def givens_board(question: Question) -> Board:
+    """Return the rule, and the numbers that go into it."""
     first = question.asked[0]
     ruled = [question.working.quantity(("output", ("k",))) if question.members else first]
     if first.key[0] in ("new weight", "gradient") and question.working.is_bias(first):
         ruled += question.asked[1:2]  # the bias's input is not written
-    rules = ", &nbsp; ".join(to_html(Formula.of(each).markup()) for each in ruled)
-    digits, groups = question.digits, []
+    digits = question.digits
 
-    def fact(given: Quantity) -> str:
+    def fact(given: Quantity) -> Math:
         value = f"{relation(given.value, digits=digits)} {number(given.value, digits)}"
-        return f"<nobr>{to_html(f'{given.symbol} {value}')}</nobr>"
+        return Math(f"{given.symbol} {value}")
 
-    for _name, givens in groupby(question.givens, lambda given: given.group.name):
-        groups.append(", ".join(map(fact, givens)))
-    return f"{rules}<br>{'; &nbsp;'.join(groups)}"
+    givens = [Statement(list(map(fact, question.givens)))]
+    return Board("", list(map(Formula.of, ruled)), givens if question.givens else [])
+
+
+def _unbroken(markup: str) -> str:
+    return f'<span style="white-space:nowrap">{to_html(markup)}</span>'
 
 
 def answer_html(question: Question, text: str, judgement: Judgement | None) -> str:
     """Reply to a typed answer. Without a judgement, the answer is only revealed."""
     missed = judgement.wrong if judgement else ()
     facts = [question.members] if question.members else missed or question.asked
-    answer = ", ".join(to_html(joined(pieces(fact, DIGITS))) for fact in facts)
+    answer = ", ".join(_unbroken(joined(pieces(fact, DIGITS))) for fact in facts)
     if judgement is None:
         return answer
     if not missed:

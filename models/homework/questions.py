@@ -1,6 +1,7 @@
 """What the quiz asks before a phase is shown: a value is hidden, and all its operands are given."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from models.tables.numbers import typed_numbers
 from models.working import terms
 from models.working.board import BoardOptions, Members
 from models.working.digits import DIGITS, digits_to_tell
-from models.working.printing import digits_for, is_long_sum, work_out
+from models.working.printing import digits_for, has_tiny_change, is_long_sum, work_out
 from models.working.terms import Quantity, Term
 
 MOST_GIVEN = 20  # numbers
@@ -50,6 +51,14 @@ class Question:
         """Return the digits of an answer: three, or enough to show that a weight has moved."""
         return max(map(digits_for, self.asked))
 
+    def may_start(self, text: str) -> bool:
+        """Return whether an answer can start with this text, which ends in a letter or a point."""
+        names = self.working.label_values() if self.asked[0].group.name == "output" else {}
+        if not self.members and any(name.startswith(text.strip().casefold()) for name in names):
+            return True
+        whole = self.members or self.asked[0].group.spelled  # It may yet be written as 1.0.
+        return bool(re.search(r"(?<![\d.])\d+\.$" if whole else r"(?<![\d.])\d*\.$", text))
+
     def judge(self, text: str) -> Judgement | None:
         """Judge a typed answer. Return None if the text is no answer to this question at all."""
         if (values := self._read(text)) is None:
@@ -82,7 +91,8 @@ def _is_right(typed: float, quantity: Quantity) -> bool:
         return True
     if quantity.group.spelled or math.isclose(float(f"{answer:.3g}"), answer, rel_tol=1e-11):
         return False
-    if old and abs(typed - answer) >= abs(typed - old.value) and answer != old.value:
+    moved = old and answer != old.value and not has_tiny_change(quantity)
+    if old and moved and abs(typed - answer) >= abs(typed - old.value):
         return False  # it does not show the change
     two_decimals = abs(answer) >= 0.1 and typed == round(answer, 2)
     return two_decimals or abs(typed - answer) <= Precision(300, DIGITS).unit(answer)
@@ -97,6 +107,7 @@ def questions(frame: AnyFrame) -> list[Question]:
             each = [asked.member(k) for k in range(asked.count)]
             found.append(Question(working, each, _givens(each, "output")[:MOST_GIVEN], asked))
             continue
+        asked = _as_changes(asked, working)
         for count in range(min(len(asked), MOST_ASKED), 0, -1):
             givens = _givens(asked[:count])
             finite = all(np.isfinite(each.value) for each in (*givens, *asked[:count]))
@@ -104,6 +115,14 @@ def questions(frame: AnyFrame) -> list[Question]:
                 found.append(Question(working, asked[:count], givens))
                 break
     return found
+
+
+def _as_changes(asked: Sequence[Quantity], working: AnyWorking) -> Sequence[Quantity]:
+    """Ask for the changes instead of the new weights, if one is too tiny to show in its weight."""
+    added_to = "moved weight" if working.has("moved weight") else "new weight"
+    if any(each.group.name == added_to and has_tiny_change(each) for each in asked):
+        return [working.quantity(("change", each.index)) for each in asked]
+    return asked
 
 
 def _givens(asked: Sequence[Quantity], hidden: str = "") -> list[Quantity]:

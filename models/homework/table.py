@@ -1,6 +1,6 @@
 """The table that homework asks for: a row for each step, read from its working."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, islice
@@ -14,11 +14,11 @@ from models.run.learner import AnyLearner, State
 from models.run.timeline import AnyFrame
 from models.run.working import AnyWorking, Column
 from models.working.board import Members
-from models.working.printing import spelled
+from models.working.columns import Entry
+from models.working.printing import entry_of
 from models.working.terms import Quantity
 
 MOST_KEPT = 500  # rows
-Speller = Callable[[Quantity, int], tuple[str, str]]  # gives = or ≈, and the number
 
 
 def row_number(state: State, updates_only: bool) -> int:
@@ -67,9 +67,8 @@ def set_text(members: Members) -> str:
     return "{" + ", ".join(map(str, members.numbers)) + "}"
 
 
-def cell_text(item: Quantity | Members, digits: int, spell: Speller = spelled) -> str:
-    """Write a value for a table, with ≈ in front if it is rounded."""
-    return set_text(item) if isinstance(item, Members) else "".join(spell(item, digits)).lstrip("=")
+def table_entry(item: Quantity | Members, digits: int) -> Entry:
+    return set_text(item) if isinstance(item, Members) else entry_of(item, digits)
 
 
 @dataclass(frozen=True)
@@ -95,11 +94,11 @@ class Layout:
         """Return the titles of the first columns, which say where in the run a row is."""
         return [_("step"), _("epoch"), _("sample")][: 3 if self.first.single else 2]
 
-    def text_row(self, working: AnyWorking | None, digits: int) -> list[str]:
-        """Return a step's place and values as they are shown. None stands for row 0."""
+    def entries(self, working: AnyWorking | None, digits: int) -> list[Entry]:
+        """Return a step's place and values, to be written by column. None stands for row 0."""
         where = map(str, place(working)) if working else ["0", "", ""][: len(self.places)]
         items = map(working.item, self.columns) if working else self._initial()
-        return [*where, *(cell_text(each, digits) if each else "" for each in items)]
+        return [*where, *(table_entry(each, digits) if each else "" for each in items)]
 
     def value_row(self, working: AnyWorking | None) -> list[float | str | None]:
         """Return a step's place and unrounded values. None stands for row 0, and for a blank."""
@@ -126,27 +125,27 @@ class Layout:
 
 
 class Rows:
-    """The rows of a run as text, numbered from row 0. The latest that were asked for are kept."""
+    """The rows of a run, numbered from row 0. The latest that were asked for are kept."""
 
     def __init__(self, learner: AnyLearner, digits: int, updates_only: bool = False) -> None:
         self.learner, self.digits, self.updates_only = learner, digits, updates_only
         self.layout = Layout.of(learner)
-        self._start = self.layout.text_row(None, digits)
-        self._made: dict[int, list[str]] = {}
+        self._start = self.layout.entries(None, digits)
+        self._made: dict[int, list[Entry]] = {}
         self._state: State = learner.start()
-        self._begun: tuple[int, list[str]] = 0, []  # the latest step that was listed half done
+        self._begun: tuple[int, list[Entry]] = 0, []  # the latest step that was listed half done
 
     def last(self, frame: AnyFrame) -> int:
         """Return the number of a frame's last row. A step under way is always listed."""
         under_way = int(frame.position.step > frame.state.step)
         return row_number(frame.state, self.updates_only) + under_way
 
-    def get(self, number: int, frame: AnyFrame | None = None) -> list[str] | None:
+    def get(self, number: int, frame: AnyFrame | None = None) -> list[Entry] | None:
         """Return a row if it has been made, or if it is the step that `frame` is in."""
         if frame and self.updates_only and number > row_number(frame.state, True):
             if self._begun[0] != frame.position.step:
-                texts = self.layout.text_row(working_of(frame), self.digits)
-                self._begun = frame.position.step, texts
+                entries = self.layout.entries(working_of(frame), self.digits)
+                self._begun = frame.position.step, entries
             return self._begun[1]
         return self._made.get(number) if number else self._start
 
@@ -155,7 +154,7 @@ class Rows:
         missing = [number for number in numbers if self.get(number) is None]
         for working in self._between(missing[0], missing[-1], known) if missing else ():
             number = row_number(working.before, self.updates_only) + 1
-            self._made[number] = self.layout.text_row(working, self.digits)
+            self._made[number] = self.layout.entries(working, self.digits)
             self._state = working.before
             if len(self._made) > MOST_KEPT:
                 del self._made[next(each for each in self._made if each not in numbers)]

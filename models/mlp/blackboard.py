@@ -9,13 +9,16 @@ import numpy as np
 from models.language import _
 from models.mlp.terms import MlpTerms
 from models.mlp.units import Unit
+from models.numeric import Floats
 from models.run.timeline import AnyFrame
 from models.working.board import (
     Board,
     BoardOptions,
+    Fact,
     Line,
     Math,
     Matrices,
+    Note,
     Statement,
     Vector,
     Worked,
@@ -72,18 +75,21 @@ class MlpBlackboard(MlpTerms):
         outputs = [self.output(self.k, n, self.formula_index(n)) for n in sorted({0, self.last})]
         return [Formula.of(each) for each in (self.sum(self.k, 0, self.formula_index(0)), *outputs)]
 
-    def _start(self, options: BoardOptions, k: int) -> Board:
+    def _weight_lines(self, group: QuantityGroup, options: BoardOptions) -> list[Line]:
         def line(unit: Unit) -> Line:
             symbol = f"{indexed(self.symbols.weight)}({unit.symbol})"
-            weights, order = partial(self.weight, unit.layer, unit.row), unit.inputs.order
+            weights, order = partial(group, unit.layer, unit.row), unit.inputs.order
             if unit.inputs.bias_symbol:
                 vector = Vector(symbol, weights, [i for i in order if i])
                 return Statement([vector, weights(0)], focus=Focus("node", unit.number))
             return Statement([Vector(symbol, weights, order)], focus=Focus("node", unit.number))
 
-        lines = self._unit_lines(options, line)
         if options.matrix:
-            lines = [Matrices([self._layer(self.weight, n, options)]) for n in range(self.last + 1)]
+            return [Matrices([self._layer(group, n, options)]) for n in range(self.last + 1)]
+        return self._unit_lines(options, line)
+
+    def _start(self, options: BoardOptions, k: int) -> Board:
+        lines = self._weight_lines(self.weight, options)
         caption = _("Each unit is like a perceptron whose inputs are the layer before.")
         if not self.last:
             caption = _("There is no hidden layer. Each output unit is like a perceptron.")
@@ -178,6 +184,38 @@ class MlpBlackboard(MlpTerms):
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
+
+    def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
+        """List the outputs against the targets, the worst first if not all have room."""
+        learner, wrong = self.learner, frame.metrics.wrong
+        outputs = frame.metrics.outputs[-1]
+        sides = {self.symbols.output: outputs, self.symbols.target: learner.targets}
+
+        def fact(k: int, letter: str, values: Floats) -> Fact:
+            meaning = learner.data.sample_name(k)
+            group = QuantityGroup(
+                f"final {letter} {k}", lambda j: indexed(letter), meaning, values[k]
+            )
+            count = values.shape[1]
+            return group(0) if count == 1 else Vector(indexed(letter), group, range(count))
+
+        def line(k: int) -> Line:
+            facts = [fact(k, *side) for side in sides.items()]
+            facts += [] if wrong is None else [_("wrong") if wrong[k] else _("right")]
+            missed = wrong is not None and bool(wrong[k])
+            return Statement(
+                [f"{learner.data.sample_name(k)}:", *facts], missed, Focus("sample", k)
+            )
+
+        ranked = np.argsort(-np.abs(outputs - learner.targets).max(axis=1), kind="stable")
+        heading = _("The outputs against the targets")
+        if learner.settings.scales_targets:
+            heading = _("The outputs against the scaled targets")
+        pointed = options.focused("sample", len(ranked))
+        lines = [Note(heading), *options.fit(ranked, line, "sample", pointed), *self.closing(frame)]
+        if learner.clock.epochs == 1 < learner.clock.last_step and not learner.by_hand:
+            lines += [self.weights_heading(), *self._weight_lines(self.new_weight, options)]
+        return lines
 
     # Matrices
 

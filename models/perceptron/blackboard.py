@@ -195,14 +195,18 @@ class PerceptronBlackboard(PerceptronTerms):
     def closing(self, frame: AnyFrame) -> list[Line]:
         if self.learner.rule.is_smooth:
             return [Statement([_("Over all samples:"), Math(stated("E", frame.metrics.cost))])]
-        if not frame.state.converged:
-            return [Statement([_("At least one sample was wrong in this epoch.")])]
-        stop = _("No sample was wrong in epoch {epoch:,}: stop.").format(epoch=frame.epoch)
-        weights = self._weight_vectors(self.new_weight, BoardOptions())
+        return [Statement([_("At least one sample was wrong in this epoch.")])]
+
+    def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
+        weights = self._weight_vectors(self.new_weight, options, marked=True)
+        if options.matrix:
+            weights = [Matrices([self.weight_matrix(self.new_weight, options)])]
         return [
-            Statement([stop], True),
+            self.weights_heading(),
             *weights,
-            *self.boundary(self.new_weight, _("Boundary"), BoardOptions()),
+            *self.boundary(self.new_weight, _("Boundary"), options),
+            *(self.closing(frame) if self.learner.rule.is_smooth else []),
+            self.wrong_line(frame.metrics.wrong_count),
         ]
 
     # Lines
@@ -231,14 +235,16 @@ class PerceptronBlackboard(PerceptronTerms):
         wanted = None if focus is None else places.index(divmod(focus, len(self.inputs)))
         return options.fit(ranked, lambda n: line(*places[n]), "weight", wanted, self.weight_lines)
 
-    def _weight_vectors(self, weights: QuantityGroup, options: BoardOptions) -> list[Line]:
+    def _weight_vectors(
+        self, weights: QuantityGroup, options: BoardOptions, marked: bool = False
+    ) -> list[Line]:
         def line(j: int) -> Line:
             symbol = indexed(self.symbols.weight, self.unit_label(j))
             features = [i for i in self.inputs.order if not (self.inputs.bias_symbol and i == 0)]
             facts: list[Fact] = [Vector(symbol, partial(weights, j), features)]
             if self.inputs.bias_symbol:
                 facts.append(weights(j, 0))
-            return Statement([*facts, *self.unit_names(j)])
+            return Statement([*facts, *self.unit_names(j)], marked)
 
         return options.fit(self.units, line, "node")
 

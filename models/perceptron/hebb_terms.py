@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from models.language import _
 from models.perceptron.classic_terms import StepUnitTerms
-from models.run.diagnosis import Common
 from models.run.timeline import AnyFrame
-from models.working.board import Board, BoardOptions, Line, Matrices, Statement, equation
+from models.working.board import Board, BoardOptions, Line, Matrices, equation
 from models.working.printing import Formula
 from models.working.terms import DOT, Index, Term
 
@@ -48,8 +47,7 @@ class HebbTerms(StepUnitTerms):
         return _("A target of 0 adds nothing, so the weights stay.")
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        wrong, count = frame.metrics.wrong_count, len(self.learner.x)
-        return [Statement([Common.SOME_WRONG(wrong=wrong, count=count).sentence()])]
+        return [self.wrong_line(frame.metrics.wrong_count)]
 
     def update_in_words(self) -> list[str]:
         text = _(

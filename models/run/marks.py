@@ -15,7 +15,7 @@ class Mark(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
     "plot": the axes of the view's plot number `index`.
     "view": shares of the view's width and height, from its top left corner.
-    "text": letter heights from the character `index` of the blackboard.
+    "text": letter heights from the character `index` of `under`, or else of the blackboard.
     "cell": shares of a table's cell in row `index` and `column`.
     Anything else is the tag of a diagram's dots: diameters from the centre of dot `index`.
     """
@@ -27,3 +27,4 @@ class Mark(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     index: Index = 0
     column: Index = 0
     text: str | dict[str, str] = ""  # plain, or one for each language
+    under: str | None = None  # The mark shows only while its lines or cells hold this text.

@@ -10,9 +10,20 @@ import numpy as np
 
 from models.language import _
 from models.numeric import Floats, Ints
+from models.run.diagnosis import Common
 from models.run.learner import State, StepT
 from models.run.timeline import AnyFrame, LearnerT
-from models.working.board import Board, BoardOptions, Line, Members, Note, Statement, equation
+from models.working.board import (
+    Board,
+    BoardOptions,
+    Fold,
+    Line,
+    Members,
+    Note,
+    Statement,
+    equation,
+    is_worked,
+)
 from models.working.focus import Focus
 from models.working.markup import Label, indexed, to_plain
 from models.working.printing import Formula
@@ -98,6 +109,10 @@ class Working(ABC, Generic[LearnerT, StepT]):
     @abstractmethod
     def traced(self) -> dict[str, object]:
         """Return this model's keys in one step of `run --trace`."""
+
+    @abstractmethod
+    def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
+        """Return what the model has learned, for the run's last board."""
 
     def closing(self, frame: AnyFrame) -> list[Line]:
         """Return what the model has to say at the end of an epoch."""
@@ -187,18 +202,40 @@ class Working(ABC, Generic[LearnerT, StepT]):
             return board
         return replace(board, lines=[*board.lines, *self._rate_lines(_("For the next step"))])
 
-    def end_of_epoch(self, frame: AnyFrame) -> Board:
+    def end_of_epoch(self, frame: AnyFrame, options: BoardOptions) -> Board:
         epoch, limit = frame.epoch, self.learner.clock.epochs
-        caption = _("Every input has had its turn.")
-        if frame.state.converged:
-            return Board(caption, [], self.closing(frame))
-        if epoch == limit:
-            text = _("That was epoch {epoch:,} of {limit:,}: stop.")
-        else:
-            text = _("That was epoch {epoch:,} of {limit:,}: go on, from the first input.")
+        if frame.state.converged or epoch == limit:
+            return self.last_board(frame, options)
+        text = _("That was epoch {epoch:,} of {limit:,}: go on, from the first input.")
         lines = [*self.closing(frame), Statement([text.format(epoch=epoch, limit=limit)])]
         lines += self._rate_lines(_("For the next epoch"))
-        return Board(caption, [], lines, self.next_rates()[:1])
+        return Board(_("Every input has had its turn."), [], lines, self.next_rates()[:1])
+
+    def last_board(self, frame: AnyFrame, options: BoardOptions) -> Board:
+        """Say what was learned. A run of a single step also keeps that step's update."""
+        clock = self.learner.clock
+        text = _("That was epoch {epoch:,} of {limit:,}: stop.")
+        if frame.state.converged:
+            text = _("No sample was wrong in epoch {epoch:,}: stop.")
+        lines = self.learned(frame, options)
+        if clock.last_step == 1 and "update" in self.learner.settings.phases():
+            update = self.board("update", replace(options, matrix=False)).lines
+            if worked := [line for line in update if isinstance(line, Fold) or is_worked(line)]:
+                lines += [Note(_("The update")), *worked]
+        return Board(text.format(epoch=frame.epoch, limit=clock.epochs), [], lines)
+
+    def boards(self, frame: AnyFrame, options: BoardOptions) -> list[Board]:
+        """Return the boards of all phases of this step, and the last one as it would be now."""
+        phases = ["start"] * (self.step == 1) + list(self.learner.settings.phases())
+        boards = [self.full_board(phase, options) for phase in phases]
+        return [*boards, self.last_board(frame, options)]
+
+    def wrong_line(self, wrong: int) -> Line:
+        return Statement([Common.SOME_WRONG(wrong=wrong, count=len(self.learner.x)).sentence()])
+
+    def weights_heading(self) -> Line:
+        scaled = self.learner.settings.scaling != "none"
+        return Note(_("Final weights, for the scaled inputs") if scaled else _("Final weights"))
 
     def _rate_lines(self, heading: str) -> list[Line]:
         lines: list[Line] = [equation(rate, marked=True) for rate in self.next_rates()]

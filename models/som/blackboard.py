@@ -5,14 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from models.language import _
+from models.language import _, ngettext
 from models.numeric import Floats, Ints
 from models.run.timeline import AnyFrame
 from models.som.settings import SomSettings, node_name
 from models.som.terms import SomTerms
 from models.working.board import (
+    MOST_LISTED,
     Board,
     BoardOptions,
+    Fact,
     Line,
     Matrices,
     Note,
@@ -56,13 +58,8 @@ class SomBlackboard(SomTerms):
         return Board(caption, formulas, lines, *asked)
 
     def start_board(self, options: BoardOptions, k: int, node: int | None) -> Board:
-        titles = self.learner.settings.node_titles(self.learner.data)
-
         def line(j: int) -> Line:
-            name = indexed(self.symbols.weight, j + 1)
-            vector = Vector(name, lambda i: self.weight(i, j), self.features)
-            named = [f"{titles[j]}:"] if self.learner.rule.supervised else []
-            return Statement([*named, vector], focus=Focus("node", j))
+            return Statement(self._node_facts(self.weight, j), focus=Focus("node", j))
 
         lines = options.fit(self.nodes, line, "node", node)
         if options.matrix:
@@ -150,6 +147,35 @@ class SomBlackboard(SomTerms):
     def closing(self, frame: AnyFrame) -> list[Line]:
         error = stated(_("Quantization error"), frame.metrics.quantization_error)
         return [Statement([error]), Note(_("The mean distance from a sample to its winner"))]
+
+    def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
+        data, node = self.learner.data, options.focused("node", len(self.nodes))
+
+        def samples(j: int) -> str:
+            count = int(frame.metrics.hits[j])
+            if not 0 < count <= MOST_LISTED:
+                return ngettext("wins {count:,} sample", "wins {count:,} samples", count).format(
+                    count=count
+                )
+            names = map(data.sample_name, np.flatnonzero(frame.metrics.winners == j).tolist())
+            return _("wins {samples}").format(samples=", ".join(names))
+
+        def line(j: int) -> Line:
+            return Statement(
+                [*self._node_facts(self.new_weight, j), samples(j)], focus=Focus("node", j)
+            )
+
+        lines = options.fit(self.nodes, line, "node", node)
+        if options.matrix:
+            lines = [Matrices([self.weight_matrix(self.new_weight, node)])]
+        return [self.weights_heading(), *lines, *self.closing(frame)]
+
+    def _node_facts(self, weights: QuantityGroup, j: int) -> list[Fact]:
+        """Return a node's weights, after its name if it has a class."""
+        vector = Vector(indexed(self.symbols.weight, j + 1), lambda i: weights(i, j), self.features)
+        if not self.learner.rule.supervised:
+            return [vector]
+        return [f"{self.learner.settings.node_titles(self.learner.data)[j]}:", vector]
 
     def weight_matrix(self, weights: QuantityGroup, active: int | None) -> Matrix:
         """As in the lesson, it has a row for each feature and a column for each node."""

@@ -5,7 +5,6 @@ import numpy as np
 from models.data.dataset import class_label
 from models.language import _
 from models.numeric import Floats
-from models.run.diagnosis import Common
 from models.run.timeline import AnyFrame
 from models.run.working import Column
 from models.som.blackboard import SomBlackboard
@@ -108,8 +107,7 @@ class LvqTerms(SomBlackboard):
         return _("The winner moves away from the input.")
 
     def closing(self, frame: AnyFrame) -> list[Line]:
-        wrong, count = self.learner.wrong(frame.metrics), len(self.learner.x)
-        return [Statement([Common.SOME_WRONG(wrong=wrong, count=count).sentence()])]
+        return [self.wrong_line(self.learner.wrong(frame.metrics) or 0)]
 
     def targets(self) -> dict[str, Floats]:
         return {self.sample_class().symbol: self._numbers[self.learner.y]}

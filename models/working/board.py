@@ -3,15 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from models.language import _, ngettext
 from models.numeric import Ints
 from models.working import printing
+from models.working.columns import Entry, tabulated
 from models.working.digits import DIGITS, number
 from models.working.focus import Focus, Kind
-from models.working.printing import Formula, Piece, in_numbers, spelled, work_out, written_out
+from models.working.markup import to_plain
+from models.working.printing import (
+    Formula,
+    Piece,
+    entry_of,
+    in_numbers,
+    joined,
+    spelled,
+    work_out,
+    written_out,
+)
 from models.working.terms import Matrix, Quantity
 
 LINES = 4  # of one kind, before the rest is folded
@@ -97,6 +110,10 @@ class Fold:
 Line = Statement | Matrices | Note | Fold
 
 
+def is_worked(line: Line) -> bool:
+    return isinstance(line, Statement) and any(isinstance(fact, Worked) for fact in line.facts)
+
+
 @dataclass(frozen=True)
 class Board:
     caption: str
@@ -154,18 +171,32 @@ def listed(order: Sequence[int] | Ints, active: int | None = None) -> list[int |
     return places
 
 
-def cells(matrix: Matrix, digits: int) -> list[list[tuple[Piece, bool]]]:
-    """Return the printed cells of a matrix, and whether each is in the active row or column."""
+class MatrixCell(NamedTuple):
+    piece: Piece
+    active: bool = False  # It is in the active row or column.
+    exact: bool = True
 
-    def cell(row: int | None, column: int | None) -> tuple[Piece, bool]:
-        if row is None or column is None:
-            return Piece("⋱" if row == column else "⋮" if row is None else "⋯"), False
-        quantity = matrix.cell(row, column)
-        active = row == matrix.active_row or column == matrix.active_column
-        return Piece(spelled(quantity, digits)[1], quantity), active
 
+def cells(matrix: Matrix, digits: int) -> list[list[MatrixCell]]:
+    """Return the printed cells of a matrix. Each column has one precision."""
+    rows = listed(matrix.rows, matrix.active_row)
     columns = listed(matrix.columns, matrix.active_column)
-    return [[cell(r, c) for c in columns] for r in listed(matrix.rows, matrix.active_row)]
+
+    def entry(row: int | None, column: int | None) -> Entry:
+        if row is None or column is None:
+            return "⋱" if row == column else "⋮" if row is None else "⋯"
+        return entry_of(matrix.cell(row, column), digits)
+
+    def cell(row: int | None, column: int | None, text: str) -> MatrixCell:
+        if row is None or column is None:
+            return MatrixCell(Piece(text))
+        active = row == matrix.active_row or column == matrix.active_column
+        return MatrixCell(Piece(text.lstrip("≈"), matrix.cell(row, column)), active, text[0] != "≈")
+
+    texts = tabulated([[entry(row, column) for column in columns] for row in rows])
+    return [
+        list(map(partial(cell, row), columns, own)) for row, own in zip(rows, texts, strict=True)
+    ]
 
 
 def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
@@ -175,9 +206,9 @@ def matrix_pieces(shown: Matrix | Formula, digits: int) -> list[Piece]:
     parts = [] if isinstance(shown, Matrix) else in_numbers(written_out(shown.right), digits)
     last = Piece("" if isinstance(result, Matrix) else spelled(result, digits)[1], result)
     sources = [piece.source for piece in (*parts, last)]
-    for matrix in [each for each in sources if isinstance(each, Matrix)]:
-        sources += [piece.source for row in cells(matrix, digits) for piece, _active in row]
     exact = all(spelled(each, digits)[0] == "=" for each in sources if isinstance(each, Quantity))
+    for matrix in (each for each in sources if isinstance(each, Matrix)):
+        exact &= all(cell.exact for cell in chain(*cells(matrix, digits)))
     sides = filter(None, ([Piece(result.symbol)] if result.symbol else [], parts, [last]))
     return [piece for side in sides for piece in (Piece(" = " if exact else " ≈ "), *side)][1:]
 
@@ -209,3 +240,26 @@ def pieces(fact: Math | Quantity | Worked | Vector | Members, digits: int) -> li
         case Members(symbol):
             numbers = [number(k) for k in fact.numbers[:9]]
             return [Piece(f"{symbol} = ⦃{', '.join(numbers[:8] + ['…' for _k in numbers[8:]])}⦄")]
+
+
+def in_words(board: Board, digits: int) -> str:
+    """Return the whole board as plain text, for reading aloud."""
+
+    def said(piece: Piece) -> str:
+        if not isinstance(piece.source, Matrix):
+            return piece.markup
+        rows = (", ".join(cell.piece.markup for cell in row) for row in cells(piece.source, digits))
+        return f"[{'; '.join(rows)}]"
+
+    def fact(each: Fact) -> str:
+        return each if isinstance(each, str) else to_plain(joined(pieces(each, digits)))
+
+    texts = [board.caption, *(to_plain(each.markup()) for each in board.formulas)]
+    for line in board.lines:
+        if isinstance(line, Statement):
+            texts.append(", ".join(map(fact, line.facts)).replace(":, ", ": "))
+        elif isinstance(line, Matrices):
+            texts += [to_plain("".join(map(said, matrix_pieces(m, digits)))) for m in line.shown]
+        else:
+            texts.append(line.text)
+    return "\n".join(" ".join(text.split()) for text in texts if text)

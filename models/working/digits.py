@@ -10,7 +10,7 @@ from models.working.markup import RAISED, indexed, to_plain
 DIGITS = 3  # of a rounded number, unless the user chooses otherwise
 FEWEST_DIGITS, MOST_DIGITS = 2, 10
 TRUSTED_DIGITS = 12  # beyond these, floats hold rounding
-EXACT_DIGITS = 7  # an exact number up to this long is written in full
+EXACT_DIGITS = 7  # An exact number with up to this many digits and places is written in full.
 
 CALCULATOR = Context(prec=60, rounding=ROUND_HALF_UP, traps=[])
 
@@ -43,20 +43,26 @@ def rounded(number: Decimal, digits: int) -> Decimal:
     return number.quantize(Decimal(1).scaleb(whole), context=CALCULATOR)
 
 
+def is_short(exact: Decimal, digits: int) -> bool:
+    """Return whether an exact number is written in full. 0.00098304 has too many places."""
+    places = length(exact) - 1 - exact.adjusted()
+    return length(exact) <= digits or max(length(exact), places) <= max(digits, EXACT_DIGITS)
+
+
 def shown(value: float, digits: int) -> Decimal:
     exact = exact_decimal(value)
-    if exact is not None and length(exact) <= max(digits, EXACT_DIGITS):
+    if exact is not None and is_short(exact, digits):
         return exact
     return rounded(Decimal(f"{value:.{max(digits, 14)}g}"), digits)
 
 
-def spell(number: Decimal) -> str:
+def spell(number: Decimal, in_powers: bool = False) -> str:
     if not number.is_finite():
         return "—" if number.is_nan() else "−∞" if number < 0 else "∞"
     if not number:
         return "0"
     power = number.adjusted()
-    if -6 < power < 12:
+    if -6 < power < 12 and not (in_powers and power):
         return f"{number:f}".replace("-", "−")
     mantissa = f"{number.scaleb(-power):f}".replace("-", "−")
     return f"{mantissa}×10{str(power).translate(RAISED)}"
@@ -82,22 +88,44 @@ def relation(*values: float, digits: int = DIGITS) -> str:
 
 
 def digits_to_tell(new: float, old: float, digits: int = DIGITS) -> int:
-    """Return at least `digits`, and enough that a change is not rounded out of sight."""
+    """Return at least `digits`, and enough to tell two numbers apart."""
     for enough in range(digits, TRUSTED_DIGITS + 1):
         if f"{new:.{enough}g}" != f"{old:.{enough}g}":
             return enough
     return digits
 
 
+def is_tiny_change(new: float, old: float, digits: int = DIGITS) -> bool:
+    """Return whether a change lies beyond one more digit. It is then written as old + change."""
+    if not math.isfinite(new - old) or abs(new - old) <= abs(old) * 10.0**-TRUSTED_DIGITS:
+        return False
+    if not old or relation(new, old, digits=digits) == "=":
+        return False
+    return abs(new - old) < 10.0 ** (math.floor(math.log10(abs(old))) - digits)
+
+
+def digits_of_change(new: float, old: float, digits: int = DIGITS) -> int:
+    """Return `digits`, or one more where that keeps a change in sight."""
+    enough = digits_to_tell(new, old, digits)
+    return digits if enough == digits or is_tiny_change(new, old, digits) else digits + 1
+
+
 def marked(value: float, digits: int = DIGITS, was: float | None = None) -> str:
-    """Write a number that stands alone, as in a table. It starts with ≈ if it is rounded."""
+    """Write a number that stands alone. It starts with ≈ if it is rounded."""
     if was is not None:
-        digits = digits_to_tell(value, was, digits)
+        digits = digits_of_change(value, was, digits)
     return relation(value, digits=digits).strip("=") + number(value, digits)
 
 
+def added(change: Decimal) -> str:
+    """Write a tiny change as a term that follows the old value."""
+    return f" {'−' if change < 0 else '+'} {spell(abs(change), in_powers=change.adjusted() < -3)}"
+
+
 def change(old: float, new: float, digits: int = DIGITS) -> str:
-    """Write a change as 0.15 → ≈0.1498, or just the number if it has not changed."""
+    """Write a change as 0.15 → ≈0.1498, a tiny one as ≈0.15 + 3.1×10⁻⁹, and none as the number."""
+    if is_tiny_change(new, old, digits):
+        return f"≈{number(old, digits)}{added(Decimal(f'{new - old:.{DIGITS}g}'))}"
     return " → ".join(dict.fromkeys([marked(old, digits, new), marked(new, digits, old)]))
 
 

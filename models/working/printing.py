@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from functools import reduce
@@ -12,6 +12,7 @@ import numpy as np
 
 from models.working import digits as written
 from models.working import terms
+from models.working.columns import Entry, Number
 from models.working.digits import CALCULATOR, DIGITS, EXACT_DIGITS, exact_decimal, shown
 from models.working.markup import to_latex
 from models.working.terms import Inline, Matrix, Operation, Quantity, Rank, Sum, Term, evaluate
@@ -199,17 +200,37 @@ def spelled(quantity: Quantity, digits: int = DIGITS) -> tuple[str, str]:
     return written.relation(value, digits=digits), written.number(value, digits)
 
 
+def entry_of(quantity: Quantity, digits: int) -> Entry:
+    """Return a quantity as a table's entry. A choice is text, and a number awaits its column."""
+    if quantity.group.spelled:
+        return spelled(quantity, digits)[1]
+    return Number(float(quantity.value), digits_for(quantity, digits))
+
+
 def digits_for(quantity: Quantity, digits: int = DIGITS) -> int:
-    """Return at least `digits`, and enough to tell a quantity from the old value it replaces."""
+    """Return `digits`, or one more if that tells a quantity from the old value it replaces."""
     old = quantity.old
-    return written.digits_to_tell(quantity.value, old.value, digits) if old else digits
+    return written.digits_of_change(quantity.value, old.value, digits) if old else digits
 
 
-def in_numbers(term: Term, digits: int = DIGITS) -> list[Piece]:
+def has_tiny_change(quantity: Quantity, digits: int = DIGITS) -> bool:
+    old = quantity.old
+    return old is not None and written.is_tiny_change(quantity.value, old.value, digits)
+
+
+Digits = int | Mapping[float, int]  # They are for all operands, or for each by its value.
+
+
+def _shown(term: Term, digits: Digits) -> Decimal:
+    value = float(evaluate(term))
+    return shown(value, digits if isinstance(digits, int) else digits.get(value, DIGITS))
+
+
+def in_numbers(term: Term, digits: Digits = DIGITS) -> list[Piece]:
     """Put the numbers into a term that is written out. A matrix is left to the caller."""
 
     def leaf(term: Term) -> str:
-        return term.symbol if isinstance(term, Matrix) else written.number(evaluate(term), digits)
+        return term.symbol if isinstance(term, Matrix) else written.spell(_shown(term, digits))
 
     return _pieces(term, leaf)
 
@@ -221,7 +242,7 @@ class WorkedOut:
     opening: str
     expression: list[Piece]  # empty where there is nothing to work out
     closing: str
-    result: str
+    result: str  # After a tiny change, it is the old value and the change.
     reason: list[Piece]  # the condition that chose the branch
     digits: int  # that the operands need
 
@@ -236,39 +257,57 @@ def work_out(quantity: Quantity, digits: int = DIGITS, most: float = MOST_TERMS)
     term = written_out(term, most)
     if not isinstance(term, Operation) or term.operator.rank is Rank.RELATION:
         return WorkedOut("", [], *spelled(quantity, digits), reason, digits)
-    result, digits = float(quantity.value), digits_for(quantity, digits)
-    opening, needed, closing, printed = _calculated(term, result, digits)
-    return WorkedOut(opening, in_numbers(term, needed), closing, printed, reason, needed)
+    result, old = float(quantity.value), quantity.old
+    if old and has_tiny_change(quantity, digits):
+        change = result - float(old.value)
+        opening, needed, closing, found = _calculated(term - old, change, digits, DIGITS)
+        if (longest := max(needed.values())) <= digits + 2:
+            text = written.spell(_shown(old, needed)) + written.added(found)
+            return WorkedOut(opening, in_numbers(term, needed), closing, text, reason, longest)
+        reason = [Piece(f"Δ ≈ {written.brief(change)}")]  # The old value is no part of the term.
+    digits = digits_for(quantity, digits)
+    opening, needed, closing, found = _calculated(term, result, digits, digits)
+    text = written.spell(found)
+    return WorkedOut(opening, in_numbers(term, needed), closing, text, reason, max(needed.values()))
 
 
-def _calculated(term: Term, result: float, least: int) -> tuple[str, int, str, str]:
-    """Return the opening sign, the digits that operands need, the closing sign and the result."""
+def _calculated(
+    term: Term, result: float, least: int, of_result: int
+) -> tuple[str, dict[float, int], str, Decimal]:
+    """Return the opening sign, each operand's digits, the closing sign and the result."""
     operands = [float(evaluate(leaf)) for leaf in leaves(term)]
-    printed = shown(result, least)
+    printed, largest = shown(result, of_result), max(map(abs, operands))
     with localcontext(CALCULATOR):
         for digits in range(least, 18):
-            value = _calculate(term, digits)
+            value, needed = _calculate(term, digits), dict.fromkeys(operands, digits)
             exact = all(shown(each, digits) == exact_decimal(each) for each in operands)
-            short = value.is_finite() and written.length(value) <= max(EXACT_DIGITS, least)
+            short = value.is_finite() and written.is_short(value, least)
             if exact and short and math.isclose(value, result, rel_tol=1e-5):
-                return "=", digits, "=", written.spell(value.normalize())
-            if _agrees(value, printed, least, max(map(abs, operands))):
+                return "=", needed, "=", value.normalize()
+            if _agrees(value, printed, of_result, largest):
                 break
         else:  # the result lies on the edge between two roundings, or is all rounding noise
             if math.isclose(value, result, rel_tol=1e-11):
-                printed = written.rounded(value, max(len(printed.as_tuple().digits), least))
+                printed = written.rounded(value, max(len(printed.as_tuple().digits), of_result))
             else:
-                digits = EXACT_DIGITS
+                needed = dict.fromkeys(operands, EXACT_DIGITS)
+        for operand in needed if digits > least + 1 else ():  # Few of them need so many digits.
+            for fewer in range(least, digits):
+                trial = _calculate(term, needed | {operand: fewer})
+                if _agrees(trial, printed, of_result, largest):
+                    needed[operand], value = fewer, trial
+                    break
+    exact = all(shown(each, needed[each]) == exact_decimal(each) for each in operands)
     closing = "=" if exact and value == printed else "≈"
-    return "=" if exact else "≈", digits, closing, written.spell(printed)
+    return "=" if exact else "≈", needed, closing, printed
 
 
-def _calculate(term: Term, digits: int) -> Decimal:
+def _calculate(term: Term, digits: Digits) -> Decimal:
     if isinstance(term, Operation):
         calculate = term.operator.calculate or term.operator.compute
         value = calculate(*(_calculate(part, digits) for part in term.parts))
         return value if isinstance(value, Decimal) else Decimal(repr(float(value)))
-    return shown(float(evaluate(term)), digits)
+    return _shown(term, digits)
 
 
 def _agrees(value: Decimal, printed: Decimal, digits: int, largest: float) -> bool:

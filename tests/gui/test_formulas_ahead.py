@@ -1,30 +1,44 @@
 """To write resources/formulas.json anew, run: python -m tests.gui.test_formulas_ahead"""
 
 import json
+import re
 
 import pytest
 
-from gui.widgets.typeset import SET_AHEAD, typeset
-from models.examples import examples_of
-from models.registry import board_of
+from gui.widgets.typeset import SET_AHEAD, SIZE, typeset
+from models.examples import EXAMPLES
+from models.registry import working_of
+from models.run.clock import Position
 from models.run.timeline import Timeline
 from models.working.board import BoardOptions
 
 
-def first_formulas():
-    """Those of the start and of each phase of the first epoch, in the example that opens."""
-    timeline = Timeline(examples_of("perceptron")[0].open().experiment)
-    clock = timeline.clock
-    phases = range(clock.phases_done(clock.after_epochs(1)) + 1)
-    boards = (board_of(timeline.seek(clock.nth_phase(n)), BoardOptions()) for n in phases)
-    return {each.latex: typeset(each.latex) for board in boards for each in board.formulas}
+def formulas_of(example):
+    """Those of the first step. The blackboard measures them all as the example opens."""
+    snapshot = example.open()
+    frame = Timeline(snapshot.experiment).seek(Position(1, 1))
+    boards = working_of(frame).boards(frame, BoardOptions(matrix=snapshot.view.matrix))
+    return {each.latex for board in boards for each in board.formulas}
+
+
+def set_ahead():
+    drawn = {
+        each: typeset(each) for each in sorted(set().union(*map(formulas_of, EXAMPLES.values())))
+    }
+    boxes = {each: re.search('viewBox="(.*?)"', svg)[1].split() for each, svg in drawn.items()}
+    return {
+        "drawings": {each: drawn[each] for each in sorted(formulas_of(EXAMPLES["or-learned"]))},
+        "extents": {
+            each: [round(float(n) / SIZE, 5) for n in box[2:]] for each, box in boxes.items()
+        },
+    }
 
 
 def test_the_formulas_set_ahead_are_those_that_the_typesetter_gives_today():
-    kept = json.loads(SET_AHEAD.read_bytes())
-    widths = {latex: width for latex, (_svg, width) in first_formulas().items()}
-    assert {latex: width for latex, (_svg, width) in kept.items()} == pytest.approx(widths, 0.05)
+    kept, today = json.loads(SET_AHEAD.read_bytes()), set_ahead()
+    assert kept["drawings"].keys() == today["drawings"].keys()
+    assert kept["extents"] == {k: pytest.approx(v, 0.05) for k, v in today["extents"].items()}
 
 
 if __name__ == "__main__":
-    SET_AHEAD.write_text(json.dumps(first_formulas(), indent=0) + "\n")
+    SET_AHEAD.write_text(json.dumps(set_ahead(), indent=0) + "\n")
