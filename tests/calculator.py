@@ -44,11 +44,12 @@ def _check_equation(line):
     parts = re.split("([=≈])", " ".join(line.split()))
     if len(parts) < 5 or not all(ARITHMETIC.fullmatch(part) for part in (parts[-3], parts[-1])):
         return False
-    value, printed = evaluate(parts[-3]), Fraction(plain(parts[-1]))
+    value, printed = evaluate(parts[-3]), evaluate(parts[-1])
+    last = re.split(" [+−] ", parts[-1].strip())[-1]  # A tiny change must be right in its digits.
     if parts[-2] == "=":
         assert value == printed, line
     else:
-        mantissa, _e, power = plain(parts[-1]).partition("e")
+        mantissa, _e, power = plain(last).partition("e")
         last_place = Fraction(10) ** (int(power or 0) - len(mantissa.partition(".")[2]))
         assert abs(value - printed) <= last_place / 2 * (1 + 1e-9), line
     return True

@@ -100,10 +100,11 @@ class WeightTable(View[SomFrame]):
             old, new = olds[j, i], news[j, i]
             if before[j, i] == now[j, i]:
                 return Cell(write(new), fill=fill)
-            moved = both = change(old, new, digits)
-            if not is_tiny_change(new, old, digits):
-                both = " → ".join(dict.fromkeys([write(old), write(new)]))
-            text = both if few and self._fits(both) else write(new)
+            moved, tiny = change(old, new, digits), is_tiny_change(new, old, digits)
+            both = " → ".join(dict.fromkeys([write(old), write(new)]))
+            if tiny:
+                both, won = write(old) + moved[moved.index(" ") :], False
+            text = both if few and self._fits(both, not tiny) else write(new)
             return Cell(text, colour=c.accent, fill=fill or c.accent_soft, tip=moved, bold=won)
 
         return Content(
@@ -125,8 +126,8 @@ class WeightTable(View[SomFrame]):
         columns = [_("its node"), *self._features(min(x.shape[1], MOST_COLUMNS))]
         return Content(len(x), columns, data.sample_name, cell)
 
-    def _fits(self, text: str) -> bool:
-        metrics = QFontMetrics(look.font(self._size, bold=True))
+    def _fits(self, text: str, bold: bool) -> bool:
+        metrics = QFontMetrics(look.font(self._size, bold=bold))
         return metrics.horizontalAdvance(text) < self.grid.columnWidth(0) - 8
 
     def _features(self, count: int) -> list[str]:

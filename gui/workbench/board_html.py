@@ -10,11 +10,21 @@ from itertools import chain, groupby
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from gui.widgets.theme import SANS, SERIF, look
-from gui.widgets.typeset import formula_html
+from gui.widgets.typeset import extent, formula_html
 from models.language import _
 from models.working import board as boards
 from models.working.board import Board, Fact, Fold, Line, Matrices, Note, Statement, Worked
-from models.working.breaking import BRACKET, NEW_FACT, RELATION, SUM, LineBreaker, Row, Word, joints
+from models.working.breaking import (
+    BRACKET,
+    NEW_FACT,
+    PRODUCT,
+    RELATION,
+    SUM,
+    LineBreaker,
+    Row,
+    Word,
+    joints,
+)
 from models.working.focus import Focus
 from models.working.markup import to_html, to_plain
 from models.working.printing import Formula, Piece
@@ -22,6 +32,7 @@ from models.working.terms import Key, Matrix, Quantity
 from models.working.wrapping import wrapped
 
 FORMULA_SCALE = 1.1  # the typesetter's letters look smaller than the text's
+SQUEEZED = 0.8
 INDENT = "\N{HAIR SPACE}"  # It is stretched to indent a row that continues a line.
 MARGIN = 10  # The table's cells leave this many pixels of the width unused.
 SPACE = "&nbsp;"  # Qt breaks no row: they are measured and broken beforehand.
@@ -83,8 +94,12 @@ class BoardHtml:
         return f'<table width="100%" cellspacing="1" cellpadding="2">{"".join(rows)}</table>'
 
     def formulas(self, formulas: Sequence[Formula]) -> str:
-        room = self.width - MARGIN
-        style = self._pixels * FORMULA_SCALE, look.colours.ink, self.sharpness, room
+        """Set formulas side by side. They may be a little smaller, to share one row."""
+        room, size = self.width - MARGIN, self._pixels * FORMULA_SCALE
+        gaps = (len(formulas) - 1) * _advance(" " * 5, self._pixels) + len(formulas)
+        in_one_row = (room - gaps) // sum(extent(each.latex).width() for each in formulas)
+        size = in_one_row if size * SQUEEZED <= in_one_row < size else size
+        style = size, look.colours.ink, self.sharpness, room
         pictures = (formula_html(each.latex, to_plain(each.markup()), *style) for each in formulas)
         return " &nbsp; &nbsp; ".join(pictures)
 
@@ -112,7 +127,7 @@ class BoardHtml:
         set_out = breaker.rows([self._words(line) for line in statements])
         for line, rows in zip(statements, set_out, strict=True):
             if not all(isinstance(fact, str) for fact in line.facts):
-                self.firmest = max([self.firmest, *(row.words[0].bond for row in rows[1:])])
+                self.firmest = max([self.firmest, *map(_broken_bond, rows[1:])])
             own = [fact.quantity.key for fact in line.facts if isinstance(fact, Worked)]
             pointed = self.pointed in own or line.focus in self.foci
             fill = c.line if pointed else c.accent_soft if line.marked else None
@@ -218,7 +233,7 @@ class BoardHtml:
             return _markup_width(piece.markup, self._pixels) + 2
         columns = zip(*boards.cells(piece.source, self.digits), strict=True)
         widths = (max(self._width(cell.piece) for cell in each) for each in columns)
-        return 14 + sum(width + 2 * (self._pixels // 4) for width in widths)
+        return 14 + sum(width + 2 * (self._pixels // 3) for width in widths)
 
     def _matrix(self, matrix: Matrix) -> str:
         rows, stroke, lines = boards.cells(matrix, self.digits), f"1px solid {look.colours.ink}", []
@@ -229,7 +244,7 @@ class BoardHtml:
                 for outer in ("left", "right")
             )
             inner = "".join(
-                f'<td align="right" style="white-space:nowrap; padding:0 {self._pixels // 4}px"'
+                f'<td align="right" style="white-space:nowrap; padding:0 {self._pixels // 3}px"'
                 + (f' bgcolor="{look.colours.accent_soft}">' if active else ">")
                 + f"{self._piece(piece)}</td>"
                 for piece, active, _exact in row
@@ -237,6 +252,12 @@ class BoardHtml:
             bracket = '<td style="font-size:4px; padding:1px; {}">&nbsp;</td>'
             lines.append(f"<tr>{bracket.format(left)}{inner}{bracket.format(right)}</tr>")
         return f'<table cellspacing="0" style="border-collapse:collapse">{"".join(lines)}</table>'
+
+
+def _broken_bond(row: Row) -> int:
+    """Return the bond that was broken to start a row. A lone word is as bad as half a term."""
+    first = row.words[0]
+    return PRODUCT if len(row.words) == 1 and first.bond == NEW_FACT else first.bond
 
 
 def _row(html: str, attributes: str = "") -> str:

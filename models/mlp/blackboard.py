@@ -15,6 +15,7 @@ from models.working.board import (
     Board,
     BoardOptions,
     Fact,
+    Fold,
     Line,
     Math,
     Matrices,
@@ -31,6 +32,7 @@ from models.working.printing import Formula
 from models.working.terms import EACH_TIMES, Matrix, QuantityGroup
 
 MOST_UNITS = 5  # that are shown before the rest is folded
+MOST_FINAL_LINES = 7  # of samples and units, for the last board to list the weights too
 MOST_LONG_LINES = 3  # momentum and the penalty make each update take two rows
 
 
@@ -189,18 +191,21 @@ class MlpBlackboard(MlpTerms):
         """List the outputs against the targets, the worst first if not all have room."""
         learner, wrong = self.learner, frame.metrics.wrong
         outputs = frame.metrics.outputs[-1]
-        sides = {self.symbols.output: outputs, self.symbols.target: learner.targets}
+        sides = [
+            (self.output, self.symbols.output, outputs),
+            (self.target, self.symbols.target, learner.targets),
+        ]
 
-        def fact(k: int, letter: str, values: Floats) -> Fact:
-            meaning = learner.data.sample_name(k)
+        def fact(k: int, group: QuantityGroup, letter: str, values: Floats) -> Fact:
             group = QuantityGroup(
-                f"final {letter} {k}", lambda j: indexed(letter), meaning, values[k]
-            )
+                f"final {group.name} {k}", lambda j: indexed(letter), learner.data.sample_name(k),
+                values[k], spelled=group.spelled,
+            )  # fmt: skip
             count = values.shape[1]
             return group(0) if count == 1 else Vector(indexed(letter), group, range(count))
 
         def line(k: int) -> Line:
-            facts = [fact(k, *side) for side in sides.items()]
+            facts = [fact(k, *side) for side in sides]
             facts += [] if wrong is None else [_("wrong") if wrong[k] else _("right")]
             missed = wrong is not None and bool(wrong[k])
             return Statement(
@@ -212,9 +217,14 @@ class MlpBlackboard(MlpTerms):
         if learner.settings.scales_targets:
             heading = _("The outputs against the scaled targets")
         pointed = options.focused("sample", len(ranked))
-        lines = [Note(heading), *options.fit(ranked, line, "sample", pointed), *self.closing(frame)]
-        if learner.clock.epochs == 1 < learner.clock.last_step and not learner.by_hand:
-            lines += [self.weights_heading(), *self._weight_lines(self.new_weight, options)]
+        lines = [Note(heading), *options.fit(ranked, line, "sample", pointed)]
+        if isinstance(lines[-1], Fold) and not options.unfolded:
+            lines[0] = Note(f"{heading}: {_('those that are furthest off')}")
+        lines += self.closing(frame)
+        has_room = len(ranked) + len(self.units) <= MOST_FINAL_LINES or learner.clock.epochs == 1
+        if has_room and learner.clock.last_step > 1 and not learner.by_hand:
+            weights = self._weight_lines(self.final(self.new_weight), options)
+            lines += [self.weights_heading(), *weights]
         return lines
 
     # Matrices

@@ -198,9 +198,10 @@ class PerceptronBlackboard(PerceptronTerms):
         return [Statement([_("At least one sample was wrong in this epoch.")])]
 
     def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
-        weights = self._weight_vectors(self.new_weight, options, marked=True)
+        final = self.final(self.new_weight)
+        weights = self._weight_vectors(final, options, marked=True)
         if options.matrix:
-            weights = [Matrices([self.weight_matrix(self.new_weight, options)])]
+            weights = [Matrices([self.weight_matrix(final, options)])]
         return [
             self.weights_heading(),
             *weights,

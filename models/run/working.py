@@ -233,6 +233,11 @@ class Working(ABC, Generic[LearnerT, StepT]):
     def wrong_line(self, wrong: int) -> Line:
         return Statement([Common.SOME_WRONG(wrong=wrong, count=len(self.learner.x)).sentence()])
 
+    @staticmethod
+    def final(weights: QuantityGroup) -> QuantityGroup:
+        """Return new weights as they stand at the end, where their last change is of no account."""
+        return replace(weights, replaces=None)
+
     def weights_heading(self) -> Line:
         scaled = self.learner.settings.scaling != "none"
         return Note(_("Final weights, for the scaled inputs") if scaled else _("Final weights"))

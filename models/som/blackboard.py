@@ -25,7 +25,7 @@ from models.working.board import (
 from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed
-from models.working.printing import Formula
+from models.working.printing import Formula, has_tiny_change
 from models.working.terms import Matrix, QuantityGroup, Term, evaluate
 
 
@@ -150,10 +150,13 @@ class SomBlackboard(SomTerms):
 
     def learned(self, frame: AnyFrame, options: BoardOptions) -> list[Line]:
         data, node = self.learner.data, options.focused("node", len(self.nodes))
+        final = self.final(self.new_weight)
 
         def samples(j: int) -> str:
             count = int(frame.metrics.hits[j])
-            if not 0 < count <= MOST_LISTED:
+            if not count:
+                return _("wins no sample")
+            if count > MOST_LISTED:
                 return ngettext("wins {count:,} sample", "wins {count:,} samples", count).format(
                     count=count
                 )
@@ -161,13 +164,11 @@ class SomBlackboard(SomTerms):
             return _("wins {samples}").format(samples=", ".join(names))
 
         def line(j: int) -> Line:
-            return Statement(
-                [*self._node_facts(self.new_weight, j), samples(j)], focus=Focus("node", j)
-            )
+            return Statement([*self._node_facts(final, j), samples(j)], focus=Focus("node", j))
 
         lines = options.fit(self.nodes, line, "node", node)
         if options.matrix:
-            lines = [Matrices([self.weight_matrix(self.new_weight, node)])]
+            lines = [Matrices([self.weight_matrix(final, node)])]
         return [self.weights_heading(), *lines, *self.closing(frame)]
 
     def _node_facts(self, weights: QuantityGroup, j: int) -> list[Fact]:
@@ -192,6 +193,8 @@ class SomBlackboard(SomTerms):
         new = self._column(self.moved if normalise else self.new_weight, j)
         move = Formula(new, old + self.share(j) * (self._input_matrix(0) - old), "←")
         lines = [Matrices([move]), *self.scaling_matrices(j)]
+        if not normalise and any(has_tiny_change(self.new_weight(i, j)) for i in self.features):
+            return [*lines, Matrices([self._column(self.change, j).transposed()])]
         whole = Matrices([self.weight_matrix(self.new_weight, j)])
         return [*lines, whole] if len(self.features) <= 2 and not normalise else lines
 

@@ -55,10 +55,12 @@ class ColumnFormat:
         sizes = sorted(abs(value) for value in read if value and math.isfinite(value))
         exact = [each for each in map(exact_decimal, sizes) if each and is_short(each, digits)]
         places = max([0, *(-int(each.as_tuple().exponent) for each in exact)])
-        if len(exact) < len(sizes):
+        if sizes:
             largest, usual = (_places(sizes[i], digits) for i in (-1, (len(sizes) - 1) // 2))
             needed = max(min(usual, max(largest, 0) + MORE_PLACES), 0)
-            places = min(max(places, needed), needed + 1)
+            if len(exact) < len(sizes):
+                places = min(max(places, needed), needed + 1)
+            places = min(places, max(needed + 1, digits + MORE_PLACES))
         return cls(digits, places if places < EXACT_DIGITS + max(digits - DIGITS, 1) else None)
 
     @lru_cache(maxsize=4096)  # noqa: B019 - A format is a small value, and may be kept.

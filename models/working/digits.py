@@ -101,7 +101,8 @@ def is_tiny_change(new: float, old: float, digits: int = DIGITS) -> bool:
         return False
     if not old or relation(new, old, digits=digits) == "=":
         return False
-    return abs(new - old) < 10.0 ** (math.floor(math.log10(abs(old))) - digits)
+    unit = 10.0 ** (math.floor(math.log10(abs(old))) - digits)
+    return abs(new - old) < unit / 2 or digits_to_tell(new, old, digits + 1) > digits + 1
 
 
 def digits_of_change(new: float, old: float, digits: int = DIGITS) -> int:
@@ -125,7 +126,7 @@ def added(change: Decimal) -> str:
 def change(old: float, new: float, digits: int = DIGITS) -> str:
     """Write a change as 0.15 → ≈0.1498, a tiny one as ≈0.15 + 3.1×10⁻⁹, and none as the number."""
     if is_tiny_change(new, old, digits):
-        return f"≈{number(old, digits)}{added(Decimal(f'{new - old:.{DIGITS}g}'))}"
+        return f"≈{number(old, digits)}{added(Decimal(f'{new - old:.{FEWEST_DIGITS}g}'))}"
     return " → ".join(dict.fromkeys([marked(old, digits, new), marked(new, digits, old)]))
 
 

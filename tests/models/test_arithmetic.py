@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.working.board import Worked, pieces
+from models.working.columns import ColumnFormat
 from models.working.digits import change, marked, number
 from models.working.printing import joined
 from models.working.terms import DOT, EXP, SQUARED, QuantityGroup, Sum
 from models.working.terms import as_term as term
-from tests.calculator import check_line
+from tests.calculator import check_line, plain
 
 W = QuantityGroup("w", "w", "", [2, 0.1, 0.1, 0.1, -3, 0.1, 4])
 
@@ -49,14 +50,51 @@ def test_the_user_chooses_the_digits():
 
 def test_a_change_is_never_rounded_out_of_sight():
     assert line(term(1 / 3) + 1e-4, 1 / 3 + 1e-4, was=1 / 3) == "≈ 0.3333 + 0.0001 ≈ 0.3334"
-    assert change(0.15, 0.149780716, 2) == "0.15 → ≈0.1498"
-    assert change(1 / 3, 1 / 3 + 1e-9) == "≈0.333333333 → ≈0.333333334"
+    assert change(0.15, 0.149780716) == "0.15 → ≈0.1498"
+
+
+def test_a_tiny_change_is_written_as_a_change():
+    assert change(1 / 3, 1 / 3 + 3.1e-9) == "≈0.333 + 3.1×10⁻⁹"
+    assert marked(1 / 3 + 3.1e-9, was=1 / 3) == "≈0.333"
+    w, rate = 1 / 7, 1e-6 / 3
+    assert line(term(w) + term(rate) * (0 - term(w)), w - rate * w, was=w) == (
+        "≈ 0.143 + 3.33×10⁻⁷ × (0 − 0.143) ≈ 0.143 − 4.76×10⁻⁸"
+    )
+
+
+def test_a_tiny_change_follows_a_term_that_does_not_hold_the_old_value():
+    new, old = 0.5 * (1 - 7 / 90_000), 0.5 * (1 - 6 / 90_000)
+    assert line(0.5 * (1 - term(7) / 90_000), new, was=old).endswith("(Δ ≈ −5.56×10⁻⁶)")
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([0.375, -0.5, 0, 12], ["0.375", "−0.500", "0.000", "12.000"]),
+        ([1, -1, 0], ["1", "−1", "0"]),
+        ([1 / 3, 0.5, -20 / 3], ["≈0.333", "0.500", "≈−6.667"]),
+        ([1 / 3, 2 / 3, 1e-9 / 3], ["≈0.333", "≈0.667", "≈3.33×10⁻¹⁰"]),
+        ([1e-8 / 3, 0, -2e-7], ["≈3.33×10⁻⁹", "0", "−2.00×10⁻⁷"]),
+        ([0.12, 0.0824448, math.inf], ["0.12000", "≈0.08244", "≈∞"]),
+    ],
+)
+def test_a_column_has_one_precision(values, texts):
+    assert list(map(ColumnFormat.of(values), values)) == texts
+
+
+@given(st.lists(st.floats(-1e15, 1e15) | st.integers(-999, 999).map(lambda n: n / 8), max_size=6))
+def test_a_column_is_true(values):
+    for value, text in zip(values, map(ColumnFormat.of(values), values), strict=True):
+        printed = Decimal(plain(text.lstrip("≈")))
+        unit = 10.0 ** printed.as_tuple().exponent if text[0] == "≈" else 0
+        assert float(printed) == pytest.approx(value, rel=1e-11, abs=unit * 0.501)
+        assert bool(printed) == bool(value)
 
 
 @pytest.mark.parametrize(
     ("value", "text"),
     [(-0.0, "0"), (0.1 + 0.2, "0.3"), (100.0, "100"), (-2 / 3, "≈−0.667"), (1.667008, "1.667008"),
-     (123456.789123, "≈123457"), (1e-9 / 3, "≈3.33×10⁻¹⁰")],
+     (123456.789123, "≈123457"), (1e-9 / 3, "≈3.33×10⁻¹⁰"), (0.6 * 0.4**7, "≈0.000983")],
 )  # fmt: skip
 def test_numbers(value, text):
     assert marked(value) == text

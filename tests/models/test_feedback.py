@@ -10,6 +10,7 @@ from models.homework.checking import check, other_textbook
 from models.homework.questions import questions
 from models.run.clock import Position
 from models.run.timeline import Timeline
+from models.working.board import in_words
 from tests.helpers import experiment
 from tests.models.test_slips import chain, network, unit
 
@@ -80,13 +81,23 @@ def test_a_long_answer_may_be_rounded(text, right):
 
 
 def test_a_small_change_must_show_in_the_answer():
-    """The weight goes from 1.23412 to 1.23429."""
+    """The weight goes from 1.23412 to 1.2357788."""
+    run = experiment(
+        "som", [[1.4]], rows=1, columns=1, learning_rate=0.01, initial_weights=[[1.23412]]
+    )
+    question = asked(run, 1, 4)
+    assert "give 4 digits" in plain(feedback.question_html(question))
+    assert [not question.judge(text).wrong for text in ("1.236", "1.23")] == [True, False]
+
+
+def test_of_a_tiny_change_the_change_is_asked():
+    """It is 0.001 × (1.4 − 1.23412)."""
     run = experiment(
         "som", [[1.4]], rows=1, columns=1, learning_rate=0.001, initial_weights=[[1.23412]]
     )
     question = asked(run, 1, 4)
-    assert "give 5 digits" in plain(feedback.question_html(question))
-    assert [not question.judge(text).wrong for text in ("1.2343", "1.234")] == [True, False]
+    assert plain(feedback.question_html(question)).startswith("Work out Δw11.")
+    assert [not question.judge(text).wrong for text in ("0.000166", "0")] == [True, False]
 
 
 @pytest.mark.parametrize(("match", "nodes"), [("distance", [0, 1, 2, 3]), ("dot", [2, 3, 4, 5])])
@@ -95,20 +106,21 @@ def test_the_best_few_nodes_stand_for_a_large_map(match, nodes):
     assert [given.index[1] for given in asked(run, 1, 2).givens] == nodes
 
 
+def givens(question):
+    return in_words(feedback.givens_board(question), 3)
+
+
 def test_a_question_gives_its_rule_and_its_numbers():
-    assert plain(feedback.question_html(SUM)) == (
-        "Work out a. (the weighted sum of #1) | a = ∑i=01 wi xi "
-        "| w0 = 0.3, w1 = −0.7; x0 = 1, x1 = 2"
-    )
-    assert plain(feedback.question_html(UPDATE)).startswith("Work out w0, w1. | w0 ← ")
-    assert plain(feedback.question_html(WRONG_SET)).startswith(
-        "Which of the samples #1 to #3 are wrong? Type their numbers, or “none”. | τ(ak) = "
-    )
+    assert plain(feedback.question_html(SUM)) == "Work out a. (the weighted sum of #1)"
+    assert givens(SUM) == "a = ∑_i=0^1 w_i x_i\nw₀ = 0.3, w₁ = −0.7, x₀ = 1, x₁ = 2"
+    assert plain(feedback.question_html(UPDATE)) == "Work out w0, w1."
+    assert plain(feedback.question_html(WRONG_SET)).startswith("Which of the samples #1 to #3")
+    assert givens(WRONG_SET).startswith("τ(a_k) = ")
 
 
 def test_a_bias_comes_with_the_rule_of_another_weight():
     node = asked(experiment("som", [[1, 2]], rows=1, columns=1), 1, 4)
-    rules = [plain(feedback.givens_html(each)).count("←") for each in (UPDATE, node)]
+    rules = [givens(each).count("←") for each in (UPDATE, node)]
     assert rules == [2, 1]
 
 

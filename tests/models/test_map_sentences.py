@@ -224,13 +224,13 @@ def test_a_tried_input_finds_its_winner(settings):
 
 def test_an_epoch_closes_with_the_error():
     def closing(**settings):
-        return lines(board_of(Timeline(run(**settings)).seek(END), BoardOptions()))[:-1]
+        return lines(board_of(Timeline(run(**settings)).seek(END), BoardOptions()))
 
-    assert closing(**BATCH) == [
+    assert closing(**BATCH)[-2:] == [
         "Quantization error = 0",
         "The mean distance from a sample to its winner",
     ]
-    assert closing(**LVQ, node_classes=list("aaa")) == ["1 of 2 wrong."]
+    assert closing(**LVQ, node_classes=list("aaa"))[-1] == "1 of 2 wrong."
 
 
 SQUARED = "The node with the least squared distance D from the input is the winner c."

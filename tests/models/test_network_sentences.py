@@ -51,7 +51,7 @@ def matrix_text(piece):
     if not isinstance(piece.source, Matrix):
         return piece.markup
     rows = cells(piece.source, 3)
-    marked = ([cell.markup + "*" * active for cell, active in row] for row in rows)
+    marked = ([cell.markup + "*" * active for cell, active, _exact in row] for row in rows)
     return f"[{'; '.join(map(' '.join, marked))}]"
 
 

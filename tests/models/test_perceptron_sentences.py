@@ -175,8 +175,8 @@ def test_a_step_that_changes_nothing_says_why():
 def test_an_epoch_ends_with_what_its_rule_can_conclude():
     more = "That was epoch 1 of 100: go on, from the first input."
     assert lines(board(gate(), "end")) == ["At least one sample was wrong in this epoch.", more]
-    assert lines(board(gate(), "end", step=5))[0] == "No sample was wrong in epoch 5: stop."
-    assert lines(board(gate(epochs=1), "end"))[1] == "That was epoch 1 of 1: stop."
+    assert board(gate(), "end", step=5).caption == "No sample was wrong in epoch 5: stop."
+    assert board(gate(epochs=1), "end").caption == "That was epoch 1 of 1: stop."
     assert lines(board(gate("hebb"), "end")) == ["1 of 4 wrong.", more]
     by_hand = gate("adaline", initial_weights="zeros", learning_rate=1)
     assert lines(board(by_hand, "end")) == ["Over all samples: E = 26", more]

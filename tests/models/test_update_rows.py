@@ -41,8 +41,8 @@ def test_any_stretch_of_rows_holds_the_updates():
     assert 100 < rows.last(frame) == len(updates) < 600
     for first in (len(updates) - 4, 50, 1, 52):
         rows.make(numbers := range(first, first + 5), known)
-        made = [[rows.get(n)[0], *rows.get(n)[-3:]] for n in numbers]
-        wanted = [[str(v).replace("-", "−") for v in updates[n - 1]] for n in numbers]
+        made = [[rows.get(n)[0], *(each.value for each in rows.get(n)[-3:])] for n in numbers]
+        wanted = [[str(updates[n - 1][0]), *updates[n - 1][1:]] for n in numbers]
         assert made == wanted
     copied = [[row[0], *row[-3:]] for row in rows.values(range(len(updates) + 1), frame, known)]
     assert copied == [[0, 0, 0, 0], *updates]
