@@ -192,7 +192,8 @@ class BoardHtml:
     def _piece(self, piece: Piece, target: str = "", colour: str = "") -> str:
         html = to_html(piece.markup).replace(" ", SPACE)
         if isinstance(piece.source, Quantity):
-            target = f"number:{len(self.quantities)}"
+            # Qt tells of a link only if it differs from the last, which may be another board's.
+            target = f"number:{len(self.quantities)}#{hash(piece.source.key)}"
             self.quantities.append(piece.source)
             if piece.source.key == self.pointed:
                 html, colour = f"<u>{html}</u>", look.colours.accent

@@ -62,6 +62,7 @@ def spell(number: Decimal, in_powers: bool = False) -> str:
     if not number:
         return "0"
     power = number.adjusted()
+    in_powers |= power < -3 and -int(number.as_tuple().exponent) > EXACT_DIGITS
     if -6 < power < 12 and not (in_powers and power):
         return f"{number:f}".replace("-", "−")
     mantissa = f"{number.scaleb(-power):f}".replace("-", "−")

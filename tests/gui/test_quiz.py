@@ -10,13 +10,13 @@ from models.examples import EXAMPLES
 from models.homework.questions import questions
 from models.run.clock import Position
 from models.run.timeline import Timeline
-from tests.gui.driver import cells, plain
+from tests.gui.driver import cells
 from tests.gui.inspection import clipped, texts
 from tests.helpers import GATE, experiment
 
 
 def said(app):
-    return plain(app.bench.quiz.words.text())
+    return " ".join(app.bench.quiz.words.toPlainText().split())
 
 
 def answer(app, *values):
@@ -35,7 +35,7 @@ def next_question(app):
             app.press("PgDown")
     facts = re.findall(
         r"([^\s,;]+(?:, \d+\))?) [=≈] (−?[\d.]+)(?=[,;]|$)",
-        plain(app.bench.quiz.words.text().split("<br>")[-1]),
+        said(app).split("\N{OBJECT REPLACEMENT CHARACTER}")[-1],
     )
     return {symbol: float(value.replace("−", "-")) for symbol, value in facts}
 
@@ -61,7 +61,7 @@ def test_the_batch_perceptron_asks_for_each_quantity_before_it_shows_it(app):
     weights[1] = g["w1"] + g["ρ"] * slopes[1]
     told = answer(app, *weights)
     assert "are right, but w1 = −0.1. The sign is the wrong way round." in told
-    assert "ρ = 0.4;" in told  # what was given stays
+    assert "ρ = 0.4," in told  # what was given stays
     assert app.bench.quiz.score.text() == "4 of 5 right"
     assert not clipped(app.window)
 

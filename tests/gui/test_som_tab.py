@@ -19,7 +19,7 @@ def test_the_lessons_tables_number_for_number(app):
     assert not any("Winner" in line for line in app.board)
     assert "Winner: node 1" in app.press("Right").board
     assert "w21 = 0.3 + 0.6 × (0 − 0.3) = 0.12" in app.press("Right", "Right").board
-    assert cells(table.grid)[1] == ["0.3 → 0.12", "0.7"]
+    assert cells(table.grid)[1] == ["0.30 → 0.12", "0.70"]
     app.press(*["Right"] * 13)
     assert weights() == [
         ["0.8", "0.0064"],

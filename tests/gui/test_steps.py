@@ -186,5 +186,5 @@ def test_pasted_weights_of_another_book_are_recognised(app):
 def test_the_steps_can_be_exported_as_a_picture(application, command, tmp_path, name):
     chalk.save(source := tmp_path / "a.chalk", EXAMPLES[name].open())
     assert command("export", source, tmp_path / "a.svg", "--view", "steps", "--steps", 2)[0] == 0
-    wanted = {"or-learned": "−0.025", "som-lesson": "0.92", "xor-hidden": "0.7"}[name]
+    wanted = {"or-learned": "−0.025", "som-lesson": "0.92", "xor-hidden": "0.700"}[name]
     assert f">{wanted}<" in (tmp_path / "a.svg").read_text("utf-8")

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from gui.data.samples import Samples
 from gui.workbench.initial_weights import InitialWeights
@@ -17,9 +17,10 @@ from tests.helpers import GATE, OR, experiment
 
 
 def switch(steps):
-    menu = steps.findChild(QMenu)
+    menu = steps.options
     menu.aboutToShow.emit()
-    return next((each for each in menu.actions() if "update" in each.text()), None)
+    offered = (each for each in menu.actions() if each.isVisible())
+    return next((each for each in offered if "update" in each.text()), None)
 
 
 def test_only_the_updates_are_listed_copied_and_clicked(app):
@@ -73,8 +74,8 @@ def test_a_vector_in_the_check_fills_its_row(app):
     ("kind", "text", "wanted"),
     [
         (InitialWeights, "1 2 3", "1; 2; 3"),
-        (InitialWeights, "0,5", "0.5; 0; 0"),
-        (InitialWeights, "0,5 1,5 2", "0.5; 1.5; 2"),
+        (InitialWeights, "0,5", "0.5; 0.0; 0.0"),
+        (InitialWeights, "0,5 1,5 2", "0.5; 1.5; 2.0"),
         (Samples, "3,4,-1", "3 4 −1"),
         (Samples, "0,5", "0.5 0 −1"),
     ],
