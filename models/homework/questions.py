@@ -42,9 +42,9 @@ class Question:
     @property
     def digits(self) -> int:
         """Return the digits that the givens need, to work from and to tell any two apart."""
-        needed = [work_out(each, GIVEN_DIGITS, math.inf).digits for each in self.asked]
+        needed = [work_out(each, DIGITS, math.inf).digits for each in self.asked]
         pairs = ((a, b) for a in self.givens for b in self.givens if a.group is b.group)
-        return max([*needed, *(digits_to_tell(a.value, b.value) for a, b in pairs)])
+        return max([GIVEN_DIGITS, *needed, *(digits_to_tell(a.value, b.value) for a, b in pairs)])
 
     @property
     def answer_digits(self) -> int:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 NEW_FACT, RELATION, SUM, PRODUCT = range(4)
 BRACKET = 2  # Each bracket around a word adds this to its bond.
 WIDEST_HEAD = 0.4  # A left side that takes more than this share of the line is not aligned.
+MOST_ALIGNED = 3  # More equations in one statement are a list, which is set flush left.
 
 _JOINT = re.compile(r"(\s(?=[=≈←+−×/] )|(?<=,) |\N{EN SPACE})")
 
@@ -77,7 +78,7 @@ class LineBreaker:
                 if (width := self._width(words[start:place])) <= self.room * WIDEST_HEAD:
                     heads[start] = width
                 start = None
-        return heads
+        return heads if len(heads) <= MOST_ALIGNED else dict.fromkeys(heads, 0)
 
     def _indent(self, words: Sequence[Word], place: int) -> float:
         if place in self._heads:
