@@ -1,7 +1,7 @@
 """Show a table whose cells are asked for only when they come into sight."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,6 +41,7 @@ Role = Qt.ItemDataRole
 MEASURED_ROWS = 30  # The column of row names is as wide as this many rows need.
 MOST_ANNOUNCED = 1000  # A screen reader is told of at most this many selected cells.
 ROOT = QModelIndex()
+ZEROS = str.maketrans("123456789", "0" * 9)  # Digits are equally wide, so few texts need measuring.
 # This matches a cell's number, or the new one of "old → new", up to its decimal point.
 WHOLE_PART = re.compile(r"(\S+ → )?≈?[-−+]?\d+(?=$|\.\d|×10| [−+] \d| [✓↳✗]$)")
 
@@ -135,8 +136,9 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
 
 def _around_point(texts: Iterable[str], metrics: QFontMetrics) -> tuple[int, int]:
     """Return the room that the numbers among the texts need before and after their points."""
+    shapes = {text.translate(ZEROS) for text in texts}
     halves = [
-        (found[0], text[found.end() :]) for text in texts if (found := WHOLE_PART.match(text))
+        (found[0], each[found.end() :]) for each in shapes if (found := WHOLE_PART.match(each))
     ]
     before, after = (
         max((metrics.horizontalAdvance(h[i]) for h in halves), default=0) for i in (0, 1)
@@ -144,9 +146,10 @@ def _around_point(texts: Iterable[str], metrics: QFontMetrics) -> tuple[int, int
     return before, after
 
 
-def column_width(texts: Collection[str], metrics: QFontMetrics) -> int:
+def column_width(texts: Iterable[str], metrics: QFontMetrics) -> int:
     """Return the width that a column's texts need, with their decimal points aligned."""
-    return max(sum(_around_point(texts, metrics)), *map(metrics.horizontalAdvance, texts))
+    shapes = {text.translate(ZEROS) for text in texts}
+    return max(sum(_around_point(shapes, metrics)), *map(metrics.horizontalAdvance, shapes))
 
 
 class PointAligner(QStyledItemDelegate):

@@ -16,7 +16,7 @@ from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
 from gui.workbench.board_html import BoardHtml
 from gui.workbench.tab import phase_titles
-from gui.workbench.writing import SMALLEST, Page, Writing
+from gui.workbench.writing import SMALLEST, Page, Writing, breaks_too_much
 from models.export.latex import board_latex
 from models.language import N_, _
 from models.registry import board_of, working_after, working_of
@@ -95,7 +95,8 @@ class Blackboard(View[AnyFrame]):
         self._asked: object = None  # all else that the writing depends on
         self._size = SMALLEST  # It only shrinks from step to step, so as not to jitter.
         self._sized_for: object = None  # When this changes, the size is chosen afresh.
-        self._measured: tuple[object, object] | None = None  # a step in its room, and the learner
+        self._step: int | None = None  # The size was last decided for this step.
+        self._cramped = False  # A board has not fitted since the size was measured.
 
     def draw(self) -> None:
         scene, frame = self.scene, self.scene.frame
@@ -108,6 +109,8 @@ class Blackboard(View[AnyFrame]):
         room, pointed = self.text.maximumViewportSize(), self._pointed and self._pointed.key
         asked = scene.view, scene.pointed, scene.quiz, pointed, self._pointing, room
         if frame is not self._frame or asked != self._asked:
+            if self._frame and self._frame.learner is not frame.learner and self._cramped:
+                self._step = None  # After an edit, the size need not wait for the next step.
             self._frame, self._asked = frame, asked
             self._write(board_in(scene, not self._pointing))
 
@@ -136,21 +139,20 @@ class Blackboard(View[AnyFrame]):
         return lambda writer: writer.board(board)
 
     def _choose_size(self) -> None:
-        """Choose one size for all the phases of the step, as it is entered."""
+        """Choose one size for all the phases of a step, as it is entered.
+
+        Measuring takes time, so the next step keeps the size unless this one was cramped.
+        """
         scene, frame, view = self.scene, self.scene.frame, self.scene.view
         kind = frame.state.weights.shape, view.matrix, view.digits, scene.quiz, scene.probe is None
         if (kind, self.size()) != self._sized_for:
-            self._sized_for, self._size, self._measured = (
-                (kind, self.size()),
-                self.text.largest,
-                None,
-            )
-        step = max(frame.position.step, 1), self.text.maximumViewportSize()
-        if self._measured and (frame.transient or step == self._measured[0]):
-            edited = frame.learner is not self._measured[1]
-            if frame.transient or not (edited and self.text.missing_height() > 0):
-                return
-        self._measured = step, frame.learner
+            self._sized_for, self._size, self._step = (kind, self.size()), self.text.largest, None
+        elif frame.transient or self._size == SMALLEST:
+            return
+        last, self._step = self._step, max(frame.position.step, 1)
+        if last is not None and abs(self._step - last) <= (0 if self._cramped else 1):
+            return
+        self._cramped = False
         options = BoardOptions(matrix=view.matrix, digits=view.digits)
         if scene.probe is not None or not len(frame.learner.x):
             boards = [board_of(frame, options, scene.probe)]
@@ -172,7 +174,10 @@ class Blackboard(View[AnyFrame]):
             pointed=self._pointed.key if self._pointed else None, unfolded=scene.view.unfolded,
             linked=True,
         )  # fmt: skip
-        self._quantities = self.text.write(page, writer).quantities
+        writer = self.text.write(page, writer)
+        self._quantities = writer.quantities
+        if not (scene.view.unfolded or writer.foci):  # These add lines that were not measured.
+            self._cramped |= self.text.missing_height() > 0 or breaks_too_much(writer)
         formulas = (to_plain(each.markup()) for each in board.formulas)
         self.text.setAccessibleDescription("; ".join(formulas))
 

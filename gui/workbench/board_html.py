@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 from itertools import chain, groupby
+from operator import attrgetter
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
@@ -153,9 +154,8 @@ class BoardHtml:
         words: list[Word] = []
 
         def extend(html: str, width: float) -> None:
-            words[-1] = words[-1]._replace(
-                text=words[-1].text + html, width=words[-1].width + width
-            )
+            last = words[-1]
+            words[-1] = Word(last.text + html, last.width + width, last.bond, last.is_sign)
 
         named = False  # The fact before was a name, such as "#1:".
         for fact in line.facts:
@@ -179,8 +179,9 @@ class BoardHtml:
                 html = self._link(target, escape(word))
                 yield RELATION if i else None, "", html, _advance(word, self._pixels)
             return
-        pieces = boards.pieces(fact, self.digits)
-        for piece, parts in zip(pieces, joints([each.markup for each in pieces]), strict=True):
+        depth = 0
+        for piece in filter(attrgetter("markup"), boards.pieces(fact, self.digits)):
+            parts, depth = joints(piece.markup, depth)
             self._folded |= piece.markup == "[" or piece.markup.endswith(" [")
             result = isinstance(fact, Worked) and piece.source is fact.quantity
             colour = look.colours.accent if marked and result else ""

@@ -21,6 +21,11 @@ SCROLL_BAR = 10
 Page = Callable[[BoardHtml], str]
 
 
+def breaks_too_much(writer: BoardHtml) -> bool:
+    """Return whether smaller type would be better than the breaks that the writer has made."""
+    return writer.size > UNBROKEN.get(writer.firmest, 0)
+
+
 class Writing(QTextBrowser):
     resized = Signal()
 
@@ -53,7 +58,7 @@ class Writing(QTextBrowser):
         room = self.maximumViewportSize()
         writer = BoardHtml(digits, size, room.width(), sharpness=0)
         html = page(writer)
-        if size > UNBROKEN.get(writer.firmest, 0):
+        if breaks_too_much(writer):
             return False
         self._trial.setDefaultFont(writer.font)
         self._trial.setTextWidth(room.width())

@@ -1,8 +1,9 @@
 """Break equations into lines as a book does: before an operator, and aligned on their signs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,21 +28,21 @@ class Row(NamedTuple):
     words: list[Word]
 
 
-def joints(markups: Sequence[str]) -> Iterator[list[tuple[int | None, str]]]:
-    """Cut each of a fact's pieces where a line may break, and give each part its bond.
+@lru_cache(maxsize=1024)
+def joints(markup: str, depth: int) -> tuple[tuple[tuple[int | None, str], ...], int]:
+    """Cut markup where a line may break, within `depth` brackets. Also return the depth after it.
 
-    A part with the bond None continues the word before it.
+    Each part comes with its bond, or with None if it continues the word before it.
     """
-    depth = 0
-    for markup in markups:
-        parts: list[tuple[int | None, str]] = []
-        for number, part in enumerate(_JOINT.split(markup)[::2]):
-            own = PRODUCT if part.startswith(("×", "/")) else SUM
-            if part.startswith(("=", "≈", "←")):
-                own = PRODUCT if depth else RELATION
+    parts: list[tuple[int | None, str]] = []
+    for number, part in enumerate(_JOINT.split(markup)[::2]):
+        own = PRODUCT if part.startswith(("×", "/")) else SUM
+        if part.startswith(("=", "≈", "←")):
+            own = PRODUCT if depth else RELATION
+        if number or part:
             parts.append((own + BRACKET * depth if number else None, part))
-            depth += sum(map(part.count, "([⦃")) - sum(map(part.count, ")]⦄"))
-        yield parts
+        depth += sum(map(part.count, "([⦃")) - sum(map(part.count, ")]⦄"))
+    return tuple(parts), depth
 
 
 @dataclass

@@ -49,6 +49,7 @@ def is_short(exact: Decimal, digits: int) -> bool:
     return length(exact) <= digits or max(length(exact), places) <= max(digits, EXACT_DIGITS)
 
 
+@lru_cache(maxsize=1024)
 def shown(value: float, digits: int) -> Decimal:
     exact = exact_decimal(value)
     if exact is not None and is_short(exact, digits):
