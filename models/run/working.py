@@ -226,8 +226,9 @@ class Working(ABC, Generic[LearnerT, StepT]):
 
     def boards(self, frame: AnyFrame, options: BoardOptions) -> list[Board]:
         """Return the boards of all phases of this step, and the last one as it would be now."""
-        phases = ["start"] * (self.step == 1) + list(self.learner.settings.phases())
-        boards = [self.full_board(phase, options) for phase in phases]
+        boards = [self.full_board(phase, options) for phase in self.learner.settings.phases()]
+        if self.step == 1:
+            boards.append(self.trying(self.learner, self.before).board("start", options))
         return [*boards, self.last_board(frame, options)]
 
     def wrong_line(self, wrong: int) -> Line:

@@ -7,7 +7,7 @@ import pytest
 
 from gui.widgets.typeset import SET_AHEAD, SIZE, typeset
 from models.examples import EXAMPLES
-from models.registry import working_of
+from models.registry import board_of, working_of
 from models.run.clock import Position
 from models.run.timeline import Timeline
 from models.working.board import BoardOptions
@@ -38,6 +38,12 @@ def test_the_formulas_set_ahead_are_those_that_the_typesetter_gives_today():
     kept, today = json.loads(SET_AHEAD.read_bytes()), set_ahead()
     assert kept["drawings"].keys() == today["drawings"].keys()
     assert kept["extents"] == {k: pytest.approx(v, 0.05) for k, v in today["extents"].items()}
+
+
+def test_the_first_screen_needs_no_typesetter():
+    frame = Timeline(EXAMPLES["or-learned"].open().experiment).seek(Position(0, 0))
+    shown = {each.latex for each in board_of(frame, BoardOptions()).formulas}
+    assert shown <= json.loads(SET_AHEAD.read_bytes())["drawings"].keys()
 
 
 if __name__ == "__main__":
