@@ -22,7 +22,7 @@ from models.language import N_, _
 from models.registry import board_of, working_after, working_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.board import Board, BoardOptions, Statement, Worked, in_words
+from models.working.board import LINES, UNFOLDED, Board, BoardOptions, Statement, Worked, in_words
 from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
 from models.working.markup import to_plain
@@ -30,13 +30,14 @@ from models.working.terms import Quantity
 
 SMALLEST_EXPORTED = 8  # A slide cannot scroll.
 SHORT = 270  # Below this height, the header keeps to one row, and a quiz's board to its lines.
+FEWEST_LINES = 2  # A board that is too long folds down to this many of a kind, and then scrolls.
 GAP = 2
 
 
-def board_in(scene: Scene[AnyFrame], pointing: bool = True) -> Board:
+def board_in(scene: Scene[AnyFrame], pointing: bool = True, most_lines: int = UNFOLDED) -> Board:
     view, marks = scene.view, (scene.pointed if pointing else None, scene.view.chosen)
     foci = () if scene.quiz else tuple(focus for focus in marks if focus)
-    options = BoardOptions(view.unfolded, view.matrix, view.digits, foci)
+    options = BoardOptions(view.unfolded, view.matrix, view.digits, foci, most_lines)
     return board_of(scene.frame, options, scene.probe)
 
 
@@ -96,6 +97,8 @@ class Blackboard(View[AnyFrame]):
         self._size = SMALLEST  # It only shrinks from step to step, so as not to jitter.
         self._sized_for: object = None  # When this changes, the size is chosen afresh.
         self._step: int | None = None  # The size was last decided for this step.
+        self._most_lines: dict[str, int] = {}  # These phases have had to be folded further.
+        self._measured: tuple[object, int] = None, 0  # This is the last question, and its size.
         self._cramped = False  # A board has not fitted since the size was measured.
 
     def draw(self) -> None:
@@ -112,7 +115,12 @@ class Blackboard(View[AnyFrame]):
             if self._frame and self._frame.learner is not frame.learner and self._cramped:
                 self._step = None  # After an edit, the size need not wait for the next step.
             self._frame, self._asked = frame, asked
-            self._write(board_in(scene, not self._pointing))
+            self._choose_size()
+            while (
+                self._write()
+                and (most := self._most_lines.get(frame.phase, LINES + 1)) > FEWEST_LINES
+            ):
+                self._most_lines[frame.phase] = most - 1
 
     def _draw_pills(self) -> None:
         """Name the phases. Where a second row would be too much, the other phases get numbers."""
@@ -147,12 +155,17 @@ class Blackboard(View[AnyFrame]):
         kind = frame.state.weights.shape, view.matrix, view.digits, scene.quiz, scene.probe is None
         if (kind, self.size()) != self._sized_for:
             self._sized_for, self._size, self._step = (kind, self.size()), self.text.largest, None
+            self._most_lines.clear()
         elif frame.transient or self._size == SMALLEST:
             return
         last, self._step = self._step, max(frame.position.step, 1)
         if last is not None and abs(self._step - last) <= (0 if self._cramped else 1):
             return
         self._cramped = False
+        question = frame.learner, self._step, self._sized_for, self._size, view.probe
+        if question == self._measured[0]:
+            self._size = self._measured[1]
+            return
         options = BoardOptions(matrix=view.matrix, digits=view.digits)
         if scene.probe is not None or not len(frame.learner.x):
             boards = [board_of(frame, options, scene.probe)]
@@ -162,10 +175,17 @@ class Blackboard(View[AnyFrame]):
             )
             boards = working.boards(frame, options)
         self._size = self.text.size_for(map(self._page, boards), view.digits, self._size)
+        self._measured = question, self._size
 
-    def _write(self, board: Board) -> None:
-        self._choose_size()
-        scene, page, size = self.scene, self._page(board), self._size
+    def _board(self, pointing: bool) -> Board:
+        return board_in(
+            self.scene, pointing, self._most_lines.get(self.scene.frame.phase, UNFOLDED)
+        )
+
+    def _write(self) -> bool:
+        """Write the board, and return whether it should be folded further."""
+        scene, board = self.scene, self._board(not self._pointing)
+        page, size = self._page(board), self._size
         if self.exported and size == SMALLEST and not scene.view.unfolded:
             size = self.text.size_for([page], scene.view.digits, size, SMALLEST_EXPORTED)
         writer = BoardHtml(
@@ -176,17 +196,20 @@ class Blackboard(View[AnyFrame]):
         )  # fmt: skip
         writer = self.text.write(page, writer)
         self._quantities = writer.quantities
-        if not (scene.view.unfolded or writer.foci):  # These add lines that were not measured.
-            self._cramped |= self.text.missing_height() > 0 or breaks_too_much(writer)
         formulas = (to_plain(each.markup()) for each in board.formulas)
         self.text.setAccessibleDescription("; ".join(formulas))
+        if scene.view.unfolded or writer.foci or self._pointing:  # These lines were not measured.
+            return False
+        too_long = self.text.missing_height() > 0
+        self._cramped |= too_long or breaks_too_much(writer)
+        return too_long
 
     def spoken(self) -> str:
         """Return the sentence and the lines that are on the board, as plain text."""
         if not hasattr(self, "scene"):
             return ""
         with np.errstate(all="ignore"):
-            return in_words(board_in(self.scene, pointing=False), self.scene.view.digits)
+            return in_words(self._board(pointing=False), self.scene.view.digits)
 
     def spare_height(self) -> int:
         return min(-self.text.missing_height(), 0)

@@ -207,12 +207,12 @@ class BoardHtml:
         return f'<a href="{target}" style="{style}">{html}</a>'
 
     def _matrices(self, line: Matrices) -> str:
-        """A row that is too wide breaks before an equals sign, or between two equations."""
+        """A row that is too wide breaks before an equals sign or a plus, or between two equations."""
         sides: list[list[Piece]] = []
         for shown in line.shown:
             sides.append([Piece("\N{EM SPACE}")] if sides else [])
             for piece in boards.matrix_pieces(shown, self.digits):
-                if piece.markup in (" = ", " ≈ ") and len(sides[-1]) > 2:
+                if piece.markup in (" = ", " ≈ ", " + ") and len(sides[-1]) > 2:
                     sides.append([])
                 sides[-1].append(piece)
         html, room = "", self.width - MARGIN

@@ -131,6 +131,7 @@ class BoardOptions:
     matrix: bool = False
     digits: int = DIGITS
     foci: tuple[Focus, ...] = ()
+    most_lines: int = UNFOLDED  # of one kind, on a board that is short of room
 
     def focused(self, kind: Kind, count: int) -> int | None:
         return next((f.index for f in self.foci if f.kind == kind and f.index < count), None)
@@ -144,6 +145,7 @@ class BoardOptions:
         lines: int = LINES,
     ) -> list[Line]:
         """Return the lines of `wanted` and the first few of `ranked`, and fold the rest."""
+        lines = min(lines, self.most_lines)
         most = UNFOLDED if self.unfolded else lines
         chosen = {int(index) for index in (ranked if len(ranked) <= most + 1 else ranked[:most])}
         chosen |= set() if wanted is None else {wanted}

@@ -149,29 +149,36 @@ class Formula:
 # Arithmetic
 
 
-def written_out(term: Term, most: float = MOST_TERMS) -> Term:
+def written_out(term: Term, most: float = MOST_TERMS, nested: bool = False) -> Term:
     """Return the term as plain operations on numbers, with sums unrolled and branches taken."""
     match term:
         case Operation(how, parts):
-            first, *others = (written_out(part, most) for part in parts)
+            first, *others = (written_out(part, most, True) for part in parts)
             negated_number = how is terms.NEGATIVE and not isinstance(first, Operation)
             return first if negated_number and not evaluate(first) else how(first, *others)
         case terms.When(condition, then, otherwise):
-            return written_out(then if evaluate(condition) else terms.as_term(otherwise), most)
+            return written_out(
+                then if evaluate(condition) else terms.as_term(otherwise), most, nested
+            )
         case terms.Cases():
             return written_out(term.taken(evaluate)[1], most)
         case Inline(quantity):
-            return quantity if is_long_sum(quantity) else written_out(_definition(quantity), most)
+            return (
+                quantity
+                if is_long_sum(quantity)
+                else written_out(_definition(quantity), most, nested)
+            )
         case Sum():
-            return _unrolled(term, most)
+            return _unrolled(term, most, nested)
     return term
 
 
-def _unrolled(term: Sum, most: float) -> Term:
+def _unrolled(term: Sum, most: float, nested: bool) -> Term:
+    """A long sum keeps its largest terms: one fewer in a bracket, which cannot be broken."""
     members, rest = term.members(), []
     if len(members) > most:
         values = np.asarray(evaluate(term.body(members)))
-        largest = np.sort(np.argsort(-np.abs(values), kind="stable")[: int(most) - 2])
+        largest = np.sort(np.argsort(-np.abs(values), kind="stable")[: int(most) - 2 - nested])
         with np.errstate(all="ignore"):
             members, rest = members[largest], [terms.REST(np.delete(values, largest).sum())]
     parts = [written_out(term.body(i), most) for i in members.tolist()] + rest

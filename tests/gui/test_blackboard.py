@@ -73,6 +73,15 @@ def test_the_signs_stand_one_under_the_other(launch, name, position):
     assert max(signs) - min(signs) <= 2
 
 
+def test_a_board_that_is_too_long_folds_and_can_be_unfolded(launch):
+    board = (app := launch(1280, 660)).example("iris-classes").press("Right").slots.board
+    assert not board.text.verticalScrollBar().maximum()
+    assert re.search(r"\d more nodes", board.spoken())
+    app.adjust(unfolded=True)
+    assert app.settle().board[-1] == "▴ show fewer"
+    assert board.text.verticalScrollBar().maximum()
+
+
 def test_a_broken_equation_is_copied_and_spoken_whole(launch):
     board = launch(1280, 720).example("som-lesson").press("Right").slots.board
     whole = "= (0.5 − 1)² + (0.3 − 0)² + (0.6 − 0)² + (0.2 − 1)² = 1.34"
