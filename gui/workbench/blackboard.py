@@ -19,7 +19,7 @@ from gui.workbench.tab import phase_titles
 from gui.workbench.writing import SMALLEST, Page, Writing, breaks_too_much
 from models.export.latex import board_latex
 from models.language import N_, _
-from models.registry import board_of, working_after, working_of
+from models.registry import board_of, working_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
 from models.working.board import LINES, UNFOLDED, Board, BoardOptions, Statement, Worked, in_words
@@ -116,11 +116,9 @@ class Blackboard(View[AnyFrame]):
                 self._step = None  # After an edit, the size need not wait for the next step.
             self._frame, self._asked = frame, asked
             self._choose_size()
-            while (
-                self._write()
-                and (most := self._most_lines.get(frame.phase, LINES + 1)) > FEWEST_LINES
-            ):
-                self._most_lines[frame.phase] = most - 1
+            most_lines = self._most_lines.get(frame.phase, LINES + 1)
+            while self._write() and most_lines > FEWEST_LINES:
+                self._most_lines[frame.phase] = most_lines = most_lines - 1
 
     def _draw_pills(self) -> None:
         """Name the phases. Where a second row would be too much, the other phases get numbers."""
@@ -163,24 +161,24 @@ class Blackboard(View[AnyFrame]):
             return
         self._cramped = False
         question = frame.learner, self._step, self._sized_for, self._size, view.probe
-        if question == self._measured[0]:
-            self._size = self._measured[1]
-            return
-        options = BoardOptions(matrix=view.matrix, digits=view.digits)
-        if scene.probe is not None or not len(frame.learner.x):
-            boards = [board_of(frame, options, scene.probe)]
+        if question != self._measured[0]:
+            size = self._largest_size(UNFOLDED)
+            self._measured = question, size if size > SMALLEST else self._largest_size(LINES - 1)
+        self._size = self._measured[1]
+
+    def _largest_size(self, most_lines: int) -> int:
+        """Return the size in which all the step's boards fit, if they are folded this far."""
+        frame, view, probe = self.scene.frame, self.scene.view, self.scene.probe
+        options = BoardOptions(matrix=view.matrix, digits=view.digits, most_lines=most_lines)
+        if probe is not None or not len(frame.learner.x):
+            boards = [board_of(frame, options, probe)]
         else:
-            working = (
-                working_of(frame) if frame.taken else working_after(frame.learner, frame.state)
-            )
-            boards = working.boards(frame, options)
-        self._size = self.text.size_for(map(self._page, boards), view.digits, self._size)
-        self._measured = question, self._size
+            boards = working_of(frame).boards(frame, options)
+        return self.text.size_for(map(self._page, boards), view.digits, self._size)
 
     def _board(self, pointing: bool) -> Board:
-        return board_in(
-            self.scene, pointing, self._most_lines.get(self.scene.frame.phase, UNFOLDED)
-        )
+        most_lines = self._most_lines.get(self.scene.frame.phase, UNFOLDED)
+        return board_in(self.scene, pointing, most_lines)
 
     def _write(self) -> bool:
         """Write the board, and return whether it should be folded further."""
@@ -198,7 +196,7 @@ class Blackboard(View[AnyFrame]):
         self._quantities = writer.quantities
         formulas = (to_plain(each.markup()) for each in board.formulas)
         self.text.setAccessibleDescription("; ".join(formulas))
-        if scene.view.unfolded or writer.foci or self._pointing:  # These lines were not measured.
+        if scene.view.unfolded or self._pointing or scene.pointed:  # Their lines were not measured.
             return False
         too_long = self.text.missing_height() > 0
         self._cramped |= too_long or breaks_too_much(writer)

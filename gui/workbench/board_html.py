@@ -207,7 +207,7 @@ class BoardHtml:
         return f'<a href="{target}" style="{style}">{html}</a>'
 
     def _matrices(self, line: Matrices) -> str:
-        """A row that is too wide breaks before an equals sign or a plus, or between two equations."""
+        """A row that is too wide breaks before a sign or a plus, or between two equations."""
         sides: list[list[Piece]] = []
         for shown in line.shown:
             sides.append([Piece("\N{EM SPACE}")] if sides else [])

@@ -12,7 +12,7 @@ from gui.workbench.board_html import INDENT, BoardHtml
 from models.working.breaking import NEW_FACT, PRODUCT, RELATION, SUM
 
 SMALLEST, LARGEST = 13, 30  # Writing that needs smaller type scrolls instead.
-USUAL = 17
+USUAL, USUAL_WIDTH = 17, 440
 # Down to these sizes, the type shrinks rather than break such a bond. A bracket outranks all.
 UNBROKEN = {NEW_FACT: LARGEST, RELATION: USUAL, SUM: USUAL, PRODUCT: 15}
 LEAST_ROOM = 22, 13  # A page is at least this many letter heights wide and high.
@@ -23,7 +23,8 @@ Page = Callable[[BoardHtml], str]
 
 def breaks_too_much(writer: BoardHtml) -> bool:
     """Return whether smaller type would be better than the breaks that the writer has made."""
-    return writer.size > UNBROKEN.get(writer.firmest, 0)
+    wider = min(max(writer.width / look.px(USUAL_WIDTH), 1), 1.25)  # A large page keeps large type.
+    return writer.size > UNBROKEN.get(writer.firmest, 0) * wider
 
 
 class Writing(QTextBrowser):
