@@ -96,6 +96,7 @@ class Blackboard(View[AnyFrame]):
         self._asked: object = None  # all else that the writing depends on
         self._size = SMALLEST  # It only shrinks from step to step, so as not to jitter.
         self._sized_for: object = None  # When this changes, the size is chosen afresh.
+        self._sized_height = 0
         self._step: int | None = None  # The size was last decided for this step.
         self._most_lines: dict[str, int] = {}  # These phases have had to be folded further.
         self._measured: tuple[object, int] = None, 0  # This is the last question, and its size.
@@ -151,8 +152,12 @@ class Blackboard(View[AnyFrame]):
         """
         scene, frame, view = self.scene, self.scene.frame, self.scene.view
         kind = frame.state.weights.shape, view.matrix, view.digits, scene.quiz, scene.probe is None
-        if (kind, self.size()) != self._sized_for:
-            self._sized_for, self._size, self._step = (kind, self.size()), self.text.largest, None
+        sized_for, height = (kind, self.width()), self._sized_height
+        # A status that takes a line more or less must not change the type within a step.
+        leeway = 0 if self.exported else height * 0.08
+        if sized_for != self._sized_for or abs(self.height() - height) > leeway:
+            self._sized_for, self._sized_height = sized_for, self.height()
+            self._size, self._step = self.text.largest, None
             self._most_lines.clear()
         elif frame.transient or self._size == SMALLEST:
             return
@@ -160,7 +165,7 @@ class Blackboard(View[AnyFrame]):
         if last is not None and abs(self._step - last) <= (0 if self._cramped else 1):
             return
         self._cramped = False
-        question = frame.learner, self._step, self._sized_for, self._size, view.probe
+        question = frame.learner, self._step, sized_for, self.height(), self._size, view.probe
         if question != self._measured[0]:
             size = self._largest_size(UNFOLDED)
             self._measured = question, size if size > SMALLEST else self._largest_size(LINES - 1)

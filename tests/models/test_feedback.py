@@ -81,13 +81,13 @@ def test_a_long_answer_may_be_rounded(text, right):
 
 
 def test_a_small_change_must_show_in_the_answer():
-    """The weight goes from 1.23412 to 1.2357788."""
+    """The weight goes from 1.23412 to 1.2349494."""
     run = experiment(
-        "som", [[1.4]], rows=1, columns=1, learning_rate=0.01, initial_weights=[[1.23412]]
+        "som", [[1.4]], rows=1, columns=1, learning_rate=0.005, initial_weights=[[1.23412]]
     )
     question = asked(run, 1, 4)
     assert "give 4 digits" in plain(feedback.question_html(question))
-    assert [not question.judge(text).wrong for text in ("1.236", "1.23")] == [True, False]
+    assert [not question.judge(text).wrong for text in ("1.235", "1.23")] == [True, False]
 
 
 def test_of_a_tiny_change_the_change_is_asked():

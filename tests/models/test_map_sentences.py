@@ -226,7 +226,7 @@ def test_an_epoch_closes_with_the_error():
     def closing(**settings):
         return lines(board_of(Timeline(run(**settings)).seek(END), BoardOptions()))
 
-    assert closing(**BATCH)[-2:] == [
+    assert closing(**BATCH, epochs=2)[-2:] == [
         "Quantization error = 0",
         "The mean distance from a sample to its winner",
     ]
