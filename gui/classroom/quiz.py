@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame
 
+from gui.classroom.curtain import Curtain
 from gui.open_tabs import OpenTabs
 from gui.widgets.controls import Entry, boxed, button, column, label, row
 from gui.workbench.board_html import BoardHtml
@@ -149,7 +150,7 @@ class AnswerEntry(Entry):
             and question
             and not question.may_start(self.text()[: self.cursorPosition()] + key)
         ):
-            action.trigger()
+            self._blank(action)
             return
         super().keyPressEvent(event)
         if action and self.text() == ".":
@@ -158,7 +159,19 @@ class AnswerEntry(Entry):
     def _pass_on_point(self) -> None:
         if self.text() == "." and self.hasFocus() and (action := self._action_of(".")):
             self.clear()
-            action.trigger()
+            self._blank(action)
+
+    def _blank(self, action: QAction) -> None:
+        action.trigger()
+        if curtain := self.window().findChild(Curtain):
+            curtain.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Take the keys back when the screen returns, so that the answer can be typed on."""
+        if event.type() == QEvent.Type.Hide:
+            watched.removeEventFilter(self)
+            self.setFocus()
+        return False
 
 
 class QuizPanel(QFrame):

@@ -243,6 +243,8 @@ def test_a_point_that_nothing_follows_blanks_the_screen(app):
     QTest.keyClicks(entry, ".")
     wait_until(app.window.curtain.isVisible, 10)
     assert not entry.text()
+    assert app.press("Space", "7").frame.position == (0, 0)
+    assert entry.text() == "7"
 
 
 def test_a_class_that_starts_with_b_can_be_typed(app):
