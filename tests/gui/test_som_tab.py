@@ -22,10 +22,10 @@ def test_the_lessons_tables_number_for_number(app):
     assert cells(table.grid)[1] == ["0.30 → 0.12", "0.70"]
     app.press(*["Right"] * 13)
     assert weights() == [
-        ["0.8", "0.0064"],
-        ["0.12", "0.2848"],
-        ["0.24", "0.7472"],
-        ["0.68", "0.3488"],
+        ["0.8000", "0.0064"],
+        ["0.1200", "0.2848"],
+        ["0.2400", "0.7472"],
+        ["0.6800", "0.3488"],
     ]
     assert "α = 0.6 × 0.4 = 0.24" in app.board
     app.press("End")
