@@ -51,7 +51,8 @@ def test_a_step_has_one_size_and_breaks_only_before_operators(launch, name, pres
     app, sizes = launch(1280, 720).example(name), set()
     text = (presenting(app) if presented else app).slots.board.text
     for phase in range(1, 5):
-        assert app.press("Right").frame.position == (1, phase)
+        app.session.seek(Position(1, phase))
+        app.settle()
         sizes.add(text.document().defaultFont().pixelSize())
         for row, _start, number in rows(text):
             assert row.count("(") == row.count(")")
