@@ -128,7 +128,7 @@ def test_the_views_follow_the_dot_product(app):
         products = cell.points @ np.transpose(start)
         assert products[:, node] == pytest.approx(products.max(axis=1))
     grid = app.press("Right", "Right").view("weights").grid
-    assert (grid.content.row_name(2), cells(grid)[2]) == ("S", ["1.6", "0.92", "0.54"])
+    assert (grid.content.row_name(2), cells(grid)[2]) == ("S", ["1.60", "0.92", "0.54"])
     assert texts(app, "now", app.view("flow")) == ["The largest dot product wins"]
 
 
