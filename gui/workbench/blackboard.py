@@ -161,8 +161,8 @@ class Blackboard(View[AnyFrame]):
             self._most_lines.clear()
         elif frame.transient or self._size == SMALLEST:
             return
-        last, self._step = self._step, max(frame.position.step, 1)
-        if last is not None and abs(self._step - last) <= (0 if self._cramped else 1):
+        last, self._step = self._step, frame.position.step
+        if last == self._step or (last and abs(self._step - last) == 1 and not self._cramped):
             return
         self._cramped = False
         question = frame.learner, self._step, sized_for, self.height(), self._size, view.probe
@@ -175,7 +175,7 @@ class Blackboard(View[AnyFrame]):
         """Return the size in which all the step's boards fit, if they are folded this far."""
         frame, view, probe = self.scene.frame, self.scene.view, self.scene.probe
         options = BoardOptions(matrix=view.matrix, digits=view.digits, most_lines=most_lines)
-        if probe is not None or not len(frame.learner.x):
+        if probe is not None or frame.taken is None:  # Only the worker takes a step.
             boards = [board_of(frame, options, probe)]
         else:
             boards = working_of(frame).boards(frame, options)

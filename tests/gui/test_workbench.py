@@ -176,7 +176,7 @@ def test_typed_initial_weights_go_to_the_start(app):
     app.press("End").click(app.button("Initial weights"))
     app.type_in_cell(app.bench.panel.weights.grid, 1, 0, "−1/4")
     assert (app.frame.position, app.weights) == (START, [0.375, -0.25, 0.75])
-    assert cells(app.bench.panel.weights.grid) == [["0.375"], ["−0.25"], ["0.75"]]
+    assert cells(app.bench.panel.weights.grid) == [["0.375"], ["−0.250"], ["0.750"]]
 
 
 @pytest.mark.parametrize("example", examples_of("som"), ids=lambda example: example.data)
