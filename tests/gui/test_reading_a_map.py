@@ -142,7 +142,7 @@ def test_the_views_use_the_notation_and_show_a_tiny_change(app):
     grid = app.view("weights", central=True).grid
     assert (grid.content.row_name(0), grid.content.cell(0, 0).tip) == ("p₁", "≈0.123 + 8.8×10⁻⁶")
     assert cells(grid)[0][0].endswith(" + 8.8×10⁻⁶")
-    assert "≈0.12346 → ≈0.12347" in texts(app, "weight", app.view("network"))
+    assert "≈0.123 + 8.8×10⁻⁶" in texts(app, "weight", app.view("network"))
     assert "Lower η; stop after the last epoch" in texts(app, "", app.view("flow"))
     assert "η = 0.00001" in app.press("Home").status
 
