@@ -128,7 +128,7 @@ def test_the_views_follow_the_dot_product(app):
         products = cell.points @ np.transpose(start)
         assert products[:, node] == pytest.approx(products.max(axis=1))
     grid = app.press("Right", "Right").view("weights").grid
-    assert (grid.content.row_name(2), cells(grid)[2]) == ("S", ["1.6", "0.92", "0.54"])
+    assert (grid.content.row_name(2), cells(grid)[2]) == ("S", ["1.60", "0.92", "0.54"])
     assert texts(app, "now", app.view("flow")) == ["The largest dot product wins"]
 
 
@@ -140,9 +140,9 @@ def test_the_views_use_the_notation_and_show_a_tiny_change(app):
     app.open(run.edited({"notation": {"rate": "η", "input": "p"}})).session.seek(Position(1, 4))
     assert "input p" in app.settle().legend
     grid = app.view("weights", central=True).grid
-    assert (grid.content.row_name(0), grid.content.cell(0, 0).tip) == ("p₁", "≈0.12346 → ≈0.12347")
-    assert cells(grid)[0][0].endswith("≈0.12347")
-    assert "≈0.12346 → ≈0.12347" in texts(app, "weight", app.view("network"))
+    assert (grid.content.row_name(0), grid.content.cell(0, 0).tip) == ("p₁", "≈0.123 + 8.8×10⁻⁶")
+    assert cells(grid)[0][0].endswith(" + 8.8×10⁻⁶")
+    assert "≈0.123 + 8.8×10⁻⁶" in texts(app, "weight", app.view("network"))
     assert "Lower η; stop after the last epoch" in texts(app, "", app.view("flow"))
     assert "η = 0.00001" in app.press("Home").status
 
