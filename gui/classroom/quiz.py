@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QFrame
 
 from gui.classroom.curtain import Curtain
 from gui.open_tabs import OpenTabs
-from gui.widgets.controls import Entry, boxed, button, column, label, row
+from gui.widgets.controls import Entry, announce, boxed, button, column, label, row
 from gui.workbench.board_html import BoardHtml
 from gui.workbench.writing import Writing
 from models.homework.feedback import answer_html, expected_answer, givens_board, question_html
 from models.homework.questions import Judgement, Question, questions
 from models.language import _
-from models.run.clock import Position, Stride
+from models.run.clock import START, Position
 from models.run.experiment import Experiment
 from models.storage.document import Version
 from models.working.board import Board, in_words
@@ -40,6 +40,7 @@ class Progress:
     answered: Answered | None = None
     about: tuple[Experiment, Position] | None = None  # where the question or the answer belongs
     sample: int | None = None  # that the waiting questions are about
+    revealing: Position = START  # the phase that shows their answers
     asked: int = 0
     right: int = 0
 
@@ -81,7 +82,13 @@ class Quiz(QObject):
             return True
         if not session.busy and session.scene and (frame := session.scene.frame.upcoming):
             about = frame.experiment, session.position
-            self._update(waiting=questions(frame), answered=None, about=about, sample=frame.sample)
+            self._update(
+                waiting=questions(frame),
+                answered=None,
+                about=about,
+                sample=frame.sample,
+                revealing=frame.position,
+            )
             self._follow()
         return session.busy or bool(self.question)
 
@@ -99,7 +106,7 @@ class Quiz(QObject):
         session.take_step(session.wanted)
         self._before_answers.append((version, before))
         if not (waiting := before.waiting[1:]):
-            position = session.experiment.clock.moved(position, Stride.PHASE, 1)
+            position = before.revealing
             self._tabs.player.go_to(position)
         self._update(
             waiting=waiting,
@@ -206,6 +213,7 @@ class QuizPanel(QFrame):
         self.words.verticalScrollBar().setValue(0)
         if self.isVisible():
             (self.entry if question else self.window()).setFocus()
+            announce(self.words, self.words.toPlainText())
 
     def _write(self) -> None:
         """Write the reply and the next question. After the last, its givens stay."""

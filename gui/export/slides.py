@@ -11,28 +11,30 @@ from gui.classroom.caption import strip_html
 from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.lesson_bar import WordsPage
 from gui.export import pages
-from gui.export.figure import OffscreenPage, compared_scenes, paint, scenes_of
+from gui.export.figure import MARGIN, OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
 from gui.widgets.controls import SteadyLabel, boxed, column, label, row
 from gui.widgets.view import AnyScene
+from gui.workbench.board_html import BoardHtml
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
-from models.homework.feedback import question_html
-from models.homework.questions import questions
+from models.homework.feedback import givens_board, question_html
+from models.homework.questions import Question, questions
 from models.progress import report_progress
 from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
 from models.storage.lesson import Lesson, Stage, localized
+from models.working.digits import DIGITS
 
 PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
-Slide = tuple[int, Stage, list[AnyScene], str]  # The number is the stage's; the text is a question.
+Slide = tuple[int, Stage, list[AnyScene], Question | None]  # The number is the stage's.
 
 
-def _question(snapshot: Snapshot) -> str:
+def _question(snapshot: Snapshot) -> Question | None:
     following = Timeline(snapshot.experiment).moved(snapshot.position, 1, asking=True)
     asked = questions(scenes_of(replace(snapshot, position=following))[-1].frame)
-    return question_html(asked[0]) if asked else ""
+    return next(iter(asked), None)
 
 
 def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
@@ -41,15 +43,15 @@ def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
     This makes no widgets, so it can run in any thread.
     """
     if not stage.snapshot:
-        yield number, stage, [], ""
+        yield number, stage, [], None
         return
     first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
     if stage.quiz:
         yield number, stage, [replace(scenes_of(first)[-1], quiz=True)], _question(first)
     else:
-        yield number, stage, compared_scenes(first), ""
+        yield number, stage, compared_scenes(first), None
     if stage.until > first.position:
-        yield number, stage, compared_scenes(replace(first, position=stage.until)), ""
+        yield number, stage, compared_scenes(replace(first, position=stage.until)), None
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:
@@ -81,7 +83,11 @@ def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
         words.say(localized(stage.title), localized(stage.text))
         return page
     scenes = [replace(each, captioned=True) for each in scenes]
-    scene, caption, status = scenes[-1], SteadyLabel("status"), SteadyLabel("muted")
+    scene, caption, status = (
+        scenes[-1],
+        SteadyLabel("status"),
+        SteadyLabel("status" if question else "muted"),
+    )
     tab = TABS[scene.experiment.model.name]
     if len(scenes) > 1:
         runs = ComparedRuns(tab, live=False, chart_height=80)
@@ -95,7 +101,12 @@ def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
         parts.addWidget(view, 1)
     page.lay_out([caption], boxed(parts), [status, foot])
     caption.say(strip_html(stage))
-    status.say(question or status_html(scene.without_future()))
+    if question:
+        writer = BoardHtml(DIGITS, 14, page.width() - 2 * MARGIN, sharpness=4)
+        status.setFont(writer.font)
+        status.say(writer.board(givens_board(question), question_html(question)))
+    else:
+        status.say(status_html(scene.without_future()))
     place.setText(place_in_run(scene.without_future()))
     page.settle(views, scene)
     return page

@@ -14,7 +14,7 @@ from models.language import _
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit, bias_name
 from models.numeric import Floats
-from models.working.digits import digits_to_tell, marked, stated, symbol
+from models.working.digits import digits_of_change, digits_to_tell, marked, stated, symbol
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
@@ -140,7 +140,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         frame, c, place = self.scene.frame, look.colours, places[u.layer + 1][u.row]
         was = frame.before.weights[u.first_weight] * u.inputs.signs[0]
         now = frame.state.weights[u.first_weight] * u.inputs.signs[0]
-        text = stated(bias_name(u.inputs), now, digits_to_tell(now, was, self.scene.view.digits))
+        text = stated(bias_name(u.inputs), now, digits_of_change(now, was, self.scene.view.digits))
         colour = c.muted if was == now else c.accent
         below = (0.5, 0), (0, 25)
         return Label(at(place), text, colour, 11, *below, backed=True, orbits=(26,), tag="bias")

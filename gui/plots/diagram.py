@@ -16,7 +16,7 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, Scene, View
 from models.language import N_, _
 from models.numeric import Floats
-from models.working.digits import DIGITS, change, digits_to_tell, marked
+from models.working.digits import DIGITS, change, marked
 from models.working.focus import Focus
 
 ALONG = np.outer(np.arange(8) * 0.06, (-1, 1)).ravel()[1:]  # A label may slide along its link.
@@ -156,12 +156,9 @@ def weight_label(
     digits: int = DIGITS,
     both: bool = True,
 ) -> Label:
-    """Write the old and new values, or only the new, with enough digits to tell them apart."""
+    """Write the change of a weight, or only its new value."""
     changed = bool(before != now)
-    if digits_to_tell(now, before, digits) > digits + 3:  # It would run under the units.
-        text = marked(now, digits)
-    else:
-        text = change(before, now, digits) if both else marked(now, digits, before)
+    text = change(before, now, digits) if both else marked(now, digits, before)
     colour = look.colours.accent if changed else look.colours.ink
     above = (0.5, 1), (0, -3)
     return Label(places, text, colour, size, *above, bold=changed, backed=True, tag="weight")

@@ -19,7 +19,7 @@ from models.run.learner import AnyLearner
 from models.run.scores import UNKNOWN, Score
 from models.run.snapshot import ViewState
 from models.run.timeline import AnyFrame
-from models.working.digits import marked
+from models.working.columns import ColumnFormat
 from models.working.focus import Focus
 
 MOST_LISTED = 40
@@ -106,7 +106,8 @@ def each_row(scene: AnyScene) -> Table:
 
 def _columns(score: Score, titles: list[str], digits: int) -> dict[str, Callable[[int], str]]:
     def numbers(values: Floats) -> Callable[[int], str]:
-        return lambda row: "—" if math.isnan(values[row]) else marked(values[row], digits)
+        write = ColumnFormat.of(values, digits)
+        return lambda row: "—" if math.isnan(values[row]) else write(values[row])
 
     columns: dict[str, Callable[[int], str]] = {}
     found, truth = score.predicted, score.truth

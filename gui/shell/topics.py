@@ -48,7 +48,7 @@ OF_STATES = {
     "presenting": "teaching.md#presenting",
     "lesson": "teaching.md#lessons",
 }
-OF_VIEWS = {"steps": "homework.md#the-steps-table", "board": "homework.md#the-steps-table"}
+OF_VIEWS = {"steps": "homework.md#the-steps-table", "board": "using.md#the-blackboard"}
 OF_OTHER_VIEWS = "using.md#views"
 OF_MODELS = {
     "perceptron": "mathematics.md#perceptron",

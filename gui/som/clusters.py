@@ -23,7 +23,7 @@ from models.run.experiment import Experiment
 from models.som.clusters import Tree, profiles
 from models.som.learner import SomFrame
 from models.som.settings import SomSettings
-from models.working.digits import marked
+from models.working.columns import ColumnFormat
 
 MOST_OFFERED = 10  # numbers of clusters
 MOST_CLASSES = 12
@@ -95,6 +95,7 @@ class ClusterTable(View[SomFrame]):
             *(feature_title(frame, i) for i in range(len(data.features))),
             *(f"{kind}: {data.class_title(name)}" for name in classes),
         ]
+        write = ColumnFormat.of(found.means[found.samples > 0], max(digits) + 1)
         shades = ColourScale(-2 * FULL_COLOUR, 2 * FULL_COLOUR, blend(c.trail, c.card, c.accent))
 
         def cell(row: int, k: int) -> Cell:
@@ -107,7 +108,7 @@ class ClusterTable(View[SomFrame]):
             if (i := row - 2) < len(data.features):
                 shade = shades.of(found.z_scores[k, i].clip(-FULL_COLOUR, FULL_COLOUR))
                 fill = QColor(*shade.tolist()).name()
-                return Cell(marked(found.means[k, i], digits[i]), fill=fill)
+                return Cell(write(found.means[k, i]), fill=fill)
             count = found.classes[k, shown[classes[i - len(data.features)]]]
             share, most = f"{count / found.samples[k]:.0%}", count == found.classes[k].max()
             return Cell(f"{count:,}", colour=None if count else c.muted, tip=share, bold=bool(most))

@@ -6,7 +6,6 @@ from functools import partial
 from html import escape
 from typing import cast, get_args
 
-import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip
@@ -22,7 +21,7 @@ from models.language import N_, _
 from models.registry import board_of, working_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
-from models.working.board import LINES, UNFOLDED, Board, BoardOptions, Statement, Worked, in_words
+from models.working.board import LINES, UNFOLDED, Board, BoardOptions, Statement, Worked
 from models.working.digits import FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Kind
 from models.working.markup import to_plain
@@ -87,9 +86,8 @@ class Blackboard(View[AnyFrame]):
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
         self.text.resized.connect(self.redraw)
-        self.corner = row(self.more, spacing=GAP)
         phases = boxed(FlowLayout(*self.pills, gap=GAP))
-        header = row(phases, column(self.corner, None), spacing=0, stretch=0)
+        header = row(phases, column(self.more, None), spacing=0, stretch=0)
         self._box = column(header, self.text, spacing=4, stretch=1)
         self.setLayout(self._box)
         self._frame: AnyFrame | None = None
@@ -127,9 +125,8 @@ class Blackboard(View[AnyFrame]):
         metrics, first = self.pills[0].fontMetrics(), self.pills[0]
         padding = first.sizeHint().width() - metrics.horizontalAdvance(first.text() or "XXXX")
         needed = sum(metrics.horizontalAdvance(name) + padding + GAP for name in names) - GAP
-        spare, corner = self.width() - needed, self.corner.sizeHint().width()
-        wraps = spare < self.more.sizeHint().width() and self.height() >= look.px(SHORT)
-        named = wraps or spare >= corner  # A button that comes and goes must not move the text.
+        fits = needed + self.more.sizeHint().width() <= self.width()
+        named = fits or self.height() >= look.px(SHORT)
         count = len(names) - (not frame.learner.clock.ends_epoch(frame.position.step))
         for phase, (pill, name) in enumerate(zip(self.pills, [*names, *[""] * 5], strict=False), 1):
             current = phase == frame.position.phase
@@ -206,13 +203,6 @@ class Blackboard(View[AnyFrame]):
         too_long = self.text.missing_height() > 0
         self._cramped |= too_long or breaks_too_much(writer)
         return too_long
-
-    def spoken(self) -> str:
-        """Return the sentence and the lines that are on the board, as plain text."""
-        if not hasattr(self, "scene"):
-            return ""
-        with np.errstate(all="ignore"):
-            return in_words(self._board(pointing=False), self.scene.view.digits)
 
     def spare_height(self) -> int:
         return min(-self.text.missing_height(), 0)

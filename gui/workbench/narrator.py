@@ -1,12 +1,16 @@
 """Tell a screen reader each phase that is stepped to, and each new result."""
 
+import numpy as np
 from PySide6.QtGui import QAccessible, QTextDocumentFragment
+from PySide6.QtWidgets import QWidget
 
 from gui.widgets.controls import announce
 from gui.widgets.view import AnyScene
-from gui.workbench.slots import Slots, status_html
+from gui.workbench.blackboard import board_in
+from gui.workbench.slots import status_html
 from gui.workbench.tab import phase_titles
 from gui.workbench.transport import place_in_run
+from models.working.board import in_words
 
 
 def _plain(html: str) -> str:
@@ -14,8 +18,8 @@ def _plain(html: str) -> str:
 
 
 class Narrator:
-    def __init__(self, slots: Slots) -> None:
-        self._slots = slots
+    def __init__(self, widget: QWidget) -> None:
+        self._widget = widget
         self._moment: object = None
         self._status = ""
 
@@ -26,9 +30,11 @@ class Narrator:
         frame, status, said = scene.frame, _plain(status_html(scene)), []
         if (moment := (frame.experiment, frame.position, scene.view.probe)) != self._moment:
             phase = ["", *phase_titles(frame.experiment)][frame.position.phase]
-            said = [_plain(place_in_run(scene)), phase, self._slots.board.text.toPlainText()]
+            with np.errstate(all="ignore"):  # A diverged run is told too.
+                lines = in_words(board_in(scene, pointing=False), scene.view.digits)
+            said = [_plain(place_in_run(scene)), phase, lines]
         if status != self._status:
             said.insert(0 if scene.outcome else len(said), status)
         self._moment, self._status = moment, status
         if said:
-            announce(self._slots.status, "\n".join(filter(None, said)))
+            announce(self._widget, "\n".join(filter(None, said)))

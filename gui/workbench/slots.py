@@ -114,17 +114,17 @@ class Slots(QWidget):
         self.pages.setObjectName("page")
         enlarger = partial(button, _("Enlarge"), help=_("Enlarge into the centre"), style="link")
         self.enlarge = enlarger(self._enlarge_side)
-        self.enlarge_board = enlarger(partial(self._enlarge, "board"))
         self.enlarge_results = enlarger(partial(self._enlarge, Results.key))
         paging = boxed(row(self.pages, None, self.enlarge))
         self.centre = Slot(row(self.status, column(self.restore, None), stretch=0))
         self.upper, self.side = Slot(), Slot(row(paging))
         self.all = self.centre, self.upper, self.side
         paging.setVisible(not presenting)
-        self.board.corner.insertWidget(0, self.enlarge_board)
-        self.to_results = button(_("Results"), partial(self._keep_board, False), style="link")
+        options = self.board.options
+        options.addSeparator()
+        self.enlarge_board = options.addAction(_("Enlarge"), partial(self._enlarge, "board"))
+        self.to_results = options.addAction(_("Results"), partial(self._keep_board, False))
         self.to_board = button(_(Blackboard.title), partial(self._keep_board, True), style="link")
-        self.board.corner.insertWidget(1, self.to_results)
         self._views[Results.key] = self._connected(results := Results())
         for each in (self.to_board, self.enlarge_results):
             results.corner.addWidget(each)

@@ -58,7 +58,7 @@ class Workbench(QWidget):
             self._views.insertWidget(1, slots.side)
             slots.side.hide()
             data.hide()
-        self._narrator = Narrator(slots)
+        self._narrator = Narrator(slots.status)
         self.panel.resume.hide()
         self._shape: object = None
         self._state: object = None

@@ -78,7 +78,7 @@ class Driver:
     def board(self):
         if self.slots.to_board.isVisible():
             self.click(self.slots.to_board)
-        lines = self.slots.board.text.toPlainText().splitlines()
+        lines = self.slots.board.text.toPlainText().replace("\n\N{HAIR SPACE}", " ").splitlines()
         return [" ".join(line.split()) for line in lines if line.strip()]
 
     def activate(self, window):

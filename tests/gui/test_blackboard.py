@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.theme import look
+from gui.workbench.blackboard import board_in
 from gui.workbench.pen import PenOverlay
 from models import RESOURCES
 from models.examples import EXAMPLES
@@ -17,9 +18,14 @@ from models.run.clock import END, Position
 from models.run.marks import Mark
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson
+from models.working.board import in_words
 from tests.gui.driver import cells, choosing, wait_until
 from tests.gui.test_presenting import colour_at, presenting, stroke
 from tests.helpers import GATE, experiment
+
+
+def spoken(board):
+    return in_words(board_in(board.scene), board.scene.view.digits)
 
 
 def at(app, name, position, **changes):
@@ -77,7 +83,7 @@ def test_the_signs_stand_one_under_the_other(launch, name, position):
 def test_a_board_that_is_too_long_folds_and_can_be_unfolded(launch):
     board = (app := launch(1280, 660)).example("iris-classes").press("Right").slots.board
     assert not board.text.verticalScrollBar().maximum()
-    assert re.search(r"\d more nodes", board.spoken())
+    assert re.search(r"\d more nodes", spoken(board))
     app.adjust(unfolded=True)
     assert app.settle().board[-1] == "▴ show fewer"
     assert board.text.verticalScrollBar().maximum()
@@ -90,8 +96,8 @@ def test_a_broken_equation_is_copied_and_spoken_whole(launch):
     board.text.selectAll()
     board.text.copy()
     assert f"D1 {whole}" in QApplication.clipboard().text().splitlines()
-    assert board.spoken().startswith("Take an input, and find its squared distance")
-    assert f"D₁ {whole}" in board.spoken().splitlines()
+    assert spoken(board).startswith("Take an input, and find its squared distance")
+    assert f"D₁ {whole}" in spoken(board).splitlines()
 
 
 def test_options_holds_the_matrix_form_and_the_digits(app):
@@ -102,15 +108,15 @@ def test_options_holds_the_matrix_form_and_the_digits(app):
     app.settle()
     board.options.aboutToShow.emit()
     assert actions["Matrix form"].isChecked()
-    assert "[0.59327, 0.59688]" in board.spoken()
+    assert "[0.59327, 0.59688]" in spoken(board)
 
 
 def test_late_in_the_lesson_no_number_is_long(app):
     for step in (30, 45, 60, 100, 150):
         at(app, "som-lesson", Position(step, 4))
         table = " ".join(map(" ".join, cells(app.slots.view("weights").grid)))
-        assert not re.search(r"\d{8}", f"{app.slots.board.spoken()} {table}"), step
-    assert "≈ 0.00171 − 2.75×10⁻⁹" in at(app, "som-lesson", Position(60, 4)).slots.board.spoken()
+        assert not re.search(r"\d{8}", f"{spoken(app.slots.board)} {table}"), step
+    assert "≈ 0.00171 − 2.75×10⁻⁹" in spoken(at(app, "som-lesson", Position(60, 4)).slots.board)
 
 
 @pytest.mark.parametrize(

@@ -236,3 +236,11 @@ def test_a_screen_reader_is_told_each_phase_and_the_result_once(heard, app):
     assert [text.splitlines()[0] for text in heard] == [
         "Converged in epoch 5. Every sample is right, after 4 updates."
     ]
+
+
+def test_a_screen_reader_is_told_the_quizs_question_and_its_verdict(heard, app):
+    app.press("Ctrl+R").press("Right")
+    assert "What is" in heard[-1]
+    heard.clear()
+    app.type(app.bench.quiz.entry, "0.375, -0.125, 1.125, 0.625")
+    assert any(text.startswith("Right") or "✓" in text for text in heard), heard

@@ -25,7 +25,9 @@ def test_results_take_the_blackboards_place_at_the_end_only(app):
     assert app.press("End").slots.upper.view.key == "results"
     assert "40 of 40 right (100%)" in plain(app.slots.upper.view.scores.text())
     assert app.click(app.slots.to_board).slots.upper.view.key == "board"
-    assert app.click(app.slots.to_results).slots.upper.view.key == "results"
+    assert app.slots.to_results.isVisible()
+    app.slots.to_results.trigger()
+    assert app.settle().slots.upper.view.key == "results"
     assert app.press("Left").slots.upper.view.key == "board"
     assert app.press("End", "Ctrl+R").slots.upper.view.key == "board"
 

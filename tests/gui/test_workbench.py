@@ -241,7 +241,8 @@ def test_looking_at_examples_is_no_unsaved_work(app):
 def test_any_view_can_be_enlarged_and_put_back(app):
     network = app.view("network", central=True)
     assert (app.slots.centre.view, app.slots.side.view) == (network, app.plane)
-    app.click(app.slots.enlarge_board)
+    app.slots.enlarge_board.trigger()
+    app.settle()
     assert (app.slots.centre.view, app.slots.upper.view) == (app.slots.board, app.plane)
     assert app.click(app.slots.restore).slots.centre.view is app.plane
     assert all(
