@@ -71,7 +71,9 @@ class Network(NetworkDiagram[PerceptronFrame]):
         shown = shown_units(count, int((height - top) // 27), focused, *by_size)
         shown.sort(key=self.inputs.order.index)
         size = min((height - top) / len(shown) - 4, 52 if self.is_large else 38)
-        places = dict(zip(shown, spread(len(shown), width * 0.17, top, height), strict=True))
+        longest = max(len(learner.data.word(name)) for name in learner.data.features[:100])
+        left = float(np.clip(longest * 6.6 + size / 2 + 1, width * 0.17, width * 0.25))
+        places = dict(zip(shown, spread(len(shown), left, top, height), strict=True))
         end = np.array(
             [width - (64 if self.is_large and learner.rule.is_smooth else 44), (top + height) / 2]
         )
@@ -109,7 +111,7 @@ class Network(NetworkDiagram[PerceptronFrame]):
         )
         if self.is_large:
             titles = _("input layer"), _("weights"), _("output layer")
-            columns = width * np.array([0.17, 0.32 if learner.multiclass else 0.37, 0.7])
+            columns = left, left + width * (0.15 if learner.multiclass else 0.2), width * 0.7
             shapes += [heading(x, 12, t) for x, t in zip(columns, titles, strict=True)]
         self.caption.say(" ".join(self.remarks))
         return shapes

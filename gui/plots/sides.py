@@ -7,7 +7,7 @@ import numpy as np
 
 from gui.plots import samples
 from gui.plots.plane import DataPlane, Drawing
-from gui.plots.shapes import Arrow, Label, Shape, at
+from gui.plots.shapes import Arrow, Label, Shape, at, key
 from gui.widgets.theme import look
 from gui.widgets.view import FrameT, Scene
 from models.language import _
@@ -49,12 +49,12 @@ def side_marks(
     shapes: list[Shape] = []
     for k in touched.tolist():
         way, words = RIM[agree[k]].sum(axis=0), [_("on the boundary")] if k in exact else []
-        place, orbits = at(places[k]), (size * 0.8 + 8, size + 16)
+        place, orbits = at(places[k]), (size * 0.8 + 8, size + 16, size + 28)
         if (length := np.hypot(*way)) > 1:  # A sample that counts for neither side has no way.
             colour = c.muted if answers[k] == UNKNOWN else c.of_class(answers[k])
             ends = places[k] + np.outer([size / 2, size * 1.3 + 10], way / length) * pixel
             shapes.append(Arrow(ends, colour, min(size / 6, 3), tag="side"))
-            place, orbits = ends[1:], (5, 12)
+            place, orbits = ends[1:], (5, 12, 24)
             words.append(_("counts as this side") if words else _("on this side"))
         if words and (few or len(touched) == 1):  # In a crowd, words would cover samples.
             shapes.append(note(place, ",\n".join(words), offset=(0, orbits[0]), orbits=orbits))
@@ -80,4 +80,7 @@ def draw_sides_on(
 
     answers = classes(np.vstack([frame.learner.x, frame.learner.test_x]))
     size = samples.dot_size(len(view.places)) * (1 if plane.is_large else 0.65)
-    drawing.over += side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)
+    marks = side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)
+    drawing.over += marks
+    if marks and not any(isinstance(mark, Label) for mark in marks):
+        drawing.keys.append(key("→", look.colours.muted, _("its side")))

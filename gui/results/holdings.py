@@ -123,6 +123,7 @@ class Holdings:
     def _caption(self, usual: str) -> str:
         classes = [g for g in self._classes if g.label and len(g.members)][: samples.MOST_IN_LEGEND]
         keys = legend([key("■", group.colour, shortened(group.title, 20)) for group in classes])
+        keys = keys and f"{_('Classes')}: {keys}"
         if (group := self._chosen) is not None:
             members = described(self._data, np.flatnonzero(self._own == group), MOST_NAMES)
             usual = f"{self._name(group)}: {members}"

@@ -95,7 +95,7 @@ class ClusterTable(View[SomFrame]):
             *(feature_title(frame, i) for i in range(len(data.features))),
             *(f"{kind}: {data.class_title(name)}" for name in classes),
         ]
-        write = ColumnFormat.of(found.means[found.samples > 0], max(digits) + 1)
+        write = ColumnFormat.of(found.means[found.samples > 0], max(digits))
         shades = ColourScale(-2 * FULL_COLOUR, 2 * FULL_COLOUR, blend(c.trail, c.card, c.accent))
 
         def cell(row: int, k: int) -> Cell:

@@ -1,5 +1,7 @@
 """As in the lesson, the weight table has a row for each feature and a column for each node."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics
@@ -47,8 +49,8 @@ class WeightTable(View[SomFrame]):
         features, nodes = self.scene.frame.state.weights.T.shape
         few = nodes <= FEW_NODES
         letters = max(self.scene.view.digits, 5) + 3  # of a number
+        self.grid.share_width(12 * letters)
         letters = 2 * letters + 1 if few else letters + 1
-        self.grid.share_width(max(120 if few else 98, 7 * letters))
         self.caption.setVisible(
             self.is_large and self.scene.frame.learner.settings.scaling != "none"
         )
@@ -81,7 +83,7 @@ class WeightTable(View[SomFrame]):
             scores = frame.learner.shown_scores(frame.taken.scores)
         settings, raw = frame.learner.settings, frame.experiment.scaled.to_raw
         digits, olds, news = max(feature_digits(self.scene)), raw(before), raw(now)
-        write = ColumnFormat.of(news, digits, olds)
+        write = replace(ColumnFormat.of(news, digits, olds), hides_tiny=True)
         write_score = ColumnFormat.of([] if scores is None else scores, self.scene.view.digits)
         score = settings.scaled_name("D" if settings.match == "distance" else "S")
         names = [*self._features(features), score]

@@ -1,15 +1,18 @@
 """Make the settings panel from the model's declarations."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from gui.widgets.controls import Part, boxed, button, column, divider, label, row
 from gui.widgets.theme import look
 from gui.workbench.fields import Field, field_for
 from gui.workbench.initial_weights import InitialWeights
 from gui.workbench.session import Session
+from models.examples.course import CARDS
 from models.language import _
 from models.run.declarations import Weights
 
@@ -107,23 +110,23 @@ class SettingsPanel(Panel):
         super().__init__()
         form = Form(session, self)
         self.fields, self.weights = form.fields, InitialWeights(session)
+        self._session, self._placed_for = session, object()
         declared = session.experiment.settings.declared()
         # A setting that is in view only at times has a place in view, and one in the fold.
         self._places = {
-            key: (column(form.fields[key]), column())
-            for key, setting in declared.items()
-            if setting.in_view_with
+            key: (column(), column(field))
+            for key, field in self.fields.items()
+            if declared[key].in_view_with or not declared[key].basic
         }
-        self._session, self._placed_for = session, object()
-        in_view, folded = (
-            self._lines(form, [key for key in form.fields if key in keys], place)
-            for place, keys in enumerate(
-                [{*form.basic, *self._places}, {*form.others, *self._places}]
-            )
-        )
+        in_view = [
+            line
+            for key in self.fields
+            for line in (self._places[key][:1] if key in self._places else form.lines([key]))
+        ]
+        folded = column(*(place for _in_view, place in self._places.values()))
         self.folds = (
             Foldable(session, "weights", _("Initial weights"), self.weights),
-            Foldable(session, "more", _("More settings"), boxed(column(*folded))),
+            Foldable(session, "more", _("More settings"), boxed(folded)),
         )
         help = _("Start a new run from the weights, rate and radius on screen.")
         self.resume = button(_("Continue from here"), session.continue_from_here, help)
@@ -134,22 +137,35 @@ class SettingsPanel(Panel):
         self._place_fields()
         form.show()
 
-    def _lines(self, form: Form, keys: list[str], place: int) -> list[Part]:
-        return [
-            line
-            for key in keys
-            for line in ([self._places[key][place]] if key in self._places else form.lines([key]))
-        ]
+    def _is_called_for(self, key: str) -> bool:
+        """Return whether the hint, the data or its own value bring a setting into view."""
+        experiment, card = self._session.experiment, CARDS.get(self._session.document.example)
+        if not (suits := experiment.settings.declared()[key].in_view_with):
+            return card is not None and key == card.setting
+        in_use = getattr(experiment.settings, key) != getattr(experiment.model.defaults, key)
+        return in_use or suits(experiment.source)
 
     def _place_fields(self) -> None:
-        """Bring out the settings that the data call for. None moves while it is being set."""
-        experiment = self._session.experiment
+        """Place the fields once for each document, so that none moves while it is being set."""
         if self._placed_for is self._session.document:
             return
         self._placed_for = self._session.document
-        settings, usual = experiment.settings, experiment.model.defaults
         for key, (in_view, folded) in self._places.items():
-            suits, field = settings.declared()[key].in_view_with, self.fields[key]
-            in_use = getattr(settings, key) != getattr(usual, key)
-            (in_view if in_use or (suits and suits(experiment.source)) else folded).addWidget(field)
-            field.setVisible(settings.declared()[key].applies(settings))
+            field, place = self.fields[key], in_view if self._is_called_for(key) else folded
+            if place.indexOf(field) < 0:
+                applies = not field.isHidden()
+                place.addWidget(field)
+                field.setVisible(applies)
+        for earlier, later in pairwise(_controls_in(self.widget())):
+            self.setTabOrder(earlier, later)
+
+
+def _controls_in(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    """Yield the controls that Tab stops at, in the order in which they are laid out."""
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _controls_in(item.widget() or item.layout())
+    elif part and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif part:
+        yield from _controls_in(part.layout())

@@ -199,7 +199,7 @@ class MlpBlackboard(MlpTerms):
         def fact(k: int, group: QuantityGroup, letter: str, values: Floats) -> Fact:
             group = QuantityGroup(
                 f"final {group.name} {k}", lambda j: indexed(letter), learner.data.sample_name(k),
-                values[k], spelled=group.spelled,
+                values[k], spelled=self.output.spelled,
             )  # fmt: skip
             count = values.shape[1]
             return group(0) if count == 1 else Vector(indexed(letter), group, range(count))

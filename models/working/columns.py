@@ -41,6 +41,7 @@ class ColumnFormat:
 
     digits: int
     places: int | None  # With None, each number has a power of ten, and the same digits.
+    hides_tiny: bool = False  # A tiny number among large ones is then written as ≈0.000.
 
     @classmethod
     def of(
@@ -70,7 +71,7 @@ class ColumnFormat:
             return marked(value, self.digits)
         whole = Decimal(f"{value:.14g}")
         near = whole.quantize(Decimal(1).scaleb(-(self.places or 0)), context=CALCULATOR)
-        if value and (self.places is None or not near):  # No number is rounded to nothing.
+        if value and (self.places is None or not (near or self.hides_tiny)):
             near = Decimal(f"{whole:.{self.digits - 1}e}")
             text = spell(near, in_powers=True)
         else:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from gui.workbench.timeline_bar import TimelineBar
 from models.examples import EXAMPLES
+from models.examples.course import CARDS
 from models.run.clock import START, Position
 from models.run.snapshot import Snapshot
 from models.storage import chalk
@@ -106,6 +107,16 @@ def test_hold_out_and_clusters_come_into_view_with_real_data(app, tmp_path):
 @pytest.mark.parametrize(("name", "key"), [("overfitting", "hold_out"), ("dead-zone", "notation")])
 def test_a_setting_that_is_in_use_is_not_hidden(app, name, key):
     assert in_view(app.example(name)) == {key}
+
+
+def test_the_setting_that_a_hint_names_is_in_view_and_next_for_the_tab_key(app):
+    for card in filter(lambda card: card.setting, CARDS.values()):
+        field = app.example(card.name).bench.panel.fields[card.setting]
+        assert field.isVisible(), card.name
+    fields = app.example("momentum").bench.panel.fields
+    fields["epochs"].editor.setFocus()
+    assert app.press("Tab").window.focusWidget() is fields["momentum"].editor
+    assert not app.example("xor-learned").bench.panel.fields["momentum"].isVisible()
 
 
 def test_the_map_opens_on_three_nodes_and_real_data_on_the_map(app, tmp_path):

@@ -35,6 +35,17 @@ def test_every_example_is_whole_at_its_start_through_a_step_and_at_its_end(launc
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.parametrize("name", ["iris-setosa", "wine-clusters", "animals", "iris-classes"])
+def test_every_view_is_whole_both_small_and_enlarged(launch, name):
+    app, faults = opened(launch(1280, 720), name), []
+    app.press("End").press("Left")
+    for key in app.bench.tab.views_for(app.session.experiment):
+        for layout in {"central": "plane", "side": key}, {"central": key, "side": ""}:
+            app.adjust(**layout)
+            faults += faults_of(app, layout)
+    assert not faults, "\n".join(faults)
+
+
 @pytest.mark.parametrize("name", ["xor-fails", "clusters", "xor-learned"])
 def test_four_compared_runs_are_whole_in_a_short_window(launch, name):
     app, faults = opened(launch(1280, 660), name), []
