@@ -143,6 +143,7 @@ class Results(View[AnyFrame]):
         ends = {*range(min(content.rows, 30)), *range(content.rows)[-30:]}
         widest = max((metrics.horizontalAdvance(content.row_name(i)) for i in ends), default=0)
         grid.verticalHeader().setFixedWidth(widest + look.px(20))
+        grid.updateGeometries()  # Otherwise a wider header would lie over the first column.
         tall = (room.height() - titled * header.height()) // max(content.rows, 1)
         tall = min(tall, look.px(MOST_ROW)) if self.exported or content.rows == 1 else tall
         grid.set_type(max(tall, look.px(LEAST_ROW)), size)

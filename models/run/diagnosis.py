@@ -36,7 +36,7 @@ class _Figure(NamedTuple):
 @dataclass(frozen=True)
 class Diagnosis:
     kind: Kinds
-    figures: Mapping[str, Any] = field(default_factory=dict)  # numbers, or words to translate
+    figures: Mapping[str, Any] = field(default_factory=dict)  # numbers or words
     cures: tuple[Cure, ...] = ()  # alternatives, the likeliest first
     better_model: str | None = None  # the name of a model that could learn these data
 
@@ -46,9 +46,11 @@ class Diagnosis:
             _(text) if isinstance(text, str) else ngettext(text[0], text[1], self.figures["count"])
         )
         figures = {
-            name: _(value) if isinstance(value, str) else _Figure(value, digits)
+            name: value if isinstance(value, str) else _Figure(value, digits)
             for name, value in self.figures.items()
         }
+        if "boundary" in figures:  # Other words are the user's own, and are not translated.
+            figures["boundary"] = _(self.figures["boundary"])
         return str(text.format(**figures))
 
 

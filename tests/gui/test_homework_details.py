@@ -96,6 +96,9 @@ def test_longer_class_names_get_their_room(app):
     app.press("End").open(experiment("perceptron", GATE, ["Chinstrap", "Adelie"] * 2)).press("End")
     header = app.view("results").grid.verticalHeader()
     assert header.width() > header.fontMetrics().horizontalAdvance("Chinstrap")
+    grid = app.example("clouds-online").press("End").slots.view("results").grid
+    app.example("iris-setosa").press("End")
+    assert grid.viewport().x() == grid.verticalHeader().geometry().right() + 1
 
 
 @pytest.mark.parametrize(("steps", "said"), [(6, False), (8, True)])

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from models.language import set_language
 from models.registry import diagnoses_of
 from models.run.clock import END
 from models.run.cures import advice
@@ -466,3 +467,9 @@ def test_the_cure_for_a_wide_radius_narrows_it_however_short_the_run(epochs, dec
     run = run.edited({"epochs": epochs, "radius_decay": decay})
     cure = find_fault(Timeline(run).seek(END), ended=True)[-1].cures[0]
     assert Timeline(run.edited(cure)).seek(END).rates["radius"] == pytest.approx(0.5, rel=0.02)
+
+
+def test_a_class_keeps_its_name_although_that_is_a_word_of_ours():
+    set_language("ko")
+    found = diagnosed(run([0, 5, 10], [0, 5], ["a", "b", "line"], lvq=True, learning_rate=0.01))
+    assert "line" in text(found)
