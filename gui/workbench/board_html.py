@@ -125,7 +125,14 @@ class BoardHtml:
         """Write statements that follow each other, with their signs one under the other."""
         space, hang = _advance(" ", self._pixels), _advance("= ", self._pixels)
         breaker, c = LineBreaker(self.width - MARGIN, space, hang), look.colours
-        set_out = breaker.rows([self._words(line) for line in statements])
+        words = [self._words(line) for line in statements]
+        set_out = breaker.rows(words)
+        # Rather than break a bracket, write fewer of its terms.
+        if not self.unfolded and (wide := [i for i, r in enumerate(set_out) if _breaks_bracket(r)]):
+            self.firmest = max(self.firmest, PRODUCT if self._folded else SUM + BRACKET)
+            for i in wide:
+                words[i] = self._words(statements[i].shortened)
+            set_out = breaker.rows(words)
         for line, rows in zip(statements, set_out, strict=True):
             if not all(isinstance(fact, str) for fact in line.facts):
                 self.firmest = max([self.firmest, *map(_broken_bond, rows[1:])])
@@ -260,6 +267,10 @@ def _broken_bond(row: Row) -> int:
     """Return the bond that was broken to start a row. A lone word is as bad as half a term."""
     first = row.words[0]
     return PRODUCT if len(row.words) == 1 and first.bond == NEW_FACT else first.bond
+
+
+def _breaks_bracket(rows: Sequence[Row]) -> bool:
+    return any(row.words[0].bond > PRODUCT for row in rows[1:])
 
 
 def _row(html: str, attributes: str = "") -> str:

@@ -1,7 +1,7 @@
 """What is said about one phase, as data. Strings are plain text unless they say otherwise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import chain
 from typing import NamedTuple
@@ -62,11 +62,12 @@ class Worked:
     """A quantity with its arithmetic, where a bare quantity gives only its value."""
 
     quantity: Quantity
+    most_terms: int = printing.MOST_TERMS
 
     @cached_property
     def to_digits(self) -> Callable[[int], printing.WorkedOut]:
         """Return a cached `work_out`, as a board is written in several sizes before one fits."""
-        return cache(partial(work_out, self.quantity))
+        return cache(partial(work_out, self.quantity, most=self.most_terms))
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,12 @@ class Statement:
     facts: Sequence[Fact]
     marked: bool = False
     focus: Focus | None = None
+
+    @cached_property
+    def shortened(self) -> "Statement":
+        """Return the statement with only the largest term of each sum of three or more."""
+        facts = [replace(f, most_terms=2) if isinstance(f, Worked) else f for f in self.facts]
+        return replace(self, facts=facts)
 
 
 def equation(quantity: Quantity, *remarks: Fact, marked: bool = False) -> Statement:

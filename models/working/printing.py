@@ -177,8 +177,8 @@ def _unrolled(term: Sum, most: float, nested: bool) -> Term:
     """A long sum keeps its largest terms: one fewer in a bracket, which cannot be broken."""
     members, rest = term.members(), []
     if len(members) > most:
-        values = np.asarray(evaluate(term.body(members)))
-        largest = np.sort(np.argsort(-np.abs(values), kind="stable")[: int(most) - 2 - nested])
+        values, kept = np.asarray(evaluate(term.body(members))), max(int(most) - 2 - nested, 1)
+        largest = np.sort(np.argsort(-np.abs(values), kind="stable")[:kept])
         with np.errstate(all="ignore"):
             members, rest = members[largest], [terms.REST(np.delete(values, largest).sum())]
     parts = [written_out(term.body(i), most) for i in members.tolist()] + rest

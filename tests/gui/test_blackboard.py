@@ -52,7 +52,9 @@ def place_of(text, position):
 
 
 @pytest.mark.parametrize("presented", [False, True])
-@pytest.mark.parametrize("name", ["or-learned", "som-lesson", "iris-map", "mazur"])
+@pytest.mark.parametrize(
+    "name", ["or-learned", "som-lesson", "iris-map", "mazur", "adaline", "softmax", "overfitting"]
+)
 def test_a_step_has_one_size_and_breaks_only_before_operators(launch, name, presented):
     app, sizes = launch(1280, 720).example(name), set()
     text = (presenting(app) if presented else app).slots.board.text
