@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from babel.messages.pofile import read_po
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtTest import QTest
@@ -15,12 +16,16 @@ from gui.manual.reader import Reader
 from gui.open_tabs import TABS
 from gui.shell import topics
 from gui.widgets.theme import DARK
+from models.language import _
 from models.storage import lesson
 from tests.gui.driver import LEFT, wait_until
 from tests.gui.exporting import choose
 from tests.gui.inspection import visible
 
 ROOT = Path(__file__).parent.parent.parent
+TRANSLATED = sorted(file.name for file in ROOT.glob("docs/ko/*.md"))
+KEY = r"(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|\S)|\b(?:F\d+|Enter|Esc|Tab(?! \| View))\b"
+LINK = r"\]\(([^)]*)\)"
 
 
 def headings(name):
@@ -86,9 +91,85 @@ def test_every_link_between_pages_names_a_heading(name):
         assert exists(f"{name}.md{link}" if link[0] == "#" else link), link
 
 
-def test_every_translated_page_has_the_english_headings():
-    for file in ROOT.glob("docs/ko/*.md"):
-        assert len(headings(f"ko/{file.name}")) == len(headings(file.name))
+def outline(text):
+    """What a translation shares with its English page, for each section."""
+    return [
+        {
+            "level": re.match("#+", section)[0],
+            "paragraphs": len(section.strip().split("\n\n")),
+            "cells in each row": [row.count("|") for row in re.findall(r"^\|.*", section, re.M)],
+            "keys": sorted(re.findall(KEY, section, re.ASCII)),
+            "code": set(re.findall("`(.*?)`", section)),
+            "links": [Path(link.partition("#")[0]).name for link in re.findall(LINK, section)],
+        }
+        for section in re.split(r"^(?=#+ )", text, flags=re.M)[1:]
+    ]
+
+
+def page_text(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", TRANSLATED)
+def test_a_translation_has_its_english_pages_outline(name):
+    english, korean = outline(page_text(name)), outline(page_text(f"ko/{name}"))
+    for title, wanted, found in zip(headings(name), english, korean, strict=True):
+        assert found == wanted, f"docs/ko/{name} is behind in “{title}”"
+
+
+@pytest.mark.parametrize("name", TRANSLATED)
+def test_a_translation_keeps_the_numbers_and_the_tables_of_keys(name):
+    def numbers(text):
+        return set(re.findall(r"\d+(?:[.,]\d+)*", text))
+
+    def keys(text):
+        tables = re.findall(r"^\| (?:Key|키) \|.*\n((?:\|.*\n)+)", text, re.M)
+        cells = re.findall(r"^\| (.*?)(?: \(.*\))? \|", "".join(tables), re.M)
+        return [cell.replace("또는", "or") for cell in cells]
+
+    english, korean = page_text(name), page_text(f"ko/{name}")
+    assert numbers(english) <= numbers(korean)
+    assert keys(english) == keys(korean)
+
+
+@pytest.mark.parametrize("name", TRANSLATED)
+def test_a_translation_names_the_controls_as_the_app_does(name):
+    """Korean has no capitals, so its pages set the names of controls in bold."""
+    with (ROOT / "resources/translations/ko/LC_MESSAGES/neurochalk.po").open("rb") as file:
+        words = [each.string[0] if each.pluralizable else each.string for each in read_po(file)]
+    known = {re.sub(r"…$|\(&.\)", "", each).replace("{count}", "1") for each in words}
+    paths = re.findall(r"\*\*(.+?)\*\*", re.sub("`.*?`", "", page_text(f"ko/{name}")), re.S)
+    assert {part for path in paths for part in " ".join(path.split()).split(" ▸ ")} <= known
+
+
+@pytest.mark.parametrize("name", TRANSLATED)
+def test_a_translations_links_lead_to_the_same_places_on_github_and_in_the_app(app, name):
+    english, korean = re.findall(LINK, page_text(name)), re.findall(LINK, page_text(f"ko/{name}"))
+    reader = manual(app)
+    places = [reader.place_of(link) for link in english]
+    app.window.prefer(language="ko")
+    wait_until(lambda: reader.windowTitle() == "설명서")
+    for original, link, place in zip(english, korean, places, strict=True):
+        file = original.partition("#")[0]
+        assert link.partition("#")[0] == (file if file in TRANSLATED else f"../{file}")
+        assert exists(f"ko/{link}")
+        assert reader.place_of(QUrl(link).toString()) == place
+
+
+def test_the_korean_pages_show_no_markup_and_mark_every_view(app):
+    app.window.prefer(language="ko")
+    app.activate(app.settle().window)
+    reader = manual(app)
+    for page in reader.pages:
+        text = "".join(section.text for section in page.sections).replace("**bold**", "")
+        assert not page.english or not re.search(r"\*\*|\]\(|\|", text), page.name
+    for model, tab in TABS.items():
+        app.window.tabs.switch(model)
+        for key, kind in tab.views_for(app.settle().session.experiment).items():
+            if key not in topics.OF_VIEWS:
+                reader.go(reader.place_of(topics.OF_OTHER_VIEWS), _(kind.title))
+                assert marked(reader) == [_(kind.title)]
+                assert reader.text.extraSelections()[0].cursor.currentTable()
 
 
 def test_the_contents_list_every_heading_and_lead_to_it(app):
