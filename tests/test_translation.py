@@ -72,7 +72,7 @@ TERMS = {
     "hidden layer": "은닉층",
     "backpropagation": "오류 역전파",
     "self-organizing map": "자기조직화지도",
-    r"\bgradient": "기울기",
+    r"\bgradient(?! descent)": "기울기",
     "confusion": "혼동 행렬",
     "worksheet": "연습 문제",
     "continue from here": "현재 가중치에서 이어서 학습",

@@ -213,7 +213,9 @@ class QuizPanel(QFrame):
         self.words.verticalScrollBar().setValue(0)
         if self.isVisible():
             (self.entry if question else self.window()).setFocus()
-            announce(self.words, self.words.toPlainText())
+            announce(
+                self.words, self.words.toPlainText().replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
+            )
 
     def _write(self) -> None:
         """Write the reply and the next question. After the last, its givens stay."""
@@ -225,6 +227,7 @@ class QuizPanel(QFrame):
         hint = _("Press Next. You will be asked before each result is shown.")
         about = question or (answered and answered.question)
         board = givens_board(about) if about else Board("", [], [])
+        board = board if question or not about else replace(board, caption=_("You were given:"))
         page = partial(BoardHtml.board, board=board, heading="<br>".join(parts) or hint)
         size = self.words.size_for([page], DIGITS, self.words.largest)
         self.words.write(page, BoardHtml(DIGITS, size, sharpness=self.devicePixelRatioF()))

@@ -223,7 +223,7 @@ class Text(Kind):
 
 class Steps(Text):
     title, suffix = N_("Steps"), N_("steps")
-    about = N_("A row for each step up to the one on screen. At the start, it is the whole run.")
+    about = N_("A row for each step so far. Before the first update, it is the whole run.")
     formats: ClassVar = {"CSV": ".csv", "LaTeX": ".tex"}
 
     @property

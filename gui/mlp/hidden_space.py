@@ -130,7 +130,7 @@ class HiddenSpace(SamplePlot):
         if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):
             return [], [], remarks
         if edge_on:
-            remark = _("The view turns with {w}, so that every sample is on its true side.")
+            remark = _("The view turns with {w}, so each sample is on the side that it counts for.")
             remarks = [remark.format(w=to_plain(indexed(settings.symbols.weight)))]
         elif settings.hidden[-1] > 2:
             remarks.append(_("The line is a slice at the mean of the other units."))

@@ -116,7 +116,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         moved = frame.updated and not np.array_equal(frame.before.weights, frame.state.weights)
         if self.plot_axes.follows_model:
             moved = False  # no other boundary is edge-on in this view
-            remark = _("The view turns with {w}, so that every sample is on its true side.")
+            remark = _("The view turns with {w}, so each sample is on the side that it counts for.")
             drawing.remarks.append(remark.format(w=self._w))
         if self.shows("trail"):
             self._draw_trail(drawing, skipped=2 if moved else 1)

@@ -91,4 +91,4 @@ def draw_bands(drawing: Drawing, bands: list[Band], plot: Plot, titled: bool, fi
             start, end = start if i else left, end if i < len(bands) - 1 else right
             corners = at((start, bottom), (end, top))
             drawing.under.append(Polygon(rectangle(corners), faded(colour, TINT), tag="band"))
-    drawing.remarks.append(_("Each sample lies at its output, and so on its true side."))
+    drawing.remarks.append(_("Each sample lies in the class that the model gives it."))

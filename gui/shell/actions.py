@@ -174,7 +174,7 @@ def _run(window: "Window") -> list[Item]:
         SEPARATOR,
         Action(_("Continue from here"), lambda: tabs.session.continue_from_here()),
         SEPARATOR,
-        Action(_("Predict, then reveal"), quiz.toggle, ["Ctrl+R"], ticked=lambda: quiz.on),
+        Action(_("Quiz: predict, then reveal"), quiz.toggle, ["Ctrl+R"], ticked=lambda: quiz.on),
         checkable(_("Check my work"), partial(_check_my_work, window), ["Ctrl+K"]),
         pinnable(_("Pin this run and compare"), window.pin, ["Ctrl+P"]),
         Action(_("Stop comparing"), runs.end, enabled=lambda: bool(tabs.session.wanted.pinned)),

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QScrollArea, QWidget
 
@@ -100,7 +100,7 @@ class Gallery(QDialog):
     def _leave_for(self, act: Callable[[], object]) -> None:
         """Close first, as what follows may bring up a dialog of its own."""
         self.accept()
-        QTimer.singleShot(0, self._window, partial(self._window.perform, act))
+        self._window.perform(act)
 
     def _open_card(self, name: str) -> None:
         window = self._window

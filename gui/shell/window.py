@@ -171,6 +171,8 @@ class Window(QMainWindow):
         self._remember_layout()
         self.presenting = self.lessons.presenting = not self.presenting
         if self.presenting:
+            for player in self.tabs.players.values():
+                player.session.keep_outcome()
             self.projector.enter()
         self._rebuild()
         if not self.presenting:  # Only now are the widgets small enough for the window.

@@ -63,6 +63,12 @@ class MapView(Diagram[SomFrame]):
             shapes += [line for each in self._placements for line in each.borders(clusters)]
             shapes += self._placements[0].badges(clusters) if len(self._placements) == 1 else []
         self.setToolTip(node_tip(scene, clusters))
+        if len(chosen := scene.marked_samples):
+            scores = filter(None, (scene.frame.training, scene.frame.test))
+            winners = np.hstack([np.asarray(score.predicted.winners) for score in scores])
+            for each in drawing.placements:
+                places = each.places[np.unique(winners[chosen])]
+                shapes.append(Dots(places, each.size * 0.9, None, c.error, 3, tag="marked"))
         for marked, colour, tag in marked_nodes(scene):
             places = at([placement.places[marked] for placement in drawing.placements])
             size = max(drawing.placements[0].size * 1.02, 9)

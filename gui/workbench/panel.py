@@ -150,6 +150,7 @@ class SettingsPanel(Panel):
         if self._placed_for is self._session.document:
             return
         self._placed_for = self._session.document
+        self.verticalScrollBar().setValue(0)
         for key, (in_view, folded) in self._places.items():
             field, place = self.fields[key], in_view if self._is_called_for(key) else folded
             if place.indexOf(field) < 0:

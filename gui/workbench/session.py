@@ -170,6 +170,11 @@ class Session(QObject):
         if self.wanted.pinned and not (self.comparing or self.captioned):
             self.noticed.emit(_("The pinned runs are kept. Compare brings them back."))
 
+    def keep_outcome(self) -> None:
+        """Hold the outcome back again, as for a class that has not seen the rehearsal."""
+        self.document.is_revealed = False
+        self._show()
+
     def show_asked(self, sample: int | None) -> None:
         self._show(asked=sample)
 

@@ -192,7 +192,12 @@ class Slots(QWidget):
         is_small = len(scene.frame.learner.x) <= MOST_ON_BOARD and not scene.frame.test
         ended = not is_small and scene.outcome in (Outcome.CONVERGED, Outcome.FINISHED)
         self._board_kept &= ended
-        on_offer = ended and upper == "board" and not (placed or scene.quiz) and scene.probe is None
+        on_offer = (
+            ended
+            and upper == "board"
+            and not (placed or scene.quiz or scene.captioned)
+            and scene.probe is None
+        )
         self.to_results.setVisible(on_offer and self._board_kept)
         if on_offer and not self._board_kept:
             upper = Results.key

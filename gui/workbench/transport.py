@@ -89,7 +89,8 @@ class Transport(QFrame):
     def _show_buttons(self, scene: AnyScene) -> None:
         ended = bool(scene.outcome)
         guided = next(filter(None, (guide.next_words() for guide in self._player.guides)), None)
-        self.next.setText(guided or (_("The run has ended") if ended else self._next_text(scene)))
+        why_not = _("The run has ended") if len(scene.frame.learner.x) else _("No data yet")
+        self.next.setText(guided or (why_not if ended else self._next_text(scene)))
         self.next.setEnabled(bool(guided) or not ended)
         self.end.setEnabled(not ended)
         self.start.setEnabled(begun := scene.frame.position != START)

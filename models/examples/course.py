@@ -67,10 +67,10 @@ COURSE = {
              N_("Watch how fast the error falls. Press Compare, and try a momentum of 0."),
              "momentum"),
     ],
-    N_("Unseen data"): [
+    N_("Unseen data, and overfitting"): [
         Card("unseen.lesson", N_("Has it learned, or only memorised?")),
         Card("overfitting", N_("Can a network learn too well?"),
-             N_("Watch the test error beside the training error. Try 2 hidden units.")),
+             N_("Watch the test error beside the training error. Try 1 hidden unit.")),
         Card("l2-penalty", N_("Do small weights help on new data?"),
              N_("Watch how smooth the boundary stays. Press Compare, and try an L2 penalty of 0."),
              "l2"),

@@ -48,7 +48,8 @@ class SeveralClassesTerms(PerceptronBlackboard):
         return [self.class_name(j)]
 
     def class_names(self, quantity: Quantity) -> list[str]:
-        return [self.class_name(int(quantity.value) - 1)]
+        name = self.class_name(int(quantity.value) - 1)
+        return [] if name == str(int(quantity.value)) else [name]
 
     def label_values(self) -> dict[str, float]:
         names = (self.class_name(j).casefold() for j in self.units)

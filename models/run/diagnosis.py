@@ -75,7 +75,9 @@ class Common(Kinds):
     RATE_DIED = N_("The rate has died away.")
     RATE_TOO_LOW = N_("It learns very slowly.")
     STILL_LEARNING = N_("The epochs ran out while it was still learning.")
-    TEST_FLAT = N_("The test error has long been flat, so more epochs may not help on new rows.")
+    TEST_FLAT = N_(
+        "The test error has long stopped falling, so more epochs may not help on new rows."
+    )
 
 
 def overriding(frame: AnyFrame, summary: Summary) -> list[Diagnosis]:

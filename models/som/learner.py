@@ -119,8 +119,8 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         return self.rule.h(node, np.arange(len(self.lattice)), self.schedules["radius"].at(step))
 
     def is_idle(self, phase: str, step: int, taken: Step | None) -> bool:
-        if phase != "neighbours":
-            return False
+        if phase != "neighbours":  # Once the rate has underflowed, no node moves.
+            return phase == "update" and self.settings.online and not self.rates_at(step)["rate"]
         h = self.h_around(0, step)
         return bool(h[0] == 1 and not h[1:].any())
 

@@ -11,7 +11,11 @@ from models.examples.course import COURSE, Card
 from models.language import N_, _, in_every_language
 from models.storage.lesson import BUILT_IN, localized, title_of
 
-MODEL_TITLES = {"perceptron": N_("Perceptron"), "som": N_("SOM"), "mlp": N_("Hidden layer")}
+KEYWORDS = {
+    "perceptron": N_("perceptron, linear separability, classification"),
+    "som": N_("SOM, self-organizing map, Kohonen, clustering, unsupervised"),
+    "mlp": N_("hidden layer, neural network, backpropagation"),
+}
 LESSON = N_("Lesson: {title}")
 
 
@@ -33,34 +37,45 @@ def _plain(text: str) -> str:
 
 
 @cache
-def _words(topic: str, card: Card) -> str:
-    texts, titles = [topic, card.question, card.hint or LESSON], []
+def _words(topic: str, card: Card) -> tuple[str, str]:
+    """Return what a card is about in every language: without its hint, and with it."""
+    texts, titles = [topic, card.question], []
     if file := lesson_file(card.name):
         title = title_of(file)
-        titles = [title] if isinstance(title, str) else list(title.values())
+        texts, titles = [*texts, LESSON], [title] if isinstance(title, str) else [*title.values()]
     else:
         example = EXAMPLES[card.name]
         data = [READY[example.data].title] if isinstance(example.data, str) else []
-        texts += [example.title, MODEL_TITLES[example.model], *data]
-    titles += [each for text in texts for each in in_every_language(text)]
-    return _plain("\n".join(titles).replace("{title}", ""))
+        texts += [example.title, KEYWORDS[example.model], *data]
+    titles += [each.replace("{title}", "") for text in texts for each in in_every_language(text)]
+    about = _plain("\n".join(titles))
+    return about, "\n".join(
+        [about, *map(_plain, in_every_language(card.hint) if card.hint else ())]
+    )
 
 
 def _pattern(word: str) -> str:
-    """Match the start of an English word, or any part of a Korean one, however it is spaced."""
-    letters = list(filter(str.isalnum, _plain(word)))
-    if not all(map(str.isascii, letters)):
+    """Match the stem of an English word, or any part of a Korean one, however it is spaced."""
+    letters = "".join(filter(str.isalnum, _plain(word)))
+    if not letters.isascii():
         return "(?i)" + "[ -]?".join(letters)
     is_gate = word in ("OR", "AND")  # In small letters they are in every other sentence.
-    return ("" if is_gate else "(?i)") + r"\b" + "[-']?".join(letters)
+    stem = re.sub("(?i)(?<=.{4})(t?ing|able|ly|ed|s)$", "", letters)
+    return ("" if is_gate else "(?i)") + r"\b" + "[-']?".join(stem)
 
 
 def matches(query: str) -> set[str]:
-    """Return the names of the cards that have every word of the query."""
+    """Return the names of the cards that have the most words of the query, and over half of them.
+
+    Hints count only where they give a better match, as they name much in passing.
+    """
     patterns = list(map(_pattern, query.split()))
-    return {
-        card.name
-        for topic, cards in COURSE.items()
-        for card in cards
-        if all(re.search(pattern, _words(topic, card)) for pattern in patterns)
-    }
+    texts = {card.name: _words(topic, card) for topic, cards in COURSE.items() for card in cards}
+    found = [
+        {name: sum(bool(re.search(p, both[i])) for p in patterns) for name, both in texts.items()}
+        for i in (0, 1)
+    ]
+    counts = max(found, key=lambda each: max(each.values()))
+    best = max(counts.values())
+    is_enough = 2 * best > len(patterns) or not patterns
+    return {name for name, count in counts.items() if count == best and is_enough}

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from gui.shell.window import Window
-from gui.widgets.theme import make_application
+from gui.widgets.theme import Look, look, make_application
 from tests.gui.driver import Driver
 
 
@@ -15,6 +15,11 @@ def application(qapp):
     gc.disable()  # as in the app, garbage is collected in the GUI thread only
     yield make_application()
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def _usual_look():
+    vars(look).update(vars(Look()))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QProgressDialog,
 )
+from shiboken6 import isValid
 
 from gui.data.preview import Preview
 from gui.export.dialog import ExportDialog
@@ -66,7 +67,7 @@ class Monkey:
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
             self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3, self.export: 1.5,
-            self.manual: 0.7,
+            self.manual: 0.7, self.gallery: 0.7,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
@@ -107,12 +108,13 @@ class Monkey:
         if isinstance(dialog, ExportDialog):
             self._browse(dialog)
         for _move in range(0 if isinstance(dialog, QMessageBox) else 5):
-            if dialog.isVisible():
+            if isValid(dialog) and dialog.isVisible():
                 self.random.choice([self.combo, self.entry, self.cell, self.button])(dialog)
         if isinstance(dialog, Preview) and dialog.isVisible() and dialog.experiment:
             dialog.accept()
         self._filling.remove(dialog)
-        dialog.close()
+        if isValid(dialog):  # A card closes the gallery, which is deleted while its file opens.
+            dialog.close()
 
     def _browse(self, dialog):
         """Looks at some previews, and leaves others before they are ready."""
@@ -127,7 +129,7 @@ class Monkey:
         move = move or self.random.choices(list(self.moves), self.moves.values())[0]
         self._asking = move in (
             self.menu, self.button, self.combo, self.table, self.cell, self.paste, self.open_table,
-            self.shortcut, self.export,
+            self.shortcut, self.export, self.gallery,
         )  # fmt: skip
         move(*arguments)
         QApplication.processEvents()
@@ -169,6 +171,9 @@ class Monkey:
 
     def export(self):
         self.shortcut("Ctrl+Shift+E")
+
+    def gallery(self):
+        self.shortcut("Ctrl+G")
 
     def manual(self):
         self.shortcut("F1")

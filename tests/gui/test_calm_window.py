@@ -21,6 +21,7 @@ from models.storage import chalk
 from models.storage.lesson import BUILT_IN
 from tests.gui.driver import plain
 from tests.gui.inspection import visible
+from tests.helpers import experiment
 
 IRISES = "a,b,c,kind\n" + "".join(
     f"{i % 7}.5,{i % 5}.1,{i % 3}.2,{'xy'[i % 2]}\n" for i in range(30)
@@ -30,7 +31,7 @@ IRISES = "a,b,c,kind\n" + "".join(
 def controls(window):
     """Every button, box, field and slider in view, the timeline, the tabs and the menus' titles."""
     kinds = QAbstractButton, QComboBox, QLineEdit, QSlider, TimelineBar
-    count = sum(len(visible(window, kind)) for kind in kinds)
+    count = sum(bool(each.accessibleName()) for kind in kinds for each in visible(window, kind))
     return count + window.tab_bar.count() + len(window.menuBar().actions())
 
 
@@ -155,6 +156,37 @@ def test_a_change_of_setting_tells_it_and_another_example_keeps_it_again(app):
     assert told(app.press("End").press("Home")) == {"No line", "proof", "curve"}
 
 
+def test_a_class_is_not_told_what_the_rehearsal_found(app):
+    app.example("xor-fails").press("End").press("Home").press("F5")
+    assert told(app) == set()
+    assert "No line" in told(app.press("End"))
+
+
+def test_a_lesson_keeps_the_species_from_the_results_until_it_reveals_them(app):
+    app.window.open(BUILT_IN[1])
+    app.window.lessons.go(11)
+    assert (app.settle().scene.outcome, app.slots.upper.view.key) == ("finished", "board")
+
+
+def test_a_cell_of_the_confusion_matrix_marks_its_nodes_on_the_map(app):
+    x, weights = [[0], [1], [2], [9]], [[1], [9]]
+    app.open(
+        experiment(
+            "som",
+            x,
+            "aabb",
+            rows=1,
+            columns=2,
+            initial_weights=weights,
+            epochs=1,
+            learning_rate=0.01,
+        )
+    )
+    app.press("End").adjust(central="map", results="training", cell=(1, 0))
+    lattice = app.settle().slots.view("map")
+    assert app.points("marked", lattice).tolist() == app.points("tiles", lattice)[:1].tolist()
+
+
 def test_a_comparison_keeps_the_outcome_too(app):
     app.example("xor-fails").click(app.button("Compare"))
     cards = app.bench.guest.runs.cards
@@ -192,6 +224,11 @@ def test_next_and_back_pass_over_the_neighbours_at_radius_zero(app):
     assert walk(app.set("radius", 1), "Left", 2) == [(1, 3), (1, 2)]
 
 
+def test_back_passes_over_an_update_at_the_rate_zero(app):
+    """0.6 × 0.4⁹⁹⁹⁹ is far below the smallest number that a computer holds."""
+    assert walk(app.example("som-lesson").press("End"), "Left", 1) == [(40_000, 2)]
+
+
 def test_next_passes_over_an_update_that_changes_nothing(app):
     """By hand: the first three samples of Negnevitsky's AND give the errors 0, 0 and −1."""
     app.example("fixed-threshold")
@@ -211,8 +248,8 @@ def test_a_quiz_still_asks_whether_the_weights_change(app):
 
 
 def test_a_file_and_a_click_still_reach_the_phase_that_is_passed_over(app, tmp_path):
-    file, experiment = tmp_path / "idle.chalk", EXAMPLES["som-lesson"].open().experiment
-    chalk.save(file, Snapshot(experiment, Position(2, 3)))
+    file, run = tmp_path / "idle.chalk", EXAMPLES["som-lesson"].open().experiment
+    chalk.save(file, Snapshot(run, Position(2, 3)))
     app.window.open(file)
     assert app.settle().frame.phase == "neighbours"
     assert app.press("Right").click(app.button("Neighbours")).frame.position == (2, 3)
@@ -251,7 +288,7 @@ def test_a_screen_reader_is_told_each_phase_and_the_result_once(heard, app):
 
 def test_a_screen_reader_is_told_the_quizs_question_and_its_verdict(heard, app):
     app.press("Ctrl+R").press("Right")
-    assert "What is" in heard[-1]
+    assert "Work out a1, a2, a3, a4." in heard[-1]
     heard.clear()
     app.type(app.bench.quiz.entry, "0.375, -0.125, 1.125, 0.625")
     assert any(text.startswith("Right") or "✓" in text for text in heard), heard

@@ -87,9 +87,9 @@ def test_a_test_row_is_exported_with_its_cluster(app):
 
 def test_a_picture_of_the_results_asks_for_no_click(app):
     shown = app.press("End").view("results")
-    assert shown.caption.toPlainText().endswith("predicted one. Click a cell.")
+    assert shown.caption.text().endswith("predicted one. Click a cell.")
     with Figure(TABS["perceptron"], "results", app.session.scene) as figure:
-        assert figure.view.caption.toPlainText().endswith("predicted one.")
+        assert figure.view.caption.text().endswith("predicted one.")
 
 
 def test_longer_class_names_get_their_room(app):

@@ -31,7 +31,14 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
 
 
 MARKS = (Mark("plane", ((0.0, 1.0),)),)
-REPLACING = {"Ctrl+N", "Ctrl+O", "Ctrl+E", "Ctrl+Z", "Shift+E"}  # these may rightly take marks away
+REPLACING = {
+    "Ctrl+G",
+    "Ctrl+N",
+    "Ctrl+O",
+    "Ctrl+E",
+    "Ctrl+Z",
+    "Shift+E",
+}  # these may rightly take marks away
 REBUILDING = {"Ctrl+D", "Ctrl++", "Ctrl+=", "Ctrl+-", "F5", "Shift+F5", "Esc"}
 HIDING = {  # between them, these hide every view
     "ended": {"position": END},

@@ -111,7 +111,7 @@ def test_the_status_says_why(app, labels, settings, words):
 
 
 def test_the_proof_for_one_point_with_two_labels(app):
-    app.open(experiment("perceptron", [*GATE, [1, 1]], [-1, -1, -1, 1, -1]))
+    app.open(experiment("perceptron", [*GATE, [1, 1]], [-1, -1, -1, 1, -1])).press("End")
     assert "#4 and #5 are the same point" in app.legend
 
 

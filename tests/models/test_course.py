@@ -27,6 +27,13 @@ def test_every_example_and_lesson_has_one_card_with_a_question():
     ("query", "found", "left_out"),
     [
         ("radius too small", "twisted", "untwisted"),
+        ("a radius that starts too small", "twisted", "untwisted"),
+        ("one line cannot separate XOR", "xor-fails", "xor-learned"),
+        ("linearly separable", "xor-fails", "moons"),
+        ("clustering", "three-nodes", "moons"),
+        ("군집화", "three-nodes", "moons"),
+        ("overfitting", "unseen.lesson", "moons"),
+        ("dashed", "moons", "hebb"),  # Only hints have this word.
         ("반경", "twisted", "moons"),
         ("반겨", "twisted", "moons"),  # The last syllable is still being typed.
         ("자기 조직화 지도", "digits", "moons"),
@@ -51,6 +58,15 @@ def test_every_example_and_lesson_has_one_card_with_a_question():
 def test_words_of_either_language_find_a_card(language, query, found, left_out):
     set_language(language)
     assert matches(query) & {found, left_out} == {found}
+
+
+def test_a_smaller_network_does_better_on_new_data_as_the_hint_proposes():
+    assert "1 hidden unit" in CARDS["overfitting"].hint
+    experiment = EXAMPLES["overfitting"].open().experiment
+    large, small = (
+        Timeline(each).seek(END) for each in (experiment, experiment.edited({"hidden": [1]}))
+    )
+    assert small.test.error < 0.7 * large.test.error
 
 
 def ending(experiment):
