@@ -195,7 +195,7 @@ def test_more_epochs_are_not_advised_where_the_test_error_is_flat():
     tested = ended(run.edited({"hold_out": 0.3}))
     errors = tested.summary().curves["test_error"]
     assert errors[len(errors) // 2 :].min() >= errors[: len(errors) // 2].min()
-    assert "test error has long been flat" in told(tested)
+    assert "test error has long stopped falling" in told(tested)
     assert "Raise Epochs" not in told(tested)
 
 

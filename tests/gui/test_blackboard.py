@@ -65,7 +65,7 @@ def test_a_step_has_one_size_and_breaks_only_before_operators(launch, name, pres
         for row, _start, number in rows(text):
             assert row.count("(") == row.count(")")
             if number and re.search(r"\d", row) and row.startswith("\N{HAIR SPACE}"):
-                assert re.match(r"[+−×=≈]\s|\S+\s[=≈]", row.strip()), row
+                assert re.match(r"[+−×/=≈]\s|\S+\s[=≈]", row.strip()), row
         assert presented or not text.verticalScrollBar().maximum()
     assert len(sizes) == 1
 
@@ -126,7 +126,7 @@ def test_late_in_the_lesson_no_number_is_long(app):
     [
         ("or-learned", {}, ["w = (−0.025, 0.3, 0.75)", "−0.025 + 0.3 x1 + 0.75 x2 = 0"]),
         ("som-fausett", {}, ["wins #2, #4", "wins #1, #3"]),
-        ("xor-by-hand", {}, ["#2: o = +1, t = 1, right"]),
+        ("xor-by-hand", {}, ["#2: o = +1, t = +1, right"]),
         (
             "mazur",
             {"epochs": 1},

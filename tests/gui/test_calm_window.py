@@ -291,4 +291,4 @@ def test_a_screen_reader_is_told_the_quizs_question_and_its_verdict(heard, app):
     assert "Work out a1, a2, a3, a4." in heard[-1]
     heard.clear()
     app.type(app.bench.quiz.entry, "0.375, -0.125, 1.125, 0.625")
-    assert any(text.startswith("Right") or "✓" in text for text in heard), heard
+    assert heard[0].strip().startswith("Right: a1 = 0.375")

@@ -80,8 +80,9 @@ def test_a_search_that_finds_nothing_says_so_and_opens_nothing(app):
 def test_recent_files_a_table_and_a_new_exercise_are_there_too(app, tmp_path):
     file = tmp_path / "Q&A <b>1.chalk" if sys.platform != "win32" else tmp_path / "Q&A 1.chalk"
     chalk.save(file, EXAMPLES["moons"].open())
-    app.button("Open a table…", gallery_of(app)).click()
+    opener = app.button("Open a table…", gallery_of(app))
     app.answering(choosing(file))
+    opener.click()
     wait_until(lambda: app.data.title == "Moons")
     leave(app).example("hebb")
     app.click(app.button(file.name, gallery_of(app)))

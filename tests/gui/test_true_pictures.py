@@ -43,7 +43,7 @@ def test_the_perceptron_opens_edge_on_and_the_slice_is_a_choice(app):
     assert sides_of_the_line(app) in ([{1}, {-1}, {-1}], [{-1}, {1}, {1}])
     app.pick(app.plane.axes.widgets[0], "x₂ sepal width")
     assert "slice" in app.legend
-    assert "true side" in app.pick(app.plane.axes.widgets[0], "Edge-on").legend
+    assert "side that it counts for" in app.pick(app.plane.axes.widgets[0], "Edge-on").legend
 
 
 def test_the_plane_in_three_dimensions_parts_the_classes(app):

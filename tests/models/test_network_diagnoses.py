@@ -209,7 +209,7 @@ CASES = {
     "flat test error": Case(
         "TEST_FLAT", cloud(hidden=[8], learning_rate=0.1, epochs=40, hold_out=0.3),
         {"learning_rate": 0.03},
-        "The test error has long been flat, so more epochs may not help on new rows.", [],
+        "The test error has long stopped falling, so more epochs may not help on new rows.", [],
     ),
 }  # fmt: skip
 
