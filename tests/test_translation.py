@@ -58,7 +58,8 @@ MEANS_ONLY = {
     "스텝": "step",
     "장면": "stage",
     "에폭": "epoch|passes",
-    "반복": "^epochs$|try 3 epochs|^decay$|epochs (have run|ran) out",  # These name the lessons' two settings.
+    # These name the lessons' two settings.
+    "반복": "^epochs$|try 3 epochs|^decay$|epochs (have run|ran) out",
 }
 # Where the English has the words on the left, the Korean has one on the right.
 TERMS = {

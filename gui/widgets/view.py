@@ -1,7 +1,9 @@
 """Define what a view is given, and what it can ask for. Views need no main window."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -84,7 +86,8 @@ class Scene(Generic[FrameT]):
         if self.outcome:
             return self
         summary, clock, step = self.summary, self.frame.learner.clock, self.frame.state.step
-        epochs, past = FIRST_HORIZON, summary.steps <= step
+        epochs, past = FIRST_HORIZON, slice(summary.steps.searchsorted(step, "right"))
+        kept = bisect_right(summary.checkpoints, step, key=attrgetter("step"))
         while epochs < self.frame.epoch:
             epochs *= 2
         so_far = replace(
@@ -94,7 +97,7 @@ class Scene(Generic[FrameT]):
             outcome=None,
             steps=summary.steps[past],
             curves={name: values[past] for name, values in summary.curves.items()},
-            checkpoints=tuple(state for state in summary.checkpoints if state.step <= step),
+            checkpoints=summary.checkpoints[:kept],
             still_from=None,
         )
         return replace(self, summary=so_far)

@@ -1,5 +1,7 @@
 """Draw the whole run as a bar to scrub, with the error curve in it."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
@@ -11,13 +13,21 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene
 from models.language import _
 from models.numeric import Floats
-from models.run.clock import Position
+from models.run.clock import Clock, Position
 
 MARGIN = 8
 TAIL = 0.15  # A tail in which nothing moves gets this share of the bar.
 EARLY_EPOCHS = 5  # While the end is not told, the scale is logarithmic after about this many.
 KNOTS = 24
 FEW_PHASES = 150  # Scrubbing stops at each of the first phases, and later only at whole steps.
+
+
+@lru_cache(maxsize=4)
+def _to_the_limit(clock: Clock, right: float) -> tuple[list[float], list[float]]:
+    """Return a scale over all the epochs, which does not tell when the run ends."""
+    epochs = np.geomspace(EARLY_EPOCHS, EARLY_EPOCHS + max(clock.epochs, 1), KNOTS)
+    phases = (epochs - EARLY_EPOCHS) * clock.phases_per_epoch
+    return phases.tolist(), np.linspace(MARGIN, right, KNOTS).tolist()
 
 
 class TimelineBar(Canvas):
@@ -53,9 +63,7 @@ class TimelineBar(Canvas):
         clock, summary = scene.frame.learner.clock, scene.summary
         last, right = max(clock.phases_done(summary.end), 1), self.room[0] - MARGIN
         if self._to_limit or not scene.revealed:
-            epochs = np.geomspace(EARLY_EPOCHS, EARLY_EPOCHS + max(clock.epochs, 1), KNOTS)
-            phases = (epochs - EARLY_EPOCHS) * clock.phases_per_epoch
-            return phases.tolist(), np.linspace(MARGIN, right, KNOTS).tolist()
+            return _to_the_limit(clock, right)
         active = clock.phases_done(clock.after(active_steps(summary)))
         if active >= last:
             return [0, last], [MARGIN, right]

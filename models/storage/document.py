@@ -21,12 +21,11 @@ def content(saved: Snapshot | Lesson) -> Snapshot | Lesson:
 def typed_parts(before: Snapshot, after: Snapshot) -> set[str]:
     """Name what a change typed or drew. Trying a setting or using the pen types nothing."""
     old, new = before.experiment, after.experiment
-    tried = replace(before, experiment=new, pinned=after.pinned, view=after.view)
     own_data = new.source is not old.source and (new.source.edited or not new.source.recipe)
     weights = new.settings.initial_weights
     own_weights = not isinstance(weights, str) and weights != old.settings.initial_weights
     parts = {
-        "answers": content(tried) != content(after),
+        "answers": before.answers != after.answers,
         "samples": own_data or new.source.test is not old.source.test,
         "weights": own_weights and not new.outgrew(old),
     }
