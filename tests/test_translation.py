@@ -16,7 +16,7 @@ SOURCES = [
     *sorted(ROOT.glob("gui/**/*.py")),
     *sorted(ROOT.glob("models/**/*.py")),
 ]
-SAME_IN_KOREAN = {"tanh", "ReLU"}
+SAME_IN_KOREAN = {"tanh", "ReLU", "Fausett", "Haykin", "Hagan", "Zurada", "Negnevitsky"}
 
 
 def marked_texts():
