@@ -105,7 +105,8 @@ def test_it_starts_and_opens_an_example_in_korean(programs, monkeypatch, tmp_pat
 @pytest.mark.skipif(not LINUX, reason="xdotool presses the keys")
 @pytest.mark.usefixtures("environment")
 @pytest.mark.parametrize(
-    ("key", "title"), [("F1", "Manual"), ("ctrl+slash", "Keys"), ("ctrl+shift+e", "Export")]
+    ("key", "title"),
+    [("ctrl+g", "Gallery"), ("F1", "Manual"), ("ctrl+slash", "Keys"), ("ctrl+shift+e", "Export")],
 )
 def test_the_windows_that_load_late_open(programs, tmp_path, key, title):
     with subprocess.Popen([programs[0]]) as app:
