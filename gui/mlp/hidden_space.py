@@ -70,7 +70,7 @@ class HiddenSpace(SamplePlot):
         if (probe := self.scene.probe) is not None:
             tried = projection.project(hidden(frame.learner.respond(frame.state, probe[None])))
             shapes.append(Dots(tried, 15, c.ink, c.card, marker="+", tag="probe"))
-        if is_true and sides.needs_sides(self.scene):
+        if is_true and not self.scene.motion and sides.needs_sides(self.scene):
             shapes += self._sides(projection, places, size * scale)
         self.plot.over.show_shapes(shapes)
         lines = [legend(samples.keys(marks) + samples.hollow_keys(data) + keys)]

@@ -23,7 +23,7 @@ RIM = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
 def needs_sides(scene: Scene[FrameT]) -> bool:
     learner = scene.frame.learner
     few = 0 < len(learner.x) <= MOST_SAMPLES - len(learner.test_x)
-    return few and not (scene.quiz or scene.stale or scene.motion or scene.frame.transient)
+    return few and not (scene.quiz or scene.stale or scene.frame.transient)
 
 
 def side_marks(
@@ -81,6 +81,7 @@ def draw_sides_on(
     answers = classes(np.vstack([frame.learner.x, frame.learner.test_x]))
     size = samples.dot_size(len(view.places)) * (1 if plane.is_large else 0.65)
     marks = side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)
-    drawing.over += marks
+    if not scene.motion:  # The arrows wait for the boundary to arrive, but the legend stays still.
+        drawing.over += marks
     if marks and not any(isinstance(mark, Label) for mark in marks):
         drawing.keys.append(key("→", look.colours.muted, _("its side")))

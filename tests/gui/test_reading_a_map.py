@@ -61,7 +61,7 @@ def test_the_table_has_each_clusters_size_profile_and_classes(app):
     column = [value(row[1]) for row in cells(table.grid)]
     classes = [np.sum(Y[second] == name) for name in dict.fromkeys(Y)]
     expected = [of_nodes.sum(), second.sum(), *X[second].mean(axis=0), *classes]
-    assert column == pytest.approx(expected, rel=1e-3)
+    assert column == [round(each, 2) for each in expected]  # The means share two places.
     app.drag(app.drawn("bar", table)[3].points.mean(axis=0), on=table.canvas)
     assert table.grid.content.columns[-2:] == ["cluster 4", "all"]
 
