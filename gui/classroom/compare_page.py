@@ -23,6 +23,7 @@ class ComparePage(QWidget):
         self.pin = button(_("Pin this run"), comparison.pin, help)
         self.runs = ComparedRuns(bench.tab, live=True, chart_height=90 if bench.presenting else 120)
         self.runs.removed.connect(comparison.unpin)
+        self.runs.adjusted.connect(self._turn_results)
         self.play = button(_("Play"), comparison.toggle, _("Play or pause (Space)"), "primary")
         self.play.setFixedWidth(look.px(84))
         self.slider, self.place = Slider(_("Timeline"), STOPS + 1), label(rich=True)
@@ -80,6 +81,11 @@ class ComparePage(QWidget):
         if not self._tells_end:
             return max([1, *(run.experiment.clock.epochs for run in self._comparison.runs)])
         return self._comparison.length
+
+    def _turn_results(self, changes: dict[str, object]) -> None:
+        """Turn all runs to one table. A click on a sample or a cell would suit only one of them."""
+        if "results" in changes:
+            self._bench.session.adjust(results=changes["results"], cell=None)
 
     def _scrub(self) -> None:
         self._comparison.go_to(self.slider.sliderPosition() / STOPS * self._limit)

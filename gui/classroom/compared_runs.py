@@ -60,6 +60,7 @@ class RunCard(QFrame):
 
 class ComparedRuns(QWidget):
     removed = Signal(int)
+    adjusted = Signal(object)  # It passes on what a run's view asks to have changed.
 
     def __init__(self, tab: Tab, live: bool, chart_height: int = 120) -> None:
         """Make an empty row of runs. If it is not `live`, it is a picture and has no buttons."""
@@ -100,6 +101,7 @@ class ComparedRuns(QWidget):
             self._row.addWidget(card, 1)
             card.remove.setVisible(self._live and place < count - 1)
             card.remove.clicked.connect(lambda _checked=False, at=place: self.removed.emit(at))
+            card.view.adjusted.connect(self.adjusted)
             card.show()
         if layout := self.layout():
             layout.activate()

@@ -131,3 +131,12 @@ def test_a_comparison_does_not_lie_under_a_lessons_first_page(app, tmp_path):
 def test_a_comparison_goes_on_with_other_data(app):
     app.press("Ctrl+P").pick(app.bench.data.sets, "AND gate")
     assert [frame.learner.data.title for frame in settle_runs(app)] == ["OR gate", "AND gate"]
+
+
+def test_choosing_a_table_of_results_turns_every_run_to_it(app):
+    app.example("iris-classes").set("hold_out", 0.2).press("Ctrl+P").set("learning_rate", 0.1)
+    settle_runs(app.pick(app.bench.guest.views, "Results"))
+    views = [card.view for card in app.bench.guest.runs.cards]
+    assert [view.grid.content.rows for view in views] == [3, 3]
+    settle_runs(app.pick(views[0].chooser, "Each test row"))
+    assert [view.grid.content.rows for view in views] == [30, 30]  # a fifth of 150 flowers
