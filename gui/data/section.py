@@ -90,13 +90,9 @@ class DataSection(QWidget):
                 self._show()
                 return
             view, pinned = session.wanted.view.for_other_data(), session.wanted.pinned
-            if view.central == starting_view(session.experiment).central:
-                first = starting_view(experiment)
-                view = (
-                    view
-                    if first.central == view.central
-                    else replace(view, central=first.central, side=first.side)
-                )
+            first, usual = starting_view(experiment), starting_view(session.experiment).central
+            if view.central == usual and view.central != first.central:
+                view = replace(view, central=first.central, side=first.side)
             session.resume(Version.ready_made(Snapshot(experiment, view=view, pinned=pinned)))
             session.notice_new_weights()
 

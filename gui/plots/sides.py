@@ -33,7 +33,7 @@ def side_marks(
     pixel: Floats,
     size: float,
 ) -> list[Shape]:
-    """Point from each such marker into the region of the class that the model gives its sample."""
+    """Where a boundary crosses a marker, draw an arrow towards the class that the model gives."""
 
     def agreeing(chosen: Ints, radius: float) -> np.ndarray:
         around = answer_at(at(places[chosen, None] + RIM * radius * pixel))

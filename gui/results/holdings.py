@@ -8,10 +8,10 @@ import numpy as np
 from gui.plots import samples
 from gui.plots.shapes import key, legend
 from gui.results.bars import BarCell
-from gui.results.score_texts import counted, described, has_own_names, listed
+from gui.results.score_texts import described, has_own_names, listed
 from gui.results.tables import Table, choosing
 from gui.widgets.grid import Cell, Content
-from gui.widgets.names import shortened
+from gui.widgets.names import cluster_name, counted, shortened
 from gui.widgets.theme import look
 from gui.widgets.view import AnyScene
 from models.language import _
@@ -117,8 +117,9 @@ class Holdings:
         )
 
     def _name(self, group: int) -> str:
-        pattern = _("node {number}") if self._of_nodes else _("cluster {number}")
-        return pattern.format(number=group + 1)
+        if self._of_nodes:
+            return _("node {number}").format(number=group + 1)
+        return cluster_name(group)
 
     def _caption(self, usual: str) -> str:
         classes = [g for g in self._classes if g.label and len(g.members)][: samples.MOST_IN_LEGEND]

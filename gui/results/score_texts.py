@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from gui.plots.samples import MOST_NAMED
+from gui.widgets.names import counted
 from models.data.dataset import Dataset
-from models.language import N_, _, ngettext
+from models.language import N_, _
 from models.numeric import Ints
 from models.run.scores import Score
 from models.working.digits import stated
@@ -36,10 +37,6 @@ def measures(score: Score) -> list[str]:
 def listed(data: Dataset, samples: Sequence[int], most: int) -> str:
     names = ", ".join(data.sample_name(k) for k in samples[:most])
     return names if len(samples) <= most else f"{names}, …"
-
-
-def counted(count: int) -> str:
-    return ngettext("{count:,} sample", "{count:,} samples", count).format(count=count)
 
 
 def has_own_names(data: Dataset) -> bool:

@@ -8,9 +8,9 @@ from html import escape
 
 from PySide6.QtGui import QColor
 
-from gui.results.score_texts import counted, has_own_names, listed
+from gui.results.score_texts import has_own_names, listed
 from gui.widgets.grid import Cell, Content
-from gui.widgets.names import shortened
+from gui.widgets.names import counted, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene
 from models.language import _

@@ -74,18 +74,17 @@ class Gallery(QDialog):
         return button(short.replace("&", "&&"), act, help, "item", text)
 
     def _side_groups(self) -> list[Part]:
-        window, leave = self._window, partial(partial, self._leave_for)
+        window = self._window
+        open_table = partial(self._leave_for, window.documents.choose_and_open)
+        new_exercise = partial(self._leave_for, lambda: NewExercise(window, window.tabs).open())
+        recent = window.preferences.recent_files()[:MOST_RECENT]
         groups = {
             _("Topics"): list(self._jumps.values()),
             _("Your own"): [
-                self._item(_("Open a table…"), leave(window.documents.choose_and_open)),
-                self._item(
-                    _("New exercise…"), leave(lambda: NewExercise(window, window.tabs).open())
-                ),
+                self._item(_("Open a table…"), open_table),
+                self._item(_("New exercise…"), new_exercise),
             ],
-            _("Recent files"): list(
-                map(self._recent, window.preferences.recent_files()[:MOST_RECENT])
-            ),
+            _("Recent files"): [self._recent(path) for path in recent],
         }
         return [
             column(label(title, "heading"), *items, spacing=0)

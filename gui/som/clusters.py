@@ -10,11 +10,11 @@ from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Label, Polygon, Shape, at
-from gui.som.grouping import Grouping, cluster_name
+from gui.som.grouping import Grouping
 from gui.som.highlight import feature_digits, feature_title
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.grid import Cell, Content, Grid
-from gui.widgets.names import shortened
+from gui.widgets.names import cluster_name, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import View
 from models.language import N_, _

@@ -15,10 +15,6 @@ from models.som.learner import SomFrame
 MOST_LIVE = 400  # nodes that are grouped even in fast play
 
 
-def cluster_name(cluster: int) -> str:
-    return _("cluster {number}").format(number=cluster + 1)
-
-
 class Grouping:
     """A view calls `update` as it draws, and is redrawn when a slow answer has come."""
 

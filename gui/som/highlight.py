@@ -7,8 +7,7 @@ import numpy as np
 
 from gui.plots.shapes import Dots, Shape, key, marker
 from gui.results.score_texts import contents, described, has_own_names
-from gui.som.grouping import cluster_name
-from gui.widgets.names import feature_name, shortened
+from gui.widgets.names import cluster_name, feature_name, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.data.scaling import scaled

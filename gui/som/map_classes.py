@@ -4,9 +4,8 @@ import numpy as np
 
 from gui.plots import samples
 from gui.plots.shapes import Dots, Polygon, Shape, Text, at, elided, key, legend
-from gui.som.grouping import cluster_name
 from gui.som.map_area import MOST_DETAILED, MapArea, MapDrawing
-from gui.widgets.names import shortened
+from gui.widgets.names import cluster_name, shortened
 from gui.widgets.theme import look
 from models.data.dataset import Dataset
 from models.language import _

@@ -11,7 +11,7 @@ from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, LayerOption
 from gui.plots.samples import Group
 from gui.plots.shapes import Cloud, Dots, Label, Polygon, Segments, at, joined, key, marker
-from gui.som.grouping import Grouping, cluster_name
+from gui.som.grouping import Grouping
 from gui.som.highlight import (
     Highlight,
     focused_node,
@@ -22,6 +22,7 @@ from gui.som.highlight import (
     node_tip,
 )
 from gui.som.trails import draw_trails
+from gui.widgets.names import cluster_name
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats, Ints

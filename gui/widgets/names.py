@@ -41,10 +41,18 @@ def dropped_rows_text(count: int) -> str:
     return text.format(count=count)
 
 
+def cluster_name(cluster: int) -> str:
+    return _("cluster {number}").format(number=cluster + 1)
+
+
+def counted(count: int) -> str:
+    return ngettext("{count:,} sample", "{count:,} samples", count).format(count=count)
+
+
 def data_facts(data: Dataset) -> list[str]:
     rows, features = len(data), len(data.features)
     facts = [
-        ngettext("{count:,} sample", "{count:,} samples", rows).format(count=rows),
+        counted(rows),
         ngettext("{count:,} feature", "{count:,} features", features).format(count=features),
     ]
     if data.dropped_rows:

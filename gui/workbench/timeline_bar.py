@@ -24,7 +24,7 @@ FEW_PHASES = 150  # Scrubbing stops at each of the first phases, and later only 
 
 @lru_cache(maxsize=4)
 def _to_the_limit(clock: Clock, right: float) -> tuple[list[float], list[float]]:
-    """Return a scale over all the epochs, which does not tell when the run ends."""
+    """Spread all the allowed epochs along the bar, so that it does not tell when the run ends."""
     epochs = np.geomspace(EARLY_EPOCHS, EARLY_EPOCHS + max(clock.epochs, 1), KNOTS)
     phases = (epochs - EARLY_EPOCHS) * clock.phases_per_epoch
     return phases.tolist(), np.linspace(MARGIN, right, KNOTS).tolist()

@@ -73,13 +73,12 @@ class Dataset:
     recipe: Recipe | None = None
     edited: bool = False  # since the data got their title
     test: UnseenRows | None = None
+    places: Ints | None = None  # of the rows in their table, if others were held out
 
     @property
     def is_real(self) -> bool:
         """Tell whether the data are measurements from a table, and not made for an exercise."""
         return self.label is not None if self.builtin else bool(self.title)
-
-    places: Ints | None = None  # of the rows in their table, if others were held out
 
     def __post_init__(self) -> None:
         rows, columns = self.x.shape
