@@ -55,6 +55,7 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     taken: StepT | None  # the rule's numbers for it; None at the start
     metrics: MetricsT  # of `state`
     trail: tuple[Floats, ...]  # weights, from the initial ones to those of `state`
+    trail_steps: tuple[int, ...]  # the step after which the weights were each of these
     transient: bool = False  # it flies past, and its metrics may be estimates
     next_phase: int = 1  # the next one in which something happens
     upcoming: "AnyFrame | None" = None  # the next phase, where a quiz has asked for it
@@ -190,6 +191,7 @@ class Timeline:
             taken,
             metrics,
             trail,
+            tuple(steps),
             transient,
             self.moved(position, 1).phase,
             test=self._latest_test,
