@@ -41,5 +41,4 @@ def with_zeros_for_new_weights(new: Experiment, old: Experiment) -> Experiment:
         return new
     zeros = np.zeros_like(new.learner().start().weights)
     features = np.column_stack([np.arange(min(len(each.data.features) for each in (new, old)))] * 2)
-    kept = new.settings.kept_weights(zeros, new.data, old.settings, old.data, features)
-    return new.started_from(kept)
+    return new.keeping_weights_of(old, zeros, features)

@@ -28,7 +28,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         frame, c, through = self.scene.frame, look.colours, unit_values(self.scene)
         each, top = frame.learner.units, 24 if self.is_large else 0
         node, digits = self.scene.focused("node", len(each)), self.scene.view.digits
-        counts = [frame.learner.x.shape[1], *(rows for rows, _columns in frame.learner.shapes)]
+        counts = [each[0].inputs.features, *(rows for rows, _columns in frame.learner.shapes)]
         wanted = {} if node is None else {each[node].layer + 1: each[node].row}
         room = int((height - top) // 19)
         rows = [diagram.shown_units(count, room, wanted.get(i)) for i, count in enumerate(counts)]

@@ -71,7 +71,8 @@ class Network(NetworkDiagram[PerceptronFrame]):
         shown = shown_units(count, int((height - top) // 27), focused, *by_size)
         shown.sort(key=self.inputs.order.index)
         size = min((height - top) / len(shown) - 4, 52 if self.is_large else 38)
-        longest = max(len(learner.data.word(name)) for name in learner.data.features[:100])
+        derived = map(learner.settings.derived_title, learner.settings.derived_inputs)
+        longest = max(map(len, [*map(learner.data.word, learner.data.features[:100]), *derived]))
         left = float(np.clip(longest * 6.6 + size / 2 + 1, width * 0.17, width * 0.25))
         places = dict(zip(shown, spread(len(shown), left, top, height), strict=True))
         end = np.array(
@@ -121,6 +122,10 @@ class Network(NetworkDiagram[PerceptronFrame]):
         colour, feature = c.muted, i - inputs.has_bias
         if feature < 0:
             name, aside = marked(inputs.signs[0]), letter(inputs.bias_symbol) or _("bias")
+        elif (derived := feature - len(data.features)) >= 0:
+            settings = self.scene.frame.learner.settings
+            name = to_plain(inputs.input(i))
+            aside = settings.derived_title(settings.derived_inputs[derived])
         else:
             name, aside = to_plain(inputs.input(i)), data.word(data.features[feature])
             aside = "" if aside == f"x{feature + 1}" else aside

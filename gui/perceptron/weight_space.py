@@ -8,7 +8,7 @@ from gui.perceptron.labels import letter, rate_remarks
 from gui.plots.axes import PairChooser
 from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
-from gui.plots.geometry import common_part, cut_box, line_within, rectangle, rounded
+from gui.plots.geometry import common_part, contours, line_within, rectangle, rounded
 from gui.plots.legend import Legend
 from gui.plots.shapes import Arrow, Dots, Picture, Polygon, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import column
@@ -25,14 +25,6 @@ from models.working.markup import to_plain
 
 CELLS = 56  # along each side of the picture
 MOST_LINES = 40
-
-
-def contours(points: Floats, heights: Floats, levels: Floats) -> Floats:
-    """Return segments at each level of a grid. A level crosses two sides of a triangle, or none."""
-    grid = np.dstack([points, heights])
-    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-    sides = np.stack([a, b, b, c, c, a, a, c, c, d, d, a], axis=2).reshape(-1, 2, 3)
-    return at([], *(cut_box(sides, -level, np.eye(3)[2])[:, :2] for level in levels))
 
 
 class WeightSpace(View[PerceptronFrame]):
@@ -53,7 +45,7 @@ class WeightSpace(View[PerceptronFrame]):
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
         settings = experiment.settings_as(PerceptronSettings)
-        learning = len(experiment.data.features) + (settings.bias and settings.train_bias)
+        learning = settings.input_count(experiment.data) + (settings.bias and settings.train_bias)
         return learning >= 2 and not settings.has_unit_per_class
 
     def plot_state(self) -> PlotState:

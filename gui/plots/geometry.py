@@ -1,8 +1,13 @@
 """Cut lines and half-planes to what is in view."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from models.numeric import Floats
+
+# A grid's cell is cut into two triangles. These are the rows and columns of their sides' ends.
+TRIANGLES = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])[[0, 1, 1, 2, 2, 0, 0, 2, 2, 3, 3, 0]].T
 
 
 def rectangle(corners: Floats) -> Floats:
@@ -95,3 +100,17 @@ def cut_box(edges: Floats, bias: float, normal: Floats) -> Floats:
     along = (first / (first - second))[crossed, None]
     points: Floats = edges[crossed, 0] * (1 - along) + edges[crossed, 1] * along
     return points
+
+
+def contours(points: Floats, heights: Floats, levels: Iterable[float]) -> Floats:
+    """Return segments at each level of a grid. A level crosses two sides of a triangle, or none."""
+    found = [np.zeros((0, 2))]
+    for level in levels:
+        above = (heights >= level).view(np.uint8)
+        corners_above = above[:-1, :-1] + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
+        crossed = np.flatnonzero(corners_above % 4)
+        row, column = np.divmod(crossed[:, None], len(heights[0]) - 1)
+        ends = row + TRIANGLES[0], column + TRIANGLES[1]
+        sides = np.dstack([points[ends], heights[ends]]).reshape(-1, 2, 3)
+        found.append(cut_box(sides, -level, np.eye(3)[2])[:, :2])
+    return np.concatenate(found)

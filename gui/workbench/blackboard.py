@@ -36,7 +36,9 @@ GAP = 2
 def board_in(scene: Scene[AnyFrame], pointing: bool = True, most_lines: int = UNFOLDED) -> Board:
     view, marks = scene.view, (scene.pointed if pointing else None, scene.view.chosen)
     foci = () if scene.quiz else tuple(focus for focus in marks if focus)
-    options = BoardOptions(view.unfolded, view.matrix, view.digits, foci, most_lines)
+    options = BoardOptions(
+        view.unfolded, view.matrix, view.digits, foci, most_lines, view.layers, view.nudge
+    )
     return board_of(scene.frame, options, scene.probe)
 
 
@@ -171,7 +173,7 @@ class Blackboard(View[AnyFrame]):
     def _largest_size(self, most_lines: int) -> int:
         """Return the size in which all the step's boards fit, if they are folded this far."""
         frame, view, probe = self.scene.frame, self.scene.view, self.scene.probe
-        options = BoardOptions(matrix=view.matrix, digits=view.digits, most_lines=most_lines)
+        options = BoardOptions(False, view.matrix, view.digits, (), most_lines, view.layers)
         if probe is not None or frame.taken is None:  # Only the worker takes a step.
             boards = [board_of(frame, options, probe)]
         else:

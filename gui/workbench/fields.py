@@ -1,13 +1,25 @@
 """Make an editor for each kind of setting."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui.widgets.controls import Combo, Entry, Slider, column, describe, label, row, tooltip
+from gui.widgets.controls import (
+    Combo,
+    Entry,
+    FlowLayout,
+    Slider,
+    boxed,
+    column,
+    describe,
+    label,
+    row,
+    tooltip,
+)
 from gui.widgets.theme import look
 from gui.workbench.own_symbols import SymbolsDialog
 from models.errors import InputError
@@ -21,6 +33,7 @@ from models.run.declarations import (
     Setting,
     Switch,
     Symbols,
+    Ticks,
 )
 from models.run.experiment import Experiment
 from models.run.settings import Settings
@@ -195,6 +208,32 @@ class SwitchField(Field):
         self.commit(checked)
 
 
+class TicksField(Field):
+    def __init__(self, setting: Ticks, apply: Apply) -> None:
+        super().__init__(setting, apply)
+        self._offered, self._ticked = setting.offered, tuple[str, ...]()
+        self.boxes = {name: QCheckBox() for name in setting.names}
+        for name, box in self.boxes.items():
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.setFont(look.font(14, serif=True))
+            box.clicked.connect(partial(self._clicked, name))
+        self.editor = boxed(FlowLayout(*self.boxes.values(), gap=6))
+        self.setLayout(column(self.title, self.editor, self.error, spacing=2))
+        self.error.hide()
+
+    def show_value(self, value: tuple[str, ...], experiment: Experiment) -> None:
+        self._ticked, offered = value, self._offered(experiment.settings)
+        for name, box in self.boxes.items():
+            box.setVisible(name in offered)
+            box.setChecked(name in value)
+            box.setText(offered.get(name, ""))
+            describe(box, f"{self.name}: {offered.get(name, name)}", self.help)
+
+    def _clicked(self, name: str, checked: bool) -> None:
+        others = [each for each in self._ticked if each != name]
+        self.commit([*others, name] if checked else others)
+
+
 def field_for(key: str, setting: Setting, apply: Apply) -> Field:
     if isinstance(setting, Number):
         return NumberField(setting, apply)
@@ -202,6 +241,8 @@ def field_for(key: str, setting: Setting, apply: Apply) -> Field:
         return NumbersField(setting, apply)
     if isinstance(setting, Switch):
         return SwitchField(setting, apply)
+    if isinstance(setting, Ticks):
+        return TicksField(setting, apply)
     if isinstance(setting, ClassName):
         return ClassField(key, setting, apply)
     if isinstance(setting, ClassNames):

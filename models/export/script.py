@@ -8,6 +8,7 @@ from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
+from models.data import derived
 from models.export.steps import state_after
 from models.language import _
 from models.run import schedule
@@ -30,6 +31,8 @@ def write_script(experiment: Experiment, steps: int) -> bytes:
     if experiment.settings.scaling != "none":
         scaled = experiment.scaled
         lines.append(f"X = (X - {literal(scaled.offset)}) / {literal(scaled.unit)}")
+    if names := experiment.settings.derived_inputs:
+        lines.append(f"X = extended(X, {names})")
     loop = textwrap.indent("\n".join([*_loop(learner), script.step]), "    ")
     lines += [*script.setup, "", f"for n in range({state_after(learner, steps).step}):", loop]
     run = "\n".join([*lines, "", *script.ending, f"print({script.result})", ""])
@@ -74,7 +77,8 @@ def _statements(module: str, follow_imports: bool) -> Iterator[tuple[str, ast.st
 
 def _source(code: str, rule_module: str) -> str:
     """Return the imports and definitions that `code` needs, as they are written in our source."""
-    statements = chain(_statements(schedule.__name__, False), _statements(rule_module, True))
+    helpers = (_statements(module.__name__, False) for module in (schedule, derived))
+    statements = chain(*helpers, _statements(rule_module, True))
     found = {name: (text, node) for text, node in statements for name in _defined(node)}
     needed, unread = set[str](), [ast.parse(_ROW_OF_NUMBERS.sub("", code))]
     while unread:

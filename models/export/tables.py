@@ -54,9 +54,8 @@ def steps_table(experiment: Experiment, steps: int) -> bytes:
 
 
 def weights_table(experiment: Experiment, steps: int) -> bytes:
-    learner, data = experiment.learner(), experiment.data
-    features = [experiment.settings.scaled_name(data.word(name)) for name in data.features]
-    return _csv(learner.weight_table(state_after(learner, steps).weights, features))
+    learner, names = experiment.learner(), experiment.settings.input_names(experiment.data)
+    return _csv(learner.weight_table(state_after(learner, steps).weights, names))
 
 
 def results_table(experiment: Experiment, steps: int) -> bytes:

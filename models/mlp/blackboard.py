@@ -91,7 +91,7 @@ class MlpBlackboard(MlpTerms):
         return self._unit_lines(options, line)
 
     def _start(self, options: BoardOptions, k: int) -> Board:
-        lines = self._weight_lines(self.weight, options)
+        lines = [*self.derived_lines(), *self._weight_lines(self.weight, options)]
         caption = _("Each unit is like a perceptron whose inputs are the layer before.")
         if not self.last:
             caption = _("There is no hidden layer. Each output unit is like a perceptron.")
@@ -103,11 +103,13 @@ class MlpBlackboard(MlpTerms):
             return equation(a, Worked(o), marked=unit.layer == self.last)
 
         formulas = self._forward_formulas()
-        x = Vector(indexed(self.symbols.input), partial(self.input, k), range(self.x.shape[1]))
-        lines = [self._sample_line(k, x), *self._unit_lines(options, line)]
+        x = Vector(
+            indexed(self.symbols.input), partial(self.input, k), range(self.inputs[0].features)
+        )
+        lines = [*self.derived_lines(k), self._sample_line(k, x), *self._unit_lines(options, line)]
         if options.matrix:
             formulas = [self._layer_product(k, n, options) for n in range(self.last + 1)]
-            lines = [
+            lines = self.derived_lines(k) + [
                 Matrices([shown])
                 for n, product in enumerate(formulas)
                 for shown in (product, self._column(self.output, k, n, options).transposed())

@@ -108,7 +108,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
 
     def _step(self, state: MlpState, x: Floats, t: Floats, rate: float) -> Step:
         layers, previous = self.layers(state.weights), self.layers(state.changes)
-        return rule.step(layers, previous, x, t, rate, self.rule)
+        return rule.step(layers, previous, self.extended(x), t, rate, self.rule)
 
     def after(self, state: MlpState, taken: Step) -> MlpState:
         changes = fast.joined(taken.changes) if self.rule.momentum else state.changes
@@ -118,7 +118,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
         rates, samples = self.schedules["rate"], self.samples(state, stop)
         if self.rule.exact or not rates.holds_for_an_epoch:
             return self.learn(state, stop)
-        x, t, rate = self.x[samples], self.targets[samples], rates.at(stop)
+        x, t, rate = self.extended(self.x[samples]), self.targets[samples], rates.at(stop)
         learned = fast.learn(state.weights, state.changes, self.shapes, x, t, rate, self.rule)
         return self._checked(*learned, stop)
 
@@ -137,7 +137,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
     def respond(self, state: MlpState, x: Floats) -> list[Floats]:
         """Return the inputs and then each layer's outputs, with a row for each row of x."""
         with np.errstate(all="ignore"):
-            return rule.forward(self.layers(state.weights), x, self.rule)[1]
+            return rule.forward(self.layers(state.weights), self.extended(x), self.rule)[1]
 
     def decide(self, outputs: Floats) -> tuple[Ints, Floats]:
         """Return each row's class, and how clearly it wins. Of two classes, 0 is the positive."""
@@ -160,7 +160,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
         return Prediction(self._classes(outputs))
 
     def evaluate(self, state: MlpState) -> Metrics:
-        sums, outputs = rule.forward(self.layers(state.weights), self.x, self.rule)
+        sums, outputs = rule.forward(self.layers(state.weights), self.extended(self.x), self.rule)
         wrong = None
         if self.data.targets is None:
             wrong = self._classes(outputs[-1]) != self.decide(self.targets)[0]

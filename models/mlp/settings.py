@@ -163,6 +163,7 @@ class MlpSettings(Settings):
     half_life: float = setting(1.0, _when_learning(common.HALF_LIFE))
     epochs: int = setting(1000, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
+    derived: tuple[str, ...] = setting((), common.DERIVED_INPUTS)
     rule: str = setting("online", replace(common.RULE, basic=False))
     output: str = setting("sigmoid", OUTPUT)
     positive: str | None = setting(None, common.POSITIVE)
@@ -181,6 +182,7 @@ class MlpSettings(Settings):
     hold_out: float = setting(0.0, common.HOLD_OUT)
     # This is no setting: `fitted` notes here whether the data have numeric targets.
     has_targets: bool = field(default=False, compare=False)
+    feature_count: int = field(default=2, compare=False)
 
     @property
     def scales_targets(self) -> bool:
@@ -216,7 +218,7 @@ class MlpSettings(Settings):
         """Return each layer's shape: a row for each unit, and a column for each of its weights."""
         outputs = len(data.classes) if self._unit_for_each_class(data) else 1
         outputs = outputs if data.targets is None else data.targets.shape[1]
-        sizes = len(data.features), *self.hidden, outputs
+        sizes = self.input_count(data), *self.hidden, outputs
         return [(units, self.bias + inputs) for inputs, units in pairwise(sizes)]
 
     def nested(self, weights: Floats, data: Dataset) -> list[Any]:
@@ -270,17 +272,18 @@ class MlpSettings(Settings):
         return {"hidden": [2]} if self.hidden else {}
 
     def fitted(self, data: Dataset) -> Self:
-        shapes = self.shapes(data)
-        WEIGHTS.check(self.weight_count(data))
+        noted = self.counting_features(data)
+        shapes = noted.shapes(data)
+        WEIGHTS.check(noted.weight_count(data))
         CELLS.check(len(data) * shapes[-1][0])
         if data.targets is None and not self._unit_for_each_class(data):
             positive = common.positive_class(self.positive, data)
-            return replace(self, positive=positive, has_targets=False)
+            return replace(noted, positive=positive, has_targets=False)
         if self.output_unit == "softmax" and shapes[-1][0] < 2:
             raise Clash(
                 _("The output “softmax” cannot go with a single class or column of targets.")
             )
-        return replace(self, positive=None, has_targets=data.targets is not None)
+        return replace(noted, positive=None, has_targets=data.targets is not None)
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, shapes = self.initial_weights, self.shapes(data)

@@ -65,7 +65,7 @@ class MlpTerms(Working[Mlp, rule.Step]):
             "input",
             lambda k, i: indexed(symbols.input, label(i)) + self._sample_mark(k),
             self.input_meaning,
-            self.x,
+            taken.outputs[0],
             focus=self.sample_focus,
             heading=lambda k, i: self.feature_name(i),
         )

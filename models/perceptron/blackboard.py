@@ -59,16 +59,25 @@ class PerceptronBlackboard(PerceptronTerms):
             lines = self._weight_vectors(self.weight, options)
         caption = _("The inputs are weighted and added up, and the sum gives the output.")
         boundary = self.boundary(self.weight, _("Boundary"), options)
-        return Board(caption, formulas, [Note(_("Initial weights")), *lines, *boundary])
+        return Board(
+            caption,
+            formulas,
+            [*self.derived_lines(), Note(_("Initial weights")), *lines, *boundary],
+        )
 
     def _tried(self, options: BoardOptions) -> Board:
         caption = _("The tried input passes through the perceptron. Nothing is learned.")
         output = equation(self.output(0), *self.class_names(self.output(0)), marked=True)
         sums = self._sums(options)
-        return Board(caption, sums.formulas, [self._input_vector(), *sums.lines, output])
+        return Board(
+            caption,
+            sums.formulas,
+            [*self.derived_lines(0), self._input_vector(), *sums.lines, output],
+        )
 
     def _sample(self, options: BoardOptions) -> Board:
         lines: list[Line] = [
+            *self.derived_lines(0),
             Matrices([self.input_matrix()]) if options.matrix else self._input_vector(),
             Statement([self.target(0), *self.class_names(self.target(0))]),
         ]
@@ -87,6 +96,7 @@ class PerceptronBlackboard(PerceptronTerms):
             caption = _("Multiply each input of {name} by its weight, and add up.")
         else:
             caption = _("Each sample k gets the weighted sum of its inputs.")
+            lines = [*self.derived_lines(self.pointed_sample(options)), *lines]
         caption = caption.format(name=self.sample_name(0))
         return Board(caption, [self._sum_formula(options)], lines, asked)
 

@@ -146,7 +146,7 @@ def _existence(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
     findings, learner = summary.findings, frame.learner
     if not findings or findings.verdict is None:
         return []
-    boundary = BOUNDARIES[min(learner.x.shape[1], 4) - 1]
+    boundary = BOUNDARIES[min(learner.settings.input_count(learner.data), 4) - 1]
     if findings.reachable:
         return [
             Kind.CLASSES_SEPARABLE() if learner.multiclass else Kind.SEPARABLE(boundary=boundary)
@@ -165,4 +165,6 @@ def _existence(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
         return [kind({"train_bias": True}, boundary=boundary)]
     kind = Kind.INSEPARABLE if learner.settings.bias else Kind.NOT_THROUGH_ORIGIN
     kind = Kind.CLASSES_INSEPARABLE if learner.multiclass else kind
-    return [replace(kind(boundary=boundary), better_model="mlp")]
+    is_curable = findings.lifting and learner.rule.corrects_mistakes
+    lifted = [{"derived": [*learner.settings.derived, findings.lifting]}] if is_curable else []
+    return [replace(kind(*lifted, boundary=boundary), better_model="mlp")]

@@ -77,23 +77,25 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         self.has_pocket = self.rule.mistake is not None
         self.y = signs(settings.positive, data)
         self.targets = data.y.astype(float) if self.multiclass else self.y.clip(self.rule.low)
-        shape = len(data), settings.bias + len(data.features)
+        x = self.extended(self.x)
+        shape = len(data), settings.bias + x.shape[1]
         self._signed = np.empty(shape, order="F")  # yₖxₖ; by columns, its products are quicker
         self._signed[:, 0] = self.y
-        np.einsum("ki,k->ki", self.x, self.y, out=self._signed[:, int(settings.bias) :])
-        self._largest_input = float(max(self.x.max(initial=1), -self.x.min(initial=0)))
+        np.einsum("ki,k->ki", x, self.y, out=self._signed[:, int(settings.bias) :])
+        self._largest_input = float(max(x.max(initial=1), -x.min(initial=0)))
         self._small = self._signed.size <= SMALL_DATA
 
     @cached_property
     def inputs(self) -> Floats:
-        """These are the features, with x₀ = 1 in front if there is a bias."""
+        """These are the features and any derived inputs, after x₀ = 1 if there is a bias."""
         return self.inputs_of(self.x)
 
     def inputs_of(self, features: Floats) -> Floats:
-        return with_one(features) if self.settings.bias else features
+        x = self.extended(features)
+        return with_one(x) if self.settings.bias else x
 
     def split(self, weights: Floats) -> tuple[float, Floats]:
-        """Return one unit's bias, and its weights for the features."""
+        """Return one unit's bias, and its other weights."""
         return (float(weights[0]), weights[1:]) if self.settings.bias else (0.0, weights)
 
     def start(self) -> PerceptronState:

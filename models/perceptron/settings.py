@@ -1,6 +1,6 @@
 """The perceptron's settings, and the rule that they choose."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
 
@@ -121,6 +121,7 @@ class PerceptronSettings(Settings):
     half_life: float = setting(1.0, common.HALF_LIFE)
     epochs: int = setting(100, common.EPOCHS)
     initial_weights: str | Nested = setting("random", INITIAL_WEIGHTS)
+    derived: tuple[str, ...] = setting((), common.DERIVED_INPUTS)
     activation: str = setting("step", ACTIVATION)
     multiclass: bool = setting(False, MULTICLASS)
     positive: str | None = setting(None, common.POSITIVE)
@@ -138,6 +139,7 @@ class PerceptronSettings(Settings):
     seed: int = setting(0, common.SEED)
     scaling: str = setting("none", common.SCALING)
     hold_out: float = setting(0.0, common.HOLD_OUT)
+    feature_count: int = field(default=2, compare=False)
 
     def _rule_type(self) -> type[Rule]:
         if self.activation != "step":
@@ -173,10 +175,10 @@ class PerceptronSettings(Settings):
         return "ε" if self.symbols.bias == "θ" or self.has_threshold else "θ"
 
     def inputs(self, data: Dataset) -> Inputs:
-        return Inputs(self.symbols, len(data.features), self.bias)
+        return Inputs(self.symbols, self.input_count(data), self.bias)
 
     def shape(self, data: Dataset) -> tuple[int, ...]:
-        count = len(data.features) + self.bias
+        count = self.input_count(data) + self.bias
         return (len(data.classes), count) if self.has_unit_per_class else (count,)
 
     def textbook(self, name: str) -> dict[str, object]:
@@ -203,15 +205,15 @@ class PerceptronSettings(Settings):
         return first | {"update": _("Update")}
 
     def fitted(self, data: Dataset) -> Self:
-        positive = common.positive_class(self.positive, data)
+        noted, positive = self.counting_features(data), common.positive_class(self.positive, data)
         if self.has_unit_per_class:
-            WEIGHTS.check(self.weight_count(data))
+            WEIGHTS.check(noted.weight_count(data))
             CELLS.check(len(data.classes) * len(data))
         if self.rule_uses("at_zero") and self.coding == "binary" and self.at_zero == "wrong":
             raise Clash(
                 _("at_zero “wrong” needs a third output, so it cannot go with coding “binary”.")
             )
-        return replace(self, positive=None if self.has_unit_per_class else positive)
+        return replace(noted, positive=None if self.has_unit_per_class else positive)
 
     def weights_fault(self, data: Dataset) -> str | None:
         typed, shape = self.initial_weights, self.shape(data)
@@ -229,7 +231,12 @@ class PerceptronSettings(Settings):
             )
         if rows:
             return _("initial_weights has rows, which need multiclass and the step activation.")
-        if self.bias:
+        if self.derived_inputs:
+            text = _(
+                "initial_weights has {found} numbers but needs {needed}: any bias, then one each "
+                "for the features and the derived inputs."
+            )
+        elif self.bias:
             text = _(
                 "initial_weights has {found} numbers but needs {needed}: the bias, then one each "
                 "for the features."

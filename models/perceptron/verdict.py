@@ -1,22 +1,25 @@
 """What holds for the data and the conventions, whatever the run does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.derived import derivable, extended
 from models.data.scaling import scaled
 from models.language import _
 from models.numeric import Floats, with_one
 from models.perceptron.rule import Rule
-from models.perceptron.separability import Separable, Verdict, judge
+from models.perceptron.separability import Inseparable, Separable, Verdict, judge
 from models.perceptron.settings import PerceptronSettings
 from models.progress import report_progress
-from models.run.settings import signs
+from models.run.settings import LARGEST_DERIVED, signs
 from models.working.terms import SQUARED, Quantity, QuantityGroup
 
 MOST_JUDGED = 2_000_000  # numbers in the problem for several classes
+MOST_LIFTED = 2000  # samples on which each derived input is tried
 NEWTON_STEPS = 7
 
 
@@ -26,30 +29,48 @@ class Findings:
     reachable: bool | None  # whether such weights exist with the bias held, if it is
     safe_rate: float  # below it, a smooth unit's steps cannot overshoot
     least_cost: float  # the least E that a smooth unit can reach, or a little more
+    lifting: str | None = None  # one more derived input, with which a boundary would exist
 
 
 def findings(data: Dataset, settings: PerceptronSettings, start: Floats) -> Findings | None:
     if not len(data):
         return None
-    x, rule = scaled(data, settings.scaling).x, settings.learning_rule
-    verdict = _verdict(data, settings.scaling, settings.positive, settings.bias)
+    derived, rule = tuple(settings.derived_inputs), settings.learning_rule
+    x = extended(scaled(data, settings.scaling).x, derived)
+    judged = partial(_verdict, data, settings.scaling, settings.positive, settings.bias)
+    verdict = judged(derived)
+    lifting = _lifting(data, settings, judged) if isinstance(verdict, Inseparable) else None
     reachable = isinstance(verdict, Separable) if verdict else None
     if reachable and settings.holds_bias:
         reachable = _is_reachable(_constraints(data, with_one(x), settings.positive), start, rule)
     if not rule.is_smooth:
-        return Findings(verdict, reachable, np.inf, 0.0)
+        return Findings(verdict, reachable, np.inf, 0.0, lifting)
     inputs = with_one(x) if settings.bias and settings.train_bias else x
     held, t = (
         start[0] if settings.holds_bias else 0.0,
         signs(settings.positive, data).clip(rule.low),
     )
     safe_rate = _safe_rate(inputs, settings.online, rule)
-    return Findings(verdict, reachable, safe_rate, _least_cost(inputs, held, t, rule))
+    return Findings(verdict, reachable, safe_rate, _least_cost(inputs, held, t, rule), lifting)
 
 
-@lru_cache(maxsize=2)
-def _verdict(data: Dataset, scaling: str, positive: str | None, bias: bool) -> Verdict | None:
-    x = scaled(data, scaling).x
+def _lifting(
+    data: Dataset, settings: PerceptronSettings, judged: Callable[[tuple[str, ...]], Verdict | None]
+) -> str | None:
+    """Return the derived input that gives the widest margin, if any gives one."""
+    if len(data) > MOST_LIFTED or np.abs(data.x).max() > LARGEST_DERIVED or settings.holds_bias:
+        return None
+    unused = (name for name in derivable(len(data.features)) if name not in settings.derived)
+    verdicts = {name: judged((*settings.derived_inputs, name)) for name in unused}
+    margins = {name: each.margin for name, each in verdicts.items() if isinstance(each, Separable)}
+    return max(margins, key=margins.__getitem__, default=None)
+
+
+@lru_cache(maxsize=8)
+def _verdict(
+    data: Dataset, scaling: str, positive: str | None, bias: bool, derived: tuple[str, ...]
+) -> Verdict | None:
+    x = extended(scaled(data, scaling).x, derived)
     if positive is not None:
         return judge(x, signs(positive, data), bias)
     if not 0 < x.size * len(data.classes) * (len(data.classes) - 1) <= MOST_JUDGED:

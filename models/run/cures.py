@@ -5,7 +5,7 @@ from functools import reduce
 
 from models.language import N_, _
 from models.numeric import tidy
-from models.run.declarations import Choice, Number, Switch
+from models.run.declarations import Choice, Number, Switch, Ticks
 from models.run.settings import EPOCHS, Settings
 from models.working.digits import number
 
@@ -22,6 +22,7 @@ PHRASES = {
     ("hidden", "set"): N_("add hidden units"),
     ("node_classes", "set"): N_("clear Node classes"),
     ("scaling", "set"): N_("scale the data"),
+    ("derived", "set"): N_("add the derived input {value}"),
     ("train_bias", "tick"): N_("train the bias"),
 }
 VERBS = {
@@ -82,6 +83,8 @@ def _phrase(key: str, value: object, settings: Settings) -> str:
         verb = "tick" if value else "untick"
     elif isinstance(setting, Choice):
         shown = _(setting.options[str(value)])
+    elif isinstance(setting, Ticks) and isinstance(value, list):
+        shown = setting.offered(settings)[value[-1]]
     elif isinstance(value, list):
         shown = ", ".join(map(number, value))
     text = _(PHRASES.get((key, verb), VERBS[verb]))

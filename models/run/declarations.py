@@ -145,6 +145,24 @@ class Numbers(Setting):
         return text.format(most=self.most, allowed=self.each.allowed())
 
 
+@dataclass(frozen=True, kw_only=True)
+class Ticks(Setting):
+    """Any of some names, in the order in which they were ticked."""
+
+    names: tuple[str, ...]
+    offered: Callable[[Any], Mapping[str, str]]  # the names that now apply, with their labels
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, list | tuple) or any(name not in self.names for name in value):
+            raise ValueError
+        if len(set(value)) < len(value):
+            raise ValueError
+        return tuple(value)
+
+    def allowed(self) -> str:
+        return _("a list with any of these, once each: {names}").format(names=", ".join(self.names))
+
+
 class ClassName(Setting):
     def read(self, value: object) -> object:
         if value is None:

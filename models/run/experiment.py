@@ -71,8 +71,22 @@ class Experiment:
         if not len(features := _same_features(data, self.source)):
             return fresh
         random = np.vectorize(lambda w: float(f"{w:.3g}"))(fresh.learner().start().weights)
-        return fresh.started_from(
-            settings.kept_weights(random, data, self.settings, self.data, features)
+        return fresh.keeping_weights_of(self, random, features)
+
+    def keeping_weights_of(self, old: "Experiment", fresh: Floats, features: Ints) -> Self:
+        """Start from `fresh`, but with the typed weights of these pairs of features.
+
+        The derived inputs that both experiments have keep their weights too.
+        """
+        now, before = self.settings.derived_inputs, old.settings.derived_inputs
+        derived = [
+            (len(self.data.features) + i, len(old.data.features) + before.index(name))
+            for i, name in enumerate(now)
+            if name in before
+        ]
+        pairs = np.array([*features, *derived])
+        return self.started_from(
+            self.settings.kept_weights(fresh, self.data, old.settings, old.data, pairs)
         )
 
     def with_other_data(self, data: Dataset, scaling: str) -> Self:

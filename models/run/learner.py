@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.derived import extended
 from models.data.scaling import scaled
 from models.numeric import Floats, Ints
 from models.run.scores import UNKNOWN, Categories, Prediction, Score
@@ -72,6 +73,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         self.clock = settings.clock(data)
         self.schedules = settings.schedules(data)
         self.x = scaled(data, settings.scaling).x
+        self._derived = settings.derived_inputs
         # Only typed numbers can tie, and looking out for ties takes time.
         self.exact = len(data) <= BY_HAND and not isinstance(settings.initial_weights, str)
 
@@ -115,6 +117,10 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     @abstractmethod
     def predict(self, state: StateT, metrics: MetricsT, x: Floats) -> Prediction:
         """Predict any rows, given in the model's units. `metrics` are those of `state`."""
+
+    def extended(self, features: Floats) -> Floats:
+        """Return rows of scaled features with any derived inputs after them."""
+        return extended(features, self._derived)
 
     @cached_property
     def categories(self) -> Categories:

@@ -8,14 +8,27 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.derived import DERIVED, derivable
 from models.errors import InputError, quoted
 from models.language import N_, _
 from models.numeric import Floats, Ints, tidy
 from models.run.clock import Clock, Position
-from models.run.declarations import Choice, ClassName, Nested, Number, Setting, Switch, Symbols
+from models.run.declarations import (
+    Choice,
+    ClassName,
+    Nested,
+    Number,
+    Setting,
+    Switch,
+    Symbols,
+    Ticks,
+)
 from models.run.schedule import Kind, Schedule
+from models.working.derived_terms import derived_symbol
 from models.working.markup import indexed, to_plain
 from models.working.notation import NOTATIONS, Notation
+
+LARGEST_DERIVED = 1e100  # The cube of a larger feature would overflow.
 
 
 class Clash(InputError):
@@ -63,6 +76,8 @@ class Settings:
     hold_out: float
     notation: str | Notation
     positive: str | None = None  # the class that is +1, for a model that has one
+    derived: tuple[str, ...] = ()
+    feature_count: int = 2  # This is no setting: `fitted` notes it from the data.
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
@@ -101,6 +116,30 @@ class Settings:
     @property
     def scales_targets(self) -> bool:
         return False
+
+    @property
+    def derived_inputs(self) -> list[str]:
+        """These are the names in `derived` that the data have the features for."""
+        return [name for name in self.derived if name in derivable(self.feature_count)]
+
+    def derived_title(self, name: str) -> str:
+        return to_plain(derived_symbol(name, self.symbols.input))
+
+    def input_names(self, data: Dataset) -> list[str]:
+        """Return the names of the features as the model sees them, and of the derived inputs."""
+        features = [self.scaled_name(data.word(name)) for name in data.features]
+        return features + [self.derived_title(name) for name in self.derived_inputs]
+
+    def input_count(self, data: Dataset) -> int:
+        return len(data.features) + len(self.derived_inputs)
+
+    def counting_features(self, data: Dataset) -> Self:
+        """Note the number of features, which decides what inputs can be derived."""
+        noted = replace(self, feature_count=len(data.features))
+        unscaled = noted.derived_inputs and self.scaling == "none"
+        if unscaled and np.abs(data.x).max(initial=0) > LARGEST_DERIVED:
+            raise InputError(_("The features are too large to derive inputs from. Scale them."))
+        return noted
 
     def scaled_name(self, name: str) -> str:
         """Return a name that says so if it stands for scaled values."""
@@ -165,7 +204,7 @@ class Settings:
     ) -> Floats:
         """Return `fresh` with those of the weights typed in `old` that still have a place.
 
-        `features` has a row for each feature that stays: its new place, then its old one.
+        `features` has a row for each input that stays: its new place, then its old one.
         """
         raise NotImplementedError
 
@@ -316,6 +355,18 @@ POSITIVE = ClassName(
     N_("The class that counts as +1. All others count as −1."),
     applies=lambda settings: settings.positive is not None,
     reworded=lambda settings: None if settings.is_bipolar else _POSITIVE_OF_BINARY,
+)
+DERIVED_INPUTS = Ticks(
+    N_("Derived inputs"),
+    N_(
+        "More inputs, worked out from the scaled features. Each has a weight of its own, and lets "
+        "the boundary curve. The Lift view shows how."
+    ),
+    names=tuple(DERIVED),
+    offered=lambda settings: {
+        name: settings.derived_title(name) for name in derivable(settings.feature_count)
+    },
+    applies=lambda settings: settings.feature_count <= 2,
 )
 ORDER = Choice(
     N_("Order"),

@@ -13,6 +13,7 @@ from models.working.digits import DIGITS, FEWEST_DIGITS, MOST_DIGITS
 from models.working.focus import Focus, Index
 
 Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
+Place = Annotated[float, Meta(ge=0, le=100)]  # on a slider with numbered stops
 MOST_PINNED = 3
 
 
@@ -36,6 +37,9 @@ class ViewState:
     pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
     map: str = "u-matrix"
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
+    lift: Place | None = None  # from 0, flat, to 1, raised; None is the last stop
+    bend: Place | None = None  # of Hidden space, from 0, the input plane; None is the last stop
+    nudge: Annotated[float, Meta(ge=-1000, le=1000)] = 0  # of the chosen weight; only a try
     results: str = ""  # the table that the Results view shows
     cell: tuple[int, int] | None = None  # of its confusion matrix: a true and a predicted class
     chart: Index | None = None  # the one of the curves that has their whole view

@@ -18,12 +18,14 @@ from models.working.board import (
     BoardOptions,
     Fold,
     Line,
+    Math,
     Members,
     Note,
     Statement,
     equation,
     is_worked,
 )
+from models.working.derived_terms import TERMS, derived_symbol
 from models.working.focus import Focus
 from models.working.markup import Label, indexed, to_plain
 from models.working.printing import Formula
@@ -269,9 +271,37 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return None if self.single else options.focused("sample", len(self.x))
 
     def feature_name(self, i: int) -> str:
-        """Return a feature's name as the heading of a weight or an input, which may be scaled."""
-        data = self.learner.data
-        return str(self.learner.settings.scaled_name(data.word(data.features[i])))
+        """Return the name of a feature, which may be scaled, or of a derived input."""
+        return str(self._input_names[i])
+
+    @cached_property
+    def _input_names(self) -> list[str]:
+        return list(self.learner.settings.input_names(self.learner.data))
+
+    def definitions(self) -> list[str]:
+        """Return what each derived input stands for, as markup such as x₃ = x₁x₂."""
+        letter, names = self.symbols.input, self.learner.settings.derived_inputs
+        numbered = enumerate(names, self.x.shape[1] + 1)
+        return [f"{indexed(letter, i)} = {derived_symbol(name, letter)}" for i, name in numbered]
+
+    def derived_lines(self, k: int | None = None) -> list[Line]:
+        """Work out the derived inputs of sample k. Without one, only say what they are."""
+        if not (definitions := self.definitions()) or k is None:
+            return [Statement([Math(each) for each in definitions])] if definitions else []
+        count, names = self.x.shape[1], self.learner.settings.derived_inputs
+        values = self.learner.extended(self.x[[k]])[0]
+        feature = QuantityGroup(
+            "feature", self.symbols.input, lambda i: self.input_meaning(k, i), values
+        )
+        derived = QuantityGroup(
+            "derived",
+            definitions.__getitem__,
+            lambda d: self.input_meaning(k, count + d),
+            values[count:],
+            lambda d: TERMS[names[d]](feature(0), feature(count - 1)),
+            focus=lambda d: self.sample_focus(k),
+        )
+        return [equation(derived(d)) for d in range(len(names))]
 
     def input_meaning(self, k: int, i: int) -> str:
         text = _("{feature} of {sample}")
@@ -282,10 +312,10 @@ class Working(ABC, Generic[LearnerT, StepT]):
         return self.before.weights.size <= FEW_WEIGHTS
 
     def features_shown(self, whole: bool) -> list[int]:
-        """Return all features, or for a large model the few that vary most."""
+        """Return all inputs, or for a large model the few features that vary most."""
         x = self.learner.x
         if whole or self.is_small or x.shape[1] <= TELLING or not len(x):
-            return list(range(x.shape[1]))
+            return list(range(self.learner.settings.input_count(self.learner.data)))
         spans = np.ptp(x[:: len(x) // 1000 + 1] / 2, axis=0)
         return sorted(np.argsort(-spans, kind="stable")[:TELLING].tolist())
 

@@ -73,7 +73,11 @@ class Worksheet(ABC, Generic[WorkingT]):
             )
         else:
             order = _("Take one sample in each step. One pass through all of them is an epoch.")
-        return [order, *self.step(), *self._rates()]
+        derived = [
+            _("The input {definition} is derived from the features.").format(definition=each)
+            for each in self.working.definitions()
+        ]
+        return [order, *derived, *self.step(), *self._rates()]
 
     def _rates(self) -> list[str]:
         if self.learner.is_frozen(self.learner.start()):

@@ -1,7 +1,7 @@
 """What is said about one phase, as data. Strings are plain text unless they say otherwise."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from itertools import chain
 from typing import NamedTuple
@@ -139,6 +139,10 @@ class BoardOptions:
     digits: int = DIGITS
     foci: tuple[Focus, ...] = ()
     most_lines: int = UNFOLDED  # of one kind, on a board that is short of room
+    layers: Mapping[str, bool] = field(
+        default_factory=dict
+    )  # those of the plane that were switched
+    nudge: float = 0  # how far the chosen weight is tried from its place
 
     def focused(self, kind: Kind, count: int) -> int | None:
         return next((f.index for f in self.foci if f.kind == kind and f.index < count), None)

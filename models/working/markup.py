@@ -26,7 +26,7 @@ _COMMANDS = {letter: "\\" + name for name, letter in GREEK.items()} | {
     "\N{NO-BREAK SPACE}": "", "\N{EN SPACE}": r"\;", "\N{EM SPACE}": r"\quad",
     "√": r"\surd", "‖": r"\Vert",
 }  # fmt: skip
-_FUNCTIONS = "exp", "ln", "tanh", "max", "cos"
+_FUNCTIONS = "exp", "ln", "tanh", "max", "cos", "sin"
 _UNRAISED = {raised: low for low, raised in RAISED.items()}
 _SET_BRACES = str.maketrans("⦃⦄", "{}")  # ordinary braces are taken by the markup
 

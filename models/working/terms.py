@@ -4,6 +4,7 @@ A term is written once, for any index. With a letter for the index it prints as 
 a number as a line of arithmetic. It can be evaluated on the model's numbers or on a student's.
 """
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, is_dataclass, replace
@@ -250,11 +251,13 @@ OVER = Operator("# / #", Rank.PRODUCT, (Rank.PRODUCT, Rank.ATOM), operator.trued
 NEGATIVE = Operator("−#", Rank.PRODUCT, (Rank.PRODUCT,), operator.neg)
 HALF = Operator("0.5 × #", Rank.PRODUCT, (Rank.PRODUCT,), lambda a: a / 2, in_formula="½ #")
 SQUARED = Operator("#²", Rank.ATOM, (Rank.ATOM,), lambda a: a * a)
+CUBED = Operator("#³", Rank.ATOM, (Rank.ATOM,), lambda a: a * a * a)
 MATRIX_TIMES = Operator(_BESIDE, Rank.PRODUCT, _FACTORS, operator.matmul)
 EACH_TIMES = Operator("# ⊙ #", Rank.PRODUCT, (Rank.ATOM, Rank.ATOM), operator.mul)
 EXP = _function("exp(#)", compute=np.exp, calculate=Decimal.exp)
 LN = _function("ln(#)", compute=np.log, calculate=Decimal.ln)
 ROOT = _function("√(#)", compute=np.sqrt, calculate=Decimal.sqrt)
+SIN = _function("sin(#)", compute=np.sin, calculate=lambda a: Decimal(math.sin(a)))
 TANH = _function("tanh(#)", compute=np.tanh, calculate=_decimal_tanh)
 RELU = _function("max(0, #)", compute=partial(np.maximum, 0), calculate=partial(max, Decimal(0)))
 SIZE = _function("|#|", compute=abs)

@@ -13,6 +13,7 @@ import time
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
+from gui.open_tabs import TABS
 from gui.shell.window import Window
 from gui.widgets.theme import make_application
 from models.run.clock import Position
@@ -43,11 +44,25 @@ def for_a_while():
     return lambda: time.perf_counter() > end
 
 
-def stalls(window, model, rows, wanted):
-    """For each view: while it comes up and the run is computed behind it, then during play."""
+def runs(model, rows):
+    """Some views need two features, a derived input, or a run that converges."""
     x = np.random.RandomState(0).standard_normal((rows, 4))
-    run = experiment(model, x, np.where(x[:, 0] * x[:, 1] > 0, 1, -1).tolist(), rule="online")
-    window.tabs.open(Snapshot(run, Position(10, 4), ViewState(central="network", side="curves")))
+    y = np.where(x[:, 0] * x[:, 1] > 0, 1, -1).tolist()
+    yield "", experiment(model, x, y, rule="online")
+    settings = {"perceptron": {"initial_weights": "zeros"}, "mlp": {"hidden": [8, 8]}}.get(
+        model, {}
+    )
+    apart = np.column_stack([x[:, 0] + np.multiply(y, 6), x[:, 1]])
+    yield " (2-D)", experiment(model, apart, y, rule="online", **settings)
+    if model != "som":
+        yield " (derived)", experiment(model, x[:, :2], y, rule="online", derived=["x1*x2"])
+
+
+def stalls(window, model, kind, run, wanted):
+    """For each view: while it comes up and the run is computed behind it, then during play."""
+    layers = dict.fromkeys(TABS[model].views[0].layers, True) if kind else {}
+    view = ViewState(central="network", side="curves", layers=layers)
+    window.tabs.open(Snapshot(run, Position(10, 4), view))
     session, player, found = window.tabs.session, window.tabs.player, {}
     longest_stall(lambda: session.scene and not session.scene.stale)
     for view in window.bench.tab.views:
@@ -58,7 +73,7 @@ def stalls(window, model, rows, wanted):
             paused = longest_stall(for_a_while())
             player.set_speed(500)
             player.toggle()
-            found[name] = max(paused, longest_stall(for_a_while()))
+            found[name + kind] = max(paused, longest_stall(for_a_while()))
             player.pause()
     window.tabs.start_blank()
     return found
@@ -71,10 +86,13 @@ def main(wanted):
     window.resize(1366, 768)
     window.show()
     for model in dict.fromkeys(n.split("/")[0] for n in wanted or ("perceptron", "som", "mlp")):
-        small, large = (stalls(window, model, rows, wanted) for rows in ROWS)
+        small, large = {}, {}
+        for rows, found in zip(ROWS, (small, large), strict=True):
+            for kind, run in runs(model, rows):
+                found |= stalls(window, model, kind, run, wanted)
         for name, stall in small.items():
             worst = max(worst, growth := large[name] / stall)
-            print(f"{name:20} {stall * 1000:5.0f} ms {large[name] * 1000:5.0f} ms {growth:5.1f}×")
+            print(f"{name:30} {stall * 1000:5.0f} ms {large[name] * 1000:5.0f} ms {growth:5.1f}×")
     window.tabs.close()
     return worst <= MOST_GROWTH
 
