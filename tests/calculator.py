@@ -11,9 +11,10 @@ FUNCTIONS = {
     "exp": lambda a: Fraction((Decimal(a.numerator) / a.denominator).exp()) if a > -1000 else 0,
     "sqrt": lambda a: Fraction((Decimal(a.numerator) / a.denominator).sqrt()),
     "tanh": math.tanh,
+    "sin": math.sin,
     "ln": lambda a: math.log1p(a - 1) if abs(a - 1) < 0.5 else math.log(a),
 }
-ARITHMETIC = re.compile(r"(exp|tanh|ln|max\(0,|[\d\s.+√−×·/()\[\]⁻⁰¹²³⁴⁵⁶⁷⁸⁹])+")
+ARITHMETIC = re.compile(r"(exp|tanh|sin|ln|max\(0,|[\d\s.+√−×·/()\[\]⁻⁰¹²³⁴⁵⁶⁷⁸⁹])+")
 
 
 def plain(text):
@@ -23,7 +24,7 @@ def plain(text):
 
 def evaluate(text):
     code = re.sub(r"\d[\d.]*(e-?\d+)?", lambda m: f"F('{m[0]}')", plain(text))
-    for old, new in zip("×·²[]√", ["*", "*", "**2", "(", ")", "sqrt"], strict=True):
+    for old, new in zip("×·²³[]√", ["*", "*", "**2", "**3", "(", ")", "sqrt"], strict=True):
         code = code.replace(old, new)
     return eval(code, FUNCTIONS)
 

@@ -7,10 +7,13 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
 
+from gui.plots.curved import Ground
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
+from models.data.lifting import leads
 from models.export.assignment import Problem
 from models.numeric import Floats, tidy
+from models.run.learner import AnyLearner
 from models.run.worksheet import Edge, Sketch, given
 from models.working.digits import symbol
 from models.working.markup import to_plain
@@ -78,16 +81,27 @@ class _Paper:
         self._painter.drawPolygon(QPolygonF(outline))
         self._write(at + QPointF(8 + 3 * len(name), -8), name)
 
-    def sketch(self, sketch: Sketch, letter: str) -> None:
-        ink = QPen(Qt.GlobalColor.black, 1.8)
-        for edge in sketch.edges:
+    def _lines(self, edge: Edge, learner: AnyLearner) -> list[QLineF]:
+        """Return an edge as one line, or as the short pieces of a curve."""
+        if learner.settings.derived_inputs:
+            ends = Ground(learner, self._corners).curve(edge.plane[None])
+            for plane in edge.within:
+                inside = leads(plane[None], learner.extended(ends[::2]))[0] >= 0
+                ends = ends[np.repeat(inside, 2)]
+        else:
             region = rectangle(self._corners)
             for plane in edge.within:
                 region = half_plane(region, plane[0], plane[1:])
-            if len(ends := line_within(region, edge.plane[0], edge.plane[1:])) == 2:
+            ends = line_within(region, edge.plane[0], edge.plane[1:])
+        return list(map(QLineF, map(self._at, ends[::2]), map(self._at, ends[1::2])))
+
+    def sketch(self, sketch: Sketch, learner: AnyLearner) -> None:
+        ink, letter = QPen(Qt.GlobalColor.black, 1.8), learner.settings.symbols.weight
+        for edge in sketch.edges:
+            if lines := self._lines(edge, learner):
                 self._painter.setPen(ink)
-                self._painter.drawLine(line := QLineF(*map(self._at, ends)))
-                self._tag(line, to_plain(edge.name))
+                self._painter.drawLines(lines)
+                self._tag(lines, to_plain(edge.name))
         for number, node in enumerate(sketch.nodes, 1):
             at = self._at(node)
             self._painter.setPen(ink)
@@ -95,9 +109,12 @@ class _Paper:
                 self._painter.drawLine(at - arm, at + arm)
             self._write(at + QPointF(-11, 9), symbol(letter, number))
 
-    def _tag(self, line: QLineF, text: str) -> None:
+    def _tag(self, lines: list[QLineF], text: str) -> None:
         middle = max(
-            (line.pointAt(share) for share in (0.15, 0.3, 0.5, 0.7, 0.85)),
+            (
+                lines[int(share * len(lines))].pointAt(share)
+                for share in (0.15, 0.3, 0.5, 0.7, 0.85)
+            ),
             key=lambda place: min(QLineF(place, each).length() for each in self._taken),
         )
         self._taken.append(middle)
@@ -112,7 +129,8 @@ def graph_paper(problem: Problem, finished: bool) -> str:
     data, symbols = problem.experiment.data, problem.experiment.settings.symbols
     sketch = problem.worksheet.sketch(problem.final_weights)
     middle, reach = data.x.mean(axis=0), 3 * (np.ptp(data.x) or 1)
-    passed = [_nearest_point(edge, middle) for edge in sketch.edges if edge.plane[1:].any()]
+    straight = (edge for edge in sketch.edges if len(edge.plane) == 3 and edge.plane[1:].any())
+    passed = [_nearest_point(edge, middle) for edge in straight]
     near = [point for point in passed if np.abs(point - middle).max() <= reach]
     width, height = LEFT + SIDE + RIGHT, TOP + SIDE + BOTTOM
     image = QImage(width * SHARPNESS, height * SHARPNESS, QImage.Format.Format_RGB32)
@@ -127,7 +145,7 @@ def graph_paper(problem: Problem, finished: bool) -> str:
         paper = _Paper(painter, np.array([*data.x, *sketch.nodes, *near]))
         paper.rule(symbols.input)
         if finished:
-            paper.sketch(sketch, symbols.weight)
+            paper.sketch(sketch, problem.learner)
         for point in np.unique(data.x, axis=0):
             rows = np.flatnonzero((data.x == point).all(axis=1))
             kind = int(data.y[rows[0]]) if data.y is not None and problem.worksheet.targets() else 0

@@ -13,7 +13,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QTransform
 
 from gui.plots.stamps import Style, paint_dots, primitives, shuffled
 from gui.widgets.theme import faded, look
@@ -274,6 +274,20 @@ class Picture(Shape):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
         painter.drawImage(QRectF(QPointF(*pixels[0]), QPointF(*pixels[1])).normalized(), image)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+@dataclass
+class Slanted(Shape):
+    """The image fills a parallelogram. Its first row runs from the first corner to the second."""
+
+    rgba: np.ndarray
+
+    def paint(self, painter: QPainter, pixels: Floats) -> None:
+        sides = (pixels[[1, 3]] - pixels[0]).ravel().tolist()
+        painter.save()
+        painter.setTransform(QTransform(*sides, *pixels[0].tolist()), combine=True)
+        Picture(pixels, self.rgba, smooth=True).paint(painter, at((0, 0), (1, 1)))
+        painter.restore()
 
 
 @dataclass

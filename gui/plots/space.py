@@ -10,7 +10,7 @@ from gui.plots import samples
 from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
-from gui.plots.geometry import bounds, nearest
+from gui.plots.geometry import bounds, cut_box, half_plane, nearest
 from gui.plots.shapes import Label, Segments, Shape, at, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
@@ -21,6 +21,7 @@ from models.numeric import Floats, Mask
 from models.run.experiment import Experiment
 from models.working.focus import Focus
 
+MOST_CLASSES = 12  # Borders are drawn between this many classes.
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
 
@@ -38,7 +39,8 @@ class Space(Diagram[FrameT]):
             slider.actionTriggered.connect(self._slid)
         turning = label(_("Turn"), "muted"), self.turn, label(_("Tilt"), "muted"), self.tilt
         self._bar = boxed(FlowLayout(*self.axes.widgets, boxed(row(*turning))))
-        self.box.insertWidget(0, self._bar)
+        self.bars = row(self._bar)
+        self.box.insertLayout(0, self.bars)
         self.canvas.dragged.connect(self._drag)
         self._drawn, self._dots = np.zeros(0, dtype=np.intp), at([])
 
@@ -50,9 +52,56 @@ class Space(Diagram[FrameT]):
         """Return the model's shapes and their legend."""
         raise NotImplementedError
 
+    def backdrop(self) -> list[Shape]:
+        """Return the shapes that lie behind all samples."""
+        return []
+
+    def planes(self) -> Floats:
+        """Return a row with the bias and the weights of each unit whose boundary is drawn."""
+        return np.zeros((0, 1))
+
+    def _seen(self, plane: Floats) -> tuple[float, Floats]:
+        return self.plot_axes.projection.cut(plane[0], plane[1:])
+
+    def face(self, plane: Floats, shift: float = 0) -> Floats:
+        """Return the corners, in order, of the part of a plane that lies within the box."""
+        bias, normal = self._seen(plane)
+        face = cut_box((self.centre + CORNERS * self.half)[EDGES], bias + shift, normal)
+        along = np.delete(face / self.half, np.abs(normal * self.half).argmax(), axis=1)
+        return face[np.argsort(np.arctan2(*(along - along.sum(axis=0) / max(len(face), 1)).T))]
+
+    def faces(self) -> list[Floats]:
+        """Return one unit's plane, or else where two units' sums are equal and none is larger."""
+        if len(planes := self.planes()) == 1:
+            return [self.face(planes[0])]
+        faces = []
+        for pair in itertools.combinations(range(len(planes) * (len(planes) <= MOST_CLASSES)), 2):
+            face = self.face(planes[pair[0]] - planes[pair[1]])
+            for other in np.delete(planes, pair, axis=0):
+                face = half_plane(face, *self._seen(planes[pair[0]] - other))
+            faces.append(face)
+        return faces
+
     def in_front(self, places: Floats) -> Mask:
         """Return which of these places lie in front of the model's shapes."""
-        return np.zeros(len(places), dtype=bool)
+        if len(planes := self.planes()) != 1:
+            return np.full(len(places), len(planes) > 1)
+        bias, normal = self._seen(planes[0])
+        towards_us = -(normal * self.half) @ self.camera[2]
+        return np.asarray((bias + places @ normal) * towards_us >= 0)
+
+    def angles(self) -> tuple[int, int]:
+        return self.scene.view.angles
+
+    def zoom(self, width: float, height: float) -> Floats:
+        """Return the pixels to half a side of the box, across and down."""
+        return np.full(2, min(width, height) / 3.7)
+
+    def remarks(self) -> list[str]:
+        remarks = [_("Drag to turn it.")]
+        if len(self.scene.frame.learner.data.features) > 3 and not self.plot_axes.follows_model:
+            remarks.append(_("The other features are left out, and held at their means."))
+        return remarks
 
     def groups(self) -> list[samples.Group]:
         return samples.grouped(self.scene.frame.experiment)
@@ -89,17 +138,17 @@ class Space(Diagram[FrameT]):
         extent = self._look()
         low, high = extent / 2
         scene, view, c = self.scene, self.plot_axes, look.colours
-        self._bar.setVisible(self.is_large and self.interactive)
+        self._bar.setVisible(self.is_large and self.interactive and all(view.names))
         self.axes.offer(scene.frame.experiment, scene.view, self.true_view())
         self.centre, self.half = low + high, np.where(high > low, (high - low) * 1.15, 1.0)
-        self.turn.setValue(scene.view.angles[0])
-        self.tilt.setValue(scene.view.angles[1])
+        self.turn.setValue(self.angles()[0])
+        self.tilt.setValue(self.angles()[1])
         turn, tilt = np.radians([self.turn.value() - 180, self.tilt.value() - 90])
         right = np.array([np.cos(turn), 0, -np.sin(turn)])
         away = np.array([np.sin(turn), 0, np.cos(turn)])
         up = np.array([0, np.cos(tilt), 0]) + np.sin(tilt) * away
         self.camera = np.array([right, -up, np.cross(right, up)])  # The last points away.
-        self._zoom = min(width, height + 20 if self.is_large else height) / 3.7
+        self._zoom = self.zoom(width, height + 20 * self.is_large)
         self._middle = np.array([width, height]) / 2
         data, groups = scene.frame.experiment.data, self.groups()
         drawn = samples.thinned(groups, len(data))
@@ -117,7 +166,7 @@ class Space(Diagram[FrameT]):
             return samples.dots(parts, places, scale=1 if self.is_large else 0.6)
 
         box = Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55))
-        shapes = [box, *self._axes(view, extent)]
+        shapes = [box, *self._axes(view, extent), *self.backdrop()]
         shapes += samples.marks(self.to_canvas(every[scene.marked_samples]), len(data))
         if (k := scene.focused("sample", len(every))) is not None:
             place = self.to_canvas(every[k])
@@ -127,10 +176,7 @@ class Space(Diagram[FrameT]):
         lines = [legend(samples.keys(groups) + samples.hollow_keys(data) + keys)]
         if self.is_large:
             shapes += samples.names(data, places)
-            remarks = [_("Drag to turn it."), *samples.thinning_remarks(len(data))]
-            if len(data.features) > 3 and not view.follows_model:
-                remarks.append(_("The other features are left out, and held at their means."))
-            lines.append(escape(" ".join(remarks)))
+            lines.append(escape(" ".join(self.remarks() + samples.thinning_remarks(len(data)))))
         self.caption.say("<br>".join(filter(None, lines)))
         return shapes
 
@@ -138,6 +184,8 @@ class Space(Diagram[FrameT]):
         """Return the axes, each with its name and the lowest and highest value of the samples."""
         shapes: list[Shape] = []
         for axis, name in enumerate(view.names):
+            if not name:
+                continue
             along = np.eye(3)[axis]
             starts = CORNERS[CORNERS[:, axis] < 0]
             middles = self._from_box(starts + along)

@@ -31,6 +31,12 @@ COURSE = {
              "seed"),
         Card("xor-fails", N_("Can one line separate XOR?"),
              N_("Watch the count of wrong samples. Try dragging a corner across the diagonal.")),
+        Card("xor-lifted", N_("Can a third input solve XOR?"),
+             N_("Press Raised, and watch the plane slide in between. Try Flat at the end."),
+             "derived"),
+        Card("ring-lifted", N_("Can a flat plane cut out a circle?"),
+             N_("Press Raised, and watch the plane cut the bowl. Try other derived inputs."),
+             "derived"),
     ],
     N_("Rules and learning rates"): [
         Card("adaline.lesson", N_("How large should the learning rate be?")),

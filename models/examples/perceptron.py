@@ -31,6 +31,22 @@ EXAMPLES = {
         "xor",
         {"initial_weights": [-0.5, 1, 1], "epochs": 30},
     ),
+    "xor-lifted": Example(
+        N_("XOR with a third input"),
+        "perceptron",
+        "xor",
+        {"rule": "online", "derived": ["x1*x2"], "learning_rate": 0.2}
+        | {"initial_weights": [0.7, 0.4, 0.4, -0.2]},
+        ViewState(central="lift", side="plane", lift=0),
+    ),
+    "ring-lifted": Example(
+        N_("A ring, raised into a bowl"),
+        "perceptron",
+        "circles",
+        {"rule": "online", "derived": ["x1^2+x2^2"], "learning_rate": 0.05}
+        | {"initial_weights": [0.2, 0.4, 0.3, 0.5]},
+        ViewState(central="lift", side="plane", lift=0),
+    ),
     "fixed-threshold": Example(
         N_("Negnevitsky's AND: a fixed threshold"),
         "perceptron",

@@ -193,9 +193,12 @@ class PerceptronTerms(Working[Perceptron, Step]):
         return _("Draw the boundary after the last step.")
 
     def edges(self, planes: list[Floats]) -> list[Edge]:
-        """Return the lines to draw, given each unit's bias and two weights."""
+        """Return the lines to draw, given each unit's bias and weights."""
         zone, a = self.learner.rule.zone, indexed(self.symbols.sum)
-        return [Edge(f"{a} = {given(z)}", planes[0] - (z, 0, 0)) for z in sorted({-zone, zone})]
+        bias, *weights = planes[0]
+        return [
+            Edge(f"{a} = {given(z)}", np.array([bias - z, *weights])) for z in sorted({-zone, zone})
+        ]
 
     def unit_label(self, j: Index) -> Label:
         return ""

@@ -1,7 +1,6 @@
 """The perceptron's rule in words, and its boundary."""
 
-import numpy as np
-
+from models.data.lifting import planes_of
 from models.language import _
 from models.numeric import Floats
 from models.perceptron.terms import PerceptronTerms
@@ -42,5 +41,4 @@ class PerceptronWorksheet(Worksheet[PerceptronTerms]):
         return self.working.drawing_task()
 
     def sketch(self, weights: Floats) -> Sketch:
-        planes = [np.append(*self.learner.split(row)) for row in np.atleast_2d(weights)]
-        return Sketch(self.working.edges(planes))
+        return Sketch(self.working.edges(list(planes_of(weights, self.learner.settings.bias))))

@@ -15,7 +15,7 @@ WorkingT = TypeVar("WorkingT", bound=AnyWorking)
 
 
 class Edge(NamedTuple):
-    """The line on which plane · (1, x₁, x₂) = 0, as far as it is on the plus side of `within`."""
+    """An edge is where plane · (1, x₁, x₂, …) = 0, on the plus side of the planes `within`."""
 
     name: str
     plane: Floats

@@ -102,12 +102,12 @@ WHOLE = {
     "died in vain": (
         gate(XOR, **FAR, decay=0.1),
         END,
-        f"2 of 4 wrong. The rate has died away. {NO_LINE}",
+        f"2 of 4 wrong. The rate has died away. {NO_LINE} Add the derived input x₁x₂.",
     ),
     "ran out in vain": (
         gate(XOR, **FAR, epochs=2, schedule="linear"),
         END,
-        f"2 of 4 wrong. The epochs have run out. {NO_LINE}",
+        f"2 of 4 wrong. The epochs have run out. {NO_LINE} Add the derived input x₁x₂.",
     ),
     "out of reach": (
         gate(**HELD, **FAR),

@@ -1,0 +1,45 @@
+"""Find the curves and the regions that derived inputs give units on the plane of the features."""
+
+import numpy as np
+
+from gui.plots.colour_scale import rgba
+from gui.plots.geometry import contours
+from gui.plots.regions import TINT
+from gui.widgets.theme import look
+from models.data.lifting import leads
+from models.numeric import Floats
+from models.run.learner import AnyLearner
+
+POINTS = 96  # The grid has this many along each side.
+
+
+class Ground:
+    """A grid between two corners, with the inputs at its points. `planes` are as in `leads`."""
+
+    def __init__(self, learner: AnyLearner, corners: Floats) -> None:
+        self.learner, self.corners = learner, corners
+        across, up = np.linspace(corners[0], corners[1], POINTS).T
+        self.points = np.stack(np.meshgrid(across, up), axis=-1)
+        self._inputs = self.inputs_at(self.points.reshape(-1, 2))
+
+    def serves(self, learner: AnyLearner, corners: Floats) -> bool:
+        return learner is self.learner and np.array_equal(corners, self.corners)
+
+    def inputs_at(self, places: Floats) -> Floats:
+        return self.learner.extended(places[:, : self.learner.x.shape[1]])
+
+    def _leads(self, planes: Floats) -> Floats:
+        return leads(planes, self._inputs).reshape(-1, POINTS, POINTS)
+
+    def curve(self, planes: Floats, level: float = 0) -> Floats:
+        """Return the boundary as segments, or the curve on which one unit's sum is `level`."""
+        found = (contours(self.points, lead, [level]) for lead in self._leads(planes)[:-1])
+        return np.concatenate(list(found))
+
+    def regions(self, planes: Floats, zone: float = 0) -> np.ndarray:
+        """Return an image of the sides in their classes' colours. A dead zone is left blank."""
+        found, c = self._leads(planes), look.colours
+        colours = np.array([(*rgba(c.of_class(j))[:3], 255 * TINT) for j in range(len(found))])
+        image: np.ndarray = colours.astype(np.uint8)[found.argmax(axis=0)]
+        image[found.max(axis=0) <= zone] = 0
+        return image
