@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
 from gui.plots.curved import Ground
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
-from models.data.lifting import leads
+from models.data.lifting import side_leads
 from models.export.assignment import Problem
 from models.numeric import Floats, tidy
 from models.run.learner import AnyLearner
@@ -86,7 +86,7 @@ class _Paper:
         if learner.settings.derived_inputs:
             ends = Ground(learner, self._corners).curve(edge.plane[None])
             for plane in edge.within:
-                inside = leads(plane[None], learner.extended(ends[::2]))[0] >= 0
+                inside = side_leads(plane[None], learner.extended(ends[::2]))[0] >= 0
                 ends = ends[np.repeat(inside, 2)]
         else:
             region = rectangle(self._corners)

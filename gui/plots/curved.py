@@ -6,7 +6,7 @@ from gui.plots.colour_scale import rgba
 from gui.plots.geometry import contours
 from gui.plots.regions import TINT
 from gui.widgets.theme import look
-from models.data.lifting import leads
+from models.data.lifting import side_leads
 from models.numeric import Floats
 from models.run.learner import AnyLearner
 
@@ -14,7 +14,7 @@ POINTS = 96  # The grid has this many along each side.
 
 
 class Ground:
-    """A grid between two corners, with the inputs at its points. `planes` are as in `leads`."""
+    """This is a grid between two corners, with the inputs at its points."""
 
     def __init__(self, learner: AnyLearner, corners: Floats) -> None:
         self.learner, self.corners = learner, corners
@@ -29,7 +29,7 @@ class Ground:
         return self.learner.extended(places[:, : self.learner.x.shape[1]])
 
     def _leads(self, planes: Floats) -> Floats:
-        return leads(planes, self._inputs).reshape(-1, POINTS, POINTS)
+        return side_leads(planes, self._inputs).reshape(-1, POINTS, POINTS)
 
     def curve(self, planes: Floats, level: float = 0) -> Floats:
         """Return the boundary as segments, or the curve on which one unit's sum is `level`."""

@@ -10,7 +10,7 @@ from gui.plots.space import CORNERS, Space
 from gui.widgets.morph import Morph
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT
-from models.data.lifting import leads, lifting
+from models.data.lifting import lifting, side_leads
 from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
@@ -101,7 +101,7 @@ class Lift(Space[FrameT]):
         flat = shares * (right - left, back - front) + (left, front)
         middles = self.ground.inputs_at((flat[::2] + flat[1::2]) / 2)
         sides, net = (
-            np.repeat(leads(self.planes(), middles).argmax(axis=0), 2),
+            np.repeat(side_leads(self.planes(), middles).argmax(axis=0), 2),
             self._on_sheet(flat),
         )
         opacity, width = (0.5, 1) if self._has_depth else (0.7, 2)

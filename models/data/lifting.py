@@ -28,7 +28,7 @@ def lifting(planes: Floats, features: int) -> tuple[Projection, float]:
     return Projection(basis, np.zeros(basis.shape[1])), length
 
 
-def leads(planes: Floats, inputs: Floats) -> Floats:
+def side_leads(planes: Floats, inputs: Floats) -> Floats:
     """Return how far each side is ahead at each input. The boundary is where a lead is 0.
 
     One unit has two sides, with the leads a and −a. Of several, each is set against its best rival.

@@ -77,8 +77,11 @@ def _statements(module: str, follow_imports: bool) -> Iterator[tuple[str, ast.st
 
 def _source(code: str, rule_module: str) -> str:
     """Return the imports and definitions that `code` needs, as they are written in our source."""
-    helpers = (_statements(module.__name__, False) for module in (schedule, derived))
-    statements = chain(*helpers, _statements(rule_module, True))
+    statements = chain(
+        _statements(schedule.__name__, False),
+        _statements(rule_module, True),
+        _statements(derived.__name__, False),
+    )
     found = {name: (text, node) for text, node in statements for name in _defined(node)}
     needed, unread = set[str](), [ast.parse(_ROW_OF_NUMBERS.sub("", code))]
     while unread:
