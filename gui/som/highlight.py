@@ -47,6 +47,23 @@ def highlight(scene: Scene[SomFrame]) -> Highlight:
     return Highlight()
 
 
+def settled_frame(scene: Scene[SomFrame]) -> SomFrame:
+    """Return the frame, or while the nodes glide the earlier of the two that they lie between."""
+    return scene.motion.earlier if scene.motion and scene.motion.moves_weights else scene.frame
+
+
+def focused_chain(scene: Scene[SomFrame]) -> tuple[Ints, str]:
+    """Return the nodes and the name of the row or column that is pointed at or chosen, if any."""
+    lattice = scene.frame.learner.lattice
+    nodes = np.arange(len(lattice)).reshape(lattice.rows, -1)
+    lines = {"row": (nodes, _("row {number}")), "column": (nodes.T, _("column {number}"))}
+    for focus in filter(None, () if scene.quiz else (scene.pointed, scene.view.chosen)):
+        if focus.kind in lines and focus.index < len(lines[focus.kind][0]):
+            chains, name = lines[focus.kind]
+            return chains[focus.index], name.format(number=focus.index + 1)
+    return nodes[0, :0], ""
+
+
 def focused_node(scene: Scene[SomFrame]) -> int | None:
     """Return the node that is pointed at or chosen, or else the winner of such a sample."""
     metrics, test = scene.frame.metrics, scene.frame.test

@@ -10,7 +10,14 @@ from gui.plots.geometry import nearest
 from gui.plots.shapes import Dots, Shape, at
 from gui.som.clusters import MOST_OFFERED
 from gui.som.grouping import Grouping
-from gui.som.highlight import feature_title, focused_node, marked_nodes, node_summary, node_tip
+from gui.som.highlight import (
+    feature_title,
+    focused_chain,
+    focused_node,
+    marked_nodes,
+    node_summary,
+    node_tip,
+)
 from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
@@ -69,6 +76,11 @@ class MapView(Diagram[SomFrame]):
             for each in drawing.placements:
                 places = each.places[np.unique(winners[chosen])]
                 shapes.append(Dots(places, each.size * 0.9, None, c.error, 3, tag="marked"))
+        if len(chain := focused_chain(scene)[0]):
+            for each in drawing.placements:
+                shapes.append(
+                    Dots(each.places[chain], each.size * 0.9, None, c.error, 3, tag="chain")
+                )
         for marked, colour, tag in marked_nodes(scene):
             places = at([placement.places[marked] for placement in drawing.placements])
             size = max(drawing.placements[0].size * 1.02, 9)

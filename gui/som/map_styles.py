@@ -137,8 +137,7 @@ def node_weights(area: MapArea) -> MapDrawing:
 
 def neighbourhood(area: MapArea) -> MapDrawing:
     frame, placement, lattice = area.frame, area.placement(), area.frame.learner.lattice
-    middle = lattice.rows // 2 * lattice.columns + lattice.columns // 2
-    centre = next((node for node, _colour, _tag in marked_nodes(area.scene)), middle)
+    centre = next((node for node, _colour, _tag in marked_nodes(area.scene)), lattice.middle)
     scale = ColourScale(0, 1, blend(look.colours.window, look.colours.accent))
     pulls = frame.learner.h_around(centre, frame.position.step)
     shapes = [placement.tiles(scale.of(pulls)), *placement.bar(scale)]

@@ -7,13 +7,13 @@ import numpy as np
 
 from gui.plots import samples
 from gui.plots.axes import plot_axes
-from gui.plots.geometry import common_part, rectangle
 from gui.plots.plane import DataPlane, Drawing, Grip, LayerOption
 from gui.plots.samples import Group
-from gui.plots.shapes import Cloud, Dots, Label, Polygon, Segments, at, joined, key, marker
+from gui.plots.shapes import Cloud, Dots, Label, Polygon, Segments, Shape, at, joined, key, marker
 from gui.som.grouping import Grouping
 from gui.som.highlight import (
     Highlight,
+    focused_chain,
     focused_node,
     highlight,
     node_dots,
@@ -21,7 +21,8 @@ from gui.som.highlight import (
     node_summary,
     node_tip,
 )
-from gui.som.trails import draw_trails
+from gui.som.territories import MOST_NODES, Territories
+from gui.som.trails import Moment, Trails, draw_moment
 from gui.widgets.names import cluster_name
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -34,7 +35,6 @@ from models.working.digits import stated
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
 
-MOST_CELLS = 400
 MOST_SPOKES = 3000
 MOST_NUMBERED = 36
 MOST_NUMBERED_ASIDE = 12  # in the small view
@@ -59,14 +59,18 @@ class SomPlane(DataPlane[SomFrame]):
         "clusters": LayerOption(N_("Samples and nodes coloured by their cluster"), True),
         "spokes": LayerOption(N_("Spokes to the winner"), False),
         "cells": LayerOption(N_("Voronoi cells"), False),
+        "destinations": LayerOption(N_("Where each node is heading"), False),
         "tour": LayerOption(N_("Tour along a ring"), True),
     }
 
-    quiz_hidden = "classes", "winners", "clusters", "spokes", "cells", "tour"
+    quiz_hidden = "classes", "winners", "clusters", "spokes", "cells", "destinations", "tour"
 
     def __init__(self) -> None:
         super().__init__()
         self.grouping = Grouping(self)
+        self._territories = Territories(self)
+        self._trails: Trails | None = None
+        self._moment: tuple[SomFrame, Moment] | None = None  # It is pointed at in that frame.
 
     def allows(self, layer: str) -> bool:
         learner = self.scene.frame.learner
@@ -117,22 +121,46 @@ class SomPlane(DataPlane[SomFrame]):
         return self.plot_axes.projection.project(self.scene.frame.trail[0])
 
     def overlay(self) -> Drawing:
-        frame, c, drawing = self.scene.frame, look.colours, Drawing()
-        project, count = self.plot_axes.projection.project, len(frame.state.weights)
-        nodes = project(self.scene.drawn.state.weights)
-        size, chosen = self._node_size(count), focused_node(self.scene)
-        if self.shows("cells"):
-            self._draw_cells(drawing)
+        frame, drawing = self.scene.frame, Drawing()
+        nodes = self.plot_axes.projection.project(self.scene.drawn.state.weights)
+        size, chosen = self._node_size(len(nodes)), focused_node(self.scene)
         self._draw_winners(drawing, nodes, chosen)
-        alone = chosen if self.shows("trail") else None
-        draw_trails(drawing, self.scene, project, self.shows("trails"), alone)
-        if self.shows("mesh") and frame.learner.settings.has_neighbours:
-            mesh, width = nodes[frame.learner.lattice.edges.ravel()], 1.3 if count <= 150 else 1
-            drawing.over.append(Segments(mesh, faded(c.ink, 0.8), width, tag="mesh"))
+        self._draw_trails(drawing, chosen)
+        self._draw_territories(drawing, nodes, size)
+        shown = self.highlight() if self.shows("pull") else Highlight()
+        self.draw_map(drawing, nodes, frame.learner.lattice.edges, shown, size)
+        if self._moment and self._moment[0] is frame:
+            draw_moment(drawing, self._moment[1], frame.learner.clock)
         if chosen is not None:
-            drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
             drawing.remarks.append(node_summary(frame, chosen, 8))
-        shown = highlight(self.scene) if self.shows("pull") else Highlight()
+        drawing.remarks += self.grouping.remarks
+        if frame.learner.settings.favours_long_nodes:
+            drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
+        return drawing
+
+    def highlight(self) -> Highlight:
+        return highlight(self.scene)
+
+    def mesh(self, places: Floats, edges: Ints) -> list[Shape]:
+        if not self.scene.frame.learner.settings.has_neighbours:
+            return []
+        width = 1.3 if len(places) <= 150 else 1
+        return [Segments(places[edges.ravel()], faded(look.colours.ink, 0.8), width, tag="mesh")]
+
+    def draw_map(
+        self, drawing: Drawing, nodes: Floats, edges: Ints, shown: Highlight, size: float
+    ) -> None:
+        """Draw the nodes at these places, with their mesh, their numbers and their marks."""
+        frame, c = self.scene.frame, look.colours
+        drawing.over += self.mesh(nodes, edges) if self.shows("mesh") else []
+        chain, name = focused_chain(self.scene)
+        if name:
+            links = at(nodes[edges[np.isin(edges, chain).all(axis=1)]])
+            drawing.over.append(Segments(links, c.error, min(size * 0.7, 7), tag="chain"))
+            drawing.over.append(Dots(nodes[chain], size + 6, c.error))
+            drawing.keys.append(key("━", c.error, name))
+        if (chosen := focused_node(self.scene)) is not None:
+            drawing.over.append(samples.halo(nodes[chosen], size, "focus"))
         drawing.over += node_dots(frame, nodes, size, min(size / 7, 1.6))
         drawing.keys.append(node_key(frame))
         if (clusters := self._clusters) is not None:
@@ -142,10 +170,6 @@ class SomPlane(DataPlane[SomFrame]):
             ]
         self._draw_step(drawing, shown, nodes, size)
         self._draw_numbers(drawing, shown, nodes, size)
-        drawing.remarks += self.grouping.remarks
-        if frame.learner.settings.favours_long_nodes:
-            drawing.remarks.append(_("The largest dot product wins, which may not be the nearest."))
-        return drawing
 
     def _node_size(self, count: int) -> float:
         if not self.is_large and count > MOST_NUMBERED_ASIDE:
@@ -155,7 +179,7 @@ class SomPlane(DataPlane[SomFrame]):
 
     def _draw_numbers(self, drawing: Drawing, shown: Highlight, nodes: Floats, size: float) -> None:
         """Of nodes that cover each other, the winner or else the one on top is numbered."""
-        if len(nodes) > (MOST_NUMBERED if self.is_large else MOST_NUMBERED_ASIDE):
+        if len(nodes) > (MOST_NUMBERED if self.is_large else MOST_NUMBERED_ASIDE) or size < 12:
             return
         c = look.colours
         for j in range(len(nodes)):
@@ -211,20 +235,42 @@ class SomPlane(DataPlane[SomFrame]):
             text = stated(_("tour length"), length, self.scene.view.digits)
             drawing.keys.append(key("━", c.accent, text))
 
-    def _draw_cells(self, drawing: Drawing) -> None:
-        weights, projection = self.scene.drawn.state.weights, self.plot_axes.projection
-        if len(weights) > MOST_CELLS:
-            remark = _("Voronoi cells are drawn for up to {count} nodes.")
-            drawing.remarks.append(remark.format(count=MOST_CELLS))
+    def _draw_territories(self, drawing: Drawing, nodes: Floats, size: float) -> None:
+        if len(nodes) > MOST_NODES and (self.shows("cells") or self.shows("destinations")):
+            remark = _("Voronoi cells and destinations are drawn for up to {count} nodes.")
+            drawing.remarks.append(remark.format(count=MOST_NODES))
             return
-        box, c, rule = rectangle(self.plot.corners), look.colours, self.scene.frame.learner.rule
-        for j, shade in enumerate(self._shades().tolist()):
-            offsets, normals = measures.cell_borders(weights, j, rule.match)
-            offsets += normals @ projection.anchor
-            cell = common_part(box, offsets, projection.project(normals))
-            fill = faded(c.of_class(rule.classes[j]) if rule.classes else c.of_group(shade), 0.1)
-            drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
-        drawing.keys.append(key("⬠", c.muted, _("where a node wins")))
+        if self.shows("cells"):
+            self._territories.draw_cells(drawing, nodes, self._shades())
+        if self.shows("destinations"):
+            self._territories.draw_destinations(drawing, nodes, size)
+
+    def _draw_trails(self, drawing: Drawing, chosen: int | None) -> None:
+        self._trails = Trails(self.scene, self.plot_axes.projection.project, self.plot.pixel)
+        if self.shows("trails"):
+            self._trails.draw_all(drawing)
+        if chosen is not None and self.shows("trail"):
+            self._trails.draw_one(drawing, chosen)
+
+    def _moment_at(self, point: Floats | None) -> Moment | None:
+        """Return the moment of a trajectory at the point, unless a node or a sample is there."""
+        if point is None or not self._trails or not self.fits or self._grip_at(point):
+            return None
+        places, radius = self.places, samples.dot_size(len(self.places)) / 2
+        is_sparse = len(places) <= MOST_SPOKES  # In a denser cloud, a sample is everywhere.
+        on_sample = is_sparse and self.plot.nearest(places, point, radius) is not None
+        return None if on_sample else self._trails.moment_at(point)
+
+    def _focus_at(self, point: Floats) -> Focus | None:
+        moment = self._moment_at(point)
+        return Focus("node", moment.node) if moment else super()._focus_at(point)
+
+    def _hover(self, point: Floats | None) -> None:
+        moment = self._moment_at(point)
+        before, self._moment = self._moment, (self.scene.frame, moment) if moment else None
+        super()._hover(point)
+        if before or moment:
+            self.redraw()
 
     def grips(self) -> list[Grip]:
         frame = self.scene.frame

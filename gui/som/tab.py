@@ -11,6 +11,7 @@ from gui.som.clusters import ClusterTable
 from gui.som.flow import FlowChart
 from gui.som.highlight import focused_node, highlight, marked_nodes, node_dots, node_key
 from gui.som.map import MapView
+from gui.som.order import OrderView
 from gui.som.plane import SomPlane, node_size
 from gui.som.weights import WeightTable
 from gui.widgets.names import shortened
@@ -124,5 +125,16 @@ class Network(NetworkDiagram[SomFrame]):
         return shapes
 
 
-VIEWS = SomPlane, MapView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace, ClusterTable
+VIEWS = (
+    SomPlane,
+    MapView,
+    OrderView,
+    Steps,
+    WeightTable,
+    SomCurves,
+    Network,
+    FlowChart,
+    SomSpace,
+    ClusterTable,
+)
 TAB = Tab(model="som", title=N_("SOM"), error=N_("quantization error"), views=VIEWS)

@@ -10,8 +10,10 @@ class BatchRule(Rule):
     online = False
 
     def step(self, w: Floats, x: Floats, y: Ints, rate: float, sigma: float) -> Step:
+        return self.to_means(w, x, self.find_winners(w, x, self), sigma)
+
+    def to_means(self, w: Floats, x: Floats, winners: Ints, sigma: float) -> Step:
         """wⱼ ← Σₖ h(cₖ, j) xₖ / Σₖ h(cₖ, j). A node at which no sample pulls stays."""
-        winners = self.find_winners(w, x, self)
         hits = np.bincount(winners)
         won = np.flatnonzero(hits)  # Samples with the same winner pull alike, so add them up first.
         sums = np.array([np.bincount(winners, feature)[won] for feature in x.T])

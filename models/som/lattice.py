@@ -13,6 +13,10 @@ class Lattice(Topology):
     def __len__(self) -> int:
         return self.rows * self.columns
 
+    @property
+    def middle(self) -> int:
+        return self.rows // 2 * self.columns + self.columns // 2
+
     @cached_property
     def places(self) -> Floats:
         """Return each node's (across, down), row by row."""

@@ -87,15 +87,6 @@ def tour_length(x: Floats, order: Ints) -> float:
     return float(lengths(x[order] - x[np.roll(order, 1)]).sum())
 
 
-def cell_borders(weights: Floats, node: int, match: str) -> tuple[Floats, Floats]:
-    """Return offsets and normals. The node wins where every offset + normal·x ≥ 0."""
-    normals, offsets = weights[node] - weights, np.zeros(len(weights))
-    if match == "distance":
-        offsets = -(normals * (weights[node] + weights)).sum(axis=1) / 2
-    offsets[:node][~normals[:node].any(axis=1)] = -1  # An earlier twin wins every tie.
-    return offsets, normals
-
-
 def usual_range(values: Floats) -> tuple[float, float]:
     """Return the least and the greatest value, but for a few that lie far beyond the others."""
     low, high = np.percentile(values, [5, 95])

@@ -105,7 +105,7 @@ def test_borders_run_between_groups_and_along_both_rims_of_a_ring():
 def test_a_mean_path_keeps_its_ends_and_the_drift_and_loses_the_jitter():
     jitter = np.random.RandomState(0).normal(0, 1, 401)
     states = [State(weights=np.array([[t, jitter[t]]]), step=t) for t in range(401)]
-    path = mean_paths(states, states[200], 10, lambda weights: weights)[:, 0]
+    path = mean_paths(states, states[200], 10, lambda weights: weights)[0][:, 0]
     assert path[[0, -1]].tolist() == [[0, jitter[0]], [200, jitter[200]]]
     assert (np.diff(path[:, 0]) > 0).all()
     assert path[1:-1, 1].std() < 0.5
