@@ -91,7 +91,7 @@ def test_a_destination_is_the_mean_weighted_by_h(run):
 
 
 @pytest.mark.parametrize(
-    "changes", [*LATTICES[1:3], {"match": "dot", "normalise": True}, {"features": 4}]
+    "changes", [*LATTICES[1::2], {"match": "dot", "normalise": True}, {"features": 4}]
 )
 def test_a_batch_step_puts_each_node_into_its_ring(app, changes):
     app.open(small_map(rule="batch", **changes)).adjust(central="plane", layers=BOTH)
