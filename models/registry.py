@@ -14,13 +14,16 @@ from models.mlp.learner import Mlp
 from models.mlp.rule import Rule as MlpRule
 from models.mlp.worksheet import MlpWorksheet
 from models.numeric import Floats
+from models.perceptron import convergence, record
 from models.perceptron.diagnosis import diagnose_perceptron
 from models.perceptron.learner import Perceptron
 from models.perceptron.partners import PARTNERS as PERCEPTRON_PARTNERS
+from models.perceptron.settings import PerceptronSettings
 from models.perceptron.worksheet import PerceptronWorksheet
 from models.run.cures import Cure
 from models.run.diagnosis import Diagnosis, overriding
 from models.run.learner import AnyLearner, State
+from models.run.snapshot import Snapshot
 from models.run.timeline import AnyFrame, Summary
 from models.run.working import AnyWorking
 from models.run.worksheet import AnyWorksheet
@@ -99,6 +102,16 @@ def _with_class(board: Board, frame: AnyFrame, tried: Floats) -> Board:
     name = learner.categories.titles(learner.data)[classes[0]]
     line = Statement([_("Predicted class: {name}").format(name=name)], marked=True)
     return replace(board, lines=[line, *board.lines])
+
+
+def model_for(snapshot: Snapshot) -> type[AnyLearner]:
+    """Return the class that makes the run. It keeps a record only for a view that shows one."""
+    view, settings = snapshot.view, snapshot.experiment.settings
+    if isinstance(settings, PerceptronSettings) and settings.learning_rule.corrects_mistakes:
+        is_charted = convergence.VIEW in (view.central, view.side, view.compared)
+        if view.layers.get(record.LAYER) or (is_charted and not convergence.unmet(settings)):
+            return record.RecordingPerceptron
+    return snapshot.experiment.model
 
 
 def model_named(name: str) -> type[AnyLearner]:

@@ -41,7 +41,7 @@ class Comparison(QObject):
         self._timer.timeout.connect(self._tick)
         tabs.switched.connect(self._follow)
         tabs.changed.connect(self._follow)
-        tabs.redrawn.connect(self.moved)
+        tabs.redrawn.connect(self._share_view)
 
     @property
     def playing(self) -> bool:
@@ -107,9 +107,18 @@ class Comparison(QObject):
         self.arranged.emit()
 
     def _run(self, experiment: Experiment) -> Session:
-        run = Session(self._tabs.worker, Snapshot(experiment, self.position(experiment)), self)
+        first = Snapshot(experiment, self.position(experiment), self._tabs.session.wanted.view)
+        run = Session(self._tabs.worker, first, self)
         run.redrawn.connect(self._redrawn)
         return run
+
+    def _share_view(self) -> None:
+        """Tell the runs what is shown of them, as some views need more of a run than others."""
+        view = self._tabs.session.wanted.view
+        for run in self.runs:
+            if (run.wanted.view.layers, run.wanted.view.compared) != (view.layers, view.compared):
+                run.adjust(layers=view.layers, compared=view.compared)
+        self.moved.emit()
 
     def _redrawn(self) -> None:
         self._tabs.session.document.is_revealed |= any(run.at_end for run in self.runs)

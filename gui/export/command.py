@@ -45,6 +45,7 @@ def render(
         scenes = figure.compared_scenes(replace(snapshot, view=compared))
         with figure.comparison_figure(tab, scenes, for_slide) as page:
             return {out: figure.picture_of(page, kind)}
+    snapshot = replace(snapshot, view=replace(snapshot.view, central=view or keys[0]))
     scenes = figure.scenes_of(snapshot, animated=kind == ".gif")
     with figure.Figure(tab, view or keys[0], scenes[-1], for_slide) as page:
         if kind == ".gif":

@@ -28,6 +28,7 @@ from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab, phase_titles
 from gui.workbench.transport import place_in_run
 from models.progress import report_progress
+from models.registry import model_for
 from models.run.clock import Position
 from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
@@ -47,7 +48,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
     """Return the scene at the snapshot's position. If `animated`, earlier ones come before it."""
-    timeline = Timeline(snapshot.experiment)
+    timeline = Timeline(snapshot.experiment, model=model_for(snapshot))
     clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
     while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
         report_progress(passed.step / min(snapshot.position.step, clock.last_step))

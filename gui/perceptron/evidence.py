@@ -10,6 +10,7 @@ from gui.widgets.theme import faded, look
 from models.data.projection import Projection
 from models.language import _
 from models.numeric import Floats, Ints
+from models.perceptron import convergence
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
 from models.perceptron.verdict import bound
@@ -36,23 +37,16 @@ def draw_margin(
             Segments(line(verdict.widest, 0), colour, 2, tag="widest"),
             Segments(edges, colour, dashed=True, tag="margin"),
         ]
-    if not frame.learner.rule.keeps_bound or settings.holds_bias:
-        drawing.remarks.append(
-            _(
-                "The bound (R/γ)² is for a step unit that corrects its mistakes by updates of one "
-                "size, with no fixed threshold and no dead zone."
-            )
-        )
-    elif (
-        settings.online and frame.learner.schedules["rate"].is_constant and not frame.trail[0].any()
-    ):
-        most = joined(pieces(Worked(bound(verdict)), digits))
-        remark = _("There can be at most {bound} updates; there have been {count:,}.")
-        drawing.remarks.append(remark.format(bound=most, count=frame.state.updates))
+    if lacking := convergence.unmet(settings):
+        drawing.remarks.append(convergence.what_is_needed(lacking))
     else:
-        drawing.remarks.append(
-            _("The bound (R/γ)² needs the online rule, zero initial weights and a constant rate.")
-        )
+        drawing.remarks.append(bound_remark(frame, verdict, digits))
+
+
+def bound_remark(frame: PerceptronFrame, verdict: Separable, digits: int) -> str:
+    remark = _("There can be at most {bound} updates; there have been {count:,}.")
+    most = joined(pieces(Worked(bound(verdict)), digits))
+    return remark.format(bound=most, count=frame.state.updates)
 
 
 def draw_proof(

@@ -43,10 +43,15 @@ def cost_name(settings: PerceptronSettings) -> str:
 
 
 def push_symbol(learner: Perceptron) -> str:
-    """Return what a sample adds to the weights, before the rate."""
-    symbols = learner.settings.symbols
+    """Return what a sample adds to the weights, such as ρ y x."""
+    symbols, k = learner.settings.symbols, "" if learner.settings.online else "ₖ"
     factor = symbols.target if learner.rule.adds_target else "e"
-    return f"{letter(factor)}ₖ{letter(symbols.input)}ₖ"
+    rate = multiple(learner.rule.gain, letter(symbols.rate))
+    return "\N{THIN SPACE}".join([rate, letter(factor) + k, letter(symbols.input) + k])
+
+
+def multiple(times: float, symbol: str) -> str:
+    return symbol if times == 1 else number(times) + symbol
 
 
 def rate_remarks(learner: Perceptron, from_zero: bool) -> list[str]:

@@ -5,25 +5,25 @@ from typing import ClassVar
 
 import numpy as np
 
-from gui.perceptron import evidence, labels
+from gui.perceptron import evidence, labels, tally
+from gui.perceptron.arrows import Arrows
 from gui.perceptron.handles import handles
 from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer, edge_on
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, LayerOption
-from gui.plots.shapes import Arrow, Boundary, Dots, Label, Polygon, Segments, at, key
+from gui.plots.shapes import Boundary, Dots, Polygon, Segments, at, key
 from gui.widgets.theme import faded, look
 from models.language import N_, _
 from models.numeric import Floats
+from models.perceptron import record
 from models.perceptron.landscape import leads
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
 from models.perceptron.settings import PerceptronSettings
 from models.run.clock import START
-from models.working.digits import brief, number, signed
+from models.working.digits import number, signed
 
-ARROW = 70  # pixels
-MOST_PUSHES = 40
 MOST_EARLIER = 8  # boundaries in the trail
 EDGE_ON = N_("Edge-on")
 
@@ -35,6 +35,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         "arrow": LayerOption(N_("Arrow w"), True),
         "trail": LayerOption(N_("Earlier boundaries"), True),
         "pocket": LayerOption(N_("Best boundary so far"), True),
+        record.LAYER: LayerOption(N_("Updates by sample"), False),
         "widest": LayerOption(N_("Widest margin"), False),
         "proof": LayerOption(N_("Proof that no boundary exists"), True, tells_outcome=True),
     }
@@ -46,10 +47,16 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return labels.groups(self.scene.experiment)
 
     def colouring(self) -> object:
-        return labels.targets(self.scene.experiment.settings_as(PerceptronSettings))
+        settings = self.scene.experiment.settings_as(PerceptronSettings)
+        self.sample_opacity = tally.FAINT if self.shows(record.LAYER) else 1.0
+        return labels.targets(settings), self.sample_opacity
 
     def allows(self, layer: str) -> bool:
         learner = self.scene.frame.learner
+        if layer == record.LAYER:
+            return learner.rule.corrects_mistakes
+        if layer == "arrow" and learner.settings.derived_inputs:
+            return False  # The plane has no direction for w.
         if learner.multiclass and layer not in ("regions", "trail"):
             return False
         return super().allows(layer) and (learner.has_pocket or layer != "pocket")
@@ -109,6 +116,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self.mark_wrong(drawing, frame.metrics.wrong)
         if (k := self.scene.sample) is not None:
             drawing.mark_input(self.places_of(np.array([k])), len(frame.learner.x))
+        if self.shows(record.LAYER):
+            tally.draw(self, drawing)
         if self.plot_axes.answer:
             bands = regions.class_bands(frame.learner.data)
             regions.draw_bands(drawing, bands, self.plot, self.is_large, self.shows("regions"))
@@ -129,7 +138,6 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             self._draw_regions(drawing)
         else:
             self._draw_boundary(drawing)
-            self._draw_pushes(drawing)
             self._draw_verdict(drawing)
         sides.draw_sides_on(self, drawing)
         if frame.position == START and not frame.state.weights.any():
@@ -206,15 +214,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         if len(answers) == 1 and not (len(seen) or self.scene.quiz):
             slopes = learner.split(frame.state.weights)[1]
             drawing.remarks.append(self._why_no_boundary(slopes, min(answers)))
-        if len(ends) and self.shows("arrow"):
-            on_screen = normal / np.abs(normal).max() / self.plot.pixel
-            along = on_screen / np.hypot(*on_screen) * self.plot.pixel
-            foot, length = ends.mean(axis=0), ARROW if self.is_large else ARROW / 2
-            beyond = at(foot + (length + 10) * along)
-            drawing.over += [
-                Arrow(at(foot, foot + length * along), c.ink, tag="w"),
-                Label(beyond, self._w, c.ink, 15, serif=True, bold=True, rank=2, orbits=(10,)),
-            ]
+        if self.shows("arrow"):
+            Arrows(self, drawing).draw(ends)
 
     def _why_no_boundary(self, slopes: Floats, answer: float) -> str:
         learner = self.scene.frame.learner
@@ -227,27 +228,6 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         else:
             why = _("There is no boundary, as {w} = 0 for the features: every output is {output}.")
         return why.format(w=self._w, output=signed(answer) if learner.rule.low else number(answer))
-
-    def _draw_pushes(self, drawing: Drawing) -> None:
-        """Draw the vectors eₖxₖ head to tail, from the origin or else from the middle."""
-        frame, c, (low, high) = self.scene.frame, look.colours, self.plot.corners
-        if frame.phase != "gradient" or not frame.taken or not frame.taken.e.any():
-            return
-        pushes = self.plot_axes.projection.project(frame.learner.pushes(frame.taken, frame.samples))
-        path = at((0, 0), pushes.cumsum(axis=0))
-        if not ((low <= path) & (path <= high)).all():
-            shrink = min(1.0, float((0.7 * (high - low) / np.ptp(path, axis=0)).min()))
-            path = (path - (path.min(axis=0) + path.max(axis=0)) / 2) * shrink + (low + high) / 2
-            remark = _("The vectors are moved into view and drawn at {scale} of their length.")
-            moved = _("The vectors are moved into view.")
-            drawing.remarks.append(remark.format(scale=brief(shrink)) if shrink < 1 else moved)
-        joints = path[np.unique(np.linspace(0, len(pushes), MOST_PUSHES + 1).astype(int))]
-        drawing.over.append(Arrow(at(path[0], path[-1]), faded(c.accent, 0.55), 6, tag="sum"))
-        drawing.over += [Arrow(at(*pair), c.trail, tag="push") for pair in pairwise(joints)]
-        drawing.keys += [
-            key("➜", c.trail, labels.push_symbol(frame.learner)),
-            key("➜", c.accent, _("their sum")),
-        ]
 
     def _draw_verdict(self, drawing: Drawing) -> None:
         frame, found = self.scene.frame, self.scene.summary.findings

@@ -4,6 +4,7 @@ from gui.perceptron.labels import cost_name
 from gui.perceptron.network import Network
 from gui.perceptron.picture import WeightPicture
 from gui.perceptron.plane import PerceptronPlane
+from gui.perceptron.proof import ProofChart
 from gui.perceptron.space import PerceptronSpace
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots.curves import Curves
@@ -33,6 +34,7 @@ TAB = Tab(
         Steps,
         PerceptronCurves,
         WeightSpace,
+        ProofChart,
         PerceptronSpace,
         WeightPicture,
     ),

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from gui.widgets.theme import look
+from models.working.markup import RAISED
 
 TICK_SIZE, TITLE_SIZE = 11, 12
 LEAST_WIDTH = 28  # The left axis keeps this room for its numbers, so that it seldom changes.
@@ -17,6 +18,10 @@ LEAST_WIDTH = 28  # The left axis keeps this room for its numbers, so that it se
 
 def _written(value: float, spacing: float) -> str:
     return f"{round(value / spacing) * spacing + 0.0:.12g}".replace("-", "−")
+
+
+def _power_of_ten(power: int) -> str:
+    return f"{10.0**power:g}" if -2 < power < 3 else "10" + str(power).translate(RAISED)
 
 
 def _widest(values: Sequence[float], spacing: float) -> int:
@@ -48,6 +53,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     """A place p on the axis reads as offset + unit × p."""
 
     reading = 0.0, 1.0
+    in_powers = False  # If so, p reads as 10 to the power p, and only whole powers are numbered.
 
     def __init__(self, side: str) -> None:
         super().__init__(side)
@@ -70,7 +76,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         box, length = self.linkedView(), self._length()
         # Axes with equal scales share one measure, so that the grid's cells are square.
         side = max((box.width() + box.height()) / 2, 1) if box.state["aspectLocked"] else length
-        return _ticks(least, most, length, side, self._across, look.scale)
+        spacing, values, widest = _ticks(least, most, length, side, self._across, look.scale)
+        return spacing, [v for v in values if not self.in_powers or v == round(v)], widest
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """Go by the plot's own size, as `size` is doubled on a sharp screen."""
@@ -79,6 +86,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [(spacing, [(value - offset) / unit for value in values])] if values else []
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.in_powers:
+            return [_power_of_ten(round(value)) for value in values]
         offset, unit = self.reading
         return [_written(value * unit + offset, spacing) for value in values]
 

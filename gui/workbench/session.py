@@ -12,6 +12,7 @@ from gui.widgets.view import AnyScene, Scene
 from gui.workbench.worker import Client, Delivery, Move, Request, Worker
 from models.homework.checking import can_check
 from models.language import _
+from models.registry import model_for
 from models.run.clock import END, START, Position, Stride
 from models.run.experiment import Experiment
 from models.run.marks import Mark
@@ -221,8 +222,10 @@ class Session(QObject):
 
     def adjust(self, **changes: Any) -> None:
         """Change these fields of the view state, and redraw."""
-        was_comparing = self.comparing
+        was_comparing, model = self.comparing, model_for(self.wanted)
         self.amend(view=replace(self.wanted.view, **changes))
+        if not issubclass(model, model_for(self.wanted)):
+            self._ask()
         if self.comparing == was_comparing:
             self._show()
         else:
@@ -250,7 +253,8 @@ class Session(QObject):
         self._show()
 
     def _ask(self, transient: bool = False, move: Move | None = None) -> None:
-        self._request = Request(self.experiment, self.wanted.position, transient, self._quiz, move)
+        model, position = model_for(self.wanted), self.wanted.position
+        self._request = Request(self.experiment, position, transient, self._quiz, move, model)
         self._worker.request(self._client, self._request)
 
     def _receive(self, delivery: Delivery) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from models.progress import Cancelled, watching
 from models.run.clock import Position
 from models.run.experiment import Experiment
+from models.run.learner import AnyLearner
 from models.run.timeline import AnyFrame, Summary, Timeline
 
 SLICE = 0.02  # All these times are in seconds.
@@ -40,6 +41,12 @@ class Request:
     transient: bool = False
     ahead: bool = False  # The frame should bring the next phase along.
     move: Move | None = None  # It may lead a little further than `position`.
+    model: type[AnyLearner] | None = None  # It may keep more of the run than the experiment's own.
+
+    def suits(self, timeline: Timeline | None) -> bool:
+        if timeline is None or timeline.experiment is not self.experiment:
+            return False
+        return isinstance(timeline.learner, self.model or self.experiment.model)
 
 
 @dataclass(frozen=True)
@@ -94,8 +101,8 @@ class _Job:
 
     @property
     def same_run(self) -> bool:
-        waiting, timeline = self.waiting, self.timeline
-        return bool(waiting and timeline and waiting.experiment is timeline.experiment)
+        waiting = self.waiting
+        return bool(waiting and waiting.suits(self.timeline))
 
     @property
     def finishing(self) -> bool:
@@ -119,10 +126,10 @@ class _Job:
 
     def serve(self, pool: ThreadPoolExecutor) -> None:
         request = self.serving
-        if request and (not self.timeline or self.timeline.experiment is not request.experiment):
+        if request and not request.suits(self.timeline):
             self.quiet_until = self.patient_until = time.perf_counter() + PATIENCE
             self.timeline = None  # This frees the old history first.
-            self.timeline = Timeline(request.experiment)
+            self.timeline = Timeline(request.experiment, model=request.model)
             self.analysis = pool.submit(self._analyse, self.timeline)
             wait([self.analysis], SLICE)
         assert self.timeline

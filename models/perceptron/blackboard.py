@@ -9,6 +9,7 @@ import numpy as np
 
 from models.language import _
 from models.numeric import Ints
+from models.perceptron import reasons
 from models.perceptron.terms import PerceptronTerms
 from models.run.timeline import AnyFrame
 from models.working.board import (
@@ -49,7 +50,16 @@ class PerceptronBlackboard(PerceptronTerms):
             "update": self._update,
             "tried": self._tried,
         }
-        return boards[phase](options)
+        board = boards[phase](options)
+        if phase in ("start", "tried"):
+            return board
+        as_sum = reasons.sum_lines(self, options, is_updated=phase == "update")
+        return replace(board, lines=[*board.lines, *as_sum])
+
+    def end_of_epoch(self, frame: AnyFrame, options: BoardOptions) -> Board:
+        board = super().end_of_epoch(frame, options)
+        as_sum = reasons.sum_lines(self, options, is_updated=True)
+        return replace(board, lines=[*board.lines, *as_sum])
 
     def _start(self, options: BoardOptions) -> Board:
         formulas = [self._sum_formula(options), Formula.of(self.output(0))]
@@ -195,6 +205,7 @@ class PerceptronBlackboard(PerceptronTerms):
         else:
             lines = self.lines_of_weights(self._update_line, options)
         boundary = self.boundary(self.new_weight, _("New boundary"), options)
+        lines += reasons.growth_lines(self) if self.single else []
         return Board(self.update_caption(), formulas, [*lines, *boundary], asked)
 
     def _update_line(self, j: int, i: int) -> Line:

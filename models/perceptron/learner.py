@@ -225,9 +225,10 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
             a, o = self.outputs(state, inputs)
         return Response(inputs[0], a.ravel(), o.item())
 
-    def pushes(self, taken: Step, samples: Ints) -> Floats:
-        """Return eₖxₖ, without x₀, for each sample of one unit's step that has an error."""
-        pushes: Floats = taken.e[taken.e != 0, None] * self.x[samples[taken.e != 0]]
+    def pushes(self, taken: Step, samples: Ints, rate: float) -> Floats:
+        """Return ρeₖxₖ, without x₀, for each sample of one unit's step that has an error."""
+        wrong = taken.e != 0
+        pushes: Floats = self.rule.gain * rate * taken.e[wrong, None] * self.x[samples[wrong]]
         return pushes
 
     def has_stalled(self, state: PerceptronState) -> bool:

@@ -62,6 +62,11 @@ class Rule(ABC):
         return 0.0
 
     @property
+    def gain(self) -> float:
+        """Return the factor by which an update is larger than ρ Σ e x."""
+        return 1.0
+
+    @property
     def mistake(self) -> float | None:
         """Return the e of a wrong positive sample, or None if right samples cannot be skipped."""
         return None

@@ -16,6 +16,7 @@ THINNEST_GAP = 1e-9  # relative to the spread of the data; a thinner one counts 
 @dataclass(frozen=True)
 class Separable:
     margin: float  # γ: of a unit vector, bias included
+    direction: Floats  # w*: that unit vector
     radius: float  # R: the longest input, x₀ included
     widest: (
         Floats | None
@@ -115,12 +116,12 @@ def _margins(x: Floats, y: Floats, bias: bool, found: Floats) -> Separable:
     unit, margin = _widest_direction([z], found)
     positive, negative = x[y > 0], x[y < 0]
     if not bias:
-        return Separable(margin, radius, unit, margin)
+        return Separable(margin, unit, radius, unit, margin)
     if not len(positive) or not len(negative):
-        return Separable(margin, radius, None, 0.0)
+        return Separable(margin, unit, radius, None, 0.0)
     normal, gap = _widest_direction([positive, -negative], found[1:])
     offset = gap / 2 - (positive @ normal).min()
-    return Separable(margin, radius, np.append(offset, normal), gap / 2)
+    return Separable(margin, unit, radius, np.append(offset, normal), gap / 2)
 
 
 def _widest_direction(sets: list[Floats], start: Floats) -> tuple[Floats, float]:

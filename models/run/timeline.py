@@ -119,10 +119,15 @@ class Summary:
 
 
 class Timeline:
-    def __init__(self, experiment: Experiment, drawn: bool = True) -> None:
-        """A run that is not `drawn` has curves only if its diagnoses read them."""
+    def __init__(
+        self, experiment: Experiment, drawn: bool = True, model: type[AnyLearner] | None = None
+    ) -> None:
+        """A run that is not `drawn` has curves only if its diagnoses read them.
+
+        `model` may stand in for the experiment's own, to keep more of the same run in its states.
+        """
         self.experiment = experiment
-        self.learner = experiment.learner()
+        self.learner = (model or experiment.model)(experiment.data, experiment.settings)
         self.clock = self.learner.clock
         self._has_curves = drawn or self.learner.is_judged_by_curves or bool(experiment.data.test)
         self.findings: object = None

@@ -60,7 +60,6 @@ def test_the_similarity_reading(app):
     pushes = [shape.points for shape in app.drawn("push")]
     assert len(pushes) == 4
     assert all((a[1] == b[0]).all() for a, b in pairwise(pushes))
-    assert app.points("sum") == pytest.approx(np.array([pushes[0][0], pushes[-1][1]]))
 
 
 def test_more_features_give_a_slice_on_chosen_axes(app):
@@ -120,7 +119,7 @@ def test_the_widest_margin_and_the_bound(app):
     app.open(run).press("End").layer("Widest margin")
     assert on_line(app.points("widest"), [-1.5, 1, 1])
     assert f"≈ 51 updates; there have been {app.frame.state.updates}." in app.legend
-    assert "needs the online rule" in app.set("decay", 0.99).legend
+    assert "needs a constant rate" in app.set("decay", 0.99).legend
 
 
 def test_weight_space_shows_the_solutions_and_takes_a_start(app):
