@@ -4,12 +4,13 @@ from typing import ClassVar
 
 import numpy as np
 
+from gui.mlp.pictures import UNDER_SAMPLES, scale_for
 from gui.mlp.regression import Shading, drawn_samples
-from gui.mlp.units import groups
+from gui.mlp.units import groups, node_names
 from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer
-from gui.plots.colour_scale import rgba
-from gui.plots.geometry import line_within, rectangle
+from gui.plots.colour_scale import range_ends, rgba
+from gui.plots.geometry import contours, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, LayerOption
 from gui.plots.shapes import Label, Picture, Segments, at, key
 from gui.widgets.theme import faded, look
@@ -19,6 +20,7 @@ from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
 CELLS = 120  # along each side of the picture of the regions
+CURVE_CELLS = 64  # and of the grid on which a unit's curve is found
 ALONG_LINE = 0.07, 0.93, 0.13, 0.87, 0.19, 0.81, 0.26, 0.74, 0.34, 0.66  # where a name may be
 PALEST, DEEPEST = 14, 54  # its opacity, of 255
 
@@ -85,6 +87,8 @@ class MlpPlane(DataPlane[MlpFrame]):
             )
             if len(frame.learner.output_units) == 1:  # Otherwise, no sample is near a border.
                 sides.draw_sides_on(self, drawing, lambda p: frame.learner.decide(p[:, :1])[0])
+        elif (node := self._watched()) is not None:
+            self._draw_unit(drawing, node)
         elif frame.experiment.data.targets is not None:
             self._draw_shading(drawing)
         elif self.shows("regions"):
@@ -98,16 +102,35 @@ class MlpPlane(DataPlane[MlpFrame]):
             self._draw_lines(drawing)
         return drawing
 
-    def _outputs_in_view(self) -> Floats:
-        """Return the outputs on a grid over the plot, as rows × columns × output units."""
+    def _layers_in_view(self) -> list[Floats]:
+        """Return the inputs and each layer's outputs over the plot, as rows × columns × units."""
         frame = self.scene.drawn
         count = CELLS if len(frame.state.weights) < 2000 else CELLS // 4
         points = self.plot_axes.projection.lift(self.plot.grid_points(count).reshape(-1, 2))
-        return frame.learner.respond(frame.state, points)[-1].reshape(count, count, -1)
+        layers = frame.learner.respond(frame.state, points)
+        return [layer.reshape(count, count, -1) for layer in layers]
+
+    def _watched(self) -> int | None:
+        """Return the node whose output takes the ground, unless the ground is that already."""
+        learner = self.scene.frame.learner
+        node = self.scene.focused("node", len(node_names(learner)))
+        is_shown = learner.data.targets is not None or len(learner.output_units) == 1
+        return None if is_shown and any(u.number == node for u in learner.output_units) else node
+
+    def _draw_unit(self, drawing: Drawing, node: int) -> None:
+        learner, (inputs, *layers) = self.scene.frame.learner, self._layers_in_view()
+        values = [each for layer in (*layers, inputs) for each in np.moveaxis(layer, 2, 0)][node]
+        scale, name = scale_for(learner, node, values), node_names(learner)[node]
+        image = scale.of(values)
+        image[..., 3] = UNDER_SAMPLES
+        drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="sees"))
+        colours = look.colours.negative, look.colours.positive
+        for colour, end in zip(colours, range_ends(scale.low, scale.high), strict=True):
+            drawing.keys.append(key("▇", colour, f"{name}: {end}"))
 
     def _regions(self) -> Picture:
         """Paint each place in the colour of its class, and paler where the network is unsure."""
-        outputs, colours = self._outputs_in_view(), look.colours.classes
+        outputs, colours = self._layers_in_view()[-1], look.colours.classes
         rows = outputs.reshape(-1, outputs.shape[2])
         classes, clearness = self.scene.frame.learner.decide(rows)
         image = np.array([rgba(colour) for colour in colours])[classes % len(colours)]
@@ -119,7 +142,7 @@ class MlpPlane(DataPlane[MlpFrame]):
         """Paint each place in the colour of its output, and each sample in that of its target."""
         shading, count = Shading(self.scene), len(self.scene.frame.learner.x)
         if self.shows("regions"):
-            image = shading.scale.of(self._outputs_in_view()[..., shading.unit.row])
+            image = shading.scale.of(self._layers_in_view()[-1][..., shading.unit.row])
             image[..., 3] = DEEPEST
             drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="shading"))
             drawing.remarks.append(_("The ground shows the output, and each dot its target."))
@@ -134,12 +157,21 @@ class MlpPlane(DataPlane[MlpFrame]):
         frame, c, box = self.scene.drawn, look.colours, rectangle(self.plot.corners)
         each = frame.learner.units
         focus = self.scene.focused("node", len(each))
+        is_curved = bool(frame.learner.settings.derived_inputs)
+        if is_curved:
+            grid = self.plot.grid_points(CURVE_CELLS)
+            inputs = frame.learner.extended(self.plot_axes.projection.lift(grid.reshape(-1, 2)))
         for unit, weights in zip(each, frame.learner.planes(frame.state.weights, 0), strict=False):
-            ends = line_within(box, *self.plot_axes.projection.cut(weights[0], weights[1:]))
+            if is_curved:
+                ends = contours(grid, (inputs @ weights[1:]).reshape(grid.shape[:2]), [-weights[0]])
+            else:
+                ends = line_within(box, *self.plot_axes.projection.cut(weights[0], weights[1:]))
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)
             drawing.under.append(Segments(ends, colour, width, dashed=True, tag="unit"))
             if len(ends):
                 places = ends[0] + np.outer(ALONG_LINE, ends[1] - ends[0])
+                if is_curved:
+                    places = ends[np.multiply(ALONG_LINE, len(ends)).astype(int)]
                 rank, name = int(unit.number == focus), f"name of {unit.name}"
                 drawing.over.append(
                     Label(

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from gui.plots import samples
 from gui.plots.diagram import unseen_input
 from gui.widgets.view import Scene
-from models.mlp.learner import MlpFrame
+from models.mlp.learner import Mlp, MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats, Ints
 from models.run.experiment import Experiment
+from models.working.markup import to_plain
 
 
 def drawn_outputs(scene: Scene[MlpFrame], chosen: Ints | list[int]) -> list[Floats]:
@@ -28,6 +29,12 @@ def outputs_of_test_rows(scene: Scene[MlpFrame]) -> list[Floats]:
 def groups(experiment: Experiment) -> list[samples.Group]:
     signs = samples.SIGNS if experiment.settings.is_bipolar else ("1", "0")
     return samples.grouped(experiment, signs)
+
+
+def node_names(learner: Mlp) -> list[str]:
+    """Return the names of the units, and then of the inputs, which are numbered after them."""
+    inputs = learner.units[0].sources[learner.rule.bias :]
+    return [*(unit.name for unit in learner.units), *map(to_plain, inputs)]
 
 
 def watched_output(scene: Scene[MlpFrame]) -> Unit:

@@ -122,15 +122,20 @@ def unit(place: Floats, size: float, text: str, lit: bool = False) -> list[Shape
     ]
 
 
+def colour_of(weight: float) -> str:
+    c = look.colours
+    return c.positive if weight > 0 else c.negative if weight < 0 else c.neutral
+
+
 def link(
     start: Floats, end: Floats, weight: float, largest: float, lit: bool = False
 ) -> list[Shape]:
     """Draw a weight as a line: blue if positive, orange if negative, and thicker if larger."""
     c, width = look.colours, 1 + 4 * (abs(weight) / (largest or 1))
-    colour = c.positive if weight > 0 else c.negative if weight < 0 else c.neutral
-    line = Segments(at(start, end), colour, width, tag="link")
-    glow = Segments(at(start, end), faded(c.accent, 0.25), width + 9, tag="focus")
-    return [glow, line] if lit else [line]
+    line = Segments(np.array([start, end]), colour_of(weight), width, tag="link")
+    if not lit:
+        return [line]
+    return [Segments(line.points, faded(c.accent, 0.25), width + 9, tag="focus"), line]
 
 
 def along(start: Floats, end: Floats, share: float, links: Floats | None = None) -> Floats:
@@ -142,6 +147,13 @@ def along(start: Floats, end: Floats, share: float, links: Floats | None = None)
     heights = links[::2, 1] + np.outer(shares, links[1::2, 1] - links[::2, 1])
     clearance = np.sort(np.abs(heights - places[:, 1:]), axis=1)[:, 1]  # The nearest is its own.
     return places[np.argsort(-clearance.clip(max=50) // 6, kind="stable")]
+
+
+def distances(starts: Floats, ends: Floats, point: Floats) -> Floats:
+    """Return how far a point is from each link."""
+    ways = ends - starts
+    shares = ((point - starts) * ways).sum(axis=1) / (ways**2).sum(axis=1).clip(1e-9)
+    return np.asarray(np.hypot(*(starts + shares.clip(0, 1)[:, None] * ways - point).T))
 
 
 def heading(x: float, y: float, text: str) -> Label:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QAction, QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip
 
-from gui.widgets.controls import FlowLayout, boxed, button, column, describe, row
+from gui.widgets.controls import FlowLayout, Slider, boxed, button, column, describe, label, row
 from gui.widgets.theme import look
 from gui.widgets.view import Scene, View
 from gui.workbench.board_html import BoardHtml
@@ -18,6 +18,7 @@ from gui.workbench.tab import phase_titles
 from gui.workbench.writing import SMALLEST, Page, Writing, breaks_too_much
 from models.export.latex import board_latex
 from models.language import N_, _
+from models.mlp.chain import Chain, has_chain
 from models.registry import board_of, working_of
 from models.run.clock import Position
 from models.run.timeline import AnyFrame
@@ -31,6 +32,13 @@ SMALLEST_EXPORTED = 8  # A slide cannot scroll.
 SHORT = 270  # Below this height, the header keeps to one row, and a quiz's board to its lines.
 FEWEST_LINES = 2  # A board that is too long folds down to this many of a kind, and then scrolls.
 GAP = 2
+NUDGES = 100  # The slider has this many stops on each side of 0, and reaches 1.
+
+
+def chained_weight(scene: Scene[Any]) -> int | None:
+    """Return the chosen weight, if its chain rule is to be shown in place of the phase."""
+    chosen, is_free = scene.view.chosen, scene.probe is None and not scene.quiz
+    return chosen.index if chosen and is_free and has_chain(scene.frame, chosen) else None
 
 
 def board_in(scene: Scene[AnyFrame], pointing: bool = True, most_lines: int = UNFOLDED) -> Board:
@@ -39,6 +47,9 @@ def board_in(scene: Scene[AnyFrame], pointing: bool = True, most_lines: int = UN
     options = BoardOptions(
         view.unfolded, view.matrix, view.digits, foci, most_lines, view.layers, view.nudge
     )
+    if (weight := chained_weight(scene)) is not None:
+        sample = options.focused("sample", len(scene.frame.learner.x))
+        return Chain(scene.frame, weight, sample).board("chain", options)
     return board_of(scene.frame, options, scene.probe)
 
 
@@ -88,8 +99,16 @@ class Blackboard(View[AnyFrame]):
         self.text.highlighted.connect(self._point)
         self.text.anchorClicked.connect(self._follow)
         self.text.resized.connect(self.redraw)
-        phases = boxed(FlowLayout(*self.pills, gap=GAP))
-        header = row(phases, column(self.more, None), spacing=0, stretch=0)
+        help = _("Try the weight a little lower or higher. The run stays as it is.")
+        self.nudge = Slider(_("Nudge"), 2 * NUDGES + 1, help)
+        self.nudge.valueChanged.connect(lambda stop: self.adjust(nudge=(stop - NUDGES) / NUDGES))
+        help = _("Leave the chain rule, and go back to the step.")
+        close = button(_("Close"), partial(self.adjust, chosen=None, nudge=0), help, "link")
+        self._nudging = boxed(row(label(_("Nudge")), self.nudge, close, stretch=1))
+        self._phases = boxed(FlowLayout(*self.pills, gap=GAP))
+        header = row(
+            column(self._phases, self._nudging), column(self.more, None), spacing=0, stretch=0
+        )
         self._box = column(header, self.text, spacing=4, stretch=1)
         self.setLayout(self._box)
         self._frame: AnyFrame | None = None
@@ -105,6 +124,11 @@ class Blackboard(View[AnyFrame]):
     def draw(self) -> None:
         scene, frame = self.scene, self.scene.frame
         self.more.setVisible(not self.exported)
+        is_chain = chained_weight(scene) is not None
+        self._phases.setVisible(not is_chain)
+        self._nudging.setVisible(is_chain and not self.exported)
+        with QSignalBlocker(self.nudge):
+            self.nudge.setValue(round((scene.view.nudge + 1) * NUDGES))
         self._draw_pills()
         self._box.activate()
         if self._pointed and self._frame and frame.position != self._frame.position:
@@ -151,7 +175,7 @@ class Blackboard(View[AnyFrame]):
         """
         scene, frame, view = self.scene, self.scene.frame, self.scene.view
         kind = frame.state.weights.shape, view.matrix, view.digits, scene.quiz, scene.probe is None
-        sized_for, height = (kind, self.width()), self._sized_height
+        sized_for, height = (kind, chained_weight(scene), self.width()), self._sized_height
         # A status that takes a line more or less must not change the type within a step.
         leeway = 0 if self.exported else height * 0.08
         if sized_for != self._sized_for or abs(self.height() - height) > leeway:
@@ -174,7 +198,10 @@ class Blackboard(View[AnyFrame]):
         """Return the size in which all the step's boards fit, if they are folded this far."""
         frame, view, probe = self.scene.frame, self.scene.view, self.scene.probe
         options = BoardOptions(False, view.matrix, view.digits, (), most_lines, view.layers)
-        if probe is not None or frame.taken is None:  # Only the worker takes a step.
+        if chained_weight(self.scene) is not None:  # There must be room for a nudge too.
+            scenes = (replace(self.scene, view=replace(view, nudge=by)) for by in (0, -0.25))
+            boards = [board_in(each, False, most_lines) for each in scenes]
+        elif probe is not None or frame.taken is None:  # Only the worker takes a step.
             boards = [board_of(frame, options, probe)]
         else:
             boards = working_of(frame).boards(frame, options)

@@ -23,7 +23,7 @@ from gui.widgets.controls import (
 )
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene, PlotState, View
-from gui.workbench.blackboard import Blackboard
+from gui.workbench.blackboard import Blackboard, chained_weight
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
@@ -197,6 +197,7 @@ class Slots(QWidget):
             and upper == "board"
             and not (placed or scene.quiz or scene.captioned)
             and scene.probe is None
+            and chained_weight(scene) is None
         )
         self.to_results.setVisible(on_offer and self._board_kept)
         if on_offer and not self._board_kept:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -151,7 +151,7 @@ class BoardOptions:
         self,
         ranked: range | Ints,
         line: Callable[[int], Line],
-        kind: Kind,
+        kind: Kind | Literal["path"],
         wanted: int | None = None,
         lines: int = LINES,
     ) -> list[Line]:
@@ -166,6 +166,7 @@ class BoardOptions:
                 "sample": ngettext("{count:,} more sample", "{count:,} more samples", count),
                 "node": ngettext("{count:,} more node", "{count:,} more nodes", count),
                 "weight": ngettext("{count:,} more weight", "{count:,} more weights", count),
+                "path": ngettext("{count:,} more path", "{count:,} more paths", count),
             }
             return [*shown, Fold(more[kind].format(count=count))]
         return [*shown, Fold(_("show fewer"))] if len(ranked) > lines + 1 else shown
