@@ -1,21 +1,26 @@
-"""The samples in the space of the hidden units."""
+"""The samples in the space of the hidden units, or on their way there from the input plane."""
 
+from functools import partial
 from html import escape
 
 import numpy as np
 
+from gui.mlp.bent_space import HiddenAxes, Stop, carried_grid, stop_at, stop_titles
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
 from gui.plots import regions, samples, sides
 from gui.plots.axes import MOST_FOR_PCA, PairChooser, edge_on_names
-from gui.plots.geometry import bounds, half_plane, line_within, rectangle
-from gui.plots.shapes import Boundary, Dots, Polygon, Shape, at, key, legend
+from gui.plots.geometry import half_plane, line_within, rectangle
+from gui.plots.shapes import Boundary, Dots, Polygon, Shape, key, legend
+from gui.widgets.controls import row
+from gui.widgets.morph import Morph
 from gui.widgets.theme import faded, look
 from models.data.projection import Projection, principal_components
 from models.language import N_, _
+from models.mlp import bending
 from models.mlp.settings import MlpSettings
-from models.numeric import Floats, Ints
+from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.working.markup import indexed, to_plain
 
@@ -27,7 +32,9 @@ class HiddenSpace(SamplePlot):
     def __init__(self) -> None:
         super().__init__()
         self.axes = PairChooser(self)
-        self.box.insertWidget(0, self.axes)
+        help = _("Move between the input plane and hidden space.")
+        self.morph = Morph(self, "bend", _("Bend"), help)
+        self.box.insertLayout(0, row(self.axes, self.morph, stretch=1))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -37,25 +44,28 @@ class HiddenSpace(SamplePlot):
         frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
         marks, scale = groups(frame.experiment), 1 if self.is_large else 0.65
         size = samples.dot_size(len(data))
-
-        def hidden(layers: list[Floats]) -> Floats:
-            return np.nan_to_num(np.hstack(layers[1:-1]))
-
         drawn = samples.thinned(marks, len(data))
         chosen = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
-        shown = hidden(drawn_outputs(self.scene, chosen))
-        projection, edge_on = self._choose_axes(shown)
-        tests = projection.project(hidden(outputs_of_test_rows(self.scene)))
-        places = np.zeros((len(data), 2))
-        places[chosen] = trained = projection.project(shown)
+        layers, tested = drawn_outputs(self.scene, chosen), outputs_of_test_rows(self.scene)
+        planes = bending.output_planes(frame.learner, self.scene.drawn.state.weights)
+        end = self._choose_axes(bending.hidden_values(layers), planes)
+        stop, arrived = self._travel(end, [layers, tested])
+        places, tests = np.zeros((len(data), 2)), stop.place(tested)
+        places[chosen] = trained = stop.place(layers)
         self._drawn = np.concatenate([chosen, len(data) + np.arange(len(tests))])
         self._places = np.vstack([trained, tests])
-        self._frame(edge_on)
-        shapes, keys, remarks = self._output_line(projection, edge_on)
-        is_true = bool(shapes) and (edge_on or frame.learner.settings.hidden[-1] == 2)  # no slice
+        self.plot.name_axes(stop.names[0], stop.names[1], self.is_large)
+        self.plot.read_axes(stop.readings)
+        self.plot.frame_points(stop.corners, 0.16)
+        on_the_way = [_("Follow the samples through the sums and activations.")]
+        shapes, keys, remarks = self._output_line(planes, end) if arrived else ([], [], on_the_way)
+        is_slice = not end.edge_on and frame.learner.settings.hidden[-1] != 2
+        is_true = bool(shapes) and not is_slice
+        inputs = layers[0][:, : len(data.features)]
+        grid, grid_keys = carried_grid(self.scene.drawn, inputs, stop.place, not shapes)
+        shapes, keys = grid + shapes, keys + grid_keys
         if (k := self.scene.focused("sample", len(data))) is not None:
-            place = projection.project(hidden(drawn_outputs(self.scene, [k])))
-            shapes.append(samples.halo(place, size, "focus"))
+            shapes.append(samples.halo(stop.place(drawn_outputs(self.scene, [k])), size, "focus"))
         elif (k := self.scene.focused("sample", len(data) + len(tests))) is not None:
             shapes.append(samples.halo(tests[k - len(data)], size, "focus"))
         shapes += samples.dots(drawn, places, scale=scale)
@@ -68,64 +78,48 @@ class HiddenSpace(SamplePlot):
         if len(data) <= samples.MOST_NAMED:
             shapes += samples.names(data, places, 1 if self.is_large else 0.3)
         if (probe := self.scene.probe) is not None:
-            tried = projection.project(hidden(frame.learner.respond(frame.state, probe[None])))
+            tried = stop.place(frame.learner.respond(frame.state, probe[None]))
             shapes.append(Dots(tried, 15, c.ink, c.card, marker="+", tag="probe"))
         if is_true and not self.scene.motion and sides.needs_sides(self.scene):
-            shapes += self._sides(projection, places, size * scale)
+            answers = frame.learner.decide(frame.metrics.outputs[-1])[0]
+            answer_at = partial(bending.classes_at, planes, end.projection)
+            shapes += sides.side_marks(places, answers, answer_at, self.plot.pixel, size * scale)
         self.plot.over.show_shapes(shapes)
         lines = [legend(samples.keys(marks) + samples.hollow_keys(data) + keys)]
         if self.is_large:
             lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
         self.legend.say("<br>".join(lines))
 
-    def _sides(self, projection: Projection, places: Floats, size: float) -> list[Shape]:
-        frame = self.scene.frame
-        lines = np.array([np.append(*projection.cut(*output)) for output in self._outputs()])
-
-        def answer_at(points: Floats) -> Ints:
-            sums = lines[:, 0] + points @ lines[:, 1:].T
-            return np.asarray(sums.argmax(axis=1) if len(lines) > 1 else 1 * (sums[:, 0] < 0))
-
-        answers = frame.learner.decide(frame.metrics.outputs[-1])[0]
-        return sides.side_marks(places, answers, answer_at, self.plot.pixel, size)
-
-    def _outputs(self) -> list[tuple[float, Floats]]:
-        """Return each output's bias and its weights from all hidden units, if there are classes."""
-        learner = self.scene.frame.learner
-        if learner.data.targets is not None:
-            return []
-        layer = learner.planes(self.scene.drawn.state.weights, -1)
-        earlier = sum(learner.settings.hidden[:-1])
-        border = 0.5 if learner.rule.output == "linear" else 0  # halfway between the targets
-        return [(row[0] - border, np.pad(row[1:], (earlier, 0))) for row in layer]
-
-    def _choose_axes(self, values: Floats) -> tuple[Projection, bool]:
-        """Return the projection, and whether it looks along the output's boundary."""
-        frame, outputs, chosen = self.scene.frame, self._outputs(), self.scene.view.pair
+    def _choose_axes(self, values: Floats, outputs: list[bending.Plane]) -> HiddenAxes:
+        frame, chosen = self.scene.frame, self.scene.view.pair
         output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
         names = [unit.name for unit in frame.learner.units[:count]]
         first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
-        pair = self.axes.offer(names, chosen, (first, first + 1), true_view)
+        pair = self.axes.offer(dict(enumerate(names)), chosen, (first, first + 1), true_view)
         self.axes.setVisible(self.is_large and self.interactive and count > 2)
         if not (output and true_view) or chosen:
-            self.plot.name_axes(names[pair[0]], names[pair[1]], self.is_large)
-            return Projection.on_features(values, pair), False
-        across, up, _depth = edge_on_names(frame.learner.settings.symbols.weight)
-        self.plot.name_axes(across, up, self.is_large)
+            return HiddenAxes.of_units([frame.learner.units[i] for i in pair], values)
         components = principal_components(values[:: len(values) // MOST_FOR_PCA + 1], 3)
-        return Projection.through_mean(values, components.edge_on(output[1], 2)), True
+        projection = Projection.through_mean(values, components.edge_on(output[1], 2))
+        titles = edge_on_names(frame.learner.settings.symbols.weight)[:2]
+        return HiddenAxes(projection, titles, frame.learner.units[count - 1].layer, edge_on=True)
 
-    def _frame(self, edge_on: bool) -> None:
-        low = -1 if self.scene.frame.learner.settings.activation in ("tanh", "step") else 0
-        least, most = bounds(at(self._places, (0, 0) if edge_on else (low, low)))
-        self.plot.frame_points(at(np.floor(least), np.ceil(most), (1, 1)), 0.16)
+    def _travel(self, end: HiddenAxes, rows: list[list[Floats]]) -> tuple[Stop, bool]:
+        """Return the picture at the slider's place, and whether that is the last stop."""
+        titles = stop_titles(end.layer + 1)
+        place = self.morph.follow(titles)
+        stop = stop_at(self.scene, int(place), end, rows)
+        if place % 1:
+            stop = stop.towards(stop_at(self.scene, int(place) + 1, end, rows), place % 1)
+        return stop, place == len(titles) - 1
 
     def _output_line(
-        self, projection: Projection, edge_on: bool
+        self, outputs: list[bending.Plane], axes: HiddenAxes
     ) -> tuple[list[Shape], list[str], list[str]]:
         """Return the shapes, keys and remarks for the boundary that the output units draw."""
-        c, outputs, settings = look.colours, self._outputs(), self.scene.frame.learner.settings
+        c, settings = look.colours, self.scene.frame.learner.settings
+        projection, edge_on = axes.projection, axes.edge_on
         remarks = [_("Each sample lies where the two hidden units send it.")]
         if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):
             return [], [], remarks

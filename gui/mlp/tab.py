@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gui.mlp.error_surface import ErrorSurface
 from gui.mlp.hidden_space import HiddenSpace
 from gui.mlp.network import Network
 from gui.mlp.plane import MlpPlane
@@ -111,5 +112,15 @@ TAB = Tab(
     model="mlp",
     title=N_("Hidden layer"),
     error=N_("error E"),
-    views=(MlpPlane, Network, Regression, Steps, HiddenSpace, WeightTable, MlpCurves, MlpSpace),
+    views=(
+        MlpPlane,
+        Network,
+        Regression,
+        Steps,
+        HiddenSpace,
+        ErrorSurface,
+        WeightTable,
+        MlpCurves,
+        MlpSpace,
+    ),
 )

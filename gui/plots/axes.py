@@ -161,34 +161,35 @@ class AxisChooser:
 class PairChooser(QWidget):
     """Two boxes choose different weights, or hidden units, for the axes."""
 
-    def __init__(self, owner: View[Any]) -> None:
+    def __init__(self, owner: View[Any], field: str = "pair") -> None:
+        """Make the boxes. The choice is kept in this `field` of the view state."""
         super().__init__()
-        self._owner, self.pair = owner, [0, 1]
+        self._owner, self._field, self.pair = owner, field, [0, 1]
         self.combos = _axis_combos(self._choose, 2, letters=3)
         self.setLayout(row(*self.combos, None))
 
     def offer(
         self,
-        names: list[str],
+        names: dict[int, str],
         chosen: tuple[int, int] | None,
         default: tuple[int, int],
         true_view: str = "",
     ) -> list[int]:
-        fits = chosen and max(chosen) < len(names) and chosen[0] != chosen[1]
+        fits = chosen and names.keys() >= set(chosen) and chosen[0] != chosen[1]
         self.pair = list(chosen if chosen and fits else default)
-        options = list(enumerate(names))
+        options = list(names.items())
         if true_view:
             options.insert(0, (TRUE_SIDES, true_view))
         own = bool(true_view) and chosen is None
         for combo, each in zip(self.combos, self.pair, strict=True):
-            combo.setMinimumContentsLength(len(true_view) if own else 3)
+            combo.setMinimumContentsLength(len(true_view) if own else max(len(names[each]), 3))
             combo.offer(options, TRUE_SIDES if own else each)
         self.combos[1].setVisible(not own)
         return self.pair
 
     def _choose(self, place: int, choice: int) -> None:
         pair = None if choice == TRUE_SIDES else _with_axis(self.pair, place, choice)
-        self._owner.adjust(pair=pair)
+        self._owner.adjust(**{self._field: pair})
 
 
 def _with_axis(axes: list[int], place: int, choice: int) -> Axes:

@@ -67,9 +67,13 @@ class ColourScale:
         c, largest = look.colours, float(np.abs(values).max()) or 1.0
         return cls(-largest, largest, blend(c.negative, c.window, c.positive))
 
+    def shares(self, values: Floats) -> Floats:
+        """Return how far along the scale each value lies, from 0 to 1."""
+        shares = (values / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or np.inf)
+        return np.nan_to_num(shares).clip(0, 1)
+
     def of(self, values: Floats) -> np.ndarray:
-        share = np.nan_to_num((values / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1))
-        return np.asarray(self.table[(share.clip(0, 1) * 255).round().astype(int)])
+        return np.asarray(self.table[(self.shares(values) * 255).round().astype(int)])
 
     def bar(
         self, left: float, top: float, bottom: float, ends: tuple[str, str] | None = None
