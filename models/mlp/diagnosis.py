@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from models.language import N_
+from models.mlp import surface
 from models.mlp.learner import Mlp, MlpFrame
 from models.mlp.rule import SLOPE, without_bias
 from models.run import cures, curves
@@ -37,6 +38,7 @@ class Kind(Kinds):
     PENALTY_OVERSHOOTS = N_("The rate times λ is above 1, so the L2 penalty throws weights past 0.")
     LONG_STEPS = N_("Momentum makes the steps up to {factor:,.0f} times as long.")
     STUCK = N_("The error is stuck.")
+    IN_A_MINIMUM = N_("The error is stuck in a minimum, which may be only a local one.")
 
 
 TOO_FAST = Common.RATE_TOO_LARGE, Common.UNSTEADY, Kind.SET_BACK, Kind.SATURATED_BY_RATE
@@ -123,7 +125,7 @@ def _poor_fit(frame: MlpFrame, summary: Summary) -> Diagnosis | None:
         return Common.RATE_DIED(cures.slower_fall(settings))
     stuck = levelled and frame.epoch > PATIENCE
     flat = ended and curves.has_flat_test_error(frame, summary)
-    if slow and (stuck or flat):
+    if slow and (stuck or flat) and not _is_in_a_minimum(frame):
         return Common.RATE_TOO_LOW(cures.higher_rate(settings))
     if stuck:
         return _why_stuck(frame, summary)
@@ -144,7 +146,12 @@ def _why_stuck(frame: MlpFrame, summary: Summary) -> Diagnosis:
     if settings.activation == "linear":
         return Kind.ONLY_STRAIGHT({"activation": "tanh"})
     wider = [min(2 * units + 2, 16) for units in settings.hidden]
-    return Kind.STUCK(_another_start(learner), {"hidden": wider})
+    kind = Kind.IN_A_MINIMUM if _is_in_a_minimum(frame) else Kind.STUCK
+    return kind(_another_start(learner), {"hidden": wider})
+
+
+def _is_in_a_minimum(frame: MlpFrame) -> bool:
+    return surface.depth_left(frame) < curves.LEVEL * frame.metrics.cost
 
 
 def _way(frame: MlpFrame, summary: Summary) -> float:

@@ -12,6 +12,7 @@ from models.run.cures import advice
 from models.run.experiment import Experiment
 from models.run.timeline import Timeline
 from tests.helpers import GATE, XOR, experiment
+from tests.models.test_surface import two_wells
 from tests.models.test_target_scaling import X, regression
 
 RANDOM = np.random.RandomState(3)
@@ -181,7 +182,7 @@ CASES = {
         [{"activation": "tanh"}],
     ),
     "single layer": Case(
-        "SINGLE_LAYER", xor(hidden=[]), {"learning_rate": 0.1}, SINGLE.format(""), [{"hidden": [4]}]
+        "SINGLE_LAYER", xor(hidden=[]), {"epochs": 20}, SINGLE.format(""), [{"hidden": [4]}]
     ),
     "single layer that kept its steps": Case(
         "SINGLE_LAYER",
@@ -201,6 +202,12 @@ CASES = {
         "STUCK", xor(hidden=[1], epochs=400), {"epochs": 50},
         "The error is stuck. Try another seed, or add hidden units.",
         [{"seed": 1}, {"hidden": [4]}],
+    ),
+    "a local minimum": Case(
+        "IN_A_MINIMUM", two_wells(-2, 1.5), {"initial_weights": [[[0.25, 2]], [[0, -1.5]]]},
+        "The error is stuck in a minimum, which may be only a local one. "
+        "Set Initial weights to Random, or add hidden units.",
+        [{"initial_weights": "random"}, {"hidden": [4]}],
     ),
     "still learning": Case(
         "STILL_LEARNING", xor(epochs=20), {"epochs": 60},
