@@ -32,10 +32,10 @@ COURSE = {
         Card("xor-fails", N_("Can one line separate XOR?"),
              N_("Watch the count of wrong samples. Try dragging a corner across the diagonal.")),
         Card("xor-lifted", N_("Can a third input solve XOR?"),
-             N_("Press Raised, and watch the plane slide in between. Try Flat at the end."),
+             N_("Watch the plane slide in between, once you press Raised. Try Flat at the end."),
              "derived"),
         Card("ring-lifted", N_("Can a flat plane cut out a circle?"),
-             N_("Press Raised, and watch the plane cut the bowl. Try other derived inputs."),
+             N_("Watch the plane cut the bowl, once you press Raised. Try other inputs."),
              "derived"),
     ],
     N_("Rules and learning rates"): [

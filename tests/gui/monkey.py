@@ -18,6 +18,7 @@ from shiboken6 import isValid
 from gui.data.preview import Preview
 from gui.export.dialog import ExportDialog
 from gui.manual.reader import Reader
+from gui.plots.canvas import Canvas, Plot
 from gui.shell.actions import menus_of
 from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
@@ -25,6 +26,7 @@ from gui.widgets.controls import Combo, Entry
 from gui.widgets.grid import Grid
 from gui.workbench.pen import PenOverlay, PenTool
 from gui.workbench.presenter import LAYOUTS
+from models.data.derived import DERIVED
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.language import _
@@ -67,7 +69,7 @@ class Monkey:
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
             self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3, self.export: 1.5,
-            self.manual: 0.7, self.gallery: 0.7,
+            self.manual: 0.7, self.gallery: 0.7, self.poke: 6, self.derive: 2,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
@@ -249,6 +251,19 @@ class Monkey:
     def hover(self):
         if self.app.scene and self.app.plane.isVisible():
             self.app.hover(self._places(1)[0], settle=False)
+
+    def poke(self):
+        """Points at any picture, or clicks it."""
+        if self.app.scene and (surface := self._any(Canvas) or self._any(Plot)):
+            surface = self.random.choice([surface, self._any(Plot) or surface])
+            low, high = surface.corners if isinstance(surface, Plot) else ((0, 0), surface.room)
+            place = [self.random.uniform(*ends) for ends in zip(low, high, strict=True)]
+            self.random.choice([self.app.hover, self.app.drag])(place, on=surface, settle=False)
+
+    def derive(self):
+        with suppress(InputError):
+            names = self.random.sample(list(DERIVED), self.random.randrange(3))
+            self.app.session.edit(self.app.session.experiment.edited({"derived": names}))
 
     def scrub(self):
         bar = self.app.bench.transport.bar
