@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
 
-from gui.plots.curved import Ground
+from gui.plots.curved import ground
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
 from models.data.lifting import side_leads
@@ -84,7 +84,7 @@ class _Paper:
     def _lines(self, edge: Edge, learner: AnyLearner) -> list[QLineF]:
         """Return an edge as one line, or as the short pieces of a curve."""
         if learner.settings.derived_inputs:
-            ends = Ground(learner, self._corners).curve(edge.plane[None])
+            ends = ground(learner, self._corners).curve(edge.plane[None])
             for plane in edge.within:
                 inside = side_leads(plane[None], learner.extended(ends[::2]))[0] >= 0
                 ends = ends[np.repeat(inside, 2)]

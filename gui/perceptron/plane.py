@@ -10,10 +10,12 @@ from gui.perceptron.arrows import Arrows
 from gui.perceptron.handles import handles
 from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer, edge_on
+from gui.plots.curved import Ground, ground
 from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, LayerOption
-from gui.plots.shapes import Boundary, Dots, Polygon, Segments, at, key
+from gui.plots.shapes import Boundary, Dots, Picture, Polygon, Segments, at, key
 from gui.widgets.theme import faded, look
+from models.data.lifting import planes_of
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron import record
@@ -55,8 +57,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         learner = self.scene.frame.learner
         if layer == record.LAYER:
             return learner.rule.corrects_mistakes
-        if layer == "arrow" and learner.settings.derived_inputs:
-            return False  # The plane has no direction for w.
+        if layer in ("arrow", "proof") and learner.settings.derived_inputs:
+            return False  # They would lie among the raised samples, and not in the plane.
         if learner.multiclass and layer not in ("regions", "trail"):
             return False
         return super().allows(layer) and (learner.has_pocket or layer != "pocket")
@@ -96,7 +98,18 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             near = abs(foot - low[0]) < 4 * (high - low).max()
         return at((foot, low[1]) if near else [])
 
+    @property
+    def _ground(self) -> Ground | None:
+        """Return the grid on which the boundary is found, if derived inputs make it a curve."""
+        learner = self.scene.frame.learner
+        return ground(learner, self.plot.corners) if learner.settings.derived_inputs else None
+
+    def _planes(self, weights: Floats) -> Floats:
+        return planes_of(weights, self.scene.frame.learner.settings.bias)
+
     def line(self, weights: Floats, shift: float = 0) -> Floats:
+        if self._ground:
+            return self._ground.curve(self._planes(weights), -shift)
         bias, normal = self.plot_axes.projection.cut(*self.scene.frame.learner.split(weights))
         return line_within(rectangle(self.plot.corners), bias + shift, normal)
 
@@ -105,7 +118,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return regions.winning_parts(self.plot.corners, self.plot_axes.projection, units)
 
     def _boundary(self, weights: Floats) -> Floats:
-        if self.scene.frame.learner.multiclass:
+        if self.scene.frame.learner.multiclass and not self._ground:
             return regions.borders(self._winning_parts(weights))
         return self.line(weights)
 
@@ -134,10 +147,13 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             drawing.under.append(Segments(before, c.muted, 1.8, dashed=True, tag="before"))
             drawing.keys.append(key("╌", c.muted, _("before")))
         drawing.keys.append(key("━", c.ink, _("after") if moved else _("boundary")))
-        if frame.learner.multiclass:
+        if self._ground:
+            self._draw_curve(drawing, self._ground)
+        elif frame.learner.multiclass:
             self._draw_regions(drawing)
         else:
             self._draw_boundary(drawing)
+        if not frame.learner.multiclass:
             self._draw_verdict(drawing)
         sides.draw_sides_on(self, drawing)
         if frame.position == START and not frame.state.weights.any():
@@ -164,6 +180,28 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         if any(len(ends) for ends in earlier):
             text = _("earlier; the older, the fainter") if self.is_large else _("earlier")
             drawing.keys.append(key("─", muted, text))
+
+    def _draw_curve(self, drawing: Drawing, ground: Ground) -> None:
+        frame, c, weights = self.scene.frame, look.colours, self.scene.drawn.state.weights
+        learner, ends = frame.learner, self.line(weights)
+        if self.shows("regions"):
+            image = ground.regions(self._planes(weights), learner.rule.zone)
+            drawing.under.insert(0, Picture(ground.corners, image, smooth=True, tag="regions"))
+        if zone := learner.rule.zone:
+            edges = at(self.line(weights, zone), self.line(weights, -zone))
+            drawing.under.append(Segments(edges, c.muted, tag="zone"))
+            drawing.keys.append(key("─", c.muted, self._zone_meaning()))
+        drawing.under.append(Boundary(ends, c.ink, 2.6, tag="boundary"))
+        if not (len(ends) or self.scene.quiz or self.scene.motion or learner.multiclass or zone):
+            seen = learner.respond(frame.state, ground.corners[0, : learner.x.shape[1]])
+            answer = learner.rule.decide(seen.activations, np.array([seen.output])).item()
+            drawing.remarks.append(self._why_no_boundary(learner.split(weights)[1], answer))
+
+    def _zone_meaning(self) -> str:
+        learner = self.scene.frame.learner
+        return _("dead zone: output 0 where |{sum}| ≤ {zone}").format(
+            sum=labels.letter(learner.settings.symbols.sum), zone=number(learner.rule.zone, 12)
+        )
 
     def _draw_regions(self, drawing: Drawing) -> None:
         parts = self._winning_parts(self.scene.drawn.state.weights)
@@ -193,10 +231,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
                 Polygon(band, faded(c.neutral, 0.3), tag="zone"),
                 Segments(edges, c.muted),
             ]
-            text = _("dead zone: output 0 where |{sum}| ≤ {zone}").format(
-                sum=labels.letter(learner.settings.symbols.sum), zone=number(zone, 12)
-            )
-            drawing.keys.append(key("■", c.neutral, text))
+            drawing.keys.append(key("■", c.neutral, self._zone_meaning()))
 
     def _draw_boundary(self, drawing: Drawing) -> None:
         frame, c, learner = self.scene.frame, look.colours, self.scene.frame.learner
@@ -247,7 +282,8 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
 
     def grips(self) -> list[Grip]:
         frame = self.scene.frame
-        if frame.position != START or not self.tools.can_draw or frame.learner.multiclass:
+        is_line = not (frame.learner.multiclass or self._ground)
+        if frame.position != START or not (self.tools.can_draw and is_line):
             return []
         ends = self.line(frame.state.weights)
         return handles(self.scene.experiment, frame, ends) if len(ends) else []

@@ -5,7 +5,7 @@ from gui.perceptron.network import Network
 from gui.perceptron.picture import WeightPicture
 from gui.perceptron.plane import PerceptronPlane
 from gui.perceptron.proof import ProofChart
-from gui.perceptron.space import PerceptronSpace
+from gui.perceptron.space import PerceptronLift, PerceptronSpace
 from gui.perceptron.weight_space import WeightSpace
 from gui.plots.curves import Curves
 from gui.workbench.steps import Steps
@@ -35,6 +35,7 @@ TAB = Tab(
         PerceptronCurves,
         WeightSpace,
         ProofChart,
+        PerceptronLift,
         PerceptronSpace,
         WeightPicture,
     ),

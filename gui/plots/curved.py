@@ -1,11 +1,15 @@
 """Find the curves and the regions that derived inputs give units on the plane of the features."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 
 from gui.plots.colour_scale import rgba
 from gui.plots.geometry import contours
 from gui.plots.regions import TINT
 from gui.widgets.theme import look
+from models.data.derived import extended
 from models.data.lifting import side_leads
 from models.numeric import Floats
 from models.run.learner import AnyLearner
@@ -16,17 +20,14 @@ POINTS = 96  # The grid has this many along each side.
 class Ground:
     """This is a grid between two corners, with the inputs at its points."""
 
-    def __init__(self, learner: AnyLearner, corners: Floats) -> None:
-        self.learner, self.corners = learner, corners
+    def __init__(self, derived: Sequence[str], features: int, corners: Floats) -> None:
+        self._derived, self._features, self.corners = derived, features, corners
         across, up = np.linspace(corners[0], corners[1], POINTS).T
         self.points = np.stack(np.meshgrid(across, up), axis=-1)
         self._inputs = self.inputs_at(self.points.reshape(-1, 2))
 
-    def serves(self, learner: AnyLearner, corners: Floats) -> bool:
-        return learner is self.learner and np.array_equal(corners, self.corners)
-
     def inputs_at(self, places: Floats) -> Floats:
-        return self.learner.extended(places[:, : self.learner.x.shape[1]])
+        return extended(places[:, : self._features], self._derived)
 
     def _leads(self, planes: Floats) -> Floats:
         return side_leads(planes, self._inputs).reshape(-1, POINTS, POINTS)
@@ -43,3 +44,14 @@ class Ground:
         image: np.ndarray = colours.astype(np.uint8)[found.argmax(axis=0)]
         image[found.max(axis=0) <= zone] = 0
         return image
+
+
+def ground(learner: AnyLearner, corners: Floats) -> Ground:
+    """Return the grid for a view. It is made anew only when the view or the inputs have changed."""
+    derived = tuple(learner.settings.derived_inputs)
+    return _cached_ground(derived, learner.x.shape[1], *corners.ravel().tolist())
+
+
+@lru_cache(maxsize=4)
+def _cached_ground(derived: tuple[str, ...], features: int, *corners: float) -> Ground:
+    return Ground(derived, features, np.reshape(corners, (2, 2)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gui.plots.axes import PlotAxes, plot_axes
-from gui.plots.curved import Ground
+from gui.plots.curved import Ground, ground
 from gui.plots.geometry import bounds, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Slanted, key
 from gui.plots.space import CORNERS, Space
@@ -31,7 +31,6 @@ class Lift(Space[FrameT]):
         help = _("Raise the samples from the flat plane, or lower them again.")
         self.morph = Morph(self, "lift", _("Height"), help)
         self.bars.insertWidget(0, self.morph)
-        self._ground: Ground | None = None
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -59,7 +58,7 @@ class Lift(Space[FrameT]):
         learner, flat = frame.learner, plot_axes(frame.experiment, self.scene.view, 2)
         projection, unit = lifting(self.planes(), learner.x.shape[1])
         titles = list(map(learner.settings.derived_title, learner.settings.derived_inputs))
-        self._height = titles[0] if len(titles) == 1 else _("weighted sum")
+        self._height = titles[0].replace(" ", "") if len(titles) == 1 else "∑"
         places, self._tests = (
             np.nan_to_num(projection.project(learner.extended(x)))
             for x in (learner.x, learner.test_x)
@@ -80,9 +79,7 @@ class Lift(Space[FrameT]):
     @property
     def ground(self) -> Ground:
         corners = (self.centre + np.outer([-1, 1], self.half))[:, ::2]
-        if not (self._ground and self._ground.serves(self.scene.frame.learner, corners)):
-            self._ground = Ground(self.scene.frame.learner, corners)
-        return self._ground
+        return ground(self.scene.frame.learner, corners)
 
     def _in_box(self, segments: Floats) -> Floats:
         """Return the segments that lie within the box's height as they are drawn."""

@@ -74,6 +74,14 @@ def _discs_along(starts: Floats, ends: Floats, shares: Floats, radius: float) ->
     return _discs((starts + shares[:, None, None] * (ends - starts)).reshape(-1, 2), radius)
 
 
+def _dashes(pixels: Floats) -> Floats:
+    """Leave gaps in a curve, whose pieces are each too short for the pen to break."""
+    ways, period = np.abs(pixels[1::2] - pixels[:-1:2]), look.px(16)
+    along = np.where(ways[:, 0] > ways[:, 1], pixels[:-1:2, 0], pixels[:-1:2, 1])
+    kept = (ways.max(axis=1) > period) | (along % period < 0.6 * period)
+    return pixels.compress(np.repeat(kept, 2), axis=0)
+
+
 @dataclass
 class Segments(Shape):
     """A line runs from the first point to the second, from the third to the fourth, and so on."""
@@ -83,7 +91,7 @@ class Segments(Shape):
     dashed: bool = False
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        lines = primitives(QLineF, pixels.reshape(-1, 4))
+        lines = primitives(QLineF, (_dashes(pixels) if self.dashed else pixels).reshape(-1, 4))
         painter.setPen(pen(self.colour, self.width, self.dashed))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) < 2 * MOST_SMOOTH)
         painter.drawLines(*lines.drawargs())
@@ -95,7 +103,7 @@ class Boundary(Segments):
     """Labels keep off these lines."""
 
     def discs(self, pixels: Floats) -> Floats | None:
-        return _discs_along(pixels[:-1:2], pixels[1::2], SHARES, 5)
+        return _discs_along(pixels[:-1:2], pixels[1::2], SHARES[:: len(pixels) // 40 + 1], 5)
 
 
 @dataclass

@@ -33,9 +33,12 @@ class Morph(QWidget):
         self.glide.valueChanged.connect(view.redraw)
 
     def follow(self, titles: list[str]) -> float:
-        """Offer these stops, and return the place to draw now. Stop n is at the place n."""
+        """Offer these stops, and return the place to draw now. Stop n is at the place n.
+
+        A small view has no room for the slider, and stays at the last stop.
+        """
         view, last = self._view, len(titles) - 1
-        chosen = getattr(view.scene.view, self._field)
+        chosen = getattr(view.scene.view, self._field) if view.is_large else None
         wanted = float(last if chosen is None else min(chosen, last))
         was, is_new, self._wanted = self._place(), wanted != self._wanted, wanted
         if is_new and was is not None:

@@ -229,9 +229,9 @@ class TicksField(Field):
             box.setText(offered.get(name, ""))
             describe(box, f"{self.name}: {offered.get(name, name)}", self.help)
 
-    def _clicked(self, name: str, checked: bool) -> None:
+    def _clicked(self, name: str) -> None:
         others = [each for each in self._ticked if each != name]
-        self.commit([*others, name] if checked else others)
+        self.commit(others if name in self._ticked else [*others, name])
 
 
 def field_for(key: str, setting: Setting, apply: Apply) -> Field:

@@ -36,8 +36,8 @@ EXAMPLES = {
         "perceptron",
         "xor",
         {"rule": "online", "derived": ["x1*x2"], "learning_rate": 0.2}
-        | {"initial_weights": [0.7, 0.4, 0.4, -0.2]},
-        ViewState(central="lift", side="plane", lift=0),
+        | {"initial_weights": [0.25, 0.1, 0.1, -0.5]},
+        ViewState(central="lift", side="plane", lift=0, angles=(145, 102)),
     ),
     "ring-lifted": Example(
         N_("A ring, raised into a bowl"),

@@ -26,6 +26,7 @@ from models.working.board import (
     equation,
     listed,
 )
+from models.working.derived_terms import derived_symbol
 from models.working.digits import number, relation, stated
 from models.working.markup import indexed, to_plain
 from models.working.printing import Formula
@@ -290,7 +291,7 @@ class PerceptronBlackboard(PerceptronTerms):
             "+ …"
             if i is None
             else f"{'−' if values[i] < 0 else '+'} {number(abs(values[i]), options.digits)}"
-            + ("" if inputs.is_bias(i) else f"\N{THIN SPACE}{inputs.input(i)}")
+            + ("" if inputs.is_bias(i) else f"\N{THIN SPACE}{self._factor_symbol(i)}")
             for i in listed(inputs.order)
         ]
         form = " ".join([parts[0].removeprefix("+ ").replace("− ", "−"), *parts[1:]])
@@ -298,6 +299,13 @@ class PerceptronBlackboard(PerceptronTerms):
             Note(heading),
             Statement([Math(f"{form} {relation(*values, digits=options.digits)} 0")]),
         ]
+
+    def _factor_symbol(self, i: int) -> str:
+        """Write a derived input by its formula, so that the boundary can be seen to be a curve."""
+        if (derived := i - self.inputs.has_bias - self.x.shape[1]) < 0:
+            return self.inputs.input(i)
+        symbol = derived_symbol(self.learner.settings.derived_inputs[derived], self.symbols.input)
+        return f"({symbol})" if "+" in symbol else symbol
 
     # Matrices
 
