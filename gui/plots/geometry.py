@@ -97,7 +97,7 @@ def cut_box(edges: Floats, bias: float, normal: Floats) -> Floats:
     """Return the points where a plane crosses the edges, each given by its two ends."""
     first, second = (bias + edges @ normal).T
     crossed = (first >= 0) != (second >= 0)
-    along = (first / (first - second))[crossed, None]
+    along = (first[crossed] / (first - second)[crossed])[:, None]
     points: Floats = edges[crossed, 0] * (1 - along) + edges[crossed, 1] * along
     return points
 
