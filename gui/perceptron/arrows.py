@@ -63,8 +63,9 @@ class Arrows:
         tips = self.projection.project(np.vstack([old, pushes])).cumsum(axis=0)
         joints = tips[np.unique(np.linspace(0, len(pushes), MOST_PUSHES + 1).astype(int))]
         reach, (low, high) = bounds(at((0, 0), joints)), self.plane.plot.corners
-        scale = float(f"{(SHARE * (high - low) / np.ptp(reach, axis=0)).min():.1g}")
-        scale = scale if 0 < scale < np.inf else 1.0
+        fitting = (SHARE * (high - low) / np.ptp(reach, axis=0)).min()
+        power = 10 ** np.floor(np.log10(fitting))
+        scale = float(fitting // power * power) if 0 < fitting < np.inf else 1.0
         room = at(low * 0.92 + high * 0.08, low * 0.08 + high * 0.92) - scale * reach
         before, turned, after = map(
             self.projection.cut, (old_bias, old_bias, new_bias), (old, new, new)

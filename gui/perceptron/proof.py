@@ -136,7 +136,7 @@ class ProofChart(View[PerceptronFrame]):
             across = edges[up][-1, 0] * np.array([0.65, 0.8, 0.5])
             beside = np.column_stack([across, np.interp(across, *edges[up].T)])
             shapes += [
-                Segments(joined(self._placed(k, limit(k))), faded(colour, 0.4), 4, tag=limit_name),
+                Segments(joined(self._placed(k, limit(k))), faded(colour, 0.5), 4, tag=limit_name),
                 Segments(joined(run), colour, 2.2, tag=name),
                 Dots(dots, size * 0.42, colour),
                 Dots(run[-1:], 11, colour, c.card, tag="now"),

@@ -31,7 +31,7 @@ def draw(plane: DataPlane[PerceptronFrame], drawing: Drawing) -> None:
             Dots(places[own & (sizes == size)], size, group.colour, c.card, 1, group.marker)
             for size in sorted(set(sizes[own].tolist()))
         ]
-    drawing.over[:0] = [Cloud.of(parts, tag="updates")] if parts else []
+    drawing.under += [Cloud.of(parts, tag="updates")] if parts else []
     for place, count, size in zip(places[:MOST_NUMBERED], counts, sizes, strict=False):
         text = f"{count:,}"
         height = min(size * 0.62, size * 1.25 / len(text))

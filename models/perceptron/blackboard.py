@@ -13,6 +13,7 @@ from models.perceptron import reasons
 from models.perceptron.terms import PerceptronTerms
 from models.run.timeline import AnyFrame
 from models.working.board import (
+    LINES,
     Board,
     BoardOptions,
     Fact,
@@ -27,7 +28,7 @@ from models.working.board import (
     listed,
 )
 from models.working.derived_terms import derived_symbol
-from models.working.digits import number, relation, stated
+from models.working.digits import relation, stated
 from models.working.markup import indexed, to_plain
 from models.working.printing import Formula
 from models.working.terms import Index, Matrix, Quantity, QuantityGroup, Term
@@ -206,7 +207,8 @@ class PerceptronBlackboard(PerceptronTerms):
         else:
             lines = self.lines_of_weights(self._update_line, options)
         boundary = self.boundary(self.new_weight, _("New boundary"), options)
-        lines += reasons.growth_lines(self) if self.single else []
+        if self.single and options.most_lines > LINES:  # A short board loses these lines first.
+            lines += reasons.growth_lines(self)
         return Board(self.update_caption(), formulas, [*lines, *boundary], asked)
 
     def _update_line(self, j: int, i: int) -> Line:
@@ -288,13 +290,10 @@ class PerceptronBlackboard(PerceptronTerms):
         if not values[inputs.has_bias :].any():
             return [Note(_("There is no boundary while the features' weights are all 0."))]
         parts = [
-            "+ …"
-            if i is None
-            else f"{'−' if values[i] < 0 else '+'} {number(abs(values[i]), options.digits)}"
-            + ("" if inputs.is_bias(i) else f"\N{THIN SPACE}{self._factor_symbol(i)}")
+            None if i is None else (values[i], "" if inputs.is_bias(i) else self._factor_symbol(i))
             for i in listed(inputs.order)
         ]
-        form = " ".join([parts[0].removeprefix("+ ").replace("− ", "−"), *parts[1:]])
+        form = reasons.combination(parts, options.digits)
         return [
             Note(heading),
             Statement([Math(f"{form} {relation(*values, digits=options.digits)} 0")]),

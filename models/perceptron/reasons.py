@@ -1,28 +1,37 @@
 """Lines for the blackboard that say why an update helps, and which samples made the weights."""
 
-from functools import reduce
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats
+from models.language import _, ngettext
 from models.perceptron.record import LAYER, RecordedState, RecordingPerceptron
 from models.perceptron.terms import PerceptronTerms
-from models.perceptron.ties import summed
-from models.working.board import BoardOptions, Line, Math, Matrices, Note, Statement, equation
+from models.working.board import (
+    UNFOLDED,
+    BoardOptions,
+    Fact,
+    Line,
+    Math,
+    Note,
+    Statement,
+    Vector,
+    equation,
+)
+from models.working.digits import number, relation
 from models.working.focus import Focus
 from models.working.markup import indexed, to_heading
-from models.working.printing import Formula, in_symbols
-from models.working.terms import PLUS, SQUARED, Index, Inline, Matrix, QuantityGroup, Sum, Term
+from models.working.printing import in_symbols
+from models.working.terms import SQUARED, Index, Inline, QuantityGroup, Sum, Term
 
-MOST_SUMMED, MOST_UNFOLDED = 4, 20  # columns in the sum over the samples
+MOST_SUMMED, MOST_UNFOLDED = 4, 30  # samples in the sum
 
 
 def growth_lines(terms: PerceptronTerms) -> list[Line]:
     """Show that an online update has moved its own sample's sum by ρe|x|²."""
     rule, inputs, x = terms.learner.rule, terms.inputs, terms.rows
-    holds_bias = terms.learner.settings.holds_bias
-    counted = range(int(holds_bias or bool(inputs.bias_symbol)), len(inputs))
+    holds_bias, counted = terms.learner.settings.holds_bias, _counted(terms)
     square = QuantityGroup(
         "squared length", f"|{indexed(terms.symbols.input)}|²", _("the input's squared length"),
         np.square(x[0, counted]).sum(),
@@ -53,10 +62,11 @@ def growth_lines(terms: PerceptronTerms) -> list[Line]:
         if is_signed
         else _("For {sample}, {sum} changed by {size}.")
     )
-    name, size = map(to_heading, (symbol(terms.j), in_symbols(growth(terms.j, square))))
-    text = text.format(sample=terms.sample_name(0), sum=name, size=size)
-    if holds_bias and not inputs.bias_symbol:
-        text += " " + _("The fixed bias's input does not count.")
+    name, size = (
+        to_heading(each.replace("_{j}", ""))
+        for each in (symbol(terms.j), in_symbols(growth(terms.j, square)))
+    )
+    text = text.format(sample=terms.sample_name(0), sum=name, size=size) + _about_the_bias(terms)
     moved = np.flatnonzero(terms.error.values[0]).tolist()
     return [Note(text), *(equation(new(j), *terms.unit_names(j)) for j in moved)]
 
@@ -71,61 +81,69 @@ def sum_lines(terms: PerceptronTerms, options: BoardOptions, is_updated: bool) -
     if is_updated:
         record = record.after(learner.next_update(state, taken.e, taken.w.values))
         weights = terms.final(terms.new_weight)
-    most = MOST_UNFOLDED if options.unfolded else MOST_SUMMED
-    shown = record.busiest(most + 1).tolist()
-    if not shown:
+    ranked, active = record.busiest(UNFOLDED + 1), np.count_nonzero(record.counts)
+    if not active:
         return []
-    shown = shown if len(shown) <= most else shown[: most - 1]
-    if (
-        (k := options.focused("sample", len(learner.x))) is not None
-        and record.counts[k]
-        and k not in shown
-    ):
-        shown[-1] = k
     is_constant, rate = learner.schedules["rate"].is_constant, terms.rate()
-    shares = record.shares / rate.value if is_constant else record.shares.copy()
-    factors, shares[shown] = shares[shown], 0
-    rows = [i for i in inputs.order if not terms.is_held(i)]
+    factors = record.shares[ranked] / (rate.value if is_constant else 1)
+    order = [i for i in inputs.order if i in _counted(terms)]
 
-    def column(symbol: str, meaning: str, values: Floats, focus: Focus | None = None) -> Matrix:
-        cells = QuantityGroup(
-            f"{symbol} {meaning}",
-            lambda i: symbol,
-            meaning,
-            values * inputs.signs + 0.0,
-            focus=lambda i: focus,
-        )
-        return Matrix(symbol, lambda i, _j: cells(i), rows)
+    def symbol(k: int) -> str:
+        return f"{indexed(terms.symbols.input)}^{{({learner.data.sample_number(k)})}}"
 
-    symbols, names = terms.symbols, [learner.data.sample_name(k) for k in shown]
-    w, x = indexed(symbols.weight), indexed(symbols.input, "k")
+    def unit_line(j: int) -> Line:
+        own = np.flatnonzero(factors[:, j])
+        shown = own[: MOST_UNFOLDED if options.unfolded else MOST_SUMMED]
+        is_cut = len(shown) < len(own) or len(ranked) < active
+        parts = [(factors[n, j], symbol(ranked[n])) for n in shown]
+        total = combination([*parts, None] if is_cut else parts, options.digits)
+        w, start = indexed(terms.symbols.weight, terms.unit_label(j)), np.atleast_2d(record.start)
+        total = f"{rate.symbol} ({total})" if is_constant else total
+        sign = relation(*factors[shown, j], digits=options.digits)
+        written = f"{w} {sign} {f'{w}(0) + ' if start[j, order].any() else ''}{total}"
+        fact = Vector(written, partial(weights, j), order) if sign == "=" else Math(written)
+        return Statement([fact], marked=True)
 
-    def line(j: int) -> Line:
-        parts: list[Term] = [
-            float(factor) * column(x, name, learner.inputs[k], Focus("sample", k))
-            for k, name, factor in zip(shown, names, factors[:, j], strict=True)
+    def sample_line(n: int) -> Line:
+        k, name = int(ranked[n]), learner.data.sample_name(ranked[n])
+        count = ngettext("{count:,} update", "{count:,} updates", record.counts[k])
+        x = QuantityGroup(f"sample {k}", inputs.input, name, learner.inputs[k] * inputs.signs)
+        facts: list[Fact] = [
+            f"{name}:",
+            count.format(count=record.counts[k]),
+            Vector(symbol(k), x, order),
         ]
-        if shares[:, j].any():
-            parts.append(column("∑", _("the other samples"), summed(shares[:, j], learner.inputs)))
-        total = rate * reduce(PLUS, parts) if is_constant else reduce(PLUS, parts)
-        if (start := np.atleast_2d(record.start)[j])[rows].any():
-            total = column(f"{w}(0)", _("Initial weights"), start) + total
-        symbol = indexed(symbols.weight, terms.unit_label(j))
-        return Matrices([Formula(Matrix(symbol, lambda i, _j: weights(j, i), rows), total)])
+        return Statement(facts, focus=Focus("sample", k))
 
-    if is_constant and learner.rule.adds_target:
-        factor, text = (
-            f"n_{{k}} {indexed(symbols.target, 'k')}",
-            _("n counts a sample's updates: {counts}."),
-        )
-    else:
-        factor, text = "c_{k}", _("c adds up {part} over a sample's updates: {counts}.")
-    counts = [f"{name} ×{record.counts[k]:,}" for k, name in zip(shown, names, strict=True)]
-    counts += [_("the other samples")] if shares.any() else []
-    part = "e" if is_constant else f"{to_heading(rate.symbol)} e"
-    front = f"{w}(0) + " * bool(record.start.any()) + f"{rate.symbol} " * is_constant
+    text = _("As a sum of samples: each factor is the label times the number of updates.")
+    if not (is_constant and learner.rule.adds_target):
+        text = _("As a sum of samples: each factor adds up {part} over the sample's updates.")
+    text = text.format(part="e" if is_constant else f"{to_heading(rate.symbol)} e")
+    pointed = np.flatnonzero(ranked == options.focused("sample", len(learner.x))).tolist()
     return [
-        Statement([Math(f"{w} = {front}∑_{{k}} {factor} {x}")], marked=True),
-        Note(text.format(part=part, counts=", ".join(counts))),
-        *options.fit(terms.units, line, "node", lines=1),
+        Note(text + _about_the_bias(terms)),
+        *options.fit(terms.units, unit_line, "node", lines=2),
+        *options.fit(range(active), sample_line, "sample", next(iter(pointed), None), 3),
     ]
+
+
+def combination(parts: Sequence[tuple[float, str] | None], digits: int) -> str:
+    """Write factors with their symbols as a sum, such as 0.375 − 0.1 x₁. None stands for more."""
+
+    def term(factor: float, symbol: str) -> str:
+        size = number(abs(factor), digits)
+        return f"{'−' if factor < 0 else '+'} {size}\N{THIN SPACE}{symbol}".strip()
+
+    first, *others = (term(*part) if part else "+ …" for part in parts or [(0, "")])
+    return " ".join([first.removeprefix("+ ").replace("− ", "−"), *others])
+
+
+def _counted(terms: PerceptronTerms) -> range:
+    """Return the places of x. A bias that is fixed, or has its own letter, is no part of it."""
+    is_apart = terms.learner.settings.holds_bias or bool(terms.inputs.bias_symbol)
+    return range(int(is_apart), len(terms.inputs))
+
+
+def _about_the_bias(terms: PerceptronTerms) -> str:
+    is_unsaid = terms.learner.settings.holds_bias and not terms.inputs.bias_symbol
+    return " " + _("The fixed bias's input does not count.") if is_unsaid else ""

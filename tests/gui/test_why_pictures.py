@@ -114,7 +114,7 @@ def test_samples_are_sized_by_their_updates_also_in_a_comparison_and_a_picture(a
     assert sizes[0, 0] > sizes[1, 0] == sizes[0, 1]
     assert (1, 1) not in sizes
     assert [label.text for label in app.drawn("count")] == ["3", "1", "1"]
-    assert any("#1 ×3, #2 ×1, #3 ×1" in line for line in app.board)
+    assert any("#1: 3 updates" in line for line in app.board)
     app.layer("Updates by sample").session.pin((run.edited({"learning_rate": 2}),))
     app.settle().adjust(layers={"updates": True})
     scenes = app.settle().window.comparison.scenes

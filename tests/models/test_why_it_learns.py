@@ -15,8 +15,8 @@ from models.registry import board_of, model_for
 from models.run.clock import END, Position
 from models.run.snapshot import Snapshot, ViewState
 from models.run.timeline import Timeline
-from models.working.board import BoardOptions, Matrices, in_words
-from models.working.terms import Matrix, Operation, evaluate
+from models.working.board import BoardOptions, in_words
+from models.working.terms import evaluate
 from tests import reference
 from tests.exercises.perceptron import perceptrons
 from tests.helpers import GATE, OR, XOR, bits, experiment, final_state
@@ -42,18 +42,20 @@ def clouds(seed, count=40, gap=0.1, **chosen):
     return experiment("perceptron", x, y.tolist(), **BOUNDED | chosen)
 
 
-def value_of(term):
-    """Work out a line of matrices from the numbers that stand in it."""
-    if isinstance(term, Matrix):
-        return np.array([term.cell(i, 0).value for i in term.rows])
-    if isinstance(term, Operation):
-        first, second = map(value_of, term.parts)
-        return first + second if "+" in term.operator.pattern else first * second
-    return evaluate(term)
-
-
-def sums_on(frame, options=SUMMED):
-    return [line.shown[0] for line in board_of(frame, options).lines if isinstance(line, Matrices)]
+def sums_on(frame):
+    """Work out each sum over the samples as it is printed."""
+    run, options = frame.experiment, BoardOptions(unfolded=True, digits=10, layers=SUMMED.layers)
+    text = in_words(board_of(frame, options), 10).replace("−", "-")
+    start, found = np.atleast_2d(frame.trail[0]), []
+    lines = re.findall(r"^w\S* [=≈] (w\S*\(0\) \+ )?(\S+ \()?(.*)", text.split("As a sum")[1], re.M)
+    for unit, (has_start, has_rate, terms) in zip(start, lines, strict=False):
+        total = unit * 0
+        for factor, k in re.findall(r"((?:- ?)?[\d.]+) \S\^\((\d+)\)", terms):
+            total = total + float(factor.replace(" ", "")) * frame.learner.inputs[int(k) - 1]
+        found.append(
+            unit * bool(has_start) + total * (run.settings.learning_rate if has_rate else 1)
+        )
+    return np.array(found)
 
 
 def said(run, position, options=SUMMED):
@@ -65,16 +67,13 @@ def said(run, position, options=SUMMED):
 def test_the_sum_over_the_samples_gives_the_weights(run):
     if not run.settings.learning_rule.corrects_mistakes:
         return
-    timeline, inputs = Timeline(run, model=RecordingPerceptron), run.settings.inputs(run.data)
-    rows = [i for i in inputs.order if i or not run.settings.holds_bias]
-    unfolded = BoardOptions(unfolded=True, layers=SUMMED.layers)
+    timeline, chosen = Timeline(run, model=RecordingPerceptron), run.settings
+    first = int(chosen.holds_bias or bool(chosen.inputs(run.data).bias_symbol))
     for step, weights in enumerate(exact_weights(run)[1:], 1):
         frame = timeline.seek(Position(step, 4))
-        sums = sums_on(frame, unfolded)
-        assert len(sums) == (len(np.atleast_2d(weights)) if frame.state.updates else 0)
-        for formula, unit in zip(sums, np.atleast_2d(weights) * inputs.signs, strict=False):
-            assert value_of(formula.right) == pytest.approx(unit[rows])
-            assert value_of(formula.left) == pytest.approx(unit[rows])
+        if frame.state.updates:
+            expected = np.atleast_2d(weights)[:, first:]
+            assert sums_on(frame)[:, first:] == pytest.approx(expected, abs=1e-8)
 
 
 @pytest.mark.parametrize("chosen", [{}, {"order": "shuffled", "decay": 0.9}, {"rule": "batch"}])
@@ -88,7 +87,7 @@ def test_a_recorded_run_is_the_same_run_and_counts_each_mistake(chosen):
         counts[learner.samples(state, state.step + 1)] += taken.e != 0
         state = learner.after(state, taken)
     assert frame.state.record.counts.tolist() == counts.tolist()
-    assert value_of(sums_on(frame)[0].right) == pytest.approx(state.weights)
+    assert frame.state.record.shares[:, 0] @ learner.inputs == pytest.approx(state.weights)
 
 
 def test_a_record_does_not_depend_on_the_way_to_it():
@@ -193,12 +192,11 @@ def test_the_growth_in_words(chosen, sentence, line):
 
 def test_the_sum_in_words():
     run = experiment("perceptron", GATE, OR, **BOUNDED)
-    assert said(run, END)[-3:] == [
-        "w = ρ ∑_k n_k y_k x_k",
-        "n counts a sample's updates: #1 ×3, #2 ×1, #3 ×1.",
-        "w = 1 × (−3 × [1; 0; 0] + 1 × [1; 1; 0] + 1 × [1; 0; 1]) = [−1; 1; 1]",
+    assert said(run, END)[-5:-2] == [
+        "As a sum of samples: each factor is the label times the number of updates.",
+        "w = ρ (−3 x^(1) + 1 x^(2) + 1 x^(3)) = (−1, 1, 1)",
+        "#1: 3 updates, x^(1) = (1, 0, 0)",
     ]
-    other = said(run.edited({"decay": 0.5, "initial_weights": [0, 0, 0.1]}), END)
-    assert other[-3] == "w = w(0) + ∑_k c_k x_k"
-    assert other[-2].startswith("c adds up ρ e over a sample's updates")
-    assert not sums_on(recorded(run), BoardOptions())
+    other = "\n".join(said(run.edited({"decay": 0.5, "initial_weights": [0, 0, 0.1]}), END))
+    assert "each factor adds up ρ e over the sample's updates.\nw = w(0) + " in other
+    assert "As a sum" not in "".join(said(run, END, BoardOptions()))
