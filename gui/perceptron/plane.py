@@ -1,6 +1,6 @@
 """The perceptron on the data plane."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -170,9 +170,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
     def _draw_trail(self, drawing: Drawing, skipped: int) -> None:
         """Draw the earlier boundaries, but for the latest `skipped`, which are drawn otherwise."""
         frame, muted = self.scene.frame, look.colours.muted
-        different = [a for a, b in pairwise(frame.trail) if not np.array_equal(a, b)]
-        most = MOST_EARLIER // 2 if frame.learner.multiclass else MOST_EARLIER
-        earlier = [self._boundary(weights) for weights in different[::-1][skipped - 1 :][:most]]
+        different = (a for b, a in pairwise(frame.trail[::-1]) if not np.array_equal(a, b))
+        most = MOST_EARLIER // 2 if frame.learner.multiclass or self._ground else MOST_EARLIER
+        earlier = list(map(self._boundary, islice(different, skipped - 1, skipped - 1 + most)))
         newest = 0.22 if frame.learner.multiclass else 0.5  # two classes draw each border
         for age, ends in enumerate(earlier):
             colour = faded(muted, newest * (1 - age / most))

@@ -25,6 +25,7 @@ class Ground:
         across, up = np.linspace(corners[0], corners[1], POINTS).T
         self.points = np.stack(np.meshgrid(across, up), axis=-1)
         self._inputs = self.inputs_at(self.points.reshape(-1, 2))
+        self._known_curve = lru_cache(maxsize=16)(self._curve)  # A trail repeats its curves.
 
     def inputs_at(self, places: Floats) -> Floats:
         return extended(places[:, : self._features], self._derived)
@@ -34,8 +35,11 @@ class Ground:
 
     def curve(self, planes: Floats, level: float = 0) -> Floats:
         """Return the boundary as segments, or the curve on which one unit's sum is `level`."""
-        found = (contours(self.points, lead, [level]) for lead in self._leads(planes)[:-1])
-        return np.concatenate(list(found))
+        return self._known_curve(tuple(map(tuple, planes.tolist())), level)
+
+    def _curve(self, planes: tuple[tuple[float, ...], ...], level: float) -> Floats:
+        sides = self._leads(np.array(planes))[:-1]  # The last side's border belongs to the others.
+        return np.concatenate([contours(self.points, lead, [level]) for lead in sides])
 
     def regions(self, planes: Floats, zone: float = 0) -> np.ndarray:
         """Return an image of the sides in their classes' colours. A dead zone is left blank."""
