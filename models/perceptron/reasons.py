@@ -28,6 +28,7 @@ from models.working.terms import SQUARED, Index, Inline, QuantityGroup, Sum, Ter
 MOST_SUMMED, MOST_UNFOLDED = 4, 30  # samples in the sum
 
 
+@np.errstate(all="ignore")
 def growth_lines(terms: PerceptronTerms) -> list[Line]:
     """Show that an online update has moved its own sample's sum by ρe|x|²."""
     rule, inputs, x = terms.learner.rule, terms.inputs, terms.rows
@@ -71,6 +72,7 @@ def growth_lines(terms: PerceptronTerms) -> list[Line]:
     return [Note(text), *(equation(new(j), *terms.unit_names(j)) for j in moved)]
 
 
+@np.errstate(all="ignore")
 def sum_lines(terms: PerceptronTerms, options: BoardOptions, is_updated: bool) -> list[Line]:
     """Write the weights as the initial ones plus a multiple of each sample, if that is wanted."""
     learner, inputs, state, taken = terms.learner, terms.inputs, terms.before, terms.taken
