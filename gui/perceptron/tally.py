@@ -35,7 +35,7 @@ def draw(plane: DataPlane[PerceptronFrame], drawing: Drawing) -> None:
     for place, count, size in zip(places[:MOST_NUMBERED], counts, sizes, strict=False):
         text = f"{count:,}"
         height = min(size * 0.62, size * 1.25 / len(text))
-        if height >= 8:
+        if height >= 8 and len(chosen) < MOST_SIZED:
             drawing.over.append(
                 Label(at(place), text, c.card, height, bold=True, rank=5, gap=0, tag="count")
             )

@@ -129,7 +129,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
 
     def after(self, state: PerceptronState, taken: Step) -> PerceptronState:
         if taken.e.any():
-            state = self._updated(state, state.step + 1, taken.w)
+            state = self._updated(state, state.step + 1, taken.w, taken.e)
         else:
             state = replace(state, step=state.step + 1)
         return self._end_epoch(state) if self.clock.ends_epoch(state.step) else state
@@ -167,7 +167,10 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         state = replace(state, updates=state.updates + len(steps) - 1)
         return replace(self._updated(state, int(steps[-1]), w), step=stop)
 
-    def _updated(self, state: PerceptronState, step: int, w: Weights) -> PerceptronState:
+    def _updated(
+        self, state: PerceptronState, step: int, w: Weights, errors: Floats | None = None
+    ) -> PerceptronState:
+        """Return the state after an update. A shortcut does not work out its `errors`."""
         state = PerceptronState(
             weights=w.values, step=step, peak=w.peak, updates=state.updates + 1, last_update=step,
             pocket=state.pocket, landmark=state.landmark, period=state.period,

@@ -42,9 +42,9 @@ class Record:
         if not updates:
             return self
         counts, shares = self.counts.copy(), self.shares.copy()
-        for update in updates:
-            counts[update.samples] += 1
-            shares[update.samples] += update.shares
+        samples = np.concatenate([update.samples for update in updates])
+        np.add.at(counts, samples, 1)
+        np.add.at(shares, samples, np.concatenate([update.shares for update in updates]))
         kept = (each for each in updates if len(each.samples) == 1 and _is_on_path(each.number))
         return Record(self.start, counts, shares, (*self.path, *kept))
 
@@ -79,20 +79,26 @@ class RecordingPerceptron(Perceptron):
         record = Record(state.weights, np.zeros(count, np.intp), np.zeros((count, self._units)))
         return RecordedState(**vars(state), record=record)
 
-    def next_update(self, state: PerceptronState, errors: Floats, weights: Floats) -> Update:
-        """Return the update that the step after `state` makes with these errors."""
-        step, errors = state.step + 1, errors.reshape(-1, self._units)
-        wrong = errors.any(axis=1)
-        shares = self.schedules["rate"].at(step) * errors[wrong]
-        return Update(state.updates + 1, step, self.samples(state, step)[wrong], shares, weights)
+    def next_update(self, state: PerceptronState, errors: Floats | None, weights: Floats) -> Update:
+        """Return the update of the step after `state`. With no `errors`, it is a plain mistake."""
+        step = state.step + 1
+        samples, rate = self.samples(state, step), self.schedules["rate"].at(step)
+        if errors is None:
+            errors = self.y[samples] * (self.rule.mistake or 0)
+        else:
+            wrong = errors.reshape(len(samples), -1).any(axis=1)
+            samples, errors = samples[wrong], errors[wrong]
+        shares = rate * errors.reshape(-1, self._units)
+        return Update(state.updates + 1, step, samples, shares, weights)
 
-    def _updated(self, state: PerceptronState, step: int, w: Weights) -> RecordedState:
+    def _updated(
+        self, state: PerceptronState, step: int, w: Weights, errors: Floats | None = None
+    ) -> RecordedState:
         assert isinstance(state, RecordedState)
-        before = replace(state, step=step - 1)
         record, pending = state.record, state.pending
         if len(pending) == MOST_PENDING:
             record, pending = record.after(*pending), ()
-        pending += (self.next_update(before, self.take(before).e, w.values),)
+        pending += (self.next_update(replace(state, step=step - 1), errors, w.values),)
         later = super()._updated(state, step, w)
         return RecordedState(**vars(later), record=record, pending=pending)
 
