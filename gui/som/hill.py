@@ -12,6 +12,7 @@ from models.working.focus import Focus
 
 SLANT = np.array([(1, 0), (-0.22, 0.68)])  # A step across and a step down go this far on screen.
 MOST_FACES = 400
+MOST_FACES_IN_FLIGHT = 100  # In fast play, the nodes' own shades have to do for more.
 TOP = 36  # The title has this room.
 
 
@@ -33,7 +34,7 @@ class Hill:
         lengths = np.hypot(*np.diff(lattice.places[lattice.edges], axis=1).T)[0]
         self.edges = lattice.edges[lengths < 1.1]  # not across the join of a ring or torus
 
-    def shapes(self, centre: int | None) -> list[Shape]:
+    def shapes(self, centre: int | None, transient: bool) -> list[Shape]:
         """Return the floor, and the hill's surface, which is darker where it is higher."""
         c, h, floor, places = look.colours, self._h, self.floor, self.places
         nodes = np.arange(len(h)).reshape(self._lattice.rows, -1)
@@ -41,7 +42,7 @@ class Hill:
         shapes: list[Shape] = [Polygon(floor[rim], c.window, c.line, tag="floor")]
         if self._is_chain:
             shapes.append(Polygon(at(floor[0], places, floor[-1]), faded(c.accent, 0.25)))
-        elif len(h) <= MOST_FACES:
+        elif len(h) <= (MOST_FACES_IN_FLIGHT if transient else MOST_FACES):
             faces = np.dstack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]])
             faces = faces[h[faces].max(axis=2) > 0.04]
             for corners, pull in zip(places[faces], h[faces].mean(axis=1).tolist(), strict=True):

@@ -26,7 +26,7 @@ from models.som.settings import SomSettings
 from models.working.digits import stated
 from models.working.focus import Focus
 
-MOST_SHADES = 12
+MOST_SHADES = 10
 EXPORTED_ASPECT = 1.7
 HIDDEN_AT_FIRST = "trails", "trail", "classes", "clusters", "tour"  # They would hide the rows.
 
@@ -95,7 +95,7 @@ class OrderView(SomPlane):
             ends = (_pull(replace(scene, frame=end)).h for end in (motion.earlier, motion.later))
             h = np.array([1 - motion.share, motion.share]) @ np.array(list(ends))
         hill = self._hill = Hill(scene.frame.learner, h, *self.canvas.room)
-        drawing, size = Drawing(hill.shapes(shown.winner)), min(hill.spacing * 0.3, 20)
+        drawing, size = Drawing(hill.shapes(shown.winner, scene.frame.transient)), min(hill.spacing * 0.3, 20)
         self.draw_map(drawing, hill.places, hill.edges, replace(shown, x=None), max(size, 2))
         self.canvas.show_shapes([*drawing.under, *drawing.over, *self._title(shown.winner)])
         super().draw()

@@ -81,7 +81,7 @@ class SomPlane(DataPlane[SomFrame]):
     def draw(self) -> None:
         self.grouping.update()
         super().draw()
-        self.setToolTip(node_tip(self.scene, self.grouping.clusters))
+        self.setToolTip("" if self._moment else node_tip(self.scene, self.grouping.clusters))
 
     @property
     def _clusters(self) -> Ints | None:

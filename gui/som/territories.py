@@ -18,20 +18,25 @@ from models.som.learner import SomFrame
 from models.som.territories import cells, destinations, outlines
 
 MOST_NODES = 400
-QUICK = 100_000  # The picture waits for the work on a table of up to this many numbers.
+MOST_LIVE = 36  # In fast play, the picture does not wait for the work on more nodes than this,
+QUICK = 100_000  # and it never waits for the work on a table of more numbers than this.
 
-SampleJob = Job[tuple[object, Floats]]
+SlowWork = Job[tuple[object, Floats]]
+
+
+def _hurried(frame: SomFrame) -> bool:
+    return frame.transient and len(frame.state.weights) > MOST_LIVE
 
 
 class Territories:
     def __init__(self, plane: DataPlane[SomFrame]) -> None:
         self._plane = plane
-        self._outlines, self._destinations = (SampleJob(plane, plane.redraw) for _job in range(2))
+        self._cells, self._destinations = (SlowWork(plane, plane.redraw) for _job in range(2))
 
-    def _found(self, job: SampleJob, frame: SomFrame, work: Callable[[], Floats]) -> Floats | None:
-        """Go through the samples off the GUI thread. Meanwhile the run's last answer stands in."""
+    def _found(self, job: SlowWork, frame: SomFrame, work: Callable[[], Floats]) -> Floats | None:
+        """Do the work off the GUI thread. Meanwhile the run's last answer stands in."""
         subject = frame.learner, self._plane.plot_axes
-        patient = self._plane.exported or frame.learner.x.size <= QUICK
+        patient = self._plane.exported or (frame.learner.x.size <= QUICK and not _hurried(frame))
         quiet_work = np.errstate(all="ignore")(lambda: (subject, work()))
         job.answer((subject, frame.state.step, frame.transient), quiet_work, patient)
         return job.latest[1] if job.latest and job.latest[0] == subject else None
@@ -39,15 +44,21 @@ class Territories:
     def draw_cells(self, drawing: Drawing, nodes: Floats, shades: Ints) -> None:
         scene, c = self._plane.scene, look.colours
         frame, rule, chosen = scene.frame, scene.frame.learner.rule, focused_node(scene)
-        polygons: Floats | None
-        if frame.learner.x.shape[1] <= 2:
-            polygons = cells(nodes, rule.match, rectangle(self._plane.plot.corners))
-            drawing.keys.append(key("⬠", c.muted, _("where a node wins")))
-        else:  # A slice of the cells would leave samples outside their winner's.
+        hurried, key_text = _hurried(frame), _("where a node wins")
+        work = partial(cells, nodes, rule.match, rectangle(self._plane.plot.corners))
+        if is_flattened := frame.learner.x.shape[1] > 2:  # A slice would leave samples outside.
             places = plot_axes(frame.experiment, scene.view, 2).places
             work = partial(outlines, places, frame.metrics.winners, len(nodes))
-            polygons = self._found(self._outlines, frame, work)
-            drawing.keys.append(key("⬠", c.muted, _("around the samples that a node wins")))
+            key_text = _("around the samples that a node wins")
+        polygons = self._found(self._cells, frame, work) if hurried or is_flattened else work()
+        drawing.keys.append(key("⬠", c.muted, key_text))
+        if polygons is None:
+            return
+        if hurried:  # Fast play has time only for the borders of so many cells.
+            rims = polygons[np.isfinite(polygons[:, 0, 0])].swapaxes(0, 1)
+            borders = joined(np.vstack([rims, rims[:1]]))
+            drawing.under.append(Segments(borders, faded(c.muted, 0.35), tag="borders"))
+            return
         fills = [faded(c.of_class(k), 0.1) for k in rule.classes]
         fills = fills or [faded(c.of_group(shade), 0.1) for shade in shades.tolist()]
         if chosen is not None and rule.uses_lattice and self._plane.shows("destinations"):
@@ -55,7 +66,7 @@ class Territories:
             fills = [faded(c.accent, 0.4 * h) for h in pulls.tolist()]
             text = _("darker: pulls node {number} harder").format(number=chosen + 1)
             drawing.keys[-1] = key("⬟", c.accent, text)
-        for cell, fill in zip([] if polygons is None else polygons, fills, strict=False):
+        for cell, fill in zip(polygons, fills, strict=True):
             drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
 
     def draw_destinations(self, drawing: Drawing, nodes: Floats, size: float) -> None:

@@ -8,6 +8,8 @@ from models.som.learner import SomFrame
 
 TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 OUTWARDS = np.column_stack([np.cos(TURNS), np.sin(TURNS)])  # An outline has a side for each.
+NEAREST = 6  # So many nodes around a node give its cell most of its shape.
+ROUNDING = 1e-14
 
 
 def destinations(frame: SomFrame) -> Floats:
@@ -36,22 +38,28 @@ def cells(weights: Floats, match: str, box: Floats) -> Floats:
     The weights have two features. A cell with fewer corners than another repeats its last one,
     and an empty cell is all NaN.
     """
-    # Node j beats node i where offsets[j, i] + normals[j, i]·p ≥ 0.
-    normals = weights[:, None] - weights
-    middles = (weights[:, None] + weights) / 2 if match == "distance" else 0
-    offsets = -(normals * middles).sum(axis=2)
-    offsets[np.tril(~normals.any(axis=2), -1)] = -1  # An earlier twin wins every tie.
-    lengths = np.hypot(normals[..., 0], normals[..., 1]).clip(1e-150)[..., None]
-    borders = np.dstack([normals, offsets]) / lengths
-    nodes, polygons = np.arange(len(weights)), np.tile(box, (len(weights), 1, 1))
-    for _cut in nodes:  # Each cell is cut by the border that takes most from it, until none does.
-        heights = np.insert(polygons, 2, 1, axis=2) @ borders.transpose(0, 2, 1)
-        deepest = heights.min(axis=1).argmin(axis=1)
-        heights, borders[nodes, deepest] = heights[nodes, :, deepest], 0
-        if not (heights < 0).any():
+    centre = box.mean(axis=0) * (match == "distance")
+    size = np.abs(np.vstack([weights, box]) - centre).max()
+    w, polygons = (weights - centre) / size, np.tile((box - centre) / size, (len(weights), 1, 1))
+    # A node's score at the point p is (p, 1)·its row of `scoring`, and the highest wins.
+    scoring = np.column_stack([w, -(w * w).sum(axis=1) / 2 * (match == "distance")])
+    points, unfinished = w[:, 0] + 1j * w[:, 1], np.arange(len(w))
+    gaps = abs(points - points[:, None])
+    polygons[np.tril(gaps == 0, -1).any(axis=1)] = np.nan  # An earlier twin wins every tie.
+    for rivals in np.argpartition(gaps, min(NEAREST, len(w) - 1)).T[: NEAREST + 1]:
+        leads = scoring - scoring[rivals]
+        polygons = _cut_off(polygons, (polygons @ leads[:, :2, None])[..., 0] + leads[:, 2:])
+    for _cut in range(len(w)):  # Each cell is now cut by the node that wins a corner most clearly.
+        corners = np.insert(polygons[unfinished], 2, 1, axis=2)
+        rivals = (corners @ scoring.T).argmax(axis=2)
+        leads = (scoring[unfinished, None] - scoring[rivals]) @ corners.swapaxes(1, 2)
+        heights = np.zeros(polygons.shape[:2])
+        heights[unfinished] = leads[range(len(leads)), leads.min(axis=2).argmin(axis=1)]
+        unfinished = np.flatnonzero((heights < -ROUNDING).any(axis=1))
+        if not len(unfinished):
             break
         polygons = _cut_off(polygons, heights)
-    return polygons
+    return np.asarray(polygons * size + centre)
 
 
 def _cut_off(polygons: Floats, heights: Floats) -> Floats:
