@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
+from gui.plots import samples
 from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale
 from gui.plots.plane import Drawing
@@ -83,6 +84,9 @@ class OrderView(SomPlane):
     def shows_motion(self, motion: Motion) -> bool:
         return True
 
+    def groups(self) -> list[samples.Group]:
+        return samples.thinned(super().groups(), len(self.scene.experiment.data))
+
     def highlight(self) -> Highlight:
         return _pull(self.scene)
 
@@ -95,8 +99,9 @@ class OrderView(SomPlane):
             ends = (_pull(replace(scene, frame=end)).h for end in (motion.earlier, motion.later))
             h = np.array([1 - motion.share, motion.share]) @ np.array(list(ends))
         hill = self._hill = Hill(scene.frame.learner, h, *self.canvas.room)
-        drawing, size = Drawing(hill.shapes(shown.winner, scene.frame.transient)), min(hill.spacing * 0.3, 20)
-        self.draw_map(drawing, hill.places, hill.edges, replace(shown, x=None), max(size, 2))
+        drawing = Drawing(hill.shapes(shown.winner, scene.frame.transient))
+        size = float(np.clip(hill.spacing * 0.3, 2, 20))
+        self.draw_map(drawing, hill.places, hill.edges, replace(shown, x=None), size)
         self.canvas.show_shapes([*drawing.under, *drawing.over, *self._title(shown.winner)])
         super().draw()
 
@@ -104,10 +109,9 @@ class OrderView(SomPlane):
         if centre is None:
             return []
         frame, width = self.scene.frame, self.canvas.room[0]
-        has_won = centre == highlight(self.scene).winner
-        text = (
-            _("Height: h as node {number} wins") if has_won else _("Height: h if node {number} won")
-        )
+        text = _("Height: h if node {number} won")
+        if centre == highlight(self.scene).winner:
+            text = _("Height: h as node {number} wins")
         text = text.format(number=centre + 1)
         if frame.learner.settings.first_radius:
             text += ", " + stated("σ", frame.rates["radius"], self.scene.view.digits)
@@ -118,10 +122,9 @@ class OrderView(SomPlane):
         drawing = super().overlay()
         text = _("Nodes on the hill move together, so lattice neighbours end up close in the data.")
         if not self.scene.frame.learner.settings.has_neighbours:
-            text = _(
-                "Only the winner moves, so nothing keeps lattice neighbours close in the data."
-            )
+            text = _("Only the winner moves, so nothing keeps lattice neighbours together.")
         drawing.remarks.insert(0, text)
+        drawing.remarks += samples.thinning_remarks(len(self.scene.experiment.data))
         return drawing
 
     def _node_size(self, count: int) -> float:

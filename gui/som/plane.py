@@ -1,5 +1,6 @@
 """This view draws the map's nodes among the samples."""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -123,14 +124,17 @@ class SomPlane(DataPlane[SomFrame]):
     def overlay(self) -> Drawing:
         frame, drawing = self.scene.frame, Drawing()
         nodes = self.plot_axes.projection.project(self.scene.drawn.state.weights)
-        size, chosen = self._node_size(len(nodes)), focused_node(self.scene)
+        moment = self._moment[1] if self._moment and self._moment[0] is frame else None
+        # Pointing at a trajectory adds nothing to the legend, which would move the plot.
+        chosen = focused_node(replace(self.scene, pointed=None) if moment else self.scene)
+        size = self._node_size(len(nodes))
         self._draw_winners(drawing, nodes, chosen)
         self._draw_trails(drawing, chosen)
-        self._draw_territories(drawing, nodes, size)
+        self._draw_territories(drawing, nodes, size, chosen)
         shown = self.highlight() if self.shows("pull") else Highlight()
         self.draw_map(drawing, nodes, frame.learner.lattice.edges, shown, size)
-        if self._moment and self._moment[0] is frame:
-            draw_moment(drawing, self._moment[1], frame.learner.clock)
+        if moment:
+            draw_moment(drawing, moment, frame.learner.clock)
         if chosen is not None:
             drawing.remarks.append(node_summary(frame, chosen, 8))
         drawing.remarks += self.grouping.remarks
@@ -235,13 +239,15 @@ class SomPlane(DataPlane[SomFrame]):
             text = stated(_("tour length"), length, self.scene.view.digits)
             drawing.keys.append(key("━", c.accent, text))
 
-    def _draw_territories(self, drawing: Drawing, nodes: Floats, size: float) -> None:
+    def _draw_territories(
+        self, drawing: Drawing, nodes: Floats, size: float, chosen: int | None
+    ) -> None:
         if len(nodes) > MOST_NODES and (self.shows("cells") or self.shows("destinations")):
             remark = _("Voronoi cells and destinations are drawn for up to {count} nodes.")
             drawing.remarks.append(remark.format(count=MOST_NODES))
             return
         if self.shows("cells"):
-            self._territories.draw_cells(drawing, nodes, self._shades())
+            self._territories.draw_cells(drawing, nodes, self._shades(), chosen)
         if self.shows("destinations"):
             self._territories.draw_destinations(drawing, nodes, size)
 

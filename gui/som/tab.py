@@ -126,15 +126,7 @@ class Network(NetworkDiagram[SomFrame]):
 
 
 VIEWS = (
-    SomPlane,
-    MapView,
-    OrderView,
-    Steps,
-    WeightTable,
-    SomCurves,
-    Network,
-    FlowChart,
-    SomSpace,
+    SomPlane, MapView, OrderView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace,
     ClusterTable,
-)
+)  # fmt: skip
 TAB = Tab(model="som", title=N_("SOM"), error=N_("quantization error"), views=VIEWS)

@@ -9,7 +9,7 @@ from gui.plots.axes import plot_axes
 from gui.plots.geometry import rectangle
 from gui.plots.plane import DataPlane, Drawing
 from gui.plots.shapes import Dots, Polygon, Segments, joined, key
-from gui.som.highlight import focused_node, settled_frame
+from gui.som.highlight import settled_frame
 from gui.widgets.job import Job
 from gui.widgets.theme import faded, look
 from models.language import _
@@ -41,9 +41,9 @@ class Territories:
         job.answer((subject, frame.state.step, frame.transient), quiet_work, patient)
         return job.latest[1] if job.latest and job.latest[0] == subject else None
 
-    def draw_cells(self, drawing: Drawing, nodes: Floats, shades: Ints) -> None:
+    def draw_cells(self, drawing: Drawing, nodes: Floats, shades: Ints, chosen: int | None) -> None:
         scene, c = self._plane.scene, look.colours
-        frame, rule, chosen = scene.frame, scene.frame.learner.rule, focused_node(scene)
+        frame, rule = scene.frame, scene.frame.learner.rule
         hurried, key_text = _hurried(frame), _("where a node wins")
         work = partial(cells, nodes, rule.match, rectangle(self._plane.plot.corners))
         if is_flattened := frame.learner.x.shape[1] > 2:  # A slice would leave samples outside.
@@ -64,7 +64,7 @@ class Territories:
         if chosen is not None and rule.uses_lattice and self._plane.shows("destinations"):
             pulls = frame.learner.h_around(chosen, frame.state.step + 1)
             fills = [faded(c.accent, 0.4 * h) for h in pulls.tolist()]
-            text = _("darker: pulls node {number} harder").format(number=chosen + 1)
+            text = _("more purple: pulls node {number} harder").format(number=chosen + 1)
             drawing.keys[-1] = key("⬟", c.accent, text)
         for cell, fill in zip(polygons, fills, strict=True):
             drawing.under.append(Polygon(cell, fill, faded(c.muted, 0.6), tag="cell"))
@@ -72,10 +72,9 @@ class Territories:
     def draw_destinations(self, drawing: Drawing, nodes: Floats, size: float) -> None:
         frame, c = settled_frame(self._plane.scene), look.colours
         found = self._found(self._destinations, frame, partial(destinations, frame))
-        if found is None:
-            return
-        known = np.isfinite(found).all(axis=1)
-        places = self._plane.plot_axes.projection.project(found[known])
+        weights = frame.state.weights * np.nan if found is None else found
+        known = np.isfinite(weights).all(axis=1)
+        places = self._plane.plot_axes.projection.project(weights[known])
         ways, width = joined(np.array([nodes[known], places])), max(min(size / 9, 2.2), 1)
         drawing.over += [
             Segments(ways, c.error, width, dashed=size > 12, tag="ways"),
@@ -93,5 +92,5 @@ class Territories:
         drawing.remarks.append(text)
         if settings.normalise:
             drawing.remarks.append(_("That place is scaled to length 1."))
-        if not known.all():
+        if found is not None and not known.all():
             drawing.remarks.append(_("A node without a ring has no such place."))

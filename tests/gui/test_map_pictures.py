@@ -128,7 +128,7 @@ def test_the_territories_show_their_pull_on_a_chosen_node_but_not_in_a_quiz(app)
     shades = [cell.fill.alphaF() / 0.4 for cell in go(app, 40).drawn("cell")]
     assert shades == pytest.approx([pull(app.settings, c, 4, 2) for c in range(12)], abs=1e-3)
     assert "the mean of the samples that pull it, weighted by h." in app.legend
-    assert "darker: pulls node 5 harder" in app.legend
+    assert "more purple: pulls node 5 harder" in app.legend
     app.session.set({"radius": 0})
     assert "the mean of the samples that it wins." in app.settle().legend
     app.session.set_quiz(True)
