@@ -1,5 +1,6 @@
 """Draw w on the data plane, and an update as arrows that are added to it."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -43,9 +44,9 @@ class Arrows:
             self.drawing.over.append(Arrow(at(foot, foot + along), look.colours.ink, tag="w"))
             self._name(beyond, self.w, look.colours.ink)
 
-    def _name(self, place: Floats, name: str, colour: str) -> None:
-        label = Label(at(place), name, colour, 15, serif=True, bold=True, rank=2, orbits=(10,))
-        self.drawing.over.append(label)
+    def _name(self, place: Floats, name: str, colour: str, backed: bool = False) -> None:
+        label = partial(Label, size=15, serif=True, bold=True, rank=2, orbits=(10,))
+        self.drawing.over.append(label(at(place), name, colour, backed=backed))
 
     def _arrow(self, ends: Floats, name: str, colour: str, tag: str, inside: Floats) -> None:
         """Draw an arrow, with its name on the side that faces away from the point `inside`."""
@@ -54,7 +55,7 @@ class Arrows:
         if name and (way := (ends[1] - ends[0]) / pixel).any():
             across = way[::-1] * (1, -1) / np.hypot(*way)
             across *= np.copysign(1, across @ ((middle - inside) / pixel))
-            self._name(middle + across * (10 + 4.5 * len(name), 15) * pixel, name, colour)
+            self._name(middle + across * (10 + 4.5 * len(name), 15) * pixel, name, colour, True)
 
     def _draw_update(self, taken: Step) -> None:
         frame, drawing, c, split = self.frame, self.drawing, look.colours, self.learner.split

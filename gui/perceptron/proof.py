@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 
 from gui.perceptron.evidence import bound_remark
 from gui.perceptron.labels import letter, multiple
-from gui.plots import samples
 from gui.plots.canvas import Plot
 from gui.plots.legend import Legend
 from gui.plots.shapes import (
@@ -165,7 +164,7 @@ class ProofChart(View[PerceptronFrame]):
         ]
         if (sample := scene.focused("sample", len(frame.learner.x))) is not None:
             own = [place for update, place in self._dots if sample in update.samples]
-            shapes.insert(1, samples.halo(at([], *own), 4, "focus"))
+            shapes.insert(1, Dots(at([], *own), size * 0.8, faded(c.ink, 0.2), tag="focus"))
         self.plot.over.show_shapes(shapes)
         reading = _(
             "{w}·{w}*, the part of {w} along the best direction, cannot exceed |{w}|, so the "

@@ -55,10 +55,14 @@ def test_the_arrows_add_up_to_the_change_of_the_weights(app, chosen):
             assert shift.points @ new[1:] == pytest.approx([-old[0], -new[0]])
 
 
-def test_no_arrows_give_a_quiz_away(app):
+def test_no_arrows_give_a_quiz_away_or_stand_for_derived_inputs(app):
     assert app.example("or-learned").press("Right", "Right", "Right").drawn("push")
     app.session.set_quiz(True)
     assert not app.settle().drawn("push")
+    app.session.set_quiz(False)
+    app.session.set({"derived": ["x1*x2"]})
+    app.session.seek(Position(1, 4))
+    assert not app.settle().drawn("push") + app.drawn("w")
 
 
 def test_the_chart_has_each_update_and_none_of_the_future(app):
