@@ -13,6 +13,7 @@ from models.numeric import Floats
 
 PLAIN, PICTURE, SMALL = 46, 68, 30  # the largest sizes of a unit
 STACKED = 56  # With this gap between units, their numbers go above them, off the links.
+ON_RIM = np.array([-0.46, 0.28])
 NOWHERE = np.full(2, np.nan)
 
 
@@ -29,7 +30,7 @@ class Layout:
         with_error: bool,
     ) -> None:
         (width, height), top = room, 24 * is_large
-        self.room, self.is_large = room, is_large
+        self.room, self.is_large, self._pictured = room, is_large, pictured
         counts = [learner.units[0].inputs.features, *(rows for rows, _columns in learner.shapes)]
         most, pixels = int((height - top) // 19), learner.data.picture_side
         rows = [diagram.shown_units(count, most, wanted.get(i)) for i, count in enumerate(counts)]
@@ -69,6 +70,12 @@ class Layout:
     def place(self, unit: Unit) -> Floats:
         """Return a unit's centre, which is NaN, and so not drawn, if the unit is left out."""
         return np.asarray(self.places[unit.layer + 1].get(unit.row, NOWHERE))
+
+    def bias_place(self, unit: Unit, radius: float) -> Floats:
+        """A bias sits on a round unit's rim, but outside a picture, where it is not a sample."""
+        is_square = self._pictured and not (self.image_side and unit.layer)
+        way = (-self.size / 2 - radius, self.size / 2 - radius)
+        return self.place(unit) + (np.array(way) if is_square else ON_RIM * self.size)
 
     def has_room_above(self, unit: Unit) -> bool:
         return self.stacked or len(self.places[unit.layer + 1]) == 1

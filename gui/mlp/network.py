@@ -26,6 +26,7 @@ from models.working.markup import indexed, to_plain
 FEW_LINKS = 14  # up to this many links all show their weights
 MANY_LINKS = 40  # More links than this are drawn paler, so that the units stand out.
 WIDE = 1.9  # A view this much wider than high keeps room for a large picture or a chart.
+LONG_LINK = 150  # A link this long has room for a weight's old and new value.
 REACH = 7  # Within this many pixels, the pointer is on a weight.
 
 
@@ -194,7 +195,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                 is_pointed = place == focus and not (chain and chain.place == place)
                 if (is_told and len(places[u.layer]) <= 8) or is_pointed:
                     on_link = diagram.along(start, end, 0.5, layout.links[u.layer])
-                    both = u.number == node and self.is_large
+                    both = u.number == node and self.is_large and end[0] - start[0] > LONG_LINK
                     label = diagram.weight_label(
                         on_link, before[place], now[place], 11, digits, both
                     )
@@ -211,7 +212,8 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         was = frame.before.weights[u.first_weight] * u.inputs.signs[0]
         now = frame.state.weights[u.first_weight] * u.inputs.signs[0]
         place, away = self._layout.place(u), size / 2 + 2
-        knob, across = place + np.array([-0.46, 0.28]) * size, min(size / 6 + 3, 11) + 4 * is_focus
+        across = min(size / 6 + 3, 11) + 4 * is_focus
+        knob = self._layout.bias_place(u, across / 2)
         self._weights.append((knob, knob, u.first_weight))
         dot = Dots(at(knob), across, diagram.colour_of(now), c.card, 1.5, tag="knob")
         if not (is_told or is_focus):

@@ -135,7 +135,7 @@ class UnitPictures:
         c, count = look.colours, len(self._learner.x)
         box = corner + at((0, side), (side, 0))
         picture, scale = self._painted(node, box, LARGE)
-        card = Polygon(rectangle(box + at((-4, 4), (4, -23))), c.card)
+        card = Polygon(rectangle(box + at((-4, 4), (4, -23))), c.card, c.line)
         title = Text(at(box[1] - (side / 2, 11)), self.names[node], c.ink, 16, serif=True)
         shapes = [card, picture, Polygon(rectangle(box), None, c.muted), title]
         size = samples.dot_size(min(count, MOST_DOTS)) * min(side / 300, 1) + 1

@@ -13,21 +13,11 @@ from models.mlp.learner import Mlp, MlpFrame
 from models.mlp.units import Unit
 from models.numeric import Floats
 from models.run.timeline import AnyFrame
+from models.working import terms
 from models.working.board import Board, BoardOptions, Line, Note, Statement, Worked, equation
 from models.working.focus import Focus
 from models.working.printing import Formula, in_symbols
-from models.working.terms import (
-    HALF,
-    TIMES,
-    Index,
-    Inline,
-    Quantity,
-    QuantityGroup,
-    Sum,
-    Term,
-    evaluate,
-    total,
-)
+from models.working.terms import TIMES, Index, Inline, Quantity, QuantityGroup, Sum, Term
 
 MOST_ROWS = 500  # In a larger batch, only the step itself goes over all the samples.
 MOST_PATHS = 2  # that are shown before the rest is folded
@@ -45,7 +35,8 @@ def has_chain(frame: AnyFrame, focus: Focus | None) -> bool:
 
 
 def found(symbol: str, meaning: str, term: Term, value: float | None = None) -> Quantity:
-    value = evaluate(term) if value is None else value
+    """Return a lone quantity that a term gives. A `value` is the rule's own result for it."""
+    value = terms.evaluate(term) if value is None else value
     return QuantityGroup(symbol, lambda: symbol, meaning, value, lambda: term)()
 
 
@@ -72,6 +63,7 @@ class Chain(MlpBlackboard):
             with np.errstate(all="ignore"):
                 taken = rule.step(layers, layers, x, t, 0, learner.rule)
         k = (pointed or 0) if len(rows) > 1 else 0
+        # `whole` is the step over all its `rows`, and `own` picks the one sample from it.
         self.whole, self.rows, self.own, self.place = taken, rows, slice(k, k + 1), weight
         sums, outputs, deltas = ([layer[self.own] for layer in each] for each in taken[:3])
         one = taken._replace(sums=sums, outputs=outputs, deltas=deltas)
@@ -83,8 +75,7 @@ class Chain(MlpBlackboard):
         self.owner = unit = next(u for u in reversed(self.units) if u.first_weight <= self.place)
         n, j, i = self.index = unit.layer, unit.row, self.place - unit.first_weight
         self.source = i - self.bias  # the row in the layer before; −1 for a bias
-        is_bias = unit.inputs.is_bias(i) and unit.inputs.bias_symbol
-        self.letter = unit.weight_symbol(i).partition("(")[0] if is_bias else self.symbols.weight
+        self.letter = unit.weight_symbol(i).partition("(")[0]
         self.is_batch = len(self.rows) > 1
         self.error = self._error_of(self.own.start)
         # Each later layer multiplies the number of paths by the number of its units.
@@ -152,9 +143,8 @@ class Chain(MlpBlackboard):
         def term(number: int) -> Term:
             return reduce(TIMES, list[Term](self.slopes(number)))
 
-        return QuantityGroup("path", "p", _("the product along a path"), self.products, term)(
-            number
-        )
+        meaning = _("the product along a path")
+        return QuantityGroup("path", "p", meaning, self.products, term)(number)
 
     def share(self, k: Index) -> Quantity:
         """Return the slope of one sample's E, which is δ times the weight's input."""
@@ -168,11 +158,8 @@ class Chain(MlpBlackboard):
         def symbol(k: Index) -> str:
             return f"∂{self._error_of(k)}/∂{self.letter}"
 
-        meaning = _("the slope of the error")
-        return QuantityGroup("share", symbol, meaning, value, focus=lambda k: self._focus(k))(k)
-
-    def _focus(self, k: int) -> Focus:
-        return Focus("sample", int(self.rows[k]))
+        group = QuantityGroup("share", symbol, _("the slope of the error"), value)
+        return replace(group, focus=lambda k: Focus("sample", int(self.rows[k])))(k)
 
     def own_gradient(self) -> Quantity:
         count, share = len(self.products), self.share(self.own.start)
@@ -184,7 +171,7 @@ class Chain(MlpBlackboard):
         if not self.is_batch:
             return self.own_gradient()
         shares = self.share(np.arange(len(self.rows))).value
-        value = total(shares[shares > 0].sum(), shares[~(shares > 0)].sum())
+        value = terms.total(shares[shares > 0].sum(), shares[~(shares > 0)].sum())
         term = Sum("k", "", range(len(self.rows)), self.share)
         return found(f"∂E/∂{self.letter}", self.share(0).meaning, term, value)
 
@@ -221,7 +208,7 @@ class Chain(MlpBlackboard):
             lines.append(Statement([_("In short:"), Worked(self._in_short())]))
         if self.is_batch:
             lines.append(Statement([_("Over all samples:"), Worked(self.gradient())], marked=True))
-        lines += self._nudge_lines(options.nudge) if options.nudge else self._step_lines()
+        lines += self._step_lines() + (self._nudge_lines(options.nudge) if options.nudge else [])
         return Board(caption, [self._formula()], lines)
 
     def _formula(self) -> Formula:
@@ -244,12 +231,10 @@ class Chain(MlpBlackboard):
 
     def _step_lines(self) -> list[Line]:
         if self.is_held(self.index[2]):
-            return [
-                Note(_("The biases are not trained here, so the step does not use this slope."))
-            ]
+            return [Note(_("The biases are not trained here, so no step uses this slope."))]
         if not self.is_step:
             return []
-        slope: Term = HALF(self.gradient()) if self.learner.absorbs_two else self.gradient()
+        slope: Term = terms.HALF(self.gradient()) if self.learner.absorbs_two else self.gradient()
         if self.learner.rule.l2 and not self._is_bias_place(self.index[2]):
             slope += self.l2() * self.weight(*self.index)
         term, change = -(self.rate() * slope), self.change(*self.index)
@@ -259,15 +244,10 @@ class Chain(MlpBlackboard):
         return [equation(found(symbol, change.meaning, term, change.value))]
 
     def _nudge_lines(self, nudge: float) -> list[Line]:
-        name, slope = self.nudged()
+        (name, slope), by = self.nudged(), given("ε", _("the nudge"), nudge)
         before = given(name, _("the cost"), self.error_after(0))
         after = given(f"{name}′", _("the cost after the nudge"), self.error_after(nudge))
-        by = given(f"Δ{self.letter}", _("the nudge"), nudge)
         real = found(f"Δ{name}", _("the change of the cost"), after - before)
-        foretold = found(
-            f"{slope.symbol} × {by.symbol}", _("the change that the slope predicts"), slope * by
-        )
-        return [
-            Statement([_("Nudged:"), Worked(real)]),
-            Statement([_("Predicted:"), Worked(foretold)]),
-        ]
+        guess = found(f"ε {slope.symbol}", _("the change that the slope predicts"), by * slope)
+        nudged = Statement([_("Nudged:"), by, Worked(real)])
+        return [nudged, Statement([_("Predicted:"), Worked(guess)])]

@@ -127,8 +127,8 @@ def test_a_worked_chain_reads_as_by_hand():
         "Δw = −ρ ∂E/∂w = −0.1 × 3 = −0.3",
     ]
     assert board(chain, nudge=0.2)[-2:] == [
-        "Nudged: ΔE = 2.645 − 2 = 0.645",
-        "Predicted: ∂E/∂w × Δw = 3 × 0.2 = 0.6",
+        "Nudged: ε = 0.2, ΔE = 2.645 − 2 = 0.645",
+        "Predicted: ε ∂E/∂w = 0.2 × 3 = 0.6",
     ]
 
 
@@ -138,7 +138,7 @@ def test_a_large_batch_is_nudged_on_one_sample_and_says_so():
     frame = Timeline(run).seek(Position(1, 1))
     chain = Chain(frame, 1, 7)
     assert chain.error_after(0) == pytest.approx(error(run, frame.state.weights, [7]))
-    assert "Nudged: ΔE[8] " in board(chain, nudge=0.1)[-2]
+    assert " ΔE[8] " in board(chain, nudge=0.1)[-2]
 
 
 def test_there_is_no_chain_where_delta_is_no_slope():
