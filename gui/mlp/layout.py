@@ -47,7 +47,7 @@ class Layout:
         # A name in a picture's corner would hide too much of a small one, or of a curve.
         self.names_beside = pictured and (size < SMALL or not is_large or learner.x.shape[1] != 2)
         margin = 44 if self.stacked or counts[-1] == 1 else 112
-        left = size / 2 + 50 + 20 * self.names_beside
+        left = size / 2 + 60 + 20 * self.names_beside
         self.columns = np.linspace(left, width - margin, len(counts))
         self.error = np.array([width - size / 2 - 2, (top + height) / 2])
         if with_error:  # E gets a column of its own.
@@ -75,7 +75,7 @@ class Layout:
         """A bias sits on a round unit's rim, but outside a picture, where it is not a sample."""
         is_square = self._pictured and not (self.image_side and unit.layer)
         way = (-self.size / 2 - radius, self.size / 2 - radius)
-        return self.place(unit) + (np.array(way) if is_square else ON_RIM * self.size)
+        return np.asarray(self.place(unit) + (way if is_square else ON_RIM * self.size))
 
     def has_room_above(self, unit: Unit) -> bool:
         return self.stacked or len(self.places[unit.layer + 1]) == 1
