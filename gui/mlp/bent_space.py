@@ -107,11 +107,12 @@ def carried_grid(
         return [], []
     low, high = bounds(x)
     margin = (high - low) / (CELLS - 2)
-    sides = np.linspace(low - margin, high + margin, CELLS * PIECES + 1).T
+    fineness = PIECES // 2 if frame.transient else PIECES
+    sides = np.linspace(low - margin, high + margin, CELLS * fineness + 1).T
     mesh = np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, len(sides[0]), features)
     layers = learner.respond(frame.state, mesh.reshape(-1, features))
     places, numbers = place(layers), np.arange(mesh[..., 0].size).reshape(mesh.shape[:2])
-    lines = numbers[::PIECES], numbers.T[::PIECES]
+    lines = numbers[::fineness], numbers.T[::fineness]
     starts = np.concatenate([each[:, :-1] for each in lines], axis=None)
     ends = np.concatenate([each[:, 1:] for each in lines], axis=None)
     pieces, colour = np.hstack([places[starts], places[ends]]), faded(c.muted, 0.6)

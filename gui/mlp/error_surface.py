@@ -17,7 +17,7 @@ from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.working.digits import stated
 
-EFFORT, EFFORT_IN_PLAY = 4e6, 4e5  # A picture may take this many outputs of units.
+EFFORT, EFFORT_IN_PLAY = 2e6, 2.5e5  # A picture may take this many outputs of units.
 MOST_OFFERED = 200  # weights
 STRETCH = 200  # A rise of E shows this many times as much at the bottom as at the top.
 LEVELS = np.linspace(0, 1, 19)[1:-1]
@@ -44,10 +44,8 @@ class ErrorSurface(WeightPlane[MlpFrame]):
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
         settings = experiment.settings_as(MlpSettings)
-        held = settings.bias and not settings.train_bias
-        learning = sum(
-            rows * (columns - held) for rows, columns in settings.shapes(experiment.data)
-        )
+        held, shapes = settings.bias and not settings.train_bias, settings.shapes(experiment.data)
+        learning = sum(rows * (columns - held) for rows, columns in shapes)
         return learning >= 2 and settings.output_unit != "step"
 
     def _choose_pair(self) -> None:
@@ -106,7 +104,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
         grid = self.plot.grid_points(CELLS * fineness)
         cost = surface.heights(frame, self.pair, grid * self.signs, effort)
         if not np.isfinite(cost).all():
-            self.plot.steady.show_shapes([])
+            self.plot.under.show_shapes([])
             return [_("E is too large to draw.")]
         scale = ColourScale.between(min(cost.min(), frame.metrics.cost), cost.max())
         shares = np.log1p(STRETCH * scale.shares(cost)) / np.log1p(STRETCH)
@@ -114,12 +112,9 @@ class ErrorSurface(WeightPlane[MlpFrame]):
         colour = faded(look.colours.muted, 0.55)
         for level in LEVELS[:: 2 // fineness]:
             shapes.append(Segments(contours(grid, shares, [level]), colour, tag="contours"))
-        self.plot.steady.show_shapes(shapes)
+        self.plot.under.show_shapes(shapes)
         name = _("slice: E") if is_slice else "E"
-        return [
-            self.ground_key(name, scale.low, scale.high),
-            key("─", look.colours.muted, _("equal E")),
-        ]
+        return [self.ground_key(name, scale.low, scale.high), key("─", colour, _("equal E"))]
 
     def _remarks(self, is_slice: bool) -> list[str]:
         learner = self.scene.frame.learner

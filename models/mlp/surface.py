@@ -12,7 +12,7 @@ from models.numeric import Floats, Ints
 from models.run.timeline import Summary
 
 MOST_SAMPLES = 400  # The surface is drawn from no more than this many.
-FEWEST_POINTS = 9  # E is computed at this many points along each side, at the least.
+FEWEST_POINTS, MOST_POINTS = 9, 64  # E is computed at this many points along each side.
 MOST_CURVED = 16  # The curvature is found for no more weights than this.
 TRIAL_STEPS, TRIAL_RATE = 400, 0.1
 
@@ -56,7 +56,8 @@ def heights(frame: MlpFrame, pair: list[int], grid: Floats, effort: float) -> Fl
     """
     learner, weights, side = frame.learner, frame.state.weights, len(grid)
     count = max(len(examined(learner)[0]), 1)
-    coarse = int(np.clip(np.sqrt(effort / count / len(learner.units)), FEWEST_POINTS, side))
+    affordable = np.sqrt(effort / count / len(learner.units))
+    coarse = int(np.clip(affordable, FEWEST_POINTS, min(side, MOST_POINTS)))
     axes = np.linspace(grid[0, 0], grid[-1, -1], coarse).T
     points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
     found = costs(learner, weights, pair, np.vstack([points, weights[pair]]))
