@@ -70,10 +70,17 @@ def same_points(drawn, expected):
     return max(KDTree(a).query(b)[0].max() for a, b in permutations([drawn, expected])) < 1e-9
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_samples_and_the_grid_are_a_forward_pass_at_each_stop(app, seed):
-    look.moving, hidden = False, [[2], [3, 2], [2, 4, 2]][seed % 3]
-    view = app.open(run := random_run(seed, hidden=hidden)).press("End").view("hidden", True)
+@pytest.mark.parametrize(
+    ("hidden", "settings"),
+    [
+        ([2], {"activation": "tanh", "derived": ["x1*x2"], "scaling": "standard"}),
+        ([3, 2], {"activation": "relu", "bias": False}),
+        ([2, 4, 2], {"activation": "sigmoid"}),
+    ],
+)
+def test_the_samples_and_the_grid_are_a_forward_pass_at_each_stop(app, hidden, settings):
+    look.moving, run = False, random_run(len(hidden), hidden=hidden, **settings)
+    view = app.open(run).press("End").view("hidden", central=True)
     weights, x = app.frame.state.weights.tolist(), app.frame.learner.x
     stops = [each for each in view.morph.stops if each.isVisible()]
     assert len(stops) == 1 + 2 * len(hidden)
