@@ -35,7 +35,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
     title = N_("Error surface")
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("weight_pair")
         self._shaded: tuple[object, ...] = (None,)
         self._keys: list[str] = []
         for combo in self.axes.combos:
@@ -50,7 +50,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
 
     def _choose_pair(self) -> None:
         """Choose the axes. A weight that is pointed at or chosen takes the vertical one."""
-        frame, chosen = self.scene.frame, self.scene.view.pair
+        frame, chosen = self.scene.frame, self.scene.view.weight_pair
         learning = surface.liveliest(frame.learner)
         if not chosen or np.isin(learning, chosen).sum() < 2:
             chosen = int(learning[:2].min()), int(learning[:2].max())
@@ -71,7 +71,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
 
     def start_at(self, point: Floats) -> None:
         if self.interactive:  # The new start might otherwise bring up other axes.
-            self.adjust(pair=tuple(self.pair))
+            self.adjust(weight_pair=tuple(self.pair))
         super().start_at(point)
 
     def draw(self) -> None:

@@ -10,6 +10,8 @@ from models.language import N_
 from models.run.snapshot import ViewState
 
 ALONG = np.linspace(-3, 3, 25)[:, None]
+RISING = np.linspace(-0.5, 3, 8)[:, None]
+ACROSS, SIDES = np.tile(np.linspace(-1, 1, 15), 2), np.repeat([1, -1], 15)
 
 EXAMPLES = {
     "xor-learned": Example(N_("XOR learned by backpropagation"), "mlp", "xor"),
@@ -124,5 +126,30 @@ EXAMPLES = {
         {"hidden": [12, 12], "output": "tanh", "l2": 0.03, "learning_rate": 0.02, "epochs": 500}
         | {"order": "shuffled", "hold_out": 0.7},
         ViewState(side="curves", layers={"lines": False}),
+    ),
+    "bent-plane": Example(
+        N_("A hidden layer bends the plane"),
+        "mlp",
+        Dataset.of(
+            np.column_stack([ACROSS, ACROSS**2 + 0.35 * SIDES - 0.55]).round(2), SIDES.tolist()
+        ),
+        {"hidden": [2], "learning_rate": 0.2, "epochs": 100, "order": "shuffled"},
+        ViewState(central="hidden", side="plane", layout="pair"),
+    ),
+    "local-minimum": Example(
+        N_("A local minimum of the error"),
+        "mlp",
+        replace(Dataset.of(RISING), targets=(2 * np.tanh(0.25 + 0.5 * RISING)).round(2)),
+        {"hidden": [1], "output": "linear", "rule": "batch", "train_bias": False}
+        | {"learning_rate": 0.05, "epochs": 300, "initial_weights": [[[0.25, -2]], [[0, 1.5]]]},
+        ViewState(central="cost", side="regression", layout="pair"),
+    ),
+    "valley": Example(
+        N_("A narrow valley, in which momentum helps"),
+        "mlp",
+        replace(Dataset.of([[1], [2], [3], [4]]), targets=np.array([[2.4], [2.1], [1.6], [0.9]])),
+        {"hidden": [], "output": "linear", "rule": "batch", "learning_rate": 0.056, "epochs": 40}
+        | {"initial_weights": [[[-3, 0.3]]]},
+        ViewState(central="cost", side="regression", layout="pair", compared="cost"),
     ),
 }

@@ -119,4 +119,43 @@ EXAMPLES = {
         | {"learning_rate": 0.1, "epochs": 5, "initial_weights": [0.1, 0.1, 0.1]},
         ViewState(side="steps"),
     ),
+    "update-arrows": Example(
+        N_("An update as an arrow"),
+        "perceptron",
+        Dataset.of([[2, 0.5], [-1.5, 1], [0.5, -1], [-2, -0.5]], [1, -1, 1, -1]),
+        {"rule": "online", "learning_rate": 0.5, "initial_weights": [0, -0.5, 1]},
+        ViewState(layers={"trail": False, "pocket": False}),
+    ),
+    "convergence": Example(
+        N_("Why the updates must stop"),
+        "perceptron",
+        Dataset.of(
+            [[-1.5, 0], [0.5, -1.5], [0.5, 0.5], [-0.5, 1.5], [-1.5, 1.5], [-2, 1]],
+            [-1, -1, 1, 1, 1, -1],
+        ),
+        {"rule": "online", "learning_rate": 1, "initial_weights": "zeros"},
+        ViewState(side="proof", layout="pair"),
+    ),
+    "sum-of-samples": Example(
+        N_("The weights as a sum of samples"),
+        "perceptron",
+        Dataset.of(
+            [
+                [2, 1],
+                [3, -4],
+                [1, -1],
+                [-2, 2],
+                [0, 2],
+                [-3, -1],
+                [-1, -4],
+                [-4, 4],
+                [-4, -4],
+                [-3, 4],
+                [4, 1],
+            ],
+            [1, -1, 1, 1, 1, -1, -1, 1, -1, 1, 1],
+        ),
+        {"rule": "online", "learning_rate": 1, "initial_weights": "zeros"},
+        ViewState(layers={"updates": True, "trail": False, "arrow": False}),
+    ),
 }

@@ -4,6 +4,7 @@ from models.data.dataset import Dataset
 from models.examples.example import Example
 from models.language import N_
 from models.run.snapshot import ViewState
+from models.working.focus import Focus
 
 PETALS = ViewState(central="map", side="curves", axes=(2, 3, 0))
 NO_TRAILS = ViewState(layers={"trails": False})
@@ -207,5 +208,22 @@ EXAMPLES = {
         {"rows": 2, "columns": 4, "lvq": True, "initial_weights": "samples"}
         | {"learning_rate": 0.1, "decay": 0.9, "epochs": 20},
         ViewState(side="curves", layers={"cells": True, "trails": False}),
+    ),
+    "heading": Example(
+        N_("Where each node is heading"),
+        "som",
+        "square",
+        {"rows": 2, "columns": 2, "learning_rate": 0.005, "decay": 1, "epochs": 12}
+        | {"radius": 0.6, "radius_decay": 0.85}
+        | {"initial_weights": [[0.05, 0.35], [0.3, 0.4], [0.1, 0.05], [0.35, 0.1]]},
+        ViewState(side="curves", layers={"cells": True, "destinations": True}),
+    ),
+    "order": Example(
+        N_("A hill of pull puts the map in order"),
+        "som",
+        "square",
+        {"rows": 8, "columns": 8, "learning_rate": 0.2, "decay": 0.93, "epochs": 30}
+        | {"radius": 4, "radius_decay": 0.93, "seed": 1},
+        ViewState(central="order", chosen=Focus("row", 2), layout="alone"),
     ),
 }

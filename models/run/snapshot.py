@@ -34,7 +34,8 @@ class ViewState:
     unasked: tuple[str, ...] = ()  # groups of quantities that it then leaves out
     updates_only: bool = False  # the Steps view lists only the steps that update
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
-    pair: tuple[Index, Index] | None = None  # two weights, or two hidden units, as axes
+    pair: tuple[Index, Index] | None = None  # two of the perceptron's weights, or two hidden units
+    weight_pair: tuple[Index, Index] | None = None  # the axes of the network's error surface
     map: str = "u-matrix"
     angles: tuple[Index, Index] = (148, 110)  # the 3-D view's turn and tilt, in degrees
     lift: Place | None = None  # from 0, flat, to 1, raised; None is the last stop
@@ -63,7 +64,7 @@ class ViewState:
     def for_other_data(self) -> "ViewState":
         """Reset the choices that are about particular samples, features or weights."""
         reset = "marks", "axes", "pca", "chosen", "probe", "pair", "cell", "checking", "unasked"
-        return replace(self, **{name: getattr(ViewState, name) for name in reset})
+        return replace(self, **{name: getattr(ViewState, name) for name in (*reset, "weight_pair")})
 
 
 @dataclass(frozen=True)

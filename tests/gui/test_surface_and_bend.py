@@ -42,6 +42,7 @@ def test_a_slice_says_so_and_follows_the_weight_that_is_chosen(app):
     assert app.points("focus", view)[:, 0] == pytest.approx(app.weights[view.pair[0]])
     app.pick(view.axes.combos[0], "w(h₁→o)").pick(view.axes.combos[1], "w(h₂→o)")
     assert app.points("now", view).tolist() == [[0.3, 0.4]]
+    assert app.scene.view.pair is None  # Hidden space keeps its own axes.
 
 
 def test_a_threshold_runs_against_its_bias(app):
