@@ -4,6 +4,7 @@ import numpy as np
 
 from gui.mlp.error_surface import ErrorSurface
 from gui.mlp.hidden_space import HiddenSpace
+from gui.mlp.lift import MlpLift
 from gui.mlp.network import Network
 from gui.mlp.plane import MlpPlane
 from gui.mlp.regression import Regression, Shading, drawn_samples
@@ -121,6 +122,7 @@ TAB = Tab(
         ErrorSurface,
         WeightTable,
         MlpCurves,
+        MlpLift,
         MlpSpace,
     ),
 )

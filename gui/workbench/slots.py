@@ -27,6 +27,7 @@ from gui.workbench.blackboard import Blackboard, chained_weight
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
+from models.perceptron import record
 from models.run.cures import advice
 from models.run.diagnosis import Common
 from models.run.timeline import Outcome
@@ -198,6 +199,7 @@ class Slots(QWidget):
             and not (placed or scene.quiz or scene.captioned)
             and scene.probe is None
             and chained_weight(scene) is None
+            and not scene.view.layers.get(record.LAYER)  # The board has the weights as a sum.
         )
         self.to_results.setVisible(on_offer and self._board_kept)
         if on_offer and not self._board_kept:

@@ -8,6 +8,7 @@ from models.data.dataset import Dataset
 from models.examples.example import Example
 from models.language import N_
 from models.run.snapshot import ViewState
+from models.working.focus import Focus
 
 ALONG = np.linspace(-3, 3, 25)[:, None]
 RISING = np.linspace(-0.5, 3, 8)[:, None]
@@ -151,5 +152,32 @@ EXAMPLES = {
         {"hidden": [], "output": "linear", "rule": "batch", "learning_rate": 0.056, "epochs": 40}
         | {"initial_weights": [[[-3, 0.3]]]},
         ViewState(central="cost", side="regression", layout="pair", compared="cost"),
+    ),
+    "unit-pictures": Example(
+        N_("What each unit sees"),
+        "mlp",
+        "circles",
+        {"hidden": [4, 2], "learning_rate": 0.2, "seed": 1, "epochs": 100, "order": "shuffled"},
+        ViewState(central="network", side="plane"),
+    ),
+    "chain-rule": Example(
+        N_("The chain rule for one weight"),
+        "mlp",
+        replace(Dataset.of([[2, 1]]), targets=np.array([[0.0, 1.0]])),
+        {
+            "hidden": [2],
+            "activation": "sigmoid",
+            "epochs": 50,
+            "initial_weights": [[[0, 0.5, -1], [0.5, -0.5, 1]], [[0, 2, -1], [0.5, -1.5, 0.5]]],
+        },
+        ViewState(central="network", side="weights", chosen=Focus("weight", 1)),
+    ),
+    "digit-units": Example(
+        N_("Digits: what the hidden units look for"),
+        "mlp",
+        "digits",
+        {"hidden": [8], "output": "softmax", "scaling": "minmax", "learning_rate": 0.03}
+        | {"l2": 0.003, "epochs": 10, "order": "shuffled"},
+        ViewState(central="network", side="curves"),
     ),
 }

@@ -22,7 +22,11 @@ from tests.bench.window import run_until
 from tests.helpers import experiment
 
 FRAMES = 60
-USUAL = ["perceptron/lift", "perceptron/curve"]
+USUAL = [
+    *("perceptron/" + name for name in ("proof", "plane+updates", "lift", "curve")),
+    *("mlp/" + name for name in ("network", "chain", "hidden", "cost", "lift", "curve")),
+    *("som/" + name for name in ("order", "plane+cells", "plane+cells+destinations")),
+]
 
 
 def run_for(model, derived):

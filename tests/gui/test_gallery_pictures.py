@@ -35,6 +35,15 @@ SUBJECTS = {
     "adaline": ("adaline", "cost", END),
     "xor-hidden": ("xor-hidden", "hidden", END),
     "regression": ("regression", "regression", END),
+    "update-arrows": ("update-arrows", "plane", Position(1, 4)),
+    "convergence": ("convergence", "proof", END),
+    "ring-lifted": ("ring-lifted", "lift", END),
+    "xor-lifted": ("xor-lifted", "lift", START),
+    "bent-plane": ("bent-plane", "hidden", END),
+    "heading": ("heading", "plane", Position(300, 4)),
+    "order": ("order", "order", Position(5000, 4)),
+    **{name: (name, "cost", END) for name in ("local-minimum", "valley")},
+    **{name: (name, "network", END) for name in ("unit-pictures", "chain-rule", "digit-units")},
     "momentum": ("momentum", "curves", END),
     **{name: (name, "network", START) for name in ("mazur", "no-biases", "one-neuron")},
     **{name: (name, "network", START) for name in ("som-lesson", "som-fausett")},
@@ -47,7 +56,9 @@ def scene_of(name):
     example, key, position = SUBJECTS.get(name, (name, "plane", END))
     snapshot = replace(EXAMPLES[example].open(), position=position)
     style = "classes" if snapshot.view.map == "names" else snapshot.view.map
-    view = replace(snapshot.view, map=style, chart=0, layers=snapshot.view.layers | PLAIN)
+    view = replace(
+        snapshot.view, map=style, chart=0, lift=None, layers=snapshot.view.layers | PLAIN
+    )
     return key, scenes_of(replace(snapshot, view=view))[-1]
 
 
@@ -60,7 +71,7 @@ def picture(key, scene):
         page.lay_out([], view)
         page.settle([view], scene)
         surface = next(
-            s for s in view.findChildren(Plot) + view.findChildren(Canvas) if s.isVisible()
+            s for s in view.findChildren(Canvas) + view.findChildren(Plot) if s.isVisible()
         )
         layers = [surface]
         if isinstance(surface, Plot):
@@ -91,6 +102,8 @@ def picture(key, scene):
 
 
 def is_words(shape):
+    if isinstance(shape, Text) and re.search("old|epoch", shape.text):
+        return True
     return (
         isinstance(shape, Text)
         and not (shape.bold or shape.serif)
