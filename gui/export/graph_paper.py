@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
 from gui.plots.curved import ground
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
-from models.data.lifting import side_leads
+from models.data.planes import side_leads
 from models.export.assignment import Problem
 from models.numeric import Floats, tidy
 from models.run.learner import AnyLearner

@@ -10,6 +10,7 @@ from gui.plots.geometry import bounds, contours
 from gui.plots.shapes import Segments, Shape, at, key
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
+from models.data.planes import side_leads
 from models.data.projection import Projection
 from models.language import _
 from models.mlp import bending
@@ -117,9 +118,9 @@ def carried_grid(
     ends = np.concatenate([each[:, 1:] for each in lines], axis=None)
     pieces, colour = np.hstack([places[starts], places[ends]]), faded(c.muted, 0.6)
     keys = [key("▦", c.muted, _("the input's grid"))]
-    if not (planes := bending.output_planes(learner, frame.state.weights)):
+    if not len(planes := bending.output_planes(learner, frame.state.weights)):
         return [Segments(at(pieces), colour, tag="grid")], keys
-    leads = bending.leads(planes, bending.hidden_values(layers))
+    leads = side_leads(planes, bending.hidden_values(layers)).T
     classes = leads[starts].argmax(axis=1)
     shapes: list[Shape] = [
         Segments(at(pieces[classes == j]), faded(c.of_class(j), 0.6), tag="grid")

@@ -27,7 +27,7 @@ LEVELS = np.linspace(0, 1, 19)[1:-1]
 def _names(learner: Mlp, pair: tuple[int, int]) -> dict[int, str]:
     """Name the weights that are on offer, by their places."""
     places = sorted({*pair, *surface.liveliest(learner)[:MOST_OFFERED].tolist()})
-    owners = {place: surface.owner(learner, place) for place in places}
+    owners = {place: learner.owner(place) for place in places}
     return {place: unit.weight_name(source) for place, (unit, source) in owners.items()}
 
 
@@ -59,7 +59,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
             chosen = chosen[0], focus
         names = _names(frame.learner, chosen)
         self.pair = self.axes.offer(names, None, chosen)
-        owners = [surface.owner(frame.learner, place) for place in chosen]
+        owners = map(frame.learner.owner, chosen)
         self.signs = np.array([unit.inputs.signs[source] for unit, source in owners])
         self.axes.setVisible(self.is_large and self.interactive and len(learning) > 2)
         self.plot.name_axes(names[chosen[0]], names[chosen[1]], self.is_large)

@@ -90,18 +90,20 @@ class HiddenSpace(SamplePlot):
             lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
         self.legend.say("<br>".join(lines))
 
-    def _choose_axes(self, values: Floats, outputs: list[bending.Plane]) -> HiddenAxes:
+    def _choose_axes(self, values: Floats, outputs: Floats) -> HiddenAxes:
         frame, chosen = self.scene.frame, self.scene.view.pair
-        output = outputs[0] if len(outputs) == 1 else None
         count, last = values.shape[1], frame.learner.settings.hidden[-1]
         names = [unit.name for unit in frame.learner.units[:count]]
-        first, true_view = count - max(last, 2), _("Edge-on") if output and last > 2 else ""
+        first, true_view = (
+            count - max(last, 2),
+            _("Edge-on") if len(outputs) == 1 and last > 2 else "",
+        )
         pair = self.axes.offer(dict(enumerate(names)), chosen, (first, first + 1), true_view)
         self.axes.setVisible(self.is_large and self.interactive and count > 2)
-        if not (output and true_view) or chosen:
+        if not true_view or chosen:
             return HiddenAxes.of_units([frame.learner.units[i] for i in pair], values)
         components = principal_components(values[:: len(values) // MOST_FOR_PCA + 1], 3)
-        projection = Projection.through_mean(values, components.edge_on(output[1], 2))
+        projection = Projection.through_mean(values, components.edge_on(outputs[0, 1:], 2))
         titles = edge_on_names(frame.learner.settings.symbols.weight)[:2]
         return HiddenAxes(projection, titles, frame.learner.units[count - 1].layer, edge_on=True)
 
@@ -115,13 +117,13 @@ class HiddenSpace(SamplePlot):
         return stop, place == len(titles) - 1
 
     def _output_line(
-        self, outputs: list[bending.Plane], axes: HiddenAxes
+        self, outputs: Floats, axes: HiddenAxes
     ) -> tuple[list[Shape], list[str], list[str]]:
         """Return the shapes, keys and remarks for the boundary that the output units draw."""
         c, settings = look.colours, self.scene.frame.learner.settings
         projection, edge_on = axes.projection, axes.edge_on
         remarks = [_("Each sample lies where the two hidden units send it.")]
-        if not outputs or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):
+        if not len(outputs) or (not edge_on and min(self.axes.pair) < sum(settings.hidden[:-1])):
             return [], [], remarks
         if edge_on:
             remark = _("The view turns with {w}, so each sample is on the side that it counts for.")
@@ -133,7 +135,10 @@ class HiddenSpace(SamplePlot):
             borders = Boundary(regions.borders(parts), c.ink, 2, tag="boundary")
             meaning = key("━", c.ink, _("where the largest sum changes"))
             return [*regions.tinted(parts), borders], [meaning], remarks
-        (bias, normal), box = projection.cut(*outputs[0]), rectangle(self.plot.corners)
+        (bias, normal), box = (
+            projection.cut(outputs[0, 0], outputs[0, 1:]),
+            rectangle(self.plot.corners),
+        )
         shapes: list[Shape] = [
             Polygon(half_plane(box, bias, normal), faded(c.positive, regions.TINT)),
             Polygon(half_plane(box, -bias, -normal), faded(c.negative, regions.TINT)),

@@ -10,7 +10,8 @@ from gui.mlp.units import groups, node_names
 from gui.plots import regions, samples, sides
 from gui.plots.axes import PlotAxes, by_answer
 from gui.plots.colour_scale import range_ends, rgba
-from gui.plots.geometry import contours, line_within, rectangle
+from gui.plots.curved import ground
+from gui.plots.geometry import line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, LayerOption
 from gui.plots.shapes import Label, Picture, Segments, at, key
 from gui.widgets.theme import faded, look
@@ -20,7 +21,6 @@ from models.numeric import Floats
 from models.working.markup import indexed, to_plain
 
 CELLS = 120  # along each side of the picture of the regions
-CURVE_CELLS = 64  # and of the grid on which a unit's curve is found
 ALONG_LINE = 0.07, 0.93, 0.13, 0.87, 0.19, 0.81, 0.26, 0.74, 0.34, 0.66  # where a name may be
 PALEST, DEEPEST = 14, 54  # its opacity, of 255
 
@@ -158,12 +158,9 @@ class MlpPlane(DataPlane[MlpFrame]):
         each = frame.learner.units
         focus = self.scene.focused("node", len(each))
         is_curved = bool(frame.learner.settings.derived_inputs)
-        if is_curved:
-            grid = self.plot.grid_points(CURVE_CELLS)
-            inputs = frame.learner.extended(self.plot_axes.projection.lift(grid.reshape(-1, 2)))
         for unit, weights in zip(each, frame.learner.planes(frame.state.weights, 0), strict=False):
             if is_curved:
-                ends = contours(grid, (inputs @ weights[1:]).reshape(grid.shape[:2]), [-weights[0]])
+                ends = ground(frame.learner, self.plot.corners).curve(weights[None])
             else:
                 ends = line_within(box, *self.plot_axes.projection.cut(weights[0], weights[1:]))
             colour, width = (c.accent, 3.0) if unit.number == focus else (faded(c.ink, 0.7), 1.4)

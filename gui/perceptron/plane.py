@@ -15,7 +15,7 @@ from gui.plots.geometry import bounds, half_plane, line_within, rectangle
 from gui.plots.plane import SLICE, DataPlane, Drawing, Grip, LayerOption
 from gui.plots.shapes import Boundary, Dots, Picture, Polygon, Segments, at, key
 from gui.widgets.theme import faded, look
-from models.data.lifting import planes_of
+from models.data.planes import planes_of
 from models.language import N_, _
 from models.numeric import Floats
 from models.perceptron import record
@@ -114,8 +114,9 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         return line_within(rectangle(self.plot.corners), bias + shift, normal)
 
     def _winning_parts(self, weights: Floats) -> list[Floats]:
-        units = [self.scene.frame.learner.split(row) for row in weights]
-        return regions.winning_parts(self.plot.corners, self.plot_axes.projection, units)
+        return regions.winning_parts(
+            self.plot.corners, self.plot_axes.projection, self._planes(weights)
+        )
 
     def _boundary(self, weights: Floats) -> Floats:
         if self.scene.frame.learner.multiclass and not self._ground:

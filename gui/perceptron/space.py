@@ -8,7 +8,7 @@ from gui.plots.lift import Lift
 from gui.plots.shapes import Polygon, Shape, key
 from gui.plots.space import Space
 from gui.widgets.theme import faded, look
-from models.data.lifting import planes_of
+from models.data.planes import planes_of
 from models.language import _
 from models.numeric import Floats
 from models.perceptron.learner import PerceptronFrame

@@ -10,11 +10,11 @@ from gui.plots.geometry import contours
 from gui.plots.regions import TINT
 from gui.widgets.theme import look
 from models.data.derived import extended
-from models.data.lifting import side_leads
+from models.data.planes import side_leads
 from models.numeric import Floats
 from models.run.learner import AnyLearner
 
-POINTS = 96  # The grid has this many along each side.
+POINTS = 80  # The grid has this many along each side.
 
 
 class Ground:

@@ -10,7 +10,8 @@ from gui.plots.space import CORNERS, Space
 from gui.widgets.morph import Morph
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT
-from models.data.lifting import lifting, side_leads
+from models.data.lifting import lifting
+from models.data.planes import side_leads
 from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment

@@ -21,15 +21,13 @@ from models.numeric import Floats, Ints
 TINT = 0.11  # A region has this opacity.
 
 
-def winning_parts(
-    corners: Floats, projection: Projection, units: list[tuple[float, Floats]]
-) -> list[Floats]:
-    """Return for each unit, given as bias and weights, the polygon where its sum is largest.
+def winning_parts(corners: Floats, projection: Projection, planes: Floats) -> list[Floats]:
+    """Return for each unit's plane the polygon where its sum is largest.
 
     The first wins a tie. The polygons reach past the view, so that only true borders show.
     """
     box = rectangle(corners + np.outer([-0.1, 0.1], corners[1] - corners[0]))
-    rows = np.array([np.append(*projection.cut(*unit)) for unit in units])
+    rows = np.array([np.append(*projection.cut(plane[0], plane[1:])) for plane in planes])
     parts = []
     for j, row in enumerate(rows):
         leads = row - rows

@@ -59,6 +59,7 @@ OF_MODELS = {
 OF_SHARED_SETTINGS = (
     "mathematics.md#schedules",
     "mathematics.md#notation",
+    "mathematics.md#derived-inputs",
     "mathematics.md#test-rows",
     "mathematics.md#the-mathematics",
 )

@@ -29,7 +29,7 @@ def place_in_run(scene: AnyScene) -> str:
     elif frame.experiment.settings.online:
         text = _("input <b>{turn:,}</b> of {count:,}")
         parts.append(text.format(turn=clock.turn(frame.position.step), count=clock.per_epoch))
-    if summary.outcome is Outcome.CONVERGED and not scene.quiz:
+    if summary.outcome is Outcome.CONVERGED and not (scene.quiz or scene.outcome):
         parts.append(_("converges in epoch {epoch:,}").format(epoch=clock.epoch(summary.end.step)))
     return " · ".join(parts)
 

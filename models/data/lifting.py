@@ -1,17 +1,9 @@
-"""Why derived inputs curve a boundary: it is a plane among samples that are raised by them.
-
-`planes` has a row for each unit: its bias, and its weights for the features and derived inputs.
-"""
+"""Why derived inputs curve a boundary: it is a plane among samples that are raised by them."""
 
 import numpy as np
 
 from models.data.projection import Projection
 from models.numeric import Floats
-
-
-def planes_of(weights: Floats, has_bias: bool) -> Floats:
-    """Return one or more units' weights with the biases first, which are 0 if there are none."""
-    return np.pad(np.atleast_2d(weights), ((0, 0), (int(not has_bias), 0)))
 
 
 def lifting(planes: Floats, features: int) -> tuple[Projection, float]:
@@ -26,15 +18,3 @@ def lifting(planes: Floats, features: int) -> tuple[Projection, float]:
     basis = np.zeros((3, features + len(mix)))
     basis[0, 0], basis[1, features:], basis[2, 1] = 1, mix / length, features - 1
     return Projection(basis, np.zeros(basis.shape[1])), length
-
-
-def side_leads(planes: Floats, inputs: Floats) -> Floats:
-    """Return how far each side is ahead at each input. The boundary is where a lead is 0.
-
-    One unit has two sides, with the leads a and −a. Of several, each is set against its best rival.
-    """
-    sums = planes[:, 1:] @ inputs.T + planes[:, :1]
-    if len(planes) == 1:
-        return np.vstack([sums, -sums])
-    second, best = np.sort(sums, axis=0)[-2:]
-    return np.asarray(sums - np.where(sums == best, second, best))

@@ -158,7 +158,7 @@ EXAMPLES = {
         "mlp",
         "circles",
         {"hidden": [4, 2], "learning_rate": 0.2, "seed": 1, "epochs": 100, "order": "shuffled"},
-        ViewState(central="network", side="plane"),
+        ViewState(central="network", side="plane", layout="pair"),
     ),
     "chain-rule": Example(
         N_("The chain rule for one weight"),
@@ -178,6 +178,6 @@ EXAMPLES = {
         "digits",
         {"hidden": [8], "output": "softmax", "scaling": "minmax", "learning_rate": 0.03}
         | {"l2": 0.003, "epochs": 10, "order": "shuffled"},
-        ViewState(central="network", side="curves"),
+        ViewState(central="network", side="curves", layout="alone"),
     ),
 }

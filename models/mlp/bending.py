@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from models.data.planes import side_leads
 from models.data.projection import Projection
 from models.mlp.learner import Mlp
 from models.numeric import Floats, Ints, with_one
-
-Plane = tuple[float, Floats]  # a bias, and weights
 
 
 def hidden_values(layers: list[Floats]) -> Floats:
@@ -20,23 +19,13 @@ def hidden_sums(learner: Mlp, weights: Floats, layers: list[Floats]) -> Floats:
     return np.nan_to_num(np.hstack(sums))
 
 
-def output_planes(learner: Mlp, weights: Floats) -> list[Plane]:
+def output_planes(learner: Mlp, weights: Floats) -> Floats:
     """Return each output's bias and its weights from all hidden units, if there are classes."""
-    if learner.data.targets is not None:
-        return []
-    earlier = sum(learner.settings.hidden[:-1])
-    border = 0.5 if learner.rule.output == "linear" else 0  # halfway between the targets
-    return [(row[0] - border, np.pad(row[1:], (earlier, 0))) for row in learner.planes(weights, -1)]
+    earlier = [1] * sum(learner.settings.hidden[:-1])  # These units feed no output.
+    planes = np.insert(learner.planes(weights, -1), earlier, 0, axis=1)
+    planes[:, 0] -= 0.5 if learner.rule.output == "linear" else 0  # halfway between the targets
+    return planes if learner.data.targets is None else planes[:0]
 
 
-def leads(planes: list[Plane], values: Floats) -> Floats:
-    """Return how far each class is ahead of the best other one, for rows of hidden outputs."""
-    totals = np.column_stack([bias + values @ weights for bias, weights in planes])
-    if len(planes) == 1:
-        return np.hstack([totals, -totals])
-    second, best = np.hsplit(np.sort(totals, axis=1)[:, -2:], 2)
-    return np.asarray(totals - np.where(totals == best, second, best))
-
-
-def classes_at(planes: list[Plane], projection: Projection, places: Floats) -> Ints:
-    return np.asarray(leads(planes, projection.lift(places)).argmax(axis=1))
+def classes_at(planes: Floats, projection: Projection, places: Floats) -> Ints:
+    return np.asarray(side_leads(planes, projection.lift(places)).argmax(axis=0))

@@ -72,8 +72,9 @@ class Chain(MlpBlackboard):
     def describe(self) -> None:
         self.single = True
         super().describe()
-        self.owner = unit = next(u for u in reversed(self.units) if u.first_weight <= self.place)
-        n, j, i = self.index = unit.layer, unit.row, self.place - unit.first_weight
+        unit, i = self.learner.owner(self.place)
+        self.owner, n, j = unit, unit.layer, unit.row
+        self.index = n, j, i
         self.source = i - self.bias  # the row in the layer before; −1 for a bias
         self.letter = unit.weight_symbol(i).partition("(")[0]
         self.is_batch = len(self.rows) > 1

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from models.data.dataset import Dataset
+from models.data.planes import planes_of
 from models.data.scaling import scaled_columns
 from models.language import _
 from models.mlp import fast, rule
 from models.mlp.rule import Rule, Step
 from models.mlp.settings import MlpSettings
-from models.mlp.units import bias_name
+from models.mlp.units import Unit, bias_name
 from models.numeric import Floats, Ints, Mask, zero_if_rounding
 from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
@@ -89,7 +90,12 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
 
     def planes(self, weights: Floats, layer: int) -> Floats:
         """Return a layer's weights with the biases first, which are 0 where it has none."""
-        return np.pad(self.layers(weights)[layer], ((0, 0), (int(not self.rule.bias), 0)))
+        return planes_of(self.layers(weights)[layer], self.rule.bias)
+
+    def owner(self, place: int) -> tuple[Unit, int]:
+        """Return the unit that a weight belongs to, and which of that unit's weights it is."""
+        unit = next(each for each in reversed(self.units) if each.first_weight <= place)
+        return unit, place - unit.first_weight
 
     def start(self) -> MlpState:
         if isinstance(typed := self.settings.initial_weights, str):

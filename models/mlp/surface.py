@@ -7,7 +7,6 @@ import numpy as np
 
 from models.mlp import fast, rule
 from models.mlp.learner import Mlp, MlpFrame
-from models.mlp.units import Unit
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
 
@@ -35,7 +34,7 @@ def costs(learner: Mlp, weights: Floats, pair: list[int], points: Floats) -> Flo
     # Single precision is five times as quick, and does for a picture where all numbers are small.
     is_small = all(np.abs(each).max(initial=0) < 100 for each in (x, t, weights, points))
     kind: Any = np.float32 if is_small and np.ptp(points[:, 0]) > 1 else np.float64
-    outputs, moved = x.T[None].astype(kind), [owner(learner, place) for place in pair]
+    outputs, moved = x.T[None].astype(kind), list(map(learner.owner, pair))
     for layer in range(len(learner.shapes)):
         w = learner.planes(held, layer).astype(kind)
         sums = w[:, 1:] @ outputs
@@ -77,12 +76,6 @@ def _cubic_shares(known: int, wanted: int) -> Floats:
         return np.hstack([np.vander(places, 4), bends])
 
     return terms(np.linspace(0, 1, wanted)) @ np.linalg.inv(terms(knots))
-
-
-def owner(learner: Mlp, place: int) -> tuple[Unit, int]:
-    """Return the unit that a weight belongs to, and which of that unit's weights it is."""
-    unit = next(each for each in reversed(learner.units) if each.first_weight <= place)
-    return unit, place - unit.first_weight
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,6 @@
 """The perceptron's rule in words, and its boundary."""
 
-from models.data.lifting import planes_of
+from models.data.planes import planes_of
 from models.language import _
 from models.numeric import Floats
 from models.perceptron.terms import PerceptronTerms

@@ -139,9 +139,7 @@ class BoardOptions:
     digits: int = DIGITS
     foci: tuple[Focus, ...] = ()
     most_lines: int = UNFOLDED  # of one kind, on a board that is short of room
-    layers: Mapping[str, bool] = field(
-        default_factory=dict
-    )  # those of the plane that were switched
+    layers: Mapping[str, bool] = field(default_factory=dict)  # the plane's switched ones
     nudge: float = 0  # how far the chosen weight is tried from its place
 
     def focused(self, kind: Kind, count: int) -> int | None:

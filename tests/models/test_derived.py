@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from models.commands import report
 from models.data.dataset import Dataset
-from models.data.lifting import lifting, side_leads
+from models.data.lifting import lifting
+from models.data.planes import side_leads
 from models.errors import InputError
 from models.export.assignment import Problem
 from models.export.script import write_script

@@ -1,0 +1,22 @@
+"""Units as planes. `planes` has a row for each unit: its bias, and then its weights."""
+
+import numpy as np
+
+from models.numeric import Floats
+
+
+def planes_of(weights: Floats, has_bias: bool) -> Floats:
+    """Return one or more units' weights with the biases first, which are 0 if there are none."""
+    return np.pad(np.atleast_2d(weights), ((0, 0), (int(not has_bias), 0)))
+
+
+def side_leads(planes: Floats, inputs: Floats) -> Floats:
+    """Return how far each side is ahead at each input. The boundary is where a lead is 0.
+
+    One unit has two sides, with the leads a and −a. Of several, each is set against its best rival.
+    """
+    sums = planes[:, 1:] @ inputs.T + planes[:, :1]
+    if len(planes) == 1:
+        return np.vstack([sums, -sums])
+    second, best = np.sort(sums, axis=0)[-2:]
+    return np.asarray(sums - np.where(sums == best, second, best))
