@@ -39,8 +39,7 @@ class PerceptronSpace(Space[PerceptronFrame]):
         fill = faded(c.neutral, 0.25 if frame.learner.multiclass else 0.5)
         shapes: list[Shape] = []
         if not frame.learner.multiclass:
-            name = _("decision plane") if len(faces[0]) else _("decision plane: out of view")
-            keys.append(key("▱", c.ink, name))
+            keys.append(self.key_of(faces, _("decision plane")))
         elif faces:
             keys.append(key("▱", c.ink, _("boundary")))
         if zone := frame.learner.rule.zone:

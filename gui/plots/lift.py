@@ -132,12 +132,13 @@ class Lift(Space[FrameT]):
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         c, flat = look.colours, self.ground.curve(self.planes())
+        faces = self.faces()
         fill, outline = faded(c.neutral, 0.4 * self._raised), faded(c.ink, 0.7 * self._raised)
         shapes: list[Shape] = [
             Polygon(
                 self.to_canvas(face), fill, outline, 1.5 if self._has_depth else 2.6, tag="plane"
             )
-            for face in self.faces()
+            for face in faces
         ]
         shadow = self.to_canvas(np.insert(flat, 1, 0, axis=1))
         cut = self.to_canvas(self._in_box(self._on_sheet(flat)))
@@ -152,7 +153,7 @@ class Lift(Space[FrameT]):
                 Dots(cut, 9, c.ink, tag="cut"),
             ]
         keys = [
-            key("▱", c.ink, self.plane_name()),
+            self.key_of(faces, self.plane_name()),
             key("━" if self._has_depth else "●", c.ink, _("its cut")),
         ]
         if not self.scene.quiz:

@@ -11,7 +11,7 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, cut_box, half_plane, nearest
-from gui.plots.shapes import Label, Segments, Shape, at, legend
+from gui.plots.shapes import Label, Segments, Shape, at, key, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
 from gui.widgets.theme import faded, look
@@ -81,6 +81,10 @@ class Space(Diagram[FrameT]):
                 face = half_plane(face, *self._seen(planes[pair[0]] - other))
             faces.append(face)
         return faces
+
+    def key_of(self, faces: list[Floats], name: str) -> str:
+        text = name if any(map(len, faces)) else _("{name}: out of view").format(name=name)
+        return key("▱", look.colours.ink, text)
 
     def in_front(self, places: Floats) -> Mask:
         """Return which of these places lie in front of the model's shapes."""

@@ -215,9 +215,10 @@ class TicksField(Field):
         self.boxes = {name: QCheckBox() for name in setting.names}
         for name, box in self.boxes.items():
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.setStyleSheet(f"spacing: {look.px(2)}px; margin-right: {look.px(5)}px")
             box.setFont(look.font(14, serif=True))
             box.clicked.connect(partial(self._clicked, name))
-        self.editor = boxed(FlowLayout(*self.boxes.values(), gap=6))
+        self.editor = boxed(FlowLayout(*self.boxes.values(), gap=look.px(5)))
         self.setLayout(column(self.title, self.editor, self.error, spacing=2))
         self.error.hide()
 

@@ -38,11 +38,9 @@ COURSE = {
         Card("xor-fails", N_("Can one line separate XOR?"),
              N_("Watch the count of wrong samples. Try dragging a corner across the diagonal.")),
         Card("xor-lifted", N_("Can a third input solve XOR?"),
-             N_("Watch the plane slide in between, once you press Raised. Try Flat at the end."),
-             "derived"),
+             N_("Watch the plane slide in between, once you press Raised. Try Flat at the end.")),
         Card("ring-lifted", N_("Can a flat plane cut out a circle?"),
-             N_("Watch the plane cut the bowl, once you press Raised. Try other inputs."),
-             "derived"),
+             N_("Watch the plane cut the bowl, once you press Raised. Try other inputs.")),
     ],
     N_("Rules and learning rates"): [
         Card("adaline.lesson", N_("How large should the learning rate be?")),

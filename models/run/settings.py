@@ -367,6 +367,7 @@ DERIVED_INPUTS = Ticks(
         name: settings.derived_title(name) for name in derivable(settings.feature_count)
     },
     applies=lambda settings: settings.feature_count <= 2,
+    in_view_with=lambda data: False,
 )
 ORDER = Choice(
     N_("Order"),
