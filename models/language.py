@@ -44,7 +44,7 @@ def _(text: str) -> str:
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _catalogue.ngettext(one, many, count)
+    return _catalogue.ngettext(one, many, int(count))  # It may be one of numpy's integers.
 
 
 def in_every_language(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from models.export import latex, tables
 from models.export.assignment import Assignment, Problem
 from models.export.script import write_script
 from models.language import N_, _
-from models.run.clock import END, START
+from models.run.clock import END, START, Position
 from models.run.snapshot import Snapshot
 from models.storage.lesson import Lesson
 
@@ -142,15 +142,20 @@ class Animation(Picture):
     def _figure(self, first: AnyScene) -> figure.Figure:
         return figure.Figure(self.tab, self.options.view, first, self.options.for_slide)
 
+    def _at(self, position: Position) -> Snapshot:
+        """The view goes in the centre, since some views need a record of the run."""
+        view = replace(self.source.snapshot.view, central=self.options.view)
+        return replace(self.source.snapshot, position=position, view=view)
+
     def work_out(self) -> list[AnyScene]:
-        return figure.scenes_of(replace(self.source.snapshot, position=START))
+        return figure.scenes_of(self._at(START))
 
     def sample(self, worked_out: list[AnyScene]) -> Sample:
         with self._figure(worked_out[0]) as page:
             return figure.frame_of(page)
 
     def content(self, parent: QWidget) -> bytes:
-        whole, text = replace(self.source.snapshot, position=END), _("Exporting…")
+        whole, text = self._at(END), _("Exporting…")
         scenes = in_background(parent, text, partial(figure.scenes_of, whole, animated=True))
         with self._figure(scenes[0]) as page:
             images = in_foreground(parent, text, partial(figure.film, page, scenes))

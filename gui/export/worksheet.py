@@ -17,9 +17,11 @@ from models.progress import report_progress
 from models.run.working import AnyWorking, Column
 from models.run.worksheet import given
 from models.storage import chalk
+from models.working.digits import marked
 from models.working.markup import indexed, to_html, to_plain
 from models.working.wrapping import wrapped
 
+DERIVED_DIGITS = 6
 SIMPLIFIED = N_("The experiment was cut down or rounded so that it can be worked by hand.")
 NO_LINE = N_("After the last step the output does not depend on the input, so there is no line.")
 MOST_ROWS = 25  # of one table
@@ -129,6 +131,9 @@ def _samples(problem: Problem) -> str:
         named = f"<br><small>{escape(shortened(data.word(name), 14))}</small>"
         words = "" if name == f"x{i}" else named
         columns.append([to_html(indexed(letter, i)) + words, *map(given, values)])
+    derived = problem.learner.extended(data.x).T[len(data.features) :]
+    for definition, values in zip(problem.layout.first.definitions(), derived, strict=True):
+        columns.append([to_html(definition), *(marked(value, DERIVED_DIGITS) for value in values)])
     targets = problem.worksheet.targets()
     wanted = [[to_html(symbol), *map(given, values)] for symbol, values in targets.items()]
     if wanted and data.y is not None and not set(data.classes) <= {"-1", "0", "1"}:

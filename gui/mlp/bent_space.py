@@ -1,5 +1,6 @@
 """The stops on the way from the input plane into hidden space, and the grid that is taken along."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
 from models.data.planes import side_leads
 from models.data.projection import Projection
-from models.language import _
+from models.language import N_, _
 from models.mlp import bending
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit
@@ -67,6 +68,17 @@ class Stop(NamedTuple):
 def stop_titles(layers: int) -> list[str]:
     numbers = [f" {number}" for number in range(1, layers + 1)] if layers > 1 else [""]
     return [_("Input"), *(name + n for n in numbers for name in (_("Sums"), _("Activated")))]
+
+
+def what_happens(place: float) -> str:
+    """Say what the picture at this place of the slider shows. It is still to be translated."""
+    if not place:
+        return N_("These are the samples as they are given, before any layer.")
+    if math.ceil(place) % 2:
+        return N_(
+            "Weighted sums only turn, stretch and shift the space: straight lines stay straight."
+        )
+    return N_("The activation acts on each axis by itself, and only that can bend the space.")
 
 
 def stop_at(scene: Scene[MlpFrame], number: int, end: HiddenAxes, rows: list[list[Floats]]) -> Stop:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gui.plots.colour_scale import ColourScale
 from gui.plots.geometry import contours
-from gui.plots.shapes import Label, Segments, Shape, at, key
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, key
 from gui.plots.weight_plane import CELLS, WeightPlane
 from gui.widgets.theme import faded, look
 from models.language import N_, _
@@ -15,7 +15,7 @@ from models.mlp.learner import Mlp, MlpFrame
 from models.mlp.settings import MlpSettings
 from models.numeric import Floats
 from models.run.experiment import Experiment
-from models.working.digits import stated
+from models.working.digits import brief, stated
 
 EFFORT, EFFORT_IN_PLAY = 2e6, 2.5e5  # A picture may take this many outputs of units.
 MOST_OFFERED = 200  # weights
@@ -70,7 +70,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
             self.choose(None)
 
     def start_at(self, point: Floats) -> None:
-        if self.interactive:  # The new start might otherwise bring up other axes.
+        if self.is_at_hand:  # The new start might otherwise bring up other axes.
             self.adjust(weight_pair=tuple(self.pair))
         super().start_at(point)
 
@@ -112,9 +112,16 @@ class ErrorSurface(WeightPlane[MlpFrame]):
         colour = faded(look.colours.muted, 0.55)
         for level in LEVELS[:: 2 // fineness]:
             shapes.append(Segments(contours(grid, shares, [level]), colour, tag="contours"))
-        self.plot.under.show_shapes(shapes)
-        name = _("slice: E") if is_slice else "E"
-        return [self.ground_key(name, scale.low, scale.high), key("─", colour, _("equal E"))]
+        lowest, c = at(grid.reshape(-1, 2)[cost.argmin()]), look.colours
+        self.plot.under.show_shapes(
+            [*shapes, Dots(lowest, 17, c.trail, c.card, 1, "star", tag="lowest")]
+        )
+        name = _("slice: E up to {most}") if is_slice else _("E up to {most}")
+        return [
+            key("░▒▓", c.negative, name.format(most=brief(scale.high))),
+            key("─", colour, _("equal E")),
+            key("★", c.trail, _("about the lowest in view")),
+        ]
 
     def _remarks(self, is_slice: bool) -> list[str]:
         learner = self.scene.frame.learner

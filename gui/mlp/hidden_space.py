@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from gui.mlp.bent_space import HiddenAxes, Stop, carried_grid, stop_at, stop_titles
+from gui.mlp.bent_space import HiddenAxes, Stop, carried_grid, stop_at, stop_titles, what_happens
 from gui.mlp.regression import Shading
 from gui.mlp.sample_plot import SamplePlot
 from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
@@ -57,7 +57,7 @@ class HiddenSpace(SamplePlot):
         self.plot.name_axes(stop.names[0], stop.names[1], self.is_large)
         self.plot.read_axes(stop.readings)
         self.plot.frame_points(stop.corners, 0.16)
-        on_the_way = [_("Follow the samples through the sums and activations.")]
+        on_the_way = [_(what_happens(self.morph.place))]
         shapes, keys, remarks = self._output_line(planes, end) if arrived else ([], [], on_the_way)
         is_slice = not end.edge_on and frame.learner.settings.hidden[-1] != 2
         is_true = bool(shapes) and not is_slice

@@ -29,3 +29,8 @@ class MlpLift(Lift[MlpFrame]):
 
     def plane_name(self) -> str:
         return _("where the sum of {unit} is 0").format(unit=self._unit.name)
+
+    def remarks(self) -> list[str]:
+        if self.scene.frame.learner.shapes[0][0] == 1:
+            return super().remarks()
+        return [*super().remarks(), _("Choose another unit in the network to see its plane.")]

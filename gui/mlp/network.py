@@ -1,5 +1,6 @@
 """The layers as a diagram, with sums and outputs on the way forward and δ on the way back."""
 
+from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -11,6 +12,7 @@ from gui.mlp.units import UnitValues, unit_values, watched_output
 from gui.plots import diagram
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Dots, Label, Polygon, Segments, Shape, at
+from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from gui.workbench.blackboard import chained_weight
 from models.language import _
@@ -108,6 +110,18 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                 shapes += pictures.unit(number, place, layout, number == node)
             else:
                 shapes += diagram.unit(place, size, pictures.names[number], number == node)
+        data = learner.data
+        if self.is_large and data.targets is None and len(learner.output_units) > 1:
+            for unit, name in zip(learner.output_units, data.classes, strict=True):
+                title = Label(
+                    at(layout.place(unit)),
+                    shortened(data.class_title(name), 12),
+                    look.colours.muted,
+                    13,
+                )
+                shapes.append(
+                    replace(title, anchor=(0, 0.5), offset=(size / 2 + 6, 0), rank=-1, tag="class")
+                )
         for i, name in enumerate(learner.settings.derived_inputs, len(learner.data.features)):
             text = to_plain(derived_symbol(name, learner.settings.symbols.input))
             above = (0.5, 1), (0, -size / 2 - 1)

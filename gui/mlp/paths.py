@@ -71,14 +71,21 @@ def chart(chain: Chain, corners: Floats, nudge: float, digits: int) -> list[Shap
 
     view = rectangle(at((-1, low - span / 3), (1, low + span * 4 / 3)))
     tangent = line_within(view, now, np.array([slope.value, -1]))
-    weight, (centre, middle) = to_plain(chain.weight(*chain.index).symbol), corners.mean(axis=0)
+    weight, (centre, middle) = chain.weight(*chain.index), corners.mean(axis=0)
+    axis = partial(Label, colour=c.ink, serif=True, backed=True)
     shapes: list[Shape] = [
         Polygon(rectangle(corners), c.window, c.line),
         Boundary(joined(place(np.column_stack([ALONG_CURVE, errors]))), c.ink, 2, tag="error"),
         Segments(place(tangent), c.accent, 2, dashed=True, tag="tangent"),
         Dots(place((0, now)), 9, c.ink, c.card, tag="now"),
-        Label(at((left + 5, middle)), name, c.ink, 13, (0, 0.5), serif=True, backed=True),
-        Label(at((centre, bottom - 10)), weight, c.ink, 12, serif=True, backed=True),
+        axis(
+            at((left + 5, middle), (left + 5, top + 10)), stated(name, now, digits), anchor=(0, 0.5)
+        ),
+        axis(at((centre, bottom - 10)), stated(to_plain(weight.symbol), weight.value, digits)),
+        *(
+            axis(at((x, bottom - 10)), marked(weight.value + by, digits), size=11, rank=-1)
+            for x, by in ((left + 4, -1), (right - 4, 1))
+        ),
     ]
     write = partial(Label, colour=c.accent, size=12, bold=True, backed=True, rank=6)
     text = stated(to_plain(slope.symbol), slope.value, digits)

@@ -116,13 +116,13 @@ TAB = Tab(
     views=(
         MlpPlane,
         Network,
+        MlpLift,
         Regression,
         Steps,
         HiddenSpace,
         ErrorSurface,
         WeightTable,
         MlpCurves,
-        MlpLift,
         MlpSpace,
     ),
 )

@@ -19,7 +19,7 @@ from models.working.markup import to_plain
 
 Line = tuple[float, Floats]  # This is a boundary's bias and normal, along the plane's axes.
 ARROW = 70  # pixels
-MOST_PUSHES = 40
+MOST_PUSHES, MOST_NAMED = 40, 6
 SHARE = 0.5  # The arrows of an update take about this much of the view's width or height.
 
 
@@ -78,9 +78,12 @@ class Arrows:
             self._arrow(at(foot, path[0]), _("old {w}").format(w=self.w), c.muted, "old w", inside)
         self._arrow(at(foot, foot + scale * self.drawn), self.w, c.ink, "w", inside)
         longest = np.hypot(*np.diff(path, axis=0).T).argmax()
-        for n, pair in enumerate(pairwise(path)):
-            self._arrow(at(*pair), push if n == longest else "", c.trail, "push", inside)
         wrong = frame.samples[taken.e != 0]
+        for n, pair in enumerate(pairwise(path)):
+            name = push if n == longest else ""
+            if frame.sample is None and len(wrong) <= MOST_NAMED:
+                name = self.learner.data.sample_name(wrong[n])
+            self._arrow(at(*pair), name, c.trail, "push", inside)
         focused = self.plane.scene.focused("sample", len(self.learner.x))
         for n in np.flatnonzero(wrong == focused).tolist() if focused is not None else ():
             ends = foot + scale * tips[n : n + 2]
@@ -88,6 +91,9 @@ class Arrows:
         if frame.sample is not None:  # The push is parallel to this line from the origin.
             ends = at((0, 0), self.plane.places_of(wrong))
             drawing.under.append(Segments(ends, faded(c.trail, 0.7), 1.5, dashed=True, tag="x"))
+            drawing.keys.append(
+                key("╌", c.trail, labels.letter(self.learner.settings.symbols.input))
+            )
         text = _("{push} (all arrows × {scale})").format(push=push, scale=brief(scale))
         drawing.keys.append(key("➜", c.trail, push if scale == 1 else text))
         remark = _("{push} is added at the tip of {w}, and the boundary turns with {w}.")
@@ -109,7 +115,7 @@ class Arrows:
             start, colour = (along.mean(axis=0) + far) / 2, look.colours.accent
             self.drawing.under.append(Segments(ends, faded(colour, 0.7), 1.5, tag="turned"))
             self._arrow(at(start, start + shift), self._bias_change, colour, "shift", foot)
-            self.drawing.keys.append(key("─", colour, _("turned only")))
+            self.drawing.keys.append(key("─", colour, _("with the old bias")))
 
 
 def _pivot(room: Floats, before: Line, turned: Line, after: Line) -> Floats:

@@ -18,7 +18,7 @@ from gui.widgets.theme import faded, look
 from models.data.planes import planes_of
 from models.language import N_, _
 from models.numeric import Floats
-from models.perceptron import record
+from models.perceptron import convergence, record
 from models.perceptron.landscape import leads
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.separability import Inseparable, Separable
@@ -159,7 +159,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         sides.draw_sides_on(self, drawing)
         if frame.position == START and not frame.state.weights.any():
             drawing.remarks += labels.rate_remarks(frame.learner, from_zero=True)
-        if grips := [grip.place for grip in self.grips() if self.interactive]:
+        if grips := [grip.place for grip in self.grips()]:
             drawing.over.append(Dots(at(grips), 12, c.card, c.ink, 2, "d", tag="handles"))
             drawing.keys.append(key("◇", c.ink, _("drag to set the start")))
         return drawing
@@ -186,7 +186,7 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
         frame, c, weights = self.scene.frame, look.colours, self.scene.drawn.state.weights
         learner, ends = frame.learner, self.line(weights)
         if self.shows("regions"):
-            image = ground.regions(self._planes(weights), learner.rule.zone)
+            image = ground.regions(self.scene.drawn)
             drawing.under.insert(0, Picture(ground.corners, image, smooth=True, tag="regions"))
         if zone := learner.rule.zone:
             edges = at(self.line(weights, zone), self.line(weights, -zone))
@@ -281,10 +281,16 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             text = _("best so far: {count:,} wrong").format(count=pocket.wrong)
             drawing.keys.append(key("━", c.of_class(2), text))
 
+    def can_drag(self) -> bool:
+        """Beside the chart of the proof, dragging samples is the point even when presenting."""
+        view = self.scene.view
+        is_charted = view.paired and convergence.VIEW in (view.central, view.side)
+        return self.is_at_hand if is_charted else self.interactive
+
     def grips(self) -> list[Grip]:
         frame = self.scene.frame
         is_line = not (frame.learner.multiclass or self._ground)
-        if frame.position != START or not (self.tools.can_draw and is_line):
+        if frame.position != START or not (self.tools.can_draw and is_line and self.interactive):
             return []
         ends = self.line(frame.state.weights)
         return handles(self.scene.experiment, frame, ends) if len(ends) else []

@@ -33,6 +33,7 @@ from models.perceptron.learner import PerceptronFrame
 from models.perceptron.record import Update, path_of
 from models.perceptron.separability import Inseparable, Separable
 from models.perceptron.settings import PerceptronSettings
+from models.perceptron.verdict import limits
 from models.run.clock import Position
 from models.working.digits import stated
 from models.working.focus import Focus
@@ -52,7 +53,7 @@ class ProofChart(View[PerceptronFrame]):
         self.plot.setMouseEnabled(False, False)
         self.reason = label(style="status", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.cure = button(_("Use those settings"), self._cure)
+        self.cure = button(_("Change the settings"), self._cure)
         self._instead = boxed(column(None, self.reason, row(None, self.cure, None), None))
         self.setLayout(column(self.plot, self.legend, self._instead, spacing=2))
         self._dots: list[tuple[Update, Floats]] = []
@@ -166,6 +167,13 @@ class ProofChart(View[PerceptronFrame]):
             own = [place for update, place in self._dots if sample in update.samples]
             shapes.insert(1, Dots(at([], *own), size * 0.8, faded(c.ink, 0.2), tag="focus"))
         self.plot.over.show_shapes(shapes)
+        if self.is_large:
+            keys += [
+                escape(f"{stated(each.symbol, each.value, scene.view.digits)}: {each.meaning}")
+                for each in limits(proof.verdict)
+            ]
+        elif self.plot.getAxis("left").in_powers:
+            keys.append(_("logarithmic axes"))
         reading = _(
             "{w}·{w}*, the part of {w} along the best direction, cannot exceed |{w}|, so the "
             "updates must stop by the time the two limits meet."

@@ -30,12 +30,12 @@ TAB = Tab(
     error=N_("wrong samples"),
     views=(
         PerceptronPlane,
+        PerceptronLift,  # Where it suits, it is the first small view.
         Network,
         Steps,
         PerceptronCurves,
         WeightSpace,
         ProofChart,
-        PerceptronLift,
         PerceptronSpace,
         WeightPicture,
     ),

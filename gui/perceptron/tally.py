@@ -1,12 +1,14 @@
 """Size each sample on the data plane by the number of updates that it has made."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gui.perceptron import labels
 from gui.plots import samples
 from gui.plots.plane import DataPlane, Drawing
-from gui.plots.shapes import Cloud, Dots, Label, at, key
-from gui.widgets.theme import look
+from gui.plots.shapes import Dots, Label, at, key
+from gui.widgets.theme import faded, look
 from models.language import _
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.record import record_of
@@ -28,17 +30,22 @@ def draw(plane: DataPlane[PerceptronFrame], drawing: Drawing) -> None:
     for group in labels.groups(frame.experiment):
         own = np.isin(chosen, group.members, kind="table")
         parts += [
-            Dots(places[own & (sizes == size)], size, group.colour, c.card, 1, group.marker)
+            Dots(
+                places[own & (sizes == size)],
+                size,
+                faded(group.colour, 0.3),
+                group.colour,
+                1,
+                group.marker,
+            )
             for size in sorted(set(sizes[own].tolist()))
         ]
-    drawing.under += [Cloud.of(parts, tag="updates")] if parts else []
-    for place, count, size in zip(places[:MOST_NUMBERED], counts, sizes, strict=False):
-        text = f"{count:,}"
-        height = min(size * 0.62, size * 1.25 / len(text))
-        if height >= 8 and len(chosen) < MOST_SIZED:
-            drawing.over.append(
-                Label(at(place), text, c.card, height, bold=True, rank=5, gap=0, tag="count")
-            )
+        parts.append(Dots(places[own], usual * scale, group.colour, marker=group.marker))
+    drawing.under += [replace(part, tag="updates") for part in parts if len(part.points)]
+    numbered = places[: MOST_NUMBERED * (len(chosen) < MOST_SIZED)]
+    for place, count, size in zip(numbered, counts, sizes, strict=False):
+        label = Label(at(place), f"×{count:,}", c.ink, 15, (0.5, 0), (0, size / 2), bold=True)
+        drawing.over.append(replace(label, rank=5, orbits=(size / 2 + 4,), tag="count"))
     drawing.keys.append(key("•●", c.ink, _("size: its updates")))
     remark = _("The more updates a sample has made, the larger it is; the faint ones made none.")
     if len(chosen) == MOST_SIZED:

@@ -14,6 +14,7 @@ from models.perceptron.landscape import Landscape
 from models.perceptron.learner import PerceptronFrame
 from models.perceptron.settings import PerceptronSettings
 from models.run.experiment import Experiment
+from models.working.digits import brief
 from models.working.markup import to_plain
 
 MOST_LINES = 40
@@ -82,8 +83,11 @@ class WeightSpace(WeightPlane[PerceptronFrame]):
         if (k := self.scene.focused("sample", count)) is not None:
             shapes.append(Segments(constraint(k), faded(c.accent, 0.5), 5, tag="focus"))
         self.plot.over.show_shapes(shapes)
+        span = _("{cost} from {least} to {most}").format(
+            cost="E" if learner.rule.is_smooth else "J", least=brief(least), most=brief(most)
+        )
         keys = [
-            self.ground_key("E" if learner.rule.is_smooth else "J", least, most),
+            key("░▒▓", c.negative, span),
             key("─", c.muted, meaning),
             key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
         ]

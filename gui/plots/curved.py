@@ -8,11 +8,12 @@ import numpy as np
 from gui.plots.colour_scale import rgba
 from gui.plots.geometry import contours
 from gui.plots.regions import TINT
-from gui.widgets.theme import look
+from gui.widgets.theme import faded, look
 from models.data.derived import extended
 from models.data.planes import side_leads
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.learner import AnyLearner
+from models.run.timeline import AnyFrame
 
 POINTS = 80  # The grid has this many along each side.
 
@@ -41,13 +42,19 @@ class Ground:
         sides = self._leads(np.array(planes))[:-1]  # The last side's border belongs to the others.
         return np.concatenate([contours(self.points, lead, [level]) for lead in sides])
 
-    def regions(self, planes: Floats, zone: float = 0) -> np.ndarray:
-        """Return an image of the sides in their classes' colours. A dead zone is left blank."""
-        found, c = self._leads(planes), look.colours
-        colours = np.array([(*rgba(c.of_class(j))[:3], 255 * TINT) for j in range(len(found))])
-        image: np.ndarray = colours.astype(np.uint8)[found.argmax(axis=0)]
-        image[found.max(axis=0) <= zone] = 0
-        return image
+    def regions(self, frame: AnyFrame) -> np.ndarray:
+        """Return an image of the model's answers. Where it is undecided, the image is blank."""
+        count, c = max(len(frame.learner.data.classes), 2), look.colours
+        colours = np.array([*(rgba(faded(c.of_class(j), TINT)) for j in range(count)), [0] * 4])
+        answers = answers_at(frame, self.points.reshape(-1, 2)).reshape(POINTS, POINTS)
+        return np.asarray(colours.astype(np.uint8)[answers])
+
+
+def answers_at(frame: AnyFrame, places: Floats) -> Ints:
+    """Return the class that the model gives each place, or −1 where it is undecided."""
+    learner = frame.learner
+    features = places[:, : learner.x.shape[1]]
+    return np.asarray(learner.predict(frame.state, frame.metrics, features).classes)
 
 
 def ground(learner: AnyLearner, corners: Floats) -> Ground:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gui.plots.axes import PlotAxes, plot_axes
-from gui.plots.curved import Ground, ground
+from gui.plots.curved import Ground, answers_at, ground
 from gui.plots.geometry import bounds, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Slanted, key
 from gui.plots.space import CORNERS, Space
@@ -11,10 +11,10 @@ from gui.widgets.morph import Morph
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT
 from models.data.lifting import lifting
-from models.data.planes import side_leads
 from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
+from models.run.scores import UNKNOWN
 
 THREADS, PIECES = 9, 28  # The sheet has this many threads each way, of this many pieces.
 MOST_STEMS = 40
@@ -30,7 +30,7 @@ class Lift(Space[FrameT]):
     def __init__(self) -> None:
         super().__init__()
         help = _("Raise the samples from the flat plane, or lower them again.")
-        self.morph = Morph(self, "lift", _("Height"), help)
+        self.morph = Morph(self, "lift", _("Height"), help, glides_in=True)
         self.bars.insertWidget(0, self.morph)
 
     @classmethod
@@ -38,7 +38,7 @@ class Lift(Space[FrameT]):
         return bool(experiment.settings.derived_inputs)
 
     def plane_name(self) -> str:
-        return _("decision plane")
+        return _("decision plane") if self._has_depth else _("boundary")
 
     @property
     def _has_depth(self) -> bool:
@@ -88,7 +88,7 @@ class Lift(Space[FrameT]):
         return segments.compress(np.repeat(~(above[::2] | above[1::2]), 2), axis=0)
 
     def _sheet(self) -> list[Shape]:
-        """Draw the raised plane of the features as a net, in the colour of each part's side."""
+        """Draw the raised plane of the features as a net, in the colour of each part's class."""
         (left, front), (right, back) = self.ground.corners
         if self._has_depth:
             along = np.repeat(np.linspace(0, 1, PIECES + 1), 2)[1:-1]
@@ -97,16 +97,13 @@ class Lift(Space[FrameT]):
         else:
             shares = np.outer(np.repeat(np.linspace(0, 1, 8 * PIECES), 2)[1:-1], (1, 0))
         flat = shares * (right - left, back - front) + (left, front)
-        middles = self.ground.inputs_at((flat[::2] + flat[1::2]) / 2)
-        sides, net = (
-            np.repeat(side_leads(self.planes(), middles).argmax(axis=0), 2),
-            self._on_sheet(flat),
-        )
+        sides = np.repeat(answers_at(self.scene.drawn, (flat[::2] + flat[1::2]) / 2), 2)
+        net, c = self._on_sheet(flat), look.colours
         opacity, width = (0.5, 1) if self._has_depth else (0.7, 2)
         return [
             Segments(
                 self.to_canvas(self._in_box(net[sides == side])),
-                faded(look.colours.of_class(side), opacity),
+                faded(c.neutral if side == UNKNOWN else c.of_class(side), opacity),
                 width,
                 tag="sheet",
             )
@@ -118,7 +115,7 @@ class Lift(Space[FrameT]):
         c, ground, places = look.colours, self.ground, self.plot_axes.places
         floor = self.to_canvas(np.insert(rectangle(ground.corners), 1, 0, axis=1))
         shapes: list[Shape] = [
-            Slanted(floor, ground.regions(self.planes()), tag="regions"),
+            Slanted(floor, ground.regions(self.scene.drawn), tag="regions"),
             Polygon(floor, None, c.neutral),
             *self._sheet(),
         ]
@@ -152,24 +149,20 @@ class Lift(Space[FrameT]):
                 Dots(shadow[:1000], 7, c.muted, tag="shadow"),
                 Dots(cut, 9, c.ink, tag="cut"),
             ]
-        keys = [
-            self.key_of(faces, self.plane_name()),
-            key("━" if self._has_depth else "●", c.ink, _("its cut")),
-        ]
-        if not self.scene.quiz:
-            shapes.append(self.wrong_rings(self.scene.frame.metrics.wrong))
-            keys.append(key("○", c.accent, _("wrong now")))
+        keys = [self.key_of(faces, self.plane_name())] if self._raised else []
+        keys.append(key("━" if self._has_depth else "●", c.ink, _("its cut through the net")))
+        shapes.append(self.wrong_rings(self.scene.frame.metrics.wrong))
+        keys.append(key("○", c.accent, _("wrong now")))
         return shapes, keys
 
     def remarks(self) -> list[str]:
-        if len(self.scene.frame.learner.settings.derived_inputs) == 1:
+        if not self._raised:
+            return [_("Laid flat, the cut is all that is left: press Raised to see what makes it.")]
+        text = _("With each sample raised to {height}, a flat cut is enough to draw a curve below.")
+        if not self._has_depth:
             text = _(
-                "Each sample is raised to {height}, where the boundary is flat: lower them, "
-                "and its cut is the curve."
+                "With each sample raised to {height}, one straight line can cut at several places."
             )
-        else:
-            text = _(
-                "Each sample is raised to the weighted sum of its derived inputs, where the "
-                "boundary is flat: lower them, and its cut is the curve."
-            )
+        if len(self.scene.frame.learner.settings.derived_inputs) > 1:
+            return [text.format(height=_("the weighted sum of its derived inputs"))]
         return [text.format(height=self._height)]

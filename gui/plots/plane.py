@@ -130,6 +130,9 @@ class DataPlane(View[FrameT]):
     def overlay(self) -> Drawing:
         raise NotImplementedError
 
+    def can_drag(self) -> bool:
+        return self.interactive
+
     def grips(self) -> list[Grip]:
         return []
 
@@ -307,7 +310,7 @@ class DataPlane(View[FrameT]):
             self.choose(self._focus_at(point))
 
     def _grab(self, point: Floats) -> Drag | None:
-        if not hasattr(self, "scene") or not self.interactive:
+        if not hasattr(self, "scene") or not self.can_drag():
             return None
         grip = self._grip_at(point) if self.tools.tool is Tool.MOVE else None
         if grip and (moved_to := grip.moved_to):

@@ -92,7 +92,15 @@ class Segments(Shape):
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
         lines = primitives(QLineF, (_dashes(pixels) if self.dashed else pixels).reshape(-1, 4))
-        painter.setPen(pen(self.colour, self.width, self.dashed))
+        stroke = pen(self.colour, self.width, self.dashed)
+        if (
+            self.width >= 2
+            and len(pixels) > 8
+            and stroke.color().alpha() == 255
+            and not self.dashed
+        ):
+            stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # It covers the seams of a curve.
+        painter.setPen(stroke)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(pixels) < 2 * MOST_SMOOTH)
         painter.drawLines(*lines.drawargs())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

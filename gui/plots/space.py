@@ -11,7 +11,7 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, cut_box, half_plane, nearest
-from gui.plots.shapes import Label, Segments, Shape, at, key, legend
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, key, legend
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
 from gui.widgets.theme import faded, look
@@ -21,6 +21,7 @@ from models.numeric import Floats, Mask
 from models.run.experiment import Experiment
 from models.working.focus import Focus
 
+MOST_HELD = 40
 MOST_CLASSES = 12  # Borders are drawn between this many classes.
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
@@ -176,6 +177,8 @@ class Space(Diagram[FrameT]):
             place = self.to_canvas(every[k])
             shapes.append(samples.halo(place, samples.dot_size(len(data)), "focus"))
         shapes += [*dots(~front), *solids, *dots(front)]
+        if len(data) <= MOST_HELD:  # The pen's marks hold on to these.
+            shapes.append(Dots(places, samples.dot_size(len(data)), None, tag="sample"))
         shapes += samples.hollow(groups, data, tests, 1 if self.is_large else 0.6)
         lines = [legend(samples.keys(groups) + samples.hollow_keys(data) + keys)]
         if self.is_large:

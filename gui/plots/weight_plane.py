@@ -15,7 +15,6 @@ from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, PlotState, View
 from models.language import _
 from models.numeric import Floats
-from models.working.digits import brief
 
 CELLS = 56  # along each side of the picture
 
@@ -60,11 +59,6 @@ class WeightPlane(View[FrameT]):
         scale = ColourScale(0, 1, blend(faded(colour, 0), faded(colour, 0.6)))
         return Picture(self.plot.corners, scale.of(shares), smooth=True, tag="cost")
 
-    def ground_key(self, cost: str, least: float, most: float) -> str:
-        span = _("{cost} from {least} to {most}")
-        words = span.format(cost=cost, least=brief(least), most=brief(most))
-        return key("░▒▓", look.colours.negative, words)
-
     def path_shapes(self, path: Floats) -> list[Shape]:
         c = look.colours
         shapes: list[Shape] = [
@@ -81,12 +75,12 @@ class WeightPlane(View[FrameT]):
     def explain(self, keys: list[str], remarks: list[str]) -> None:
         texts = [legend([*keys, key("●", look.colours.accent, _("path"))])]
         if self.is_large:
-            hint = [_("Click to start from there.")] if self.interactive else []
+            hint = [_("Click to start from there.")] if self.is_at_hand else []
             texts.append(escape(" ".join(remarks[:1] + hint + remarks[1:])))
         self.legend.say("<br>".join(texts))
 
     def start_at(self, point: Floats) -> None:
-        if self.interactive and not self.scene.stale:
+        if self.is_at_hand and not self.scene.stale:
             weights = self.scene.frame.state.weights.copy()
             weights[self.pair] = rounded(point, self.plot.pixel) * self.signs + 0.0
             self.edited.emit(self.scene.experiment.started_from(weights), None)

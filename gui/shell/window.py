@@ -204,7 +204,7 @@ class Window(QMainWindow):
             for splitter, state in zip(bench.splitters, states, strict=False):
                 splitter.restoreState(state)
             bench.slots.resume(self._handlings.pop(model, {}))
-            bench.slots.status.linkActivated.connect(self._send_data)
+            bench.slots.model_wanted.connect(self._send_data)
             self._benches[model] = bench
             self._stack.addWidget(bench)
         self._close_editor()

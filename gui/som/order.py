@@ -120,7 +120,7 @@ class OrderView(SomPlane):
 
     def overlay(self) -> Drawing:
         drawing = super().overlay()
-        text = _("Nodes on the hill move together, so lattice neighbours end up close in the data.")
+        text = _("Nodes on the hill move together, and a wider hill draws more of them into order.")
         if not self.scene.frame.learner.settings.has_neighbours:
             text = _("Only the winner moves, so nothing keeps lattice neighbours together.")
         drawing.remarks.insert(0, text)

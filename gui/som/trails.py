@@ -111,11 +111,7 @@ class Trails:
         named: dict[int, int] = {}
         for step, node, tip in zip(self._steps[moments].tolist(), nodes, tips, strict=True):
             if named.get(node) != (epoch := clock.epoch(step)):
-                text = (
-                    _("epoch {epoch:,}")
-                    if node not in named and paths.shape[1] <= FEW_NODES
-                    else "{epoch:,}"
-                )
+                text = _("epoch {epoch:,}") if paths.shape[1] <= FEW_NODES else "{epoch:,}"
                 text = text.format(epoch=epoch)
                 label = Label(at(tip), text, c.trail, 12, (0, 0.5), (9, 0), bold=True, backed=True)
                 drawing.over.append(replace(label, rank=-1, orbits=(9,), tag="epoch"))

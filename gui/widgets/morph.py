@@ -18,10 +18,15 @@ GLIDE_MS = 1300  # Going from one stop to the next takes this long.
 class Morph(QWidget):
     """A slider with a button for each stop. It sets one field of the view state."""
 
-    def __init__(self, view: View[Any], field: str, name: str, help: str) -> None:
+    def __init__(
+        self, view: View[Any], field: str, name: str, help: str, glides_in: bool = False
+    ) -> None:
+        """Make the slider. If it `glides_in`, a picture that appears starts at the first stop."""
         super().__init__()
         self._view, self._field = view, field
-        self._wanted: float | None = None
+        self.place = 0.0
+        self._first = 0.0 if glides_in else None
+        self._wanted = self._first
         self.slider = Slider(name, 2, help)
         self.slider.setFixedWidth(look.px(110))
         self.slider.actionTriggered.connect(self._slid)
@@ -43,12 +48,12 @@ class Morph(QWidget):
         was, is_new, self._wanted = self._place(), wanted != self._wanted, wanted
         if is_new and was is not None:
             self.glide.stop()
-            if look.moving and not (view.exported or self.slider.isSliderDown()):
+            if look.moving and view.is_large and not (view.exported or self.slider.isSliderDown()):
                 self.glide.setStartValue(was)
                 self.glide.setEndValue(wanted)
                 self.glide.setDuration(round(GLIDE_MS * abs(wanted - was)))
                 self.glide.start()
-        place = min(self._place() or 0.0, last)
+        self.place = place = min(self._place() or 0.0, last)
         self._show(titles, place)
         return place
 
@@ -84,4 +89,4 @@ class Morph(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.glide.stop()
-        self._wanted = None
+        self._wanted = self._first

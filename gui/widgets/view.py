@@ -154,6 +154,11 @@ class View(QWidget, Generic[FrameT]):
         """Return whether the view is drawn for a picture, and so must be complete at once."""
         return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
+    @property
+    def is_at_hand(self) -> bool:
+        """Return whether a picture's own gesture works. It does when presenting too."""
+        return self.interactive or (self.is_large and not (self.exported or self.scene.captioned))
+
     def present(self, scene: Scene[FrameT]) -> None:
         """Draw the scene. A hidden view waits with that until it is shown."""
         self._due = not self.isVisible()

@@ -125,7 +125,6 @@ class Blackboard(View[AnyFrame]):
         scene, frame = self.scene, self.scene.frame
         self.more.setVisible(not self.exported)
         is_chain = chained_weight(scene) is not None
-        self._phases.setVisible(not is_chain)
         self._nudging.setVisible(is_chain and not self.exported)
         with QSignalBlocker(self.nudge):
             self.nudge.setValue(round((scene.view.nudge + 1) * NUDGES))

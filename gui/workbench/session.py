@@ -139,10 +139,11 @@ class Session(QObject):
         old, new = previous.snapshot.experiment, self.experiment
         if not new.outgrew(old):
             return
-        weights = (each.learner().start().weights for each in (old, new))
-        if not isinstance(new.settings.initial_weights, str) and np.isin(*weights).any():
-            text = _("The initial weights that still fit were kept. The new ones are random.")
-            self.noticed.emit(text)
+        before, now = (each.learner().start().weights for each in (old, new))
+        if not isinstance(new.settings.initial_weights, str) and np.isin(before, now).any():
+            if not np.isin(now[now != 0], before).all():
+                text = _("The initial weights that still fit were kept. The new ones are random.")
+                self.noticed.emit(text)
         elif previous.by_hand or not previous.document.ready_made:
             self.noticed.emit(_("The initial weights no longer fit. The new ones are random."))
 

@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.plots.plane import DataPlane
@@ -28,11 +28,12 @@ from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
 from models.perceptron import record
-from models.run.cures import advice
+from models.run.cures import Cure, advice
 from models.run.diagnosis import Common
 from models.run.timeline import Outcome
 
 NOTICE_MS = 7000
+LIFT_LINK = "derived"  # Any other link in the status is the name of a model.
 MOST_ON_BOARD = 16  # A run on more samples than this ends on Results.
 
 
@@ -51,8 +52,16 @@ def _status(scene: AnyScene) -> list[str]:
     return [sentence for sentence in said if sentence]
 
 
+def lifting_cure(scene: AnyScene) -> Cure:
+    """Return the derived inputs that the status proposes, if it proposes any."""
+    cures = (cure for each in scene.diagnoses for cure in each.cures if "derived" in cure)
+    return next(cures, {}) if scene.outcome or not scene.quiz else {}
+
+
 def status_html(scene: AnyScene, linked: bool = False) -> str:
     headline, *details = map(escape, _status(scene))
+    if linked and lifting_cure(scene):
+        details.append(f'<a href="{LIFT_LINK}">{_("Try it").replace(" ", "&nbsp;")}&nbsp;→</a>')
     model = next((each.better_model for each in scene.diagnoses if each.better_model), None)
     if model and linked and (scene.outcome or not scene.quiz):
         words = _("Try a hidden layer").replace(" ", "&nbsp;")
@@ -96,6 +105,8 @@ class Slot(QFrame):
 class Slots(QWidget):
     """This keeps the views where the view state says. The workbench lays out the three slots."""
 
+    model_wanted = Signal(str)
+
     def __init__(self, tab: Tab, session: Session, presenting: bool, bench: QWidget) -> None:
         super().__init__(bench)
         self.hide()
@@ -109,6 +120,7 @@ class Slots(QWidget):
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
+        self.status.linkActivated.connect(self._follow)
         help = _("Put the data plane back")
         self.restore = button(_("Shrink"), partial(self._enlarge, self._home), help, "link")
         self.pages = Combo(_("Small view"), self._show_small, _("Choose the view below."), 11)
@@ -241,6 +253,13 @@ class Slots(QWidget):
         if isinstance(plane := self._views.get(self._home), DataPlane):
             plane.tools.reset()
             plane.redraw()
+
+    def _follow(self, link: str) -> None:
+        if link != LIFT_LINK:
+            self.model_wanted.emit(link)
+        elif (scene := self._session.scene) and (cure := lifting_cure(scene)):
+            self._session.set(cure)
+            self._session.adjust(central="lift", side=self._home)
 
     def _keep_board(self, kept: bool) -> None:
         self._board_kept = kept

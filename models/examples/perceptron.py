@@ -37,7 +37,7 @@ EXAMPLES = {
         "xor",
         {"rule": "online", "derived": ["x1*x2"], "learning_rate": 0.2}
         | {"initial_weights": [0.25, 0.1, 0.1, -0.5]},
-        ViewState(central="lift", side="plane", layout="pair", lift=0, angles=(123, 103)),
+        ViewState(central="lift", side="plane", layout="pair", angles=(123, 103)),
     ),
     "ring-lifted": Example(
         N_("A ring, raised into a bowl"),
@@ -45,7 +45,7 @@ EXAMPLES = {
         "circles",
         {"rule": "online", "derived": ["x1^2+x2^2"], "learning_rate": 0.05}
         | {"initial_weights": [0.1, 0.5, 0.4, -0.5]},
-        ViewState(central="lift", side="plane", layout="pair", lift=0),
+        ViewState(central="lift", side="plane", layout="pair"),
     ),
     "fixed-threshold": Example(
         N_("Negnevitsky's AND: a fixed threshold"),

@@ -216,7 +216,7 @@ EXAMPLES = {
         {"rows": 2, "columns": 2, "learning_rate": 0.005, "decay": 1, "epochs": 12}
         | {"radius": 0.6, "radius_decay": 0.85}
         | {"initial_weights": [[0.05, 0.35], [0.3, 0.4], [0.1, 0.05], [0.35, 0.1]]},
-        ViewState(side="curves", layers={"cells": True, "destinations": True}),
+        ViewState(side="curves", layers={"cells": True, "destinations": True}, layout="pair"),
     ),
     "order": Example(
         N_("A hill of pull puts the map in order"),

@@ -199,7 +199,7 @@ class Chain(MlpBlackboard):
             name = "→".join(unit.name for unit in self.path(number))
             return Statement([f"{name}:", Worked(self.product(number))])
 
-        lines: list[Line] = [Statement([f"{self.sample_name(0)}:", self.weight(*self.index)])]
+        lines: list[Line] = [Statement([f"{self.sample_name(0)}:", *self._givens()])]
         caption = _("Multiply the slopes along the path from the weight to E.")
         if len(self.products) > 1:
             caption = _("Multiply the slopes along each path to E, and add up the paths.")
@@ -211,6 +211,13 @@ class Chain(MlpBlackboard):
             lines.append(Statement([_("Over all samples:"), Worked(self.gradient())], marked=True))
         lines += self._step_lines() + (self._nudge_lines(options.nudge) if options.nudge else [])
         return Board(caption, [self._formula()], lines)
+
+    def _givens(self) -> list[Quantity]:
+        """Return the weight, and the numbers that the strongest path's slopes come from."""
+        path = self.path(int(self.ranked[0]))
+        source = [self.layer_input(0, self.owner.layer, self.index[2])] if self.source >= 0 else []
+        outputs = (self.output(0, unit.layer, unit.row) for unit in path)
+        return [self.weight(*self.index), *source, *outputs, self.target(0, path[-1].row)]
 
     def _formula(self) -> Formula:
         """Write the strongest path in symbols."""

@@ -44,8 +44,10 @@ def unmet(settings: PerceptronSettings) -> dict[str, Cure]:
 
 def what_is_needed(lacking: dict[str, Cure]) -> str:
     *others, last = map(_, lacking)
-    both = _("{others} and {last}").format(others=", ".join(others), last=last)
-    return _("The bound (R/γ)² needs {conditions}.").format(conditions=both if others else last)
+    text = _("The bound (R/γ)² needs {last}.")
+    if others:
+        text = _("The bound (R/γ)² needs {others} and {last}.")
+    return text.format(others=", ".join(others), last=last)
 
 
 def cure_for(settings: PerceptronSettings) -> Cure:

@@ -99,12 +99,14 @@ def _is_reachable(rows: Floats, start: Floats, rule: Rule) -> bool:
     return isinstance(judge(problem, np.ones(len(problem)), False), Separable)
 
 
-def bound(verdict: Separable) -> Quantity:
+def limits(verdict: Separable) -> tuple[Quantity, Quantity]:
     radius = QuantityGroup("radius", "R", _("the longest input"), verdict.radius)
-    margin = QuantityGroup("margin", "γ", _("the margin"), verdict.margin)
-    return QuantityGroup(
-        "bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius() / margin())
-    )()
+    return radius(), QuantityGroup("margin", "γ", _("the margin"), verdict.margin)()
+
+
+def bound(verdict: Separable) -> Quantity:
+    radius, margin = limits(verdict)
+    return QuantityGroup("bound", "(R/γ)²", "", verdict.bound, lambda: SQUARED(radius / margin))()
 
 
 def _least_cost(inputs: Floats, held_bias: float, t: Floats, rule: Rule) -> float:

@@ -71,6 +71,8 @@ class Experiment:
         if not len(features := _same_features(data, self.source)):
             return fresh
         random = np.vectorize(lambda w: float(f"{w:.3g}"))(fresh.learner().start().weights)
+        if values.keys() == {"derived"}:  # A new input then changes no sum until it has learned.
+            random = np.zeros_like(random)
         return fresh.keeping_weights_of(self, random, features)
 
     def keeping_weights_of(self, old: "Experiment", fresh: Floats, features: Ints) -> Self:

@@ -148,7 +148,8 @@ class Monkey:
         self.app.player.pause()
         frame = self.app.settle(wholly=False).frame
         assert frame.experiment is self.app.session.experiment
-        assert frame_bits(frame) == frame_bits(Timeline(frame.experiment).seek(frame.position))
+        fresh = Timeline(frame.experiment, model=type(frame.learner))
+        assert frame_bits(frame) == frame_bits(fresh.seek(frame.position))
         if not (self.app.bench.guest or self.app.window.lessons.words_only):
             assert self.app.slots.centre.view.scene.frame is frame
 

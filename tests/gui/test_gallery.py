@@ -52,7 +52,8 @@ def test_the_arrows_walk_the_cards_as_they_lie(launch):
         app.press(key)
         walk.append(gallery.focusWidget().card.name)
     assert walk == [
-        "perceptron.lesson", "or-solved", "three-classes", "hebb", "adaline.lesson", "iris-setosa",
+        "perceptron.lesson", "or-solved", "sum-of-samples",
+        "xor-lifted", "xor-fails", "convergence",
     ]  # fmt: skip
     QTest.keyClicks(gallery.focusWidget(), "w")
     assert (gallery.search.text(), gallery.search.hasFocus()) == ("w", True)

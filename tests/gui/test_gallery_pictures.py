@@ -56,9 +56,7 @@ def scene_of(name):
     example, key, position = SUBJECTS.get(name, (name, "plane", END))
     snapshot = replace(EXAMPLES[example].open(), position=position)
     style = "classes" if snapshot.view.map == "names" else snapshot.view.map
-    view = replace(
-        snapshot.view, map=style, chart=0, lift=None, layers=snapshot.view.layers | PLAIN
-    )
+    view = replace(snapshot.view, map=style, chart=0, layers=snapshot.view.layers | PLAIN)
     return key, scenes_of(replace(snapshot, view=view))[-1]
 
 

@@ -1,12 +1,23 @@
 """The curve in the plane and the plane in the Lift view tell what the run computes."""
 
+import re
+from base64 import b64decode
+from io import BytesIO
+
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
 
 import main
+from gui.export.graph_paper import graph_paper
+from gui.export.worksheet import _samples
 from gui.widgets.theme import look
+from gui.workbench.anchors import anchor_of, anchored
 from models.examples import EXAMPLES
+from models.export.assignment import Problem
+from models.run.marks import Mark
 from models.run.snapshot import Snapshot, ViewState
 from models.storage import chalk
 from tests.gui.driver import plain, wait_until
@@ -99,7 +110,10 @@ def test_the_samples_glide_up_and_can_be_held_halfway(app, monkeypatch):
     def height():
         return round(float(np.ptp(app.points("stems", lift)[-2:, 1])), 3)
 
+    app.button("Flat").click()
+    wait_until(lambda: not lift.morph.gliding)
     assert height() == 0
+    assert "press Raised" in plain(lift.caption.text())
     app.button("Raised").click()
     wait_until(lambda: heights.add(height()) or not lift.morph.gliding)
     assert len(heights) > 3
@@ -122,7 +136,7 @@ def test_a_tick_in_the_panel_solves_xor_and_is_undone(app):
     app.bench.panel.folds[1].toggle()
     app.click(app.button("x₁x₂"))
     assert plain(app.slots.status.text()).startswith("Converged")
-    assert "Each sample is raised to x₁x₂" in plain(app.view("lift", central=True).caption.text())
+    assert "each sample raised to x₁x₂" in plain(app.view("lift", central=True).caption.text())
     app.press("Ctrl+Z")
     assert app.session.experiment.settings.derived == ()
     assert not app.button("x₁x₂").isChecked()
@@ -138,3 +152,70 @@ def test_the_command_line_draws_it(application, tmp_path, name, view):
         assert main.main(["export", str(file), str(out), "--view", view, "--steps", steps]) == 0
         pictures.append(np.array(Image.open(out).convert("L"), float)[120:])
     assert pictures[0].shape != pictures[1].shape or np.abs(pictures[0] - pictures[1]).mean() > 1
+
+
+def test_the_statuss_link_adds_the_input_at_weight_0_and_shows_the_lift(app):
+    app.example("xor-fails").press("End")
+    app.slots.status.linkActivated.emit(re.search('href="(.*?)"', app.slots.status.text())[1])
+    assert app.settle().session.experiment.settings.initial_weights == (-0.5, 1, 1, 0)
+    assert app.slots.centre.view.key == "lift"
+    assert plain(app.slots.status.text()).startswith("Converged")
+    assert app.slots.notice.isHidden()
+
+
+def test_a_networks_floor_has_the_colours_of_its_answers_and_not_of_one_units_sum(app):
+    """The hidden unit's sum is below 0 on the left, where the output says +1."""
+    weights = [[[0, 5, 0, 0]], [[0, -5]]]
+    settings = {"hidden": [1], "derived": ["x1^2"], "initial_weights": weights}
+    app.open(experiment("mlp", [[-1, 0], [1, 1]], [1, -1], **settings))
+    (floor,) = app.drawn("regions", app.view("lift", central=True))
+    left, right = (QColor(*colour[:3]).name() for colour in floor.rgba[0, [0, -1]].tolist())
+    assert (left, right) == (look.colours.positive, look.colours.negative)
+
+
+def test_a_mark_on_a_raised_sample_goes_down_with_it(app):
+    app.example("xor-lifted")
+    lift = app.slots.view("lift")
+
+    def fourth():
+        corner = lift.canvas.mapTo(lift, QPoint()).toTuple()
+        return app.points("sample", lift)[3] * look.scale + corner
+
+    mark = anchored(Mark("lift", tuple(map(tuple, fourth() + np.array([[-9], [9]]))), "box"), lift)
+    before = fourth()
+    app.click(app.button("Flat"))
+    wait_until(lambda: not lift.morph.gliding)
+    assert fourth()[1] > before[1] + 50
+    assert anchor_of(mark, lift).to_pixels(np.array(mark.points)).mean(axis=0) == pytest.approx(
+        fourth()
+    )
+
+
+def test_a_worksheet_lists_the_derived_input_and_its_key_draws_the_curve(application):
+    settings = {"derived": ["x1^2+x2^2"], "initial_weights": [9, 0, 0, -1], "rule": "online"}
+    problem = Problem(
+        experiment("perceptron", [[1, 2], [-4, 0], [4, -4], [0, 4]], [1, -1, -1, -1], **settings), 1
+    )
+    assert "x3=x1²+x2²" in re.sub(r"<.*?>|\s", "", _samples(problem))
+    sheet, key = (
+        np.array(
+            Image.open(
+                BytesIO(b64decode(re.search('base64,(.*?)"', graph_paper(problem, done))[1]))
+            ).convert("L"),
+            int,
+        )
+        for done in (False, True)
+    )
+    ink = np.argwhere(sheet - key > 150)
+    radii = np.hypot(*(ink - (ink.min(axis=0) + ink.max(axis=0)) / 2).T)
+    assert np.percentile(radii, 20) > 0.9 * np.percentile(radii, 80)  # It is a circle.
+
+
+@pytest.mark.parametrize("name", ["convergence", "local-minimum", "or-learned"])
+def test_a_gesture_that_is_the_point_of_a_picture_works_when_presenting(app, name):
+    run = app.example(name).press("F5").session.experiment
+    if name == "local-minimum":
+        app.drag((1, 1), on=app.slots.centre.view.plot)
+    else:
+        app.drag(app.plane.places[-1], app.plane.places[-1] + 0.2, app.plane.places[-1] + 0.3)
+    assert (app.session.experiment is run) == (name == "or-learned")

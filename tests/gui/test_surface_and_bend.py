@@ -106,7 +106,7 @@ def test_the_boundary_starts_as_a_curve_and_ends_straight(app):
     run, weights = app.frame.experiment, app.weights
     assert not app.drawn("bent boundary", view)
     app.adjust(bend=0)
-    assert "Follow the samples" in plain(view.legend.text())
+    assert "These are the samples" in plain(view.legend.text())
     assert not app.drawn("boundary", view)
     outputs = [forward(run, weights, p)[-1][0] for p in app.points("bent boundary", view)]
     assert outputs == pytest.approx([0.5] * len(outputs), abs=0.01)

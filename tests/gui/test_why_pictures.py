@@ -113,11 +113,11 @@ def test_data_with_no_boundary_have_no_bound_and_that_is_not_told_early(app):
 def test_samples_are_sized_by_their_updates_also_in_a_comparison_and_a_picture(app):
     run = experiment("perceptron", GATE, OR, **BOUNDED)
     app.open(run).press("End").layer("Updates by sample")
-    (cloud,) = app.drawn("updates")
-    sizes = {tuple(place): part.size for part in cloud.parts for place in part.points}
+    parts = sorted(app.drawn("updates"), key=lambda part: part.size)
+    sizes = {tuple(place): part.size for part in parts for place in part.points}
     assert sizes[0, 0] > sizes[1, 0] == sizes[0, 1]
     assert (1, 1) not in sizes
-    assert [label.text for label in app.drawn("count")] == ["3", "1", "1"]
+    assert [label.text for label in app.drawn("count")] == ["×3", "×1", "×1"]
     assert any("#1: 3 updates" in line for line in app.board)
     app.layer("Updates by sample").session.pin((run.edited({"learning_rate": 2}),))
     app.settle().adjust(layers={"updates": True})

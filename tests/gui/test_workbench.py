@@ -279,7 +279,7 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monke
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     app.window.tabs.open(EXAMPLES[name].open())
-    app.adjust(unfolded=True)
+    app.adjust(unfolded=True, central="plane")
     clock, checked = app.session.experiment.clock, 0
     for step in {1, 2, clock.per_epoch, min(9 * clock.per_epoch + 3, clock.last_step)}:
         for phase in range(1, clock.after(step).phase + 1):
