@@ -80,7 +80,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
             shapes += paths.chart(chain, self._chart, view.nudge, view.digits)
         elif is_wide:
             usual = watched_output(scene).number if pictures.of_outputs else 0
-            corner = np.array([room[0] + 7, (height - side) / 2 + 12])
+            corner = np.array([room[0] + 3, (height - side) / 2 + 12])
             shapes += pictures.enlarged(usual if shown is None else shown, corner, side)
         elif shown is not None and scene.pointed == Focus("node", shown):
             shapes = self._with_inset(shapes, pictures, shown, min(height - 34, width / 3))

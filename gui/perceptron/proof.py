@@ -169,7 +169,11 @@ class ProofChart(View[PerceptronFrame]):
         self.plot.over.show_shapes(shapes)
         if self.is_large:
             keys += [
-                escape(f"{stated(each.symbol, each.value, scene.view.digits)}: {each.meaning}")
+                key(
+                    "",
+                    c.ink,
+                    f"{stated(each.symbol, each.value, scene.view.digits)}: {each.meaning}",
+                )
                 for each in limits(proof.verdict)
             ]
         elif self.plot.getAxis("left").in_powers:

@@ -44,7 +44,7 @@ EXAMPLES = {
         "perceptron",
         "circles",
         {"rule": "online", "derived": ["x1^2+x2^2"], "learning_rate": 0.05}
-        | {"initial_weights": [0.1, 0.5, 0.4, -0.5]},
+        | {"initial_weights": [0.1, -0.6, -0.5, -0.5]},
         ViewState(central="lift", side="plane", layout="pair"),
     ),
     "fixed-threshold": Example(

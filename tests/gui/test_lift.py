@@ -86,6 +86,7 @@ def test_the_curve_and_the_raised_plane_put_every_sample_on_the_side_of_its_sum(
 def test_lowered_the_cut_is_the_curve_and_the_samples_lie_in_the_plane(app, model):
     x, sums = opened(app, 3, model, central="lift")
     lift = app.slots.view("lift")
+    wait_until(lambda: not lift.morph.gliding)
     raised = app.points("samples", lift)
     app.click(app.button("Flat"))
     wait_until(lambda: not lift.morph.gliding)
@@ -176,6 +177,7 @@ def test_a_networks_floor_has_the_colours_of_its_answers_and_not_of_one_units_su
 def test_a_mark_on_a_raised_sample_goes_down_with_it(app):
     app.example("xor-lifted")
     lift = app.slots.view("lift")
+    wait_until(lambda: not lift.morph.gliding)
 
     def fourth():
         corner = lift.canvas.mapTo(lift, QPoint()).toTuple()

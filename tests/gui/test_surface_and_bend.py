@@ -33,7 +33,7 @@ def test_the_contours_are_levels_of_the_error_and_a_click_starts_there(app):
 
 def test_a_slice_says_so_and_follows_the_weight_that_is_chosen(app):
     view = app.example("xor-hidden").view("cost")
-    assert "slice: E from" in plain(view.legend.text())
+    assert "slice: E up to" in plain(view.legend.text())
     app.click(app.slots.enlarge)
     assert "This is a slice" in plain(view.legend.text())
     other = next(place for place in range(9) if place not in view.pair)

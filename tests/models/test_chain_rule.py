@@ -121,7 +121,7 @@ def test_a_worked_chain_reads_as_by_hand():
     run = Experiment.of(MODELS["mlp"], data, settings | {"hidden": [1], "learning_rate": 0.1})
     chain = Chain(Timeline(run).seek(Position(1, 1)), 1, None)
     assert board(chain)[2:] == [
-        "#1: w(x₁→h₁) = 2",
+        "#1: w(x₁→h₁) = 2, x₁ = 0.5, h₁ = 2, o = 6, t = 4",
         "∂E/∂w = 0.5 × 1 × 3 × 1 × 2 = 3",
         "In short: δ(h₁) x₁ = 6·0.5 = 3",
         "Δw = −ρ ∂E/∂w = −0.1 × 3 = −0.3",
