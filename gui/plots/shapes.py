@@ -91,7 +91,9 @@ class Segments(Shape):
     dashed: bool = False
 
     def paint(self, painter: QPainter, pixels: Floats) -> None:
-        lines = primitives(QLineF, (_dashes(pixels) if self.dashed else pixels).reshape(-1, 4))
+        if not len(pixels := _dashes(pixels) if self.dashed else pixels):
+            return
+        lines = primitives(QLineF, pixels.reshape(-1, 4))
         stroke = pen(self.colour, self.width, self.dashed)
         if (
             self.width >= 2
