@@ -289,6 +289,7 @@ class Session(QObject):
             )
             if self.scene.stale and not self._dimmer.isActive():
                 self._dimmer.start()
+            self._client.note_drawing()
             self.redrawn.emit()
 
     def _dim(self) -> None:

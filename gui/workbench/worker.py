@@ -69,14 +69,18 @@ class Client(QObject):
         self.latest: Request | None = None
         self.shown: Future[float] = Future()  # It gives the time when the last delivery was drawn.
         self.shown.set_result(0)
+        self.at_rest = threading.Event()  # It is set while the window is not drawing.
+        self.at_rest.set()
         self._idle = QTimer(self, singleShot=True, interval=0)  # It fires after drawing.
         self._idle.timeout.connect(self._note_shown)
-        self.delivered.connect(self._await_idle)
+        self.delivered.connect(self.note_drawing)
 
-    def _await_idle(self) -> None:
+    def note_drawing(self) -> None:
+        self.at_rest.clear()
         self._idle.start()
 
     def _note_shown(self) -> None:
+        self.at_rest.set()
         if not (shown := self.shown).done():
             shown.set_result(time.perf_counter())
 
@@ -155,6 +159,7 @@ class _Job:
                 wait([self.client.shown], DRAWING)
 
     def _run_ahead(self, timeline: Timeline) -> None:
+        self.client.at_rest.wait(DRAWING)  # Nobody waits for this work, so drawing goes first.
         timeline.run_ahead(SLICE / 2)
         if self.analysis and timeline.complete:
             wait([self.analysis], SLICE)
