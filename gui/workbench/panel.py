@@ -155,6 +155,8 @@ class SettingsPanel(Panel):
             field, place = self.fields[key], in_view if self._is_called_for(key) else folded
             if place.indexOf(field) < 0:
                 applies = not field.isHidden()
+                # Qt would delete the old item, and leave PySide with a pointer to freed memory.
+                (folded if place is in_view else in_view).takeAt(0)
                 place.addWidget(field)
                 field.setVisible(applies)
         for earlier, later in pairwise(_controls_in(self.widget())):
