@@ -27,6 +27,7 @@ from models.working.markup import indexed, to_plain
 
 FEW_LINKS = 14  # up to this many links all show their weights
 MANY_LINKS = 40  # More links than this are drawn paler, so that the units stand out.
+MOST_READ_IN_PLAY = 12  # In fast play, nobody could read the numbers of more units.
 WIDE = 1.9  # A view this much wider than high keeps room for a large picture or a chart.
 LONG_LINK = 150  # A link this long has room for a weight's old and new value.
 REACH = 7  # Within this many pixels, the pointer is on a weight.
@@ -71,7 +72,10 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         if layout.image_side and len(learner.x):
             x = chain.x[0] if chain else through.values[0] if through else learner.x[0]
             shapes += pictures.image_of(x, layout.image, layout.image_side)
-        shapes += labels + (self._numbers(through, node) if through and not chain else [])
+        is_blur = scene.frame.transient and len(layout.units) > MOST_READ_IN_PLAY
+        shapes += labels + (
+            self._numbers(through, node) if through and not (chain or is_blur) else []
+        )
         titles = _("input layer"), *[_("hidden layer")] * len(learner.shapes[1:]), _("output layer")
         if self.is_large:
             shapes += map(diagram.heading, layout.columns, [10] * len(titles), titles)

@@ -42,11 +42,12 @@ class Ground:
         sides = self._leads(np.array(planes))[:-1]  # The last side's border belongs to the others.
         return np.concatenate([contours(self.points, lead, [level]) for lead in sides])
 
-    def regions(self, frame: AnyFrame) -> np.ndarray:
+    def regions(self, frame: AnyFrame, stride: int = 1) -> np.ndarray:
         """Return an image of the model's answers. Where it is undecided, the image is blank."""
         count, c = max(len(frame.learner.data.classes), 2), look.colours
         colours = np.array([*(rgba(faded(c.of_class(j), TINT)) for j in range(count)), [0] * 4])
-        answers = answers_at(frame, self.points.reshape(-1, 2)).reshape(POINTS, POINTS)
+        points = self.points[::stride, ::stride]
+        answers = answers_at(frame, points.reshape(-1, 2)).reshape(points.shape[:2])
         return np.asarray(colours.astype(np.uint8)[answers])
 
 

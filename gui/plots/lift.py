@@ -91,7 +91,8 @@ class Lift(Space[FrameT]):
         """Draw the raised plane of the features as a net, in the colour of each part's class."""
         (left, front), (right, back) = self.ground.corners
         if self._has_depth:
-            along = np.repeat(np.linspace(0, 1, PIECES + 1), 2)[1:-1]
+            pieces = PIECES // 2 if self.scene.frame.transient else PIECES
+            along = np.repeat(np.linspace(0, 1, pieces + 1), 2)[1:-1]
             one_way = np.stack(np.meshgrid(along, np.linspace(0, 1, THREADS)), axis=-1)
             shares = np.vstack([one_way, one_way[..., ::-1]]).reshape(-1, 2)
         else:
@@ -114,8 +115,9 @@ class Lift(Space[FrameT]):
         """Draw the flat plane with its regions, each sample's stem, and the raised sheet."""
         c, ground, places = look.colours, self.ground, self.plot_axes.places
         floor = self.to_canvas(np.insert(rectangle(ground.corners), 1, 0, axis=1))
+        coarse = self.scene.frame.transient
         shapes: list[Shape] = [
-            Slanted(floor, ground.regions(self.scene.drawn), tag="regions"),
+            Slanted(floor, ground.regions(self.scene.drawn, 1 + coarse), tag="regions"),
             Polygon(floor, None, c.neutral),
             *self._sheet(),
         ]

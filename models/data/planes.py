@@ -7,7 +7,8 @@ from models.numeric import Floats
 
 def planes_of(weights: Floats, has_bias: bool) -> Floats:
     """Return one or more units' weights with the biases first, which are 0 if there are none."""
-    return np.pad(np.atleast_2d(weights), ((0, 0), (int(not has_bias), 0)))
+    rows = np.atleast_2d(weights)
+    return rows if has_bias else np.insert(rows, 0, 0, axis=1)
 
 
 def side_leads(planes: Floats, inputs: Floats) -> Floats:

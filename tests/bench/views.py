@@ -13,6 +13,7 @@ from statistics import median
 from PySide6.QtWidgets import QApplication
 
 from gui.shell.window import Window
+from gui.widgets.morph import Morph
 from gui.widgets.theme import make_application
 from models.run.clock import Position
 from models.run.snapshot import Snapshot, ViewState
@@ -49,6 +50,7 @@ def frame_time(window, model, key="plane", layers=(), chosen=None):
     session, player, shown = window.tabs.session, window.tabs.player, []
     run_until(lambda: not session.busy and session.scene.summary.outcome)
     assert window.bench.slots.centre.view.key == central
+    run_until(lambda: not any(each.gliding for each in window.findChildren(Morph)))
     player.set_speed(500)
     session.redrawn.connect(count := lambda: shown.append(session.scene.frame.position))
     player.toggle()

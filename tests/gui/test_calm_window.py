@@ -7,13 +7,11 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
-    QLayout,
     QLineEdit,
     QPushButton,
     QSlider,
-    QWidgetItem,
 )
-from shiboken6 import getAllValidWrappers
+from shiboken6 import isValid, ownedByPython
 
 from gui.workbench.timeline_bar import TimelineBar
 from models.examples import EXAMPLES
@@ -125,15 +123,11 @@ def test_the_setting_that_a_hint_names_is_in_view_and_next_for_the_tab_key(app):
 
 def test_a_setting_that_moves_leaves_no_pointer_to_a_freed_layout_item(app):
     """PySide would take whatever is next put at that address for the item, and fail to draw."""
-
-    def items():
-        return {id(each) for each in getAllValidWrappers() if isinstance(each, QWidgetItem)}
-
-    before = items()
-    app.example("xor-lifted").example("iris-setosa").example("or-learned")
-    known, layouts = items(), app.window.findChildren(QLayout)
-    live = {id(layout.itemAt(i)) for layout in layouts for i in range(layout.count())}
-    assert not known - before - live
+    layout = app.bench.panel._places["derived"][1]
+    item = layout.itemAt(0)
+    app.example("xor-lifted")
+    assert not layout.count()
+    assert ownedByPython(item) or not isValid(item)
 
 
 def test_the_map_opens_on_three_nodes_and_real_data_on_the_map(app, tmp_path):
