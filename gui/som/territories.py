@@ -37,8 +37,7 @@ class Territories:
         """Do the work off the GUI thread. Meanwhile the run's last answer stands in."""
         subject = frame.learner, self._plane.plot_axes
         patient = self._plane.exported or (frame.learner.x.size <= QUICK and not _hurried(frame))
-        quiet_work = np.errstate(all="ignore")(lambda: (subject, work()))
-        job.answer((subject, frame.state.step, frame.transient), quiet_work, patient)
+        job.answer((subject, frame.state.step, frame.transient), lambda: (subject, work()), patient)
         return job.latest[1] if job.latest and job.latest[0] == subject else None
 
     def draw_cells(self, drawing: Drawing, nodes: Floats, shades: Ints, chosen: int | None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 T = TypeVar("T")
@@ -33,7 +34,8 @@ class Job(QObject, Generic[T]):
         if patient and self._running:
             self._collect(None)
         if question != self._answered and not self._running:
-            self._running = question, _POOL.submit(work)
+            quiet_work = np.errstate(all="ignore")(work)  # A diverged run is shown too.
+            self._running = question, _POOL.submit(quiet_work)
             if not self._collect(None if patient else PATIENCE):
                 self._timer.start()
         return self.latest if question == self._answered else None
