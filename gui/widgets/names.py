@@ -4,7 +4,7 @@ import re
 
 from models.data.dataset import Dataset
 from models.language import _, ngettext
-from models.run.declarations import Choice, ClassName
+from models.run.declarations import Choice, ClassName, ClassNames, Ticks
 from models.run.experiment import Experiment
 from models.working.digits import number, stated_vector, symbol
 from models.working.notation import Notation
@@ -73,6 +73,10 @@ def setting_text(experiment: Experiment, key: str) -> str:
         return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
     if isinstance(setting, ClassName):
         return experiment.data.class_title(value) if value else "—"
+    if isinstance(setting, ClassNames):
+        return ", ".join(map(experiment.data.class_title, value or ())) or _("in turn")
+    if isinstance(setting, Ticks):
+        return ", ".join(map(experiment.settings.derived_title, value)) or "—"
     if isinstance(value, bool):
         return _("on") if value else _("off")
     if isinstance(value, tuple):

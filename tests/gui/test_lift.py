@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
 import main
+from gui.classroom.compared_runs import differences
 from gui.export.graph_paper import graph_paper
 from gui.export.worksheet import _samples
 from gui.widgets.theme import look
@@ -221,3 +222,24 @@ def test_a_gesture_that_is_the_point_of_a_picture_works_when_presenting(app, nam
     else:
         app.drag(app.plane.places[-1], app.plane.places[-1] + 0.2, app.plane.places[-1] + 0.3)
     assert (app.session.experiment is run) == (name == "or-learned")
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "change", "wanted"),
+    [
+        ("perceptron", {}, {"derived": ["x1*x2", "x1^2"]}, ["—", "x₁x₂, x₁²"]),
+        ("mlp", {}, {"derived": ["sin(x1)"]}, ["—", "sin(x₁)"]),
+        (
+            "som",
+            {"lvq": True, "rows": 1, "columns": 2},
+            {"node_classes": ["b", "a"]},
+            ["in turn", "b, a"],
+        ),
+    ],
+)
+def test_runs_that_differ_in_a_list_of_names_are_compared(app, model, settings, change, wanted):
+    run = experiment(model, GATE, list("abba"), epochs=3, **settings)
+    runs = [run, run.edited(change)]
+    assert [name.split(": ")[1] for name in differences(runs)] == wanted
+    app.open(runs[1]).session.pin((run,))
+    app.settle()
