@@ -110,6 +110,7 @@ sources = [
     ROOT / "models/perceptron/ties.py",
     ROOT / "models/numeric.py",
     ROOT / "models/run/schedule.py",
+    ROOT / "models/data/derived.py",
 ]
 # The bundle has the wheel's resources and manual, but gathers its licences in a folder of its own.
 patterns = PYPROJECT["tool"]["setuptools"]["package-data"]["neurochalk"]
