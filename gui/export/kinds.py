@@ -143,7 +143,10 @@ class Animation(Picture):
         return figure.Figure(self.tab, self.options.view, first, self.options.for_slide)
 
     def _at(self, position: Position) -> Snapshot:
-        """The view goes in the centre, since some views need a record of the run."""
+        """Return the snapshot at a position, with the exported view in the centre.
+
+        Some views draw from a record of the run, which is kept only while they are shown.
+        """
         view = replace(self.source.snapshot.view, central=self.options.view)
         return replace(self.source.snapshot, position=position, view=view)
 

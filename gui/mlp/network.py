@@ -20,7 +20,6 @@ from models.mlp.chain import Chain, has_chain
 from models.mlp.learner import MlpFrame
 from models.mlp.units import Unit, bias_name
 from models.numeric import Floats
-from models.working.derived_terms import derived_symbol
 from models.working.digits import digits_of_change, digits_to_tell, marked, stated
 from models.working.focus import Focus
 from models.working.markup import indexed, to_plain
@@ -127,7 +126,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
                     replace(title, anchor=(0, 0.5), offset=(size / 2 + 6, 0), rank=-1, tag="class")
                 )
         for i, name in enumerate(learner.settings.derived_inputs, len(learner.data.features)):
-            text = to_plain(derived_symbol(name, learner.settings.symbols.input))
+            text = learner.settings.derived_title(name)
             above = (0.5, 1), (0, -size / 2 - 1)
             label = Label(at(inputs.get(i, [])), text, look.colours.ink, 12, *above, serif=True)
             label.backed, label.tag = True, "derived"

@@ -282,7 +282,10 @@ class PerceptronPlane(DataPlane[PerceptronFrame]):
             drawing.keys.append(key("━", c.of_class(2), text))
 
     def can_drag(self) -> bool:
-        """Beside the chart of the proof, dragging samples is the point even when presenting."""
+        """Return whether samples can be dragged.
+
+        When presenting, they can only beside the convergence chart, to show the bound change.
+        """
         view = self.scene.view
         is_charted = view.paired and convergence.VIEW in (view.central, view.side)
         return self.is_at_hand if is_charted else self.interactive

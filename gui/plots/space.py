@@ -75,8 +75,10 @@ class Space(Diagram[FrameT]):
         """Return one unit's plane, or else where two units' sums are equal and none is larger."""
         if len(planes := self.planes()) == 1:
             return [self.face(planes[0])]
+        if len(planes) > MOST_CLASSES:
+            return []
         faces = []
-        for pair in itertools.combinations(range(len(planes) * (len(planes) <= MOST_CLASSES)), 2):
+        for pair in itertools.combinations(range(len(planes)), 2):
             face = self.face(planes[pair[0]] - planes[pair[1]])
             for other in np.delete(planes, pair, axis=0):
                 face = half_plane(face, *self._seen(planes[pair[0]] - other))

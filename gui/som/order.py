@@ -74,8 +74,7 @@ class OrderView(SomPlane):
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
-        settings = experiment.settings
-        assert isinstance(settings, SomSettings)
+        settings = experiment.settings_as(SomSettings)
         return settings.rule_class.uses_lattice and settings.nodes > 1
 
     def overflow(self) -> int:

@@ -156,7 +156,7 @@ class View(QWidget, Generic[FrameT]):
 
     @property
     def is_at_hand(self) -> bool:
-        """Return whether a picture's own gesture works. It does when presenting too."""
+        """Return whether the view takes drags that explore it, which work when presenting too."""
         return self.interactive or (self.is_large and not (self.exported or self.scene.captioned))
 
     def present(self, scene: Scene[FrameT]) -> None:

@@ -7,10 +7,10 @@ from models.numeric import Floats
 
 
 def lifting(planes: Floats, features: int) -> tuple[Projection, float]:
-    """Return the axes x₁, height and x₂, and what 1 along the second stands for.
+    """Return a projection onto x₁, height and x₂, and the factor that scales its height.
 
     The height is the derived input. If there are several, it is their weighted sum in the first
-    unit. Either way the three axes keep all that its sum depends on.
+    unit. Either way the three axes keep all that this unit's sum depends on.
     """
     mix = planes[0, 1 + features :]
     mix = np.ones(1) if len(mix) == 1 else mix

@@ -118,7 +118,10 @@ class Chain(MlpBlackboard):
         return self._slope(self._sum_of(end), start.symbol, weight, weight.focus)
 
     def unit_slopes(self, unit: Unit) -> list[Quantity]:
-        """Softmax has none of its own: its slope is taken together with the error's."""
+        """Return how fast the unit's output changes with its sum, as a list of one factor.
+
+        For softmax the list is empty, because its slope is taken together with the error's.
+        """
         slope = self.slope(0, unit.layer, unit.row)
         own = self._slope(unit.symbol, self._sum_of(unit), Inline(slope), slope.focus)
         return [] if self.function(unit.layer) == "softmax" else [own]

@@ -165,6 +165,7 @@ def _existence(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
         return [kind({"train_bias": True}, boundary=boundary)]
     kind = Kind.INSEPARABLE if learner.settings.bias else Kind.NOT_THROUGH_ORIGIN
     kind = Kind.CLASSES_INSEPARABLE if learner.multiclass else kind
-    is_curable = findings.lifting and learner.rule.corrects_mistakes
-    lifted = [{"derived": [*learner.settings.derived, findings.lifting]}] if is_curable else []
+    lifted = (
+        [{"derived": [*learner.settings.derived, findings.lifting]}] if findings.lifting else []
+    )
     return [replace(kind(*lifted, boundary=boundary), better_model="mlp")]

@@ -39,7 +39,8 @@ def findings(data: Dataset, settings: PerceptronSettings, start: Floats) -> Find
     x = extended(scaled(data, settings.scaling).x, derived)
     judged = partial(_verdict, data, settings.scaling, settings.positive, settings.bias)
     verdict = judged(derived)
-    lifting = _lifting(data, settings, judged) if isinstance(verdict, Inseparable) else None
+    needs_lifting = rule.corrects_mistakes and isinstance(verdict, Inseparable)
+    lifting = _lifting(data, settings, judged) if needs_lifting else None
     reachable = isinstance(verdict, Separable) if verdict else None
     if reachable and settings.holds_bias:
         reachable = _is_reachable(_constraints(data, with_one(x), settings.positive), start, rule)
@@ -51,7 +52,7 @@ def findings(data: Dataset, settings: PerceptronSettings, start: Floats) -> Find
         signs(settings.positive, data).clip(rule.low),
     )
     safe_rate = _safe_rate(inputs, settings.online, rule)
-    return Findings(verdict, reachable, safe_rate, _least_cost(inputs, held, t, rule), lifting)
+    return Findings(verdict, reachable, safe_rate, _least_cost(inputs, held, t, rule))
 
 
 def _lifting(
