@@ -185,6 +185,14 @@ def test_an_input_that_the_status_proposes_makes_the_classes_separable(seed):
     assert [is_separable(names) for names in proposed] == [True] * helps
 
 
+@pytest.mark.parametrize(("across", "up", "widest"), [(2, 1, "x1^2"), (1, 2, "x2^2")])
+def test_the_proposed_input_is_the_one_with_the_widest_margin(across, up, widest):
+    # The classes lie at 4 and 0 on the long arm's square, at 0 and 1 on the short arm's,
+    # and at 4 and 1 on their sum. By hand, the margins are 0.89, 0.45 and 0.56.
+    cross = [[across, 0], [-across, 0], [0, up], [0, -up]]
+    assert {"derived": [widest]} in cures(experiment("perceptron", cross, [1, 1, -1, -1]))
+
+
 @settings(max_examples=100)
 @given(NAMES, st.integers(1, 2), st.integers(0, 1000))
 def test_the_raised_samples_are_as_far_from_the_plane_as_their_sums_say(names, features, seed):
