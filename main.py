@@ -18,7 +18,7 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # Windows would differ.
     arguments = sys.argv[1:] if arguments is None else arguments
-    commands = {"run": _run, "export": _export}
+    commands = {"run": _run, "sweep": _sweep, "export": _export}
     try:
         if arguments and arguments[0] in commands:
             return commands[arguments[0]](arguments[1:])
@@ -55,20 +55,46 @@ def _open_window(arguments: list[str]) -> int:
 def _run(arguments: list[str]) -> int:
     from models.commands import arguments as parsers
     from models.commands import report
+
+    _require_console("run")
+    given = parsers.for_run().parse_args(arguments)
+    opened = parsers.opened(given)
+    experiment = opened.snapshot.experiment
+    result = report.run(experiment, given.steps, given.trace, _show_progress, given.cure)
+    return _print(result | ({"table": opened.reading} if opened.reading else {}))
+
+
+def _sweep(arguments: list[str]) -> int:
+    from models.commands import arguments as parsers
+    from models.commands import report
+    from models.exploring.sweep import combinations
+    from models.progress import watching
+
+    _require_console("sweep")
+    given = parsers.for_sweep().parse_args(arguments)
+    mixes, open_with = combinations(parsers.swept_values(given)), parsers.opener(given)
+    opened = [open_with(dict(given.set) | mix) for mix in mixes]
+    experiments = [each.snapshot.experiment for each in opened]
+    with watching(_show_progress):
+        result = report.sweep_report(mixes, experiments, given.steps)
+    return _print(result | ({"table": opened[0].reading} if opened[0].reading else {}))
+
+
+def _require_console(command: str) -> None:
     from models.errors import InputError
     from models.language import _
 
     if not sys.stdout:
         program = "neurochalk-cli.exe" if getattr(sys, "frozen", False) else "neurochalk"
-        message = _("This program has no console to print to. Use “{program} run”.")
-        raise InputError(message.format(program=program))
-    given = parsers.for_run().parse_args(arguments)
-    opened = parsers.opened(given)
-    result = report.run(opened.snapshot.experiment, given.steps, given.trace, _show_progress)
+        message = _("This program has no console to print to. Use “{program} {command}”.")
+        raise InputError(message.format(program=program, command=command))
+
+
+def _print(result: dict[str, object]) -> int:
+    from models.commands.report import to_json
+
     _show_progress(1)
-    if opened.reading:
-        result["table"] = opened.reading
-    sys.stdout.buffer.write(report.to_json(result) + b"\n")
+    sys.stdout.buffer.write(to_json(result) + b"\n")
     return 0
 
 
@@ -76,9 +102,10 @@ def _export(arguments: list[str]) -> int:
     from gui.shell.linux import check_libraries
     from models.commands import arguments as parsers
     from models.disk import write_atomically
+    from models.exploring.answer import Answer
     from models.export.latex import write_latex
     from models.export.script import write_script
-    from models.export.tables import TABLES
+    from models.export.tables import TABLES, explored_table
     from models.progress import watching
     from models.storage import lesson
 
@@ -97,7 +124,9 @@ def _export(arguments: list[str]) -> int:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     experiment, steps = snapshot.experiment, clock.steps_done(snapshot.position)
     with watching(_show_progress):
-        if kind == ".csv":
+        if kind == ".csv" and given.table == "explore":
+            files = {given.out: explored_table(Answer.worked_out(experiment, view))}
+        elif kind == ".csv":
             files = {given.out: TABLES[given.table](experiment, steps)}
         elif kind == ".tex":
             files = {given.out: write_latex(experiment, steps, view.digits, view.updates_only)}

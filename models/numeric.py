@@ -22,7 +22,7 @@ def tidy(value: float) -> float:
 
 def with_one(x: Floats) -> Floats:
     """Return the rows with the bias's input, x₀ = 1, in front."""
-    return np.concatenate([np.ones((len(x), 1)), x], axis=1)
+    return np.concatenate([np.ones((*x.shape[:-1], 1)), x], axis=-1)
 
 
 def sigmoid(a: Floats) -> Floats:

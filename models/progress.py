@@ -1,7 +1,7 @@
 """Let whoever starts a long computation watch it and cancel it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[float], None]
@@ -15,6 +15,12 @@ class Cancelled(Exception):
 
 def report_progress(share: float) -> None:
     _watcher.get()(share)
+
+
+def part(start: float, end: float) -> AbstractContextManager[None]:
+    """Within this block, progress from 0 to 1 counts as that from `start` to `end`."""
+    outer = _watcher.get()
+    return watching(lambda share: outer(start + share * (end - start)))
 
 
 @contextmanager

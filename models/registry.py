@@ -12,6 +12,7 @@ from models.mlp.blackboard import MlpBlackboard
 from models.mlp.diagnosis import diagnose_network
 from models.mlp.learner import Mlp
 from models.mlp.rule import Rule as MlpRule
+from models.mlp.stack import MlpStack
 from models.mlp.worksheet import MlpWorksheet
 from models.numeric import Floats
 from models.perceptron import convergence, record
@@ -19,17 +20,20 @@ from models.perceptron.diagnosis import diagnose_perceptron
 from models.perceptron.learner import Perceptron
 from models.perceptron.partners import PARTNERS as PERCEPTRON_PARTNERS
 from models.perceptron.settings import PerceptronSettings
+from models.perceptron.stack import PerceptronStack
 from models.perceptron.worksheet import PerceptronWorksheet
 from models.run.cures import Cure
 from models.run.diagnosis import Diagnosis, overriding
 from models.run.learner import AnyLearner, State
 from models.run.snapshot import Snapshot
+from models.run.stack import AnyStack
 from models.run.timeline import AnyFrame, Summary
 from models.run.working import AnyWorking
 from models.run.worksheet import AnyWorksheet
 from models.som.diagnosis import diagnose_map
 from models.som.learner import Som
 from models.som.partners import PARTNERS as MAP_PARTNERS
+from models.som.stack import SomStack
 from models.som.worksheet import SomWorksheet
 from models.working.board import Board, BoardOptions, Statement
 
@@ -37,6 +41,11 @@ MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: So
 # Each kind of rule has a class that tells its steps.
 WORKINGS: dict[type, type[AnyWorking]] = {MlpRule: MlpBlackboard}
 WORKINGS.update([*PERCEPTRON_PARTNERS.items(), *MAP_PARTNERS.items()])
+STACKS: dict[str, type[AnyStack]] = {
+    Perceptron.name: PerceptronStack,
+    Som.name: SomStack,
+    Mlp.name: MlpStack,
+}
 WORKSHEETS: dict[str, type[AnyWorksheet]] = {
     Perceptron.name: PerceptronWorksheet,
     Som.name: SomWorksheet,

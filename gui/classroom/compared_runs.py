@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.plots.curves import Chart, Curve, active_steps
 from gui.widgets.controls import SteadyLabel, boxed, button, column, row
-from gui.widgets.names import data_title, setting_text
+from gui.widgets.names import data_title
 from gui.widgets.theme import look
 from gui.widgets.view import AnyScene, View
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from models.language import _
 from models.run.experiment import Experiment
+from models.run.setting_texts import setting_text
 
 LETTERS = "ABCD"
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content
-from gui.widgets.names import data_facts, setting_text, shortened
+from gui.widgets.names import data_facts, shortened
 from gui.widgets.theme import look
 from models.language import _, ngettext
 from models.run.experiment import Experiment
+from models.run.setting_texts import setting_text
 from models.tables.doubts import Doubt
 from models.tables.roles import RoleChoices
 from models.tables.sheets import Sheet

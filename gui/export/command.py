@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from gui.exploring.view import Explore
 from gui.export import figure
 from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import worksheets
@@ -40,7 +41,7 @@ def render(
     if view not in (None, *keys):
         message = _("There is no view {name}. The views are: {names}.")
         raise InputError(message.format(name=quoted(view), names=", ".join(keys)))
-    if snapshot.pinned and kind != ".gif" and view != "board":
+    if snapshot.pinned and kind != ".gif" and view not in ("board", Explore.key):
         compared = replace(snapshot.view, compared=view or snapshot.view.compared)
         scenes = figure.compared_scenes(replace(snapshot, view=compared))
         with figure.comparison_figure(tab, scenes, for_slide) as page:

@@ -50,9 +50,7 @@ def scenes_of(snapshot: Snapshot, animated: bool = False) -> list[AnyScene]:
     """Return the scene at the snapshot's position. If `animated`, earlier ones come before it."""
     timeline = Timeline(snapshot.experiment, model=model_for(snapshot))
     clock, timeline.findings = timeline.clock, timeline.learner.analyse_data()
-    while (passed := timeline.approach(snapshot.position, 0.05)) != snapshot.position:
-        report_progress(passed.step / min(snapshot.position.step, clock.last_step))
-    last = timeline.seek(snapshot.position).position
+    last = timeline.reach(snapshot.position).position
     timeline.run_ahead(0.05)  # This finds out whether the run ends here.
     summary, positions = timeline.summary(), list[Position]()
     if animated and clock.phases_done(last) <= MOST_FRAMES:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, cast
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gui.exploring.view import Explore
 from gui.export import figure, slides
 from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_lines, first_rows, paper_image
 from gui.export.worksheet import sheet_pages
@@ -15,6 +16,7 @@ from gui.widgets.progress import in_background, in_foreground
 from gui.widgets.view import AnyScene
 from gui.workbench.blackboard import Blackboard
 from models.errors import Limit
+from models.exploring.answer import Answer
 from models.export import latex, tables
 from models.export.assignment import Assignment, Problem
 from models.export.script import write_script
@@ -113,15 +115,22 @@ class Picture(Kind):
         scene = replace([source.scene, *source.compared][-1], pointed=None, dimmed=False)
         return figure.Figure(self.tab, view, scene, for_slide)
 
+    def work_out(self) -> Any:
+        """Explore's runs are remembered, so that drawing them is then quick."""
+        if self.options.view == Explore.key:
+            Answer.worked_out(self.experiment, self.source.snapshot.view)
+
     def sample(self, worked_out: Any) -> Sample:
         with self.page() as page:
             return figure.image_of(page)
 
     def content(self, parent: QWidget) -> bytes:
+        in_background(parent, _("Exporting…"), self.work_out)
         with self.page() as page:
             return figure.picture_of(page, self.options.ending)
 
     def copy(self, parent: QWidget) -> None:
+        in_background(parent, _("Copying…"), self.work_out)
         with self.page() as page:
             QApplication.clipboard().setImage(figure.image_of(page))
 
@@ -133,7 +142,7 @@ class Animation(Picture):
     can_copy = False
 
     def views(self) -> dict[str, str]:
-        return self._own_views()
+        return {key: title for key, title in self._own_views().items() if key != Explore.key}
 
     @property
     def gives_away(self) -> bool:
@@ -287,6 +296,21 @@ class Unseen(Text):
         return tables.unseen_table(self.experiment, steps)
 
 
+class Explored(Text):
+    title, suffix = N_("Explored runs"), N_("runs")
+    about = N_("A row for each run that Explore shows, with all its outcomes, as CSV.")
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        view = source.snapshot.view
+        return Explore.key in (view.central, view.side) and Explore.suits(
+            source.snapshot.experiment
+        )
+
+    def write(self, steps: int) -> bytes:
+        return tables.explored_table(Answer.worked_out(self.experiment, self.source.snapshot.view))
+
+
 class Script(Text):
     title = N_("Python script")
     about = N_("The whole run in plain numpy, with the rule's own source. It prints the weights.")
@@ -321,4 +345,4 @@ class Worksheets(Kind):
         return paper_image(sheet_pages(*worked_out)[0])
 
 
-KINDS = Picture, Animation, Slides, Steps, Weights, Results, Unseen, Script, Worksheets
+KINDS = Picture, Animation, Slides, Steps, Weights, Results, Unseen, Explored, Script, Worksheets

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPageSize, QPainter, QTransform
 from gui.classroom.caption import strip_html
 from gui.classroom.compared_runs import ComparedRuns
 from gui.classroom.lesson_bar import WordsPage
+from gui.exploring.view import Explore
 from gui.export import pages
 from gui.export.figure import MARGIN, OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
@@ -19,6 +20,7 @@ from gui.workbench.board_html import BoardHtml
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
 from gui.workbench.transport import place_in_run
+from models.exploring.answer import Answer
 from models.homework.feedback import givens_board, question_html
 from models.homework.questions import Question, questions
 from models.progress import report_progress
@@ -46,6 +48,8 @@ def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
         yield number, stage, [], None
         return
     first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
+    if first.view.central == Explore.key and Explore.suits(first.experiment):
+        Answer.worked_out(first.experiment, first.view)  # The runs are remembered for drawing.
     if stage.quiz:
         yield number, stage, [replace(scenes_of(first)[-1], quiz=True)], _question(first)
     else:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from gui.widgets.theme import look
+from models.numeric import tidy
 from models.working.markup import RAISED
 
 TICK_SIZE, TITLE_SIZE = 11, 12
@@ -47,6 +48,11 @@ def _ticks(
         if spacing / (high - low) * length >= needed:
             return spacing, values, widest
     return power, [], 0
+
+
+def round_ticks(low: float, high: float, length: float) -> list[float]:
+    """Return round values for a vertical scale that is drawn by hand."""
+    return [tidy(value) for value in _ticks(low, high, length, length, False, 1)[1]]
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]

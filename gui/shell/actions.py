@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
+from gui.exploring.view import Explore
 from gui.export.kinds import COMPARISON, Slides
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.lecture_actions import (
@@ -162,6 +163,7 @@ def _run(window: "Window") -> list[Item]:
     onwards, backwards = ["Right", "PgDown"], ["Left", "PgUp"]
     checkable = partial(Action, enabled=lambda: can_check(tabs.session.experiment))
     pinnable = partial(Action, enabled=lambda: runs.can_pin or not runs.runs)
+    explorable = partial(Action, enabled=partial(_can_explore, window))
     if window.presenting:  # Clickers send any of the keys that slide programs take.
         onwards += ["Down", "Return", "Enter"]
         backwards += ["Up", "Backspace"]
@@ -176,9 +178,15 @@ def _run(window: "Window") -> list[Item]:
         SEPARATOR,
         Action(_("Quiz: predict, then reveal"), quiz.toggle, ["Ctrl+R"], ticked=lambda: quiz.on),
         checkable(_("Check my work"), partial(_check_my_work, window), ["Ctrl+K"]),
+        explorable(_("Explore the settings"), lambda: window.bench.slots.explore(), ["Ctrl+J"]),
         pinnable(_("Pin this run and compare"), window.pin, ["Ctrl+P"]),
         Action(_("Stop comparing"), runs.end, enabled=lambda: bool(tabs.session.wanted.pinned)),
     ]
+
+
+def _can_explore(window: "Window") -> bool:
+    is_hidden = window.quiz.on or window.comparison.runs
+    return not is_hidden and Explore.suits(window.tabs.session.experiment)
 
 
 def _check_my_work(window: "Window") -> None:

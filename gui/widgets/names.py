@@ -4,10 +4,7 @@ import re
 
 from models.data.dataset import Dataset
 from models.language import _, ngettext
-from models.run.declarations import Choice, ClassName, ClassNames, Ticks
-from models.run.experiment import Experiment
-from models.working.digits import number, stated_vector, symbol
-from models.working.notation import Notation
+from models.working.digits import symbol
 
 
 def shortened(text: str, longest: int) -> str:
@@ -61,24 +58,3 @@ def data_facts(data: Dataset) -> list[str]:
         tests = ngettext("{count:,} test row", "{count:,} test rows", len(data.test))
         facts.append(tests.format(count=len(data.test)))
     return facts
-
-
-def setting_text(experiment: Experiment, key: str) -> str:
-    setting, value = experiment.settings.declared()[key], getattr(experiment.settings, key)
-    if isinstance(setting, Choice):
-        if isinstance(value, str):
-            return _(setting.options[value])
-        if isinstance(value, Notation):
-            return _("Own symbols")
-        return stated_vector("w", experiment.learner().start().weights.ravel()[:5].tolist(), 4)
-    if isinstance(setting, ClassName):
-        return experiment.data.class_title(value) if value else "—"
-    if isinstance(setting, ClassNames):
-        return ", ".join(map(experiment.data.class_title, value or ())) or _("in turn")
-    if isinstance(setting, Ticks):
-        return ", ".join(map(experiment.settings.derived_title, value)) or "—"
-    if isinstance(value, bool):
-        return _("on") if value else _("off")
-    if isinstance(value, tuple):
-        return ", ".join(map(number, value)) or "0"
-    return _("auto") if value == "auto" else number(value, 12)

@@ -1,5 +1,6 @@
 """Define what a view is given, and what it can ask for. Views need no main window."""
 
+import time
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gui.widgets.background import Task
 from gui.widgets.motion import Animator, Motion
 from models.numeric import Floats, Ints
 from models.registry import diagnoses_of
@@ -128,12 +130,14 @@ class View(QWidget, Generic[FrameT]):
     alone = False  # The view now wants the room of the other views too.
     wide: ClassVar[bool] = False  # In the centre, the view wants the whole width.
     animates: ClassVar[bool] = False  # The view takes its places from `scene.drawn`.
+    follows_run: ClassVar[bool] = True  # If not, it can be neither compared nor filmed.
 
     pointed = Signal(object)  # It sends a Focus, or None.
     adjusted = Signal(object)  # It sends the fields of the ViewState that should change.
     edited = Signal(object, object)  # It sends an Experiment, and the gesture that made it.
     answered = Signal(object)  # It sends the student's Answers.
     sought = Signal(object)  # It sends a Position.
+    pinned = Signal(object)  # It sends an Experiment to compare with.
     refused = Signal(str)  # It says why an edit was not made.
 
     scene: Scene[FrameT]
@@ -161,7 +165,7 @@ class View(QWidget, Generic[FrameT]):
 
     def present(self, scene: Scene[FrameT]) -> None:
         """Draw the scene. A hidden view waits with that until it is shown."""
-        self._due = not self.isVisible()
+        self._due, Task.drawn_at = not self.isVisible(), time.perf_counter()
         self.scene = self._timed(scene) if self.animates and not self.exported else scene
         if not self._due and not self._drawing:
             self._drawing = True

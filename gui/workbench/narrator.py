@@ -2,12 +2,11 @@
 
 import numpy as np
 from PySide6.QtGui import QAccessible, QTextDocumentFragment
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel
 
 from gui.widgets.controls import announce
 from gui.widgets.view import AnyScene
 from gui.workbench.blackboard import board_in
-from gui.workbench.slots import status_html
 from gui.workbench.tab import phase_titles
 from gui.workbench.transport import place_in_run
 from models.working.board import in_words
@@ -18,7 +17,7 @@ def _plain(html: str) -> str:
 
 
 class Narrator:
-    def __init__(self, widget: QWidget) -> None:
+    def __init__(self, widget: QLabel) -> None:
         self._widget = widget
         self._moment: object = None
         self._status = ""
@@ -27,7 +26,7 @@ class Narrator:
         """Say what has changed. Play is too quick to be read out, so only its end is told."""
         if playing or scene.stale or scene.frame.transient or not QAccessible.isActive():
             return
-        frame, status, said = scene.frame, _plain(status_html(scene)), []
+        frame, status, said = scene.frame, _plain(self._widget.text()), []
         if (moment := (frame.experiment, frame.position, scene.view.probe)) != self._moment:
             phase = ["", *phase_titles(frame.experiment)][frame.position.phase]
             with np.errstate(all="ignore"):  # A diverged run is told too.

@@ -16,7 +16,7 @@ from models.registry import model_for
 from models.run.clock import END, START, Position, Stride
 from models.run.experiment import Experiment
 from models.run.marks import Mark
-from models.run.snapshot import Answers, Snapshot
+from models.run.snapshot import MOST_PINNED, Answers, Snapshot
 from models.storage.document import Document, Version
 from models.storage.history import History
 from models.working.focus import Focus
@@ -155,6 +155,14 @@ class Session(QObject):
     def pin(self, pinned: tuple[Experiment, ...]) -> None:
         if pinned != self.wanted.pinned:
             self._step(replace(self.snapshot, pinned=pinned))
+            self._switched()
+
+    def pin_another(self, run: Experiment) -> None:
+        """Pin a run beside the tab's own, and show the ends of both."""
+        if run not in self.wanted.pinned:
+            clock = self.experiment.clock
+            pinned = (*self.wanted.pinned, run)[-MOST_PINNED:]
+            self._step(replace(self.snapshot, pinned=pinned, position=clock.after(clock.last_step)))
             self._switched()
 
     def amend(self, **changes: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from gui.exploring.view import Explore
 from gui.plots.plane import DataPlane
 from gui.results.score_texts import measures
 from gui.results.view import Results
@@ -24,16 +25,15 @@ from gui.widgets.controls import (
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene, PlotState, View
 from gui.workbench.blackboard import Blackboard, chained_weight
+from gui.workbench.cures import CURE_LINK, CureFinder
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
 from models.perceptron import record
-from models.run.cures import Cure, advice
 from models.run.diagnosis import Common
 from models.run.timeline import Outcome
 
 NOTICE_MS = 7000
-LIFT_LINK = "derived"  # Any other link in the status is the name of a model.
 MOST_ON_BOARD = 16  # A run on more samples than this ends on Results.
 
 
@@ -44,24 +44,14 @@ def _status(scene: AnyScene) -> list[str]:
         return [_("No data."), _("Add samples with the tools below, or choose a data set.")]
     if scene.quiz and not scene.outcome:
         return [_("Quiz."), _("What would give an answer away is hidden.")]
-    said = []
-    for each in scene.diagnoses:
-        said += [each.sentence(scene.view.digits), advice(each.cures, frame.learner.settings)]
+    said = [each.sentence(scene.view.digits) for each in scene.diagnoses]
     if frame.test and scene.diagnoses[0].kind not in (Common.DIVERGED, Common.OVERFITS):
         said += [f"{_('Test rows')}: {score}." for score in measures(frame.test)[:1]]
-    return [sentence for sentence in said if sentence]
-
-
-def lifting_cure(scene: AnyScene) -> Cure:
-    """Return the derived inputs that the status proposes, if it proposes any."""
-    cures = (cure for each in scene.diagnoses for cure in each.cures if "derived" in cure)
-    return next(cures, {}) if scene.outcome or not scene.quiz else {}
+    return said
 
 
 def status_html(scene: AnyScene, linked: bool = False) -> str:
     headline, *details = map(escape, _status(scene))
-    if linked and lifting_cure(scene):
-        details.append(f'<a href="{LIFT_LINK}">{_("Try it").replace(" ", "&nbsp;")}&nbsp;→</a>')
     model = next((each.better_model for each in scene.diagnoses if each.better_model), None)
     if model and linked and (scene.outcome or not scene.quiz):
         words = _("Try a hidden layer").replace(" ", "&nbsp;")
@@ -115,12 +105,18 @@ class Slots(QWidget):
         self._home = tab.views[0].key
         self._arranged: object = None
         self._fresh = True
+        self._told: AnyScene | None = None  # The status is about this scene.
         self._board_kept = False  # If so, the board stays although the run has ended.
         self.board = Blackboard()
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
+        by = Qt.TextInteractionFlag
+        self.status.setTextInteractionFlags(
+            by.LinksAccessibleByMouse | by.LinksAccessibleByKeyboard
+        )
         self.status.linkActivated.connect(self._follow)
+        self.cures = CureFinder(session, self, self._say_status)
         help = _("Put the data plane back")
         self.restore = button(_("Shrink"), partial(self._enlarge, self._home), help, "link")
         self.pages = Combo(_("Small view"), self._show_small, _("Choose the view below."), 11)
@@ -172,6 +168,7 @@ class Slots(QWidget):
         view.edited.connect(self._session.edit)
         view.sought.connect(self._session.seek)
         view.answered.connect(self._session.answer)
+        view.pinned.connect(self._session.pin_another)
         view.refused.connect(self.tell)
         return view
 
@@ -184,7 +181,7 @@ class Slots(QWidget):
             self.view(self._home).interactive = scene.probe is not None  # Try needs its tools.
         self.centre.present(scene)
         if legible or moved:
-            self.status.say(status_html(scene, linked=True))
+            self._say_status(scene)
             self.status.setEnabled(not scene.dimmed)
             self.upper.present(scene)
             self.side.present(scene)
@@ -194,6 +191,14 @@ class Slots(QWidget):
             for slot in self.all:
                 for each in slot.findChildren(SteadyLabel):
                     each.relax()
+
+    def _say_status(self, scene: AnyScene | None = None) -> None:
+        if scene := scene or self._told:
+            self._told = scene
+            html = f"{status_html(scene, linked=True)} {self.cures.html(scene)}".strip()
+            self.status.say(html)
+            policy = Qt.FocusPolicy.TabFocus if "<a href" in html else Qt.FocusPolicy.NoFocus
+            self.status.setFocusPolicy(policy)
 
     def _arrange(self, scene: AnyScene) -> bool:
         """Put the views in their slots, and return whether any has changed its place."""
@@ -255,11 +260,10 @@ class Slots(QWidget):
             plane.redraw()
 
     def _follow(self, link: str) -> None:
-        if link != LIFT_LINK:
+        if link == CURE_LINK:
+            self.cures.apply()
+        else:
             self.model_wanted.emit(link)
-        elif (scene := self._session.scene) and (cure := lifting_cure(scene)):
-            self._session.set(cure)
-            self._session.adjust(central="lift", side=self._home)
 
     def _keep_board(self, kept: bool) -> None:
         self._board_kept = kept
@@ -273,6 +277,11 @@ class Slots(QWidget):
         view = self._session.wanted.view
         side = view.side if {"board", Results.key} & {key, leaving} else leaving
         self._session.adjust(central=key, side=side)
+
+    def explore(self) -> None:
+        """Put Explore in the centre, or the data plane back."""
+        is_open = self.centre.view and self.centre.view.key == Explore.key
+        self._enlarge(self._home if is_open else Explore.key)
 
     def _enlarge_side(self) -> None:
         if self.side.view:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gui.exploring.view import Explore
 from gui.results.view import Results
 from gui.widgets.view import Scene, View
 from models.language import _
@@ -18,11 +19,12 @@ class Tab:
     views: Sequence[type[View[Any]]]  # The first is at home in the centre.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "views", (*self.views, Results))  # Every tab has it.
+        object.__setattr__(self, "views", (*self.views, Results, Explore))  # All tabs have these.
 
     def views_for(self, *experiments: Experiment) -> dict[str, type[View[Any]]]:
         """Return the views that suit all of these experiments, by their keys."""
-        return {kind.key: kind for kind in self.views if all(map(kind.suits, experiments))}
+        kinds = (kind for kind in self.views if kind.follows_run or len(experiments) == 1)
+        return {kind.key: kind for kind in kinds if all(map(kind.suits, experiments))}
 
     def error_name(self, scene: Scene[Any]) -> str:
         """Name the timeline's curve, which for a smooth unit is the error and not the mistakes."""

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from models.commands.opening import Opened, TableOptions, open_file
+from models.commands.opening import Opened, Opener, TableOptions, read_file
 from models.disk import check_ending
-from models.errors import InputError
+from models.errors import InputError, quoted
 from models.export.exercise import MOST_VERSIONS
 from models.export.tables import TABLES
 from models.language import LANGUAGES, _, set_language
@@ -20,7 +20,7 @@ def for_window() -> ArgumentParser:
     parser = ArgumentParser(
         prog="neurochalk",
         description=_("A simulator of the perceptron and the self-organizing map."),
-        epilog=_("The commands “run” and “export” need no window; add --help to either."),
+        epilog=_("The commands “run”, “sweep” and “export” need no window; add --help to any."),
     )
     parser.add_argument("file", nargs="?", type=Path, help=_("an experiment, a lesson or a table"))
     return parser
@@ -29,6 +29,16 @@ def for_window() -> ArgumentParser:
 def for_run() -> ArgumentParser:
     parser = _command("run", _("Trains with no window and prints one JSON object."))
     parser.add_argument("--trace", action="store_true", help=_("add every step"))
+    parser.add_argument("--cure", action="store_true", help=_("try cures if the run goes badly"))
+    return parser
+
+
+def for_sweep() -> ArgumentParser:
+    parser = _command("sweep", _("Runs every mix of some settings, and prints one JSON object."))
+    text = _("a setting, and a JSON list of its values; may be repeated")
+    parser.add_argument(
+        "--over", type=_setting, action="append", required=True, metavar="KEY=LIST", help=text
+    )
     return parser
 
 
@@ -39,16 +49,32 @@ def for_export() -> ArgumentParser:
     add("out", type=Path, help=" ".join(EXPORTS))
     add("--view", help=_("the view to draw, in place of the data plane"))
     add("--slide", action="store_true", help=_("a picture of 16:9 with large labels"))
-    add("--table", choices=TABLES, default="steps", help=_("what a CSV file holds"))
+    add("--table", choices=[*TABLES, "explore"], default="steps", help=_("what a CSV file holds"))
     add("--versions", type=_count, default=0, metavar="N", help=_("make N easy worksheets"))
     return parser
 
 
 def opened(given: Namespace) -> Opened:
+    return opener(given)(dict(given.set))
+
+
+def opener(given: Namespace) -> Opener:
     if given.language:
         set_language(given.language)
     options = {each.name: getattr(given, each.name) for each in fields(TableOptions)}
-    return open_file(given.file, TableOptions(**options), dict(given.set), given.test)
+    return read_file(given.file, TableOptions(**options), given.test)
+
+
+def swept_values(given: Namespace) -> dict[str, list[object]]:
+    values: dict[str, list[object]] = {}
+    for key, listed in given.over:
+        if not (isinstance(listed, list) and listed):
+            message = _('--over needs a JSON list for {key}, such as [0.1,0.5] or ["a","b"].')
+            raise InputError(message.format(key=quoted(key)))
+        if key in values:
+            raise InputError(_("--over names {key} twice.").format(key=quoted(key)))
+        values[key] = listed
+    return values
 
 
 def opened_lesson(given: Namespace) -> lesson.Lesson:

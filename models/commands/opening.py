@@ -1,7 +1,9 @@
 """Open an experiment file or a table with no questions asked, as the command line does."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from models.commands.starting import starting_settings
@@ -44,6 +46,9 @@ class Opened:
     reading: dict[str, object]  # These are the guesses made about a table.
 
 
+Opener = Callable[[dict[str, object]], Opened]
+
+
 def is_experiment(path: Path) -> bool:
     return path.suffix.lower() in (chalk.SUFFIX, ".json")
 
@@ -51,29 +56,34 @@ def is_experiment(path: Path) -> bool:
 def open_file(
     path: Path, options: TableOptions, settings: dict[str, object], test: Path | None = None
 ) -> Opened:
+    return read_file(path, options, test)(settings)
+
+
+def read_file(path: Path, options: TableOptions, test: Path | None = None) -> Opener:
+    """Read the file once, and return a function that opens it under any changes of settings."""
+
+    def tested(data: Dataset) -> Dataset:
+        if test is None:
+            return data
+        return replace(data, test=read_test_rows(test, data, options.encoding, options.decimal))
+
     if path.suffix.lower() == lesson.SUFFIX:
         raise InputError(_("A lesson cannot be run. Open it in the window, or export its slides."))
-    if is_experiment(path):
-        own = replace(options, encoding=None, decimal=None) if test else options
-        opened = _open_experiment(path, own, settings)
-    else:
-        opened = _open_table(path, options, settings)
-    if test is None:
-        return opened
-    experiment = opened.snapshot.experiment
-    rows = read_test_rows(test, experiment.source, options.encoding, options.decimal)
-    experiment = experiment.edited({}, replace(experiment.source, test=rows))
-    return replace(opened, snapshot=replace(opened.snapshot, experiment=experiment))
-
-
-def _open_experiment(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
+    if not is_experiment(path):
+        data, reading = _read_table(path, options)
+        return partial(_open_table, tested(data), options.model or models_for(data)[0], reading)
     saved = chalk.load(path, otherwise=END)
-    experiment = saved.experiment
-    for option, value in vars(options).items():
-        if value is not None and (option, value) != ("model", experiment.model.name):
+    own = replace(options, encoding=None, decimal=None) if test else options
+    for option, value in vars(own).items():
+        if value is not None and (option, value) != ("model", saved.experiment.model.name):
             message = _("{option} is for tables, not experiments.")
             raise InputError(message.format(option=f"--{option}"))
-    edited = experiment.edited(settings)
+    return partial(_open_experiment, saved, tested(saved.experiment.source))
+
+
+def _open_experiment(saved: Snapshot, data: Dataset, settings: dict[str, object]) -> Opened:
+    experiment = saved.experiment
+    edited = experiment.edited(settings, data)
     if edited.outgrew(experiment) and "initial_weights" not in settings:
         message = _("The file's initial_weights no longer fit. Add --set initial_weights=random.")
         raise InputError(message)
@@ -81,7 +91,7 @@ def _open_experiment(path: Path, options: TableOptions, settings: dict[str, obje
     return Opened(replace(saved, experiment=edited, position=position), {})
 
 
-def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) -> Opened:
+def _read_table(path: Path, options: TableOptions) -> tuple[Dataset, dict[str, object]]:
     if options.targets is not None and options.model not in (None, "mlp"):
         raise InputError(_("Only the model mlp learns from --targets."))
     sheet = read_sheet(path, options.sheet, options.encoding)
@@ -89,12 +99,8 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
     wishes = _wishes(table, options)
     roles = guess_roles(table, wishes, for_map=options.model == "som")
     data = table.dataset(roles, readable(path.name))
-    name = options.model or models_for(data)[0]
-    training = training_rows(data, HOLD_OUT.checked("hold_out", settings.get("hold_out", 0)))
-    model, started = model_named(name), starting_settings(name, training, settings)
-    experiment = Experiment.of(model, data, started | settings)
     unsure = doubts(sheet, options.encoding is not None, table, roles, wishes)
-    reading: dict[str, object] = {
+    return data, {
         "sheet": sheet.name or None,
         "encoding": sheet.encoding,
         "header_row": table.header_row or None,
@@ -103,10 +109,17 @@ def _open_table(path: Path, options: TableOptions, settings: dict[str, object]) 
         "row_names": next((column.name for column in table.in_role(roles, Role.NAME)), None),
         "targets": [column.name for column in table.in_role(roles, Role.TARGET)],
         "ignored_columns": [column.name for column in table.in_role(roles, Role.IGNORED)],
-        "starting_settings": started,
         "doubts": [doubt.text for doubt in unsure],
     }
-    return Opened(Snapshot(experiment, END), reading)
+
+
+def _open_table(
+    data: Dataset, name: str, reading: dict[str, object], settings: dict[str, object]
+) -> Opened:
+    training = training_rows(data, HOLD_OUT.checked("hold_out", settings.get("hold_out", 0)))
+    model, started = model_named(name), starting_settings(name, training, settings)
+    experiment = Experiment.of(model, data, started | settings)
+    return Opened(Snapshot(experiment, END), reading | {"starting_settings": started})
 
 
 def models_for(data: Dataset) -> list[str]:

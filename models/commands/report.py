@@ -1,13 +1,16 @@
-"""What `neurochalk run` prints."""
+"""What `neurochalk run` and `neurochalk sweep` print."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 import numpy as np
 
 from models.errors import InputError
+from models.exploring.sweep import Ending, sweep
+from models.exploring.trials import Trial, try_cures
 from models.homework.table import place
 from models.language import _
+from models.progress import watching
 from models.registry import diagnoses_of, working_after
 from models.run.clock import END
 from models.run.cures import advice
@@ -16,7 +19,7 @@ from models.run.experiment import Experiment
 from models.run.learner import AnyLearner
 from models.run.scores import UNDECIDED, Score
 from models.run.settings import Settings
-from models.run.timeline import AnyFrame, Timeline
+from models.run.timeline import Timeline
 
 PROGRESS_SECONDS = 0.1
 
@@ -26,10 +29,10 @@ def run(
     steps: int | None = None,
     trace: bool = False,
     on_progress: Callable[[float], None] = lambda share: None,
+    cure: bool = False,
 ) -> dict[str, object]:
     data, settings, clock = experiment.data, experiment.settings, experiment.clock
-    if not len(data):
-        raise InputError(_("There are no data: “x” has no rows."))
+    _require_rows(experiment)
     timeline = Timeline(experiment, drawn=False)
     goal = END if steps is None or steps >= clock.last_step else clock.after(steps)
     while (reached := timeline.approach(goal, PROGRESS_SECONDS)) != goal:
@@ -37,8 +40,7 @@ def run(
     learner, frame = timeline.learner, timeline.seek(goal)
     timeline.findings = learner.analyse_data()
     state, summary = frame.state, timeline.summary()
-    with np.errstate(all="ignore"):
-        results = learner.results(state, frame.metrics, summary.findings) | _predictions(frame)
+    ending = Ending(learner, state, frame.metrics, summary.outcome_at(frame))
     return {
         "model": learner.name,
         "settings": settings.written(),
@@ -50,14 +52,55 @@ def run(
             "classes": data.counts(),
             "means": data.means(),
         },
-        "steps": state.step,
-        "epochs": state.step // clock.per_epoch,
-        "status": summary.outcome_at(frame) or "paused",
+        **_results(ending, summary.findings),
         "weights": settings.nested(state.weights, data),
-        **results,
+        **_classes(learner, frame.training),
         "diagnoses": [_written(each, settings) for each in diagnoses_of(frame, summary)],
         **({"trace": list(_traced(learner, state.step, on_progress))} if trace else {}),
+        **({"cure": _tried(try_cures(experiment))} if cure else {}),
     }
+
+
+def sweep_report(
+    mixes: Sequence[dict[str, object]], experiments: Sequence[Experiment], steps: int | None
+) -> dict[str, object]:
+    """Return the single figures of each run, beside the settings that were varied."""
+    _require_rows(experiments[0])
+    runs: dict[int, dict[str, object]] = {}
+    for i, ending in sweep(experiments, END.step if steps is None else steps):
+        with watching(lambda share: None):
+            results = _results(ending, ending.learner.analyse_data())
+        runs[i] = {"settings": mixes[i], **_single(results)}
+        if isinstance(test := results.get("test"), dict):
+            runs[i]["test"] = _single(test)
+    return {"runs": [runs[i] for i in sorted(runs)]}
+
+
+def _single(figures: dict[str, object]) -> dict[str, object]:
+    return {k: v for k, v in figures.items() if not isinstance(v, list | dict | np.ndarray)}
+
+
+def _require_rows(experiment: Experiment) -> None:
+    if not len(experiment.data):
+        raise InputError(_("There are no data: “x” has no rows."))
+
+
+@np.errstate(all="ignore")
+def _results(ending: Ending, findings: object) -> dict[str, object]:
+    learner, state, metrics, outcome = ending
+    score = learner.test_score(state, metrics)
+    return {
+        "steps": state.step,
+        "epochs": state.step // learner.clock.per_epoch,
+        "status": outcome or "paused",
+        **learner.results(state, metrics, findings),
+        **({} if score is None else {"test": _tested(learner, score)}),
+    }
+
+
+def _tried(trial: Trial) -> dict[str, object]:
+    text = " ".join(filter(None, (trial.offer(), trial.remark())))
+    return {"tried": trial.tried, "worked": trial.cure or None, "text": text}
 
 
 def _written(diagnosis: Diagnosis, settings: Settings) -> dict[str, object]:
@@ -81,11 +124,9 @@ def _traced(
         on_progress(step / last)
 
 
-def _predictions(frame: AnyFrame) -> dict[str, object]:
-    learner = frame.learner
-    found, test, score = _classes(learner, frame.training), learner.data.test, frame.test
-    if test is None or score is None:
-        return found
+def _tested(learner: AnyLearner, score: Score) -> dict[str, object]:
+    test = learner.data.test
+    assert test
     tested = {"rows": len(test), **_classes(learner, score), **score.regression()}
     if test.held_out:
         tested["held_out"] = [place + 1 for place in test.held_out]
@@ -104,7 +145,7 @@ def _predictions(frame: AnyFrame) -> dict[str, object]:
         tested["winners"] = score.predicted.winners + 1
     if score.predicted.distances is not None:
         tested["quantization_error"] = score.error
-    return found | {"test": tested}
+    return tested
 
 
 def _classes(learner: AnyLearner, score: Score) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The settings that a table starts with, chosen so that it learns well at the first try."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -87,6 +88,7 @@ def _fills(values: Floats, low: float, high: float) -> bool:
     return bool(((spans == 0) | (spans >= NARROW)).all())
 
 
+@lru_cache(maxsize=1)  # A sweep asks the same for each of its runs.
 def _decay(experiment: Experiment) -> float:
     """Return the best decay. A slow one finds a narrow gap, and a fast one settles an overlap."""
 

@@ -145,6 +145,13 @@ EXAMPLES = {
         | {"learning_rate": 0.05, "epochs": 300, "initial_weights": [[[0.25, -2]], [[0, 1.5]]]},
         ViewState(central="cost", side="regression", layout="pair"),
     ),
+    "explore-seeds": Example(
+        N_("XOR from many starts"),
+        "mlp",
+        "xor",
+        {"hidden": [2]},
+        ViewState(central="explore", side="plane", over=("seed",)),
+    ),
     "valley": Example(
         N_("A narrow valley, in which momentum helps"),
         "mlp",

@@ -91,6 +91,13 @@ EXAMPLES = {
         },
         ViewState(side="cost", layers={"proof": False}),
     ),
+    "explore-rates": Example(
+        N_("Adaline at many rates"),
+        "perceptron",
+        "overlap",
+        {"activation": "linear", "learning_rate": 0.002, "epochs": 20},
+        ViewState(central="explore", side="plane"),
+    ),
     "sigmoid-unit": Example(
         N_("A sigmoid unit: logistic regression"),
         "perceptron",

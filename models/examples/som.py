@@ -1,5 +1,7 @@
 """The map's examples."""
 
+from dataclasses import replace
+
 from models.data.dataset import Dataset
 from models.examples.example import Example
 from models.language import N_
@@ -129,6 +131,19 @@ EXAMPLES = {
         "square",
         TWISTED | {"radius": 5, "radius_decay": 0.93},
         NO_TRAILS,
+    ),
+    "explore-radii": Example(
+        N_("Maps at many radii"),
+        "som",
+        "square",
+        TWISTED,
+        replace(
+            NO_TRAILS,
+            central="explore",
+            side="plane",
+            over=("radius",),
+            outcome="topographic_error",
+        ),
     ),
     "colours": Example(
         N_("Colours sort themselves"),

@@ -9,6 +9,8 @@ from itertools import chain
 import numpy as np
 
 from models.errors import InputError, Limit
+from models.exploring.answer import Answer
+from models.exploring.question import value_of
 from models.export.steps import state_after
 from models.homework.table import Layout, workings
 from models.language import N_, _
@@ -105,6 +107,21 @@ def unseen_table(experiment: Experiment, steps: int) -> bytes:
         places = learner.places_on_map(state, found.winners, found.distances)
         columns += [(name, values.tolist()) for name, values in places]
     return _by_columns(columns + _predicted(learner, score))
+
+
+def explored_table(answer: Answer) -> bytes:
+    """Write a row for each run of Explore. An outcome that a run does not have stays empty."""
+    question, outcomes, first = answer.question, answer.outcomes, [*answer.results.values()][:1]
+    keys, declared = question.varied, question.experiment.settings.declared()
+    header = [_(declared[key].label) for key in keys]
+    rows: list[list[object]] = [
+        [*header, _("status"), *(r.title(k) for r in first for k in outcomes)]
+    ]
+    for cell, result in sorted(answer.results.items(), key=lambda item: item[0]):
+        values = [value_of(question.runs[cell], key) for key in keys]
+        status = _(result.tangle or result.status)
+        rows.append([*values, status, *(result.value(key) for key in outcomes)])
+    return _csv(rows)
 
 
 def _predicted(learner: AnyLearner, score: Score) -> Columns:

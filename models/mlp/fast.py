@@ -12,7 +12,8 @@ def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
     """Return the layers, as views into the flat weights."""
     layers, first = [], 0
     for rows, columns in shapes:
-        layers.append(flat[first : first + rows * columns].reshape(rows, columns))
+        own = flat[..., first : first + rows * columns]
+        layers.append(own.reshape(*flat.shape[:-1], rows, columns))
         first += rows * columns
     return layers
 

@@ -118,7 +118,7 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
 
     def after(self, state: MlpState, taken: Step) -> MlpState:
         changes = fast.joined(taken.changes) if self.rule.momentum else state.changes
-        return self._checked(fast.joined(taken.layers), changes, state.step + 1)
+        return self.checked(fast.joined(taken.layers), changes, state.step + 1)
 
     def learn_quickly(self, state: MlpState, stop: int) -> MlpState:
         rates, samples = self.schedules["rate"], self.samples(state, stop)
@@ -126,9 +126,9 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
             return self.learn(state, stop)
         x, t, rate = self.extended(self.x[samples]), self.targets[samples], rates.at(stop)
         learned = fast.learn(state.weights, state.changes, self.shapes, x, t, rate, self.rule)
-        return self._checked(*learned, stop)
+        return self.checked(*learned, stop)
 
-    def _checked(self, weights: Floats, changes: Floats, step: int) -> MlpState:
+    def checked(self, weights: Floats, changes: Floats, step: int) -> MlpState:
         if not np.isfinite(weights).all():  # a matrix product may overflow without a word
             raise FloatingPointError
         changes = changes + 0.0 if self.rule.momentum else changes  # −0 becomes 0

@@ -1,4 +1,7 @@
-"""Backpropagation. A layer has a row for each unit, bias first; x has a row for each sample."""
+"""Backpropagation. A layer has a row for each unit, bias first; x has a row for each sample.
+
+Many runs can be stacked along one more axis in front. That is why `.mT` stands for `.T`.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -30,8 +33,8 @@ class Step(NamedTuple):
 
 
 def softmax(a: Floats) -> Floats:
-    powers: Floats = np.exp(a - a.max(axis=1, keepdims=True))
-    powers /= powers.sum(axis=1, keepdims=True)
+    powers: Floats = np.exp(a - a.max(axis=-1, keepdims=True))
+    powers /= powers.sum(axis=-1, keepdims=True)
     return powers
 
 
@@ -62,9 +65,9 @@ def step(
     deltas = backward(layers, outputs, t, rule)
     gradients, changes, moved = [], [], []
     for w, delta, o, last in zip(layers, deltas, outputs[:-1], previous, strict=True):
-        gradient = product(delta.T, inputs_from(o, rule), rule)
+        gradient = product(delta.mT, inputs_from(o, rule), rule)
         if rule.bias and not rule.train_bias:
-            gradient[:, 0] = 0
+            gradient[..., 0] = 0
         gradients.append(gradient)
         changes.append(change(w, gradient, last, rate, rule))
         moved.append(plus(w, changes[-1], rule))
@@ -75,7 +78,7 @@ def forward(layers: list[Floats], x: Floats, rule: Rule) -> tuple[list[Floats], 
     """Find a = w₀ + Σ wᵢxᵢ and o = f(a), layer by layer."""
     sums, outputs = [], [x]
     for w in layers:
-        sums.append(product(inputs_from(outputs[-1], rule), w.T, rule))
+        sums.append(product(inputs_from(outputs[-1], rule), w.mT, rule))
         outputs.append(F[rule.output if w is layers[-1] else rule.hidden](sums[-1]))
     return sums, outputs
 
@@ -102,7 +105,7 @@ def penalty(w: Floats, rule: Rule) -> Floats:
     """Return λ w, with 0 for the biases."""
     slopes = rule.l2 * w
     if rule.bias:
-        slopes[:, 0] = 0
+        slopes[..., 0] = 0
     return slopes
 
 
@@ -119,11 +122,11 @@ def inputs_from(outputs: Floats, rule: Rule) -> Floats:
 
 
 def without_bias(w: Floats, rule: Rule) -> Floats:
-    return w[:, 1:] if rule.bias else w
+    return w[..., 1:] if rule.bias else w
 
 
 def product(a: Floats, b: Floats, rule: Rule) -> Floats:
-    return zero_if_rounding(a.dot(b), np.abs(a).dot(np.abs(b))) if rule.exact else a.dot(b)
+    return zero_if_rounding(a @ b, np.abs(a) @ np.abs(b)) if rule.exact else a @ b
 
 
 def plus(a: Floats, b: Floats, rule: Rule) -> Floats:

@@ -65,6 +65,7 @@ HIDDEN = LayerSizes(
     N_("Hidden units"),
     N_("The number of units in each hidden layer: “4” is one layer, “6, 3” is two, “0” is none."),
     most=3,
+    explored=(0, 1, 2, 3, 4, 6, 8, 12, 16),
     each=Number("", "", low=1, high=16, whole=True),
     basic=True,
 )
@@ -121,6 +122,7 @@ MOMENTUM = NumberBelow(
     high=1,
     share=True,
     slider=(*common.stops(0, 0.95, 0.05), 0.99),
+    explored=(0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99),
     applies=_learns,
 )
 L2 = Number(
@@ -132,6 +134,7 @@ L2 = Number(
     symbol=lambda settings: "λ",
     low=0,
     slider=(0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1),
+    explored=(0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3),
     applies=_learns,
 )
 BIAS = Switch(N_("Biases"), N_("Some textbook examples have none. A unit then has only weights."))

@@ -44,7 +44,7 @@ def costs(learner: Mlp, weights: Floats, pair: list[int], points: Floats) -> Flo
                 carried = 1 if source < how.bias else outputs[:, source - how.bias]
                 sums = sums if len(sums) == len(points) else sums.repeat(len(points), axis=0)
                 sums[:, unit.row] += values[:, None] * carried
-        outputs = rule.F[how.hidden if layer < len(learner.shapes) - 1 else how.output](sums)
+        outputs = rule.F[how.hidden if layer < len(learner.shapes) - 1 else how.output](sums.mT).mT
     return np.asarray(rule.costs(sums, outputs, t.T[None], how).sum(axis=1))
 
 

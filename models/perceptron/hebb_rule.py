@@ -20,4 +20,4 @@ class Hebb(StepUnit):
         return -t * a + 0.0
 
     def shortcut(self, w: Weights, x: Floats, t: Floats, rate: float) -> Weights:
-        return added_in_turn(w, rate * (t[:, None] * x))
+        return w.along(added_in_turn(w, rate * (t[:, None] * x)))

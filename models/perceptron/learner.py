@@ -1,5 +1,6 @@
 """Runs the perceptron's rule over a data set."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,9 +13,9 @@ from models.perceptron import fast
 from models.perceptron.rule import Rule, Step
 from models.perceptron.separability import Separable
 from models.perceptron.settings import PerceptronSettings
-from models.perceptron.ties import Weights
+from models.perceptron.ties import Weights, added_in_turn
 from models.perceptron.verdict import Findings, findings
-from models.run.learner import BY_HAND, Columns, Learner, Script, State, literal
+from models.run.learner import Columns, Learner, Script, State, literal
 from models.run.scores import UNKNOWN, Prediction
 from models.run.settings import signs
 from models.run.timeline import Frame
@@ -141,19 +142,34 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         samples, before = self.samples(state, stop - 1), state.step
         fixed = self.settings.order == "fixed"
         signed = self._signed[samples[0] : samples[-1] + 1] if fixed else self._signed[samples]
-        rates, zone, k = self.schedules["rate"], self.rule.zone, 0
-        while True:
-            doubt = fast.doubt(state.peak, self._largest_input)
-            k, height = fast.next_doubtful(signed, k, state.weights, zone + doubt)
-            if k == len(signed):
-                return self.learn(replace(state, step=stop - 1), stop)
-            if height < -zone - doubt and len(self.x) > BY_HAND:  # plainly wrong
-                step = before + k + 1
-                moved = self._weights(state) + rates.at(step) * mistake * signed[k]
-                state = self._updated(state, step, moved)
-            else:
-                state = self.learn(replace(state, step=before + k), before + k + 1)
-            k += 1
+        sizes, k = mistake * self.schedules["rate"].over(before + 1, stop), 0
+        while k < len(signed):
+            w, zone = self._weights(state), self.rule.zone
+            found, count = fast.plain_mistakes(signed[k:], w, sizes[k:], zone, self._largest_input)
+            if len(wrong := k + np.array(found, dtype=np.intp)):
+                path = added_in_turn(w, sizes[wrong, None] * signed[wrong])
+                state = self._along(state, before + 1 + wrong, path[1:])
+            k += count + 1
+            state = self.learn(replace(state, step=before + k - 1), before + k)
+        return self.learn(state, stop)
+
+    def _along(self, state: PerceptronState, steps: Ints, path: Floats) -> PerceptronState:
+        """Return the state after updates in these steps, which led to the rows of `path`."""
+        done = 0
+        for last in self._notable(state, path):
+            w = self._weights(state).along(path[done : last + 1])
+            state = replace(state, updates=state.updates + last - done)
+            state, done = self._updated(state, steps.item(last), w), last + 1
+        return state
+
+    def _notable(self, state: PerceptronState, path: Floats) -> Iterable[int]:
+        """Return the rows that need a state of their own: the last, and any for the pocket."""
+        if not self._small:
+            return [len(path) - 1]
+        peak = self._weights(state).along(path).peak
+        doubt = fast.doubt(sum(peak.tolist()), self._largest_input)
+        fewest = (path[:-1] @ self._signed.T < self.rule.zone - doubt).sum(axis=1)
+        return [*np.flatnonzero(fewest < state.pocket.wrong).tolist(), len(path) - 1]
 
     def _by_shortcut(self, state: PerceptronState, stop: int) -> PerceptronState:
         """Return the state after step `stop` if the rule has a shortcut, or else this state."""
@@ -197,7 +213,7 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
             return state
         with np.errstate(all="ignore"):
             heights = self._signed @ state.weights - self.rule.zone
-            doubt = fast.doubt(state.peak, self._largest_input)
+            doubt = fast.doubt(sum(state.peak.tolist()), self._largest_input)
             unsure = np.flatnonzero(~(heights > doubt))
             close = unsure[~(heights[unsure] < -doubt)]
             wrong = len(unsure) - len(close)

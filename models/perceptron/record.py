@@ -3,7 +3,7 @@
 Only a run that is asked for it keeps one. It is part of the state, so a seek replays it too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -90,6 +90,9 @@ class RecordingPerceptron(Perceptron):
             samples, errors = samples[wrong], errors[wrong]
         shares = rate * errors.reshape(-1, self._units)
         return Update(state.updates + 1, step, samples, shares, weights)
+
+    def _notable(self, state: PerceptronState, path: Floats) -> Iterable[int]:
+        return range(len(path))
 
     def _updated(
         self, state: PerceptronState, step: int, w: Weights, errors: Floats | None = None

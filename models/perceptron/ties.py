@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats, Mask, zero_if_rounding
+from models.numeric import TIE, Floats, Mask, zero_if_rounding
 
 LARGEST = np.finfo(float).max
 
@@ -27,6 +27,10 @@ class Weights:
             change = np.where(np.arange(change.shape[-1]) == 0, 0.0, change)
         values = zero_if_rounding(self.values + change, self.peak)
         return Weights(values, np.maximum(self.peak, np.abs(values)), self.holds_bias, change)
+
+    def along(self, path: Floats) -> "Weights":
+        """Return the weights after they have passed through each row of `path`."""
+        return Weights(path[-1].copy(), np.maximum(self.peak, np.abs(path).max(0)), self.holds_bias)
 
 
 def _sum_and_size(w: Floats, peak: Floats, x: Floats) -> tuple[Floats, Floats]:
@@ -61,22 +65,34 @@ def difference(t: Floats, o: Floats) -> Floats:
 
 def summed(e: Floats, x: Floats) -> Floats:
     """Return Σₖ eₖxₖ. If e has a column for each unit, return a row for each."""
-    if e.ndim == 2:
+    if x.ndim == 3:  # Many runs are stacked along the first axis.
+        terms = e[..., None] * x
+    elif e.ndim == 2:
         return np.array([summed(column, x) for column in e.T])
-    terms = e[e != 0, None] * x[e != 0]
-    return zero_if_rounding(terms.sum(axis=0), np.abs(terms).sum(axis=0))
+    else:
+        terms = e[e != 0, None] * x[e != 0]
+    total, size = (each.sum(axis=-2, keepdims=x.ndim == 3) for each in (terms, np.abs(terms)))
+    return zero_if_rounding(total, size)
 
 
-def added_in_turn(w: Weights, changes: Floats) -> Weights:
-    """Return w + changes[0] + changes[1] + …, with the same bits as if added one by one."""
-    changes = changes * (np.arange(changes.shape[1]) >= w.holds_bias) + 0.0
-    done, block = 0, 64
-    while done < len(changes):
-        sums = np.cumsum(np.vstack([w.values, changes[done : done + block]]), axis=0)[1:]
-        peaks = np.maximum.accumulate(np.vstack([w.peak, np.abs(sums)]))
-        settled = zero_if_rounding(sums, peaks[:-1])
-        # The sums hold up to the first row in which a remainder had to be made 0.
-        last = int(np.append((settled != sums).any(axis=1)[:-1], True).argmax())
-        w = Weights(settled[last], np.maximum(peaks[last], np.abs(settled[last])), w.holds_bias)
-        done, block = done + last + 1, 2 * last + 16
-    return w
+def added_in_turn(w: Weights, changes: Floats) -> Floats:
+    """Return a row for w, and for each of w + changes[0], that + changes[1], and so on.
+
+    The rows have the same bits as if the changes were added one by one.
+    """
+    sums = np.vstack([w.values, changes]).T.copy()  # Each weight has a row, which sums quickly.
+    sums[: w.holds_bias, 1:] = 0
+    sizes = np.abs(np.cumsum(sums, axis=1, out=sums))
+    tiny = sizes <= TIE * np.maximum(sizes.max(axis=1), w.peak)[:, None]
+    for i in np.flatnonzero((tiny & (sizes > 0)).any(axis=1)):
+        # This weight may leave a remainder on the way, so its sums are taken again with care.
+        values, peak = [value := w.values.item(i)], w.peak.item(i)
+        for change in [] if w.holds_bias and not i else changes[:, i].tolist():
+            size = abs(value := value + change)
+            if size > peak:
+                peak = size
+            elif size <= TIE * peak:
+                value = 0.0
+            values.append(value)
+        sums[i] = values
+    return sums.T + 0.0

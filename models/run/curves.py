@@ -19,6 +19,11 @@ def costs_so_far(frame: AnyFrame, summary: Summary) -> tuple[Ints, Floats]:
     return np.append(summary.steps[earlier], frame.state.step), np.where(costs >= 0, costs, np.inf)
 
 
+def has_risen(first: float, now: float, blind: float) -> bool:
+    """Tell whether E is far above both its start and that of a model that ignores its inputs."""
+    return not now <= 2 * max(first, blind)
+
+
 def blow_up(frame: AnyFrame, summary: Summary) -> tuple[float, float] | None:
     """Return E before and after it rose, if too large a rate raised it and it is still high."""
     limits = frame.learner.cost_limits(summary.findings)
@@ -26,7 +31,7 @@ def blow_up(frame: AnyFrame, summary: Summary) -> tuple[float, float] | None:
         return None
     (blind, fair), costs = limits, costs_so_far(frame, summary)[1]
     first, highest, now = float(costs[0]), float(costs.max()), float(costs[-1])
-    if now > 2 * max(first, blind):
+    if has_risen(first, now, blind):
         return first, now
     if highest > BLOWN_UP * max(first, blind) and now > fair:
         return first, highest

@@ -1,9 +1,11 @@
 """What every learning rule offers."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,6 +14,7 @@ from models.data.dataset import Dataset
 from models.data.derived import extended
 from models.data.scaling import scaled
 from models.numeric import Floats, Ints
+from models.progress import part, report_progress
 from models.run.scores import UNKNOWN, Categories, Prediction, Score
 from models.run.settings import Settings
 
@@ -27,6 +30,7 @@ class State:
 
 Columns = list[tuple[str, Floats | Ints]]  # with a value for each sample
 BY_HAND = 32  # samples
+SLICE_SECONDS = 0.005  # Long work is done in slices of about this length.
 
 
 class Script(NamedTuple):
@@ -51,10 +55,15 @@ StepT = TypeVar("StepT")
 MetricsT = TypeVar("MetricsT")
 
 
+# RandomState's stream is frozen, so a saved run stays the same under a later numpy.
+_shuffler, _shuffling = np.random.RandomState(), Lock()  # Making a new one is slow.
+
+
 @lru_cache(maxsize=4)
-def _shuffled(samples: int, seed: int, epoch: int) -> Ints:
-    # RandomState's stream is frozen, so a saved run stays the same under a later numpy.
-    return np.random.RandomState([seed, epoch]).permutation(samples)
+def shuffled(samples: int, seed: int, epoch: int) -> Ints:
+    with _shuffling:
+        _shuffler.seed([seed, epoch])
+        return _shuffler.permutation(samples)
 
 
 class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
@@ -193,7 +202,7 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         last = first + stop - state.step
         if self.settings.order == "fixed":
             return np.arange(first, last)
-        return _shuffled(len(self.x), self.settings.seed, self.clock.epoch(stop))[first:last]
+        return shuffled(len(self.x), self.settings.seed, self.clock.epoch(stop))[first:last]
 
     def rows(self, state: StateT) -> Ints | slice:
         """Return the next step's samples, as an index that copies no large table."""
@@ -216,6 +225,19 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
                 if stop == state.step + 1:
                     break
                 stride = (stop - state.step) // 2  # close in on the step that overflows
+        return state
+
+    def advance_watched(self, state: StateT, step: int) -> StateT:
+        """Do what `advance` does, in short stretches between which progress is reported."""
+        last, stride = min(step, self.clock.last_step), 16 if self.settings.online else 1
+        while state.step < last:
+            report_progress(state.step / last)
+            began, wanted = time.perf_counter(), min(state.step + stride, last)
+            with part(state.step / last, state.step / last):
+                state = self.advance(state, wanted)
+            if state.step < wanted:
+                break
+            stride = stride * 2 if time.perf_counter() < began + SLICE_SECONDS else stride // 2 + 1
         return state
 
     def is_frozen(self, state: StateT) -> bool:

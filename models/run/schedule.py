@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from models.language import _
+from models.numeric import Floats
 from models.run.clock import Clock
 from models.working.terms import QuantityGroup, Term
 
@@ -48,6 +49,12 @@ class Schedule:
 
     def at(self, step: int) -> float:
         return scheduled(self.first, self.time(step), self.kind, self.constant)
+
+    def over(self, first: int, stop: int) -> Floats:
+        """Return the values from step `first` up to, but not with, `stop`, in the same epoch."""
+        if self.holds_for_an_epoch:
+            return np.broadcast_to(self.at(first), stop - first)
+        return np.array([self.at(step) for step in range(first, stop)])
 
     def remaining(self, step: int) -> float:
         """Return the sum over all epochs from this step on, however far the run is extended."""

@@ -284,6 +284,7 @@ LEARNING_RATE = Number(
     low=0,
     above_low=True,
     slider=(*RATES, 1.5, 2),
+    explored=(*(tidy(n / 10**places) for places in (3, 2, 1, 0) for n in (1, 2, 3, 5)), 10),
     basic=True,
 )
 DECAY = Number(
@@ -293,6 +294,7 @@ DECAY = Number(
     above_low=True,
     high=1,
     slider=DECAYS,
+    explored=(0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98, 0.99, 1),
     basic=True,
     applies=lambda settings: settings.schedule == "geometric",
 )
@@ -309,6 +311,7 @@ HALF_LIFE = Number(
     N_("The time after which the rate has halved. With 1 it is divided by 1, 2, 3, …"),
     low=0,
     above_low=True,
+    explored=(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 1000),
     basic=True,
     applies=lambda settings: settings.schedule == "inverse",
 )
@@ -346,6 +349,7 @@ EPOCHS = Number(
     N_("The most passes through the data. Raising it extends the run."),
     low=1,
     high=1_000_000,
+    explored=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000),
     whole=True,
     basic=True,
 )
@@ -397,5 +401,6 @@ HOLD_OUT = Number(
     high=0.9,
     share=True,
     slider=stops(0, 0.9, 0.05),
+    explored=stops(0, 0.9, 0.1),
     in_view_with=lambda data: data.is_real,
 )

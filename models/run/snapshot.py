@@ -14,6 +14,7 @@ from models.working.focus import Focus, Index
 
 Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
 Place = Annotated[float, Meta(ge=0, le=100)]  # on a slider with numbered stops
+Values = Annotated[tuple[float, ...], Meta(min_length=2, max_length=40)]
 MOST_PINNED = 3
 
 
@@ -46,6 +47,9 @@ class ViewState:
     chart: Index | None = None  # the one of the curves that has their whole view
     layout: Literal["alone", "board", "pair", "pair-board"] = "board"  # when it is presented
     marks: tuple[Mark, ...] = ()
+    over: Annotated[tuple[str, ...], Meta(max_length=2)] = ()  # the settings that Explore varies
+    outcome: str = ""  # what it measures
+    values: dict[str, Values] = field(default_factory=dict)  # in place of those that it would try
     compared: str = ""  # the view in which pinned runs are compared
 
     @property

@@ -12,9 +12,10 @@ import numpy as np
 
 from models.errors import MEGABYTE
 from models.numeric import Floats, Ints
+from models.progress import report_progress
 from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, MetricsT, State, StateT, StepT
+from models.run.learner import SLICE_SECONDS, AnyLearner, MetricsT, State, StateT, StepT
 from models.run.scores import Score
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
@@ -23,7 +24,6 @@ HISTORY_BYTES = 160 * MEGABYTE
 CHECKPOINTS = 256  # spread evenly, and as many again that crowd towards the start
 RECENT_STEPS = 6  # the trail shows each of these
 QUICK_EVALUATION = 200_000  # samples × weights
-SLICE_SECONDS = 0.005
 WATCHED_STEPS = 200  # taken one by one before the weights are said to stand still
 
 
@@ -238,6 +238,12 @@ class Timeline:
         if reached >= min(near, self._end().step):
             return position
         return Position(reached + self._recent_steps + 1, self.clock.phases)
+
+    def reach(self, position: Position) -> AnyFrame:
+        """Do what `seek` does, in short stretches between which progress is reported."""
+        while (passed := self.approach(position, SLICE_SECONDS)) != position:
+            report_progress(passed.step / min(position.step, self.clock.last_step))
+        return self.seek(position)
 
     def run_ahead(self, seconds: float) -> None:
         self._walk(self._front, self.clock.last_step, time.perf_counter() + seconds)

@@ -10,11 +10,12 @@ from models.numeric import Floats, tidy
 from models.run import cures
 from models.run.cures import Cure
 from models.run.diagnosis import Common, Diagnosis, Kinds
+from models.run.learner import State
 from models.run.timeline import Summary
 from models.som.batch_rule import BatchRule
 from models.som.lattice import Lattice
-from models.som.learner import SomFrame
-from models.som.measures import lengths
+from models.som.learner import Som, SomFrame
+from models.som.measures import Metrics, lengths
 from models.som.settings import PULLS, SomSettings
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
@@ -119,9 +120,11 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
             return [Kind.RATE_DIED(cures.slower_fall(settings), symbol=settings.rate_symbol)]
         higher = {"learning_rate": max(min(10 * settings.learning_rate, 1), 0.3)}
         return [Kind.RATE_TOO_LOW(higher, symbol=settings.rate_symbol)]
-    ordered = settings.nodes > 3 and settings.has_neighbours
-    enough_samples = samples >= min(FEWEST_SAMPLES, settings.nodes)
-    if grown and ordered and enough_samples and (tangle := _tangle(frame)):
+    if (
+        grown
+        and settings.has_neighbours
+        and (tangle := tangle_of(frame.learner, frame.state, frame.metrics))
+    ):
         return [tangle(), _cause_of_tangle(frame)]
     side = max(settings.rows, settings.columns)
     if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):
@@ -234,9 +237,12 @@ def _rate_died_early(frame: SomFrame) -> bool:
     )
 
 
-def _tangle(frame: SomFrame) -> Kind | None:
-    lattice, error = frame.learner.lattice, frame.metrics.topographic_error
-    weights = frame.state.weights / (np.abs(frame.state.weights).max() or 1)  # for any units
+def tangle_of(learner: Som, state: State, metrics: Metrics) -> Kind | None:
+    """Tell whether the map is twisted or folded. A very small one is not judged."""
+    lattice, error = learner.lattice, metrics.topographic_error
+    if len(lattice) <= 3 or len(learner.x) < min(FEWEST_SAMPLES, len(lattice)):
+        return None
+    weights = state.weights / (np.abs(state.weights).max() or 1)  # for any units
     features, chain = weights.shape[1], min(lattice.rows, lattice.columns) == 1
     sheet = not chain and not lattice.wrap
     if features == 2 and sheet and _turned_share(_areas(weights, lattice)) > TWISTED_AREA:

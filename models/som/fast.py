@@ -1,7 +1,6 @@
 """Shortcuts for long runs and many samples. They give the rule's results, to the last bit."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,15 +8,14 @@ import numpy as np
 from models.numeric import TIE, Floats, Ints, Mask
 from models.progress import report_progress
 from models.som.lattice import Lattice
-from models.som.rule import Rounds, Rule, nearest
+from models.som.rule import Pulls, Rounds, Rule, nearest, tie_limit
 
 BLOCK = 2**17  # scores held at once
+STRETCH = 2**15  # distances that are checked for ties at once
 MOST_TABULATED = 1024  # nodes
 
 
-def pulls(
-    lattice: Lattice, rule: Rule, samples: int, rate: float, sigma: float
-) -> Callable[[int], Floats]:
+def pulls(lattice: Lattice, rule: Rule, samples: int, rate: float, sigma: float) -> Pulls:
     """Return a function from the winner to α h for every node. A small map looks it up."""
     table = rate * rule.h_at(*lattice.gaps, sigma)
     if len(lattice) > min(MOST_TABULATED, samples):
@@ -25,16 +23,36 @@ def pulls(
     return list(table.take(lattice.pair_places)).__getitem__
 
 
-def rounds(w: Floats, x: Floats, y: Ints, lengths: Floats) -> Rounds:
-    """Yield x − w, the nearest node and the class for each sample, as the caller changes w."""
+class Tied(Exception):
+    """Two nodes were equally near but for rounding, so the wrong one may have been moved."""
+
+
+def rounds(w: Floats, x: Floats, y: Ints, lengths: Floats, careful: bool) -> Rounds:
+    """Yield x − w, the nearest node and the class for each sample, as the caller changes w.
+
+    Unless it is `careful`, it looks for ties only after a stretch of samples, and raises Tied.
+    """
     gap, squares, ones = np.empty_like(w), np.empty_like(w), np.ones(len(w))
-    for sample, label, length in zip(x[:, :, None], y.tolist(), lengths.tolist(), strict=True):
-        np.subtract(sample, w, gap)
-        d = ones.dot(np.square(gap, squares))
-        c = nearest(d, length)
-        if d.item(c) == math.inf:  # A dot product may overflow without an error.
+    table = np.empty((min(STRETCH // w.shape[1] + 1, len(x)), w.shape[1]))
+    for first in range(0, len(x), len(table)):
+        some = slice(first, first + len(table))
+        each = zip(x[some, :, None], y[some].tolist(), lengths[some].tolist(), table, strict=False)
+        for sample, label, length, d in each:
+            np.subtract(sample, w, gap)
+            ones.dot(np.square(gap, squares), d)
+            yield gap, nearest(d, length) if careful else int(d.argmin()), label
+        filled = table[: len(x) - first]
+        if filled.max() == math.inf:  # A dot product may overflow without an error.
             raise FloatingPointError
-        yield gap, c, label
+        if not careful and ties(filled, lengths[some])[1] is not None:
+            raise Tied
+
+
+def ties(d: Floats, x_lengths: Floats) -> tuple[Ints, Mask | None]:
+    """Return the place of the least in each row of d. If any ties, also mark all that do."""
+    least = d.argmin(axis=1)
+    tied = d <= tie_limit(np.sqrt(d[np.arange(len(d)), least]), x_lengths)[:, None]
+    return least, tied if np.count_nonzero(tied) > len(d) else None
 
 
 def winners(w: Floats, x: Floats, rule: Rule) -> Ints:

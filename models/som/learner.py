@@ -1,5 +1,6 @@
 """The learner runs the map's rule over a data set."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from random import Random
@@ -21,6 +22,7 @@ from models.som.measures import Metrics
 from models.som.rule import Rule, Step
 from models.som.settings import SomSettings
 
+FEW_STEPS = 16  # In a stretch this short, it is no quicker to look for ties afterwards.
 MOST_DISTANCES = 2**18  # distances that a transient frame may take
 
 
@@ -40,7 +42,7 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         self._pulls = lru_cache(maxsize=1)(partial(fast.pulls, self.lattice, self.rule, len(data)))
 
     @cached_property
-    def _x_lengths(self) -> Floats:
+    def x_lengths(self) -> Floats:
         lengths: Floats = np.hypot.reduce(self.x, axis=1, initial=0.0)
         return lengths
 
@@ -94,13 +96,14 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
     def learn_quickly(self, state: State, stop: int) -> State:
         steady = all(schedule.holds_for_an_epoch for schedule in self.schedules.values())
         if steady and not self.exact and self.rule.match == "distance":
-            w, k = state.weights.T.copy(), self.samples(state, stop)
-            rounds = fast.rounds(w, self.x[k], self.y[k], self._x_lengths[k])
-            rate, radius = self.rates_at(stop).values()
-            with np.errstate():
-                np.setbufsize(16)  # Otherwise numpy copies each sample across the nodes.
-                if self.rule.shortcut(w, rounds, rate, radius, self._pulls):
-                    return State(weights=w.T.copy(), step=stop)
+            k, (rate, radius) = self.samples(state, stop), self.rates_at(stop).values()
+            for careful in (False, True) if len(k) > FEW_STEPS else (True,):
+                w = state.weights.T.copy()
+                rounds = fast.rounds(w, self.x[k], self.y[k], self.x_lengths[k], careful)
+                with np.errstate(), suppress(fast.Tied):
+                    np.setbufsize(16)  # Otherwise numpy copies each sample across the nodes.
+                    if self.rule.shortcut(w, rounds, rate, self._pulls(rate, radius)):
+                        return State(weights=w.T.copy(), step=stop)
         return self.learn(state, stop)
 
     def is_frozen(self, state: State) -> bool:

@@ -18,7 +18,7 @@ class LvqRule(Rule):
         moved = self.cleaned(w + rate * h * (x.T - w), w)
         return Step(np.array([c]), self.normalised(moved, rate * h), moved, scores, h)
 
-    def shortcut(self, w: Floats, rounds: Rounds, rate: float, sigma: float, pulls: Pulls) -> bool:
+    def shortcut(self, w: Floats, rounds: Rounds, rate: float, pulls: Pulls) -> bool:
         for gap, c, label in rounds:
             pull = np.zeros(w.shape[1])
             pull[c] = rate if self.classes[c] == label else -rate

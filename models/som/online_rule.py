@@ -14,10 +14,9 @@ class OnlineRule(Rule):
         moved = self.cleaned(w + rate * h * (x.T - w), w)
         return Step(np.array([c]), self.normalised(moved, rate * h), moved, scores, h)
 
-    def shortcut(self, w: Floats, rounds: Rounds, rate: float, sigma: float, pulls: Pulls) -> bool:
-        pull_around = pulls(rate, sigma)
+    def shortcut(self, w: Floats, rounds: Rounds, rate: float, pulls: Pulls) -> bool:
         for gap, c, _label in rounds:
-            pull = pull_around(c)
+            pull = pulls(c)
             gap *= pull
             w += gap
             if self.normalise:

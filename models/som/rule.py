@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from models.numeric import TIE, Floats, Ints, zero_if_rounding
 
-Rounds = Iterable[tuple[Floats, int, int]]  # x − w, the winner and the class, sample by sample
-Pulls = Callable[[float, float], Callable[[int], Floats]]  # pulls(α, σ)(c) is α h for all nodes
+Rounds = Iterable[tuple[Floats, Any, int]]  # x − w, the winner and the class, sample by sample
+Pulls = Callable[[Any], Floats]  # It gives α h for all nodes, from the winner.
 
 ones = cache(np.ones)
 
@@ -74,7 +74,7 @@ class Rule:
         """Learn from the samples in the rows of x, whose classes are y."""
         raise NotImplementedError
 
-    def shortcut(self, w: Floats, rounds: Rounds, rate: float, sigma: float, pulls: Pulls) -> bool:
+    def shortcut(self, w: Floats, rounds: Rounds, rate: float, pulls: Pulls) -> bool:
         """Take many steps on w in place, to the same bits. Return False if there is no shortcut."""
         return False
 
@@ -121,7 +121,12 @@ class Rule:
 def nearest(d: Floats, x_length: float) -> int:
     """Return the first node whose Dⱼ differs from the least only by rounding."""
     c = int(d.argmin())
-    least = math.sqrt(d.item(c))
+    limit = tie_limit(math.sqrt(d.item(c)), x_length)
+    tied = c > 0 and d.item(d[:c].argmin()) <= limit
+    return int((d <= limit).argmax()) if tied else c
+
+
+def tie_limit(least: Any, x_length: Any) -> Any:
+    """Return the largest Dⱼ that ties with the distance `least`. Both may be arrays."""
     reach = least + TIE * (x_length + least)
-    tied = c > 0 and d.item(d[:c].argmin()) <= reach * reach
-    return int((d <= reach * reach).argmax()) if tied else c
+    return reach * reach

@@ -47,6 +47,7 @@ ROWS = Number(
     N_("Rows of nodes in the map. One row makes a line."),
     low=1,
     high=NODES.most,
+    explored=(1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20),
     whole=True,
     basic=True,
 )
@@ -57,6 +58,7 @@ LEARNING_RATE = replace(
     high=1,
     share=True,
     slider=common.RATES,
+    explored=(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
     applies=lambda settings: settings.online,
 )
 RADIUS = Number(
@@ -70,6 +72,7 @@ RADIUS = Number(
     symbol=lambda settings: "σ",
     applies=lambda settings: _uses_lattice(settings) and settings.neighbourhood != "listed",
     slider=(*stops(0, 1, 0.1), *stops(1.25, 3, 0.25), *stops(3.5, 6, 0.5), 7, 8, 9, 10, 15),
+    explored=(0, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10),
     basic=True,
 )
 RADIUS_DECAY = replace(

@@ -1,8 +1,9 @@
-"""Learning speed beside MiniSom, XPySom and scikit-learn. Above 1, Neurochalk is faster."""
+"""Learning speed beside other libraries. Above 1, Neurochalk is faster."""
 
 import time
 import tracemalloc
 import warnings
+from contextlib import redirect_stdout
 from statistics import median
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPRegressor
 
 from models.examples import EXAMPLES
+from models.exploring.sweep import combinations, sweep
 from models.run.clock import END, Position
 from models.run.timeline import Timeline
 from tests.helpers import experiment, final_state
@@ -46,6 +48,53 @@ def batch_map():
     x = uniform(20_000, 4)
     run = experiment("som", x, rows=20, columns=20, epochs=10, rule="batch")
     return ratio(lambda: XPySom(20, 20, 4, xp=np).train(x, 10), lambda: final_state(run))
+
+
+def batch_map_beside_torch():
+    from fastersom import SOM
+
+    x = uniform(20_000, 4)
+    run = experiment("som", x, rows=20, columns=20, epochs=10, rule="batch")
+    return ratio(lambda: SOM(20, 20, 10, device="cpu").fit(x), lambda: final_state(run))
+
+
+def compiled_maps(x, side, steps, count=1):
+    """Return the work of that many of numbasom's maps. It is compiled beforehand."""
+    from numbasom import SOM
+
+    def work(steps=steps):
+        with redirect_stdout(None):
+            for _run in range(count):
+                SOM((side, side)).train(x, steps)
+
+    work(10)
+    return work
+
+
+def online_map_beside_numba():
+    x = uniform(2000, 4)
+    run = experiment("som", x, rows=20, columns=20, epochs=10)
+    return ratio(compiled_maps(x, 20, 20_000), lambda: final_state(run))
+
+
+def hundred(run):
+    rates = [n / 20 for n in range(1, 11)]
+    return [run.edited(mix) for mix in combinations({"learning_rate": rates, "seed": range(10)})]
+
+
+def stacked(run):
+    runs = hundred(run)
+    return ratio(lambda: list(map(final_state, runs)), lambda: list(sweep(runs)))
+
+
+def stacked_maps_beside_numba(run):
+    runs, peer = hundred(run), compiled_maps(run.data.x.copy(), 10, run.clock.last_step, 100)
+    return ratio(peer, lambda: list(sweep(runs)))
+
+
+def noisy(rows):
+    x = uniform(rows, 2) - 0.5
+    return x, np.where((x.sum(axis=1) > 0) ^ (np.arange(rows) % 10 == 0), 1, -1).tolist()
 
 
 def online_perceptron(flipped):
@@ -112,6 +161,15 @@ if __name__ == "__main__":
     print(f"online SOM, 20×20×4: {online_map(20, 4):.2f}× MiniSom")
     print(f"online SOM, 30×30×64: {online_map(30, 64):.2f}× MiniSom")
     print(f"batch SOM, 20×20×4: {batch_map():.2f}× XPySom")
+    print(f"online SOM, 20×20×4: {online_map_beside_numba():.2f}× numbasom")
+    print(f"batch SOM, 20×20×4: {batch_map_beside_torch():.2f}× fastersom")
+    square = experiment("som", uniform(500, 2), epochs=20)
+    print(f"100 maps of 10×10×2: {stacked(square):.1f}× one by one")
+    print(f"100 maps of 10×10×2: {stacked_maps_beside_numba(square):.2f}× numbasom")
+    network = experiment("mlp", *noisy(200), hidden=[5], epochs=20, order="shuffled")
+    print(f"100 networks of 5 hidden units: {stacked(network):.1f}× one by one")
+    perceptron = experiment("perceptron", *noisy(200), rule="online", epochs=20, order="shuffled")
+    print(f"100 online perceptrons, noisy data: {stacked(perceptron):.1f}× one by one")
     print(f"online perceptron, separable: {online_perceptron(0):.2f}× scikit-learn")
     print(f"online perceptron, 10% flipped: {online_perceptron(0.1):.3f}× scikit-learn")
     print(f"hidden layer on Moons: {hidden_layer():.1f}× scikit-learn at batch size 1")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessage
 
 from gui.plots.canvas import Plot
 from gui.widgets import motion
+from gui.widgets.background import Background
 from gui.widgets.job import Job
 from gui.widgets.theme import look
 from gui.workbench.session import Session
@@ -97,6 +98,8 @@ class Driver:
             comparison = self.window.comparison
             wait_until(lambda: all(run.studied and not run.busy for run in comparison.runs))
         wait_until(lambda: not any(job.busy for job in self.window.findChildren(Job)))
+        if wholly:
+            wait_until(lambda: not any(w.busy for w in self.window.findChildren(Background)), 300)
         for _level in range(LAYOUT_DEPTH):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return self

@@ -44,6 +44,7 @@ SUBJECTS = {
     "order": ("order", "order", Position(5000, 4)),
     **{name: (name, "cost", END) for name in ("local-minimum", "valley")},
     **{name: (name, "network", END) for name in ("unit-pictures", "chain-rule", "digit-units")},
+    **{name: (name, "explore", END) for name in CARDS if name.startswith("explore")},
     "momentum": ("momentum", "curves", END),
     **{name: (name, "network", START) for name in ("mazur", "no-biases", "one-neuron")},
     **{name: (name, "network", START) for name in ("som-lesson", "som-fausett")},

@@ -1,0 +1,1 @@
+"""The Explore view, which shows many runs at once."""
