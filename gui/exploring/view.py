@@ -177,6 +177,7 @@ class Explore(View[AnyFrame]):
     def _click(self, point: Floats) -> None:
         if self.chart and self.answer and self._is_current and (cell := self.chart.cell_at(point)):
             run = self.answer.question.runs[cell]
+            self._point(None)
             if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self.pinned.emit(run)
             else:

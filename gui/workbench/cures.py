@@ -1,11 +1,13 @@
 """Try the cures of a tab's run in the background, and offer the one that worked."""
 
 from collections.abc import Callable
-from html import escape
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui.widgets.background import Background
+from gui.widgets.controls import announce, button, describe
 from gui.widgets.theme import look
 from gui.widgets.view import AnyScene
 from gui.workbench.session import Session
@@ -14,47 +16,80 @@ from models.language import _
 from models.run.clock import END
 from models.run.experiment import Experiment
 
-CURE_LINK = "cure"
 
+class CureOffer(QWidget):
+    """It has no height until it has a button. It then keeps that, so that the plot stays still."""
 
-class CureFinder(QObject):
-    def __init__(self, session: Session, parent: QObject, news: Callable[[], None]) -> None:
-        super().__init__(parent)
-        self._session = session
+    def __init__(self, session: Session, news: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._offer = session, ""
         self._work = Background[Trial](self, news)
         self._experiment: Experiment | None = None
+        self.button = button("", self._apply, style="cure")
+        self.button.setParent(self)
+        self.button.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.relax()
         session.changed.connect(self._drop_if_edited)
 
     @property
     def trial(self) -> Trial | None:
         return self._work.task.latest if self._work.task else None
 
+    def relax(self) -> None:
+        self.setFixedHeight(self.button.height() if self._offer else 0)
+
+    def follow(self, scene: AnyScene, held: bool) -> str:
+        """Try cures once the status names a fault, and return what there is to say of them.
+
+        While the plot is `held` in a drag, nothing may move it.
+        """
+        hidden = scene.experiment is not self._session.experiment or scene.stale
+        hidden |= scene.quiz and not scene.outcome
+        wanted = not hidden and any(each.cures for each in scene.diagnoses)
+        if wanted and scene.experiment is not self._experiment:
+            self._experiment = experiment = scene.experiment
+            self._work.start(lambda: [try_cures(experiment)])
+        trial = self.trial if wanted else None
+        offer = trial.offer() if trial and not held else ""
+        if offer != self._offer:
+            self._offer = offer
+            self._write()
+            announce(self.button, offer)
+        return trial.remark() if trial else _("Trying cures…") if wanted else ""
+
+    def _write(self) -> None:
+        """Put the result on a line of its own where one line is too long."""
+        metrics, room = self.button.fontMetrics(), self.width() - look.px(30)
+        fits = metrics.horizontalAdvance(self._offer) <= room
+        lines = [self._offer] if fits else self._offer.replace(": ", ":\n", 1).splitlines()
+        text = "\n".join(
+            metrics.elidedText(each, Qt.TextElideMode.ElideRight, room) for each in lines
+        )
+        self.button.setText(text.replace("&", "&&"))
+        describe(
+            self.button,
+            self._offer,
+            _("This was tried, and worked: {cure}").format(cure=self._offer),
+        )
+        self.button.resize(self.button.sizeHint().boundedTo(QSize(self.width(), 1000)))
+        self.button.setVisible(bool(self._offer))
+        self.setFixedHeight(max(self.height(), self.button.height() if self._offer else 0))
+
     def _drop_if_edited(self) -> None:
         if self._session.experiment is not self._experiment:
             self._work.stop()
             self._experiment = None
 
-    def html(self, scene: AnyScene) -> str:
-        """Return what to say of cures. They are tried as soon as the status names a fault."""
-        hidden = scene.stale or (scene.quiz and not scene.outcome)
-        if hidden or not any(each.cures for each in scene.diagnoses):
-            return ""
-        if scene.experiment is not self._experiment:
-            self._experiment = experiment = scene.experiment
-            self._work.start(lambda: [try_cures(experiment)])
-        if (trial := self.trial) is None:
-            return _("Trying cures…")
-        if not trial.cure:
-            return escape(trial.remark())
-        c = look.colours
-        style = f"background: {c.accent}; color: {c.on_accent}; text-decoration: none"
-        offer = f"&nbsp;{escape(trial.offer())}&nbsp;→&nbsp;"
-        return f'<br><a href="{CURE_LINK}" style="{style}">{offer}</a> {escape(trial.remark())}'
-
-    def apply(self) -> None:
+    def _apply(self) -> None:
         """Make the change, and go to the end of the run, where its result is."""
         if (trial := self.trial) and trial.cure:
             self._session.set(trial.cure)
             if "derived" in trial.cure:
                 self._session.adjust(central="lift", side="plane")
             self._session.seek(END)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._write()
+            self.relax()

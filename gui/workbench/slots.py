@@ -25,7 +25,7 @@ from gui.widgets.controls import (
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene, PlotState, View
 from gui.workbench.blackboard import Blackboard, chained_weight
-from gui.workbench.cures import CURE_LINK, CureFinder
+from gui.workbench.cures import CureOffer
 from gui.workbench.session import Session
 from gui.workbench.tab import Tab
 from models.language import _
@@ -111,12 +111,10 @@ class Slots(QWidget):
         self._views: dict[str, View[Any]] = {"board": self._connected(self.board)}
         self.status = SteadyLabel("status")
         self.status.setAccessibleName(_("Status"))
-        by = Qt.TextInteractionFlag
-        self.status.setTextInteractionFlags(
-            by.LinksAccessibleByMouse | by.LinksAccessibleByKeyboard
-        )
-        self.status.linkActivated.connect(self._follow)
-        self.cures = CureFinder(session, self, self._say_status)
+        self.status.linkActivated.connect(self.model_wanted)
+        self.cure = CureOffer(session, self._say_status)
+        self._after_drag = QTimer(self, singleShot=True, interval=200)
+        self._after_drag.timeout.connect(self._say_status)
         help = _("Put the data plane back")
         self.restore = button(_("Shrink"), partial(self._enlarge, self._home), help, "link")
         self.pages = Combo(_("Small view"), self._show_small, _("Choose the view below."), 11)
@@ -125,7 +123,7 @@ class Slots(QWidget):
         self.enlarge = enlarger(self._enlarge_side)
         self.enlarge_results = enlarger(partial(self._enlarge, Results.key))
         paging = boxed(row(self.pages, None, self.enlarge))
-        self.centre = Slot(row(self.status, column(self.restore, None), stretch=0))
+        self.centre = Slot(row(self.status, column(self.restore, None), stretch=0), self.cure)
         self.upper, self.side = Slot(), Slot(row(paging))
         self.all = self.centre, self.upper, self.side
         paging.setVisible(not presenting)
@@ -188,6 +186,7 @@ class Slots(QWidget):
         if self._fresh and not scene.stale:  # Text may take less room than it did before.
             self._fresh = False
             self.board.relax()
+            self.cure.relax()
             for slot in self.all:
                 for each in slot.findChildren(SteadyLabel):
                     each.relax()
@@ -195,10 +194,10 @@ class Slots(QWidget):
     def _say_status(self, scene: AnyScene | None = None) -> None:
         if scene := scene or self._told:
             self._told = scene
-            html = f"{status_html(scene, linked=True)} {self.cures.html(scene)}".strip()
-            self.status.say(html)
-            policy = Qt.FocusPolicy.TabFocus if "<a href" in html else Qt.FocusPolicy.NoFocus
-            self.status.setFocusPolicy(policy)
+            remark = escape(self.cure.follow(scene, self.status.held))
+            self.status.say(f"{status_html(scene, linked=True)} {remark}".strip())
+            if self.status.held:  # The button waits for the end of the drag.
+                self._after_drag.start()
 
     def _arrange(self, scene: AnyScene) -> bool:
         """Put the views in their slots, and return whether any has changed its place."""
@@ -258,12 +257,6 @@ class Slots(QWidget):
         if isinstance(plane := self._views.get(self._home), DataPlane):
             plane.tools.reset()
             plane.redraw()
-
-    def _follow(self, link: str) -> None:
-        if link == CURE_LINK:
-            self.cures.apply()
-        else:
-            self.model_wanted.emit(link)
 
     def _keep_board(self, kept: bool) -> None:
         self._board_kept = kept

@@ -66,8 +66,9 @@ class Answer:
         return np.array([np.median(row) if len(row) else np.nan for row in known])
 
     def ranked(self) -> list[Cell]:
-        """Return the known cells, from the best to the worst."""
-        return sorted(self.results, key=lambda c: (self.results[c].value(self.outcome), c))
+        """Return the known cells, from the best to the worst. The training errors break ties."""
+        keys = [self.outcome, *(key for key in self.outcomes if key != "test_error")]
+        return sorted(self.results, key=lambda cell: (*map(self.results[cell].value, keys), cell))
 
     def best(self) -> Cell | None:
         """Return the run to propose. Maps that are in order come before any that is tangled.

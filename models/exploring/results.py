@@ -10,6 +10,8 @@ import numpy as np
 from models.exploring.sketch import Sketch, sketch_of
 from models.exploring.sweep import Ending, sweep
 from models.language import N_, _
+from models.perceptron.learner import PerceptronState
+from models.perceptron.rule import Rule
 from models.progress import part, watching
 from models.run.curves import has_risen
 from models.run.experiment import Experiment
@@ -49,8 +51,8 @@ class Result:
         measures, test = learner.measures(metrics), learner.test_score(state, metrics)
         figures = {key: float(value) for key, value in measures.items() if key in OUTCOMES}
         status = N_("finished")
-        if getattr(learner.rule, "corrects_mistakes", False):
-            counts = vars(state)["updates"], state.step // learner.clock.per_epoch
+        if isinstance(state, PerceptronState) and learner.rule.corrects_mistakes:
+            counts = state.updates, state.step // learner.clock.per_epoch
             updates, epochs = counts if state.converged else (math.nan, math.nan)
             figures = {"updates": updates, "epochs": epochs, "wrong": figures["wrong"]}
             status = N_("converged") if state.converged else NOT_CONVERGED
@@ -87,11 +89,17 @@ class Result:
 
 
 def _has_blown_up(ending: Ending) -> bool:
-    """A run whose E has risen far is on its way to overflow, even if its epochs ran out first."""
-    learner = ending.learner
+    """A run whose E grows is on its way to overflow, even if its epochs ran out first."""
+    learner, state, metrics, _outcome = ending
     if (limits := learner.cost_limits(None)) is None:
         return False
-    return has_risen(learner.evaluate(learner.start()).cost, ending.metrics.cost, limits[0])
+    first = learner.evaluate(learner.start()).cost
+    if isinstance(learner.rule, Rule) and learner.rule.is_quadratic and not learner.settings.online:
+        # On a bowl, a step that raises E is followed by ever larger ones.
+        next_cost = learner.evaluate(learner.advance(state, state.step + 1)).cost
+        if learner.schedules["rate"].is_constant and next_cost > metrics.cost + 1e-9 * first:
+            return True
+    return has_risen(first, metrics.cost, limits[0])
 
 
 _memory: dict[object, Result] = {}  # The oldest come first.

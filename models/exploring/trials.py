@@ -2,82 +2,88 @@
 
 import math
 from collections import deque
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from models.errors import InputError
 from models.language import N_, _, ngettext
+from models.perceptron.diagnosis import Kind
 from models.registry import diagnoses_of
 from models.run.clock import END
-from models.run.cures import Cure
-from models.run.diagnosis import Common, Kinds
+from models.run.cures import Cure, higher_rate
+from models.run.diagnosis import Common
 from models.run.experiment import Experiment
-from models.run.setting_texts import named_setting
-from models.run.timeline import Outcome, Timeline
+from models.run.setting_texts import named_setting, setting_text
+from models.run.timeline import AnyFrame, Timeline
 from models.som.diagnosis import find_fault
 from models.som.learner import Som
 from models.working.digits import stated
 
-MOST_TRIES = 6
+MOST_TRIES = 8
+MOST_EPOCHS = 200  # A cure may ask for this many, or for ten times the run's own.
 CLEARLY = 0.8  # A cure that leaves some other fault must bring the error below this share.
 TOO_HOPEFUL = N_("It was chosen by its test error, so that error is now too hopeful.")
 
 
-@dataclass(frozen=True)
 class Report:
-    """How a run has ended. It keeps nothing large."""
+    """A report takes a run to its end, and says how it went. It keeps nothing large."""
 
-    faults: set[Kinds]
-    cures: list[Cure]
-    is_sound: bool  # Nothing is wrong with its settings, though the data may be too hard.
-    error: float
-    test_error: float
-    words: str
-    test_words: str
-
-    @classmethod
     @np.errstate(all="ignore")
-    def of(cls, experiment: Experiment) -> "Report":
+    def __init__(self, experiment: Experiment) -> None:
         timeline = Timeline(experiment, drawn=False)
         frame, learner = timeline.reach(END), timeline.learner
         timeline.findings = learner.analyse_data()
-        summary, score = timeline.summary(), frame.training
-        found = diagnoses_of(frame, summary)
-        faults = [each for each in found if each.cures]
-        is_sound = all(each.better_model for each in faults)
+        faults = [each for each in diagnoses_of(frame, timeline.summary()) if each.cures]
+        self.faults = {each.kind for each in faults}
+        self.blew_up = bool(self.faults & {Common.OVERFLOW, Common.RATE_TOO_LARGE})
+        self.overfits = bool(self.faults & {Common.TEST_ERROR_ROSE, Common.TEST_MISTAKES_ROSE})
+        self.cures = [cure for each in faults for cure in each.cures]
+        if self.faults & {Common.STILL_LEARNING, Kind.NOT_YET}:  # This is quicker than more epochs.
+            self.cures.insert(0, higher_rate(experiment.settings))
+        # A sound run has nothing wrong with its settings, though its data may be too hard.
+        self.is_sound = all(each.better_model for each in faults)
         if isinstance(learner, Som):
-            is_sound = is_sound and not find_fault(frame, ended=True)
-        if summary.outcome is Outcome.CONVERGED:
-            text = ngettext("converges in {n:,} epoch", "converges in {n:,} epochs", frame.epoch)
-            words = text.format(n=frame.epoch)
-        elif score.counts_mistakes:
-            wrong = int(score.wrong.sum())
-            text = _("{wrong:,} of {count:,} wrong") if wrong else _("all {count:,} right")
-            words = text.format(wrong=wrong, count=len(score))
-        elif score.targets is not None:
-            words = stated(_("RMS error"), score.error)
-        else:
-            words = _("ends well, {error}").format(
-                error=stated(_("quantization error"), score.error)
-            )
-        test = frame.test.error if frame.test else math.nan
-        return cls(
-            {each.kind for each in faults},
-            [cure for each in faults for cure in each.cures],
-            is_sound and summary.outcome is not Outcome.DIVERGED,
-            score.error if math.isfinite(score.error) else math.inf,
-            test,
-            words,
-            _("test error {share:.0%}").format(share=test)
-            if score.counts_mistakes
-            else stated(_("test error"), test),
-        )
+            self.is_sound &= not find_fault(frame, ended=True)
+        self.is_unsupervised = frame.training.predicted.distances is not None
+        self.error = float(np.nan_to_num(frame.training.error, nan=math.inf))
+        self.test_error = frame.test.error if frame.test else math.nan
+        self._words, self._counts_mistakes = _result(frame), frame.training.counts_mistakes
 
-    @property
-    def overfits(self) -> bool:
-        return bool(self.faults & {Common.TEST_ERROR_ROSE, Common.TEST_MISTAKES_ROSE})
+    def mends(self, bad: "Report") -> bool:
+        if bad.overfits:
+            return not self.overfits and self.test_error < bad.test_error
+        # A map's quantization error may well rise as it comes into order.
+        return self.is_sound and (self.is_unsupervised or bad.blew_up or self.error < bad.error)
+
+    def eases(self, bad: "Report") -> bool:
+        """Tell whether the bad run's own faults are gone, whatever else is left."""
+        is_judged_by_error = not (bad.overfits or self.is_unsupervised)
+        return is_judged_by_error and not (self.faults & bad.faults or self.blew_up)
+
+    def words_beside(self, bad: "Report") -> str:
+        """Say what has been gained."""
+        if bad.overfits and self._counts_mistakes:
+            return _("test error {share:.0%}").format(share=self.test_error)
+        if bad.overfits:
+            return stated(_("test error"), self.test_error)
+        if bad.blew_up and self.error >= bad.error:
+            return _("E no longer grows, {score}").format(score=self._words)
+        return self._words
+
+
+def _result(frame: AnyFrame) -> str:
+    score = frame.training
+    if frame.state.converged:
+        text = ngettext("converges in {n:,} epoch", "converges in {n:,} epochs", frame.epoch)
+        return text.format(n=frame.epoch)
+    if score.counts_mistakes:
+        wrong = int(score.wrong.sum())
+        text = _("{wrong:,} of {count:,} wrong") if wrong else _("all {count:,} right")
+        return text.format(wrong=wrong, count=len(score))
+    if score.predicted.distances is None:
+        return stated(_("RMS error"), score.error)
+    return _("ends well, {error}").format(error=stated(_("quantization error"), score.error))
 
 
 @dataclass(frozen=True)
@@ -88,19 +94,24 @@ class Trial:
     result: str = ""
     by_test_error: bool = False
 
-    def _written(self, cure: Cure) -> str:
-        cured = self.experiment.edited(cure)
-        return ", ".join(named_setting(cured, key) for key in cure)
-
     def offer(self) -> str:
         """Return the cure with its result, or nothing if none worked."""
-        return f"{self._written(self.cure)}: {self.result}" if self.cure else ""
+        if not self.cure:
+            return ""
+        cured = self.experiment.edited(self.cure)
+        return f"{', '.join(named_setting(cured, key) for key in self.cure)}: {self.result}"
 
     def remark(self) -> str:
-        if self.cure:
+        if self.cure or not self.tried:
             return _(TOO_HOPEFUL) if self.by_test_error else ""
-        tried = "; ".join(map(self._written, self.tried))
-        return _("Tried without success: {cures}.").format(cures=tried) if tried else ""
+        values: dict[str, dict[str, None]] = {}  # Each setting's values are named once, in order.
+        for cure in self.tried:
+            cured = self.experiment.edited(cure)
+            for key in cure:
+                label = _(cured.settings.declared()[key].label)
+                values.setdefault(label, {})[setting_text(cured, key)] = None
+        tried = "; ".join(f"{label} {' / '.join(texts)}" for label, texts in values.items())
+        return _("Tried without success: {cures}.").format(cures=tried)
 
 
 def try_cures(experiment: Experiment) -> Trial:
@@ -108,40 +119,25 @@ def try_cures(experiment: Experiment) -> Trial:
 
     The first that leaves nothing wrong is taken, or else the best that is a clear gain.
     """
-    bad = Report.of(experiment)
-    waiting, seen = deque(bad.cures), {experiment}
-    tried: list[Cure] = []
-    best, least = Trial(experiment), CLEARLY * bad.error
+    bad, longest = Report(experiment), max(10 * experiment.settings.epochs, MOST_EPOCHS)
+    waiting, seen, tried = deque(bad.cures), {experiment}, list[Cure]()
+    best, least = None, math.inf if bad.blew_up else CLEARLY * bad.error
     while waiting and len(tried) < MOST_TRIES:
-        with suppress(InputError):  # A cure may lead past a limit.
-            if (cured := experiment.edited(cure := waiting.popleft())) in seen:
-                continue
-            seen.add(cured)
-            tried.append(cure)
-            report = Report.of(cured)
-            if _has_worked(bad, report, cured):
-                words = report.test_words if bad.overfits else report.words
-                return Trial(experiment, tuple(tried), cure, words, bad.overfits)
-            if report.error < least and _may_be_partly_cured(bad, report, cured):
-                best, least = Trial(experiment, (), cure, report.words), report.error
-            waiting += [{**cure, **further} for further in report.cures]
-    return Trial(experiment, tuple(tried), best.cure, best.result)
-
-
-def _is_unsupervised(experiment: Experiment) -> bool:
-    return experiment.model is Som and not getattr(experiment.settings, "lvq", False)
-
-
-def _has_worked(bad: Report, cured: Report, experiment: Experiment) -> bool:
-    if bad.overfits:
-        return not cured.overfits and cured.test_error < bad.test_error
-    if not cured.is_sound:
-        return False
-    # A map's quantization error may well rise as it comes into order.
-    blew_up = bad.faults & {Common.OVERFLOW, Common.RATE_TOO_LARGE}
-    return bool(_is_unsupervised(experiment) or blew_up or cured.error < bad.error)
-
-
-def _may_be_partly_cured(bad: Report, cured: Report, experiment: Experiment) -> bool:
-    lasting = cured.faults & {*bad.faults, Common.OVERFLOW, Common.RATE_TOO_LARGE}
-    return not (lasting or bad.overfits or _is_unsupervised(experiment))
+        try:
+            cured = experiment.edited(cure := waiting.popleft())
+        except InputError:  # A cure may lead past a limit.
+            continue
+        if cured in seen or cured.settings.epochs > longest:
+            continue
+        seen.add(cured)
+        tried.append(cure)
+        report = Report(cured)
+        if report.mends(bad):
+            best = cure, report
+            break
+        if report.error < least and report.eases(bad):
+            best, least = (cure, report), report.error
+        waiting += [{**cure, **further} for further in report.cures]
+    if best is None:
+        return Trial(experiment, tuple(tried))
+    return Trial(experiment, tuple(tried), best[0], best[1].words_beside(bad), bad.overfits)

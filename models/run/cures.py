@@ -56,7 +56,7 @@ def slower_fall(settings: Settings, key: str = "decay") -> Cure:
         return more_epochs(settings)
     if settings.schedule == "inverse":
         return {"half_life": 10 * settings.half_life}
-    return {key: float(f"{getattr(settings, key) ** 0.1:.6g}")}
+    return {key: tidy(1 - float(f"{1 - getattr(settings, key) ** 0.1:.2g}"))}
 
 
 def advice(cures: Sequence[Cure], settings: Settings) -> str:
