@@ -56,3 +56,4 @@ def _english():
 
 def pytest_addoption(parser):
     parser.addoption("--actions", type=int, default=200, help="for the monkey test, in all")
+    parser.addoption("--effort", type=int, default=1, help="times the seeded sweeps and cures")

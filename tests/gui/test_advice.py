@@ -10,6 +10,7 @@ from gui.workbench.slots import status_html
 from models.data.ready import READY
 from models.examples import EXAMPLES
 from models.registry import MODELS
+from models.run.cures import advice
 from models.run.experiment import Experiment
 from models.run.snapshot import ViewState
 from models.run.timeline import Timeline
@@ -34,7 +35,7 @@ def ended(run):
 def told(timeline, position=None):
     summary, run = timeline.summary(), timeline.experiment
     scene = Scene(timeline.seek(position or summary.end), summary, ViewState(), run)
-    return status_html(scene)
+    return " ".join(f"{d.sentence()} {advice(d.cures, run.settings)}" for d in scene.diagnoses)
 
 
 def error(run):

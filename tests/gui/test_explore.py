@@ -1,0 +1,150 @@
+"""Explore and the tried cures, in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from gui.widgets import background
+from models.commands import report
+from models.examples import EXAMPLES
+from models.storage import chalk
+from tests.gui.driver import LEFT, plain, wait_until
+from tests.gui.inspection import clipped, illegible
+from tests.helpers import GATE, XOR, experiment
+
+
+def explore(app, name=None):
+    app.example(name) if name else app.press("Ctrl+J")
+    assert app.slots.centre.view.key == "explore"
+    return app.slots.centre.view
+
+
+def slow():
+    return experiment("som", np.random.RandomState(0).random_sample((3000, 2)), epochs=1000)
+
+
+def test_a_click_opens_that_very_run_as_one_undo_step(app):
+    view, before = explore(app, "explore-rates"), app.session.experiment
+    cell, known = (3, 2), view.answer.results
+    app.hover(view.chart.places[cell], on=view.canvas)
+    assert app.drawn("preview", view)[0].text.startswith("Learning rate 0.005\nSeed 2\nerror E")
+    app.drag(view.chart.places[cell], on=view.canvas)
+    assert (app.settings.learning_rate, app.settings.seed) == (0.005, 2)
+    assert app.scene.outcome
+    assert app.frame.metrics.cost == known[cell].value("cost")
+    assert view.answer.results[cell] is known[cell]
+    assert app.points("now", view)[0, 0] == pytest.approx(view.chart.places[cell][0])
+    assert app.press("Ctrl+Z").session.experiment is before
+
+
+def test_runs_without_a_number_stand_above_the_scale(app):
+    view = explore(app, "explore-rates")
+    runs = view.answer.question.runs.values()
+    wild = sum(run.settings.learning_rate >= 0.03 for run in runs)
+    assert len(app.points("diverged", view)) == wild
+    assert len(app.points("runs", view)) == len(runs) - wild
+    assert app.points("diverged", view)[:, 1].max() < app.points("runs", view)[:, 1].min()
+    assert "diverged" in plain(view.legend.text())
+
+
+def test_shift_and_a_click_pin_a_run_for_compare(app):
+    view = explore(app, "explore-seeds")
+    worst = view.answer.ranked()[-1]
+    place = QPoint(*map(int, view.chart.places[worst]))
+    QTest.mouseClick(view.canvas, LEFT, Qt.KeyboardModifier.ShiftModifier, place)
+    scenes = app.settle().window.comparison.scenes
+    assert [scene.experiment.settings.seed for scene in scenes] == [worst[0], 0]
+    assert all(scene.outcome for scene in scenes)
+    assert "explore" not in app.bench.tab.views_for(*(scene.experiment for scene in scenes))
+
+
+def test_the_boxes_choose_the_question_and_a_file_keeps_it(app, tmp_path):
+    view = explore(app)
+    app.pick(view.over[1], "× Decay").pick(view.outcome, "epochs to converge")
+    assert app.drawn("map", view)[0].rgba.shape == (11, 17, 4)
+    app.click(view.closer)
+    question = view.answer.question
+    assert len(question.axes[0][1]) > 5
+    assert 0.1 <= question.axes[0][1][0] < 0.4 < question.axes[0][1][-1] <= 2
+    chalk.save(file := tmp_path / "kept.chalk", app.session.snapshot)
+    app.click(view.whole).pick(view.over[0], "Seed")
+    assert len(app.drawn("caption", view)) == 24
+    app.window.open(file)
+    assert app.settle().slots.centre.view.answer.question.axes == question.axes
+    assert view.outcome.currentText() == "epochs to converge"
+
+
+def test_the_best_can_be_used(app):
+    view = explore(app)
+    fewest = min(report.run(run)["updates"] for run in view.answer.question.runs.values())
+    assert app.click(view.use).frame.state.updates == fewest
+    assert not view.use.isVisible()
+
+
+def test_long_work_says_its_time_and_waits_and_an_edit_drops_it(app, monkeypatch):
+    monkeypatch.setattr(background, "TRIAL", 0.02)
+    app.open(slow().edited({"epochs": 1})).session.set({"epochs": 1000})
+    app.press("Ctrl+J", settle=False)
+    view = app.slots.view("explore")
+    wait_until(view.start.isVisible)
+    assert plain(view.says.text()).startswith("60 runs on these data may take about ")
+    task, share = view._work.task, view._work.task.share
+    QTest.mouseClick(view.start, LEFT)
+    wait_until(lambda: task.share > share)
+    assert plain(view.says.text()).startswith("Trying 60 runs…")
+    app.session.set({"epochs": 1})
+    wait_until(lambda: not task.thread.is_alive())
+    assert not task.latest.is_complete
+
+
+def test_work_ends_when_its_view_is_put_away(app):
+    app.open(slow().edited({"epochs": 1})).session.set({"epochs": 1000})
+    app.press("Ctrl+J", settle=False)
+    wait_until(lambda: app.slots.view("explore")._work.task)
+    task = app.slots.view("explore")._work.task
+    app.press("Ctrl+J", settle=False)
+    wait_until(lambda: not task.thread.is_alive())
+    assert not task.latest.is_complete
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_each_chart_is_whole_in_the_window_and_presented(launch, language):
+    app, faults = launch(1280, 660), []
+    app.window.prefer(language=language)
+    app.window.tabs.open(EXAMPLES["explore-rates"].open())
+    for _presenting in (False, True):
+        for over in ("learning_rate",), ("learning_rate", "epochs"), ("seed",):
+            app.adjust(over=over)
+            faults += illegible(app.settle().window) + clipped(app.window)
+            assert len(app.slots.centre.view.chart.places) >= 24
+        app.press("F5")
+    assert not faults, faults
+
+
+def test_the_command_exports_the_picture_and_the_table(application, command, tmp_path):
+    chalk.save(file := tmp_path / "a.chalk", EXAMPLES["explore-rates"].open())
+    assert command("export", file, svg := tmp_path / "a.svg", "--view", "explore")[0] == 0
+    assert "diverges" in svg.read_text("utf-8")
+    assert command("export", file, table := tmp_path / "a.csv", "--table", "explore")[0] == 0
+    assert len(table.read_text("utf-8").splitlines()) == 1 + 17 * 5
+
+
+def test_a_cure_is_a_button_that_does_what_it_says(app):
+    bad = experiment("mlp", GATE, XOR, output="linear", learning_rate=10, epochs=300)
+    button = app.open(bad).slots.cure.button
+    assert not button.isVisible()  # The outcome has not been reached.
+    app.press("End")
+    assert button.text() == "Learning rate 0.1: all 4 right"
+    assert "Lower" not in app.status
+    app.click(button)
+    assert app.status.startswith("All 4 are right.")
+    assert not button.isVisible()
+    assert app.press("Ctrl+Z").session.experiment is bad
+    assert button.isVisible()
+
+
+def test_if_no_cure_works_the_status_says_what_was_tried(app):
+    app.open(experiment("mlp", [[0], [0], [1], [1]], [1, -1] * 2, hidden=[1], epochs=100))
+    assert "Tried without success: Seed 1" in app.press("End").status
+    assert not app.slots.cure.button.isVisible()
