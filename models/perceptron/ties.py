@@ -66,7 +66,7 @@ def difference(t: Floats, o: Floats) -> Floats:
 def summed(e: Floats, x: Floats) -> Floats:
     """Return Σₖ eₖxₖ. If e has a column for each unit, return a row for each."""
     if x.ndim == 3:  # Many runs are stacked along the first axis.
-        terms = e[..., None] * x
+        terms = np.multiply(e[..., None], x, order="C")  # It is then summed as below, row by row.
     elif e.ndim == 2:
         return np.array([summed(column, x) for column in e.T])
     else:

@@ -219,3 +219,10 @@ def test_a_bad_sweep_is_refused_by_its_cause(overs, words, command, write):
     status, printed, message = command("sweep", write(OR_FILE), *(f"--over={o}" for o in overs))
     assert (status, printed) == (2, None)
     assert words in message
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_data_that_lie_in_memory_by_columns_are_summed_alike(bias):
+    x = np.random.RandomState(0).standard_normal((12, 70)).T
+    run = experiment("perceptron", x, [1, -1] * 35, activation="sigmoid", bias=bias, epochs=3)
+    assert_same_as_alone([run.edited({"seed": seed}) for seed in range(5)])
