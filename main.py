@@ -124,7 +124,7 @@ def _export(arguments: list[str]) -> int:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     experiment, steps = snapshot.experiment, clock.steps_done(snapshot.position)
     with watching(_show_progress):
-        if kind == ".csv" and given.table == "explore":
+        if kind == ".csv" and "explore" in (given.table, given.view):
             files = {given.out: explored_table(Answer.worked_out(experiment, view))}
         elif kind == ".csv":
             files = {given.out: TABLES[given.table](experiment, steps)}

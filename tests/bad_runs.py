@@ -49,6 +49,9 @@ def broken_promise(trial):
             kept &= not after["cost"] >= before["cost"]
         else:
             kept &= after["wrong"] < before["wrong"]
+    elif promise == "the map is in order":
+        said = [{each["kind"] for each in run["diagnoses"]} for run in (before, after)]
+        kept = [bool(kinds & {"twisted", "folded"}) for kinds in said] == [True, False]
     else:
         error = float(re.fullmatch(r"ends well, quantization error\s[=≈]\s(.*)", promise)[1])
         kept = abs(error - after["quantization_error"]) < 0.006 * error

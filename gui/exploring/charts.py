@@ -14,7 +14,7 @@ from gui.plots.ticks import round_ticks
 from gui.widgets.theme import faded, look
 from models.exploring.answer import Answer
 from models.exploring.question import Cell
-from models.exploring.results import DIVERGED
+from models.exploring.results import DIVERGED, NOT_CONVERGED
 from models.language import _
 from models.numeric import Floats
 from models.working.digits import brief, marked, number
@@ -73,16 +73,17 @@ class Chart:
         return across
 
     def _mark_failures(self, size: float) -> None:
-        """Mark each run that has no number, by the reason."""
+        """Mark each run that has no number or did not converge, by the reason."""
         c, results = look.colours, self.answer.results
         failures = {cell: results[cell].failure(self.answer.outcome) for cell in self.places}
+        failures |= {k: NOT_CONVERGED for k in self.places if results[k].status == NOT_CONVERGED}
         for reason in sorted(set(failures.values()) - {""}):
             places = at(*(self.places[cell] for cell, own in failures.items() if own == reason))
             if reason == DIVERGED:
                 self.shapes.append(crosses(places, size))
                 self.keys.append(key("✕", c.error, _(reason)))
             else:
-                self.shapes.append(Dots(places, size * 0.8, None, c.muted, 1.2, tag="no number"))
+                self.shapes.append(Dots(places, size * 0.8, c.card, c.muted, 1.2, tag="no number"))
                 self.keys.append(key("○", c.muted, _(reason)))
 
     def _mark_tangles(self, size: float, offset: tuple[float, float] = (0, 0)) -> None:
@@ -132,7 +133,7 @@ class CurveChart(Chart):
             y = heights[i, j] if np.isfinite(table[i, j]) else TOP + STRIP / 2 + 5 * (j % 2 - 0.5)
             self.places[i, j] = np.array([across[i] + gap * (j - (seeds - 1) / 2), y])
         results = self.answer.results
-        plain = [p for k, p in self.places.items() if table[k] < np.inf and not results[k].tangle]
+        plain = [p for k, p in self.places.items() if table[k] < np.inf and not results[k].remark]
         self.shapes.append(Dots(at([], *plain), 5 if seeds > 1 else 8, c.positive, tag="runs"))
         self._mark_tangles(9)
         self._mark_failures(8 if seeds > 1 else 11)

@@ -54,9 +54,12 @@ class Explore(View[AnyFrame]):
         for combo in (self.outcome, *self.over):
             combo.setObjectName("tool")
         link = partial(button, style="link")
-        self.start = button(_("Start"), self._start, style="tool")
+        self.start = button(_("Start"), self._start, style="offer")
+        self.pause = link(_("Pause"), self._work.pause)
         self.use = link(_("Use the best"), self._use_best, _("Make it this tab's run"))
-        self.closer = link(_("Look closer"), self._zoom, _("Try finer values near the current one"))
+        self.closer = link(
+            _("Zoom in on this run"), self._zoom, _("Try finer values near the current one")
+        )
         self.whole = link(_("Whole range"), partial(self.adjust, values={}))
         self.canvas, self.legend, self.says = Canvas(), Legend(self), SteadyLabel("")
         help = _("Click a run to make it this tab's. Shift+click pins it, to compare.")
@@ -66,7 +69,7 @@ class Explore(View[AnyFrame]):
         self.canvas.hovered.connect(self._point)
         self.canvas.clicked.connect(self._click)
         self._choices = boxed(row(*self.over, self.outcome))
-        self._buttons = boxed(row(self.start, self.use, None, self.closer, self.whole))
+        self._buttons = boxed(row(self.start, self.pause, self.use, None, self.closer, self.whole))
         self._buttons.setMinimumHeight(self.start.sizeHint().height() + 4)
         parts = self._choices, self.canvas, self.legend, self.says, self._buttons
         self.setLayout(column(*parts, spacing=3, stretch=1))
@@ -108,6 +111,7 @@ class Explore(View[AnyFrame]):
         is_waiting = bool(task and task.is_waiting)
         self._buttons.setVisible(is_waiting or (self.is_large and self.is_at_hand))
         self.start.setVisible(is_waiting)
+        self.pause.setVisible(bool(task and not (is_done or is_waiting) and task.seconds_left > 3))
         self.use.setVisible(is_done and self._proposed() is not None)
 
     @property
@@ -131,7 +135,11 @@ class Explore(View[AnyFrame]):
             (key, _(settings.declared()[key].label)) for key in explorable(question.experiment)
         ]
         self.over[0].offer(options, first)
-        others = [(key, f"× {name}") for key, name in options if key not in (first, "seed")]
+        others = [
+            (key, _("and {setting}").format(setting=name))
+            for key, name in options
+            if key not in (first, "seed")
+        ]
         self.over[1].offer([("seed", _("alone")), *others], [*second, "seed"][0])
         self.over[1].setVisible(first != "seed")
         outcomes = self.answer.outcomes if self.answer else []

@@ -49,6 +49,7 @@ def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
         return
     first = replace(stage.snapshot, pinned=()) if stage.quiz else stage.snapshot
     if first.view.central == Explore.key and Explore.suits(first.experiment):
+        first = replace(first, pinned=())
         Answer.worked_out(first.experiment, first.view)  # The runs are remembered for drawing.
     if stage.quiz:
         yield number, stage, [replace(scenes_of(first)[-1], quiz=True)], _question(first)

@@ -185,8 +185,7 @@ def _run(window: "Window") -> list[Item]:
 
 
 def _can_explore(window: "Window") -> bool:
-    is_hidden = window.quiz.on or window.comparison.runs
-    return not is_hidden and Explore.suits(window.tabs.session.experiment)
+    return not window.quiz.on and Explore.suits(window.tabs.session.experiment)
 
 
 def _check_my_work(window: "Window") -> None:

@@ -20,6 +20,7 @@ from gui.classroom.quiz import Quiz, QuizPanel
 from gui.classroom.undo import Undo
 from gui.data.editor import TableEditor
 from gui.data.section import DataSection
+from gui.exploring.view import Explore
 from gui.export.exporter import Exporter
 from gui.open_tabs import TABS, OpenTabs
 from gui.shell.actions import menus_of
@@ -185,12 +186,14 @@ class Window(QMainWindow):
         Gallery(self).open()
 
     def pin(self) -> None:
-        """Pin the run, or bring back pinned runs that were waiting for a quiz or a check."""
+        """Pin the run, or bring back pinned runs that were waiting out of sight."""
         session = self.tabs.session
         waiting = session.wanted.pinned and not session.comparing
         if self.quiz.on:
             self.quiz.toggle()
         session.adjust(checking="")
+        if session.wanted.view.central == Explore.key:
+            session.adjust(central="plane", side="")
         if not waiting:
             self.comparison.pin()
 

@@ -31,6 +31,7 @@ class Task(Generic[T]):
         self.error: Exception | None = None
         self.share = self.seconds_left = 0.0
         self.allowed, self.dropped, self.is_waiting = not asks, threading.Event(), False
+        self.is_paused = False
         self._rested_at, self._orphaned = 0.0, orphaned
         self.thread = threading.Thread(target=self._run, args=(work,))
         self.thread.start()
@@ -47,7 +48,7 @@ class Task(Generic[T]):
         self.share = max(share, self.share)
         if self.share and (worked := time.thread_time()) > TRIAL:
             self.seconds_left = worked * (1 - self.share) / self.share
-            self.allowed |= self.seconds_left <= LONG
+            self.allowed |= self.seconds_left <= LONG and not self.is_paused
             while not self.allowed:
                 self.is_waiting = True
                 self._rest(REST)
@@ -88,6 +89,10 @@ class Background(QObject, Generic[T]):
         self.stop()
         self.task = Task(work, asks, self._deleted)
         self._timer.start()
+
+    def pause(self) -> None:
+        if self.task:
+            self.task.is_paused, self.task.allowed = True, False
 
     def go_on(self) -> None:
         if self.task:

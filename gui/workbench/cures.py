@@ -1,6 +1,7 @@
 """Try the cures of a tab's run in the background, and offer the one that worked."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -16,6 +17,8 @@ from models.language import _
 from models.run.clock import END
 from models.run.experiment import Experiment
 
+_try_once = lru_cache(maxsize=2)(try_cures)  # Undo and presenting come back to the same run.
+
 
 class CureOffer(QWidget):
     """It has no height until it has a button. It then keeps that, so that the plot stays still."""
@@ -25,7 +28,7 @@ class CureOffer(QWidget):
         self._session, self._offer = session, ""
         self._work = Background[Trial](self, news)
         self._experiment: Experiment | None = None
-        self.button = button("", self._apply, style="cure")
+        self.button = button("", self._apply, style="offer")
         self.button.setParent(self)
         self.button.hide()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -49,24 +52,26 @@ class CureOffer(QWidget):
         wanted = not hidden and any(each.cures for each in scene.diagnoses)
         if wanted and scene.experiment is not self._experiment:
             self._experiment = experiment = scene.experiment
-            self._work.start(lambda: [try_cures(experiment)])
+            self._work.start(lambda: [_try_once(experiment)])
         trial = self.trial if wanted else None
         offer = trial.offer() if trial and not held else ""
         if offer != self._offer:
             self._offer = offer
             self._write()
             announce(self.button, offer)
-        return trial.remark() if trial else _("Trying cures…") if wanted else ""
+        if trial:
+            return "" if trial.cure else trial.remark()
+        return _("Trying cures…") if wanted else ""
 
     def _write(self) -> None:
         """Put the result on a line of its own where one line is too long."""
-        metrics, room = self.button.fontMetrics(), self.width() - look.px(30)
+        metrics, room = self.button.fontMetrics(), self.width() - look.px(44)
         fits = metrics.horizontalAdvance(self._offer) <= room
         lines = [self._offer] if fits else self._offer.replace(": ", ":\n", 1).splitlines()
         text = "\n".join(
             metrics.elidedText(each, Qt.TextElideMode.ElideRight, room) for each in lines
         )
-        self.button.setText(text.replace("&", "&&"))
+        self.button.setText(text.replace("&", "&&") + " →")
         describe(
             self.button,
             self._offer,
@@ -88,6 +93,8 @@ class CureOffer(QWidget):
             if "derived" in trial.cure:
                 self._session.adjust(central="lift", side="plane")
             self._session.seek(END)
+            if remark := trial.remark():
+                self._session.noticed.emit(remark)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from gui.exploring.view import Explore
 from gui.widgets.view import AnyScene, Scene
 from gui.workbench.worker import Client, Delivery, Move, Request, Worker
 from models.homework.checking import can_check
@@ -73,10 +74,11 @@ class Session(QObject):
 
     @property
     def comparing(self) -> bool:
-        """Return whether pinned runs are on screen. They wait during a quiz or a check."""
+        """Return whether pinned runs are on screen. They wait during a quiz, a check or Explore."""
         view = self.wanted.view
         checking = view.checking and view.central == "steps" and can_check(self.experiment)
-        return bool(self.wanted.pinned) and not (self._quiz or checking)
+        exploring = view.central == Explore.key and Explore.suits(self.experiment)
+        return bool(self.wanted.pinned) and not (self._quiz or checking or exploring)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -158,12 +160,13 @@ class Session(QObject):
             self._switched()
 
     def pin_another(self, run: Experiment) -> None:
-        """Pin a run beside the tab's own, and show the ends of both."""
+        """Pin a run that is not the tab's own. The oldest pinned run makes room for it."""
         if run not in self.wanted.pinned:
-            clock = self.experiment.clock
-            pinned = (*self.wanted.pinned, run)[-MOST_PINNED:]
-            self._step(replace(self.snapshot, pinned=pinned, position=clock.after(clock.last_step)))
-            self._switched()
+            self.pin((*self.wanted.pinned, run)[-MOST_PINNED:])
+            self.seek(self.experiment.clock.after(self.experiment.clock.last_step))
+        if not self.comparing:
+            text = _("Pinned runs: {count}. Compare shows them beside this tab's run.")
+            self.noticed.emit(text.format(count=len(self.wanted.pinned)))
 
     def amend(self, **changes: Any) -> None:
         """Change these fields of the snapshot. No undo step is taken, and no frame is computed."""

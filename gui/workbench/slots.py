@@ -273,7 +273,7 @@ class Slots(QWidget):
 
     def explore(self) -> None:
         """Put Explore in the centre, or the data plane back."""
-        is_open = self.centre.view and self.centre.view.key == Explore.key
+        is_open = self._session.wanted.view.central == Explore.key
         self._enlarge(self._home if is_open else Explore.key)
 
     def _enlarge_side(self) -> None:

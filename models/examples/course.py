@@ -49,7 +49,7 @@ COURSE = {
         Card("adaline", N_("What does gradient descent look like?"),
              N_("Watch the path in the weight space. Try a learning rate of 0.02, then 0.05.")),
         Card("explore-rates", N_("Which rate is best, and which is too large?"),
-             N_("Watch E fall with the rate, up to a cliff. Try a click there, and Look closer.")),
+             N_("Watch E fall with the rate, up to a cliff. Try a click there, then zoom in.")),
         Card("adaline-or", N_("Why learn from a right answer?"),
              N_("Watch the error e on the blackboard. Try a learning rate of 0.8.")),
         Card("sigmoid-unit", N_("What if the classes overlap?"),

@@ -150,7 +150,7 @@ EXAMPLES = {
         "mlp",
         "xor",
         {"hidden": [2]},
-        ViewState(central="explore", side="plane", over=("seed",)),
+        ViewState(central="explore", side="plane", layout="pair", over=("seed",)),
     ),
     "valley": Example(
         N_("A narrow valley, in which momentum helps"),

@@ -96,7 +96,7 @@ EXAMPLES = {
         "perceptron",
         "overlap",
         {"activation": "linear", "learning_rate": 0.002, "epochs": 20},
-        ViewState(central="explore", side="plane"),
+        ViewState(central="explore", side="plane", layout="pair"),
     ),
     "sigmoid-unit": Example(
         N_("A sigmoid unit: logistic regression"),

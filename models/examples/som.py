@@ -143,6 +143,7 @@ EXAMPLES = {
             side="plane",
             over=("radius",),
             outcome="topographic_error",
+            layout="pair",
         ),
     ),
     "colours": Example(

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from models.exploring.question import Cell, Question
-from models.exploring.results import COUNTS, DIVERGED, Result, remembered, results_of
+from models.exploring.results import COUNTS, DIVERGED, NOT_CONVERGED, Result, remembered, results_of
 from models.exploring.trials import TOO_HOPEFUL
-from models.language import _
+from models.language import N_, _
 from models.numeric import Floats
 from models.run.experiment import Experiment
 from models.run.setting_texts import named_setting
@@ -18,11 +18,21 @@ from models.run.snapshot import ViewState
 from models.working.digits import number
 
 VIEW = "explore"
+# Each trouble has a sentence, and the direction along a curve in which it sets in.
+LIMITS: list[tuple[str, int, Callable[[Result], bool]]] = [
+    (N_("{setting}: runs diverge at {bad}, but none up to {safe}."), 1,
+     lambda result: result.status == DIVERGED),
+    (N_("{setting}: maps twist or fold at {bad}, but none from {safe} up."), -1,
+     lambda result: bool(result.tangle)),
+    (N_("{setting}: samples stay wrong at {bad}, but none from {safe} up."), -1,
+     lambda result: result.value("wrong") > 0),
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Answer:
     question: Question
+    start: Result
     results: dict[Cell, Result]
     wanted: str = ""  # the outcome that the user has chosen
 
@@ -35,14 +45,14 @@ class Answer:
     @cached_property
     def outcomes(self) -> list[str]:
         """These can be shown, the usual one first. That no run converges is an answer too."""
-        results = self.results.values()
+        results = [self.start, *self.results.values()]
         keys = list(dict.fromkeys(key for each in results for key in each.figures))
         valued = [key for key in keys if any(each.value(key) < math.inf for each in results)]
         return valued + [key for key in keys if key in COUNTS and key not in valued] or keys[:1]
 
     @property
     def outcome(self) -> str:
-        return self.wanted if self.wanted in self.outcomes else [*self.outcomes, ""][0]
+        return self.wanted if self.wanted in self.outcomes else self.outcomes[0]
 
     @property
     def is_complete(self) -> bool:
@@ -50,7 +60,7 @@ class Answer:
 
     @property
     def title(self) -> str:
-        return next((each.title(self.outcome) for each in self.results.values()), "")
+        return self.start.title(self.outcome)
 
     @property
     def table(self) -> Floats:
@@ -74,13 +84,57 @@ class Answer:
         """Return the run to propose. Maps that are in order come before any that is tangled.
 
         On a curve, a value is judged by the median of its seeds, and then by the worst of them.
+        The current seed stays, since the best one would only be luck.
         """
         cells = [cell for cell in self.ranked() if not self.results[cell].failure(self.outcome)]
         if self.question.is_curve:
-            medians, worst = self.medians(), self.table.max(axis=1)
             tangled = self._values_where(lambda result: bool(result.tangle))
-            cells.sort(key=lambda cell: (tangled[cell[0]], medians[cell[0]], worst[cell[0]]))
+            ranks = list(zip(tangled, self.medians(), self.table.max(axis=1), strict=True))
+            cells.sort(key=lambda cell: (ranks[cell[0]], cell[1] != self.question.place(1)))
         return min(cells, key=lambda cell: bool(self.results[cell].tangle), default=None)
+
+    def settings(self, cell: Cell) -> list[str]:
+        return [named_setting(self.question.runs[cell], key) for key in self.question.varied]
+
+    def summary(self) -> str:
+        """Say which run is best, or why none is, and what else the picture shows."""
+        results = self.results.values()
+        if not results:
+            return _("None of these values is allowed.")
+        if all(each.status == DIVERGED for each in results):
+            return _("Every run diverged.")
+        none_converged = all(each.status in (DIVERGED, NOT_CONVERGED) for each in results)
+        said = [_("No run converged.")] if none_converged else []
+        if best := self.best():
+            said += self._proposal(best)
+        if self.question.is_curve:
+            said += self._limits()
+        elif self.question.over == ("seed",) and self.start.value("wrong") < math.inf:
+            right = sum(each.value("wrong") == 0 for each in results)
+            text = _("Runs with no training sample wrong: {right} of {count}.")
+            said.append(text.format(right=right, count=len(results)))
+        return " ".join(said)
+
+    def _proposal(self, best: Cell) -> Iterator[str]:
+        results, value = self.results.values(), self.results[best].value(self.outcome)
+        if len({(each.value(self.outcome), each.tangle) for each in results}) == 1:
+            text = _("All runs end alike: {outcome}.")
+        elif (
+            self.question.varied != list(self.question.over) and self.medians()[best[0]] < math.inf
+        ):
+            text, value = _("Best median: {settings}, with {outcome}."), self.medians()[best[0]]
+        else:
+            text = _("Best: {settings}, with {outcome}.")
+        names = (named_setting(self.question.runs[best], key) for key in self.question.over)
+        yield text.format(
+            settings=", ".join(names), outcome=self.start.written(self.outcome, value)
+        )
+        if self.outcome == "test_error":
+            yield _(TOO_HOPEFUL)
+        if not self.results[best].tangle and any(
+            each.tangle and each.value(self.outcome) < value for each in results
+        ):
+            yield _("Settings that twist or fold a map do not count.")
 
     def _values_where(self, holds: Callable[[Result], bool]) -> list[bool]:
         """Tell for each value on a curve whether any of its runs is like that."""
@@ -88,46 +142,24 @@ class Answer:
         return [place in places for place in range(len(self.question.axes[0][1]))]
 
     def _limits(self) -> Iterator[str]:
-        """Say where a curve's runs begin to diverge, and where its maps stop tangling."""
+        """Say where on a curve a trouble begins that one of its ends has."""
         key, values = self.question.axes[0]
         name = _(self.question.experiment.settings.declared()[key].label)
-        diverged = self._values_where(lambda result: result.status == DIVERGED)
-        if diverged[-1] and not diverged[0]:
-            safe, unsafe = (number(values[diverged.index(True) - n], 12) for n in (1, 0))
-            text = _("{setting}: none diverges up to {safe}, but some do at {unsafe}.")
-            yield text.format(setting=name, safe=safe, unsafe=unsafe)
-        tangled = self._values_where(lambda result: bool(result.tangle))[::-1]
-        if tangled[-1] and not tangled[0]:
-            safe, unsafe = (number(values[::-1][tangled.index(True) - n], 12) for n in (1, 0))
-            text = _("{setting}: no map tangles from {safe} up, but some do at {unsafe}.")
-            yield text.format(setting=name, safe=safe, unsafe=unsafe)
-
-    def settings(self, cell: Cell) -> list[str]:
-        return [named_setting(self.question.runs[cell], key) for key in self.question.varied]
-
-    def summary(self) -> str:
-        """Say which run is best, or why none is."""
-        if not self.results:
-            return _("None of these values is allowed.")
-        if (best := self.best()) is None:
-            diverged = all(each.status == DIVERGED for each in self.results.values())
-            return _("Every run diverged.") if diverged else _("No run converged.")
-        outcome = ", ".join(self.results[best].words(self.outcome))
-        if len({(each.value(self.outcome), each.tangle) for each in self.results.values()}) == 1:
-            return _("All runs end alike: {outcome}.").format(outcome=outcome)
-        text = _("Best: {settings}, with {outcome}.")
-        if len(self.question.varied) > len(self.question.over):
-            text = _("Best by the median: {settings}, with {outcome}.")
-        said = [text.format(settings=", ".join(self.settings(best)), outcome=outcome)]
-        said += [_(TOO_HOPEFUL)] if self.outcome == "test_error" else []
-        return " ".join([*said, *(self._limits() if self.question.is_curve else ())])
+        for text, direction, is_troubled in LIMITS:
+            troubled = self._values_where(is_troubled)[::direction]
+            if troubled[-1] and not troubled[0]:
+                pair = values[::direction][troubled.index(True) - 1 :]
+                yield _(text).format(
+                    setting=name, safe=number(pair[0], 12), bad=number(pair[1], 12)
+                )
 
 
 def answers(question: Question) -> Iterator[Answer]:
     """Yield what is remembered, and then a fuller answer after each run."""
     known = {cell: result for cell, run in question.runs.items() if (result := remembered(run))}
-    yield Answer(question, known)
+    start = Result.at_start(question.experiment)
+    yield Answer(question, start, known)
     left = [cell for cell in question.runs if cell not in known]
     for place, result in results_of([question.runs[cell] for cell in left]):
         known = known | {left[place]: result}
-        yield Answer(question, known)
+        yield Answer(question, start, known)

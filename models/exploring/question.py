@@ -55,9 +55,9 @@ def _usual_values(experiment: Experiment, key: str) -> tuple[float, ...]:
     values, now = experiment.settings.declared()[key].explored, value_of(experiment, key)
     if key == "epochs":  # Far longer runs than this one would take too long.
         values = tuple(each for each in values if each <= 5 * now)
-    if key == "learning_rate" and now < values[0]:
-        shift = math.floor(math.log10(now) - math.log10(values[0])) - 1
-        values = tuple(float(f"{each:f}e{shift}") for each in values)
+    if key == "learning_rate":  # Unscaled data may need far lower rates.
+        powers = range(max(math.floor(math.log10(now)) - 1, -9), -3) if now < values[0] else ()
+        values = (*(float(f"{n}e{power}") for power in powers for n in (1, 3)), *values)
     return values if values[0] <= now <= values[-1] else tuple(sorted((*values, now)))
 
 

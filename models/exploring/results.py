@@ -45,6 +45,14 @@ class Result:
     in_percent: bool  # The test error is a share of the rows.
 
     @classmethod
+    def at_start(cls, experiment: Experiment) -> "Result":
+        """Return the result of no steps, which tells what outcomes there will be."""
+        learner = experiment.learner()
+        with np.errstate(all="ignore"), watching(lambda share: None):
+            state = learner.start()
+            return cls.of(Ending(learner, state, learner.evaluate(state), None))
+
+    @classmethod
     @np.errstate(all="ignore")
     def of(cls, ending: Ending) -> "Result":
         learner, state, metrics, outcome = ending
@@ -57,9 +65,9 @@ class Result:
             figures = {"updates": updates, "epochs": epochs, "wrong": figures["wrong"]}
             status = N_("converged") if state.converged else NOT_CONVERGED
         if test is not None:
-            figures["test_error"] = test.error * (100 if test.counts_mistakes else 1)
+            figures = {"test_error": test.error * (100 if test.counts_mistakes else 1)} | figures
         in_percent = test is not None and test.counts_mistakes
-        if outcome is Outcome.DIVERGED or _has_blown_up(ending):
+        if outcome is Outcome.DIVERGED or (outcome and _has_blown_up(ending)):
             return cls(dict.fromkeys(figures, math.nan), DIVERGED, "", None, in_percent)
         tangle = None
         if isinstance(learner, Som) and learner.rule.uses_lattice:
@@ -82,10 +90,19 @@ class Result:
         is_share = outcome == "test_error" and self.in_percent
         return _("test error, %") if is_share else _(OUTCOMES[outcome])
 
+    @property
+    def remark(self) -> str:
+        """This is what is wrong with a run that may still have a number, in English."""
+        return self.tangle or (self.status if self.status == NOT_CONVERGED else "")
+
+    def written(self, outcome: str, value: float) -> str:
+        unit = "%" if outcome == "test_error" and self.in_percent else ""
+        return stated(_(OUTCOMES[outcome]), value) + unit
+
     def words(self, outcome: str) -> list[str]:
-        failure = self.failure(outcome)
-        text = _(failure) if failure else stated(self.title(outcome), self.value(outcome))
-        return [text, _(self.tangle)] if self.tangle else [text]
+        if failure := self.failure(outcome):
+            return [_(failure)]
+        return [self.written(outcome, self.value(outcome)), *filter(None, [_(self.remark)])]
 
 
 def _has_blown_up(ending: Ending) -> bool:

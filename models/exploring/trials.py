@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.errors import InputError
+from models.exploring.results import TANGLES
 from models.language import N_, _, ngettext
 from models.perceptron.diagnosis import Kind
 from models.registry import diagnoses_of
 from models.run.clock import END
 from models.run.cures import Cure, higher_rate
+from models.run.curves import has_telling_test
 from models.run.diagnosis import Common
 from models.run.experiment import Experiment
 from models.run.setting_texts import named_setting, setting_text
@@ -43,12 +45,23 @@ class Report:
             self.cures.insert(0, higher_rate(experiment.settings))
         # A sound run has nothing wrong with its settings, though its data may be too hard.
         self.is_sound = all(each.better_model for each in faults)
+        self.is_tangled = False
         if isinstance(learner, Som):
-            self.is_sound &= not find_fault(frame, ended=True)
+            found = {each.kind for each in find_fault(frame, ended=True)}
+            self.is_sound &= not found
+            self.is_tangled = bool(found & TANGLES.keys())
         self.is_unsupervised = frame.training.predicted.distances is not None
         self.error = float(np.nan_to_num(frame.training.error, nan=math.inf))
         self.test_error = frame.test.error if frame.test else math.nan
-        self._words, self._counts_mistakes = _result(frame), frame.training.counts_mistakes
+        self._is_tested, self._words = has_telling_test(frame), _result(frame)
+        self._test_words = stated(_("test error"), self.test_error)
+        if frame.training.counts_mistakes:
+            self._test_words = _("test error {share:.0%}").format(share=self.test_error)
+
+    def harms(self, bad: "Report") -> bool:
+        """A gain on the training rows is no cure if the test rows do worse."""
+        is_judged = self._is_tested and not (self.is_unsupervised or bad.blew_up)
+        return is_judged and self.test_error > bad.test_error
 
     def mends(self, bad: "Report") -> bool:
         if bad.overfits:
@@ -63,13 +76,12 @@ class Report:
 
     def words_beside(self, bad: "Report") -> str:
         """Say what has been gained."""
-        if bad.overfits and self._counts_mistakes:
-            return _("test error {share:.0%}").format(share=self.test_error)
         if bad.overfits:
-            return stated(_("test error"), self.test_error)
+            return self._test_words
+        words = _("the map is in order") if bad.is_tangled else self._words
         if bad.blew_up and self.error >= bad.error:
-            return _("E no longer grows, {score}").format(score=self._words)
-        return self._words
+            words = _("E no longer grows, {score}").format(score=words)
+        return f"{words}, {self._test_words}" if self._is_tested else words
 
 
 def _result(frame: AnyFrame) -> str:
@@ -109,8 +121,9 @@ class Trial:
             cured = self.experiment.edited(cure)
             for key in cure:
                 label = _(cured.settings.declared()[key].label)
-                values.setdefault(label, {})[setting_text(cured, key)] = None
-        tried = "; ".join(f"{label} {' / '.join(texts)}" for label, texts in values.items())
+                text = setting_text(cured, key)
+                values.setdefault(label, {})[f"({text})" if ", " in text else text] = None
+        tried = "; ".join(f"{label} {', '.join(texts)}" for label, texts in values.items())
         return _("Tried without success: {cures}.").format(cures=tried)
 
 
@@ -132,10 +145,10 @@ def try_cures(experiment: Experiment) -> Trial:
         seen.add(cured)
         tried.append(cure)
         report = Report(cured)
-        if report.mends(bad):
+        if report.mends(bad) and not report.harms(bad):
             best = cure, report
             break
-        if report.error < least and report.eases(bad):
+        if report.error < least and report.eases(bad) and not report.harms(bad):
             best, least = (cure, report), report.error
         waiting += [{**cure, **further} for further in report.cures]
     if best is None:

@@ -111,12 +111,10 @@ def unseen_table(experiment: Experiment, steps: int) -> bytes:
 
 def explored_table(answer: Answer) -> bytes:
     """Write a row for each run of Explore. An outcome that a run does not have stays empty."""
-    question, outcomes, first = answer.question, answer.outcomes, [*answer.results.values()][:1]
+    question, outcomes = answer.question, answer.outcomes
     keys, declared = question.varied, question.experiment.settings.declared()
     header = [_(declared[key].label) for key in keys]
-    rows: list[list[object]] = [
-        [*header, _("status"), *(r.title(k) for r in first for k in outcomes)]
-    ]
+    rows: list[list[object]] = [[*header, _("status"), *map(answer.start.title, outcomes)]]
     for cell, result in sorted(answer.results.items(), key=lambda item: item[0]):
         values = [value_of(question.runs[cell], key) for key in keys]
         status = _(result.tangle or result.status)

@@ -122,11 +122,13 @@ def _overshoot(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
 
 
 def _descent(frame: PerceptronFrame, summary: Summary) -> list[Diagnosis]:
-    """Say why a smooth unit has ended with samples wrong that it could have had right."""
+    """Say why a smooth unit has ended with samples wrong, or an E, that it could have bettered."""
     learner, settings, findings = frame.learner, frame.learner.settings, summary.findings
-    if not (summary.outcome_at(frame) and findings and findings.reachable):
+    if not (summary.outcome_at(frame) and findings):
         return []
     near_least = frame.metrics.cost <= 1.2 * findings.least_cost + 0.01 * learner.blind_cost
+    if near_least and not findings.reachable:
+        return []
     if learner.rule.is_quadratic and near_least:
         return [Kind.LEAST_SQUARES()]
     if curves.is_unsteady(frame, summary):

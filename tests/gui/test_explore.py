@@ -50,18 +50,22 @@ def test_runs_without_a_number_stand_above_the_scale(app):
 
 def test_shift_and_a_click_pin_a_run_for_compare(app):
     view = explore(app, "explore-seeds")
-    worst = view.answer.ranked()[-1]
-    place = QPoint(*map(int, view.chart.places[worst]))
-    QTest.mouseClick(view.canvas, LEFT, Qt.KeyboardModifier.ShiftModifier, place)
-    scenes = app.settle().window.comparison.scenes
-    assert [scene.experiment.settings.seed for scene in scenes] == [worst[0], 0]
+    worst = view.answer.ranked()[-2:]
+    for cell in worst:
+        place = QPoint(*map(int, view.chart.places[cell]))
+        QTest.mouseClick(view.canvas, LEFT, Qt.KeyboardModifier.ShiftModifier, place)
+        assert app.settle().slots.notice.text().startswith("Pinned runs: ")
+    scenes = app.click(app.button("Compare")).window.comparison.scenes
+    assert [scene.experiment.settings.seed for scene in scenes] == [worst[0][0], worst[1][0], 0]
     assert all(scene.outcome for scene in scenes)
     assert "explore" not in app.bench.tab.views_for(*(scene.experiment for scene in scenes))
+    assert explore(app).isVisible()
+    assert len(app.session.wanted.pinned) == 2
 
 
 def test_the_boxes_choose_the_question_and_a_file_keeps_it(app, tmp_path):
     view = explore(app)
-    app.pick(view.over[1], "× Decay").pick(view.outcome, "epochs to converge")
+    app.pick(view.over[1], "and Decay").pick(view.outcome, "epochs to converge")
     assert app.drawn("map", view)[0].rgba.shape == (11, 17, 4)
     app.click(view.closer)
     question = view.answer.question
@@ -93,6 +97,8 @@ def test_long_work_says_its_time_and_waits_and_an_edit_drops_it(app, monkeypatch
     QTest.mouseClick(view.start, LEFT)
     wait_until(lambda: task.share > share)
     assert plain(view.says.text()).startswith("Trying 60 runs…")
+    QTest.mouseClick(view.pause, LEFT)
+    wait_until(view.start.isVisible)
     app.session.set({"epochs": 1})
     wait_until(lambda: not task.thread.is_alive())
     assert not task.latest.is_complete
@@ -125,7 +131,7 @@ def test_each_chart_is_whole_in_the_window_and_presented(launch, language):
 def test_the_command_exports_the_picture_and_the_table(application, command, tmp_path):
     chalk.save(file := tmp_path / "a.chalk", EXAMPLES["explore-rates"].open())
     assert command("export", file, svg := tmp_path / "a.svg", "--view", "explore")[0] == 0
-    assert "diverges" in svg.read_text("utf-8")
+    assert "runs diverge at 0.03" in svg.read_text("utf-8")
     assert command("export", file, table := tmp_path / "a.csv", "--table", "explore")[0] == 0
     assert len(table.read_text("utf-8").splitlines()) == 1 + 17 * 5
 
@@ -135,13 +141,19 @@ def test_a_cure_is_a_button_that_does_what_it_says(app):
     button = app.open(bad).slots.cure.button
     assert not button.isVisible()  # The outcome has not been reached.
     app.press("End")
-    assert button.text() == "Learning rate 0.1: all 4 right"
+    assert button.text() == "Learning rate 0.1: all 4 right →"
     assert "Lower" not in app.status
     app.click(button)
     assert app.status.startswith("All 4 are right.")
     assert not button.isVisible()
     assert app.press("Ctrl+Z").session.experiment is bad
     assert button.isVisible()
+
+
+def test_stopping_early_says_that_its_test_error_is_too_hopeful(app):
+    app.example("overfitting").press("End")
+    assert "hopeful" not in app.status
+    assert "too hopeful" in app.click(app.slots.cure.button).slots.notice.text()
 
 
 def test_if_no_cure_works_the_status_says_what_was_tried(app):

@@ -35,7 +35,7 @@ def test_looking_closer_finds_the_rate_at_which_adaline_diverges():
         answer = Answer.worked_out(run, view)
         rates = np.array(answer.question.axes[0][1])
         safe, unsafe = rates[rates < limit].max(), rates[rates > limit].min()
-        assert f"none diverges up to {safe:g}, but some do at {unsafe:g}." in answer.summary()
+        assert f"runs diverge at {unsafe:g}, but none up to {safe:g}." in answer.summary()
         run = run.edited({"learning_rate": float(safe)})
         view = replace(view, values=Question.of(run, view).closer())
     assert unsafe - safe < 0.05 * limit
@@ -59,6 +59,8 @@ def test_a_run_that_diverged_or_did_not_converge_has_no_number():
 def test_where_nothing_converges_it_opens_on_the_mistakes():
     run = experiment("perceptron", GATE, XOR, epochs=10)
     assert explored(run).outcome == "wrong"
+    assert explored(run).summary().startswith("No run converged. ")
+    assert explored(run).results[0, 0].words("wrong")[1] == "did not converge"
     assert explored(run, outcome="epochs").summary() == "No run converged."
     wild = explored(example("explore-rates"), values={"learning_rate": (1, 2)})
     assert wild.summary() == "Every run diverged."
@@ -75,6 +77,20 @@ def test_seeds_are_ranked_by_their_error_and_the_best_is_named():
     costs = [report.run(run)["cost"] for run in answer.question.runs.values()]
     assert [cell[0] for cell in answer.ranked()] == np.argsort(costs).tolist()
     assert answer.summary().startswith(f"Best: Seed {np.argmin(costs)}, with error E")
+    right = sum(not report.run(run)["wrong"] for run in answer.question.runs.values())
+    assert answer.summary().endswith(f"no training sample wrong: {right} of 24.")
+
+
+def test_it_says_how_many_hidden_units_are_enough():
+    run = experiment("mlp", GATE, XOR, epochs=400)
+    answer = explored(run, over=("hidden",), values={"hidden": (0, 1, 8, 16)})
+    assert answer.summary().endswith("Hidden units: samples stay wrong at 1, but none from 8 up.")
+
+
+def test_a_tiny_rate_widens_the_range_and_hides_none_of_it():
+    run = example("explore-rates").edited({"learning_rate": 2e-6})
+    values = Question.of(run, ViewState()).axes[0][1]
+    assert (values[0], values[-1]) == (1e-7, 10)
 
 
 def test_seeds_start_at_random_where_they_would_change_nothing():
@@ -87,8 +103,8 @@ def test_seeds_start_at_random_where_they_would_change_nothing():
 def test_the_best_by_test_error_is_called_too_hopeful():
     shared = {"hold_out": 0.3, "epochs": 3, "scaling": "standard", "order": "shuffled"}
     run = Experiment.of(MODELS["mlp"], READY["iris"].load(), shared)
-    assert "too hopeful" not in explored(run).summary()
-    answer = explored(run, outcome="test_error")
+    assert "too hopeful" not in explored(run, outcome="cost").summary()
+    answer = explored(run)
     assert answer.question.over == ("learning_rate", "decay")
     assert "too hopeful" in answer.summary()
     test = report.run(answer.question.runs[answer.best()])["test"]
@@ -102,8 +118,11 @@ def test_maps_are_called_twisted_as_their_status_does_and_are_not_proposed():
         said = {found["kind"] for found in report.run(each)["diagnoses"]}
         assert (answer.results[cell].tangle == "twisted") == ("twisted" in said)
     assert answer.table[1].max() < answer.table[2].min()
-    assert answer.summary().startswith("Best by the median: Radius 4")
-    assert answer.summary().endswith("Radius: no map tangles from 4 up, but some do at 1.")
+    assert answer.summary().startswith("Best median: Radius 4, with quantization error")
+    assert f"{np.median(answer.table[2]):.3g}" in answer.summary()
+    assert "twist or fold a map do not count" in answer.summary()
+    assert answer.question.runs[answer.best()].settings.seed == run.settings.seed
+    assert answer.summary().endswith("Radius: maps twist or fold at 1, but none from 4 up.")
 
 
 def test_a_map_fills_in_from_coarse_to_fine():

@@ -182,7 +182,7 @@ def test_the_dot_product_is_blamed_unless_the_nodes_are_normalised():
 @pytest.mark.parametrize(
     ("settings", "sentence", "cure"),
     [
-        ({"decay": 0.1}, "α died before the map settled.", {"decay": 0.794328}),
+        ({"decay": 0.1}, "α died before the map settled.", {"decay": 0.79}),
         (
             {"schedule": "inverse", "half_life": 0.001},
             "α died before the map settled.",
@@ -326,7 +326,7 @@ LINE = [0, 10, 20, 5]
         (BOW, {"neighbourhood": "listed", "pulls": [1, 0.4, 0.2]},
          "The map is twisted. It may have started tangled.", {"initial_weights": "pca"}),
         (BOW, WIDE | {"radius_decay": 0.79},
-         "The map is twisted. The radius shrinks too soon.", {"radius_decay": 0.976703}),
+         "The map is twisted. The radius shrinks too soon.", {"radius_decay": 0.977}),
         (BOW, WIDE | {"radius_decay": 0.8},
          "The map is twisted. It may have started tangled.", {"initial_weights": "pca"}),
         (BOW, WIDE | {"schedule": "inverse", "half_life": 3, "radius_decay": 0.5},

@@ -170,7 +170,7 @@ CASES = {
     ),
     "rate died": Case(
         "RATE_DIED", xor(decay=0.8), {"decay": 0.99},
-        "The rate has died away. Bring Decay closer to 1.", [{"decay": 0.977933}],
+        "The rate has died away. Bring Decay closer to 1.", [{"decay": 0.978}],
     ),
     "rate too low": Case(
         "RATE_TOO_LOW", xor(learning_rate=0.02), {"momentum": 0.9},

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from models.commands import report
@@ -38,7 +39,7 @@ def test_xor_is_offered_the_product_in_both_languages():
     epochs = report.run(run.edited({"derived": ["x1*x2"]}))["epochs"]
     assert try_cures(run).offer() == f"Derived inputs x₁x₂: converges in {epochs} epochs"
     set_language("ko")
-    assert try_cures(run).offer() == f"파생 입력 x₁x₂: {epochs} 에폭 만에 수렴"
+    assert try_cures(run).offer() == f"파생 입력 x₁x₂: {epochs}에폭 만에 수렴"
 
 
 def test_a_cure_that_is_not_enough_is_followed_up():
@@ -51,7 +52,7 @@ def test_what_failed_is_named_and_not_offered():
     run = experiment("mlp", [[0], [0], [1], [1]], OR[:2] * 2, hidden=[1], epochs=100)
     trial = try_cures(run)  # Equal samples have different labels, so nothing can help.
     assert trial.offer() == ""
-    assert trial.remark().startswith("Tried without success: Seed 1 / 2")
+    assert trial.remark().startswith("Tried without success: Seed 1, 2")
     assert "; Hidden units 4" in trial.remark()
 
 
@@ -62,6 +63,28 @@ def test_stopping_early_is_called_too_hopeful():
     assert after["wrong"] < before["wrong"]
     assert trial.offer().endswith(f": test error {after['wrong'] / after['rows']:.0%}")
     assert "too hopeful" in trial.remark()
+
+
+def test_a_slow_adaline_is_cured_where_no_line_separates():
+    run = EXAMPLES["explore-rates"].open().experiment.edited({"learning_rate": 1e-6})
+    x = np.column_stack([np.ones(len(run.data)), run.data.x])
+    least = np.linalg.lstsq(x, run.learner().targets)[1][0] / 2
+    cured = run.edited(try_cures(run).cure)
+    assert report.run(cured)["cost"] == pytest.approx(least, rel=0.01)
+
+
+def test_no_cure_makes_the_test_rows_worse():
+    offered = 0
+    for seed in range(12):
+        x = np.random.RandomState(seed).standard_normal((40, 6))
+        y = (x[:, 0] + x[::-1, 1] > 0).tolist()
+        run = experiment("mlp", x, y, hold_out=0.5, epochs=5, learning_rate=0.2, seed=seed)
+        if (trial := try_cures(run)).cure:
+            before, after = (report.run(each)["test"] for each in (run, run.edited(trial.cure)))
+            assert after["wrong"] <= before["wrong"]
+            assert trial.offer().endswith(f"test error {after['wrong'] / after['rows']:.0%}")
+            offered += 1
+    assert 0 < offered < 12
 
 
 def test_run_tries_cures_only_when_asked(command, write):

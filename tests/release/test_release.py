@@ -129,6 +129,8 @@ def test_the_parts_that_load_late_are_there(programs, tmp_path, monkeypatch):
         book.active.append(row)
     book.save("book.xlsx")
     assert json.loads(subprocess.check_output([program, "run", "book.xlsx"]))["separable"]
+    swept = subprocess.check_output([program, "sweep", "book.xlsx", "--over", "seed=[1,2,3,4]"])
+    assert len(json.loads(swept)["runs"]) == 4
     Path("old.csv").write_bytes("몸무게,종류\n1.5,고양이\n2.5,고양이\n9,강아지\n".encode("cp949"))
     assert "몸무게" in subprocess.check_output([program, "run", "old.csv"], encoding="utf-8")
     for name in ("a.png", "a.svg", "a.gif", "a.pdf"):
