@@ -43,6 +43,8 @@ class Report:
         self.cures = [cure for each in faults for cure in each.cures]
         if self.faults & {Common.STILL_LEARNING, Kind.NOT_YET}:  # This is quicker than more epochs.
             self.cures.insert(0, higher_rate(experiment.settings))
+        elif Common.RATE_DIED in self.faults:
+            self.cures.append(higher_rate(experiment.settings))
         # A sound run has nothing wrong with its settings, though its data may be too hard.
         self.is_sound = all(each.better_model for each in faults)
         self.is_tangled = False

@@ -72,6 +72,7 @@ class Driver:
     settings = property(lambda self: self.session.experiment.settings)
     plane = property(lambda self: self.slots.view("plane"))
     status = property(lambda self: plain(self.slots.status.text()))
+    cure = property(lambda self: self.slots.cure.button.accessibleName())
     legend = property(lambda self: plain(self.plane.legend.text()))
     weights = property(lambda self: self.frame.state.weights.round(12).tolist())
 

@@ -154,7 +154,7 @@ HELD = {"train_bias": False, "rule": "online", "epochs": 50}
     [  # XᵀX of the gates has the largest eigenvalue (7 + √33) / 2, and 2 over that is 0.3139
         (OR, {"activation": "linear", "learning_rate": 0.35, "epochs": 30}, "Below 0.31,"),
         (OR, {"activation": "linear", "learning_rate": 0.3, "epochs": 200}, "Error E = 0.5"),
-        (OR, FAR | {"schedule": "linear"}, "died away. Raise Epochs"),
+        (OR, FAR | {"schedule": "linear"}, "died away"),
         (OR, FAR | {"activation": "sigmoid"}, "still learning"),
         (AND, HELD | {"initial_weights": [0.5, 1, 1]}, "not with this fixed threshold"),
         (AND, HELD | {"initial_weights": [-0.2, 0, 0], "learning_rate": 1}, "too coarse"),

@@ -131,9 +131,8 @@ def test_a_tick_in_the_panel_solves_xor_and_is_undone(app):
     app.open(experiment("perceptron", GATE, XOR, rule="online", initial_weights="zeros")).press(
         "End"
     )
-    assert "No line can separate the classes. Add the derived input x₁x₂." in plain(
-        app.slots.status.text()
-    )
+    assert "No line can separate the classes." in app.status
+    assert app.cure.startswith("Derived inputs x₁x₂: converges")
     assert "lift" not in app.bench.tab.views_for(app.session.experiment)
     app.bench.panel.folds[1].toggle()
     app.click(app.button("x₁x₂"))
@@ -156,9 +155,9 @@ def test_the_command_line_draws_it(application, tmp_path, name, view):
     assert pictures[0].shape != pictures[1].shape or np.abs(pictures[0] - pictures[1]).mean() > 1
 
 
-def test_the_statuss_link_adds_the_input_at_weight_0_and_shows_the_lift(app):
+def test_the_cure_adds_the_input_at_weight_0_and_shows_the_lift(app):
     app.example("xor-fails").press("End")
-    app.slots.status.linkActivated.emit(re.search('href="(.*?)"', app.slots.status.text())[1])
+    app.click(app.slots.cure.button)
     assert app.settle().session.experiment.settings.initial_weights == (-0.5, 1, 1, 0)
     assert app.slots.centre.view.key == "lift"
     assert plain(app.slots.status.text()).startswith("Converged")

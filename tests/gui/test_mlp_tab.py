@@ -62,7 +62,7 @@ def test_the_regions_have_the_colours_of_the_classes(app):
             {"hidden": [1], "initial_weights": [[[0, 0, 0]], [[0, 0]]], "rule": "batch"},
             "stuck",
         ),
-        (GATE, {"epochs": 3}, "Raise Epochs"),
+        (GATE, {"epochs": 3}, "still learning"),
     ],
 )
 def test_a_run_that_fails_says_why(app, x, settings, words):

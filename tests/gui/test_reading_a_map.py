@@ -152,27 +152,29 @@ def test_the_views_use_the_notation_and_show_a_tiny_change(app):
     [
         (
             {"schedule": "inverse", "decay_each": "step", "half_life": 0.2, "radius": 0},
-            "α died before the map settled. Raise Half-life.",
+            "α died before the map settled.",
             {"half_life": 300},
         ),
         (
             {"schedule": "inverse", "half_life": 100},
-            "Lower Half-life",
+            "still too wide",
             {"half_life": 3},
         ),
         (
             {"neighbourhood": "listed", "pulls": [1, 0.02], "epochs": 20},
-            "Set Pulls h to",
+            "does not pull far enough",
             {"pulls": [1, 0.6, 0.3, 0.1]},
         ),
-        ({"match": "dot", "radius": 0}, "Set Winner by to Distance", {"match": "distance"}),
+        ({"match": "dot", "radius": 0}, "favours long weights", {"match": "distance"}),
     ],
 )
 def test_advice_names_a_setting_that_is_shown_and_helps(app, sick, words, cure):
     x = np.random.RandomState(0).random_sample((80, 2))
     app.open(experiment("som", x, **{"rows": 4, "columns": 4, "epochs": 8} | sick)).press("End")
     assert words in app.status
-    assert all(app.settings.declared()[key].applies(app.settings) for key in cure)
+    tried = app.slots.cure.trial.tried[0]
+    assert tried.keys() == cure.keys()
+    assert all(app.settings.declared()[key].applies(app.settings) for key in tried)
     app.session.set(cure)
     assert words not in app.press("End").status
 

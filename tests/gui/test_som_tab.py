@@ -119,7 +119,9 @@ def test_a_flat_map_has_one_colour(app, face):
 
 
 def test_the_status_names_the_twist_and_the_setting(app):
-    assert "as a whole. Raise Radius σ" in app.example("twisted").press("End").status
+    assert app.example("twisted").press("End").status.startswith("The map is twisted.")
+    assert app.cure.startswith("Radius 5")
+    assert app.cure.endswith(": the map is in order")
     assert app.example("untwisted").press("End").status.startswith("Finished.")
 
 

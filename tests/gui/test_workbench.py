@@ -84,7 +84,8 @@ def test_models_run_off_the_gui_thread(app, monkeypatch):
     threads, learn = set(), Som.take
     monkeypatch.setattr(Som, "take", lambda *a: threads.add(QThread.currentThread()) or learn(*a))
     app.example("som-lesson").press("End")
-    assert threads == {app.window.tabs.worker}
+    assert app.window.tabs.worker in threads
+    assert app.window.thread() not in threads
 
 
 def test_scrubbing_reaches_the_lively_epochs_of_the_lesson(app):
