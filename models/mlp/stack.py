@@ -1,12 +1,13 @@
-"""Many networks take the rule's own steps together."""
+"""Many networks learn together: online by the shortcut, and otherwise by the rule itself."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from models.mlp import rule
+from models.mlp import fast, rule
 from models.mlp.learner import Mlp, MlpState
+from models.numeric import Floats
 from models.run.stack import NUMBERS, Stack
 
 
@@ -18,20 +19,24 @@ class MlpStack(Stack[Mlp, MlpState]):
         return 0 if learner.by_hand else NUMBERS // numbers
 
     def learn(self, states: Sequence[MlpState], stop: int) -> list[MlpState]:
-        first, online = self.first, self.first.settings.online
-        x, t = first.extended(first.x), first.targets
-        layers = first.layers(np.array([state.weights for state in states]))
-        changes = first.layers(np.array([state.changes for state in states]))
+        first, x, t = self.first, self.first.extended(self.first.x), self.first.targets
+        weights, changes = np.array([(s.weights, s.changes) for s in states]).swapaxes(0, 1)
         for samples, (rates,) in self.stretches(states[0].step, stop):
-            rate: Any = rates[:, None, None]
-            for k in samples[..., None]:
-                rows, targets = (x.take(k, axis=0), t.take(k, axis=0)) if online else (x, t)
-                *_, changes, layers = rule.step(layers, changes, rows, targets, rate, first.rule)
+            if first.settings.online and not first.rule.exact:
+                given = first.shapes, x[samples], t[samples], rates[:, None], first.rule
+                weights, changes = fast.learn(weights, changes, *given)
+                continue
+            for k in samples[..., None] if first.settings.online else [slice(None)]:
+                weights, changes = self._step(weights, changes, x[k], t[k], rates[:, None, None])
+        return [first.checked(*each, stop) for each in zip(weights, changes, strict=True)]
+
+    def _step(
+        self, weights: Floats, changes: Floats, x: Floats, t: Floats, rates: Any
+    ) -> tuple[Floats, Floats]:
+        first = self.first
+        taken = rule.step(first.layers(weights), first.layers(changes), x, t, rates, first.rule)
         weights, last = (
-            np.hstack([layer.reshape(len(states), -1) for layer in each])
-            for each in (layers, changes)
+            np.hstack([layer.reshape(len(weights), -1) for layer in layers])
+            for layers in (taken.layers, taken.changes)
         )
-        return [
-            first.checked(w, change if first.rule.momentum else state.changes, stop)
-            for w, change, state in zip(weights, last, states, strict=True)
-        ]
+        return weights, last if first.rule.momentum else changes

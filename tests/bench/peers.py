@@ -166,7 +166,7 @@ if __name__ == "__main__":
     square = experiment("som", uniform(500, 2), epochs=20)
     print(f"100 maps of 10×10×2: {stacked(square):.1f}× one by one")
     print(f"100 maps of 10×10×2: {stacked_maps_beside_numba(square):.2f}× numbasom")
-    network = experiment("mlp", *noisy(200), hidden=[5], epochs=20, order="shuffled")
+    network = EXAMPLES["moons"].open().experiment.edited({"hidden": [5], "epochs": 50})
     print(f"100 networks of 5 hidden units: {stacked(network):.1f}× one by one")
     perceptron = experiment("perceptron", *noisy(200), rule="online", epochs=20, order="shuffled")
     print(f"100 online perceptrons, noisy data: {stacked(perceptron):.1f}× one by one")
