@@ -197,7 +197,9 @@ class MapChart(Chart):
         self.places = {(i, j): np.array([across[i], up[j]]) for i, j in self.answer.results}
         size = min(1.2 * self.reach.min(), 12)
         self._mark_tangles(size)
-        self._mark_failures(size)
+        statuses = {result.status for result in self.answer.results.values()}
+        if statuses != {NOT_CONVERGED} or np.isinf(table).any():  # Else the sentence says it.
+            self._mark_failures(size)
         first, second = self.question.place(0), self.question.place(1)
         if first is not None and second is not None:
             centre = across[0] + 2 * first * self.reach[0], up[0] - 2 * second * self.reach[1]

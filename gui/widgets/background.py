@@ -31,7 +31,7 @@ class Task(Generic[T]):
         self.error: Exception | None = None
         self.share = self.seconds_left = 0.0
         self.allowed, self.dropped, self.is_waiting = not asks, threading.Event(), False
-        self.is_paused = False
+        self.is_paused, self._first = False, (0.0, 0.0)
         self._rested_at, self._orphaned = 0.0, orphaned
         self.thread = threading.Thread(target=self._run, args=(work,))
         self.thread.start()
@@ -45,9 +45,12 @@ class Task(Generic[T]):
             self.error = error
 
     def _watch(self, share: float) -> None:
+        if not self.share:  # Setting up does not tell how long the rest will take.
+            self._first = time.thread_time(), share
         self.share = max(share, self.share)
-        if self.share and (worked := time.thread_time()) > TRIAL:
-            self.seconds_left = worked * (1 - self.share) / self.share
+        worked, done = time.thread_time() - self._first[0], self.share - self._first[1]
+        if done and worked > TRIAL:
+            self.seconds_left = worked * (1 - self.share) / done
             self.allowed |= self.seconds_left <= LONG and not self.is_paused
             while not self.allowed:
                 self.is_waiting = True

@@ -1,5 +1,7 @@
 """Explore and the tried cures, in the real window."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -8,6 +10,7 @@ from PySide6.QtTest import QTest
 from gui.widgets import background
 from models.commands import report
 from models.examples import EXAMPLES
+from models.progress import report_progress
 from models.storage import chalk
 from tests.gui.driver import LEFT, plain, wait_until
 from tests.gui.inspection import clipped, illegible
@@ -160,3 +163,17 @@ def test_if_no_cure_works_the_status_says_what_was_tried(app):
     app.open(experiment("mlp", [[0], [0], [1], [1]], [1, -1] * 2, hidden=[1], epochs=100))
     assert "Tried without success: Seed 1" in app.press("End").status
     assert not app.slots.cure.button.isVisible()
+
+
+def test_the_time_to_set_up_does_not_count_in_the_estimate(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(background.time, "thread_time", lambda: clock[0])
+
+    def work():
+        for clock[0], share in (0, 0), (50, 0.001), (51, 0.011):
+            report_progress(share)
+        return []
+
+    task = background.Task(work, False, threading.Event())
+    task.thread.join()
+    assert task.seconds_left == pytest.approx(98.9)
