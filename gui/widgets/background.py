@@ -20,7 +20,10 @@ LONG = 20  # Work that would take longer than this waits for the user's word.
 
 
 class Task(Generic[T]):
-    """A task runs in a thread of its own, and so holds no widget."""
+    """A task runs in a thread of its own, and so holds no widget.
+
+    It ends early once it is `dropped`, or `orphaned` by the deletion of its view.
+    """
 
     drawn_at: ClassVar[float] = 0.0  # Each view notes here when it was last given a scene.
 
@@ -31,7 +34,8 @@ class Task(Generic[T]):
         self.error: Exception | None = None
         self.share = self.seconds_left = 0.0
         self.allowed, self.dropped, self.is_waiting = not asks, threading.Event(), False
-        self.is_paused, self._first = False, (0.0, 0.0)
+        self.is_paused = False
+        self._first = 0.0, 0.0  # These are the time and the share at the first progress.
         self._rested_at, self._orphaned = 0.0, orphaned
         self.thread = threading.Thread(target=self._run, args=(work,))
         self.thread.start()
@@ -63,11 +67,8 @@ class Task(Generic[T]):
         if seconds > 0:
             self.dropped.wait(seconds)
             self._rested_at = time.perf_counter()
-        if (
-            self.dropped.is_set()
-            or self._orphaned.is_set()
-            or not threading.main_thread().is_alive()
-        ):
+        has_quit = not threading.main_thread().is_alive()  # Python then waits for this thread.
+        if has_quit or self.dropped.is_set() or self._orphaned.is_set():
             raise Cancelled
 
 

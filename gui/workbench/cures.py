@@ -13,11 +13,14 @@ from gui.widgets.theme import look
 from gui.widgets.view import AnyScene
 from gui.workbench.session import Session
 from models.exploring.trials import Trial, try_cures
-from models.language import _
+from models.language import _, current_language
 from models.run.clock import END
 from models.run.experiment import Experiment
 
-_try_once = lru_cache(maxsize=2)(try_cures)  # Undo and presenting come back to the same run.
+
+@lru_cache(maxsize=2)  # Undo and presenting come back to the same run.
+def _try_once(experiment: Experiment, _language: str) -> Trial:
+    return try_cures(experiment)
 
 
 class CureOffer(QWidget):
@@ -52,7 +55,7 @@ class CureOffer(QWidget):
         wanted = not hidden and any(each.cures for each in scene.diagnoses)
         if wanted and scene.experiment is not self._experiment:
             self._experiment = experiment = scene.experiment
-            self._work.start(lambda: [_try_once(experiment)])
+            self._work.start(lambda: [_try_once(experiment, current_language())])
         trial = self.trial if wanted else None
         offer = trial.offer() if trial and not held else ""
         if offer != self._offer:

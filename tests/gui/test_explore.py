@@ -1,6 +1,8 @@
 """Explore and the tried cures, in the real window."""
 
+import re
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +11,13 @@ from PySide6.QtTest import QTest
 
 from gui.widgets import background
 from models.commands import report
+from models.data.dataset import Dataset
+from models.data.unseen import UnseenRows
 from models.examples import EXAMPLES
+from models.exploring.question import explorable
 from models.progress import report_progress
+from models.registry import MODELS
+from models.run.experiment import Experiment
 from models.storage import chalk
 from tests.gui.driver import LEFT, plain, wait_until
 from tests.gui.inspection import clipped, illegible
@@ -151,6 +158,8 @@ def test_a_cure_is_a_button_that_does_what_it_says(app):
     assert not button.isVisible()
     assert app.press("Ctrl+Z").session.experiment is bad
     assert button.isVisible()
+    app.window.prefer(language="ko")
+    assert app.settle().cure == "학습률 0.1: 4개 모두 맞음"
 
 
 def test_stopping_early_says_that_its_test_error_is_too_hopeful(app):
@@ -177,3 +186,45 @@ def test_the_time_to_set_up_does_not_count_in_the_estimate(monkeypatch):
     task = background.Task(work, False, threading.Event())
     task.thread.join()
     assert task.seconds_left == pytest.approx(98.9)
+
+
+def with_targets(x, targets):
+    data = replace(Dataset.of(x), targets=np.array(targets, dtype=float))
+    return Experiment.of(MODELS["mlp"], data, {"output": "linear"})
+
+
+def with_unlabelled_test_rows(run):
+    return run.edited({}, replace(run.source, test=UnseenRows.of(np.array([[0.5, 2]]))))
+
+
+ODD = {
+    "one sample": experiment("perceptron", [[1, 2]], [1]),
+    "one feature": experiment("perceptron", [[1], [2], [3]], [1, -1, 1], activation="linear"),
+    "huge": experiment("perceptron", np.multiply(GATE, 1e300), XOR, activation="sigmoid"),
+    "tiny rate": experiment("perceptron", GATE, XOR, learning_rate=1e-300, update="hebb"),
+    "classes": experiment("perceptron", np.eye(3), list("abc"), multiclass=True),
+    "unlabelled": with_unlabelled_test_rows(experiment("mlp", GATE, XOR, hidden=[3, 2])),
+    "curve": with_targets([[0], [1], [2]], [[1], [1], [1]]),
+    "targets": with_targets(np.eye(3), [[1, 2], [1e200, 0], [3, 3]]),
+    "one node": experiment("som", [[0, 0], [0, 0]], rows=1, columns=1),
+    "huge map": experiment("som", np.multiply(GATE, 1e300), rows=2, columns=2, rule="batch"),
+    "line": experiment("som", [[1], [2], [4]], rows=1, columns=4, schedule="inverse"),
+    "lvq": experiment("som", np.eye(4), list("abab"), rows=1, columns=2, lvq=True),
+}
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_data_are_explored_in_every_way(app, name):
+    view = explore(app.open(ODD[name].edited({"epochs": 3})))
+    keys = explorable(app.session.experiment)
+    for over in keys[:1], keys[-3:-1], keys[-1:]:
+        app.adjust(over=tuple(over), outcome="")
+        app.settle()
+        for outcome in view.answer.outcomes:
+            app.adjust(outcome=outcome)
+            assert view.answer.is_complete
+            assert np.isfinite(list(view.chart.places.values())).all()
+            app.hover(next(iter(view.chart.places.values())), on=view.canvas)
+            said = app.drawn("preview", view)[0].text + plain(view.says.text())
+            assert not re.search("nan|inf|∞", said), said
+            assert view.grab().width() == view.width()

@@ -41,6 +41,12 @@ def test_looking_closer_finds_the_rate_at_which_adaline_diverges():
     assert unsafe - safe < 0.05 * limit
 
 
+def test_adaline_just_above_the_safe_rate_has_diverged_while_its_error_is_still_low():
+    answer = explored(example("explore-rates"), values={"learning_rate": (0.02, 0.025)})
+    assert report.run(answer.question.runs[1, 0])["cost"] < 25
+    assert [answer.results[i, 0].status for i in (0, 1)] == ["finished", "diverged"]
+
+
 def test_a_run_that_diverged_or_did_not_converge_has_no_number():
     answer = explored(experiment("perceptron", GATE, OR, initial_weights=[0.375, -0.5, 0.75]))
     assert answer.outcome == "updates"
