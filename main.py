@@ -55,12 +55,14 @@ def _open_window(arguments: list[str]) -> int:
 def _run(arguments: list[str]) -> int:
     from models.commands import arguments as parsers
     from models.commands import report
+    from models.progress import watching
 
     _require_console("run")
     given = parsers.for_run().parse_args(arguments)
     opened = parsers.opened(given)
     experiment = opened.snapshot.experiment
-    result = report.run(experiment, given.steps, given.trace, _show_progress, given.cure)
+    with watching(_show_progress):
+        result = report.run(experiment, given.steps, given.trace, given.cure)
     return _print(result | ({"table": opened.reading} if opened.reading else {}))
 
 

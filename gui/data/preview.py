@@ -23,7 +23,7 @@ from models.language import N_, _
 from models.progress import Cancelled
 from models.registry import MODELS
 from models.run.experiment import Experiment
-from models.run.settings import POSITIVE, SCALING
+from models.run.shared_settings import POSITIVE, SCALING
 from models.tables.doubts import Doubt, doubts
 from models.tables.roles import RoleChoices, guess_roles
 from models.tables.sheets import Sheet

@@ -18,7 +18,7 @@ from models.data.scaling import suggested_scaling
 from models.errors import InputError
 from models.language import N_, _
 from models.run.declarations import Number
-from models.run.settings import SCALING, SEED, stops
+from models.run.shared_settings import SCALING, SEED, stops
 from models.run.snapshot import Snapshot
 from models.storage.document import Version
 

@@ -57,6 +57,10 @@ class Chart:
     def _scaled(self, values: Floats) -> Floats:
         return np.log10(values) if self._is_log else np.asarray(values)
 
+    def _title(self) -> str:
+        title = self.answer.title
+        return _("{outcome}, log scale").format(outcome=title) if self._is_log else title
+
     def _name(self, axis: int) -> str:
         settings = self.question.experiment.settings
         return settings.declared()[self.question.axes[axis][0]].title(settings)
@@ -112,8 +116,7 @@ class CurveChart(Chart):
         def up(values: Floats) -> Floats:
             return np.asarray(bottom - 6 - (values - low) / (high - low) * (bottom - top - 10))
 
-        title = _("{outcome}, log scale") if self._is_log else "{outcome}"
-        self.shapes.append(_text((0, 0), title.format(outcome=self.answer.title), (0, 0), 12))
+        self.shapes.append(_text((0, 0), self._title(), (0, 0), 12))
         for y, label in zip(up(np.array(list(ticks))), ticks.values(), strict=True):
             self.shapes.append(Segments(at((left, y), (self.width, y)), faded(c.line, 0.6)))
             self.shapes.append(_text((left - 5, y), label, (1, 0.5)))
@@ -177,8 +180,7 @@ class MapChart(Chart):
         for y, label in list(zip(up, labels, strict=True))[:: math.ceil(7.5 / self.reach[1])]:
             self.shapes.append(_text((left - 5, y), label, (1, 0.5)))
         name = self._name(1)
-        title = _("{outcome}, log scale") if self._is_log else "{outcome}"
-        title = elided(title.format(outcome=self.answer.title), 12, self.width - _width(name) - 30)
+        title = elided(self._title(), 12, self.width - _width(name) - 30)
         self.shapes += [_text((0, 0), name, (0, 0), 12), _text((self.width, 0), title, (1, 0), 12)]
         shown = table
         for stride in (2, 4):  # A cell that is not known yet has the colour of a coarser one.

@@ -13,8 +13,8 @@ from models.run.scores import UNKNOWN
 TINT = 70  # A region has this opacity, of 255.
 
 
-def crosses(places: Floats, size: float, tag: str = "diverged") -> Shape:
-    return Dots(places, size, look.colours.error, marker="x", tag=tag)
+def crosses(places: Floats, size: float) -> Shape:
+    return Dots(places, size, look.colours.error, marker="x", tag="diverged")
 
 
 def sketch_shapes(sketch: Sketch | None, corner: Floats, side: float) -> list[Shape]:

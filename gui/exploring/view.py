@@ -35,6 +35,15 @@ def _duration(seconds: float) -> str:
     return _("{count:,} hours").format(count=math.ceil(seconds / 3600))
 
 
+def _progress(question: Question, task: Task[Answer] | None) -> str:
+    runs = math.prod(len(values) for _key, values in question.axes)
+    count = ngettext("{count:,} run", "{count:,} runs", runs).format(count=runs)
+    if task and task.is_waiting:
+        text = _("{runs} on these data may take about {time}.")
+        return text.format(runs=count, time=_duration(task.seconds_left))
+    return _("Trying {runs}… {share:.0%}").format(runs=count, share=task.share if task else 0)
+
+
 class Explore(View[AnyFrame]):
     key = VIEW
     title = N_("Explore")
@@ -79,7 +88,7 @@ class Explore(View[AnyFrame]):
         return len(experiment.data) > 0 and "update" in experiment.settings.phases()
 
     def draw(self) -> None:
-        """Follow the latest edit. Steps of the run change nothing here, and cost nothing."""
+        """Start the runs anew if an edit or the user's choice has changed the question."""
         experiment, view = self.scene.experiment, self.scene.view
         question = Question.of(experiment, view) if self.suits(experiment) else None
         if question != self._question:
@@ -96,38 +105,33 @@ class Explore(View[AnyFrame]):
         if not (question := self._question):
             return
         task, wanted = self._work.task, self.scene.view.outcome
-        if latest := (task and task.latest) or self.answer:
-            self.answer = replace(latest, wanted=wanted)
-        known = self.answer and (self.answer.question, len(self.answer.results))
+        latest = (task and task.latest) or self.answer
+        known = latest and (latest.question, len(latest.results))
         subject = known, wanted, self.canvas.room, self.is_large, question
-        if subject != self._drawn:
+        if subject != self._drawn:  # During play nothing changes, and this is skipped.
             self._drawn = subject
+            self.answer = replace(latest, wanted=wanted) if latest else None
             self._offer(question)
             self.chart = chart_of(self.answer, *self.canvas.room) if self.answer else None
             self._paint()
-        is_done = bool(self._is_current and self.answer and self.answer.is_complete)
-        self.says.say(escape(self._sentence(task, is_done)))
+            if self.answer and self._is_done:
+                self.says.say(escape(self.answer.summary()))
+            self.use.setVisible(self._is_done and self._proposed() is not None)
+        if not (is_done := self._is_done):
+            self.says.say(escape(_progress(question, task)))
         self.says.setVisible(self.is_large or not is_done)
         is_waiting = bool(task and task.is_waiting)
         self._buttons.setVisible(is_waiting or (self.is_large and self.is_at_hand))
         self.start.setVisible(is_waiting)
         self.pause.setVisible(bool(task and not (is_done or is_waiting) and task.seconds_left > 3))
-        self.use.setVisible(is_done and self._proposed() is not None)
 
     @property
     def _is_current(self) -> bool:
         return self.answer is not None and self.answer.question == self._question
 
-    def _sentence(self, task: Task[Answer] | None, is_done: bool) -> str:
-        if is_done and self.answer:
-            return self.answer.summary()
-        assert self._question
-        runs = math.prod(len(values) for _key, values in self._question.axes)
-        count = ngettext("{count:,} run", "{count:,} runs", runs).format(count=runs)
-        if task and task.is_waiting:
-            text = _("{runs} on these data may take about {time}.")
-            return text.format(runs=count, time=_duration(task.seconds_left))
-        return _("Trying {runs}… {share:.0%}").format(runs=count, share=task.share if task else 0)
+    @property
+    def _is_done(self) -> bool:
+        return bool(self._is_current and self.answer and self.answer.is_complete)
 
     def _offer(self, question: Question) -> None:
         settings, (first, *second) = question.experiment.settings, question.over

@@ -142,7 +142,8 @@ class Animation(Picture):
     can_copy = False
 
     def views(self) -> dict[str, str]:
-        return {key: title for key, title in self._own_views().items() if key != Explore.key}
+        still = {kind.key for kind in self.tab.views if not kind.follows_run}
+        return {key: title for key, title in self._own_views().items() if key not in still}
 
     @property
     def gives_away(self) -> bool:

@@ -73,7 +73,7 @@ class Task(Generic[T]):
 
 
 class Background(QObject, Generic[T]):
-    """It keeps one task at a time, and calls `news` now and then until that has ended."""
+    """This runs one task at a time for a widget, and calls `news` while the task lasts."""
 
     def __init__(self, parent: QObject, news: Callable[[], None]) -> None:
         super().__init__(parent)

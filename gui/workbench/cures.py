@@ -24,7 +24,10 @@ def _try_once(experiment: Experiment, _language: str) -> Trial:
 
 
 class CureOffer(QWidget):
-    """It has no height until it has a button. It then keeps that, so that the plot stays still."""
+    """This strip under the status holds the button for a cure that worked.
+
+    Once the button has appeared, the strip keeps its height, so that the plot stays still.
+    """
 
     def __init__(self, session: Session, news: Callable[[], None]) -> None:
         super().__init__()

@@ -15,7 +15,7 @@ from models.language import _
 from models.registry import MODELS, model_named
 from models.run.clock import END
 from models.run.experiment import Experiment
-from models.run.settings import HOLD_OUT
+from models.run.shared_settings import HOLD_OUT
 from models.run.snapshot import Snapshot
 from models.storage import chalk, lesson
 from models.tables.columns import Column
@@ -51,12 +51,6 @@ Opener = Callable[[dict[str, object]], Opened]
 
 def is_experiment(path: Path) -> bool:
     return path.suffix.lower() in (chalk.SUFFIX, ".json")
-
-
-def open_file(
-    path: Path, options: TableOptions, settings: dict[str, object], test: Path | None = None
-) -> Opened:
-    return read_file(path, options, test)(settings)
 
 
 def read_file(path: Path, options: TableOptions, test: Path | None = None) -> Opener:

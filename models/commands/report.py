@@ -1,6 +1,6 @@
 """What `neurochalk run` and `neurochalk sweep` print."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -10,7 +10,7 @@ from models.exploring.sweep import Ending, sweep
 from models.exploring.trials import Trial, try_cures
 from models.homework.table import place
 from models.language import _
-from models.progress import watching
+from models.progress import report_progress, watching
 from models.registry import diagnoses_of, working_after
 from models.run.clock import END
 from models.run.cures import advice
@@ -21,23 +21,18 @@ from models.run.scores import UNDECIDED, Score
 from models.run.settings import Settings
 from models.run.timeline import Timeline
 
-PROGRESS_SECONDS = 0.1
-
 
 def run(
     experiment: Experiment,
     steps: int | None = None,
     trace: bool = False,
-    on_progress: Callable[[float], None] = lambda share: None,
     cure: bool = False,
 ) -> dict[str, object]:
     data, settings, clock = experiment.data, experiment.settings, experiment.clock
     _require_rows(experiment)
     timeline = Timeline(experiment, drawn=False)
     goal = END if steps is None or steps >= clock.last_step else clock.after(steps)
-    while (reached := timeline.approach(goal, PROGRESS_SECONDS)) != goal:
-        on_progress(reached.step / min(goal.step, clock.last_step))
-    learner, frame = timeline.learner, timeline.seek(goal)
+    learner, frame = timeline.learner, timeline.reach(goal)
     timeline.findings = learner.analyse_data()
     state, summary = frame.state, timeline.summary()
     ending = Ending(learner, state, frame.metrics, summary.outcome_at(frame))
@@ -56,7 +51,7 @@ def run(
         "weights": settings.nested(state.weights, data),
         **_classes(learner, frame.training),
         "diagnoses": [_written(each, settings) for each in diagnoses_of(frame, summary)],
-        **({"trace": list(_traced(learner, state.step, on_progress))} if trace else {}),
+        **({"trace": list(_traced(learner, state.step))} if trace else {}),
         **({"cure": _tried(try_cures(experiment))} if cure else {}),
     }
 
@@ -112,16 +107,14 @@ def _written(diagnosis: Diagnosis, settings: Settings) -> dict[str, object]:
     }
 
 
-def _traced(
-    learner: AnyLearner, last: int, on_progress: Callable[[float], None]
-) -> Iterator[dict[str, object]]:
+def _traced(learner: AnyLearner, last: int) -> Iterator[dict[str, object]]:
     state = learner.start()
     for step in range(1, last + 1):
         working, state = working_after(learner, state), learner.advance(state, step)
         where = dict(zip(("epoch", "sample"), place(working)[1:], strict=False))
         weights = {"weights": learner.settings.nested(state.weights, learner.data)}
         yield where | learner.rates_at(step) | working.traced() | weights
-        on_progress(step / last)
+        report_progress(step / last)
 
 
 def _tested(learner: AnyLearner, score: Score) -> dict[str, object]:

@@ -44,7 +44,10 @@ class Answer:
 
     @cached_property
     def outcomes(self) -> list[str]:
-        """These can be shown, the usual one first. That no run converges is an answer too."""
+        """Return the outcomes that the user can choose, with the default first.
+
+        Updates and epochs stay on offer even if no run has converged.
+        """
         results = [self.start, *self.results.values()]
         keys = list(dict.fromkeys(key for each in results for key in each.figures))
         valued = [key for key in keys if any(each.value(key) < math.inf for each in results)]
@@ -142,7 +145,7 @@ class Answer:
         return [place in places for place in range(len(self.question.axes[0][1]))]
 
     def _limits(self) -> Iterator[str]:
-        """Say where on a curve a trouble begins that one of its ends has."""
+        """Say between which two values the runs begin to diverge, twist or leave mistakes."""
         key, values = self.question.axes[0]
         name = _(self.question.experiment.settings.declared()[key].label)
         for text, direction, is_troubled in LIMITS:

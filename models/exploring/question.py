@@ -9,13 +9,15 @@ from typing import Self
 import numpy as np
 
 from models.errors import InputError
+from models.numeric import tidy
 from models.run.declarations import Number, Numbers
 from models.run.experiment import Experiment
-from models.run.settings import SEED
+from models.run.shared_settings import SEED
 from models.run.snapshot import ViewState
 
 SEEDS_ALONE, SEEDS_ON_A_CURVE = 24, 5
-ZOOM_REACH, ZOOMED_VALUES = 2, 13  # A closer look spans this many values on either side.
+ZOOM_REACH = 2  # Zooming in keeps the range of this many values on either side.
+ZOOMED_VALUES = 13
 PARTNERS = "radius", "decay"  # Real data open on the rate and the first that applies.
 
 Cell = tuple[int, ...]  # It has a place among the values of each axis.
@@ -63,7 +65,10 @@ def _usual_values(experiment: Experiment, key: str) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Question:
-    """One setting has seeds as its second axis. Two settings keep the current seed."""
+    """A question names the settings to vary, and the values to try for each.
+
+    With one setting, each value is tried under several seeds. With two, the seed stays as it is.
+    """
 
     experiment: Experiment
     over: tuple[str, ...]
@@ -156,5 +161,5 @@ def _round_values(low: float, high: float, whole: bool) -> tuple[float, ...]:
         n * power for n in (1, 2, 5, 10) if (high - low) / (n * power) <= 1.5 * ZOOMED_VALUES
     )
     gap = max(gap, 1) if whole else gap
-    inner = (float(f"{n * gap:.12g}") for n in range(math.ceil(low / gap), int(high / gap) + 1))
+    inner = (tidy(n * gap) for n in range(math.ceil(low / gap), int(high / gap) + 1))
     return tuple(sorted({low, high, *(each for each in inner if low < each < high)}))

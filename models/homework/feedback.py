@@ -8,7 +8,7 @@ from models.homework.checking import Mark, Marking
 from models.homework.questions import Judgement, Question
 from models.homework.slips import explanation
 from models.language import N_, _, ngettext
-from models.run.settings import NOTATION
+from models.run.shared_settings import NOTATION
 from models.run.snapshot import Answers
 from models.tables.numbers import typed_number
 from models.working.board import Board, Math, Statement, pieces

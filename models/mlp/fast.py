@@ -47,9 +47,8 @@ def learn(
             layer[..., 0] = 0
     lambdas = joined([penalty(np.ones(shape), rule) for shape in shapes]) if rule.l2 else None
     layers, gradients = split(weights, shapes), split(gradient, shapes)
-    carried = [
-        np.ones((*runs, 1, size)) for _rows, size in shapes[1:]
-    ]  # the hidden outputs, with 1
+    # These hold each hidden layer's outputs, after the 1 for the bias.
+    carried = [np.ones((*runs, 1, columns)) for _rows, columns in shapes[1:]]
     hidden, skipped = [without_bias(each, rule) for each in carried], int(rule.bias)
     onwards = list(zip([w.mT for w in layers[1:]], carried, hidden, strict=True))
     back = list(zip(layers[1:], gradients[1:], carried, hidden, strict=True))[::-1]

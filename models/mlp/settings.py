@@ -12,7 +12,7 @@ from models.language import N_, _
 from models.mlp.fast import split
 from models.mlp.units import Unit, bias_name, name_units
 from models.numeric import Floats, Ints
-from models.run import settings as common
+from models.run import shared_settings as common
 from models.run.declarations import (
     Choice,
     Nested,
@@ -24,7 +24,7 @@ from models.run.declarations import (
     setting,
 )
 from models.run.schedule import Kind
-from models.run.settings import Clash, Settings, WeightGrid
+from models.run.settings import Clash, Settings, WeightGrid, positive_class
 from models.working.markup import to_plain
 from models.working.notation import Inputs, Notation
 
@@ -280,7 +280,7 @@ class MlpSettings(Settings):
         WEIGHTS.check(noted.weight_count(data))
         CELLS.check(len(data) * shapes[-1][0])
         if data.targets is None and not self._unit_for_each_class(data):
-            positive = common.positive_class(self.positive, data)
+            positive = positive_class(self.positive, data)
             return replace(noted, positive=positive, has_targets=False)
         if self.output_unit == "softmax" and shapes[-1][0] < 2:
             raise Clash(

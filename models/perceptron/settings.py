@@ -16,10 +16,10 @@ from models.perceptron.hebb_rule import Hebb
 from models.perceptron.logistic_rule import Logistic
 from models.perceptron.rule import Rule
 from models.perceptron.several_classes_rule import SeveralClasses
-from models.run import settings as common
+from models.run import shared_settings as common
 from models.run.declarations import Choice, Nested, Number, Switch, Weights, setting
 from models.run.schedule import Kind
-from models.run.settings import Clash, Settings, WeightGrid
+from models.run.settings import Clash, Settings, WeightGrid, positive_class
 from models.working.markup import to_plain
 from models.working.notation import Inputs, Notation
 
@@ -205,7 +205,7 @@ class PerceptronSettings(Settings):
         return first | {"update": _("Update")}
 
     def fitted(self, data: Dataset) -> Self:
-        noted, positive = self.counting_features(data), common.positive_class(self.positive, data)
+        noted, positive = self.counting_features(data), positive_class(self.positive, data)
         if self.has_unit_per_class:
             WEIGHTS.check(noted.weight_count(data))
             CELLS.check(len(data.classes) * len(data))

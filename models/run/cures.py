@@ -6,7 +6,8 @@ from functools import reduce
 from models.language import N_, _
 from models.numeric import tidy
 from models.run.declarations import Choice, Number, Switch, Ticks
-from models.run.settings import EPOCHS, Settings
+from models.run.settings import Settings
+from models.run.shared_settings import EPOCHS
 from models.working.digits import number
 
 Cure = Mapping[str, object]  # An empty one stands for a cure that does not apply.

@@ -27,7 +27,7 @@ def shape_of(experiment: Experiment) -> tuple[object, ...]:
 
 
 class Stack(ABC, Generic[LearnerT, StateT]):
-    """The runs are all at the same step, which is the end of an epoch."""
+    """A stack trains several runs at once. All start from the end of the same epoch."""
 
     fewest: ClassVar[int] = 4  # Fewer runs are quicker one by one.
 

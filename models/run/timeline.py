@@ -12,7 +12,7 @@ import numpy as np
 
 from models.errors import MEGABYTE
 from models.numeric import Floats, Ints
-from models.progress import report_progress
+from models.progress import part, report_progress
 from models.run.clock import START, Clock, Position, Stride
 from models.run.experiment import Experiment
 from models.run.learner import SLICE_SECONDS, AnyLearner, MetricsT, State, StateT, StepT
@@ -241,8 +241,13 @@ class Timeline:
 
     def reach(self, position: Position) -> AnyFrame:
         """Do what `seek` does, in short stretches between which progress is reported."""
-        while (passed := self.approach(position, SLICE_SECONDS)) != position:
-            report_progress(passed.step / min(position.step, self.clock.last_step))
+        share, last = 0.0, min(position.step, self.clock.last_step)
+        while True:
+            with part(share, share):  # A single step may report progress of its own.
+                passed = self.approach(position, SLICE_SECONDS)
+            if passed == position:
+                break
+            report_progress(share := passed.step / last)
         return self.seek(position)
 
     def run_ahead(self, seconds: float) -> None:

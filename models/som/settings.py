@@ -9,7 +9,7 @@ from models.data.dataset import Dataset
 from models.errors import NODES, WEIGHTS, InputError, quoted
 from models.language import N_, _
 from models.numeric import Floats, Ints, tidy
-from models.run import settings as common
+from models.run import shared_settings as common
 from models.run.declarations import (
     Choice,
     ClassNames,
@@ -21,7 +21,8 @@ from models.run.declarations import (
     setting,
 )
 from models.run.schedule import Kind, Schedule
-from models.run.settings import Clash, Settings, WeightGrid, stops
+from models.run.settings import Clash, Settings, WeightGrid
+from models.run.shared_settings import stops
 from models.som.batch_rule import BatchRule
 from models.som.lvq_rule import LvqRule
 from models.som.online_rule import OnlineRule

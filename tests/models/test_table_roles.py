@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.commands.opening import TableOptions, open_file
+from models.commands.opening import TableOptions, read_file
 from tests.models.test_tables import read as read
 
 SHIP = """PassengerId,Survived,Pclass,Name,Sex,Age,Ticket,Fare,Cabin,Embarked
@@ -165,7 +165,7 @@ def test_words_between_the_ends_are_offered_in_place_of_an_unsure_label(read):
 
 def test_targets(write):
     path = write("i1,i2,o1,o2\n0.05,0.1,0.01,0.99\n1,2,NA,0\n3,4,0.5,0.25\n", "t.csv")
-    experiment = open_file(path, TableOptions(targets="o1,4"), {}).snapshot.experiment
+    experiment = read_file(path, TableOptions(targets="o1,4"))({}).snapshot.experiment
     data = experiment.data
     assert (experiment.model.name, data.features, data.y) == ("mlp", ("i1", "i2"), None)
     assert data.targets.tolist() == [[0.01, 0.99], [0.5, 0.25]]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from models.commands.opening import TableOptions, open_file
+from models.commands.opening import TableOptions, read_file
 from models.commands.report import run
 from models.data import editing
 from models.data.dataset import Dataset
@@ -187,15 +187,15 @@ PRICES = "price,size,floor\n10,1,7\n20,2,8\n30,3,9\n"
 def test_test_targets_come_from_the_same_column(write, training, features, text, targets):
     saved = write("", "a.chalk")
     options = TableOptions(targets="1", features=features)
-    chalk.save(saved, open_file(write(training, "a.csv"), options, {}).snapshot)
-    tested = open_file(saved, TableOptions(), {}, write(text, "b.csv"))
+    chalk.save(saved, read_file(write(training, "a.csv"), options)({}).snapshot)
+    tested = read_file(saved, TableOptions(), write(text, "b.csv"))({})
     test = tested.snapshot.experiment.source.test
     assert test.x[:, 0].tolist() == [4, 5]
     assert (None if test.targets is None else test.targets.tolist()) == targets
 
 
 def test_the_targets_that_are_left_keep_their_columns(write):
-    opened = open_file(write(PRICES, "a.csv"), TableOptions(targets="price,floor"), {})
+    opened = read_file(write(PRICES, "a.csv"), TableOptions(targets="price,floor"))({})
     data = editing.without_targets(opened.snapshot.experiment.source, [1])
     assert read_test_rows(write(PRICES, "b.csv"), data).targets.tolist() == [[10], [20], [30]]
 
@@ -203,7 +203,7 @@ def test_the_targets_that_are_left_keep_their_columns(write):
 def test_an_experiments_test_table_takes_an_encoding_and_a_decimal_mark(write):
     saved = write({"format": 2, "model": "som", "data": {"x": [[0, 0], [1, 1]]}})
     table = write("长;宽\n1,250;2,500\n".encode("gbk"), "b.csv")
-    tested = open_file(saved, TableOptions(encoding="gbk", decimal=","), {}, table)
+    tested = read_file(saved, TableOptions(encoding="gbk", decimal=","), table)({})
     assert tested.snapshot.experiment.source.test.x.tolist() == [[1.25, 2.5]]
 
 
