@@ -248,6 +248,7 @@ def preview(chart: Chart, cell: Cell) -> list[Shape]:
     """Draw a card with a run's picture, its settings and its outcome, beside its place."""
     c, answer, (x, y) = look.colours, chart.answer, chart.places[cell]
     lines = [*answer.settings(cell), *answer.results[cell].words(answer.outcome)]
+    lines += [_("Click to use it"), _("Shift+click to pin it")]
     text = Text(at((0, 0)), "\n".join(lines), c.ink, 12, (0.5, 0), tag="preview")
     text_width, text_height = np.array(text.extent) / look.scale
     side = float(np.clip(chart.height - text_height - 26, 0, 150))

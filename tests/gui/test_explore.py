@@ -39,6 +39,7 @@ def test_a_click_opens_that_very_run_as_one_undo_step(app):
     cell, known = (3, 2), view.answer.results
     app.hover(view.chart.places[cell], on=view.canvas)
     assert app.drawn("preview", view)[0].text.startswith("Learning rate 0.005\nSeed 2\nerror E")
+    assert app.drawn("preview", view)[0].text.endswith("Click to use it\nShift+click to pin it")
     app.drag(view.chart.places[cell], on=view.canvas)
     assert (app.settings.learning_rate, app.settings.seed) == (0.005, 2)
     assert app.scene.outcome
