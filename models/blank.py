@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.registry import MODELS
-from models.run.experiment import Experiment
+from .data.dataset import Dataset
+from .registry import MODELS
+from .run.experiment import Experiment
 
 BY_HAND: dict[str, dict[str, object]] = {
     "perceptron": {"epochs": 10},

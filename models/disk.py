@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from models.errors import FILE_MEGABYTES, MEGABYTE, InputError
-from models.language import N_, _
-from models.progress import report_progress
+from .errors import FILE_MEGABYTES, MEGABYTE, InputError
+from .language import N_, _
+from .progress import report_progress
 
 Waiter = Callable[[Callable[[], None]], None]  # It runs a job in any thread, or raises Cancelled.
 

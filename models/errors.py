@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from models.language import N_, _
+from .language import N_, _
 
 
-class InputError(Exception):
+class InputError(ValueError):
     """The user can put this right. The message is plain text that names the cause."""
 
 

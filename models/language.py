@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from models import RESOURCES
+from . import RESOURCES
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 

@@ -6,36 +6,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.errors import InputError, quoted
-from models.language import _
-from models.mlp.blackboard import MlpBlackboard
-from models.mlp.diagnosis import diagnose_network
-from models.mlp.learner import Mlp
-from models.mlp.rule import Rule as MlpRule
-from models.mlp.stack import MlpStack
-from models.mlp.worksheet import MlpWorksheet
-from models.numeric import Floats
-from models.perceptron import convergence, record
-from models.perceptron.diagnosis import diagnose_perceptron
-from models.perceptron.learner import Perceptron
-from models.perceptron.partners import PARTNERS as PERCEPTRON_PARTNERS
-from models.perceptron.settings import PerceptronSettings
-from models.perceptron.stack import PerceptronStack
-from models.perceptron.worksheet import PerceptronWorksheet
-from models.run.cures import Cure
-from models.run.diagnosis import Diagnosis, overriding
-from models.run.learner import AnyLearner, State
-from models.run.snapshot import Snapshot
-from models.run.stack import AnyStack
-from models.run.timeline import AnyFrame, Summary
-from models.run.working import AnyWorking
-from models.run.worksheet import AnyWorksheet
-from models.som.diagnosis import diagnose_map
-from models.som.learner import Som
-from models.som.partners import PARTNERS as MAP_PARTNERS
-from models.som.stack import SomStack
-from models.som.worksheet import SomWorksheet
-from models.working.board import Board, BoardOptions, Statement
+from .errors import InputError, quoted
+from .language import _
+from .mlp.blackboard import MlpBlackboard
+from .mlp.diagnosis import diagnose_network
+from .mlp.learner import Mlp
+from .mlp.rule import Rule as MlpRule
+from .mlp.stack import MlpStack
+from .mlp.worksheet import MlpWorksheet
+from .numeric import Floats
+from .perceptron import convergence, record
+from .perceptron.diagnosis import diagnose_perceptron
+from .perceptron.learner import Perceptron
+from .perceptron.partners import PARTNERS as PERCEPTRON_PARTNERS
+from .perceptron.settings import PerceptronSettings
+from .perceptron.stack import PerceptronStack
+from .perceptron.worksheet import PerceptronWorksheet
+from .run.cures import Cure
+from .run.diagnosis import Diagnosis, overriding
+from .run.learner import AnyLearner, State
+from .run.snapshot import Snapshot
+from .run.stack import AnyStack
+from .run.timeline import AnyFrame, Summary
+from .run.working import AnyWorking
+from .run.worksheet import AnyWorksheet
+from .som.diagnosis import diagnose_map
+from .som.learner import Som
+from .som.partners import PARTNERS as MAP_PARTNERS
+from .som.stack import SomStack
+from .som.worksheet import SomWorksheet
+from .working.board import Board, BoardOptions, Statement
 
 MODELS: dict[str, type[AnyLearner]] = {Perceptron.name: Perceptron, Som.name: Som, Mlp.name: Mlp}
 # Each kind of rule has a class that tells its steps.

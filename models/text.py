@@ -4,9 +4,9 @@ import math
 import re
 from pathlib import Path
 
-from models.disk import read_bytes
-from models.errors import EncodingError, InputError, check_size, quoted
-from models.language import _
+from .disk import read_bytes
+from .errors import EncodingError, InputError, check_size, quoted
+from .language import _
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 _MATRIX = re.compile(r'"x"\s*:\s*\[([^"]*)')  # It matches the rows, up to the next key.

@@ -1,10 +1,10 @@
 """What a model makes of the labels that are typed into its samples."""
 
-from models.data import editing
-from models.data.dataset import Dataset
-from models.errors import InputError, quoted
-from models.language import _
-from models.run.experiment import Experiment
+from .data import editing
+from .data.dataset import Dataset
+from .errors import InputError, quoted
+from .language import _
+from .run.experiment import Experiment
 
 
 def with_typed_samples(before: Experiment, data: Dataset) -> Experiment:

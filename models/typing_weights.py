@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from models.errors import InputError, listed, quoted
-from models.language import _, ngettext
-from models.numeric import Ints
-from models.run.experiment import Experiment
-from models.tables.matrices import Block, check_spelling, shape, turned
-from models.tables.numbers import typed_number
+from .errors import InputError, listed, quoted
+from .language import _, ngettext
+from .numeric import Ints
+from .run.experiment import Experiment
+from .tables.matrices import Block, check_spelling, shape, turned
+from .tables.numbers import typed_number
 
 Placed = tuple[int, int, Block]  # the first row, the first column, and what goes there
 BIAS_NAME = re.compile(r"(b|bias)\d*")

@@ -68,7 +68,9 @@ class FileOpenFilter(QObject):
 
 def _open_work(window: Window, file: Path | None) -> None:
     window.documents.offer_recovered(window.recovery)
-    if file:
+    if file == Path("-"):
+        window.documents.open_standard_input()
+    elif file:
         window.documents.open(file)
 
 

@@ -1,6 +1,7 @@
 """Open and save files, and ask before unsaved work is dropped."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -31,6 +32,7 @@ from models.storage.document import Document, Version
 from models.storage.history import Location, Work
 from models.tables.matching import read_test_rows
 from models.tables.sheets import TEXTS, WORKBOOKS, Sheet, read_sheet, split_text
+from models.text import decoded
 
 MOST_LISTED = 12
 
@@ -91,6 +93,13 @@ class Documents:
             self._lessons.start(opened, document)
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
+            self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
+
+    def open_standard_input(self) -> None:
+        """Open an experiment that another program hands over. Saving it asks for a name."""
+        with self.reporting():
+            text = decoded(sys.stdin.buffer.read() if sys.stdin else b"")[0]
+            snapshot = chalk.unpack(chalk.decode(text, chalk.ExperimentFile))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
 
     def open_test_rows(self) -> None:

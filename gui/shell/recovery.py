@@ -14,7 +14,6 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from gui.classroom.lesson_writer import LessonWriter
 from gui.shell.preferences import home
 from models.disk import write_atomically
-from models.errors import InputError
 from models.language import _
 from models.storage import chalk, lesson
 from models.storage.document import Document, Version, content
@@ -106,7 +105,7 @@ class Recovery(QObject):
             if lock.isLocked() or host:
                 try:
                     found.append(Found(file, lock, host, _read(file)))
-                except (OSError, ValueError, InputError):
+                except (OSError, ValueError):
                     with contextlib.suppress(OSError):
                         file.rename(file.with_suffix(".damaged"))
                     lock.unlock()

@@ -5,13 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from models.commands.opening import Opened, Opener, TableOptions, read_file
-from models.disk import check_ending
-from models.errors import InputError, quoted
-from models.export.exercise import MOST_VERSIONS
-from models.export.tables import TABLES
-from models.language import LANGUAGES, _, set_language
-from models.storage import lesson
+from ..disk import check_ending
+from ..errors import InputError, quoted
+from ..export.exercise import MOST_VERSIONS
+from ..export.tables import TABLES
+from ..language import LANGUAGES, _, set_language
+from ..storage import lesson
+from .opening import Opened, Opener, TableOptions, read_file
 
 EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".tex", ".py"
 

@@ -5,25 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
-from models.commands.starting import starting_settings
-from models.data.dataset import Dataset
-from models.data.holding_out import training_rows
-from models.disk import readable
-from models.errors import InputError, quoted
-from models.language import _
-from models.registry import MODELS, model_named
-from models.run.clock import END
-from models.run.experiment import Experiment
-from models.run.shared_settings import HOLD_OUT
-from models.run.snapshot import Snapshot
-from models.storage import chalk, lesson
-from models.tables.columns import Column
-from models.tables.doubts import doubts
-from models.tables.matching import read_test_rows
-from models.tables.roles import RoleChoices, guess_roles
-from models.tables.sheets import read_sheet
-from models.tables.table import Role, Table
+from ..data.dataset import Dataset
+from ..disk import readable
+from ..errors import InputError, quoted
+from ..language import _
+from ..registry import MODELS
+from ..run.clock import END
+from ..run.snapshot import Snapshot
+from ..storage import chalk, lesson
+from ..tables.columns import Column
+from ..tables.doubts import doubts
+from ..tables.matching import read_test_rows
+from ..tables.roles import RoleChoices, guess_roles
+from ..tables.sheets import read_sheet
+from ..tables.table import Role, Table
+from .starting import started
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,10 @@ class TableOptions:
 class Opened:
     snapshot: Snapshot  # It is at the file's position, or else at the end.
     reading: dict[str, object]  # These are the guesses made about a table.
+
+    @property
+    def doubts(self) -> list[str]:
+        return cast(list[str], self.reading.get("doubts", []))
 
 
 Opener = Callable[[dict[str, object]], Opened]
@@ -110,10 +112,8 @@ def _read_table(path: Path, options: TableOptions) -> tuple[Dataset, dict[str, o
 def _open_table(
     data: Dataset, name: str, reading: dict[str, object], settings: dict[str, object]
 ) -> Opened:
-    training = training_rows(data, HOLD_OUT.checked("hold_out", settings.get("hold_out", 0)))
-    model, started = model_named(name), starting_settings(name, training, settings)
-    experiment = Experiment.of(model, data, started | settings)
-    return Opened(Snapshot(experiment, END), reading | {"starting_settings": started})
+    experiment, chosen = started(name, data, settings)
+    return Opened(Snapshot(experiment, END), reading | {"starting_settings": chosen})
 
 
 def models_for(data: Dataset) -> list[str]:

@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 import msgspec
 import numpy as np
 
-from models.errors import InputError
-from models.exploring.sweep import Ending, sweep
-from models.exploring.trials import Trial, try_cures
-from models.homework.table import place
-from models.language import _
-from models.progress import report_progress, watching
-from models.registry import diagnoses_of, working_after
-from models.run.clock import END
-from models.run.cures import advice
-from models.run.diagnosis import Diagnosis
-from models.run.experiment import Experiment
-from models.run.learner import AnyLearner
-from models.run.scores import UNDECIDED, Score
-from models.run.settings import Settings
-from models.run.timeline import Timeline
+from ..errors import InputError
+from ..exploring.sweep import Ending, sweep
+from ..exploring.trials import Trial, try_cures
+from ..homework.table import place
+from ..language import _
+from ..progress import report_progress, watching
+from ..registry import diagnoses_of, working_after
+from ..run.clock import END
+from ..run.cures import advice
+from ..run.diagnosis import Diagnosis
+from ..run.experiment import Experiment
+from ..run.learner import AnyLearner
+from ..run.scores import UNDECIDED, Score
+from ..run.settings import Settings
+from ..run.timeline import Timeline
 
 
 def run(

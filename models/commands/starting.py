@@ -5,13 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.scaling import suggested_scaling
-from models.numeric import Floats
-from models.perceptron.learner import Perceptron
-from models.run.experiment import Experiment
-from models.run.snapshot import ViewState
-from models.tables.columns import TRUTH, yes_of
+from ..data.dataset import Dataset
+from ..data.holding_out import training_rows
+from ..data.scaling import suggested_scaling
+from ..numeric import Floats
+from ..perceptron.learner import Perceptron
+from ..registry import model_named
+from ..run.experiment import Experiment
+from ..run.shared_settings import HOLD_OUT
+from ..run.snapshot import ViewState
+from ..tables.columns import TRUTH, yes_of
 
 EXERCISE_ROWS = 12  # a table this short is likely to be checked by hand
 DECAYS = 0.95, 0.9, 0.85, 0.8
@@ -19,6 +22,15 @@ MOST_TRIED_CELLS = 500_000
 MANY_ROWS = 1000
 REGRESSION_RATE = 0.03  # a linear output over 16 tanh units overshoots from 2/17 up
 NARROW = 0.25  # a column of unscaled values that spans less than this is learned too slowly
+
+
+def started(
+    model: str, data: Dataset, decided: Mapping[str, object]
+) -> tuple[Experiment, dict[str, object]]:
+    """Return the experiment that a table opens as, and the settings that were chosen for it."""
+    training = training_rows(data, HOLD_OUT.checked("hold_out", decided.get("hold_out", 0)))
+    kind, chosen = model_named(model), starting_settings(model, training, decided)
+    return Experiment.of(kind, data, {**chosen, **decided}), chosen
 
 
 def starting_settings(

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from models.data.dataset import Dataset
-from models.language import N_
+from ..language import N_
+from .dataset import Dataset
 
 TRAITS = (
     N_("size"), N_("hair"), N_("feathers"), N_("scales"), N_("lays eggs"), N_("four legs"),

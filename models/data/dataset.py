@@ -9,11 +9,11 @@ from typing import Annotated, Self
 import numpy as np
 from msgspec import Meta
 
-from models.data.projection import mean
-from models.data.unseen import UnseenRows, check_length, check_numbers
-from models.errors import ROWS, InputError
-from models.language import _
-from models.numeric import Floats, Ints
+from ..errors import ROWS, InputError
+from ..language import _
+from ..numeric import Floats, Ints
+from .projection import mean
+from .unseen import UnseenRows, check_length, check_numbers
 
 Label = str | int | float
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from models.numeric import Floats
+from ..numeric import Floats
 
 DERIVED: dict[str, Callable[[Floats, Floats], Floats]] = {
     "x1^2": lambda x1, x2: x1 * x1,

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from models.data.dataset import Dataset, class_label, class_name
-from models.errors import check_size
-from models.numeric import Floats, Ints
+from ..errors import check_size
+from ..numeric import Floats, Ints
+from .dataset import Dataset, class_label, class_name
 
 
 def _changed(data: Dataset, **changes: Any) -> Dataset:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import RandomState
 
-from models.data.dataset import Dataset, Recipe
-from models.language import N_
-from models.numeric import Floats, Ints
+from ..language import N_
+from ..numeric import Floats, Ints
+from .dataset import Dataset, Recipe
 
 DECIMALS = 3  # few enough to copy into a calculator
 

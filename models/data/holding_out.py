@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.unseen import UnseenRows
-from models.numeric import Mask
+from ..numeric import Mask
+from .dataset import Dataset
+from .unseen import UnseenRows
 
 GOLDEN = (5**0.5 - 1) / 2
 

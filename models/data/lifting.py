@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.data.projection import Projection
-from models.numeric import Floats
+from ..numeric import Floats
+from .projection import Projection
 
 
 def lifting(planes: Floats, features: int) -> tuple[Projection, float]:

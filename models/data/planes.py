@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.numeric import Floats
+from ..numeric import Floats
 
 
 def planes_of(weights: Floats, has_bias: bool) -> Floats:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.data import editing
-from models.data.dataset import Dataset
-from models.data.unseen import UnseenRows
-from models.numeric import Floats, Ints
+from ..numeric import Floats, Ints
+from . import editing
+from .dataset import Dataset
+from .unseen import UnseenRows
 
 
 def rows_of(training: Dataset, shown: Ints) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats
+from ..numeric import Floats
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from models import RESOURCES
-from models.data.animals import animals
-from models.data.dataset import Dataset, Recipe
-from models.data.generators import PATTERNS, generate
-from models.language import N_
+from .. import RESOURCES
+from ..language import N_
+from .animals import animals
+from .dataset import Dataset, Recipe
+from .generators import PATTERNS, generate
 
 
 @dataclass(frozen=True)

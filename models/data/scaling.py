@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.numeric import Floats
+from ..numeric import Floats
+from .dataset import Dataset
 
 VERY_UNEQUAL = 50  # the ratio of ranges past which one feature drowns another
 FAR = sys.float_info.max

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.errors import InputError, check_size
-from models.language import _
-from models.numeric import Floats, Ints
+from ..errors import InputError, check_size
+from ..language import _
+from ..numeric import Floats, Ints
 
 
 def check_numbers(x: Floats) -> None:

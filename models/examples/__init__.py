@@ -1,7 +1,7 @@
 """Each tab opens on its first example. Lessons refer to an example by its name."""
 
-from models.examples import mlp, perceptron, som
-from models.examples.example import Example as Example
+from . import mlp, perceptron, som
+from .example import Example as Example
 
 EXAMPLES = perceptron.EXAMPLES | som.EXAMPLES | mlp.EXAMPLES
 

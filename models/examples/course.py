@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from models.language import N_
+from ..language import N_
 
 
 class Card(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from models.data.dataset import Dataset
-from models.data.ready import READY
-from models.registry import MODELS
-from models.run.experiment import Experiment
-from models.run.snapshot import Snapshot, ViewState
+from ..data.dataset import Dataset
+from ..data.ready import READY
+from ..registry import MODELS
+from ..run.experiment import Experiment
+from ..run.snapshot import Snapshot, ViewState
 
 
 @dataclass(frozen=True)

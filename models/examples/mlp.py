@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.examples.example import Example
-from models.language import N_
-from models.run.snapshot import ViewState
-from models.working.focus import Focus
+from ..data.dataset import Dataset
+from ..language import N_
+from ..run.snapshot import ViewState
+from ..working.focus import Focus
+from .example import Example
 
 ALONG = np.linspace(-3, 3, 25)[:, None]
 RISING = np.linspace(-0.5, 3, 8)[:, None]

@@ -1,9 +1,9 @@
 """The perceptron's examples."""
 
-from models.data.dataset import Dataset
-from models.examples.example import Example
-from models.language import N_
-from models.run.snapshot import ViewState
+from ..data.dataset import Dataset
+from ..language import N_
+from ..run.snapshot import ViewState
+from .example import Example
 
 EXAMPLES = {
     "or-learned": Example(

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from models.data.dataset import Dataset
-from models.examples.example import Example
-from models.language import N_
-from models.run.snapshot import ViewState
-from models.working.focus import Focus
+from ..data.dataset import Dataset
+from ..language import N_
+from ..run.snapshot import ViewState
+from ..working.focus import Focus
+from .example import Example
 
 PETALS = ViewState(central="map", side="curves", axes=(2, 3, 0))
 NO_TRAILS = ViewState(layers={"trails": False})

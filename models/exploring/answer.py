@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from models.exploring.question import Cell, Question
-from models.exploring.results import COUNTS, DIVERGED, NOT_CONVERGED, Result, remembered, results_of
-from models.exploring.trials import TOO_HOPEFUL
-from models.language import N_, _
-from models.numeric import Floats
-from models.run.experiment import Experiment
-from models.run.setting_texts import named_setting
-from models.run.snapshot import ViewState
-from models.working.digits import number
+from ..language import N_, _
+from ..numeric import Floats
+from ..run.experiment import Experiment
+from ..run.setting_texts import named_setting
+from ..run.snapshot import ViewState
+from ..working.digits import number
+from .question import Cell, Question
+from .results import COUNTS, DIVERGED, NOT_CONVERGED, Result, remembered, results_of
+from .trials import TOO_HOPEFUL
 
 VIEW = "explore"
 # Each trouble has a sentence, and the direction along a curve in which it sets in.

@@ -8,12 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from models.errors import InputError
-from models.numeric import tidy
-from models.run.declarations import Number, Numbers
-from models.run.experiment import Experiment
-from models.run.shared_settings import SEED
-from models.run.snapshot import ViewState
+from ..errors import InputError
+from ..numeric import tidy
+from ..run.declarations import Number, Numbers
+from ..run.experiment import Experiment
+from ..run.shared_settings import SEED
+from ..run.snapshot import ViewState
 
 SEEDS_ALONE, SEEDS_ON_A_CURVE = 24, 5
 ZOOM_REACH = 2  # Zooming in keeps the range of this many values on either side.

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.exploring.sketch import Sketch, sketch_of
-from models.exploring.sweep import Ending, sweep
-from models.language import N_, _
-from models.perceptron.learner import PerceptronState
-from models.perceptron.rule import Rule
-from models.progress import part, watching
-from models.run.curves import has_risen
-from models.run.experiment import Experiment
-from models.run.timeline import Outcome
-from models.som.diagnosis import Kind, tangle_of
-from models.som.learner import Som
-from models.working.digits import stated
+from ..language import N_, _
+from ..perceptron.learner import PerceptronState
+from ..perceptron.rule import Rule
+from ..progress import part, watching
+from ..run.curves import has_risen
+from ..run.experiment import Experiment
+from ..run.timeline import Outcome
+from ..som.diagnosis import Kind, tangle_of
+from ..som.learner import Som
+from ..working.digits import stated
+from .sketch import Sketch, sketch_of
+from .sweep import Ending, sweep
 
 OUTCOMES = {
     "updates": N_("updates to converge"),

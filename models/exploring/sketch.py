@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.projection import principal_components
-from models.data.scaling import scaled
-from models.exploring.sweep import Ending
-from models.numeric import Floats, Ints, Mask
-from models.run.scores import Score
-from models.som.learner import Som
+from ..data.dataset import Dataset
+from ..data.projection import principal_components
+from ..data.scaling import scaled
+from ..numeric import Floats, Ints, Mask
+from ..run.scores import Score
+from ..som.learner import Som
+from .sweep import Ending
 
 CELLS = 48  # along each side
 MOST_DOTS = 150

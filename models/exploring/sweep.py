@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.errors import Limit
-from models.language import N_
-from models.progress import part
-from models.registry import STACKS
-from models.run.clock import END
-from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, State
-from models.run.stack import advance_all, shape_of
-from models.run.timeline import HISTORY_BYTES, Outcome
+from ..errors import Limit
+from ..language import N_
+from ..progress import part
+from ..registry import STACKS
+from ..run.clock import END
+from ..run.experiment import Experiment
+from ..run.learner import AnyLearner, State
+from ..run.stack import advance_all, shape_of
+from ..run.timeline import HISTORY_BYTES, Outcome
 
 RUNS = Limit(10_000, N_("The sweep is over the limit of {most:,} runs."))
 COPIES = 3  # A learner may hold this many arrays as large as its data.

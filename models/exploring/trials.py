@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.errors import InputError
-from models.exploring.results import TANGLES
-from models.language import N_, _, ngettext
-from models.perceptron.diagnosis import Kind
-from models.registry import diagnoses_of
-from models.run.clock import END
-from models.run.cures import Cure, higher_rate
-from models.run.curves import has_telling_test
-from models.run.diagnosis import Common
-from models.run.experiment import Experiment
-from models.run.setting_texts import named_setting, setting_text
-from models.run.timeline import AnyFrame, Timeline
-from models.som.diagnosis import find_fault
-from models.som.learner import Som
-from models.working.digits import stated
+from ..errors import InputError
+from ..language import N_, _, ngettext
+from ..perceptron.diagnosis import Kind
+from ..registry import diagnoses_of
+from ..run.clock import END
+from ..run.cures import Cure, higher_rate
+from ..run.curves import has_telling_test
+from ..run.diagnosis import Common
+from ..run.experiment import Experiment
+from ..run.setting_texts import named_setting, setting_text
+from ..run.timeline import AnyFrame, Timeline
+from ..som.diagnosis import find_fault
+from ..som.learner import Som
+from ..working.digits import stated
+from .results import TANGLES
 
 MOST_TRIES = 8
 MOST_EPOCHS = 200  # A cure may ask for this many, or for ten times the run's own.

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.errors import InputError
-from models.export import solution
-from models.export.exercise import by_hand, is_simplified, steps_asked, steps_run, versions
-from models.homework.table import Layout, workings
-from models.language import _, ngettext
-from models.numeric import Floats
-from models.registry import WORKSHEETS
-from models.run.experiment import Experiment
-from models.run.snapshot import Snapshot, ViewState
-from models.run.working import AnyWorking, Column
+from ..errors import InputError
+from ..homework.table import Layout, workings
+from ..language import _, ngettext
+from ..numeric import Floats
+from ..registry import WORKSHEETS
+from ..run.experiment import Experiment
+from ..run.snapshot import Snapshot, ViewState
+from ..run.working import AnyWorking, Column
+from . import solution
+from .exercise import by_hand, is_simplified, steps_asked, steps_run, versions
 
 FEW_CHANGES = 4  # weights, up to which their changes are asked for too
 

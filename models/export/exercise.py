@@ -7,14 +7,14 @@ from itertools import count, islice
 import numpy as np
 from numpy.random import RandomState
 
-from models.data import editing
-from models.data.dataset import Dataset
-from models.errors import InputError
-from models.export.steps import state_after
-from models.homework.checking import can_check
-from models.language import _
-from models.progress import report_progress
-from models.run.experiment import Experiment
+from ..data import editing
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..homework.checking import can_check
+from ..language import _
+from ..progress import report_progress
+from ..run.experiment import Experiment
+from .steps import state_after
 
 MOST_SAMPLES, MOST_FEATURES, MOST_CLASSES = 6, 4, 3
 MOST_STEPS = {"online": 8, "batch": 4}

@@ -1,23 +1,24 @@
 """The blackboard and the table of steps as LaTeX. It needs amsmath, and kotex for Korean."""
 
 import re
+from collections.abc import Callable
 from itertools import chain, pairwise, product
 
-from models.errors import Limit
-from models.export.latex_text import needs_kotex, text
-from models.homework.table import Layout, workings
-from models.language import N_, _
-from models.registry import WORKSHEETS
-from models.run.experiment import Experiment
-from models.run.worksheet import given
-from models.working import board as boards
-from models.working.board import Board, Line, Matrices, Note, Statement
-from models.working.columns import Entry, tabulated
-from models.working.digits import DIGITS
-from models.working.markup import indexed, to_latex
-from models.working.printing import Formula, Piece, joined
-from models.working.terms import Matrix
-from models.working.wrapping import wrapped
+from ..errors import Limit
+from ..homework.table import Layout, workings
+from ..language import N_, _
+from ..registry import WORKSHEETS
+from ..run.experiment import Experiment
+from ..run.worksheet import given
+from ..working import board as boards
+from ..working.board import Board, Line, Matrices, Note, Statement
+from ..working.columns import Entry, tabulated
+from ..working.digits import DIGITS
+from ..working.markup import indexed, to_latex
+from ..working.printing import Formula, Piece, joined
+from ..working.terms import Matrix
+from ..working.wrapping import wrapped
+from .latex_text import needs_kotex, text
 
 ROWS = Limit(10_000, N_("A table in LaTeX can have at most {most:,} steps. Export fewer steps."))
 SIGNS_ACROSS, ROWS_DOWN = 130, 32  # a larger table is continued in another
@@ -29,22 +30,25 @@ PREAMBLE = r"""\documentclass{article}
 
 
 def board_latex(board: Board, digits: int = DIGITS) -> str:
-    parts = [text(board.caption), *(rf"\[ {formula.latex} \]" for formula in board.formulas)]
-    parts += [_line(line, digits) for line in board.lines]
-    body = "\n\n".join(filter(None, parts)) + "\n"
+    body = "\n\n".join(paragraphs(board, digits, text, r"\[ {} \]")) + "\n"
     return (f"% This needs {KOTEX}\n" if needs_kotex(body) else "") + body
 
 
-def _line(line: Line, digits: int) -> str:
-    if isinstance(line, Statement):
-        return re.sub(":, ", ": ", ", ".join(_fact(fact, digits) for fact in line.facts))
-    if isinstance(line, Matrices):
-        return r"\[ " + r" \qquad ".join(_matrices(each, digits) for each in line.shown) + r" \]"
-    return text(line.text) if isinstance(line, Note) else r"\dots"
+def paragraphs(board: Board, digits: int, words: Callable[[str], str], display: str) -> list[str]:
+    """Write a board. `words` escapes plain text, and `display` sets a formula on its own line."""
 
+    def fact(each: boards.Fact) -> str:
+        return words(each) if isinstance(each, str) else _math(joined(boards.pieces(each, digits)))
 
-def _fact(fact: boards.Fact, digits: int) -> str:
-    return text(fact) if isinstance(fact, str) else _math(joined(boards.pieces(fact, digits)))
+    def line(each: Line) -> str:
+        if isinstance(each, Statement):
+            return ", ".join(map(fact, each.facts)).replace(":, ", ": ")
+        if isinstance(each, Matrices):
+            return display.format(r" \qquad ".join(_matrices(m, digits) for m in each.shown))
+        return words(each.text) if isinstance(each, Note) else r"$\dots$"
+
+    formulas = (display.format(formula.latex) for formula in board.formulas)
+    return list(filter(None, [words(board.caption), *formulas, *map(line, board.lines)]))
 
 
 def _math(markup: str) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from models.working.markup import to_latex
+from ..working.markup import to_latex
 
 _SPELLED = {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",

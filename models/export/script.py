@@ -5,15 +5,16 @@ import re
 import textwrap
 from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import resolve_name
 from itertools import chain
 from pathlib import Path
 
-from models.data import derived
-from models.export.steps import state_after
-from models.language import _
-from models.run import schedule
-from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, literal
+from ..data import derived
+from ..language import _
+from ..run import schedule
+from ..run.experiment import Experiment
+from ..run.learner import AnyLearner, literal
+from .steps import state_after
 
 # The data are left out of the search for names, as parsing a large table would stall the window.
 _ROW_OF_NUMBERS = re.compile(r"^    \[[-+.,e\d ]*\],\n", re.MULTILINE)
@@ -68,8 +69,9 @@ def _statements(module: str, follow_imports: bool) -> Iterator[tuple[str, ast.st
     path = Path(str(import_module(module).__file__)).with_suffix(".py")
     lines = path.read_text(encoding="utf-8").splitlines()
     for node in ast.parse("\n".join(lines)).body:
-        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("models"):
-            yield from _statements(str(node.module), True) if follow_imports else ()
+        if isinstance(node, ast.ImportFrom) and node.level:  # It imports a module of our own.
+            used = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from _statements(used, True) if follow_imports else ()
         else:
             first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
             yield "\n".join(lines[first - 1 : node.end_lineno]), node

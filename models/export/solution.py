@@ -3,13 +3,13 @@
 from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 
-from models.homework.table import set_text
-from models.run.working import AnyWorking, Column
-from models.working import terms
-from models.working.board import Members
-from models.working.digits import CALCULATOR, TRUSTED_DIGITS, spell
-from models.working.printing import in_numbers, joined, leaves, written_out
-from models.working.terms import Best, Cases, Key, Operation, Quantity, Term, evaluate
+from ..homework.table import set_text
+from ..run.working import AnyWorking, Column
+from ..working import terms
+from ..working.board import Members
+from ..working.digits import CALCULATOR, TRUSTED_DIGITS, spell
+from ..working.printing import in_numbers, joined, leaves, written_out
+from ..working.terms import Best, Cases, Key, Operation, Quantity, Term, evaluate
 
 MOST_TERMS = 16  # of a sum: all that an exercise has
 

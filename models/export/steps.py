@@ -1,6 +1,6 @@
 """Runs a learner up to a step, and reports the progress."""
 
-from models.run.learner import AnyLearner, State
+from ..run.learner import AnyLearner, State
 
 
 def state_after(learner: AnyLearner, steps: int) -> State:

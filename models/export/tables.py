@@ -8,17 +8,17 @@ from itertools import chain
 
 import numpy as np
 
-from models.errors import InputError, Limit
-from models.exploring.answer import Answer
-from models.exploring.question import value_of
-from models.export.steps import state_after
-from models.homework.table import Layout, workings
-from models.language import N_, _
-from models.progress import report_progress
-from models.run.experiment import Experiment
-from models.run.learner import AnyLearner
-from models.run.scores import Score
-from models.som.learner import Som
+from ..errors import InputError, Limit
+from ..exploring.answer import Answer
+from ..exploring.question import value_of
+from ..homework.table import Layout, workings
+from ..language import N_, _
+from ..progress import report_progress
+from ..run.experiment import Experiment
+from ..run.learner import AnyLearner
+from ..run.scores import Score
+from ..som.learner import Som
+from .steps import state_after
 
 Columns = list[tuple[str, Sequence[object]]]
 

@@ -9,22 +9,22 @@ from itertools import chain, islice
 
 import numpy as np
 
-from models.errors import InputError
-from models.homework.slips import Slip, StudentRow
-from models.homework.student_step import Estimate, Precision, StudentStep, Typed
-from models.homework.table import Layout
-from models.language import _
-from models.progress import report_progress
-from models.registry import working_after
-from models.run.experiment import Experiment
-from models.run.learner import BY_HAND, AnyLearner
-from models.run.settings import Settings
-from models.run.snapshot import Answers
-from models.run.working import FEW_WEIGHTS, AnyWorking, Column
-from models.tables.numbers import typed_numbers
-from models.working.board import Members
-from models.working.notation import NOTATIONS
-from models.working.terms import Key, Quantity, substituted
+from ..errors import InputError
+from ..language import _
+from ..progress import report_progress
+from ..registry import working_after
+from ..run.experiment import Experiment
+from ..run.learner import BY_HAND, AnyLearner
+from ..run.settings import Settings
+from ..run.snapshot import Answers
+from ..run.working import FEW_WEIGHTS, AnyWorking, Column
+from ..tables.numbers import typed_numbers
+from ..working.board import Members
+from ..working.notation import NOTATIONS
+from ..working.terms import Key, Quantity, substituted
+from .slips import Slip, StudentRow
+from .student_step import Estimate, Precision, StudentStep, Typed
+from .table import Layout
 
 MOST_ROWS = 200
 MOST_NAMED = 20  # later mistakes only help to rank the slips that fit the first

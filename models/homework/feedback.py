@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from html import escape
 
-from models.homework.checking import Mark, Marking
-from models.homework.questions import Judgement, Question
-from models.homework.slips import explanation
-from models.language import N_, _, ngettext
-from models.run.shared_settings import NOTATION
-from models.run.snapshot import Answers
-from models.tables.numbers import typed_number
-from models.working.board import Board, Math, Statement, pieces
-from models.working.digits import DIGITS, digits_to_tell, number, relation
-from models.working.markup import to_html
-from models.working.printing import Formula, joined
-from models.working.terms import Quantity
+from ..language import N_, _, ngettext
+from ..run.shared_settings import NOTATION
+from ..run.snapshot import Answers
+from ..tables.numbers import typed_number
+from ..working.board import Board, Math, Statement, pieces
+from ..working.digits import DIGITS, digits_to_tell, number, relation
+from ..working.markup import to_html
+from ..working.printing import Formula, joined
+from ..working.terms import Quantity
+from .checking import Mark, Marking
+from .questions import Judgement, Question
+from .slips import explanation
 
 SIGNS = {Mark.RIGHT: "✓", Mark.FOLLOWS: "↳", Mark.WRONG: "✗", Mark.UNREADABLE: "?"}
 MEANINGS = {

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.homework.checking import typed_entries
-from models.homework.slips import Slip, StudentRow
-from models.homework.student_step import Estimate, Precision, StudentStep
-from models.registry import board_of, working_of
-from models.run.timeline import AnyFrame
-from models.run.working import FEW_SAMPLES, AnyWorking
-from models.tables.numbers import typed_numbers
-from models.working import terms
-from models.working.board import BoardOptions, Members
-from models.working.digits import DIGITS, digits_to_tell
-from models.working.printing import digits_for, has_tiny_change, is_long_sum, work_out
-from models.working.terms import Quantity, Term
+from ..registry import board_of, working_of
+from ..run.timeline import AnyFrame
+from ..run.working import FEW_SAMPLES, AnyWorking
+from ..tables.numbers import typed_numbers
+from ..working import terms
+from ..working.board import BoardOptions, Members
+from ..working.digits import DIGITS, digits_to_tell
+from ..working.printing import digits_for, has_tiny_change, is_long_sum, work_out
+from ..working.terms import Quantity, Term
+from .checking import typed_entries
+from .slips import Slip, StudentRow
+from .student_step import Estimate, Precision, StudentStep
 
 MOST_GIVEN = 20  # numbers
 MOST_ASKED = 4

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, lru_cache
 
-from models.homework.student_step import Estimate, Misreading, StudentStep
-from models.language import N_, _
-from models.run.learner import AnyLearner
-from models.run.schedule import Schedule
-from models.run.working import AnyWorking
-from models.working import terms
-from models.working.terms import Best, Key, Operation, Quantity, Sum, Term, When, operands
+from ..language import N_, _
+from ..run.learner import AnyLearner
+from ..run.schedule import Schedule
+from ..run.working import AnyWorking
+from ..working import terms
+from ..working.terms import Best, Key, Operation, Quantity, Sum, Term, When, operands
+from .student_step import Estimate, Misreading, StudentStep
 
 SUMS = "sum", "score"
 FEW_SKIPPED = 4  # up to this many untyped steps, a slip is also tried in each one alone

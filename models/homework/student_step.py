@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from models.tables.numbers import AMBIGUOUS_NUMBER, typed_number
-from models.working.terms import Key, Quantity, Term, evaluate
+from ..tables.numbers import AMBIGUOUS_NUMBER, typed_number
+from ..working.terms import Key, Quantity, Term, evaluate
 
 NOISE = 1e-9  # relative
 FEWEST_DECIMALS = 2  # a number with fewer is taken to be exact, and not rounded

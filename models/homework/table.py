@@ -7,16 +7,16 @@ from itertools import chain, groupby, islice
 
 import numpy as np
 
-from models.language import _
-from models.progress import report_progress
-from models.registry import working_after, working_of
-from models.run.learner import AnyLearner, State
-from models.run.timeline import AnyFrame
-from models.run.working import AnyWorking, Column
-from models.working.board import Members
-from models.working.columns import Entry
-from models.working.printing import entry_of
-from models.working.terms import Quantity
+from ..language import _
+from ..progress import report_progress
+from ..registry import working_after, working_of
+from ..run.learner import AnyLearner, State
+from ..run.timeline import AnyFrame
+from ..run.working import AnyWorking, Column
+from ..working.board import Members
+from ..working.columns import Entry
+from ..working.printing import entry_of
+from ..working.terms import Quantity
 
 MOST_KEPT = 500  # rows
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from models.data.planes import side_leads
-from models.data.projection import Projection
-from models.mlp.learner import Mlp
-from models.numeric import Floats, Ints, with_one
+from ..data.planes import side_leads
+from ..data.projection import Projection
+from ..numeric import Floats, Ints, with_one
+from .learner import Mlp
 
 
 def hidden_values(layers: list[Floats]) -> Floats:

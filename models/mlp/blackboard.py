@@ -6,12 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from models.language import _
-from models.mlp.terms import MlpTerms
-from models.mlp.units import Unit
-from models.numeric import Floats
-from models.run.timeline import AnyFrame
-from models.working.board import (
+from ..language import _
+from ..numeric import Floats
+from ..run.timeline import AnyFrame
+from ..working.board import (
     Board,
     BoardOptions,
     Fact,
@@ -25,11 +23,13 @@ from models.working.board import (
     Worked,
     equation,
 )
-from models.working.digits import stated
-from models.working.focus import Focus
-from models.working.markup import indexed
-from models.working.printing import Formula
-from models.working.terms import EACH_TIMES, Matrix, QuantityGroup
+from ..working.digits import stated
+from ..working.focus import Focus
+from ..working.markup import indexed
+from ..working.printing import Formula
+from ..working.terms import EACH_TIMES, Matrix, QuantityGroup
+from .terms import MlpTerms
+from .units import Unit
 
 MOST_UNITS = 5  # that are shown before the rest is folded
 MOST_FINAL_LINES = 7  # of samples and units, for the last board to list the weights too

@@ -6,18 +6,18 @@ from itertools import chain
 
 import numpy as np
 
-from models.language import _
-from models.mlp import rule
-from models.mlp.blackboard import MlpBlackboard
-from models.mlp.learner import Mlp, MlpFrame
-from models.mlp.units import Unit
-from models.numeric import Floats
-from models.run.timeline import AnyFrame
-from models.working import terms
-from models.working.board import Board, BoardOptions, Line, Note, Statement, Worked, equation
-from models.working.focus import Focus
-from models.working.printing import Formula, in_symbols
-from models.working.terms import TIMES, Index, Inline, Quantity, QuantityGroup, Sum, Term
+from ..language import _
+from ..numeric import Floats
+from ..run.timeline import AnyFrame
+from ..working import terms
+from ..working.board import Board, BoardOptions, Line, Note, Statement, Worked, equation
+from ..working.focus import Focus
+from ..working.printing import Formula, in_symbols
+from ..working.terms import TIMES, Index, Inline, Quantity, QuantityGroup, Sum, Term
+from . import rule
+from .blackboard import MlpBlackboard
+from .learner import Mlp, MlpFrame
+from .units import Unit
 
 MOST_ROWS = 500  # In a larger batch, only the step itself goes over all the samples.
 MOST_PATHS = 2  # that are shown before the rest is folded

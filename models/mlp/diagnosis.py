@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from models.language import N_
-from models.mlp import surface
-from models.mlp.learner import Mlp, MlpFrame
-from models.mlp.rule import SLOPE, without_bias
-from models.run import cures, curves
-from models.run.diagnosis import Common, Diagnosis, Kinds
-from models.run.timeline import Summary
+from ..language import N_
+from ..run import cures, curves
+from ..run.diagnosis import Common, Diagnosis, Kinds
+from ..run.timeline import Summary
+from . import surface
+from .learner import Mlp, MlpFrame
+from .rule import SLOPE, without_bias
 
 PATIENCE = 50  # epochs before a run is called stuck
 FLAT = 0.02  # a slope below which a unit hardly learns

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from models.mlp.rule import SLOPE, F, Rule, inputs_from, penalty, without_bias
-from models.numeric import Floats
+from ..numeric import Floats
+from .rule import SLOPE, F, Rule, inputs_from, penalty, without_bias
 
 
 def split(flat: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:

@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.planes import planes_of
-from models.data.scaling import scaled_columns
-from models.language import _
-from models.mlp import fast, rule
-from models.mlp.rule import Rule, Step
-from models.mlp.settings import MlpSettings
-from models.mlp.units import Unit, bias_name
-from models.numeric import Floats, Ints, Mask, zero_if_rounding
-from models.run.learner import Columns, Learner, Script, State, literal
-from models.run.scores import UNKNOWN, Prediction
-from models.run.settings import signs
-from models.run.timeline import Frame
-from models.working.markup import to_plain
+from ..data.dataset import Dataset
+from ..data.planes import planes_of
+from ..data.scaling import scaled_columns
+from ..language import _
+from ..numeric import Floats, Ints, Mask, zero_if_rounding
+from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.scores import UNKNOWN, Prediction
+from ..run.settings import signs
+from ..run.timeline import Frame
+from ..working.markup import to_plain
+from . import fast, rule
+from .rule import Rule, Step
+from .settings import MlpSettings
+from .units import Unit, bias_name
 
 
 @dataclass(frozen=True, kw_only=True)

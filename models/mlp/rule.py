@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats, sigmoid, with_one, zero_if_rounding
+from ..numeric import Floats, sigmoid, with_one, zero_if_rounding
 
 
 class Rule(NamedTuple):

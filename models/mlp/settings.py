@@ -6,14 +6,12 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.errors import CELLS, WEIGHTS
-from models.language import N_, _
-from models.mlp.fast import split
-from models.mlp.units import Unit, bias_name, name_units
-from models.numeric import Floats, Ints
-from models.run import shared_settings as common
-from models.run.declarations import (
+from ..data.dataset import Dataset
+from ..errors import CELLS, WEIGHTS
+from ..language import N_, _
+from ..numeric import Floats, Ints
+from ..run import shared_settings as common
+from ..run.declarations import (
     Choice,
     Nested,
     Number,
@@ -23,10 +21,12 @@ from models.run.declarations import (
     Weights,
     setting,
 )
-from models.run.schedule import Kind
-from models.run.settings import Clash, Settings, WeightGrid, positive_class
-from models.working.markup import to_plain
-from models.working.notation import Inputs, Notation
+from ..run.schedule import Kind
+from ..run.settings import Clash, Settings, WeightGrid, positive_class
+from ..working.markup import to_plain
+from ..working.notation import Inputs, Notation
+from .fast import split
+from .units import Unit, bias_name, name_units
 
 SettingT = TypeVar("SettingT", bound=Setting)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from models.mlp import fast, rule
-from models.mlp.learner import Mlp, MlpState
-from models.numeric import Floats
-from models.run.stack import NUMBERS, Stack
+from ..numeric import Floats
+from ..run.stack import NUMBERS, Stack
+from . import fast, rule
+from .learner import Mlp, MlpState
 
 
 class MlpStack(Stack[Mlp, MlpState]):

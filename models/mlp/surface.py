@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from models.mlp import fast, rule
-from models.mlp.learner import Mlp, MlpFrame
-from models.numeric import Floats, Ints
-from models.run.timeline import Summary
+from ..numeric import Floats, Ints
+from ..run.timeline import Summary
+from . import fast, rule
+from .learner import Mlp, MlpFrame
 
 MOST_SAMPLES = 400  # The surface is drawn from no more than this many.
 FEWEST_POINTS, MOST_POINTS = 9, 64  # E is computed at this many points along each side.

@@ -6,19 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from models.language import _
-from models.mlp import rule
-from models.mlp.fast import joined
-from models.mlp.learner import Mlp, MlpState
-from models.mlp.units import Unit
-from models.numeric import Floats
-from models.run.working import Column, Working
-from models.working import terms
-from models.working.digits import signed
-from models.working.focus import Focus
-from models.working.markup import indexed, to_plain
-from models.working.printing import Formula
-from models.working.terms import (
+from ..language import _
+from ..numeric import Floats
+from ..run.working import Column, Working
+from ..working import terms
+from ..working.digits import signed
+from ..working.focus import Focus
+from ..working.markup import indexed, to_plain
+from ..working.printing import Formula
+from ..working.terms import (
     DOT,
     EXP,
     SQUARED,
@@ -33,6 +29,10 @@ from models.working.terms import (
     When,
     label,
 )
+from . import rule
+from .fast import joined
+from .learner import Mlp, MlpState
+from .units import Unit
 
 STEEP = 600  # past this difference in a, a softmax output is too small to take its logarithm
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from models.language import _
-from models.working.markup import indexed, to_plain
-from models.working.notation import Inputs, Notation
+from ..language import _
+from ..working.markup import indexed, to_plain
+from ..working.notation import Inputs, Notation
 
 
 class Unit(NamedTuple):

@@ -1,11 +1,11 @@
 """What a worksheet says of backpropagation, and the lines that it asks to have drawn."""
 
-from models.language import _
-from models.mlp.terms import MlpTerms
-from models.numeric import Floats
-from models.run.worksheet import Edge, Sketch, Worksheet, given, given_as
-from models.working.markup import indexed
-from models.working.printing import Formula
+from ..language import _
+from ..numeric import Floats
+from ..run.worksheet import Edge, Sketch, Worksheet, given, given_as
+from ..working.markup import indexed
+from ..working.printing import Formula
+from .terms import MlpTerms
 
 
 class MlpWorksheet(Worksheet[MlpTerms]):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats
-from models.perceptron.rule import Rule, Step
-from models.perceptron.ties import Weights, difference, summed, weighted_sum
+from ..numeric import Floats
+from .rule import Rule, Step
+from .ties import Weights, difference, summed, weighted_sum
 
 
 @dataclass(frozen=True)

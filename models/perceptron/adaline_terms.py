@@ -1,10 +1,10 @@
 """Adaline's terms and sentences."""
 
-from models.language import N_, _
-from models.numeric import Floats
-from models.perceptron.adaline_rule import Adaline
-from models.perceptron.blackboard import PerceptronBlackboard
-from models.working.terms import HALF, SQUARED, Index, Inline, Term
+from ..language import N_, _
+from ..numeric import Floats
+from ..working.terms import HALF, SQUARED, Index, Inline, Term
+from .adaline_rule import Adaline
+from .blackboard import PerceptronBlackboard
 
 
 class AdalineTerms(PerceptronBlackboard):

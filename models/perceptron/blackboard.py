@@ -7,12 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Ints
-from models.perceptron import reasons
-from models.perceptron.terms import PerceptronTerms
-from models.run.timeline import AnyFrame
-from models.working.board import (
+from ..language import _
+from ..numeric import Ints
+from ..run.timeline import AnyFrame
+from ..working.board import (
     LINES,
     Board,
     BoardOptions,
@@ -27,11 +25,13 @@ from models.working.board import (
     equation,
     listed,
 )
-from models.working.derived_terms import derived_symbol
-from models.working.digits import relation, stated
-from models.working.markup import indexed, to_plain
-from models.working.printing import Formula
-from models.working.terms import Index, Matrix, Quantity, QuantityGroup, Term
+from ..working.derived_terms import derived_symbol
+from ..working.digits import relation, stated
+from ..working.markup import indexed, to_plain
+from ..working.printing import Formula
+from ..working.terms import Index, Matrix, Quantity, QuantityGroup, Term
+from . import reasons
+from .terms import PerceptronTerms
 
 MOST_ASKED = 5  # samples in the question about the wrong set
 

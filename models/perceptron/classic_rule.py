@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.numeric import Floats
-from models.perceptron.rule import Step, StepUnit
-from models.perceptron.ties import Weights, summed
+from ..numeric import Floats
+from .rule import Step, StepUnit
+from .ties import Weights, summed
 
 
 class Classic(StepUnit):

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from models.language import N_, _
-from models.numeric import Floats
-from models.perceptron.blackboard import PerceptronBlackboard
-from models.perceptron.rule import StepUnit
-from models.perceptron.ties import summed
-from models.run.worksheet import given, given_as
-from models.working import terms
-from models.working.board import Fact, Line, Math, Note, Statement, Vector
-from models.working.digits import stated
-from models.working.markup import indexed
-from models.working.terms import DOT, Cases, Index, Inline, QuantityGroup, Term, When
+from ..language import N_, _
+from ..numeric import Floats
+from ..run.worksheet import given, given_as
+from ..working import terms
+from ..working.board import Fact, Line, Math, Note, Statement, Vector
+from ..working.digits import stated
+from ..working.markup import indexed
+from ..working.terms import DOT, Cases, Index, Inline, QuantityGroup, Term, When
+from .blackboard import PerceptronBlackboard
+from .rule import StepUnit
+from .ties import summed
 
 
 class StepUnitTerms(PerceptronBlackboard):

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.language import N_, _
-from models.numeric import Floats
-from models.perceptron.learner import Perceptron
-from models.perceptron.separability import Separable
-from models.perceptron.settings import PerceptronSettings
-from models.run.cures import Cure
+from ..language import N_, _
+from ..numeric import Floats
+from ..run.cures import Cure
+from .learner import Perceptron
+from .separability import Separable
+from .settings import PerceptronSettings
 
 VIEW = "proof"  # This view charts the proof.
 

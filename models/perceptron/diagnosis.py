@@ -3,12 +3,12 @@
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context, Decimal
 
-from models.language import N_, N_plural
-from models.perceptron.learner import PerceptronFrame
-from models.perceptron.separability import Separable
-from models.run import cures, curves
-from models.run.diagnosis import Common, Diagnosis, Kinds
-from models.run.timeline import Outcome, Summary
+from ..language import N_, N_plural
+from ..run import cures, curves
+from ..run.diagnosis import Common, Diagnosis, Kinds
+from ..run.timeline import Outcome, Summary
+from .learner import PerceptronFrame
+from .separability import Separable
 
 BOUNDARIES = N_("point"), N_("line"), N_("plane"), N_("hyperplane")
 

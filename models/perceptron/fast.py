@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from models.numeric import TIE, Floats
-from models.perceptron.ties import Weights
+from ..numeric import TIE, Floats
+from .ties import Weights
 
 FIRST_BLOCK, LAST_BLOCK = 512, 8192  # samples looked at together in search of the next wrong one
 NEARBY = 96  # samples whose sums are kept up to date together

@@ -1,8 +1,8 @@
 """Hebb's rule: a weight grows where its input and the target agree. Outputs play no part."""
 
-from models.numeric import Floats
-from models.perceptron.rule import Step, StepUnit
-from models.perceptron.ties import Weights, added_in_turn, summed
+from ..numeric import Floats
+from .rule import Step, StepUnit
+from .ties import Weights, added_in_turn, summed
 
 
 class Hebb(StepUnit):

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from models.language import _
-from models.perceptron.classic_terms import StepUnitTerms
-from models.run.timeline import AnyFrame
-from models.working.board import Board, BoardOptions, Line, Matrices, equation
-from models.working.printing import Formula
-from models.working.terms import DOT, Index, Term
+from ..language import _
+from ..run.timeline import AnyFrame
+from ..working.board import Board, BoardOptions, Line, Matrices, equation
+from ..working.printing import Formula
+from ..working.terms import DOT, Index, Term
+from .classic_terms import StepUnitTerms
 
 
 class HebbTerms(StepUnitTerms):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.perceptron.learner import Perceptron, PerceptronState
-from models.perceptron.rule import Rule
+from ..numeric import Floats, Ints
+from .learner import Perceptron, PerceptronState
+from .rule import Rule
 
 MOST_SAMPLES = 400  # that the cost is drawn from
 

@@ -6,20 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.language import _
-from models.numeric import Floats, Ints, Mask, with_one, zero_if_rounding
-from models.perceptron import fast
-from models.perceptron.rule import Rule, Step
-from models.perceptron.separability import Separable
-from models.perceptron.settings import PerceptronSettings
-from models.perceptron.ties import Weights, added_in_turn
-from models.perceptron.verdict import Findings, findings
-from models.run.learner import Columns, Learner, Script, State, literal
-from models.run.scores import UNKNOWN, Prediction
-from models.run.settings import signs
-from models.run.timeline import Frame
-from models.working.markup import indexed, to_plain
+from ..data.dataset import Dataset
+from ..language import _
+from ..numeric import Floats, Ints, Mask, with_one, zero_if_rounding
+from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.scores import UNKNOWN, Prediction
+from ..run.settings import signs
+from ..run.timeline import Frame
+from ..working.markup import indexed, to_plain
+from . import fast
+from .rule import Rule, Step
+from .separability import Separable
+from .settings import PerceptronSettings
+from .ties import Weights, added_in_turn
+from .verdict import Findings, findings
 
 SMALL_DATA = 5000  # numbers; up to here the pocket is checked at each update, not each epoch
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.numeric import Floats, sigmoid
-from models.perceptron.rule import Rule, Step
-from models.perceptron.ties import Weights, difference, summed
+from ..numeric import Floats, sigmoid
+from .rule import Rule, Step
+from .ties import Weights, difference, summed
 
 
 class Logistic(Rule):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from models.language import N_, _
-from models.perceptron.blackboard import PerceptronBlackboard
-from models.working.printing import Formula
-from models.working.terms import EQUAL, EXP, LN, Cases, Index, Term
+from ..language import N_, _
+from ..working.printing import Formula
+from ..working.terms import EQUAL, EXP, LN, Cases, Index, Term
+from .blackboard import PerceptronBlackboard
 
 STEEP = 12  # Past this |a|, 1 − o has too few digits to take its logarithm.
 

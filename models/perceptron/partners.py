@@ -1,17 +1,17 @@
 """Each rule's partner, which has its terms and sentences."""
 
-from models.perceptron.adaline_rule import Adaline
-from models.perceptron.adaline_terms import AdalineTerms
-from models.perceptron.blackboard import PerceptronBlackboard
-from models.perceptron.classic_rule import Classic, ClassicByError
-from models.perceptron.classic_terms import ClassicByErrorTerms, ClassicTerms
-from models.perceptron.hebb_rule import Hebb
-from models.perceptron.hebb_terms import HebbTerms
-from models.perceptron.logistic_rule import Logistic
-from models.perceptron.logistic_terms import LogisticTerms
-from models.perceptron.rule import Rule
-from models.perceptron.several_classes_rule import SeveralClasses
-from models.perceptron.several_classes_terms import SeveralClassesTerms
+from .adaline_rule import Adaline
+from .adaline_terms import AdalineTerms
+from .blackboard import PerceptronBlackboard
+from .classic_rule import Classic, ClassicByError
+from .classic_terms import ClassicByErrorTerms, ClassicTerms
+from .hebb_rule import Hebb
+from .hebb_terms import HebbTerms
+from .logistic_rule import Logistic
+from .logistic_terms import LogisticTerms
+from .rule import Rule
+from .several_classes_rule import SeveralClasses
+from .several_classes_terms import SeveralClassesTerms
 
 PARTNERS: dict[type[Rule], type[PerceptronBlackboard]] = {
     Classic: ClassicTerms,

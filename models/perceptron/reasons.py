@@ -5,10 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from models.language import _, ngettext
-from models.perceptron.record import LAYER, RecordedState, RecordingPerceptron
-from models.perceptron.terms import PerceptronTerms
-from models.working.board import (
+from ..language import _, ngettext
+from ..working.board import (
     UNFOLDED,
     BoardOptions,
     Fact,
@@ -19,11 +17,13 @@ from models.working.board import (
     Vector,
     equation,
 )
-from models.working.digits import number, relation
-from models.working.focus import Focus
-from models.working.markup import indexed, to_heading
-from models.working.printing import in_symbols
-from models.working.terms import SQUARED, Index, Inline, QuantityGroup, Sum, Term
+from ..working.digits import number, relation
+from ..working.focus import Focus
+from ..working.markup import indexed, to_heading
+from ..working.printing import in_symbols
+from ..working.terms import SQUARED, Index, Inline, QuantityGroup, Sum, Term
+from .record import LAYER, RecordedState, RecordingPerceptron
+from .terms import PerceptronTerms
 
 MOST_SUMMED, MOST_UNFOLDED = 4, 30  # samples in the sum
 

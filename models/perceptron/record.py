@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.numeric import Floats, Ints
-from models.perceptron.learner import Perceptron, PerceptronState
-from models.perceptron.settings import PerceptronSettings
-from models.perceptron.ties import Weights
-from models.run.learner import State
+from ..data.dataset import Dataset
+from ..numeric import Floats, Ints
+from ..run.learner import State
+from .learner import Perceptron, PerceptronState
+from .settings import PerceptronSettings
+from .ties import Weights
 
 LAYER = "updates"  # This layer of the data plane shows the record.
 MOST_PENDING = 200

@@ -9,8 +9,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats
-from models.perceptron.ties import Weights, sum_within, weighted_sum
+from ..numeric import Floats
+from .ties import Weights, sum_within, weighted_sum
 
 
 class Step(NamedTuple):

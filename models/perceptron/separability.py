@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats, Ints, with_one
-from models.progress import report_progress
+from ..numeric import Floats, Ints, with_one
+from ..progress import report_progress
 
 ROUND = 2000  # rows
 HUGE = 2.0**600

@@ -6,22 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.errors import CELLS, WEIGHTS
-from models.language import N_, _
-from models.numeric import Floats, Ints
-from models.perceptron.adaline_rule import Adaline
-from models.perceptron.classic_rule import Classic, ClassicByError
-from models.perceptron.hebb_rule import Hebb
-from models.perceptron.logistic_rule import Logistic
-from models.perceptron.rule import Rule
-from models.perceptron.several_classes_rule import SeveralClasses
-from models.run import shared_settings as common
-from models.run.declarations import Choice, Nested, Number, Switch, Weights, setting
-from models.run.schedule import Kind
-from models.run.settings import Clash, Settings, WeightGrid, positive_class
-from models.working.markup import to_plain
-from models.working.notation import Inputs, Notation
+from ..data.dataset import Dataset
+from ..errors import CELLS, WEIGHTS
+from ..language import N_, _
+from ..numeric import Floats, Ints
+from ..run import shared_settings as common
+from ..run.declarations import Choice, Nested, Number, Switch, Weights, setting
+from ..run.schedule import Kind
+from ..run.settings import Clash, Settings, WeightGrid, positive_class
+from ..working.markup import to_plain
+from ..working.notation import Inputs, Notation
+from .adaline_rule import Adaline
+from .classic_rule import Classic, ClassicByError
+from .hebb_rule import Hebb
+from .logistic_rule import Logistic
+from .rule import Rule
+from .several_classes_rule import SeveralClasses
 
 INITIAL_WEIGHTS = Weights(
     N_("Initial weights"),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.numeric import Floats
-from models.perceptron.rule import Rule, Step
-from models.perceptron.ties import Weights, largest_sum, summed
+from ..numeric import Floats
+from .rule import Rule, Step
+from .ties import Weights, largest_sum, summed
 
 
 def errors(t: Floats, o: Floats, classes: int) -> Floats:

@@ -5,15 +5,15 @@ from itertools import combinations
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats
-from models.perceptron.blackboard import PerceptronBlackboard
-from models.run.worksheet import Edge
-from models.working import terms
-from models.working.board import BoardOptions, Line, equation
-from models.working.markup import Label, indexed
-from models.working.printing import Formula
-from models.working.terms import DOT, Best, Cases, Index, Matrix, Quantity, QuantityGroup, Sum, Term
+from ..language import _
+from ..numeric import Floats
+from ..run.worksheet import Edge
+from ..working import terms
+from ..working.board import BoardOptions, Line, equation
+from ..working.markup import Label, indexed
+from ..working.printing import Formula
+from ..working.terms import DOT, Best, Cases, Index, Matrix, Quantity, QuantityGroup, Sum, Term
+from .blackboard import PerceptronBlackboard
 
 
 class SeveralClassesTerms(PerceptronBlackboard):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from models.perceptron.learner import Perceptron, PerceptronState
-from models.perceptron.ties import Weights
-from models.run.stack import NUMBERS, Stack
+from ..run.stack import NUMBERS, Stack
+from .learner import Perceptron, PerceptronState
+from .ties import Weights
 
 MOST_SKIPPING = 500  # On more samples, a step unit's own shortcut is quicker than a stack.
 

@@ -9,18 +9,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats
-from models.perceptron.learner import Perceptron
-from models.perceptron.rule import Step
-from models.perceptron.ties import summed
-from models.run.working import FEW_SAMPLES, Column, Working
-from models.run.worksheet import Edge, given
-from models.working.board import Members
-from models.working.digits import number, signed
-from models.working.focus import Focus
-from models.working.markup import Label, indexed, to_plain
-from models.working.terms import (
+from ..language import _
+from ..numeric import Floats
+from ..run.working import FEW_SAMPLES, Column, Working
+from ..run.worksheet import Edge, given
+from ..working.board import Members
+from ..working.digits import number, signed
+from ..working.focus import Focus
+from ..working.markup import Label, indexed, to_plain
+from ..working.terms import (
     UNEQUAL,
     Constant,
     Index,
@@ -30,6 +27,9 @@ from models.working.terms import (
     Sum,
     Term,
 )
+from .learner import Perceptron
+from .rule import Step
+from .ties import summed
 
 
 class PerceptronTerms(Working[Perceptron, Step]):

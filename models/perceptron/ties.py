@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import TIE, Floats, Mask, zero_if_rounding
+from ..numeric import TIE, Floats, Mask, zero_if_rounding
 
 LARGEST = np.finfo(float).max
 

@@ -6,17 +6,17 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.derived import derivable, extended
-from models.data.scaling import scaled
-from models.language import _
-from models.numeric import Floats, with_one
-from models.perceptron.rule import Rule
-from models.perceptron.separability import Inseparable, Separable, Verdict, judge
-from models.perceptron.settings import PerceptronSettings
-from models.progress import report_progress
-from models.run.settings import LARGEST_DERIVED, signs
-from models.working.terms import SQUARED, Quantity, QuantityGroup
+from ..data.dataset import Dataset
+from ..data.derived import derivable, extended
+from ..data.scaling import scaled
+from ..language import _
+from ..numeric import Floats, with_one
+from ..progress import report_progress
+from ..run.settings import LARGEST_DERIVED, signs
+from ..working.terms import SQUARED, Quantity, QuantityGroup
+from .rule import Rule
+from .separability import Inseparable, Separable, Verdict, judge
+from .settings import PerceptronSettings
 
 MOST_JUDGED = 2_000_000  # numbers in the problem for several classes
 MOST_LIFTED = 2000  # samples on which each derived input is tried

@@ -1,11 +1,11 @@
 """The perceptron's rule in words, and its boundary."""
 
-from models.data.planes import planes_of
-from models.language import _
-from models.numeric import Floats
-from models.perceptron.terms import PerceptronTerms
-from models.run.worksheet import Sketch, Worksheet
-from models.working.markup import indexed
+from ..data.planes import planes_of
+from ..language import _
+from ..numeric import Floats
+from ..run.worksheet import Sketch, Worksheet
+from ..working.markup import indexed
+from .terms import PerceptronTerms
 
 
 class PerceptronWorksheet(Worksheet[PerceptronTerms]):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
-from models.language import N_, _
-from models.numeric import tidy
-from models.run.declarations import Choice, Number, Switch, Ticks
-from models.run.settings import Settings
-from models.run.shared_settings import EPOCHS
-from models.working.digits import number
+from ..language import N_, _
+from ..numeric import tidy
+from ..working.digits import number
+from .declarations import Choice, Number, Switch, Ticks
+from .settings import Settings
+from .shared_settings import EPOCHS
 
 Cure = Mapping[str, object]  # An empty one stands for a cure that does not apply.
 

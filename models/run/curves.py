@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.run.timeline import AnyFrame, Summary
+from ..numeric import Floats, Ints
+from .timeline import AnyFrame, Summary
 
 BLOWN_UP = 10  # an E that has grown by this factor has blown up
 LEVEL = 0.02  # a curve that falls by less than this share has levelled

@@ -9,12 +9,12 @@ from typing import Any, TypeGuard, TypeVar
 
 import msgspec
 
-from models.data.dataset import Dataset, class_label, class_name
-from models.errors import InputError, quoted
-from models.language import _
-from models.tables.numbers import typed_share
-from models.working.markup import indexed, to_plain
-from models.working.notation import LETTERS, Notation, typed_symbol
+from ..data.dataset import Dataset, class_label, class_name
+from ..errors import InputError, quoted
+from ..language import _
+from ..tables.numbers import typed_share
+from ..working.markup import indexed, to_plain
+from ..working.notation import LETTERS, Notation, typed_symbol
 
 T = TypeVar("T")
 Nested = tuple[Any, ...]  # numbers, or rows of them
@@ -65,7 +65,7 @@ class Setting:
             given = quoted(
                 value
                 if isinstance(value, str)
-                else json.dumps(value, default=vars, ensure_ascii=False)
+                else json.dumps(value, default=str, ensure_ascii=False)
             )
             message = _("{label} ({key}) must be {allowed}, not {value}.")
             raise InputError(

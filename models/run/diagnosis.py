@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
-from models.language import N_, _, ngettext
-from models.run import cures, curves
-from models.run.cures import Cure
-from models.run.timeline import AnyFrame, Outcome, Summary
-from models.working.digits import DIGITS, marked, stated
+from ..language import N_, _, ngettext
+from ..working.digits import DIGITS, marked, stated
+from . import cures, curves
+from .cures import Cure
+from .timeline import AnyFrame, Outcome, Summary
 
 
 class Kinds(Enum):

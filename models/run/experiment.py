@@ -8,14 +8,14 @@ from typing import Self
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.holding_out import training_rows
-from models.data.scaling import Scaled, scaled
-from models.errors import InputError
-from models.numeric import Floats, Ints
-from models.run.clock import Clock
-from models.run.learner import AnyLearner, SettingsT
-from models.run.settings import Settings
+from ..data.dataset import Dataset
+from ..data.holding_out import training_rows
+from ..data.scaling import Scaled, scaled
+from ..errors import InputError
+from ..numeric import Floats, Ints
+from .clock import Clock
+from .learner import AnyLearner, SettingsT
+from .settings import Settings
 
 
 @dataclass(frozen=True)

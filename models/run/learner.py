@@ -10,13 +10,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.derived import extended
-from models.data.scaling import scaled
-from models.numeric import Floats, Ints
-from models.progress import part, report_progress
-from models.run.scores import UNKNOWN, Categories, Prediction, Score
-from models.run.settings import Settings
+from ..data.dataset import Dataset
+from ..data.derived import extended
+from ..data.scaling import scaled
+from ..numeric import Floats, Ints
+from ..progress import part, report_progress
+from .scores import UNKNOWN, Categories, Prediction, Score
+from .settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)

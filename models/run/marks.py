@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from models.working.focus import Index
+from ..working.focus import Index
 
 Coordinate = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Point = tuple[Coordinate, Coordinate]

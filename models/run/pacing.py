@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.run.timeline import Summary
+from ..numeric import Floats, Ints
+from .timeline import Summary
 
 SECONDS = 20  # for a long run, besides the time that it takes to gather pace
 SLOWEST = 1.5  # moves a second, at which each one can be followed

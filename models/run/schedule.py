@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats
-from models.run.clock import Clock
-from models.working.terms import QuantityGroup, Term
+from ..language import _
+from ..numeric import Floats
+from ..working.terms import QuantityGroup, Term
+from .clock import Clock
 
 Kind = Literal["geometric", "linear", "inverse"]
 

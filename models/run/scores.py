@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.data.dataset import Dataset, natural_order
-from models.language import N_, _
-from models.numeric import Floats, Ints, Mask
+from ..data.dataset import Dataset, natural_order
+from ..language import N_, _
+from ..numeric import Floats, Ints, Mask
 
 UNKNOWN = -1  # a row with no label, or an answer that names no class
 REST = N_("not {name}")

@@ -1,10 +1,10 @@
 """Write an experiment's settings as the window shows them."""
 
-from models.language import _
-from models.run.declarations import Choice, ClassName, ClassNames, Ticks
-from models.run.experiment import Experiment
-from models.working.digits import number, stated_vector
-from models.working.notation import Notation
+from ..language import _
+from ..working.digits import number, stated_vector
+from ..working.notation import Notation
+from .declarations import Choice, ClassName, ClassNames, Ticks
+from .experiment import Experiment
 
 
 def setting_text(experiment: Experiment, key: str) -> str:

@@ -1,26 +1,26 @@
 """What the settings of all models have in common."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.derived import derivable
-from models.errors import InputError, quoted
-from models.language import _
-from models.numeric import Floats, Ints, tidy
-from models.run.clock import Clock, Position
-from models.run.declarations import (
+from ..data.dataset import Dataset
+from ..data.derived import derivable
+from ..errors import InputError, quoted
+from ..language import _
+from ..numeric import Floats, Ints, tidy
+from ..working.derived_terms import derived_symbol
+from ..working.markup import indexed, to_plain
+from ..working.notation import NOTATIONS, Notation
+from .clock import Clock, Position
+from .declarations import (
     Nested,
     Setting,
 )
-from models.run.schedule import Kind, Schedule
-from models.working.derived_terms import derived_symbol
-from models.working.markup import indexed, to_plain
-from models.working.notation import NOTATIONS, Notation
+from .schedule import Kind, Schedule
 
 LARGEST_DERIVED = 1e100  # The cube of a larger feature would overflow.
 
@@ -158,14 +158,17 @@ class Settings:
     def phase_at(self, position: Position) -> str:
         return ["start", *self.phases(), "end"][position.phase]
 
-    def changed(self, values: Mapping[str, object]) -> Self:
-        declared, checked = self.declared(), {}
-        for key, value in values.items():
+    def check_keys(self, keys: Iterable[str]) -> None:
+        declared = self.declared()
+        for key in keys:
             if key not in declared:
                 message = _("There is no setting {key}. The settings are: {keys}.")
                 raise InputError(message.format(key=quoted(key), keys=", ".join(declared)))
-            checked[key] = declared[key].checked(key, value)
-        return replace(self, **checked)
+
+    def changed(self, values: Mapping[str, object]) -> Self:
+        self.check_keys(values)
+        declared = self.declared()
+        return replace(self, **{k: declared[k].checked(k, value) for k, value in values.items()})
 
     def written(self) -> dict[str, object]:
         return {key: each.write(getattr(self, key)) for key, each in self.declared().items()}

@@ -1,9 +1,9 @@
 """Declare the settings that more than one model has, with their labels and ranges."""
 
-from models.data.derived import DERIVED, derivable
-from models.language import N_
-from models.numeric import tidy
-from models.run.declarations import (
+from ..data.derived import DERIVED, derivable
+from ..language import N_
+from ..numeric import tidy
+from .declarations import (
     Choice,
     ClassName,
     Number,

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from models.run.clock import START, Position
-from models.run.experiment import Experiment
-from models.run.marks import Mark
-from models.working.digits import DIGITS, FEWEST_DIGITS, MOST_DIGITS
-from models.working.focus import Focus, Index
+from ..working.digits import DIGITS, FEWEST_DIGITS, MOST_DIGITS
+from ..working.focus import Focus, Index
+from .clock import START, Position
+from .experiment import Experiment
+from .marks import Mark
 
 Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
 Place = Annotated[float, Meta(ge=0, le=100)]  # on a slider with numbered stops

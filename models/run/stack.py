@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Generic
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.progress import part, report_progress
-from models.run.experiment import Experiment
-from models.run.learner import AnyLearner, State, StateT, shuffled
-from models.run.timeline import LearnerT
+from ..numeric import Floats, Ints
+from ..progress import part, report_progress
+from .experiment import Experiment
+from .learner import AnyLearner, State, StateT, shuffled
+from .timeline import LearnerT
 
 NUMBERS = 2**16  # A step of a stack works on at most this many, which stay in the cache.
 STRETCH = 64  # steps between reports of progress

@@ -10,13 +10,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from models.errors import MEGABYTE
-from models.numeric import Floats, Ints
-from models.progress import part, report_progress
-from models.run.clock import START, Clock, Position, Stride
-from models.run.experiment import Experiment
-from models.run.learner import SLICE_SECONDS, AnyLearner, MetricsT, State, StateT, StepT
-from models.run.scores import Score
+from ..errors import MEGABYTE
+from ..numeric import Floats, Ints
+from ..progress import part, report_progress
+from .clock import START, Clock, Position, Stride
+from .experiment import Experiment
+from .learner import SLICE_SECONDS, AnyLearner, MetricsT, State, StateT, StepT
+from .scores import Score
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 

@@ -8,12 +8,9 @@ from typing import Any, Generic, Self
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats, Ints
-from models.run.diagnosis import Common
-from models.run.learner import State, StepT
-from models.run.timeline import AnyFrame, LearnerT
-from models.working.board import (
+from ..language import _
+from ..numeric import Floats, Ints
+from ..working.board import (
     Board,
     BoardOptions,
     Fold,
@@ -25,11 +22,14 @@ from models.working.board import (
     equation,
     is_worked,
 )
-from models.working.derived_terms import TERMS, derived_symbol
-from models.working.focus import Focus
-from models.working.markup import Label, indexed, to_plain
-from models.working.printing import Formula
-from models.working.terms import Index, Key, Quantity, QuantityGroup
+from ..working.derived_terms import TERMS, derived_symbol
+from ..working.focus import Focus
+from ..working.markup import Label, indexed, to_plain
+from ..working.printing import Formula
+from ..working.terms import Index, Key, Quantity, QuantityGroup
+from .diagnosis import Common
+from .learner import State, StepT
+from .timeline import AnyFrame, LearnerT
 
 FEW_SAMPLES = 12  # up to here, a table of batch steps has columns for each sample
 FEW_WEIGHTS = 40  # up to here, a table on screen has all columns

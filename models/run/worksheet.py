@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from models.language import _
-from models.numeric import Floats
-from models.run.working import AnyWorking
-from models.working.digits import TRUSTED_DIGITS, number
-from models.working.printing import Formula
+from ..language import _
+from ..numeric import Floats
+from ..working.digits import TRUSTED_DIGITS, number
+from ..working.printing import Formula
+from .working import AnyWorking
 
 WorkingT = TypeVar("WorkingT", bound=AnyWorking)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.som.rule import Rule, Step
+from ..numeric import Floats, Ints
+from .rule import Rule, Step
 
 
 class BatchRule(Rule):

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats, zero_if_rounding
-from models.som.neighbours import NeighbourTerms
-from models.som.online_terms import OnlineTerms
-from models.som.settings import SomSettings, node_name
-from models.working.board import Line, Matrices
-from models.working.terms import ABOVE, DOT, Index, Inline, QuantityGroup, Sum, Term, When
+from ..language import _
+from ..numeric import Floats, zero_if_rounding
+from ..working.board import Line, Matrices
+from ..working.terms import ABOVE, DOT, Index, Inline, QuantityGroup, Sum, Term, When
+from .neighbours import NeighbourTerms
+from .online_terms import OnlineTerms
+from .settings import SomSettings, node_name
 
 
 class BatchTerms(NeighbourTerms):

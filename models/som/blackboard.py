@@ -5,12 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from models.language import _, ngettext
-from models.numeric import Floats, Ints
-from models.run.timeline import AnyFrame
-from models.som.settings import SomSettings, node_name
-from models.som.terms import SomTerms
-from models.working.board import (
+from ..language import _, ngettext
+from ..numeric import Floats, Ints
+from ..run.timeline import AnyFrame
+from ..working.board import (
     MOST_LISTED,
     Board,
     BoardOptions,
@@ -22,11 +20,13 @@ from models.working.board import (
     Vector,
     equation,
 )
-from models.working.digits import stated
-from models.working.focus import Focus
-from models.working.markup import indexed
-from models.working.printing import Formula, has_tiny_change
-from models.working.terms import Matrix, QuantityGroup, Term, evaluate
+from ..working.digits import stated
+from ..working.focus import Focus
+from ..working.markup import indexed
+from ..working.printing import Formula, has_tiny_change
+from ..working.terms import Matrix, QuantityGroup, Term, evaluate
+from .settings import SomSettings, node_name
+from .terms import SomTerms
 
 
 def shown_sample(winners: Ints, sample: int | None, node: int | None) -> int:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.scaling import scaled
-from models.numeric import Floats, Ints
-from models.progress import report_progress
+from ..data.dataset import Dataset
+from ..data.scaling import scaled
+from ..numeric import Floats, Ints
+from ..progress import report_progress
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.language import N_, N_plural
-from models.numeric import Floats, tidy
-from models.run import cures
-from models.run.cures import Cure
-from models.run.diagnosis import Common, Diagnosis, Kinds
-from models.run.learner import State
-from models.run.timeline import Summary
-from models.som.batch_rule import BatchRule
-from models.som.lattice import Lattice
-from models.som.learner import Som, SomFrame
-from models.som.measures import Metrics, lengths
-from models.som.settings import PULLS, SomSettings
+from ..language import N_, N_plural
+from ..numeric import Floats, tidy
+from ..run import cures
+from ..run.cures import Cure
+from ..run.diagnosis import Common, Diagnosis, Kinds
+from ..run.learner import State
+from ..run.timeline import Summary
+from .batch_rule import BatchRule
+from .lattice import Lattice
+from .learner import Som, SomFrame
+from .measures import Metrics, lengths
+from .settings import PULLS, SomSettings
 
 SPENT_PULL = 0.05  # all the pulls that a node has still to come, as a share of the way
 WEAK_PULL = 0.5  # all its pulls at the first rate; if they are less, no slower decay can help

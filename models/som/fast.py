@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from models.numeric import TIE, Floats, Ints, Mask
-from models.progress import report_progress
-from models.som.lattice import Lattice
-from models.som.rule import Pulls, Rounds, Rule, nearest, tie_limit
+from ..numeric import TIE, Floats, Ints, Mask
+from ..progress import report_progress
+from .lattice import Lattice
+from .rule import Pulls, Rounds, Rule, nearest, tie_limit
 
 BLOCK = 2**17  # scores held at once
 STRETCH = 2**15  # distances that are checked for ties at once

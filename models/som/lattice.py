@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from models.numeric import Floats, Ints, Mask
-from models.som.rule import Topology
+from ..numeric import Floats, Ints, Mask
+from .rule import Topology
 
 
 class Lattice(Topology):

@@ -7,20 +7,20 @@ from random import Random
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.data.projection import principal_components
-from models.data.scaling import scaled
-from models.language import _
-from models.numeric import Floats, Ints
-from models.run.learner import Columns, Learner, Script, State, literal
-from models.run.scores import UNKNOWN, Prediction
-from models.run.timeline import Frame
-from models.som import fast, measures
-from models.som.clusters import node_clusters
-from models.som.lattice import Lattice
-from models.som.measures import Metrics
-from models.som.rule import Rule, Step
-from models.som.settings import SomSettings
+from ..data.dataset import Dataset
+from ..data.projection import principal_components
+from ..data.scaling import scaled
+from ..language import _
+from ..numeric import Floats, Ints
+from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.scores import UNKNOWN, Prediction
+from ..run.timeline import Frame
+from . import fast, measures
+from .clusters import node_clusters
+from .lattice import Lattice
+from .measures import Metrics
+from .rule import Rule, Step
+from .settings import SomSettings
 
 FEW_STEPS = 16  # In a stretch this short, it is no quicker to look for ties afterwards.
 MOST_DISTANCES = 2**18  # distances that a transient frame may take

@@ -2,19 +2,17 @@
 
 import numpy as np
 
-from models.data.dataset import class_label
-from models.language import _
-from models.numeric import Floats
-from models.run.timeline import AnyFrame
-from models.run.working import Column
-from models.som.blackboard import SomBlackboard
-from models.som.settings import SomSettings, node_name
-from models.working.board import Board, BoardOptions, Line, Statement, equation
-from models.working.digits import number
-from models.working.focus import Focus
-from models.working.markup import indexed
-from models.working.printing import Formula
-from models.working.terms import (
+from ..data.dataset import class_label
+from ..language import _
+from ..numeric import Floats
+from ..run.timeline import AnyFrame
+from ..run.working import Column
+from ..working.board import Board, BoardOptions, Line, Statement, equation
+from ..working.digits import number
+from ..working.focus import Focus
+from ..working.markup import indexed
+from ..working.printing import Formula
+from ..working.terms import (
     EQUAL,
     UNEQUAL,
     Cases,
@@ -26,6 +24,8 @@ from models.working.terms import (
     Term,
     When,
 )
+from .blackboard import SomBlackboard
+from .settings import SomSettings, node_name
 
 
 class LvqTerms(SomBlackboard):

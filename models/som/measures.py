@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.run.scores import UNKNOWN
-from models.som.fast import best_nodes
-from models.som.lattice import Lattice
-from models.som.rule import Rule
+from ..numeric import Floats, Ints
+from ..run.scores import UNKNOWN
+from .fast import best_nodes
+from .lattice import Lattice
+from .rule import Rule
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats
-from models.som.blackboard import SomBlackboard
-from models.som.settings import node_name
-from models.som.terms import node_focus
-from models.working import terms
-from models.working.board import Board, BoardOptions, Statement, equation
-from models.working.focus import Focus
-from models.working.printing import Formula
-from models.working.terms import Cases, Index, Operator, QuantityGroup, Rank, Term, label
+from ..language import _
+from ..numeric import Floats
+from ..working import terms
+from ..working.board import Board, BoardOptions, Statement, equation
+from ..working.focus import Focus
+from ..working.printing import Formula
+from ..working.terms import Cases, Index, Operator, QuantityGroup, Rank, Term, label
+from .blackboard import SomBlackboard
+from .settings import node_name
+from .terms import node_focus
 
 
 class NeighbourTerms(SomBlackboard):

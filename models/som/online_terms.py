@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.language import _
-from models.run.working import Column
-from models.som.neighbours import NeighbourTerms
-from models.som.settings import SomSettings
-from models.working.terms import ABOVE, EQUAL, Index, Term, When
+from ..language import _
+from ..run.working import Column
+from ..working.terms import ABOVE, EQUAL, Index, Term, When
+from .neighbours import NeighbourTerms
+from .settings import SomSettings
 
 
 class OnlineTerms(NeighbourTerms):

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.run.learner import State
+from ..numeric import Floats, Ints
+from ..run.learner import State
 
 MOMENTS = 6  # that are looked at for each point of a path
 MOST_NUMBERS = 3_000_000  # read for one picture

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from models.numeric import TIE, Floats, Ints, zero_if_rounding
+from ..numeric import TIE, Floats, Ints, zero_if_rounding
 
 Rounds = Iterable[tuple[Floats, Any, int]]  # x − w, the winner and the class, sample by sample
 Pulls = Callable[[Any], Floats]  # It gives α h for all nodes, from the winner.

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.errors import NODES, WEIGHTS, InputError, quoted
-from models.language import N_, _
-from models.numeric import Floats, Ints, tidy
-from models.run import shared_settings as common
-from models.run.declarations import (
+from ..data.dataset import Dataset
+from ..errors import NODES, WEIGHTS, InputError, quoted
+from ..language import N_, _
+from ..numeric import Floats, Ints, tidy
+from ..run import shared_settings as common
+from ..run.declarations import (
     Choice,
     ClassNames,
     Nested,
@@ -20,15 +20,15 @@ from models.run.declarations import (
     Weights,
     setting,
 )
-from models.run.schedule import Kind, Schedule
-from models.run.settings import Clash, Settings, WeightGrid
-from models.run.shared_settings import stops
-from models.som.batch_rule import BatchRule
-from models.som.lvq_rule import LvqRule
-from models.som.online_rule import OnlineRule
-from models.som.rule import Rule, Topology
-from models.working.digits import symbol
-from models.working.notation import Notation
+from ..run.schedule import Kind, Schedule
+from ..run.settings import Clash, Settings, WeightGrid
+from ..run.shared_settings import stops
+from ..working.digits import symbol
+from ..working.notation import Notation
+from .batch_rule import BatchRule
+from .lvq_rule import LvqRule
+from .online_rule import OnlineRule
+from .rule import Rule, Topology
 
 
 def node_name(node: int) -> str:

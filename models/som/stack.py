@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.run.learner import State
-from models.run.stack import NUMBERS, Stack
-from models.som.fast import MOST_TABULATED, ties
-from models.som.learner import Som
-from models.som.online_rule import OnlineRule
-from models.som.rule import Pulls, Rounds
+from ..numeric import Floats, Ints
+from ..run.learner import State
+from ..run.stack import NUMBERS, Stack
+from .fast import MOST_TABULATED, ties
+from .learner import Som
+from .online_rule import OnlineRule
+from .rule import Pulls, Rounds
 
 MOST_PULLS = 2**22  # tabulated for a whole stack
 

@@ -6,18 +6,18 @@ from functools import cache
 
 import numpy as np
 
-from models.language import _
-from models.numeric import Floats, zero_if_rounding
-from models.run.working import FEW_SAMPLES, Column, Working
-from models.som.learner import Som
-from models.som.measures import lengths
-from models.som.rule import Step
-from models.som.settings import node_name
-from models.working import terms
-from models.working.digits import number
-from models.working.focus import Focus
-from models.working.markup import indexed
-from models.working.terms import Best, Index, Quantity, QuantityGroup, Sum, Term, When, label
+from ..language import _
+from ..numeric import Floats, zero_if_rounding
+from ..run.working import FEW_SAMPLES, Column, Working
+from ..working import terms
+from ..working.digits import number
+from ..working.focus import Focus
+from ..working.markup import indexed
+from ..working.terms import Best, Index, Quantity, QuantityGroup, Sum, Term, When, label
+from .learner import Som
+from .measures import lengths
+from .rule import Step
+from .settings import node_name
 
 
 def node_focus(_other: int, j: int) -> Focus:

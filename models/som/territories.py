@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.numeric import Floats, Ints
-from models.som.batch_rule import BatchRule
-from models.som.learner import SomFrame
+from ..numeric import Floats, Ints
+from .batch_rule import BatchRule
+from .learner import SomFrame
 
 TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 OUTWARDS = np.column_stack([np.cos(TURNS), np.sin(TURNS)])  # An outline has a side for each.

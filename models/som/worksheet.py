@@ -1,9 +1,9 @@
 """A map's worksheet gives the rule in words, and asks for a drawing of the nodes."""
 
-from models.language import _
-from models.numeric import Floats
-from models.run.worksheet import Sketch, Worksheet
-from models.som.blackboard import SomBlackboard
+from ..language import _
+from ..numeric import Floats
+from ..run.worksheet import Sketch, Worksheet
+from .blackboard import SomBlackboard
 
 
 class SomWorksheet(Worksheet[SomBlackboard]):

@@ -8,17 +8,17 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import numpy as np
 
-from models.data.dataset import Dataset, Recipe, class_label, class_name, default_features
-from models.data.unseen import UnseenRows
-from models.disk import Waiter, write_slowly
-from models.errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
-from models.language import _
-from models.numeric import Floats
-from models.registry import model_named
-from models.run.clock import START, Clock, Position
-from models.run.experiment import Experiment
-from models.run.snapshot import MOST_PINNED, Snapshot, ViewState
-from models.text import read_text
+from ..data.dataset import Dataset, Recipe, class_label, class_name, default_features
+from ..data.unseen import UnseenRows
+from ..disk import Waiter, write_slowly
+from ..errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
+from ..language import _
+from ..numeric import Floats
+from ..registry import model_named
+from ..run.clock import START, Clock, Position
+from ..run.experiment import Experiment
+from ..run.snapshot import MOST_PINNED, Snapshot, ViewState
+from ..text import read_text
 
 FORMAT = 3
 SUFFIX = ".chalk"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from models.disk import readable, stamp
-from models.examples import EXAMPLES
-from models.run.clock import START
-from models.run.snapshot import Snapshot, ViewState
-from models.storage.lesson import Lesson
+from ..disk import readable, stamp
+from ..examples import EXAMPLES
+from ..run.clock import START
+from ..run.snapshot import Snapshot, ViewState
+from .lesson import Lesson
 
 
 def content(saved: Snapshot | Lesson) -> Snapshot | Lesson:

@@ -7,10 +7,10 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from models.errors import MEGABYTE, InputError
-from models.run.snapshot import Snapshot
-from models.storage.document import Document, Version, content, typed_parts
-from models.storage.lesson import Lesson
+from ..errors import MEGABYTE, InputError
+from ..run.snapshot import Snapshot
+from .document import Document, Version, content, typed_parts
+from .lesson import Lesson
 
 MOST_ENTRIES = 500
 MOST_BYTES = 512 * MEGABYTE

@@ -10,15 +10,15 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from models import RESOURCES
-from models.disk import Waiter, write_slowly
-from models.errors import InputError, quoted
-from models.examples import EXAMPLES
-from models.language import _, current_language
-from models.run.clock import START, Position, Stride
-from models.run.snapshot import Snapshot
-from models.storage import chalk
-from models.text import read_text
+from .. import RESOURCES
+from ..disk import Waiter, write_slowly
+from ..errors import InputError, quoted
+from ..examples import EXAMPLES
+from ..language import _, current_language
+from ..run.clock import START, Position, Stride
+from ..run.snapshot import Snapshot
+from ..text import read_text
+from . import chalk
 
 SUFFIX = ".lesson"
 BUILT_IN = [

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from models.disk import same_file, stamp
-from models.storage import chalk, lesson
-from models.storage.history import History, Location, Work
+from ..disk import same_file, stamp
+from . import chalk, lesson
+from .history import History, Location, Work
 
 
 class User(Protocol):

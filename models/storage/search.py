@@ -5,11 +5,11 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from models.data.ready import READY
-from models.examples import EXAMPLES
-from models.examples.course import COURSE, Card
-from models.language import N_, _, in_every_language
-from models.storage.lesson import BUILT_IN, localized, title_of
+from ..data.ready import READY
+from ..examples import EXAMPLES
+from ..examples.course import COURSE, Card
+from ..language import N_, _, in_every_language
+from .lesson import BUILT_IN, localized, title_of
 
 KEYWORDS = {
     "perceptron": N_("perceptron, linear separability, classification"),

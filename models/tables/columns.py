@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from models.data.dataset import class_name
-from models.language import N_, _
-from models.numeric import Floats, Mask
-from models.tables.numbers import GAPS, is_gap, is_number
+from ..data.dataset import class_name
+from ..language import N_, _
+from ..numeric import Floats, Mask
+from .numbers import GAPS, is_gap, is_number
 
 MOST_NUMERIC_CLASSES = 12
 MOST_TEXT_CLASSES = 100

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from models.errors import COLUMNS, MEGABYTE, InputError
-from models.language import _
-from models.tables.numbers import is_gap, is_number
-from models.tables.rows import SAMPLE, Row, Sheet, collect, is_comment
+from ..errors import COLUMNS, MEGABYTE, InputError
+from ..language import _
+from .numbers import is_gap, is_number
+from .rows import SAMPLE, Row, Sheet, collect, is_comment
 
 SEPARATORS = "\t;|, "  # in order of preference; a space stands for any run of blanks
 

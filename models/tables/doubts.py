@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.errors import listed, quoted
-from models.language import _
-from models.tables.columns import Column, Kind
-from models.tables.roles import RoleChoices, is_called_label, is_incidental, possible_labels, usable
-from models.tables.rows import Sheet
-from models.tables.table import Role, Table
+from ..errors import listed, quoted
+from ..language import _
+from .columns import Column, Kind
+from .roles import RoleChoices, is_called_label, is_incidental, possible_labels, usable
+from .rows import Sheet
+from .table import Role, Table
 
 COSTLY_GAPS = 0.1  # the share of the rows
 MOST_LISTED = 4

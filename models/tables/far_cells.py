@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 from zipfile import ZipFile
 
-from models.errors import CELLS, MEGABYTE
-from models.progress import report_progress
-from models.tables.rows import MARGIN
+from ..errors import CELLS, MEGABYTE
+from ..progress import report_progress
+from .rows import MARGIN
 
 Places = Iterator[tuple[int, int]]  # rows and columns of filled cells, the outermost among them
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from models.errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
-from models.language import _
-from models.tables.delimited import lines_of
-from models.tables.rows import Row, Sheet, collect
+from ..errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
+from ..language import _
+from .delimited import lines_of
+from .rows import Row, Sheet, collect
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

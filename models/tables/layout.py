@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from models.errors import InputError
-from models.language import _
-from models.tables.numbers import is_gap, is_number, spellings
-from models.tables.rows import MARGIN, SAMPLE, Row, Sheet, is_comment
+from ..errors import InputError
+from ..language import _
+from .numbers import is_gap, is_number, spellings
+from .rows import MARGIN, SAMPLE, Row, Sheet, is_comment
 
 _TOTAL = re.compile(
     r"(grand )?totals?|sum(me)?|gesamt|average|mean"

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from models.data.dataset import Dataset, default_features
-from models.data.editing import target_count
-from models.data.unseen import UnseenRows
-from models.errors import InputError, listed, quoted
-from models.language import _
-from models.numeric import Floats
-from models.tables.columns import Column, Kind, label_key
-from models.tables.sheets import read_sheet
-from models.tables.table import Table
+from ..data.dataset import Dataset, default_features
+from ..data.editing import target_count
+from ..data.unseen import UnseenRows
+from ..errors import InputError, listed, quoted
+from ..language import _
+from ..numeric import Floats
+from .columns import Column, Kind, label_key
+from .sheets import read_sheet
+from .table import Table
 
 
 def read_test_rows(

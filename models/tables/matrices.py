@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from models.errors import InputError, quoted
-from models.language import N_, _
-from models.tables.numbers import AMBIGUOUS_NUMBER, SCRIPTS, typed_number, typed_numbers
+from ..errors import InputError, quoted
+from ..language import N_, _
+from .numbers import AMBIGUOUS_NUMBER, SCRIPTS, typed_number, typed_numbers
 
 Block = Sequence[Sequence[str]]  # rows of cells
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from models.numeric import Floats
+from ..numeric import Floats
 
 GAPS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 NUMBER_GAPS = GAPS | {"-", "--", "–", "—", ".", "none"}  # these could be labels

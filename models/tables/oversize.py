@@ -8,10 +8,10 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from typing import TypeVar
 
-from models.errors import COLUMNS, MEGABYTE, ROWS, InputError, LimitError, check_size
-from models.tables.layout import could_be_label, find_layout
-from models.tables.rows import MARGIN, Sheet
-from models.text import decoded
+from ..errors import COLUMNS, MEGABYTE, ROWS, InputError, LimitError, check_size
+from ..text import decoded
+from .layout import could_be_label, find_layout
+from .rows import MARGIN, Sheet
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from models.tables.columns import INPUT, Column, Kind
-from models.tables.table import Role, Table
+from .columns import INPUT, Column, Kind
+from .table import Role, Table
 
 _LABELS = [  # the surest first: a class may also be that of a school or a cabin
     re.compile(pattern, re.IGNORECASE)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from models.errors import CELLS, COLUMNS, ROWS
-from models.progress import report_progress
+from ..errors import CELLS, COLUMNS, ROWS
+from ..progress import report_progress
 
 SAMPLE = 200  # rows that guesses are made from
 MARGIN = 1000  # rows of titles and comments that may come on top of the limit

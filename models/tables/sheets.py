@@ -5,14 +5,14 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
-from models.disk import read_bytes
-from models.errors import MEGABYTE, EncodingError
-from models.language import _
-from models.tables import delimited, formats
-from models.tables.oversize import check_bytes, check_lines
-from models.tables.rows import Sheet as Sheet
-from models.tables.workbooks import read_workbook
-from models.text import decoded
+from ..disk import read_bytes
+from ..errors import MEGABYTE, EncodingError
+from ..language import _
+from ..text import decoded
+from . import delimited, formats
+from .oversize import check_bytes, check_lines
+from .rows import Sheet as Sheet
+from .workbooks import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".libsvm", ".tsp")

@@ -7,15 +7,15 @@ from enum import StrEnum
 
 import numpy as np
 
-from models.data.dataset import Dataset
-from models.errors import InputError, check_size, quoted
-from models.language import N_, _
-from models.numeric import Floats, Mask
-from models.progress import report_progress
-from models.tables.columns import TRUTH, Column, is_id, label_key
-from models.tables.layout import find_layout
-from models.tables.numbers import ColumnNumbers, is_gap, is_number
-from models.tables.rows import Sheet
+from ..data.dataset import Dataset
+from ..errors import InputError, check_size, quoted
+from ..language import N_, _
+from ..numeric import Floats, Mask
+from ..progress import report_progress
+from .columns import TRUTH, Column, is_id, label_key
+from .layout import find_layout
+from .numbers import ColumnNumbers, is_gap, is_number
+from .rows import Sheet
 
 
 class Role(StrEnum):

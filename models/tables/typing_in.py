@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.data import editing
-from models.data.dataset import Dataset, class_name
-from models.errors import InputError, quoted
-from models.language import _
-from models.numeric import Floats
-from models.tables.columns import label_key
-from models.tables.matrices import AMBIGUOUS, NOT_PLAIN, Block, check_spelling, shape, turned
-from models.tables.numbers import SCRIPTS, ColumnNumbers, is_number, spellings, typed_number
+from ..data import editing
+from ..data.dataset import Dataset, class_name
+from ..errors import InputError, quoted
+from ..language import _
+from ..numeric import Floats
+from .columns import label_key
+from .matrices import AMBIGUOUS, NOT_PLAIN, Block, check_spelling, shape, turned
+from .numbers import SCRIPTS, ColumnNumbers, is_number, spellings, typed_number
 
 FACTORS = "%", "k", "K", "M", "만", "억"
 

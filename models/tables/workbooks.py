@@ -9,12 +9,12 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from models.errors import CELLS, FILE_MEGABYTES, MEGABYTE, InputError, LimitError, quoted
-from models.language import _
-from models.tables.far_cells import spans_too_much, without_far_cells
-from models.tables.numbers import Stored, is_number
-from models.tables.oversize import check_ends
-from models.tables.rows import SAMPLE, Row, Sheet, collect
+from ..errors import CELLS, FILE_MEGABYTES, MEGABYTE, InputError, LimitError, quoted
+from ..language import _
+from .far_cells import spans_too_much, without_far_cells
+from .numbers import Stored, is_number
+from .oversize import check_ends
+from .rows import SAMPLE, Row, Sheet, collect
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -43,6 +43,8 @@ def read_workbook(content: bytes, wanted: str | None) -> Sheet:
             raise _too_far(name)
 
         return _first_table(book, read) if wanted is None else read(wanted)
+    except InputError:
+        raise
     except (CalamineError, zipfile.BadZipFile, *UNPACKING_ERRORS) as error:
         raise InputError(_("The workbook cannot be read: {reason}.").format(reason=error)) from None
 

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from models.language import _, ngettext
-from models.numeric import Ints
-from models.working import printing
-from models.working.columns import Entry, tabulated
-from models.working.digits import DIGITS, number
-from models.working.focus import Focus, Kind
-from models.working.markup import to_plain
-from models.working.printing import (
+from ..language import _, ngettext
+from ..numeric import Ints
+from . import printing
+from .columns import Entry, tabulated
+from .digits import DIGITS, number
+from .focus import Focus, Kind
+from .markup import to_plain
+from .printing import (
     Formula,
     Piece,
     entry_of,
@@ -25,7 +25,7 @@ from models.working.printing import (
     work_out,
     written_out,
 )
-from models.working.terms import Matrix, Quantity
+from .terms import Matrix, Quantity
 
 LINES = 4  # of one kind, before the rest is folded
 UNFOLDED = 100

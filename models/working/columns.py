@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.numeric import Floats
-from models.working.digits import (
+from ..numeric import Floats
+from .digits import (
     CALCULATOR,
     DIGITS,
     EXACT_DIGITS,

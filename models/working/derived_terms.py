@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from models.working.markup import indexed
-from models.working.terms import CUBED, DOT, SIN, SQUARED, Term
+from .markup import indexed
+from .terms import CUBED, DOT, SIN, SQUARED, Term
 
 TERMS: dict[str, Callable[[Term, Term], Term]] = {
     "x1^2": lambda x1, x2: SQUARED(x1),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from models.working.markup import RAISED, indexed, to_plain
+from .markup import RAISED, indexed, to_plain
 
 DIGITS = 3  # of a rounded number, unless the user chooses otherwise
 FEWEST_DIGITS, MOST_DIGITS = 2, 10

@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from models.numeric import Floats
-from models.working.markup import GREEK, Label, indexed
-from models.working.terms import DOT, Index, Sum, Term
+from ..numeric import Floats
+from .markup import GREEK, Label, indexed
+from .terms import DOT, Index, Sum, Term
 
 LETTERS = "rate", "sum", "output", "target", "input", "weight", "bias"
 

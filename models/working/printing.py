@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.working import digits as written
-from models.working import terms
-from models.working.columns import Entry, Number
-from models.working.digits import CALCULATOR, DIGITS, EXACT_DIGITS, exact_decimal, shown
-from models.working.markup import to_latex
-from models.working.terms import Inline, Matrix, Operation, Quantity, Rank, Sum, Term, evaluate
+from . import digits as written
+from . import terms
+from .columns import Entry, Number
+from .digits import CALCULATOR, DIGITS, EXACT_DIGITS, exact_decimal, shown
+from .markup import to_latex
+from .terms import Inline, Matrix, Operation, Quantity, Rank, Sum, Term, evaluate
 
 MOST_TERMS = 5  # of a sum; in a longer one, the small terms are given as one number
 MOST_INLINE = 3  # terms of a sum that stands for a quantity in a longer line

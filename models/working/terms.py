@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from models.numeric import Floats, Ints, zero_if_rounding
-from models.working.focus import Focus
-from models.working.markup import Label, indexed
+from ..numeric import Floats, Ints, zero_if_rounding
+from .focus import Focus
+from .markup import Label, indexed
 
 Index = Any  # a number from 0; a letter, in a formula; or an array of numbers, for all at once
 Key = tuple[str, tuple[int, ...]]
