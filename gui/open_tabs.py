@@ -9,7 +9,7 @@ from gui.som.tab import TAB as SOM
 from gui.workbench.player import Guide, Player
 from gui.workbench.session import Session
 from gui.workbench.worker import Worker
-from models.commands.starting import starting_settings, starting_view
+from models.commands.starting import map_scaling, starting_settings, starting_view
 from models.data.dataset import Dataset
 from models.examples import examples_of
 from models.registry import MODELS
@@ -91,6 +91,8 @@ class OpenTabs(QObject):
         values = {key: getattr(source.settings, key) for key in keys}
         if source.data.targets is not None and MODELS[model].defaults.takes_targets:
             values |= starting_settings(model, source.data, {})
+        if model == "som" and source.data.is_real and source.settings.scaling == "none":
+            values["scaling"] = map_scaling(source.data)
         experiment = Experiment.of(MODELS[model], source.source, values)
         snapshot = Snapshot(experiment, view=starting_view(experiment))
         self.resume(self.session.history.current.derived(snapshot))

@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from main import main  # First, or pytest would give this name to a checkout called main.
+
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("NEUROCHALK_TEST_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a test of its own
@@ -22,7 +24,6 @@ settings.load_profile("seeded")
 @pytest.fixture
 def command(capsysbinary):
     """Runs the command line, and returns its exit status, output and message."""
-    from main import main
 
     def command(*arguments):
         try:

@@ -16,7 +16,7 @@ from gui.widgets.grid import Grid
 from gui.widgets.names import shortened
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
-from models.commands.opening import TableOptions, models_for
+from models.commands.opening import TableOptions, models_for, table_data
 from models.commands.starting import starting_settings
 from models.errors import EncodingError, InputError
 from models.language import N_, _
@@ -25,7 +25,8 @@ from models.registry import MODELS
 from models.run.experiment import Experiment
 from models.run.shared_settings import POSITIVE, SCALING
 from models.tables.doubts import Doubt, doubts
-from models.tables.roles import RoleChoices, guess_roles
+from models.tables.meanings import Meanings
+from models.tables.roles import RoleChoices, guess_roles, label_columns
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table, strays
 
@@ -61,7 +62,7 @@ class Preview(QDialog):
         self.setWindowTitle(_("Open {name}").format(name=title))
         self._title, self._read, self._tabs = title, read, tabs
         self._options = TableOptions(model=model)
-        self._wishes = RoleChoices()
+        self._wishes, self._meanings = RoleChoices(), Meanings()
         self._doubts: list[Doubt] = []
         self._settings: dict[str, object] = {}
         self._started: dict[str, object] = {}
@@ -106,7 +107,8 @@ class Preview(QDialog):
     def _update(self, step: Callable[[], None]) -> None:
         """Run `_reread`, `_parse` or `_build` in the background. Each goes on to the next."""
         self.error.setText("")
-        self.experiment, self._dropping = None, self.drop.isChecked()
+        self.experiment = None
+        self._options = replace(self._options, drop_strays=self.drop.isChecked())
         try:
             in_background(self if self.isVisible() else self._parent, self._busy, step)
         except InputError as error:
@@ -126,7 +128,8 @@ class Preview(QDialog):
 
     def _parse(self) -> None:
         before, self._table = self._table, None
-        self._table = Table.of(self._sheet, self._options.header, self._options.decimal)
+        header, decimal = self._options.header, self._options.decimal
+        self._table = Table.of(self._sheet, header, decimal, self._meanings)
         self._wishes = self._wishes.carried(self._table) if before else RoleChoices()
         self._build()
 
@@ -134,9 +137,10 @@ class Preview(QDialog):
         table, wishes, options = self._table, self._wishes, self._options
         assert table
         self._roles = [Role.IGNORED] * len(table.columns)  # These stay if no roles can be guessed.
-        self._roles = guess_roles(table, wishes, for_map=options.model == "som")
-        self._doubts = doubts(self._sheet, bool(options.encoding), table, self._roles, wishes)
-        data = table.dataset(self._roles, self._title, self._dropping)
+        for_map = options.model == "som"
+        self._roles = roles = guess_roles(table, wishes, for_map)
+        self._doubts = doubts(self._sheet, bool(options.encoding), table, roles, wishes, for_map)
+        data = table_data(self._sheet, table, roles, options, self._title)
         names = models_for(data)
         model = MODELS[options.model if options.model in names else names[0]]
         chosen = dict(self._settings)
@@ -197,11 +201,17 @@ class Preview(QDialog):
     def assign(self, place: int, role: Role) -> None:
         assert self._table
         unlabelled = self._roles[place] is Role.LABEL  # No other column becomes the label.
-        self._wish(self._wishes.giving(role, (self._table.columns[place],), unlabelled))
+        column = self._table.columns[place]
+        columns = label_columns(column, self._table) if role is Role.LABEL else [column]
+        self._wish(self._wishes.giving(role, tuple(columns), unlabelled))
 
-    def _wish(self, wishes: RoleChoices) -> None:
-        self._wishes = wishes
-        self._update(self._build)
+    def _wish(self, answer: RoleChoices | Meanings) -> None:
+        if isinstance(answer, Meanings):
+            self._meanings = answer
+            self._update(self._parse)
+        else:
+            self._wishes = answer
+            self._update(self._build)
 
     def _choose(self, option: str, value: Any) -> None:
         self._options = replace(self._options, **{option: value})

@@ -15,6 +15,7 @@ from models.language import _, ngettext
 from models.run.experiment import Experiment
 from models.run.setting_texts import setting_text
 from models.tables.doubts import Doubt
+from models.tables.meanings import Meanings
 from models.tables.roles import RoleChoices
 from models.tables.sheets import Sheet
 from models.tables.table import Role, Table
@@ -24,7 +25,7 @@ from models.working.digits import number
 class Doubts(QWidget):
     """Each doubt gets a line, with a button for each way to settle it."""
 
-    def __init__(self, settle: Callable[[RoleChoices], None]) -> None:
+    def __init__(self, settle: Callable[[RoleChoices | Meanings], None]) -> None:
         super().__init__()
         self._settle = settle
         self._lines: list[QWidget] = []

@@ -1,13 +1,15 @@
 """Open an experiment file or a table with no questions asked, as the command line does."""
 
 import csv
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import cast
 
 from ..data.dataset import Dataset
+from ..data.origin import Origin
 from ..disk import readable
 from ..errors import InputError, quoted
 from ..language import _
@@ -18,8 +20,9 @@ from ..storage import chalk, lesson
 from ..tables.columns import Column
 from ..tables.doubts import doubts
 from ..tables.matching import read_test_rows
+from ..tables.meanings import Meanings
 from ..tables.roles import RoleChoices, guess_roles
-from ..tables.sheets import read_sheet
+from ..tables.sheets import Sheet, read_sheet
 from ..tables.table import Role, Table
 from .starting import started
 
@@ -36,6 +39,10 @@ class TableOptions:
     encoding: str | None = None
     features: str | None = None  # It has names or numbers, with commas between them.
     targets: str | None = None
+    gap: Sequence[str] | None = None
+    not_gap: Sequence[str] | None = None
+    case: str | None = None
+    drop_strays: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ def read_file(path: Path, options: TableOptions, test: Path | None = None) -> Op
     for option, value in vars(own).items():
         if value is not None and (option, value) != ("model", saved.experiment.model.name):
             message = _("{option} is for tables, not experiments.")
-            raise InputError(message.format(option=f"--{option}"))
+            raise InputError(message.format(option=f"--{option}".replace("_", "-")))
     return partial(_open_experiment, saved, tested(saved.experiment.source))
 
 
@@ -91,11 +98,12 @@ def _read_table(path: Path, options: TableOptions) -> tuple[Dataset, dict[str, o
     if options.targets is not None and options.model not in (None, "mlp"):
         raise InputError(_("Only the model mlp learns from --targets."))
     sheet = read_sheet(path, options.sheet, options.encoding)
-    table = Table.of(sheet, options.header, options.decimal)
-    wishes = _wishes(table, options)
-    roles = guess_roles(table, wishes, for_map=options.model == "som")
-    data = table.dataset(roles, readable(path.name))
-    unsure = doubts(sheet, options.encoding is not None, table, roles, wishes)
+    meanings = Meanings(tuple(options.gap or ()), tuple(options.not_gap or ()), options.case)
+    table = Table.of(sheet, options.header, options.decimal, meanings)
+    wishes, for_map = _wishes(table, options), options.model == "som"
+    roles = guess_roles(table, wishes, for_map)
+    data = table_data(sheet, table, roles, options, readable(path.name))
+    unsure = doubts(sheet, options.encoding is not None, table, roles, wishes, for_map)
     return data, {
         "sheet": sheet.name or None,
         "encoding": sheet.encoding,
@@ -107,6 +115,53 @@ def _read_table(path: Path, options: TableOptions) -> tuple[Dataset, dict[str, o
         "ignored_columns": [column.name for column in table.in_role(roles, Role.IGNORED)],
         "doubts": [doubt.text for doubt in unsure],
     }
+
+
+def table_data(
+    sheet: Sheet, table: Table, roles: Sequence[Role], options: TableOptions, title: str
+) -> Dataset:
+    """Return the table's data, with a note of how they were read."""
+    used = Role.FEATURE, Role.LABEL, Role.TARGET
+    origin = Origin(
+        title if sheet.name or sheet.encoding else "",  # Pasted text has neither.
+        tuple(_as_options(table, roles, options)),
+        sheet.name,
+        sheet.encoding or "",
+        table.header_row,
+        len(table.skipped_rows),
+        tuple(c.name for c, role in zip(table.columns, roles, strict=True) if role not in used),
+        tuple(sorted({code for column in table.columns for code in column.gap_codes})),
+        table.meanings.not_gaps,
+    )
+    return replace(table.dataset(roles, title, bool(options.drop_strays)), origin=origin)
+
+
+def _as_options(table: Table, roles: Sequence[Role], options: TableOptions) -> Iterator[str]:
+    """Yield the options that make the command line read the table in these roles."""
+
+    def names(role: Role) -> str:
+        line = io.StringIO()
+        csv.writer(line).writerow(c.header or c.place for c in table.in_role(roles, role))
+        return line.getvalue().strip()
+
+    for option in ("sheet", "encoding", "header", "decimal"):
+        if (value := getattr(options, option)) is not None:
+            yield f"--{option}={value}"
+    yield from (f"--gap={value}" for value in table.meanings.gaps)
+    yield from (f"--not-gap={value}" for value in table.meanings.not_gaps)
+    yield from [f"--case={table.meanings.case}"] * bool(table.meanings.case)
+    yield from ["--drop-strays"] * bool(options.drop_strays)
+    yield (
+        f"--targets={names(Role.TARGET)}"
+        if Role.TARGET in roles
+        else f"--label={names(Role.LABEL) or 'none'}"
+    )
+    answers = {
+        c: r for c, r in zip(table.columns, roles, strict=True) if r in (Role.LABEL, Role.TARGET)
+    }
+    usual = table.in_role(guess_roles(table, RoleChoices(answers, no_label=True)), Role.FEATURE)
+    if table.in_role(roles, Role.FEATURE) != usual:
+        yield f"--features={names(Role.FEATURE)}"
 
 
 def _open_table(
@@ -131,7 +186,7 @@ def _wishes(table: Table, options: TableOptions) -> RoleChoices:
         raise InputError(_("A table has either a label or targets, not both."))
     roles: dict[Column, Role] = {}
     for role, names in (
-        (Role.LABEL, [] if label is None else [label]),
+        (Role.LABEL, _listed(label, table)),
         (Role.TARGET, _listed(options.targets, table)),
         (Role.FEATURE, _listed(options.features, table)),
     ):

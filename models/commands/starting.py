@@ -19,6 +19,7 @@ from ..tables.columns import TRUTH, yes_of
 EXERCISE_ROWS = 12  # a table this short is likely to be checked by hand
 DECAYS = 0.95, 0.9, 0.85, 0.8
 MOST_TRIED_CELLS = 500_000
+UNEQUAL_FOR_MAP = 3  # A range 3 times as wide counts 9 times in a squared distance.
 MANY_ROWS = 1000
 REGRESSION_RATE = 0.03  # a linear output over 16 tanh units overshoots from 2/17 up
 NARROW = 0.25  # a column of unscaled values that spans less than this is learned too slowly
@@ -39,7 +40,7 @@ def starting_settings(
     """Return the settings that should differ from the defaults, unless they are `decided`."""
     chosen: dict[str, object] = {}
     learns = model != "som" and len(data) > EXERCISE_ROWS
-    if learns or suggested_scaling(data) != "none":
+    if learns or (map_scaling(data) if model == "som" else suggested_scaling(data)) != "none":
         chosen["scaling"] = "standard"
     yes = yes_of(data.classes)
     if yes and model != "som" and (learns or yes.casefold() in TRUTH):
@@ -54,6 +55,16 @@ def starting_settings(
     if isinstance(decided.get("initial_weights"), list):
         chosen.pop("hidden", None)  # typed weights are for the layers that the user knows of
     return {key: value for key, value in chosen.items() if key not in decided}
+
+
+def map_scaling(data: Dataset) -> str:
+    """Scale features of unequal range, as the widest would decide every winner.
+
+    Pixels and colours share one unit, and a short table is likely to be checked by hand.
+    """
+    if data.picture_side or data.is_colour or len(data) <= EXERCISE_ROWS:
+        return suggested_scaling(data)
+    return suggested_scaling(data, UNEQUAL_FOR_MAP)
 
 
 def starting_view(experiment: Experiment) -> ViewState:

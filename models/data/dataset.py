@@ -12,6 +12,7 @@ from msgspec import Meta
 from ..errors import ROWS, InputError
 from ..language import _
 from ..numeric import Floats, Ints
+from .origin import Origin
 from .projection import mean
 from .unseen import UnseenRows, check_length, check_numbers
 
@@ -72,6 +73,7 @@ class Dataset:
     builtin: bool = False  # its words are ours, and so are translated when shown
     recipe: Recipe | None = None
     edited: bool = False  # since the data got their title
+    origin: Origin | None = None
     test: UnseenRows | None = None
     places: Ints | None = None  # of the rows in their table, if others were held out
 

@@ -62,7 +62,7 @@ def _round_unit(deviation: float) -> float:
     return float(f"{nearest}e{power:.0f}")
 
 
-def suggested_scaling(data: Dataset) -> str:
+def suggested_scaling(data: Dataset, most_unequal: float = VERY_UNEQUAL) -> str:
     spans = np.ptp(data.x / 2, axis=0) if len(data) else np.zeros(0)
     spans = spans[spans > 0]
-    return "standard" if len(spans) and spans.max() / VERY_UNEQUAL > spans.min() else "none"
+    return "standard" if len(spans) and spans.max() / most_unequal > spans.min() else "none"

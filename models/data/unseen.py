@@ -30,6 +30,7 @@ class UnseenRows:
     targets: Floats | None = None  # NaN where they are not known
     held_out: tuple[int, ...] = ()  # the first rows come from these places in the table
     dropped_rows: int = 0  # rows of their file that had a gap
+    file: str = ""  # the name of that file, as long as the rows are as they were read
 
     def __post_init__(self) -> None:
         check_numbers(self.x)
@@ -75,15 +76,15 @@ class UnseenRows:
     def moved(self, row: int, point: Floats) -> "UnseenRows":
         x = self.x.copy()
         x[row] = point
-        return replace(self, x=x)
+        return replace(self, x=x, file="")
 
     def relabelled(self, rows: Ints, name: str) -> "UnseenRows":
         labels = np.array(self.labels, dtype=object)
         labels[rows] = name
-        return replace(self, labels=tuple(labels))
+        return replace(self, labels=tuple(labels), file="")
 
     def with_features(self, count: int, kept: Ints) -> "UnseenRows":
         """Rearrange the features. `kept` pairs new places with old ones; new features are 0."""
         x = np.zeros((len(self), count))
         x[:, kept[:, 0]] = self.x[:, kept[:, 1]]
-        return replace(self, x=x)
+        return replace(self, x=x, file="")

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from ..data.dataset import Dataset, Recipe, class_label, class_name, default_features
+from ..data.origin import Origin
 from ..data.unseen import UnseenRows
 from ..disk import Waiter, write_slowly
 from ..errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
@@ -32,7 +33,7 @@ class Versioned(msgspec.Struct):
 
 FileT = TypeVar("FileT", bound=Versioned)
 
-_ABOUT = "target_columns", "title", "note", "dropped_rows", "builtin", "recipe", "edited"
+_ABOUT = "target_columns", "title", "note", "dropped_rows", "builtin", "recipe", "edited", "origin"
 
 
 class _Test(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -40,6 +41,7 @@ class _Test(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     y: list[str | int | float | list[float] | None] | None = None  # null where it is not known
     names: list[str] | None = None
     dropped_rows: Count = 0
+    file: str = ""
 
 
 class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -56,6 +58,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     builtin: bool = False
     recipe: Recipe | None = None
     edited: bool = False
+    origin: Origin | None = None
     test: _Test | None = None
 
 
@@ -179,7 +182,7 @@ def _pack_test(test: UnseenRows, data: Dataset) -> _Test:
         y = [None if np.isnan(row).any() else row.tolist() for row in targets]
     known = any(each is not None for each in y)
     names = list(test.names) if any(test.names) else None
-    return _Test(test.x.tolist(), y if known else None, names, test.dropped_rows)
+    return _Test(test.x.tolist(), y if known else None, names, test.dropped_rows, test.file)
 
 
 def _unpack_test(test: _Test, data: Dataset) -> UnseenRows:
@@ -195,7 +198,8 @@ def _unpack_test(test: _Test, data: Dataset) -> UnseenRows:
             unknown = [np.nan] * data.targets.shape[1]
             rows = [each if isinstance(each, list) else unknown for each in test.y]
             targets = _matrix("test.y", rows, len(unknown))
-    return replace(UnseenRows.of(x, labels, test.names, targets), dropped_rows=test.dropped_rows)
+    unseen = UnseenRows.of(x, labels, test.names, targets)
+    return replace(unseen, dropped_rows=test.dropped_rows, file=test.file)
 
 
 def _dataset(data: _Data) -> Dataset:

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,6 +32,17 @@ _ID = re.compile(
     r"|unnamed: 0|(user|customer|student|patient|passenger)id)"
     r"|.*[a-z]I[dD]|.*(번호|코드)|순번|연번|학번"
 )
+_SPLIT = re.compile(r"(?i)(is\W?_?)?train(ing)?([\W_]?(set|flag))?|is\W?_?(test|valid)|split|fold")
+_PARTS = re.compile(r"(?i)(train|test)(ing)?|val(id(ation)?)?|dev|훈련|학습|검증|테스트")
+_WRITTEN_DATE = re.compile(r"\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DATE = r"(.*[\W_])?(date|datum|day|time|datetime|timestamp)|date[\W_].*|.*(날짜|일자|일시)"
+_CALENDAR = (  # Each name comes with the lowest and the highest number that it can mean.
+    ("year|yr|jahr|연도|년도|년", 1000, 2200),
+    ("month|monat|월", 1, 12),
+    ("day|일", 1, 31),
+    (_DATE, 20_000, 70_000),  # as a spreadsheet counts days
+    (_DATE, 190_001, 1e14),  # 202403, 20240301, or seconds since 1970
+)
 
 
 class Kind(StrEnum):
@@ -39,11 +51,14 @@ class Kind(StrEnum):
     CATEGORY = N_("categories")
     NAME = N_("names or codes")
     ID = N_("ids")
+    DATE = N_("dates")
+    SPLIT = N_("a flag for training or test rows")
 
 
-def label_key(text: str) -> str:
-    """Return a key that ignores case, spaces and a closing full stop."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+def label_key(text: str, keeps_case: bool = False) -> str:
+    """Return a key that ignores spaces, a closing full stop and, as a rule, case."""
+    text = unicodedata.normalize("NFKC", text)
+    return "".join((text if keeps_case else text.casefold()).split()).rstrip(".")
 
 
 def yes_of(values: Sequence[str]) -> str | None:
@@ -60,7 +75,14 @@ class Column:
     cells: Sequence[str]
     numbers: Floats  # NaN for gaps and words; TRUE is 1 and FALSE is 0
     disputed: int | None  # a row whose value depends on a decimal mark that nothing settles
-    is_id: bool = False
+    incidental: Kind | None = None  # ID or DATE, for numbers that measure nothing
+    gap_codes: tuple[str, ...] = ()  # such as −999, where it is taken for a gap
+    gap_cells: frozenset[str] = frozenset()  # the same, as the cells spell them
+    suspects: tuple[
+        str, ...
+    ] = ()  # values that may be such codes, whether or not they are taken so
+    keeps_na: bool = False  # NA is a word here
+    keeps_case: bool = False
 
     @property
     def name(self) -> str:
@@ -68,19 +90,34 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
+        if _SPLIT.fullmatch(self.header) and 1 < len(self.values) <= 10 and self.is_whole:
+            return Kind.SPLIT
         if self.is_numeric:
             if set(self.distinct[:3].tolist()) in ({0}, {1}, {0, 1}, {-1, 1}):
                 return Kind.YES_NO
-            return Kind.ID if self.is_id else Kind.NUMBER
+            return self.incidental or Kind.NUMBER
         if yes_of(self.values):
             return Kind.YES_NO
-        return Kind.CATEGORY if self._repeats(len(self.values), MOST_TEXT_CLASSES) else Kind.NAME
+        if not self._repeats(len(self.values), MOST_TEXT_CLASSES):
+            return Kind.NAME
+        if self.values and all(map(_PARTS.fullmatch, self.values)):
+            return Kind.SPLIT
+        is_date = self.values and all(map(_WRITTEN_DATE.match, self.values))
+        return Kind.DATE if is_date else Kind.CATEGORY
+
+    def _is_gap(self, cell: str) -> bool:
+        if cell in self.gap_cells:
+            return True
+        if self.is_numeric:
+            return is_gap(cell)
+        return cell.casefold() in GAPS and not (self.keeps_na and cell.casefold() == "na")
 
     @cached_property
     def words(self) -> Mask:
         """Mark the cells that are neither numbers nor gaps."""
         words = np.isnan(self.numbers)
-        words[words] = [not is_gap(self.cells[i]) for i in np.flatnonzero(words).tolist()]
+        cells = (self.cells[i] for i in np.flatnonzero(words).tolist())
+        words[words] = [not (is_gap(cell) or cell in self.gap_cells) for cell in cells]
         return words
 
     @cached_property
@@ -106,23 +143,30 @@ class Column:
 
     @cached_property
     def labels(self) -> list[str | None]:
-        """Return each cell's class, or None for a gap. Case and spaces make no difference."""
+        """Return each cell's class, or None for a gap. Spaces, and mostly case, do not count."""
         spellings: dict[str, str] = {}
         classes: dict[str, str | None] = {}
         numbers = dict(zip(self.cells, self.numbers.tolist(), strict=True))
         for cell, _count in Counter(self.cells).most_common():
             if self.is_numeric and not np.isnan(numbers[cell]) and not cell.isalpha():
                 classes[cell] = class_name(numbers[cell])
-            elif is_gap(cell) if self.is_numeric else cell.casefold() in GAPS:
+            elif self._is_gap(cell):
                 classes[cell] = None
             else:
-                classes[cell] = spellings.setdefault(label_key(cell), " ".join(cell.split()))
+                key = label_key(cell, self.keeps_case)
+                classes[cell] = spellings.setdefault(key, " ".join(cell.split()))
         return [classes[cell] for cell in self.cells]
 
     @cached_property
     def values(self) -> list[str]:
         """Return the different labels, in an order that does not depend on the rows' order."""
-        return sorted({label for label in self.labels if label is not None}, key=label_key)
+        return sorted(sorted({label for label in self.labels if label is not None}), key=label_key)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Return each cell's place among the `values`, or NaN for a gap."""
+        places: dict[str | None, float] = {value: i for i, value in enumerate(self.values)}
+        return np.array([places.get(label, np.nan) for label in self.labels], dtype=float)
 
     @cached_property
     def gaps(self) -> Mask:
@@ -148,20 +192,47 @@ class Column:
         """Return the features by name. A word's is “column=word”, which another table can match."""
         if self.is_numeric:
             return {name: self.numbers}
-        places = {value: i for i, value in enumerate(self.values)}
-        found = np.array([places.get(label or "", -1) for label in self.labels])
+        marked = set(self.marked)
         return {
-            f"{name}={word}": np.where(self.gaps, np.nan, found == places[word])
-            for word in self.marked
+            f"{name}={word}": np.where(self.gaps, np.nan, self.places == place)
+            for place, word in enumerate(self.values)
+            if word in marked
         }
 
     @property
     def counts_rows(self) -> bool:
-        return self.numbers[0] in (0, 1) and bool((np.diff(self.numbers) == 1).all())
+        """Tell whether the numbers count the rows. A rank may repeat the one above, for a tie."""
+        first, is_tie = self.numbers[0], np.diff(self.numbers, prepend=np.nan) == 0
+        counts = self.numbers == first + np.arange(len(self.numbers))
+        return first in (0, 1) and bool((counts | is_tie).all() and is_tie.mean() <= 0.25)
 
     @property
     def is_called_id(self) -> bool:
         return bool(_ID.fullmatch(self.header))
+
+    @property
+    def is_surely_id(self) -> bool:
+        """Tell a count of the rows, or a patient's id, from what may be a price index."""
+        is_measure = re.search(r"(?i)[\W_](index|number)$", self.header)
+        return self.counts_rows or (self.is_called_id and not is_measure)
+
+    @property
+    def has_serial_numbers(self) -> bool:
+        """Amounts tend to be round. Serial numbers are long, all differ, and end in any digit."""
+        values = self.distinct
+        if self.header or not self.is_whole or not len(values) > 0.8 * len(self.cells) > 3:
+            return False
+        return bool(values[len(values) // 2] >= 10_000 and np.mean(values % 10 == 0) <= 0.5)
+
+    @property
+    def is_calendar(self) -> bool:
+        """Tell whether the header and the numbers are those of a date, or of a part of one."""
+        return self.is_numeric and any(
+            re.fullmatch(name, self.header, re.IGNORECASE)
+            and low <= self.distinct[0] <= self.distinct[-1] <= high
+            and (self.is_whole or high > 10_000)
+            for name, low, high in _CALENDAR
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -172,7 +243,16 @@ class Column:
         return count <= most and count < rows and (2 * count <= rows or count <= 3)
 
 
-def is_id(column: Column, columns: Sequence[Column]) -> bool:
+def with_incidentals(columns: Sequence[Column]) -> list[Column]:
+    """Mark the ids, and the dates that stand beside at least two measurements."""
+    columns = [replace(c, incidental=Kind.ID) if _is_id(c, columns) else c for c in columns]
+    dates = [column for column in columns if column.is_calendar]
+    if sum(column.kind is Kind.NUMBER for column in columns if column not in dates) < 2:
+        return columns
+    return [replace(c, incidental=Kind.DATE) if c in dates else c for c in columns]
+
+
+def _is_id(column: Column, columns: Sequence[Column]) -> bool:
     """Return whether a column of whole numbers only tells the rows apart."""
     rows, values, first = len(column.cells), column.distinct, column is columns[0]
     if not (first or column.is_called_id) or not column.is_numeric or not column.is_whole:
@@ -187,6 +267,6 @@ def is_id(column: Column, columns: Sequence[Column]) -> bool:
         in_words = sum(not other.is_numeric for other in columns) > 1 and not numeric
         wide = not column.header and sum(other.is_numeric for other in columns) > 3
         return rows >= (4 if in_words or wide else 10)
-    # Amounts tend to be round; serial numbers are long, and end in any digit.
-    serial = values[len(values) // 2] >= 10_000 and np.mean(values % 10 == 0) <= 0.5
-    return bool(not column.header and serial and len(values) > 0.8 * rows > 3)
+    # Serial numbers are handed out in order, or lie in a narrow band. A measurement does neither.
+    in_order = np.mean([one <= other for one, other in pairwise(column.cells)] or [False]) > 0.75
+    return column.has_serial_numbers and bool(in_order or 2 * values[0] > values[-1])

@@ -1,20 +1,24 @@
-"""Text formats that declare their own columns: ARFF, libsvm and TSPLIB."""
+"""Text formats that declare their own columns: ARFF, libsvm, SOM_PAK and TSPLIB."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
+from ..data.dataset import default_features
 from ..errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
 from ..language import _
 from .delimited import lines_of
-from .rows import Row, Sheet, collect
+from .rows import SAMPLE, Row, Sheet, collect
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _ARFF_WORD = re.compile(rf"{_QUOTED}|%.*|[{{}},]|[^\s,{{}}]+")
 _ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
-_LIBSVM_ROW = re.compile(r"([-+]?[\d.]+)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+.\deE]+)*)")
+_LIBSVM_ROW = re.compile(
+    r"([-+]?[\d.]+(?:[eE][-+]?\d+)?)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+.\deE]+)*)"
+)
 _TSPLIB = re.compile(r"^ *(NODE_COORD|DISPLAY_DATA)_SECTION\b.*\n", re.MULTILINE)
+_SOM_PAK = re.compile(r"(\d{1,4})( +(hexa|rect)\b.*)?")  # the dimension, and perhaps a map's shape
 _NO_TABLES = {
     "JSON": r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
     "XML / HTML": r"(?i)\s*<(\?xml|!doctype|html|table)\b",
@@ -22,6 +26,46 @@ _NO_TABLES = {
     "TSPLIB EDGE_WEIGHT_SECTION": r"(?:.*\n){1,20} *EDGE_WEIGHT_SECTION",
     "PDF": r"%PDF-",
 }
+
+
+# These are the first bytes of other programs' files, and a command there that writes CSV.
+_PROGRAMS = (
+    ("MATLAB", rb"MATLAB \d", 'writematrix([X y], "data.csv")'),
+    (
+        "Octave",
+        rb"Octave-1-|(# Created by Octave.*\n)?# name: \w+\s+# type: ",
+        'csvwrite("data.csv", [X y])',
+    ),
+    ("R", rb"RD[XA][23]\n|X\n\0\0\0[\x02\x03]", 'write.csv(data, "data.csv")'),
+    ("NumPy", rb"\x93NUMPY", 'numpy.savetxt("data.csv", data, delimiter=",")'),
+    ("Parquet", rb"PAR1\x15", 'frame.to_csv("data.csv")'),
+    ("pickle", rb"\x80[\x02-\x05][\x95c}\]]", 'frame.to_csv("data.csv")'),
+    ("Stata", rb"<stata_dta>", "export delimited data.csv"),
+    ("SPSS", rb"\$FL[23]@", "SAVE TRANSLATE /TYPE=CSV"),
+)
+_ENDINGS = {
+    ".mat": "MATLAB",
+    ".rds": "R",
+    ".rda": "R",
+    ".rdata": "R",
+    ".npz": "NumPy",
+    ".dta": "Stata",
+}
+_ARCHIVE = rb"PK\x03\x04|\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf"
+
+
+def refuse_other_programs(content: bytes, ending: str) -> None:
+    """Name the program whose file this is. Some compress theirs, so that only the ending tells."""
+    is_binary = b"\0" in content[:4096] and not content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    for name, signature, command in _PROGRAMS:
+        if re.match(signature, content) or (is_binary and _ENDINGS.get(ending) == name):
+            message = _(
+                "This file is in the format of {program}, which is not read as a table. "
+                "Save the data as CSV there, for example with {command}."
+            )
+            raise InputError(message.format(program=name, command=command))
+    if re.match(_ARCHIVE, content):
+        raise InputError(_("This is a compressed archive. Unpack it, and open the table in it."))
 
 
 def read(text: str) -> Sheet | None:
@@ -33,6 +77,8 @@ def read(text: str) -> Sheet | None:
         return _read_tsplib(text, section.end())
     if _is_libsvm(start):
         return _read_libsvm(text)
+    if som_pak := _read_som_pak(text):
+        return som_pak
     for name, signature in _NO_TABLES.items():
         if re.match(signature, start):
             message = _("This is {format}, which is not read as a table. Save the data as CSV.")
@@ -122,6 +168,31 @@ def _read_libsvm(text: str) -> Sheet:
     indices = range(first, last + 1)
     rows = {n: [y, *(values.get(i, "0") for i in indices)] for n, (y, values) in found.items()}
     return Sheet("", rows, ",", headers=("y", *(f"x{i - first + 1}" for i in indices)), label=1)
+
+
+def _read_som_pak(text: str) -> Sheet | None:
+    """Read vectors with labels after them. SOM Toolbox names both, on the lines #n and #l."""
+    top = [line.split() for _number, line in islice(_lines(text, ""), SAMPLE)]
+    names = {words[0]: words[1:] for words in top if words[0] in ("#n", "#l")}
+    lines = _lines(text, "#")
+    number, first = next(lines, (0, ""))
+    if declared := _SOM_PAK.fullmatch(" ".join(first.split())):
+        size = int(declared[1])
+    else:
+        size, lines = len(names.get("#n", ())), chain([(number, first)], lines)
+    if not size or not (names or (declared and declared[2])):
+        return None  # A bare dimension is passed over as any title is.
+
+    def row(number: int, line: str) -> Row:
+        if len(words := line.split()) < size:
+            raise _unreadable(number, line, "SOM_PAK")
+        return [*("NaN" if word == "x" else word for word in words[:size]), *words[size:]]
+
+    rows = collect(((number, row(number, line)) for number, line in lines), text.count("\n") + 1)
+    width = max(map(len, rows.values()), default=size)
+    features = [*names.get("#n", ()), *default_features(size)[len(names.get("#n", ())) :]]
+    headers = [*features[:size], *names.get("#l", ()), *[""] * width][:width]
+    return Sheet("", rows, ",", headers=tuple(headers))
 
 
 def _read_tsplib(text: str, start: int) -> Sheet:

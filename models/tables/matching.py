@@ -1,17 +1,22 @@
 """Reads a second table as test rows for the data of the first."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from ..data.dataset import Dataset, default_features
 from ..data.editing import target_count
+from ..data.origin import Origin
 from ..data.unseen import UnseenRows
+from ..disk import readable
 from ..errors import InputError, listed, quoted
 from ..language import _
 from ..numeric import Floats
 from .columns import Column, Kind, label_key
+from .meanings import Meanings
+from .one_hot import is_one_hot, joined
 from .sheets import read_sheet
 from .table import Table
 
@@ -20,7 +25,9 @@ def read_test_rows(
     path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
 ) -> UnseenRows:
     """Read test rows. Columns are matched by name if both tables have names, or else by place."""
-    table = Table.of(read_sheet(path, None, encoding), None, decimal)
+    table = _with_one_label(
+        Table.of(read_sheet(path, None, encoding), None, decimal, _meanings(data)), data
+    )
     sources = [_source(name, table) for name in data.features]
     needed = list(dict.fromkeys(name for name, _word in sources))
     found = _by_name(table, data, needed) or _by_place(table, data, needed)
@@ -34,15 +41,40 @@ def read_test_rows(
     rest = [column for column in table.columns if column not in found.values()]
     labels = names = targets = None
     if label := _label_column(rest, data):
-        classes = {label_key(name): name for name in data.classes}
-        classes = {label_key(data.word(name)): name for name in data.classes} | classes
+        key = partial(label_key, keeps_case=label.keeps_case)
+        classes = {key(spelt): name for name in data.classes for spelt in (data.word(name), name)}
         cells = (label.labels[k] for k in rows)
-        labels = [None if cell is None else classes.get(label_key(cell), cell) for cell in cells]
+        labels = [None if cell is None else classes.get(key(cell), cell) for cell in cells]
     if columns := _target_columns(rest, data):
         targets = np.column_stack([_feature(table, column, None) for column in columns])[rows]
     if naming := [column for column in rest if column is not label and column.kind is Kind.NAME]:
         names = [naming[0].cells[k] for k in rows]
-    return replace(UnseenRows.of(x[rows], labels, names, targets), dropped_rows=len(x) - len(rows))
+    unseen = UnseenRows.of(x[rows], labels, names, targets)
+    return replace(unseen, dropped_rows=len(x) - len(rows), file=readable(path.name))
+
+
+def _meanings(data: Dataset) -> Meanings:
+    """Read the cells as those of the training table were read."""
+    words = [*data.classes, *data.features]
+    has_na = any(word.rpartition("=")[2] == "NA" for word in words)
+    has_twins = len(set(map(label_key, words))) < len({label_key(word, True) for word in words})
+    origin = data.origin or Origin("")
+    values = origin.not_gaps + ("NA",) * has_na
+    codes = tuple(code for code in origin.gap_codes if code.startswith("-") or len(code) > 2)
+    return Meanings(codes + ("NA",) * (not has_na), values, "keep" if has_twins else "ignore")
+
+
+def _with_one_label(table: Table, data: Dataset) -> Table:
+    """Join the one-hot columns that name the data's classes, if the table has such."""
+    columns, count = table.columns, len(data.classes)
+    for start in reversed(range(len(columns) - count + 1)) if count > 1 else ():
+        group, rest = columns[start : start + count], columns[:start] + columns[start + count :]
+        is_spare = len(rest) >= len(data.features)
+        if table.header_row:
+            is_spare = not {column.header for column in group} & set(data.features)
+        if is_spare and is_one_hot(group) and set(joined(group).values) <= set(data.classes):
+            return replace(table, columns=(*rest, joined(group)))
+    return table
 
 
 def _source(feature: str, table: Table) -> tuple[str, str | None]:
@@ -68,7 +100,7 @@ def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column
 def _by_place(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column]:
     columns = list(table.columns)
     if len(columns) > len(needed):
-        columns = [column for column in columns if column.kind is not Kind.ID]
+        columns = [c for c in columns if c.kind not in (Kind.ID, Kind.SPLIT)]
     if len(columns) > len(needed):
         answers = [_label_column(columns, data), *_target_columns(columns, data)]
         columns = [column for column in columns if column not in answers]
@@ -135,7 +167,8 @@ def _check_words(column: Column, words: list[str], training: Floats) -> None:
 def _feature(table: Table, column: Column, word: str | None) -> Floats:
     """Return a feature's values, with NaN for each gap."""
     if word is not None:
-        marked = {value for value in column.values if label_key(value) == label_key(word)}
+        key = partial(label_key, keeps_case=column.keeps_case)
+        marked = {value for value in column.values if key(value) == key(word)}
         return np.where(column.gaps, np.nan, [label in marked for label in column.labels])
     table.check_numbers(column)
     return column.numbers

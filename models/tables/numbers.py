@@ -22,6 +22,7 @@ UNLIKE = 10  # numbers this many times the size of those with a unit are in some
 _PLAIN = re.compile(r"[-+.0-9eE]*")
 _DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _RAISED = re.compile(rf"(^|[\d.,\s]){SCRIPTS}")  # A power or a footnote would pass for a digit.
+_TIED_RANK = re.compile(r"= ?(\d+)|(\d+) ?=")
 _CURRENCIES = set("$€£₩¥원")
 _UNIT = r"[%$€£₩¥원명개세점kKM만억]|°[CF]?|[kcmμ]?[mgls][23]?|(?<= )[^\W\d]{1,6}"
 _PARTS = re.compile(
@@ -46,6 +47,7 @@ def is_gap(cell: str) -> bool:
 def spellings(cell: str) -> tuple[dict[str, float], str]:
     """Return a cell's value under each decimal mark that can read it, and its unit."""
     text = unicodedata.normalize("NFKC", cell).translate({0x2212: "-", 0x2013: "-", 0x2019: "'"})
+    text = tied[1] or tied[2] if (tied := _TIED_RANK.fullmatch(text)) else text
     parts = _PARTS.fullmatch(text) if len(text) < 400 else None
     if not parts or _RAISED.search(cell):
         return {}, ""

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from .columns import INPUT, Column, Kind
+from .one_hot import FEW_ROWS, one_hot_group
 from .table import Role, Table
 
 _LABELS = [  # the surest first: a class may also be that of a school or a cabin
@@ -18,7 +19,9 @@ _LABELS = [  # the surest first: a class may also be that of a school or a cabin
         r"class|클래스",
     )
 ]
-_GATE = re.compile(r"(?<![a-z])(n?and|x?n?or|not)(?![a-z])|^[ytd]_?\d+$", re.IGNORECASE)
+_HINT = re.compile(r"y|default|response|result|admit|species|type|결과|.*여부", re.IGNORECASE)
+_GATES = r"(?<![a-z])(n?and|x?n?or|not)(?![a-z])"
+_GATE = re.compile(_GATES + r"|^[ytd]_?\d+$", re.IGNORECASE)
 _GENDER = re.compile(r"gender|sex|성별", re.IGNORECASE)
 CLEARLY_BETTER = 0.3  # in the share of a column's variation that the others account for
 UNRELATED = 0.1  # likewise
@@ -43,6 +46,7 @@ class RoleChoices:
             Role.LABEL: [Role.LABEL, Role.TARGET],
             Role.TARGET: [Role.LABEL],
         }.get(role, [])
+        rivals += [Role.LABEL] * no_label
         kept = {column: its for column, its in self.roles.items() if its not in rivals}
         roles = kept | dict.fromkeys(columns, role)
         return replace(self, roles=roles, no_label=self.no_label or no_label)
@@ -61,7 +65,10 @@ def guess_roles(
     roles = dict(wishes.roles)
     if not wishes.settle_label:
         labels = [column for column in possible_labels(table, for_map) if column not in roles]
-        roles |= dict.fromkeys(labels[:1], Role.LABEL)
+        if labels:
+            roles = dict.fromkeys(label_columns(labels[0], table), Role.LABEL) | roles
+        elif declared := [column for column in table.columns if column.place == table.label]:
+            roles = dict.fromkeys(declared, Role.IGNORED if for_map else Role.TARGET) | roles
     wanted = [column for column, role in roles.items() if role in (Role.LABEL, Role.TARGET)]
     if not wishes.no_other_features:
         roles = dict.fromkeys(_features(table, wanted), Role.FEATURE) | roles
@@ -70,12 +77,24 @@ def guess_roles(
     return [roles.get(column, Role.IGNORED) for column in table.columns]
 
 
+def label_columns(column: Column, table: Table) -> list[Column]:
+    """Return the columns of a label: this one, or all the one-hot columns that it is among."""
+    return [column] if _is_gate(column, table) else one_hot_group(column, table.columns)
+
+
+def _is_gate(column: Column, table: Table) -> bool:
+    """Tell whether the column is an output of a truth table, such as XOR beside XNOR."""
+    return bool(re.search(_GATES, column.header, re.IGNORECASE)) and column in _outputs(
+        usable(table)
+    )
+
+
 def usable(table: Table) -> list[Column]:
-    """Return the columns other than ids, names, a word that never changes, and mostly gaps."""
+    """Return the columns that measure or classify something, vary, and are not mostly gaps."""
     return [
         column
         for column in table.columns
-        if column.kind not in (Kind.ID, Kind.NAME)
+        if column.kind not in (Kind.ID, Kind.NAME, Kind.DATE, Kind.SPLIT)
         and (column.is_numeric or len(column.values) > 1)
         and 2 * np.count_nonzero(column.gaps) <= len(column.cells)
     ]
@@ -89,9 +108,13 @@ def possible_labels(table: Table, for_map: bool = False) -> list[Column]:
     named = [c for c in table.columns if c.place == table.label]
     named += [c for pattern in _LABELS for c in table.columns if pattern.fullmatch(c.header)]
     named = [c for c in named if _may_be_classes(c) and any(o is not c for o in columns)]
-    if len(columns) < 2 or (for_map and not named and _holds_bit_vectors(table, columns)):
+    is_for_map = for_map or table.columns[-1].kind is Kind.NAME
+    if len(columns) < 2 or (is_for_map and not named and holds_traits(table)):
         return named
-    return list(dict.fromkeys([*named, *_ends(table, columns), *reversed(_outputs(columns))]))
+    hinted = [c for c in columns if _HINT.fullmatch(c.header) and c.holds_classes]
+    hinted = [c for c in hinted if c.header.casefold() != "y" or not table.named("x")]
+    ends, gates = _ends(table, columns), reversed(_outputs(columns))
+    return list(dict.fromkeys([*named, *ends, *gates, *hinted]))
 
 
 def is_called_label(column: Column) -> bool:
@@ -121,7 +144,7 @@ def _ends(table: Table, columns: list[Column]) -> list[Column]:
     if len(ends) < 2:
         return ends
     if first.is_numeric and (last.is_numeric or first.kind is Kind.NUMBER):
-        return [last]
+        return _numeric_ends(table, columns)
     if last.kind is Kind.NUMBER:
         return [first, last]
     if last.kind is Kind.YES_NO and not last.gaps.any():
@@ -129,6 +152,21 @@ def _ends(table: Table, columns: list[Column]) -> list[Column]:
     margin = 0 if last.gaps.any() and not first.gaps.any() else CLEARLY_BETTER
     between = columns[1:-1]
     return ends[::-1] if _r_squared(first, between) > _r_squared(last, between) + margin else ends
+
+
+def _numeric_ends(table: Table, columns: list[Column]) -> list[Column]:
+    """Return the last column, and the first too if it could as well be the label."""
+    first, last, rows = columns[0], columns[-1], len(table.row_numbers)
+    is_truth_table = rows == 2 ** (len(columns) - 1) and last.kind is Kind.YES_NO
+    if rows <= FEW_ROWS or is_truth_table or not last.is_numeric:
+        return [last]
+    own = {*label_columns(first, table), *label_columns(last, table)}
+    alike = [c for c in columns if c not in own and c.kind is first.kind and c.holds_classes]
+    if first.kind is Kind.NUMBER:
+        return [last] if 2 * len(alike) >= len(columns) - len(own) else [last, first]
+    is_outcome = first.header and not _GENDER.fullmatch(first.header) and not alike
+    is_grade = last.kind is Kind.NUMBER and not _HINT.fullmatch(last.header)
+    return [first, last] if is_outcome and is_grade else [last, first]
 
 
 def is_incidental(label: Column, columns: list[Column]) -> bool:
@@ -152,10 +190,11 @@ def _r_squared(label: Column, others: list[Column]) -> float:
     return max(0.0, float(1 - np.square(y - x @ fit).sum() / (len(rows) - rank) / variation))
 
 
-def _holds_bit_vectors(table: Table, columns: list[Column]) -> bool:
-    """Return whether the table is a textbook's exercise for a map, with only 0 and 1 in it."""
+def holds_traits(table: Table) -> bool:
+    """Return whether the table is a textbook's for a map: 0, 1, and a few values between."""
     bare = not table.header_row or any(column.kind is Kind.NAME for column in table.columns)
-    return bare and all(c.is_numeric and set(c.distinct[:3]) <= {0, 1} for c in columns)
+    values = (column.distinct for column in usable(table))
+    return bare and all(0 < len(v) <= 4 and 0 <= v[0] <= v[-1] <= 1 for v in values)
 
 
 def _outputs(columns: list[Column]) -> list[Column]:
@@ -174,7 +213,8 @@ def _outputs(columns: list[Column]) -> list[Column]:
 def _features(table: Table, wanted: list[Column]) -> list[Column]:
     """Return the columns of numbers. Words are added where the only numbers are yes or no."""
     columns = usable(table)
-    left_out = wanted + _outputs(columns) if wanted and columns else wanted
+    left_out = [*wanted, *(_outputs(columns) if wanted and columns else ())]
+    left_out += [other for column in wanted[:1] for other in label_columns(column, table)]
     columns = [column for column in columns if column not in left_out]
     if any(column.kind is Kind.NUMBER for column in columns):
         return [column for column in columns if column.is_numeric]

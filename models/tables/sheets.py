@@ -16,13 +16,17 @@ from .workbooks import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TEXTS = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".libsvm", ".tsp")
+_WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|\x09[\0\x02\x04\x08]")
+_WORKBOOK_PART = re.compile(rb"xl/workbook|opendocument\.spreadsheet|W\0o\0r\0k\0b\0o\0o\0k")
 
 
 def read_sheet(path: Path, name: str | None = None, encoding: str | None = None) -> Sheet:
     """Read a text file, or a workbook's named sheet, or else its first sheet with a table."""
-    if path.suffix.lower() in WORKBOOKS:
-        return read_workbook(read_bytes(path), name)
-    content = read_bytes(path)
+    content, ending = read_bytes(path), path.suffix.lower()
+    # Many a text file is called .xls, so the first bytes decide.
+    if _WORKBOOK.match(content) and (ending in WORKBOOKS or _WORKBOOK_PART.search(content)):
+        return read_workbook(content, name)
+    formats.refuse_other_programs(content, ending)
     if len(content) > MEGABYTE:
         check_bytes(content, encoding, _split)
     try:

@@ -12,9 +12,11 @@ from ..errors import InputError, check_size, quoted
 from ..language import N_, _
 from ..numeric import Floats, Mask
 from ..progress import report_progress
-from .columns import TRUTH, Column, is_id, label_key
+from .columns import TRUTH, Column, label_key, with_incidentals
 from .layout import find_layout
+from .meanings import Meanings, with_meanings
 from .numbers import ColumnNumbers, is_gap, is_number
+from .one_hot import joined
 from .rows import Sheet
 
 
@@ -43,9 +45,16 @@ class Table:
     header_row: int  # 0 for none
     skipped_rows: list[int]  # titles, comments and totals
     label: int | None  # the place of the label, in a format that declares it
+    meanings: Meanings
 
     @classmethod
-    def of(cls, sheet: Sheet, header_row: int | None = None, decimal: str | None = None) -> "Table":
+    def of(
+        cls,
+        sheet: Sheet,
+        header_row: int | None = None,
+        decimal: str | None = None,
+        meanings: Meanings | None = None,
+    ) -> "Table":
         layout = find_layout(sheet, header_row)
         rows, found = layout.body.values(), []
         headers = _unique([" ".join(header.split()) for header in layout.header])
@@ -67,9 +76,11 @@ class Table:
                 disputed = []
             numbers = parsed.by_mark[mark or "."] + 0.0
             columns.append(Column(header, place, cells, numbers, next(iter(disputed), None)))
-        columns = [replace(c, is_id=True) if is_id(c, columns) else c for c in columns]
+        meanings = meanings or Meanings()
+        columns = with_incidentals(with_meanings(columns, meanings))
         skipped = [n for n in sheet.rows if n not in layout.body and n != layout.header_row]
-        return cls(tuple(columns), list(layout.body), layout.header_row, skipped, sheet.label)
+        numbers_of_rows, header_row = list(layout.body), layout.header_row
+        return cls(tuple(columns), numbers_of_rows, header_row, skipped, sheet.label, meanings)
 
     def named(self, *names: str, key: Callable[[str], str] = label_key) -> Column | None:
         """Find the column with one of these headers, or else with one that has the same `key`."""
@@ -108,7 +119,8 @@ class Table:
         if targets := self.in_role(roles, Role.TARGET):
             sources = tuple((column.header, column.place) for column in targets)
             data = replace(data, targets=self._matrix(targets)[1][kept], target_columns=sources)
-        for column in self.in_role(roles, Role.LABEL):
+        if labels := self.in_role(roles, Role.LABEL):
+            column = joined(labels)
             data = data.labelled(column.labels[k] or "" for k in rows)
             data = replace(data, label=column.header or "y")
         for column in self.in_role(roles, Role.NAME):

@@ -133,7 +133,7 @@ def test_doubts_are_listed_until_options_settle_them(read):
     assert "“kind”, but it could be “coat”" in read(birds("kind,a,coat", KINDS, COATS))["doubts"][0]
     assert "may have none" in read(birds("kind,a,b", KINDS, "135792"))["doubts"][0]
     assert (
-        "“b” cost 3 rows"
+        "Gaps cost 3 of the 6 rows. They are all in “b”."
         in read(birds("a,c,b", "135792", "1?3?5?"), "--label", "none")["doubts"][0]
     )
     words, codes = read(SHIP)["doubts"]

@@ -1,0 +1,32 @@
+"""Find a feature from which the label can simply be read off."""
+
+import numpy as np
+
+from ..numeric import Floats, Ints
+
+MOST_ROWS = 2000  # This many rows are looked at.
+FEWEST_ROWS = 13
+SURE = 0.99  # the share of the rows that such a feature gets right
+
+
+def gives_away(values: Floats, y: Ints) -> bool:
+    """Tell whether the values alone name each row's class, by a look-up or by thresholds."""
+    stride = -(-len(y) // MOST_ROWS) or 1
+    known = np.isfinite(values[::stride])
+    values, y = values[::stride][known], np.unique(y[::stride][known], return_inverse=True)[1]
+    sizes = np.bincount(y)
+    if len(y) < FEWEST_ROWS or len(sizes) < 2 or 4 * len(sizes) > len(y):
+        return False
+    # With one very common class, even guessing would be right in most rows.
+    allowed = min((1 - SURE) * len(y), (len(y) - sizes.max()) / 10)
+    distinct, places = np.unique(values, return_inverse=True)
+    counts = np.zeros((len(distinct), len(sizes)), dtype=np.intp)
+    np.add.at(counts, (places, y), 1)
+    if len(y) - counts.max(axis=1).sum() > allowed:  # Equal values have different classes.
+        return False
+    if 4 * len(distinct) <= len(y):
+        return True
+    in_order = np.argsort(np.bincount(y, places) / sizes)  # the classes, from the lowest up
+    by_thresholds = np.repeat(in_order, sizes[in_order])
+    wrong = np.count_nonzero(y[np.argsort(places, kind="stable")] != by_thresholds)
+    return bool(wrong <= allowed and len(y) - sizes.max() > 4)
