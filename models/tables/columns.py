@@ -40,6 +40,7 @@ _CALENDAR = (  # Each name comes with the lowest and the highest number that it 
     ("year|yr|jahr|연도|년도|년", 1000, 2200),
     ("month|monat|월", 1, 12),
     ("day|일", 1, 31),
+    ("hour|시", 0, 24),
     (_DATE, 20_000, 70_000),  # as a spreadsheet counts days
     (_DATE, 190_001, 1e14),  # 202403, 20240301, or seconds since 1970
 )
@@ -267,6 +268,8 @@ def _is_id(column: Column, columns: Sequence[Column]) -> bool:
         in_words = sum(not other.is_numeric for other in columns) > 1 and not numeric
         wide = not column.header and sum(other.is_numeric for other in columns) > 3
         return rows >= (4 if in_words or wide else 10)
+    if not column.header and rows == len(values) == values[-1] - values[0] + 1 >= 20:
+        return True  # The rows were counted, and then shuffled.
     # Serial numbers are handed out in order, or lie in a narrow band. A measurement does neither.
     in_order = np.mean([one <= other for one, other in pairwise(column.cells)] or [False]) > 0.75
     return column.has_serial_numbers and bool(in_order or 2 * values[0] > values[-1])

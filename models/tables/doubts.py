@@ -70,7 +70,7 @@ def _about_the_label(
 
     chosen = [column for column, role in guessed.items() if role is Role.LABEL]
     unlabelled = {_("No label"): wishes.giving(Role.LABEL, (), no_label=True)}
-    rivals = _rivals(table, guessed, chosen)[: MOST_LISTED - 1]
+    rivals = _rivals(table, guessed, chosen, for_map)[: MOST_LISTED - 1]
     answers = {quoted(c.name, 16): taking(c) for c in rivals}
     if len(chosen) > 1:
         text = _(
@@ -82,7 +82,9 @@ def _about_the_label(
         answers = {quoted(chosen[0].name, 16): taking(chosen[0])} | answers
         if rivals:
             text = _("The label is taken to be {label}, but it could be {others}.")
-            answers |= unlabelled if for_map else {}
+            if not _is_vouched_for(chosen[0], table):
+                text = _("The label is taken to be {label}, but it could be {others}, or none.")
+                answers |= unlabelled
             yield Doubt(text.format(label=_listed(chosen), others=_listed(rivals)), {**answers})
         elif _is_weak(chosen[0], table, for_map):
             text = _("The label is taken to be {label}, but the table may have none.")
@@ -92,13 +94,17 @@ def _about_the_label(
         yield Doubt(text.format(others=_listed(rivals)), {**answers, **unlabelled})
 
 
-def _rivals(table: Table, guessed: dict[Column, Role], chosen: list[Column]) -> list[Column]:
+def _rivals(
+    table: Table, guessed: dict[Column, Role], chosen: list[Column], for_map: bool
+) -> list[Column]:
     """Return the other columns that could be the label, starting with the likeliest."""
     others = [c for c in usable(table) if c in guessed and c not in chosen]
-    rivals = [c for c in possible_labels(table) if c in guessed and c not in chosen]
+    rivals = [c for c in possible_labels(table, for_map) if c in guessed and c not in chosen]
     words = [c for c in others if not c.is_numeric]
     if not chosen:
-        rivals += words
+        numbers = [c for c in others if c.is_numeric and c.holds_classes and c.header]
+        is_long = len(table.row_numbers) > FEW_ROWS
+        rivals += words + (numbers if is_long and len(numbers) < 3 and not for_map else [])
     elif _is_vouched_for(chosen[0], table):
         rivals = [c for c in rivals if c.kind is Kind.YES_NO or is_called_label(c)]
     elif chosen[0].kind is not Kind.YES_NO:  # Only its place speaks for it.
@@ -125,7 +131,9 @@ def _is_weak(label: Column, table: Table, for_map: bool) -> bool:
     has_names = any(column.kind is Kind.NAME for column in table.columns)
     if label.is_numeric and (for_map or (has_names and holds_traits(table))):
         return True
-    return bool(label.header) and (label is not columns[-1] or is_incidental(label, columns))
+    if label is columns[-1]:
+        return is_incidental(label, columns)
+    return bool(label.header) or label.kind is Kind.NUMBER
 
 
 def _about_leaks(table: Table, roles: Sequence[Role], wishes: RoleChoices) -> Iterator[Doubt]:

@@ -19,7 +19,9 @@ _LABELS = [  # the surest first: a class may also be that of a school or a cabin
         r"class|클래스",
     )
 ]
-_HINT = re.compile(r"y|default|response|result|admit|species|type|결과|.*여부", re.IGNORECASE)
+_HINT = re.compile(
+    r"y|default|response|result|admit|species|type|cluster|결과|.*여부", re.IGNORECASE
+)
 _GATES = r"(?<![a-z])(n?and|x?n?or|not)(?![a-z])"
 _GATE = re.compile(_GATES + r"|^[ytd]_?\d+$", re.IGNORECASE)
 _GENDER = re.compile(r"gender|sex|성별", re.IGNORECASE)
