@@ -103,9 +103,11 @@ def _print(result: dict[str, object]) -> int:
 def _export(arguments: list[str]) -> int:
     from gui.shell.linux import check_libraries
     from models.commands import arguments as parsers
+    from models.commands.opening import is_experiment
     from models.disk import write_atomically
     from models.exploring.answer import Answer
     from models.export.latex import write_latex
+    from models.export.measures import MEASURES, measured_table
     from models.export.script import write_script
     from models.export.tables import TABLES, explored_table
     from models.progress import watching
@@ -126,10 +128,19 @@ def _export(arguments: list[str]) -> int:
         snapshot = replace(snapshot, position=clock.after(min(given.steps, clock.last_step)))
     experiment, steps = snapshot.experiment, clock.steps_done(snapshot.position)
     with watching(_show_progress):
-        if kind == ".csv" and "explore" in (given.table, given.view):
+        table = given.table or (given.view if given.view in parsers.TABLE_NAMES else "steps")
+        if kind == ".csv" and table == "explore":
             files = {given.out: explored_table(Answer.worked_out(experiment, view))}
+        elif kind == ".csv" and table in MEASURES:
+            files = {given.out: measured_table(table, snapshot)}
         elif kind == ".csv":
-            files = {given.out: TABLES[given.table](experiment, steps)}
+            files = {given.out: TABLES[table](experiment, steps)}
+        elif given.report:
+            check_libraries(for_screen=False)
+            from gui.export.command import render_report
+
+            changes = dict(given.set) if is_experiment(given.file) else None
+            files = {given.out: render_report(snapshot, given.file, changes)}
         elif kind == ".tex":
             files = {given.out: write_latex(experiment, steps, view.digits, view.updates_only)}
         elif kind == ".py":

@@ -6,14 +6,17 @@ from pathlib import Path
 
 from gui.exploring.view import Explore
 from gui.export import figure
+from gui.export.report import Subject, report_pdf
 from gui.export.slides import pdf_of, slides_of
 from gui.export.worksheet import worksheets
 from gui.open_tabs import TABS
 from gui.widgets.theme import apply_look, make_application
+from models.disk import readable
 from models.errors import InputError, quoted
 from models.export.assignment import Assignment
 from models.language import _
 from models.run.snapshot import Snapshot
+from models.storage import chalk
 from models.storage.lesson import Lesson
 
 
@@ -27,6 +30,13 @@ def _start_qt() -> None:
 def render_slides(lesson: Lesson) -> bytes:
     _start_qt()
     return pdf_of(lesson, slides_of(lesson))
+
+
+def render_report(snapshot: Snapshot, file: Path, changes: dict[str, object] | None) -> bytes:
+    """`changes` are the settings that an experiment's file was opened with, or None for a table."""
+    _start_qt()
+    name = file.with_suffix(chalk.SUFFIX).name if changes is None else file.name
+    return report_pdf(Subject.of(snapshot, readable(name), changes=changes))
 
 
 def render(

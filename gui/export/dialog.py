@@ -118,7 +118,7 @@ class ExportDialog(QDialog):
         self.save.setAccessibleName(self.save.text())
         for control, applies in (
             (self.view, bool(views)),
-            (self.for_slide, bool(views)),
+            (self.for_slide, chosen.has_slide_size),
             (self.format, len(endings) > 1),
             (self.versions, chosen is Worksheets),
             (self.copy, chosen.can_copy),

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from gui.classroom.comparison import Comparison
-from gui.export.kinds import Kind, Options, Picture, Slides, Source, Worksheets
+from gui.export.kinds import Kind, Options, Picture, Slides, Source, Worksheets, table_of
 from gui.export.worksheet import key_path, practice_files, worksheets
 from gui.export.worksheet_dialog import WorksheetDialog
 from gui.open_tabs import OpenTabs
@@ -34,12 +34,12 @@ class Exporter:
         session = self._tabs.session
         if not session.scene:
             raise Cancelled
-        return Source(session.snapshot, session.scene, self.comparison.scenes, lesson, stage)
+        stem = file_stem(session.document, session.experiment.data)
+        return Source(session.snapshot, session.scene, self.comparison.scenes, lesson, stage, stem)
 
     def _ask(self, kind: Kind) -> Path:
         """Ask for a name. The format that was chosen comes first."""
-        session = self._tabs.session
-        stem = file_stem(session.document, session.experiment.data)
+        stem = kind.source.stem
         if isinstance(kind, Slides):
             stem = localized(kind.lesson.title)
         stem += f" - {_(kind.suffix)}" if kind.suffix else ""
@@ -60,6 +60,11 @@ class Exporter:
     def copy(self, kind: Kind) -> None:
         kind.copy(self._window)
         self._tabs.session.noticed.emit(_("It is on the clipboard."))
+
+    def tables(self, keys: list[str]) -> dict[str, Kind]:
+        """Return the exports of the tables that a view names, by their titles."""
+        kinds = filter(None, (table_of(key, self.source()) for key in keys))
+        return {kind.views().get(kind.options.view) or _(kind.title): kind for kind in kinds}
 
     def save_slides(self, lesson: Lesson) -> None:
         self._tabs.player.pause()

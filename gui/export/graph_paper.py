@@ -1,12 +1,12 @@
 """The grid on which a student draws a boundary or the nodes, in black and white."""
 
 import math
-from base64 import b64encode
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
 
+from gui.export.pages import picture
 from gui.plots.curved import ground
 from gui.plots.geometry import half_plane, line_within, rectangle
 from gui.widgets.theme import SANS
@@ -150,7 +150,4 @@ def graph_paper(problem: Problem, finished: bool) -> str:
             rows = np.flatnonzero((data.x == point).all(axis=1))
             kind = int(data.y[rows[0]]) if data.y is not None and problem.worksheet.targets() else 0
             paper.sample(point, kind, ",".join(map(str, rows + 1)))
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    source = f"data:image/png;base64,{b64encode(buffer.data().data()).decode()}"
-    return f'<p><img src="{source}" width="{width}" height="{height}"></p>'
+    return picture(image, width)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, cast
 
+import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.exploring.view import Explore
-from gui.export import figure, slides
+from gui.export import figure, report, slides
 from gui.export.samples import SAMPLE_ROWS, Sample, csv_rows, first_lines, first_rows, paper_image
 from gui.export.worksheet import sheet_pages
 from gui.open_tabs import TABS
@@ -19,10 +20,12 @@ from models.errors import Limit
 from models.exploring.answer import Answer
 from models.export import latex, tables
 from models.export.assignment import Assignment, Problem
+from models.export.measures import MEASURES, curves, measures_of
 from models.export.script import write_script
 from models.language import N_, _
 from models.run.clock import END, START, Position
 from models.run.snapshot import Snapshot
+from models.storage import chalk
 from models.storage.lesson import Lesson
 
 COMPARISON = "comparison"  # This stands in place of a view's key.
@@ -41,6 +44,12 @@ class Source:
     compared: list[AnyScene]
     lesson: Lesson | None
     stage: int
+    stem: str = ""  # The experiment's file has this name, or would get it.
+
+    @property
+    def shown(self) -> AnyScene:
+        """Return the scene of the tab's own run, which a comparison has last."""
+        return replace([self.scene, *self.compared][-1], pointed=None, dimmed=False)
 
 
 @dataclass(frozen=True)
@@ -55,8 +64,9 @@ class Kind:
     title: ClassVar[str]
     about: ClassVar[str]
     formats: ClassVar[Mapping[str, str]]  # It gives each format's ending.
-    suffix: ClassVar[str] = ""  # It is added to the name that is proposed.
+    suffix: str = ""  # It is added to the name that is proposed.
     can_copy: ClassVar[bool] = True
+    has_slide_size: ClassVar[bool] = False
 
     def __init__(self, source: Source, options: Options) -> None:
         self.source, self.options = source, options
@@ -95,6 +105,7 @@ class Picture(Kind):
     title = N_("Picture")
     about = N_("A view as it is now, for a page or a slide.")
     formats: ClassVar = {"PNG": ".png", "SVG": ".svg"}
+    has_slide_size = True
 
     def _own_views(self) -> dict[str, str]:
         kinds = self.tab.views_for(self.experiment) | {Blackboard.key: Blackboard}
@@ -112,8 +123,7 @@ class Picture(Kind):
         source, view, for_slide = self.source, self.options.view, self.options.for_slide
         if view == COMPARISON:
             return figure.comparison_figure(self.tab, source.compared, for_slide)
-        scene = replace([source.scene, *source.compared][-1], pointed=None, dimmed=False)
-        return figure.Figure(self.tab, view, scene, for_slide)
+        return figure.Figure(self.tab, view, source.shown, for_slide)
 
     def work_out(self) -> Any:
         """Explore's runs are remembered, so that drawing them is then quick."""
@@ -297,6 +307,30 @@ class Unseen(Text):
         return tables.unseen_table(self.experiment, steps)
 
 
+class Measures(Text):
+    title = N_("Tables and curves")
+    about = N_("A table or the curves of a view, at the step on screen, as CSV.")
+
+    def __init__(self, source: Source, options: Options) -> None:
+        super().__init__(source, options)
+        self.suffix = MEASURES[options.view].title if options.view in MEASURES else ""
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        return bool(len(source.shown.frame.learner.x))
+
+    def views(self) -> dict[str, str]:
+        found = measures_of(self.source.shown.frame, self.source.shown.summary)
+        return {key: _(each.title) for key, each in found.items()}
+
+    def write(self, steps: int) -> bytes:
+        runs = [(each.frame, each.summary) for each in self.source.compared or [self.source.scene]]
+        with np.errstate(all="ignore"):
+            if self.options.view == "curves":
+                return tables.csv_of(curves(runs))
+            return tables.csv_of(MEASURES[self.options.view].rows(*runs[-1]))
+
+
 class Explored(Text):
     title, suffix = N_("Explored runs"), N_("runs")
     about = N_("A row for each run that Explore shows, with all its outcomes, as CSV.")
@@ -327,6 +361,35 @@ class Script(Text):
         return first_lines(f"{start}\n⋮", SCRIPT_LINES)
 
 
+class Report(Kind):
+    title, suffix = N_("Report"), N_("report")
+    about = N_(
+        "One PDF with the data, the settings, the scores and the main pictures at the step on "
+        "screen. Before the first update, it is the end of the run."
+    )
+    formats: ClassVar = {"PDF": ".pdf"}
+    can_copy = False
+
+    @classmethod
+    def applies(cls, source: Source) -> bool:
+        return bool(len(source.snapshot.experiment.data))
+
+    @property
+    def gives_away(self) -> bool:
+        return Text(self.source, self.options).gives_away
+
+    def work_out(self) -> report.Subject:
+        scene = self.source.shown
+        known = None if scene.stale or scene.frame.transient else scene
+        return report.Subject.of(self.source.snapshot, self.source.stem + chalk.SUFFIX, known)
+
+    def sample(self, worked_out: report.Subject) -> Sample:
+        return paper_image(*report.report_pages(worked_out))
+
+    def content(self, parent: QWidget) -> bytes:
+        return report.report_pdf(in_background(parent, _("Exporting…"), self.work_out))
+
+
 class Worksheets(Kind):
     """The files come from a dialog of their own."""
 
@@ -346,4 +409,18 @@ class Worksheets(Kind):
         return paper_image(sheet_pages(*worked_out)[0])
 
 
-KINDS = Picture, Animation, Slides, Steps, Weights, Results, Unseen, Explored, Script, Worksheets
+KINDS = (
+    Picture, Animation, Slides, Report, Steps, Weights, Results, Unseen, Measures, Explored, Script,
+    Worksheets,
+)  # fmt: skip
+TABLES: dict[str, type[Text]] = {
+    "steps": Steps, "weights": Weights, "results": Results, "test": Unseen, "explore": Explored,
+}  # fmt: skip
+
+
+def table_of(key: str, source: Source) -> Text | None:
+    """Return the export of a table that a view names, if there is one and it may be seen."""
+    options = Options(key, ".csv")
+    kind = TABLES.get(key, Measures)(source, options)
+    exists = kind.applies(source) and (key in TABLES or key in kind.views())
+    return kind if exists and not kind.gives_away else None

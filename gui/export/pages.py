@@ -1,14 +1,16 @@
 """Blocks of rich text on A4 pages, under a header that every page repeats."""
 
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QSize
-from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from gui.widgets.theme import SANS
+from gui.widgets.typeset import png_bytes
 from models.language import _
 from models.working.wrapping import wrapped
 
@@ -114,6 +116,12 @@ def table(rows: Sequence[Sequence[str]], headings: int = 1, widths: Sequence[int
 
     lines = ("".join(cell(r, c, html) for c, html in enumerate(row)) for r, row in enumerate(rows))
     return f'<table class="ruled">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
+
+
+def picture(image: QImage, width: int) -> str:
+    source = f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
+    height = round(width * image.height() / image.width())
+    return f'<p><img src="{source}" width="{width}" height="{height}"></p>'
 
 
 @lru_cache(maxsize=1024)

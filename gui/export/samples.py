@@ -50,13 +50,17 @@ def first_lines(text: str, most: int) -> str:
     return "\n".join([*map(_cut, lines[:most]), *["⋮"] * any(lines[most:])])
 
 
-def paper_image(page: Page) -> QImage:
-    image = QImage(PAPER * SHARPNESS, QImage.Format.Format_RGB32)
+def paper_image(*pages: Page) -> QImage:
+    """Draw the pages one below the other."""
+    size = QSize(PAPER.width(), PAPER.height() * len(pages))
+    image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     image.setDevicePixelRatio(SHARPNESS)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        page.paint(painter)
+        for page in pages:
+            page.paint(painter)
+            painter.translate(0, PAPER.height())
     return image
 
 

@@ -102,6 +102,9 @@ class Curves(View[FrameT]):
         self.adjust(chart=self._shown[place] if self.scene.view.chart is None else None)
         return True
 
+    def tables(self) -> list[str]:
+        return ["curves", "weight-curves"]
+
     def measures(self) -> tuple[dict[str, str], ...]:
         """Return for each chart the names of its measures, with their labels."""
         raise NotImplementedError

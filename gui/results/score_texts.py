@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from html import escape
 
 import numpy as np
 
 from gui.plots.samples import MOST_NAMED
-from gui.widgets.names import counted
+from gui.widgets.names import counted, shortened
 from models.data.dataset import Dataset
 from models.language import N_, _
 from models.numeric import Ints
 from models.run.scores import Score
+from models.run.timeline import AnyFrame
+from models.som.learner import Som
 from models.working.digits import stated
 
 MOST_CLASSES = 4  # A tally names this many classes.
@@ -18,11 +21,45 @@ REGRESSION = {"rmse": N_("RMS error"), "mae": N_("mean absolute error"), "r2": "
 
 
 def accuracy(score: Score) -> str:
-    """Say how many samples are right. Only a perfect score reads 100%."""
     right = score.labelled - int(score.wrong.sum())
-    share = min(score.accuracy, 0.999) if right < score.labelled else 1
-    text = _("{right:,} of {count:,} right ({share:.1%})")
-    return text.format(right=right, count=score.labelled, share=share).replace(".0%", "%")
+    text = _("{right:,} of {count:,} right ({share})")
+    return text.format(right=right, count=score.labelled, share=_percent(score.accuracy))
+
+
+def ratio(value: float) -> str:
+    """Write a precision, a recall or an F1. Only a perfect one reads 1.000."""
+    return "—" if math.isnan(value) else f"{value if value == 1 else min(value, 0.999):.3f}"
+
+
+def scores_html(frame: AnyFrame, briefly: bool = False) -> str:
+    """Give a line each to the training and the test rows, `briefly` with only the first score."""
+
+    def said(score: Score) -> list[str]:
+        found = measures(score)
+        if score.labelled:
+            name = shortened(
+                frame.learner.categories.titles(frame.learner.data)[score.commonest], 20
+            )
+            text = _("always guessing “{name}” gets {share}")
+            found.insert(1, text.format(name=name, share=_percent(score.baseline)))
+        return found
+
+    parts = {_("Training rows"): said(frame.training)}
+    if isinstance(frame.learner, Som) and not math.isnan(frame.metrics.topographic_error):
+        error = stated(_("topographic error"), frame.metrics.topographic_error)
+        parts[_("Training rows")].append(error)
+    if frame.test:
+        parts[_("Test rows")] = said(frame.test) or [_("their answers are not known")]
+    lines = (
+        f"<b>{escape(name)}:</b> {escape(', '.join(each[:1] if briefly else each))}"
+        for name, each in parts.items()
+    )
+    return "<br>".join(lines) if len(frame.training) else ""
+
+
+def _percent(share: float) -> str:
+    """Write a share. Only all of the rows read 100%."""
+    return f"{share if share == 1 else min(share, 0.999):.1%}".replace(".0%", "%")
 
 
 def measures(score: Score) -> list[str]:

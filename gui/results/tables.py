@@ -8,11 +8,12 @@ from html import escape
 
 from PySide6.QtGui import QColor
 
-from gui.results.score_texts import has_own_names, listed
+from gui.results.score_texts import has_own_names, listed, ratio
 from gui.widgets.grid import Cell, Content
 from gui.widgets.names import counted, shortened
 from gui.widgets.theme import faded, look
 from gui.widgets.view import AnyScene
+from models.export.measures import labelled_scores
 from models.language import _
 from models.numeric import Floats
 from models.run.learner import AnyLearner
@@ -84,6 +85,22 @@ def confusion(scene: AnyScene, rows: str) -> Table:
     short = [shortened(title, 18) for title in titles]
     content = Content(len(true), [short[p] for p in predicted], lambda i: short[true[i]], cell)
     return Table(content, escape(caption), "" if chosen else _("Click a cell."), clicked)
+
+
+def class_scores(scene: AnyScene) -> Table:
+    """List each class's precision, recall and F1, on the test rows if their classes are known."""
+    part, score = list(labelled_scores(scene.frame).items())[-1]
+    each, titles = score.per_class(), _titles(scene.frame)
+    places = scene.frame.learner.categories.listed(each)
+
+    def cell(row: int, column: int) -> Cell:
+        value = each[places[row]][column]
+        return Cell(ratio(value) if column else f"{value:,}")
+
+    columns = [_("samples"), _("precision"), _("recall"), "F1"]
+    content = Content(len(places), columns, lambda row: shortened(titles[places[row]], 18), cell)
+    text = _("Precision: right among those predicted as the class. Recall: found among its own.")
+    return Table(content, f"<b>{escape(part)}.</b> {escape(text)}", "", lambda row, column: {})
 
 
 def each_row(scene: AnyScene) -> Table:

@@ -1,6 +1,5 @@
 """Show how well the model does, on the training rows and on the test rows."""
 
-import math
 from functools import partial
 from html import escape
 
@@ -12,7 +11,7 @@ from gui.results import tables
 from gui.results.bars import BarPainter
 from gui.results.fit import FitPlot
 from gui.results.holdings import Holdings
-from gui.results.score_texts import measures
+from gui.results.score_texts import scores_html
 from gui.widgets.controls import Combo, SteadyLabel, column, label, row
 from gui.widgets.grid import Content, Grid
 from gui.widgets.job import Job
@@ -23,7 +22,6 @@ from models.numeric import Ints
 from models.run.timeline import AnyFrame
 from models.som.clusters import node_clusters
 from models.som.learner import Som
-from models.working.digits import stated
 
 LEAST_FOR_SCORES = 250  # A narrower view gives only the first score.
 LEAST_FOR_CAPTION = 180  # A lower view needs all its height for the table or the plot.
@@ -56,6 +54,7 @@ class Results(View[AnyFrame]):
         self._box = column(top, self.scores, self.grid, self.caption, spacing=4)
         self.setLayout(self._box)
         self._table: tables.Table | None = None
+        self._page = ""
         self._subject: object = None  # For a new one, the labels may take less room.
         self._clusters: Job[Ints] = Job(self, self.redraw)
 
@@ -78,6 +77,7 @@ class Results(View[AnyFrame]):
             pages["rows"] = _("Each sample")
         if frame.training.labelled:
             pages["training"] = _("Confusion, training rows")
+            pages["scores"] = _("Precision and recall")
         return pages
 
     def _make(self, page: str) -> tables.Table | None:
@@ -89,16 +89,18 @@ class Results(View[AnyFrame]):
             return None if found is None else Holdings(scene, found).table()
         if page == "nodes":
             return Holdings(scene, None).table()
+        if page == "scores":
+            return tables.class_scores(scene)
         return tables.each_row(scene) if page == "rows" else tables.confusion(scene, page)
 
     def draw(self) -> None:
         pages, wanted = self._pages(), self.scene.view.results
-        page = wanted if wanted in pages else next(iter(pages), "")
+        self._page = page = wanted if wanted in pages else next(iter(pages), "")
         self.chooser.offer(pages.items(), page)
         self.chooser.setVisible(len(pages) > 1 and not self.exported)
         title = pages[page] if page and self.chooser.isHidden() else ""
         self._heading.setText(f"<b>{escape(_(self.title))}</b> &nbsp; {escape(title)}")
-        self.scores.say("<br>".join(self._lines()))
+        self.scores.say(scores_html(self.scene.frame, self.width() < look.px(LEAST_FOR_SCORES)))
         if (subject := (self.scene.frame.experiment, page)) != self._subject:
             self._subject = subject
             self.scores.relax()
@@ -114,7 +116,7 @@ class Results(View[AnyFrame]):
         self._table = table = self._make(page) if page else None
         self.grid.show_content(table.content if table else Content())
         caption = table.caption if table else _("Working…") if page else ""
-        if table and self.interactive:
+        if table and table.hint and self.interactive:
             caption += (" " if caption.endswith(".") else "<br>") + escape(table.hint)
         self.caption.say(caption.removeprefix("<br>").removesuffix("<br>").strip())
         self._fill_room()
@@ -165,19 +167,10 @@ class Results(View[AnyFrame]):
     def spare_height(self) -> int:
         return self.grid.spare_height() if self.grid.isVisible() else 0
 
-    def _lines(self) -> list[str]:
-        frame = self.scene.frame
-        if not len(frame.training):
-            return []
-        parts = {_("Training rows"): measures(frame.training)}
-        if isinstance(frame.learner, Som) and not math.isnan(frame.metrics.topographic_error):
-            error = stated(_("topographic error"), frame.metrics.topographic_error)
-            parts[_("Training rows")].append(error)
-        if frame.test:
-            parts[_("Test rows")] = measures(frame.test) or [_("their answers are not known")]
-        if self.width() < look.px(LEAST_FOR_SCORES):
-            parts = {name: said[:1] for name, said in parts.items()}
-        return [f"<b>{escape(name)}:</b> {escape(', '.join(said))}" for name, said in parts.items()]
+    def tables(self) -> list[str]:
+        rows = "test" if self.scene.frame.test else "results"
+        named = {"training": "confusion", "test": "test-confusion", "rows": rows, "fit": rows}
+        return [named.get(self._page, self._page)]
 
     def _turn_to(self, page: str) -> None:
         self.adjust(results=page, cell=None)

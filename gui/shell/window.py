@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from gui.classroom.compare_page import ComparePage
 from gui.classroom.comparison import Comparison
@@ -208,6 +208,7 @@ class Window(QMainWindow):
                 splitter.restoreState(state)
             bench.slots.resume(self._handlings.pop(model, {}))
             bench.slots.model_wanted.connect(self._send_data)
+            bench.slots.tables_wanted.connect(self._offer_tables)
             self._benches[model] = bench
             self._stack.addWidget(bench)
         self._close_editor()
@@ -223,6 +224,23 @@ class Window(QMainWindow):
             if wanted != (bench.guest is not None):
                 bench.host(ComparePage(bench, self.comparison) if wanted else None)
         self._show_document()
+
+    def _offer_tables(self, keys: list[str], place: QPoint | None) -> None:
+        """Show a menu to copy or save a view's tables. With no place for it, copy the first."""
+        menu = QMenu(self)
+        for title, kind in self.exporter.tables(keys).items():
+            for text, act in (
+                (_("Copy: {table}"), self.exporter.copy),
+                (_("Save as CSV: {table}…"), self.exporter.save),
+            ):
+                menu.addAction(text.format(table=title), self._doing(partial(act, kind)))
+        if menu.actions() and place is not None:
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.popup(place)
+            return
+        for action in menu.actions()[:1]:
+            action.trigger()
+        menu.deleteLater()
 
     def _send_data(self, model: str) -> None:
         self.perform(partial(self.tabs.send_data, model))

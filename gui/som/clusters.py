@@ -5,14 +5,16 @@ from html import escape
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy
 
 from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rectangle
 from gui.plots.shapes import Label, Polygon, Shape, at
+from gui.som.dendrogram import Dendrogram
 from gui.som.grouping import Grouping
 from gui.som.highlight import feature_digits, feature_title
-from gui.widgets.controls import SteadyLabel, column
+from gui.widgets.controls import SteadyLabel, column, row
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import cluster_name, shortened
 from gui.widgets.theme import faded, look
@@ -47,7 +49,14 @@ class ClusterTable(View[SomFrame]):
         self.canvas.setFixedHeight(look.px(62))
         self.canvas.resized.connect(self.redraw)
         self.canvas.clicked.connect(self._choose_count)
-        self.setLayout(column(self.grid, self.caption, self.canvas, self.advice, spacing=3))
+        self.dendrogram = Dendrogram()
+        self.dendrogram.cut.connect(self._group)
+        top = row(spacing=10)
+        for part, share in ((self.grid, 3), (self.dendrogram, 2)):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            top.addWidget(part, share)
+        parts = top, self.caption, self.canvas, self.advice
+        self.setLayout(column(*parts, spacing=3, stretch=0))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -56,7 +65,9 @@ class ClusterTable(View[SomFrame]):
     def draw(self) -> None:
         self.grouping.update()
         tree, clusters = self.grouping.tree, self.grouping.clusters
-        self.grid.share_width(64)
+        self.grid.share_width(52)
+        self.dendrogram.setVisible(self.is_large)
+        self.dendrogram.show_tree(tree, self.scene.experiment.settings_as(SomSettings).clusters)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
         # An audience cannot scroll, so there the table comes before the bars.
         needed = look.px(18 * self.grid.content.rows + 160)
@@ -67,16 +78,24 @@ class ClusterTable(View[SomFrame]):
         room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
         tall = (room - (160 if with_bars else 60)) / max(self.grid.content.rows, 1)
         tall = float(np.clip(tall, 18, 44 if self.is_large else 20))
-        across = self.width() / look.scale / (len(self.grid.content.columns) + 2)
+        across = (
+            self.width()
+            * (0.7 if self.is_large else 1)
+            / look.scale
+            / (len(self.grid.content.columns) + 2)
+        )
         self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
         self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))
         self.canvas.show_shapes(self._bars(tree) if tree else [])
         caption = _("Features: the samples' mean, purple above that of all and green below.")
+        hint = _("Drag the cut.") if self.interactive else ""
+        caption = f"{caption} {self.dendrogram.caption()} {hint}".strip()
         self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
         self.advice.say(escape(self._advice(tree)) if tree else "")
 
     def overflow(self) -> int:
-        return max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
+        lacking = max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
+        return -(-lacking * 5 // 3)  # The dendrogram takes its share of any more width.
 
     def spare_height(self) -> int:
         return min(self.grid.spare_height(), 0)
@@ -153,7 +172,13 @@ class ClusterTable(View[SomFrame]):
     def _choose_count(self, point: Floats) -> None:
         offered = self._offered()
         count = offered[min(int(point[0] / self.canvas.room[0] * len(offered)), len(offered) - 1)]
-        self.edited.emit(self.scene.experiment.edited({"clusters": count}), None)
+        self._group(count, None)
+
+    def _group(self, count: int, gesture: object) -> None:
+        self.edited.emit(self.scene.experiment.edited({"clusters": count}), gesture)
+
+    def tables(self) -> list[str]:
+        return ["clusters", "dendrogram"]
 
     def resizeEvent(self, event: QEvent) -> None:
         self.redraw()

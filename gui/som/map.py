@@ -22,17 +22,12 @@ from gui.som.map_area import MapArea, MapDrawing, Placement
 from gui.som.map_planes import ONE_PLANE, chosen_feature, one_plane
 from gui.som.map_styles import STYLES, styles_for
 from gui.widgets.controls import Combo, FlowLayout, boxed, column
-from gui.widgets.names import shortened
+from gui.widgets.names import clusters_text, shortened
 from gui.widgets.theme import look
-from models.language import N_, _, ngettext
+from models.language import N_, _
 from models.numeric import Floats
 from models.som.learner import SomFrame
 from models.working.focus import Focus
-
-
-def _count_text(count: int) -> str:
-    text = ngettext("{count:,} cluster", "{count:,} clusters", count)
-    return text.format(count=count) if count else _("No clusters")
 
 
 class MapView(Diagram[SomFrame]):
@@ -109,7 +104,7 @@ class MapView(Diagram[SomFrame]):
             self.features.offer([(style, _("All features")), *each], current)
         counts = sorted({0, *range(2, min(settings.nodes, MOST_OFFERED) + 1), settings.clusters})
         self.counts.setVisible(self.is_large and len(counts) > 1)
-        self.counts.offer([(count, _count_text(count)) for count in counts], settings.clusters)
+        self.counts.offer([(count, clusters_text(count)) for count in counts], settings.clusters)
         return STYLES[style][1](area) if feature is None else one_plane(area, feature)
 
     def _group(self, count: int) -> None:

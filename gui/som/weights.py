@@ -45,6 +45,9 @@ class WeightTable(View[SomFrame]):
         self._size = 13.0  # of the type
         self._followed: int | None = None
 
+    def tables(self) -> list[str]:
+        return ["weights", "results"]
+
     def draw(self) -> None:
         features, nodes = self.scene.frame.state.weights.T.shape
         few = nodes <= FEW_NODES

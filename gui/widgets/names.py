@@ -42,6 +42,11 @@ def cluster_name(cluster: int) -> str:
     return _("cluster {number}").format(number=cluster + 1)
 
 
+def clusters_text(count: int) -> str:
+    text = ngettext("{count:,} cluster", "{count:,} clusters", count)
+    return text.format(count=count) if count else _("No clusters")
+
+
 def counted(count: int) -> str:
     return ngettext("{count:,} sample", "{count:,} samples", count).format(count=count)
 

@@ -193,6 +193,10 @@ class View(QWidget, Generic[FrameT]):
     def draw(self) -> None:
         raise NotImplementedError
 
+    def tables(self) -> list[str]:
+        """Name the tables that hold what the view shows, as `export --table` names them."""
+        return [self.key]
+
     def plot_state(self) -> PlotState | None:
         return None
 

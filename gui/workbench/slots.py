@@ -4,7 +4,8 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from gui.exploring.view import Explore
@@ -96,6 +97,9 @@ class Slots(QWidget):
     """This keeps the views where the view state says. The workbench lays out the three slots."""
 
     model_wanted = Signal(str)
+    tables_wanted = Signal(
+        object, object
+    )  # It sends their names, and a menu's place or None to copy.
 
     def __init__(self, tab: Tab, session: Session, presenting: bool, bench: QWidget) -> None:
         super().__init__(bench)
@@ -168,7 +172,19 @@ class Slots(QWidget):
         view.answered.connect(self._session.answer)
         view.pinned.connect(self._session.pin_another)
         view.refused.connect(self.tell)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(partial(self._want_tables, view))
+        if not view.findChildren(QShortcut):  # Steps copies its selected cells.
+            within = Qt.ShortcutContext.WidgetWithChildrenShortcut
+            copy = partial(self._want_tables, view, None)
+            QShortcut(QKeySequence.StandardKey.Copy, view, copy, context=within)
         return view
+
+    def _want_tables(self, view: View[Any], point: QPoint | None) -> None:
+        if view.interactive and hasattr(view, "scene"):
+            self.tables_wanted.emit(
+                view.tables(), None if point is None else view.mapToGlobal(point)
+            )
 
     def present(self, scene: AnyScene, legible: bool) -> None:
         """Show the scene. Text and the small view follow only the frames that are `legible`."""

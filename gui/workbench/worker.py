@@ -44,7 +44,7 @@ class Request:
     model: type[AnyLearner] | None = None  # It may keep more of the run than the experiment's own.
 
     def suits(self, timeline: Timeline | None) -> bool:
-        if timeline is None or timeline.experiment is not self.experiment:
+        if timeline is None or not timeline.experiment.has_run_of(self.experiment):
             return False
         return isinstance(timeline.learner, self.model or self.experiment.model)
 
@@ -137,6 +137,8 @@ class _Job:
             self.analysis = pool.submit(self._analyse, self.timeline)
             wait([self.analysis], SLICE)
         assert self.timeline
+        if request and request.experiment is not self.timeline.experiment:
+            self.timeline.follow(request.experiment)
         if self.analysis and self.analysis.done():
             self.timeline.findings, self.analysis = self.analysis.result(), None
         if request:

@@ -8,12 +8,14 @@ from pathlib import Path
 from ..disk import check_ending
 from ..errors import InputError, quoted
 from ..export.exercise import MOST_VERSIONS
+from ..export.measures import MEASURES
 from ..export.tables import TABLES
 from ..language import LANGUAGES, _, set_language
 from ..storage import lesson
 from .opening import Opened, Opener, TableOptions, read_file
 
 EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".tex", ".py"
+TABLE_NAMES = *TABLES, *MEASURES, "explore"
 
 
 def for_window() -> ArgumentParser:
@@ -49,7 +51,8 @@ def for_export() -> ArgumentParser:
     add("out", type=Path, help=" ".join(EXPORTS))
     add("--view", help=_("the view to draw, in place of the data plane"))
     add("--slide", action="store_true", help=_("a picture of 16:9 with large labels"))
-    add("--table", choices=[*TABLES, "explore"], default="steps", help=_("what a CSV file holds"))
+    add("--table", choices=TABLE_NAMES, help=_("what a CSV file holds"))
+    add("--report", action="store_true", help=_("a PDF report, in place of a worksheet"))
     add("--versions", type=_count, default=0, metavar="N", help=_("make N easy worksheets"))
     return parser
 
@@ -89,7 +92,7 @@ def opened_lesson(given: Namespace) -> lesson.Lesson:
 
 
 def check_output(given: Namespace) -> None:
-    check_ending(given.out, EXPORTS)
+    check_ending(given.out, (".pdf",) if given.report else EXPORTS)
     sources = [path for path in (given.file, given.test) if path and path.exists()]
     if given.out.exists() and any(map(given.out.samefile, sources)):
         raise InputError(_("The export would replace the file that it is made from."))

@@ -1,7 +1,6 @@
 """Open an experiment file or a table with no questions asked, as the command line does."""
 
 import csv
-import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -140,9 +139,14 @@ def _as_options(table: Table, roles: Sequence[Role], options: TableOptions) -> I
     """Yield the options that make the command line read the table in these roles."""
 
     def names(role: Role) -> str:
-        line = io.StringIO()
-        csv.writer(line).writerow(c.header or c.place for c in table.in_role(roles, role))
-        return line.getvalue().strip()
+        """List the columns by their names, or by their numbers where those are much shorter."""
+        columns = table.in_role(roles, role)
+        text = ",".join(column.header for column in columns)
+        is_plain = all(c.header and not {",", '"'} & set(c.header) for c in columns)
+        numbers = [str(column.place) for column in columns]
+        if (is_plain and len(text) <= 60) or table.named(*numbers):
+            return text
+        return ",".join(numbers)
 
     for option in ("sheet", "encoding", "header", "decimal"):
         if (value := getattr(options, option)) is not None:

@@ -83,14 +83,20 @@ def _require_rows(experiment: Experiment) -> None:
 @np.errstate(all="ignore")
 def _results(ending: Ending, findings: object) -> dict[str, object]:
     learner, state, metrics, outcome = ending
-    score = learner.test_score(state, metrics)
+    score, has_labels = learner.test_score(state, metrics), learner.data.y is not None
     return {
         "steps": state.step,
         "epochs": state.step // learner.clock.per_epoch,
         "status": outcome or "paused",
         **learner.results(state, metrics, findings),
+        **(_scored(learner, learner.training_score(state, metrics)) if has_labels else {}),
         **({} if score is None else {"test": _tested(learner, score)}),
     }
+
+
+def _scored(learner: AnyLearner, score: Score) -> dict[str, object]:
+    classes = {learner.categories.names[c]: each._asdict() for c, each in score.per_class().items()}
+    return {"accuracy": score.accuracy, "baseline": score.baseline, "per_class": classes}
 
 
 def _tried(trial: Trial) -> dict[str, object]:
@@ -132,6 +138,7 @@ def _tested(learner: AnyLearner, score: Score) -> dict[str, object]:
             row = confusion.setdefault(names[true], dict.fromkeys(names[:-1], 0))
             row[names[predicted]] = count
         tested |= {"wrong": int(score.wrong.sum()), "confusion": confusion}
+        tested |= _scored(learner, score)
     if score.predicted.values is not None:
         tested["outputs"] = score.predicted.values
     if score.predicted.winners is not None:

@@ -2,8 +2,13 @@
 
 import numpy as np
 
+from ..language import N_
 from ..numeric import Floats, Ints
 
+LEAK = N_(
+    "The label can be read off {columns} alone. If one is worked out from the other, "
+    "the scores will mean nothing."
+)
 MOST_ROWS = 2000  # This many rows are looked at.
 FEWEST_ROWS = 13
 SURE = 0.99  # the share of the rows that such a feature gets right

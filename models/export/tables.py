@@ -39,7 +39,7 @@ def _cell(value: object) -> str:
     return '"' + guard + value.replace('"', '""') + '"'
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+def csv_of(rows: Iterable[Sequence[object]]) -> bytes:
     text = "".join(",".join(map(_cell, row)) + "\r\n" for row in rows)
     return text.encode("utf-8-sig")  # without the mark, Excel guesses the encoding
 
@@ -52,12 +52,12 @@ def steps_table(experiment: Experiment, steps: int) -> bytes:
         CELLS.check(state_after(learner, planned).step * start.weights.size)
     header = [*layout.places, *(column.name for column in layout.columns)]
     rows = map(layout.value_row, workings(learner, start, steps))
-    return _csv(chain([header, layout.value_row(None)], rows))
+    return csv_of(chain([header, layout.value_row(None)], rows))
 
 
 def weights_table(experiment: Experiment, steps: int) -> bytes:
     learner, names = experiment.learner(), experiment.settings.input_names(experiment.data)
-    return _csv(learner.weight_table(state_after(learner, steps).weights, names))
+    return csv_of(learner.weight_table(state_after(learner, steps).weights, names))
 
 
 def results_table(experiment: Experiment, steps: int) -> bytes:
@@ -119,7 +119,7 @@ def explored_table(answer: Answer) -> bytes:
         values = [value_of(question.runs[cell], key) for key in keys]
         status = _(result.tangle or result.status)
         rows.append([*values, status, *(result.value(key) for key in outcomes)])
-    return _csv(rows)
+    return csv_of(rows)
 
 
 def _predicted(learner: AnyLearner, score: Score) -> Columns:
@@ -137,7 +137,7 @@ def _by_columns(columns: Columns) -> bytes:
             report_progress(done / len(values[0]))
             yield row
 
-    return _csv(chain([names], rows()))
+    return csv_of(chain([names], rows()))
 
 
 TABLES = {

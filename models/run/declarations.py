@@ -36,6 +36,7 @@ class Setting:
     applies: Callable[[Any], bool] = field(default=lambda settings: True, kw_only=True)
     symbol: Callable[[Any], str] = field(default=lambda settings: "", kw_only=True)
     reworded: Callable[[Any], Words | None] = field(default=lambda settings: None, kw_only=True)
+    changes_run: bool = field(default=True, kw_only=True)  # If not, it only reads the result.
     explored: tuple[float, ...] = field(default=(), kw_only=True)  # Explore tries these values.
 
     def _words(self, settings: object) -> Words:

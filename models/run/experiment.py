@@ -53,6 +53,14 @@ class Experiment:
         assert isinstance(self.settings, kind)
         return self.settings
 
+    def has_run_of(self, other: "Experiment") -> bool:
+        """Tell whether the two differ at most in settings that change no step."""
+        keys = [key for key, each in self.settings.declared().items() if not each.changes_run]
+        if self is other or self.model is not other.model or not keys:
+            return self is other
+        own = {key: getattr(self.settings, key) for key in keys}
+        return self.source is other.source and self.settings == other.settings.changed(own)
+
     def learner(self) -> AnyLearner:
         return self.model(self.data, self.settings)
 

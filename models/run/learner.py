@@ -145,12 +145,20 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     def _test_truth(self) -> Ints:
         return self.categories.places(self.data.test.labels if self.data.test else ())
 
+    @cached_property
+    def _truth(self) -> Ints:
+        if self.data.y is None:
+            return np.full(len(self.data), UNKNOWN)
+        return self.categories.places(self.data.classes)[self.data.y]
+
+    @cached_property
+    def _commonest(self) -> int:
+        return int(np.bincount(self._truth[self._truth != UNKNOWN], minlength=1).argmax())
+
     def training_score(self, state: StateT, metrics: MetricsT) -> Score:
-        data, truth = self.data, np.full(len(self.data), UNKNOWN)
-        if data.y is not None:
-            truth = self.categories.places(data.classes)[data.y]
         with np.errstate(all="ignore"):
-            return Score(self.predict(state, metrics, self.x), truth, data.targets)
+            predicted = self.predict(state, metrics, self.x)
+        return Score(predicted, self._truth, self.data.targets, self._commonest)
 
     def test_score(self, state: StateT, metrics: MetricsT) -> Score | None:
         test, targets = self.data.test, self.data.targets
@@ -159,7 +167,8 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
         if targets is not None:
             targets = test.known_targets(targets.shape[1])
         with np.errstate(all="ignore"):
-            return Score(self.predict(state, metrics, self.test_x), self._test_truth, targets)
+            predicted = self.predict(state, metrics, self.test_x)
+        return Score(predicted, self._test_truth, targets, self._commonest)
 
     def learn(self, state: StateT, stop: int) -> StateT:
         """Return the state after step `stop`, which lies in the same epoch as the next step."""

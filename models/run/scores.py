@@ -1,8 +1,10 @@
 """What a model predicts for some rows, and how good that is."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -75,11 +77,19 @@ class Prediction:
     distances: Floats | None = None  # to those nodes
 
 
+class ClassScore(NamedTuple):
+    rows: int
+    precision: float  # the share that is right, of the rows predicted to be of the class
+    recall: float  # the share that is found, of the rows that are of it
+    f1: float
+
+
 @dataclass(frozen=True)
 class Score:
     predicted: Prediction
     truth: Ints  # places among the categories
     targets: Floats | None
+    commonest: int = UNKNOWN  # the class with most training rows
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -96,6 +106,28 @@ class Score:
     @property
     def accuracy(self) -> float:
         return 1 - float(self.wrong.sum()) / self.labelled if self.labelled else math.nan
+
+    @property
+    def baseline(self) -> float:
+        """This is the accuracy of always guessing the commonest class of the training rows."""
+        return _share(int(np.sum(self.truth == self.commonest)), self.labelled)
+
+    def per_class(self) -> dict[int, ClassScore]:
+        """Score each class that occurs or is predicted. A share of no rows is NaN."""
+        true, predicted, right = Counter[int](), Counter[int](), Counter[int]()
+        for (t, p), count in self.confusion().items():
+            true[t] += count
+            predicted[p] += count
+            right[t] += count * (t == p)
+        return {
+            c: ClassScore(
+                true[c],
+                _share(right[c], predicted[c]),
+                _share(right[c], true[c]),
+                _share(2 * right[c], predicted[c] + true[c]),
+            )
+            for c in sorted({*true, *predicted} - {UNKNOWN})
+        }
 
     def confusion(self) -> dict[tuple[int, int], int]:
         """Return the number of rows for each true and predicted class that occur together."""
@@ -147,3 +179,7 @@ class Score:
         if self.targets is not None:
             return self.regression().get("rmse", math.nan)
         return 1 - self.accuracy
+
+
+def _share(part: float, whole: float) -> float:
+    return float(part / whole) if whole else math.nan

@@ -3,6 +3,7 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -163,6 +164,11 @@ class Timeline:
     @property
     def complete(self) -> bool:
         return self._outcome is not None
+
+    def follow(self, experiment: Experiment) -> None:
+        """Go on with an experiment that has the same run, and keep all that has been computed."""
+        self.experiment, self.learner = experiment, copy(self.learner)
+        self.learner.settings = experiment.settings
 
     def seek(self, position: Position, transient: bool = False) -> AnyFrame:
         """Return the frame at `position`, or at the end if the run ends before it.

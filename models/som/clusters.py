@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,15 @@ from ..data.dataset import Dataset
 from ..data.scaling import scaled
 from ..numeric import Floats, Ints
 from ..progress import report_progress
+
+
+class Join(NamedTuple):
+    """A bracket of the dendrogram. Places count the leaves from the left."""
+
+    places: tuple[float, float]
+    feet: tuple[float, float]  # the heights of the two clusters
+    height: float
+    node: int  # one of its nodes
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,29 @@ class Tree:
             heads = heads[heads]
         _heads, firsts, clusters = np.unique(heads, return_index=True, return_inverse=True)
         return np.unique(firsts[clusters], return_inverse=True)[1]
+
+    @property
+    def heights(self) -> Floats:
+        """These are Ward's distances, as shares of the last join's."""
+        return np.sqrt(self.costs / (self.costs.max(initial=0) or 1))
+
+    def height_of_cut(self, count: int) -> float:
+        """Return the height halfway between the joins that `count` clusters lie between."""
+        return float(np.mean([1.1, *self.heights[::-1], 0][count - 1 : count + 1]))
+
+    def top(self, leaves: int) -> tuple[list[int], list[Join]]:
+        """Lay out the last joins so that none crosses another. Return a node for each leaf too."""
+        first = len(self.pairs) + 1 - leaves
+        pairs, order = self.pairs[first:].tolist(), self.pairs[-1:, 1].tolist() or [0]
+        for gone, kept in reversed(pairs):  # Undoing a join puts a leaf beside its partner.
+            order.insert(order.index(kept), gone)
+        tips = {node: (float(place), 0.0) for place, node in enumerate(order)}
+        joins = []
+        for (gone, kept), height in zip(pairs, self.heights[first:].tolist(), strict=True):
+            (left, one), (right, other) = tips[gone], tips[kept]
+            joins.append(Join((left, right), (one, other), height, kept))
+            tips[kept] = (left + right) / 2, height
+        return order, joins
 
     def explained(self) -> Floats:
         """Return the share of the nodes' spread that lies between 1, 2, 3, … clusters."""

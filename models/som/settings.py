@@ -150,6 +150,7 @@ WRAP = Switch(
 CLUSTERS = Number(
     N_("Clusters"),
     N_("Groups similar nodes into this many clusters, by Ward's method. 0 is off."),
+    changes_run=False,
     low=0,
     high=NODES.most,
     whole=True,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.leaks import gives_away
+from ..data.leaks import LEAK, gives_away
 from ..errors import listed, quoted
 from ..language import _
 from .columns import Column, Kind
@@ -150,12 +150,8 @@ def _about_leaks(table: Table, roles: Sequence[Role], wishes: RoleChoices) -> It
             leaks.append(column)
     # Where every measurement tells the classes, they just lie far apart.
     if leaks and (leaks != features or any(column.holds_classes for column in leaks)):
-        text = _(
-            "The label can be read off {columns} alone. If one is worked out from the other, "
-            "the scores will mean nothing."
-        )
         ignoring = wishes.giving(Role.IGNORED, tuple(leaks))
-        yield Doubt(text.format(columns=_listed(leaks)), {_("Leave it out"): ignoring})
+        yield Doubt(_(LEAK).format(columns=_listed(leaks)), {_("Leave it out"): ignoring})
 
 
 def _about_features(
