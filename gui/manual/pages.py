@@ -12,7 +12,7 @@ from models import RESOURCES
 from models.language import current_language
 
 DOCS = RESOURCES.parent / "docs"
-NAMES = "using", "homework", "teaching", "mathematics", "tables", "files"
+NAMES = "using", "homework", "teaching", "mathematics", "tables", "files", "python"
 FEATURES = QTextDocument.MarkdownFeature
 
 

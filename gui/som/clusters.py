@@ -1,11 +1,11 @@
 """This view shows what each cluster holds, and helps to choose the number of clusters."""
 
+import math
 from html import escape
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QSizePolicy
 
 from gui.plots.canvas import Canvas
 from gui.plots.colour_scale import ColourScale, blend
@@ -14,7 +14,7 @@ from gui.plots.shapes import Label, Polygon, Shape, at
 from gui.som.dendrogram import Dendrogram
 from gui.som.grouping import Grouping
 from gui.som.highlight import feature_digits, feature_title
-from gui.widgets.controls import SteadyLabel, column, row
+from gui.widgets.controls import SteadyLabel, boxed, column, row
 from gui.widgets.grid import Cell, Content, Grid
 from gui.widgets.names import cluster_name, shortened
 from gui.widgets.theme import faded, look
@@ -29,6 +29,8 @@ from models.working.columns import ColumnFormat
 
 MOST_OFFERED = 10  # numbers of clusters
 MOST_CLASSES = 12
+WIDE = 820  # From this width, the dendrogram stands beside the table.
+TREE, BARS = 150, 100  # These are their heights, with their captions.
 FULL_COLOUR = 1.5  # deviations from the mean, at which a cell has its full colour
 
 
@@ -51,12 +53,11 @@ class ClusterTable(View[SomFrame]):
         self.canvas.clicked.connect(self._choose_count)
         self.dendrogram = Dendrogram()
         self.dendrogram.cut.connect(self._group)
-        top = row(spacing=10)
-        for part, share in ((self.grid, 3), (self.dendrogram, 2)):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            top.addWidget(part, share)
-        parts = top, self.caption, self.canvas, self.advice
-        self.setLayout(column(*parts, spacing=3, stretch=0))
+        self._about_tree = SteadyLabel("muted")
+        self._tree_box = boxed(column(self.dendrogram, self._about_tree, spacing=0, stretch=0))
+        self._top = row(column(self.grid, self.caption, spacing=3, stretch=0), self._tree_box)
+        self._top.setStretch(0, 2)
+        self.setLayout(column(self._top, self.canvas, self.advice, spacing=3, stretch=0))
 
     @classmethod
     def suits(cls, experiment: Experiment) -> bool:
@@ -65,37 +66,49 @@ class ClusterTable(View[SomFrame]):
     def draw(self) -> None:
         self.grouping.update()
         tree, clusters = self.grouping.tree, self.grouping.clusters
-        self.grid.share_width(52)
-        self.dendrogram.setVisible(self.is_large)
-        self.dendrogram.show_tree(tree, self.scene.experiment.settings_as(SomSettings).clusters)
+        self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
-        # An audience cannot scroll, so there the table comes before the bars.
-        needed = look.px(18 * self.grid.content.rows + 160)
-        with_bars = self.is_large and (self.interactive or needed <= self.height())
-        self.caption.setVisible(self.is_large)
-        for part in (self.canvas, self.advice):
-            part.setVisible(with_bars)
-        room = min(self.height() / look.scale, 580) if self.exported else self.height() / look.scale
-        tall = (room - (160 if with_bars else 60)) / max(self.grid.content.rows, 1)
-        tall = float(np.clip(tall, 18, 44 if self.is_large else 20))
-        across = (
-            self.width()
-            * (0.7 if self.is_large else 1)
-            / look.scale
-            / (len(self.grid.content.columns) + 2)
-        )
-        self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
-        self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))
+        self._arrange()
+        self.dendrogram.show_tree(tree, self.scene.experiment.settings_as(SomSettings).clusters)
         self.canvas.show_shapes(self._bars(tree) if tree else [])
         caption = _("Features: the samples' mean, purple above that of all and green below.")
-        hint = _("Drag the cut.") if self.interactive else ""
-        caption = f"{caption} {self.dendrogram.caption()} {hint}".strip()
         self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
+        hint = _("Drag the cut.") if self.interactive else ""
+        self._about_tree.say(escape(f"{self.dendrogram.caption()} {hint}".strip()))
         self.advice.say(escape(self._advice(tree)) if tree else "")
 
+    def _arrange(self) -> None:
+        """Put the dendrogram beside the table or under it, and size the table's type."""
+        width, height = self.width() / look.scale, self.height() / look.scale
+        rows, beside = max(self.grid.content.rows, 1), width >= WIDE and not self._is_figure
+        self._top.setDirection(
+            self._top.Direction.LeftToRight if beside else self._top.Direction.TopToBottom
+        )
+        self._top.setStretch(1, int(beside))
+        self._tree_box.setMinimumHeight(0 if beside else look.px(TREE))
+        # An audience cannot scroll, so there the table comes first, and then the bars.
+        spare = math.inf if self.interactive or self._is_figure else height - 18 * rows - 60
+        with_bars = self.is_large and spare >= BARS
+        with_tree = self.is_large and (beside or spare >= BARS + TREE)
+        for part, shown in (
+            (self.caption, self.is_large), (self._tree_box, with_tree),
+            (self.canvas, with_bars), (self.advice, with_bars),
+        ):  # fmt: skip
+            part.setVisible(shown)
+        room = min(height, 580) if self.exported else height
+        room -= 60 + BARS * with_bars + TREE * (with_tree and not beside)
+        tall = float(np.clip(room / rows, 18, 44 if self.is_large else 20))
+        across = width * (2 / 3 if beside else 1) / (len(self.grid.content.columns) + 2)
+        self.grid.verticalHeader().setMinimumSectionSize(look.px(18))
+        self.grid.set_type(look.px(tall), max(min(tall * 0.55, across / 6.5), 12))
+
+    @property
+    def _is_figure(self) -> bool:
+        """Tell whether this is a picture for a page, which grows to hold all of the table."""
+        return self.exported and self.height() >= look.px(500) and self.is_large
+
     def overflow(self) -> int:
-        lacking = max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
-        return -(-lacking * 5 // 3)  # The dendrogram takes its share of any more width.
+        return max(self.grid.horizontalHeader().length() - self.grid.viewport().width(), 0)
 
     def spare_height(self) -> int:
         return min(self.grid.spare_height(), 0)

@@ -12,9 +12,9 @@ from models.language import _
 from models.numeric import Floats
 from models.som.clusters import Tree
 
-LEAF = 17  # A leaf needs this many pixels for its number.
+LEAF = 21  # A leaf needs this many pixels for its number.
 MOST_LEAVES = 30
-TOP, FOOT = 22, 20
+TOP, FOOT = 16, 19
 
 
 class Dendrogram(Canvas):
@@ -43,8 +43,8 @@ class Dendrogram(Canvas):
 
     def caption(self) -> str:
         if self._tree and self.leaves <= len(self._tree.pairs):
-            return _("Ward's dendrogram. Each leaf is a group of nodes, and has their count.")
-        return _("Ward's dendrogram. Each leaf is a node, and has its number.")
+            return _("Ward's dendrogram, with the number of nodes in each leaf.")
+        return _("Ward's dendrogram. Each leaf is one node.")
 
     def _y(self, height: float | Floats) -> Floats:
         return np.asarray(self.room[1] - FOOT - height * (self.room[1] - FOOT - TOP))

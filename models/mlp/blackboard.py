@@ -123,7 +123,8 @@ class MlpBlackboard(MlpTerms):
                 "Each unit adds up its weighted inputs, and passes the sum through its function."
             )
         else:
-            caption = _("Every sample passes through the layers. Point at one to see its numbers.")
+            caption = _("Every sample passes through the layers.")
+            caption = options.hinted(caption, _("Point at a sample to see its numbers."))
         first = (k, self.last, 0)
         return Board(caption, formulas, lines, [self.sum(*first)], [self.output(*first)])
 
@@ -183,7 +184,7 @@ class MlpBlackboard(MlpTerms):
             sentences.append(_("The penalty λ pulls it towards 0."))
         if rule.momentum:
             sentences.append(_("Momentum adds μ times its previous change Δ′."))
-        caption = " ".join([*sentences, _("Point at a unit to see its own.")])
+        caption = options.hinted(" ".join(sentences), _("Point at a unit to see its own."))
         return Board(caption, self.update_formulas(0), lines, [self.new_weight(*places[ranked[0]])])
 
     def closing(self, frame: AnyFrame) -> list[Line]:

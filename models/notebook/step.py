@@ -9,7 +9,7 @@ from ..language import _
 from ..registry import working_after
 from ..run.learner import AnyLearner
 from ..run.working import FEW_SAMPLES
-from ..working.board import Board, BoardOptions, Fold, in_words
+from ..working.board import Board, BoardOptions, Fold, Note, in_words, is_worked
 from ..working.digits import DIGITS
 
 
@@ -23,11 +23,19 @@ class Step:
         """Write the blackboard of each phase in which something happens."""
         working = working_after(learner, state_after(learner, number - 1))
         is_short = working.is_small and (working.single or len(learner.x) <= FEW_SAMPLES)
-        options, boards = BoardOptions(unfolded=is_short, matrix=matrix), dict[str, Board]()
+        options, boards = BoardOptions(is_short, matrix, can_point=False), dict[str, Board]()
         for phase, title in learner.settings.phases().items():
             if not (boards and learner.is_idle(phase, number, working.taken)):
                 board = working.full_board(phase, options)
                 lines = [each for each in board.lines if not (is_short and isinstance(each, Fold))]
+                if any(
+                    "[" in in_words(Board("", [], [each]), DIGITS)
+                    for each in lines
+                    if is_worked(each)
+                ):
+                    lines.append(
+                        Note(_("[ ] holds the sum of the terms that are not written out."))
+                    )
                 boards[title] = replace(board, lines=lines)
         text = _("Step {step:,}, in epoch {epoch:,}")
         return cls(text.format(step=number, epoch=learner.clock.epoch(number)), boards)

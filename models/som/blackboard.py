@@ -48,7 +48,10 @@ class SomBlackboard(SomTerms):
         else:
             nodes = self.nodes_shown(c, node)
             lines = [line for j in nodes for line in self._node_lines(options, j, c)]
-        caption, groups = self.update_caption(), [self.new_weight]
+        caption, groups = (
+            options.hinted(self.update_caption(), self.update_hint()),
+            [self.new_weight],
+        )
         formulas = [Formula.of(self.new_weight("i", "j"))]
         if self.learner.rule.normalise:
             caption += " " + _("A node that has moved is then scaled to length 1.")
@@ -94,9 +97,8 @@ class SomBlackboard(SomTerms):
 
     def scores_board(self, options: BoardOptions, k: int, node: int | None) -> Board:
         if not self.single:
-            caption = _(
-                "Every sample is compared with every node. Point at a sample to see its numbers."
-            )
+            caption = _("Every sample is compared with every node.")
+            caption = options.hinted(caption, _("Point at a sample to see its numbers."))
         elif self.learner.settings.takes_root:
             caption = _("Take an input, and find its distance to each node.")
         elif self.by_distance:
@@ -222,6 +224,9 @@ class SomBlackboard(SomTerms):
     def share(self, j: int) -> Term:
         """Return the share of the way to the sample that a node moves."""
         raise NotImplementedError
+
+    def update_hint(self) -> str:
+        return ""
 
     def update_caption(self) -> str:
         raise NotImplementedError

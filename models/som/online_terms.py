@@ -39,7 +39,10 @@ class OnlineTerms(NeighbourTerms):
     def update_caption(self) -> str:
         if self.alone:
             return _("The winner moves towards the input.")
-        return _("The winner and its neighbours move towards the input. Point at any node.")
+        return _("The winner and its neighbours move towards the input.")
+
+    def update_hint(self) -> str:
+        return "" if self.alone else _("Point at any node.")
 
     def rule_in_words(self) -> list[str]:
         if self.alone:

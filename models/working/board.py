@@ -141,6 +141,11 @@ class BoardOptions:
     most_lines: int = UNFOLDED  # of one kind, on a board that is short of room
     layers: Mapping[str, bool] = field(default_factory=dict)  # the plane's switched ones
     nudge: float = 0  # how far the chosen weight is tried from its place
+    can_point: bool = True  # It is False where the board is only printed.
+
+    def hinted(self, caption: str, hint: str) -> str:
+        """Add what pointing does to a caption."""
+        return f"{caption} {hint}".strip() if self.can_point else caption
 
     def focused(self, kind: Kind, count: int) -> int | None:
         return next((f.index for f in self.foci if f.kind == kind and f.index < count), None)

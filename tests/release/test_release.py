@@ -168,7 +168,7 @@ def test_the_wheel_holds_every_source_file_and_resource():
 
 
 def test_the_wheel_and_the_bundle_hold_the_manual_and_qts_korean():
-    names = "using", "homework", "teaching", "mathematics", "tables", "files"
+    names = "using", "homework", "teaching", "mathematics", "tables", "files", "python"
     pages = [ROOT / f"docs/{name}.md" for name in names] + list(ROOT.glob("docs/ko/*.md"))
     wanted = {page.relative_to(ROOT).as_posix() for page in pages} | {"docs/images/check.png"}
     wheel, data = zipfile.ZipFile(next(ROOT.glob("dist/*.whl"))), ROOT / "dist" / BUNDLE / DATA
