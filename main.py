@@ -103,7 +103,6 @@ def _print(result: dict[str, object]) -> int:
 def _export(arguments: list[str]) -> int:
     from gui.shell.linux import check_libraries
     from models.commands import arguments as parsers
-    from models.commands.opening import is_experiment
     from models.disk import write_atomically
     from models.exploring.answer import Answer
     from models.export.latex import write_latex
@@ -139,8 +138,7 @@ def _export(arguments: list[str]) -> int:
             check_libraries(for_screen=False)
             from gui.export.command import render_report
 
-            changes = dict(given.set) if is_experiment(given.file) else None
-            files = {given.out: render_report(snapshot, given.file, changes)}
+            files = {given.out: render_report(snapshot, given.file, parsers.repeated(given))}
         elif kind == ".tex":
             files = {given.out: write_latex(experiment, steps, view.digits, view.updates_only)}
         elif kind == ".py":

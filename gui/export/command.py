@@ -32,11 +32,11 @@ def render_slides(lesson: Lesson) -> bytes:
     return pdf_of(lesson, slides_of(lesson))
 
 
-def render_report(snapshot: Snapshot, file: Path, changes: dict[str, object] | None) -> bytes:
-    """`changes` are the settings that an experiment's file was opened with, or None for a table."""
+def render_report(snapshot: Snapshot, file: Path, options: list[str] | None) -> bytes:
+    """`options` are those that an experiment's file was opened with, or None for a table."""
     _start_qt()
-    name = file.with_suffix(chalk.SUFFIX).name if changes is None else file.name
-    return report_pdf(Subject.of(snapshot, readable(name), changes=changes))
+    name = file.with_suffix(chalk.SUFFIX).name if options is None else file.name
+    return report_pdf(Subject.of(snapshot, readable(name), options=options))
 
 
 def render(

@@ -31,6 +31,7 @@ def _document(html: str) -> QTextDocument:
     font, document = QFont(SANS), QTextDocument()
     font.setPixelSize(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # A joined “ff” would be copied as one letter.
     document.setDefaultFont(font)
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(2)

@@ -54,9 +54,9 @@ class Subject(NamedTuple):
         snapshot: Snapshot,
         file: str,
         known: AnyScene | None = None,
-        changes: dict[str, object] | None = None,
+        options: list[str] | None = None,
     ) -> "Subject":
-        """`known` is the scene on screen. With `changes`, `file` exists and needs those."""
+        """`known` is the scene on screen. With `options`, `file` exists and needs those."""
         experiment, clock = snapshot.experiment, snapshot.experiment.clock
         experiment.data.require_samples()
         steps = clock.steps_done(clock.clamped(snapshot.position)) or clock.last_step
@@ -64,10 +64,10 @@ class Subject(NamedTuple):
         if not (scene and scene.frame.position == clock.after(steps) and scene.outcome):
             scene = scenes_of(replace(snapshot, position=clock.after(steps)))[-1]
         stop = None if scene.outcome else steps
-        if changes is None and (command := repeating.from_table(experiment, stop)):
+        if options is None and (command := repeating.from_table(experiment, stop)):
             return cls(scene, command, "")
-        command = repeating.written(file, [], changes or {}, stop)
-        return cls(scene, command, file if changes is None else "")
+        command = repeating.written(file, options or [], stop)
+        return cls(scene, command, file if options is None else "")
 
 
 def report_pages(subject: Subject) -> list[pages.Page]:

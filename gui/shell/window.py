@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from gui.classroom.compare_page import ComparePage
@@ -224,6 +224,12 @@ class Window(QMainWindow):
             if wanted != (bench.guest is not None):
                 bench.host(ComparePage(bench, self.comparison) if wanted else None)
         self._show_document()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.bench.slots.copy_pointed()
+        else:
+            super().keyPressEvent(event)
 
     def _offer_tables(self, keys: list[str], place: QPoint | None) -> None:
         """Show a menu to copy or save a view's tables. With no place for it, copy the first."""

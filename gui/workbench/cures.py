@@ -56,7 +56,7 @@ class CureOffer(QWidget):
         hidden = scene.experiment is not self._session.experiment or scene.stale
         hidden |= scene.quiz and not scene.outcome
         wanted = not hidden and any(each.cures for each in scene.diagnoses)
-        if wanted and scene.experiment is not self._experiment:
+        if wanted and not self._is_about(scene.experiment):
             self._experiment = experiment = scene.experiment
             self._work.start(lambda: [_try_once(experiment, current_language())])
         trial = self.trial if wanted else None
@@ -87,8 +87,11 @@ class CureOffer(QWidget):
         self.button.setVisible(bool(self._offer))
         self.setFixedHeight(max(self.height(), self.button.height() if self._offer else 0))
 
+    def _is_about(self, experiment: Experiment) -> bool:
+        return self._experiment is not None and self._experiment.has_run_of(experiment)
+
     def _drop_if_edited(self) -> None:
-        if self._session.experiment is not self._experiment:
+        if not self._is_about(self._session.experiment):
             self._work.stop()
             self._experiment = None
 

@@ -28,6 +28,7 @@ from gui.widgets.view import AnyScene, PlotState, View
 from gui.workbench.blackboard import Blackboard, chained_weight
 from gui.workbench.cures import CureOffer
 from gui.workbench.session import Session
+from gui.workbench.steps import Steps
 from gui.workbench.tab import Tab
 from models.language import _
 from models.perceptron import record
@@ -174,11 +175,16 @@ class Slots(QWidget):
         view.refused.connect(self.tell)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(partial(self._want_tables, view))
-        if not view.findChildren(QShortcut):  # Steps copies its selected cells.
+        if view.key != Steps.key:  # That view copies its selected cells.
             within = Qt.ShortcutContext.WidgetWithChildrenShortcut
             copy = partial(self._want_tables, view, None)
             QShortcut(QKeySequence.StandardKey.Copy, view, copy, context=within)
         return view
+
+    def copy_pointed(self) -> None:
+        """Copy the table under the pointer. A click leaves the focus with the window."""
+        for view in (slot.view for slot in self.all if slot.view and slot.underMouse()):
+            self._want_tables(view, None)
 
     def _want_tables(self, view: View[Any], point: QPoint | None) -> None:
         if view.interactive and hasattr(view, "scene"):

@@ -5,14 +5,15 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from ..disk import check_ending
+from ..disk import check_ending, readable
 from ..errors import InputError, quoted
 from ..export.exercise import MOST_VERSIONS
 from ..export.measures import MEASURES
 from ..export.tables import TABLES
 from ..language import LANGUAGES, _, set_language
 from ..storage import lesson
-from .opening import Opened, Opener, TableOptions, read_file
+from .opening import Opened, Opener, TableOptions, is_experiment, read_file
+from .repeating import as_options
 
 EXPORTS = ".png", ".svg", ".gif", ".pdf", ".csv", ".tex", ".py"
 TABLE_NAMES = *TABLES, *MEASURES, "explore"
@@ -66,6 +67,13 @@ def opener(given: Namespace) -> Opener:
         set_language(given.language)
     options = {each.name: getattr(given, each.name) for each in fields(TableOptions)}
     return read_file(given.file, TableOptions(**options), given.test)
+
+
+def repeated(given: Namespace) -> list[str] | None:
+    """Return the options that change an experiment's file, or None if the file is a table."""
+    if not is_experiment(given.file):
+        return None
+    return as_options(dict(given.set), readable(given.test.name) if given.test else "")
 
 
 def swept_values(given: Namespace) -> dict[str, list[object]]:

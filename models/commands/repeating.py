@@ -20,8 +20,8 @@ def from_table(experiment: Experiment, steps: int | None) -> str | None:
     if not (origin and origin.file) or source.edited or (test and not test.file):
         return None
     options = [f"--model={experiment.model.name}", *origin.options]
-    options += [f"--test={test.file}"] if test else []
-    command = written(origin.file, options, _decided(experiment), steps)
+    options += as_options(_decided(experiment), test.file if test else "")
+    command = written(origin.file, options, steps)
     # A longer line would be broken on the page, and could not be copied.
     return command if max(map(len, command.splitlines())) <= LINE + 6 else None
 
@@ -37,12 +37,14 @@ def _decided(experiment: Experiment) -> dict[str, object]:
         keys |= chosen.keys()
 
 
-def written(
-    file: str, options: list[str], settings: Mapping[str, object], steps: int | None
-) -> str:
+def as_options(settings: Mapping[str, object], test_file: str) -> list[str]:
+    options = [f"--set={key}={_value(value)}" for key, value in settings.items()]
+    return [f"--test={test_file}", *options] if test_file else options
+
+
+def written(file: str, options: list[str], steps: int | None) -> str:
     """Write `neurochalk run` for this system's shell. An option comes as --name=value."""
-    options = [*options, *(f"--set={key}={_value(value)}" for key, value in settings.items())]
-    options += [] if steps is None else [f"--steps={steps}"]
+    options = options if steps is None else [*options, f"--steps={steps}"]
     first = f"neurochalk run {_quoted('./' * file.startswith('-') + file)}"
     parts = [first, *(" ".join(map(_quoted, _words(option))) for option in options)]
     lines = wrapped(parts, lambda part: len(part) + 1, LINE)

@@ -1,5 +1,7 @@
 """Find a feature from which the label can simply be read off."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..language import N_
@@ -14,11 +16,17 @@ FEWEST_ROWS = 13
 SURE = 0.99  # the share of the rows that such a feature gets right
 
 
+@lru_cache(maxsize=1)
+def _some_rows(count: int) -> Ints:
+    """Draw the rows at random, as every n-th one might always be of the same class."""
+    return np.random.RandomState(0).permutation(count)[:MOST_ROWS]
+
+
 def gives_away(values: Floats, y: Ints) -> bool:
     """Tell whether the values alone name each row's class, by a look-up or by thresholds."""
-    stride = -(-len(y) // MOST_ROWS) or 1
-    known = np.isfinite(values[::stride])
-    values, y = values[::stride][known], np.unique(y[::stride][known], return_inverse=True)[1]
+    rows = _some_rows(len(y))
+    rows = rows[np.isfinite(values[rows])]
+    values, y = values[rows], np.unique(y[rows], return_inverse=True)[1]
     sizes = np.bincount(y)
     if len(y) < FEWEST_ROWS or len(sizes) < 2 or 4 * len(sizes) > len(y):
         return False

@@ -61,33 +61,41 @@ def _is_finite(cell: Any) -> bool:
 
 def rows_for(x: Any, data: Dataset) -> Floats:
     """Return rows for a model of `data`. Columns are matched by name if both have names."""
-    values, names, needed = matrix(x), column_names(x), data.features
+    names, needed = column_names(x), data.features
     if names and names != needed != default_features(len(needed)):
         if missing := [name for name in needed if name not in names]:
             message = _("“x” lacks these columns: {missing}.")
             raise InputError(message.format(missing=listed(missing)))
-        return np.ascontiguousarray(values[:, [names.index(name) for name in needed]])
+        x = x[list(needed)]
+    values = matrix(x)
     if values.shape[1] != len(needed):
         message = _("Row {row} of “{key}” has {found} numbers, but needs {needed}.")
         raise InputError(message.format(row=1, key="x", found=values.shape[1], needed=len(needed)))
     return values
 
 
+def answers(y: Any) -> Labels:
+    try:
+        return np.asarray(y)
+    except ValueError:  # Its rows differ in length.
+        raise InputError(_("“y” needs one label for each sample.")) from None
+
+
 def are_measurements(y: Any) -> bool:
     """Tell whether `y` holds fractions, or several columns, and so cannot be labels."""
-    values = np.asarray(y)
+    values = answers(y)
     has_fractions = values.dtype.kind == "f" and (values[np.isfinite(values)] % 1).any()
     return bool(has_fractions or (values.ndim == 2 and values.shape[1] > 1))
 
 
 def targets(y: Any) -> Floats:
     """Return a row of targets for each sample."""
-    return matrix(np.reshape(y, (-1, 1)) if np.ndim(y) == 1 else y, "y")
+    return matrix(np.reshape(y, (-1, 1)) if answers(y).ndim == 1 else y, "y")
 
 
 def labels(y: Any) -> tuple[Labels, list[str]]:
     """Return the labels as they were given, and each one's class name."""
-    values = np.asarray(y)
+    values = answers(y)
     values = values[:, 0] if values.shape[1:] == (1,) else values
     if values.ndim != 1:
         raise InputError(_("“y” needs one label for each sample."))

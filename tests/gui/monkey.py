@@ -55,6 +55,7 @@ TABLES = [
     "1 2\n3 4\n5 7\n",
     "이름;키;날씨;결과\n가;1,5;맑음;예\n나;1,7;비;아니오\n다;;맑음;예\n라;1,6;안개;예\n",
     "only words\n",
+    "a,year,b,k_p,k_q,k_r\n-999,2001,1.5,1,0,0\n2,2002,3,0,1,0\n3.5,2002,1,0,0,1\n4,2001,2,1,0,0\n",
 ]
 PATIENCE = 60  # looks at a progress dialog, 10 ms apart, before it is cancelled
 QUICK = [name for name in EXAMPLES if name not in ("digits", "som-lesson", "colours")]
@@ -260,6 +261,13 @@ class Monkey:
             low, high = surface.corners if isinstance(surface, Plot) else ((0, 0), surface.room)
             place = [self.random.uniform(*ends) for ends in zip(low, high, strict=True)]
             self.random.choice([self.app.hover, self.app.drag])(place, on=surface, settle=False)
+
+    def copy_table(self):
+        slot = self.random.choice(self.app.slots.all)
+        if self.app.scene and slot.view:
+            self.app.slots.tables_wanted.emit(
+                slot.view.tables() if hasattr(slot.view, "scene") else [], None
+            )
 
     def derive(self):
         with suppress(InputError):
