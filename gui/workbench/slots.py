@@ -177,8 +177,8 @@ class Slots(QWidget):
         view.customContextMenuRequested.connect(partial(self._want_tables, view))
         if view.key != Steps.key:  # That view copies its selected cells.
             within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-            copy = partial(self._want_tables, view, None)
-            QShortcut(QKeySequence.StandardKey.Copy, view, copy, context=within)
+            copy = QShortcut(QKeySequence.StandardKey.Copy, view, context=within)
+            copy.activated.connect(partial(self._want_tables, view, None))
         return view
 
     def copy_pointed(self) -> None:

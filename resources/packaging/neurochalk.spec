@@ -24,11 +24,12 @@ from gui.shell.licences import notices, package_notice, packages  # noqa: E402
 
 UNUSED_MODULES = [
     *("PySide6." + name for name in ("QtDBus", "QtDesigner", "QtNetwork", "QtQml", "QtQuick")),
-    *("PySide6." + name for name in ("QtSql", "QtUiTools", "QtXml")),
+    *("PySide6." + name for name in ("QtSql", "QtTest", "QtUiTools", "QtXml")),
     *("PIL." + name for name in ("AvifImagePlugin", "ImageCms", "ImageFont", "ImageTk")),
     *("PIL._" + name for name in ("avif", "imagingcms", "imagingft", "imagingtk", "webp")),
     *("numpy." + name for name in ("f2py", "fft", "polynomial", "testing")),
-    *("babel", "hypothesis", "matplotlib", "mypy", "pytest", "scipy", "setuptools", "sklearn"),
+    *("babel", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "scipy", "setuptools"),
+    "sklearn",
     *(
         "_hashlib",
         "_ssl",

@@ -70,7 +70,7 @@ class Monkey:
             self.reopen: 2, self.lesson: 1, self.table: 1, self.restyle: 0.6, self.close: 0.4,
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
             self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3, self.export: 1.5,
-            self.manual: 0.7, self.gallery: 0.7, self.poke: 6, self.derive: 2,
+            self.manual: 0.7, self.gallery: 0.7, self.poke: 6, self.copy_table: 1, self.derive: 2,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)

@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 import pypdf
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent
 from PySide6.QtWidgets import QApplication, QMenu
 from sklearn import metrics
 
@@ -119,7 +118,7 @@ def test_a_table_and_a_curve_are_copied_and_saved_from_where_they_are(app, write
     assert copied[1:] == cells(grid)
     QApplication.clipboard().clear()
     app.window.setFocus()
-    QTest.mouseMove(app.window.windowHandle(), grid.mapTo(app.window, QPoint(30, 60)))
+    QApplication.sendEvent(app.slots.upper, QEnterEvent(*[QPointF(30, 60)] * 3))
     app.press("Ctrl+C")
     assert QApplication.clipboard().text().startswith("true ↓ predicted →\t'=elm\tash\toak\n")
     plot = app.view("curves").charts[0].plot.viewport()
