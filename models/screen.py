@@ -3,11 +3,7 @@
 import os
 import sys
 
-from .errors import InputError
-from .language import _
 
-
-def require_screen() -> None:
+def has_screen() -> bool:
     names = "QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY"
-    if sys.platform == "linux" and not any(map(os.environ.get, names)):
-        raise InputError(_("There is no display. The commands run and export need none."))
+    return sys.platform != "linux" or any(map(os.environ.get, names))

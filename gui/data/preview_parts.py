@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.grid import Cell, Content
-from gui.widgets.names import data_facts, shortened
+from gui.widgets.names import data_facts, label_sentence, shortened
 from gui.widgets.theme import look
 from models.language import _, ngettext
 from models.run.experiment import Experiment
@@ -56,6 +56,8 @@ def summary(table: Table, experiment: Experiment, started: Collection[str]) -> s
     """Describe the table that was read. `started` names the settings chosen from the data."""
     data, declared = experiment.data, experiment.settings.declared()
     sentences = [" · ".join(data_facts(data)) + "."]
+    if data.origin and data.origin.label_columns:
+        sentences.append(label_sentence(data.origin.label_columns))
     if skipped := table.skipped_rows:
         text = ngettext(
             "Row {rows} is skipped as no data.", "Rows {rows} are skipped as no data.", len(skipped)
@@ -83,9 +85,9 @@ def columns_in_roles(table: Table, roles: Sequence[Role]) -> Content:
             tip = f"{kind} {_('Click to change what this column is used for.')}"
             return Cell(f"{_(role.value)} ▾", None, colour, c.accent_soft, tip, bold=True)
         text, value = source.cells[place - 1], source.numbers[place - 1]
-        if role not in (Role.FEATURE, Role.TARGET):
+        if role in (Role.NAME, Role.IGNORED):
             return Cell(text, colour=c.neutral if role is Role.IGNORED else None)
-        if not source.is_numeric:
+        if role is Role.LABEL or not source.is_numeric:
             return Cell(text, colour=c.error if source.gaps[place - 1] else None)
         if np.isfinite(value) and source.disputed is None:
             return Cell(number(value, 12), tip=text)

@@ -410,7 +410,7 @@ class Worksheets(Kind):
 
 
 KINDS = (
-    Picture, Animation, Slides, Report, Steps, Weights, Results, Unseen, Measures, Explored, Script,
+    Picture, Animation, Slides, Steps, Weights, Results, Unseen, Measures, Explored, Report, Script,
     Worksheets,
 )  # fmt: skip
 TABLES: dict[str, type[Text]] = {

@@ -11,13 +11,13 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from gui.export import pages
-from gui.export.figure import OffscreenPage, image_of, scenes_of
+from gui.export.figure import SHARPNESS, OffscreenPage, image_of, scenes_of
 from gui.open_tabs import TABS
 from gui.results.score_texts import ratio, scores_html
 from gui.som.dendrogram import Dendrogram
 from gui.som.map_styles import STYLES
 from gui.widgets.dialogs import MONO
-from gui.widgets.names import data_facts, data_title, shortened
+from gui.widgets.names import data_facts, data_title, dropped_rows_text, label_sentence, shortened
 from gui.widgets.theme import LIGHT, look
 from gui.widgets.view import AnyScene
 from models.commands import repeating
@@ -158,7 +158,9 @@ def _reading(experiment: Experiment) -> Iterator[str]:
         if origin.unused:
             yield _("Columns that are not used: {columns}.").format(columns=listed(origin.unused))
     if data.label and data.y is not None:
-        yield _("The label is {name}.").format(name=quoted(data.word(data.label)))
+        yield label_sentence(
+            origin.label_columns if origin and not data.edited else [data.word(data.label)]
+        )
     if names := [header or str(place) for header, place in data.target_columns]:
         yield _("The targets are {names}.").format(names=listed(names))
     if data.edited:
@@ -168,6 +170,8 @@ def _reading(experiment: Experiment) -> Iterator[str]:
         yield text.format(held=held, kept=len(experiment.data))
     if data.test and data.test.file:
         yield _("Test rows come from {name}.").format(name=quoted(data.test.file))
+    if data.test and data.test.dropped_rows:
+        yield f"{_('Test rows')}: {dropped_rows_text(data.test.dropped_rows)}."
     if leaks := _leaks(data):
         yield _(LEAK).format(columns=listed(leaks, 4))
 
@@ -249,10 +253,13 @@ def _pictured(scene: AnyScene) -> Iterator[tuple[str, str, ViewState]]:
             yield _(STYLES[style][0]), "map", replace(view, map=style)
         if len(data.features) > 2 and not view.chose_axes:
             view = replace(view, pca=True)
+    is_slice = data.targets is not None and len(data.features) > 2  # It would show little.
     for key in dict.fromkeys(["plane", "regression", view.central, "curves"]):
+        if key == "plane" and is_slice:
+            continue
         if key in kinds and key not in NOT_PICTURED:
             yield _(kinds[key].title), key, view
-    if data.targets is not None:
+    if data.targets is not None and len(data.features) == 1:  # With more, Regression shows this.
         yield _("Output against target"), "results", replace(view, results="fit")
 
 
@@ -260,7 +267,8 @@ def _pictures(scene: AnyScene) -> list[str]:
     frame, images = scene.frame, list[tuple[str, QImage]]()
     with _on_paper():
         for title, key, view in _pictured(scene):
-            with OffscreenPage(QSize(PICTURE_WIDTH, 350)) as page:
+            size = QSize(600, 400) if key == "plane" else QSize(PICTURE_WIDTH, 350)
+            with OffscreenPage(size) as page:
                 drawn = page.view_of(TABS[frame.learner.name], key, scene)
                 page.lay_out([], drawn)
                 page.settle([drawn], replace(scene, view=view))
@@ -273,7 +281,7 @@ def _pictures(scene: AnyScene) -> list[str]:
     caption = _("Figure {number}. {title}")
     return [
         _paragraph(caption.format(number=number, title=title))
-        + pages.picture(image, pages.WIDTH - 6)
+        + pages.picture(image, image.width() * (pages.WIDTH - 6) // (SHARPNESS * PICTURE_WIDTH))
         for number, (title, image) in enumerate(images, 1)
     ]
 

@@ -13,7 +13,7 @@ from models import RESOURCES
 from models.disk import write_atomically
 from models.errors import InputError
 from models.language import _
-from models.screen import require_screen
+from models.screen import has_screen
 
 MIME = """<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
@@ -42,8 +42,8 @@ def check_libraries(for_screen: bool) -> None:
     if sys.platform != "linux":
         return
     platform, wayland = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("WAYLAND_DISPLAY")
-    if for_screen:
-        require_screen()
+    if for_screen and not has_screen():
+        raise InputError(_("There is no display. The commands run and export need none."))
     needs_x = for_screen and (platform == "xcb" or not (platform or wayland))
     if missing := missing_libraries(needs_x):
         message = _(

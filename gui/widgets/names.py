@@ -1,8 +1,10 @@
 """Name the things on screen. The names are plain text."""
 
 import re
+from collections.abc import Sequence
 
 from models.data.dataset import Dataset
+from models.errors import listed
 from models.language import _, ngettext
 from models.working.digits import symbol
 
@@ -49,6 +51,12 @@ def clusters_text(count: int) -> str:
 
 def counted(count: int) -> str:
     return ngettext("{count:,} sample", "{count:,} samples", count).format(count=count)
+
+
+def label_sentence(columns: Sequence[str]) -> str:
+    if len(columns) > 1:
+        return _("The label is the one of {names} that holds a 1.").format(names=listed(columns, 6))
+    return _("The label is {name}.").format(name=listed(columns))
 
 
 def data_facts(data: Dataset) -> list[str]:

@@ -120,17 +120,20 @@ def table_data(
     sheet: Sheet, table: Table, roles: Sequence[Role], options: TableOptions, title: str
 ) -> Dataset:
     """Return the table's data, with a note of how they were read."""
-    used = Role.FEATURE, Role.LABEL, Role.TARGET
     origin = Origin(
         title if sheet.name or sheet.encoding else "",  # Pasted text has neither.
-        tuple(_as_options(table, roles, options)),
-        sheet.name,
-        sheet.encoding or "",
-        table.header_row,
-        len(table.skipped_rows),
-        tuple(c.name for c, role in zip(table.columns, roles, strict=True) if role not in used),
-        tuple(sorted({code for column in table.columns for code in column.gap_codes})),
-        table.meanings.not_gaps,
+        options=tuple(_as_options(table, roles, options)),
+        sheet=sheet.name,
+        encoding=sheet.encoding or "",
+        header_row=table.header_row,
+        skipped_rows=len(table.skipped_rows),
+        label_columns=tuple(column.name for column in table.in_role(roles, Role.LABEL)),
+        unused=tuple(
+            c.name for role in (Role.NAME, Role.IGNORED) for c in table.in_role(roles, role)
+        ),
+        gap_codes=tuple(sorted({code for column in table.columns for code in column.gap_codes})),
+        not_gaps=table.meanings.not_gaps,
+        first_index=sheet.first_index,
     )
     return replace(table.dataset(roles, title, bool(options.drop_strays)), origin=origin)
 

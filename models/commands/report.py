@@ -83,18 +83,22 @@ def _require_rows(experiment: Experiment) -> None:
 @np.errstate(all="ignore")
 def _results(ending: Ending, findings: object) -> dict[str, object]:
     learner, state, metrics, outcome = ending
-    score, has_labels = learner.test_score(state, metrics), learner.data.y is not None
+    score, scores = learner.test_score(state, metrics), {}
+    if learner.data.y is not None or learner.data.targets is not None:
+        scores = _scored(learner, learner.training_score(state, metrics))
     return {
         "steps": state.step,
         "epochs": state.step // learner.clock.per_epoch,
         "status": outcome or "paused",
         **learner.results(state, metrics, findings),
-        **(_scored(learner, learner.training_score(state, metrics)) if has_labels else {}),
+        **scores,
         **({} if score is None else {"test": _tested(learner, score)}),
     }
 
 
 def _scored(learner: AnyLearner, score: Score) -> dict[str, object]:
+    if not score.labelled:
+        return {**score.regression()}
     classes = {learner.categories.names[c]: each._asdict() for c, each in score.per_class().items()}
     return {"accuracy": score.accuracy, "baseline": score.baseline, "per_class": classes}
 
@@ -126,7 +130,7 @@ def _traced(learner: AnyLearner, last: int) -> Iterator[dict[str, object]]:
 def _tested(learner: AnyLearner, score: Score) -> dict[str, object]:
     test = learner.data.test
     assert test
-    tested = {"rows": len(test), **_classes(learner, score), **score.regression()}
+    tested = {"rows": len(test), **_classes(learner, score), **_scored(learner, score)}
     if test.held_out:
         tested["held_out"] = [place + 1 for place in test.held_out]
     if test.dropped_rows:
@@ -138,7 +142,6 @@ def _tested(learner: AnyLearner, score: Score) -> dict[str, object]:
             row = confusion.setdefault(names[true], dict.fromkeys(names[:-1], 0))
             row[names[predicted]] = count
         tested |= {"wrong": int(score.wrong.sum()), "confusion": confusion}
-        tested |= _scored(learner, score)
     if score.predicted.values is not None:
         tested["outputs"] = score.predicted.values
     if score.predicted.winners is not None:

@@ -60,11 +60,11 @@ def starting_settings(
 def map_scaling(data: Dataset) -> str:
     """Scale features of unequal range, as the widest would decide every winner.
 
-    Pixels and colours share one unit, and a short table is likely to be checked by hand.
+    Pixels and colours share one unit. A short table may be checked by hand, so it is allowed more.
     """
-    if data.picture_side or data.is_colour or len(data) <= EXERCISE_ROWS:
+    if data.picture_side or data.is_colour:
         return suggested_scaling(data)
-    return suggested_scaling(data, UNEQUAL_FOR_MAP)
+    return suggested_scaling(data, UNEQUAL_FOR_MAP if len(data) > EXERCISE_ROWS else 10)
 
 
 def starting_view(experiment: Experiment) -> ViewState:

@@ -11,6 +11,8 @@ class Origin:
     encoding: str = ""
     header_row: int = 0
     skipped_rows: int = 0
+    label_columns: tuple[str, ...] = ()
     unused: tuple[str, ...] = ()  # columns
     gap_codes: tuple[str, ...] = ()
     not_gaps: tuple[str, ...] = ()  # The user said that these are values.
+    first_index: int | None = None  # of a libsvm file's features

@@ -10,6 +10,7 @@ from ..data.dataset import Dataset, class_name, default_features
 from ..errors import InputError, listed, quoted
 from ..language import _
 from ..numeric import Floats
+from ..tables.columns import MOST_NUMERIC_CLASSES
 
 Labels = NDArray[Any]
 
@@ -86,6 +87,17 @@ def are_measurements(y: Any) -> bool:
     values = answers(y)
     has_fractions = values.dtype.kind == "f" and (values[np.isfinite(values)] % 1).any()
     return bool(has_fractions or (values.ndim == 2 and values.shape[1] > 1))
+
+
+def are_amounts(y: Any) -> bool:
+    """Tell whole measurements from the numbers of classes, which are few or count up."""
+    values = answers(y)
+    if values.dtype.kind not in "iuf" or not values.size:
+        return False
+    distinct = np.unique(values).astype(float)
+    are_many = len(distinct) > MOST_NUMERIC_CLASSES or len(distinct) == len(values) > 3
+    counts_up = np.ptp(distinct) < 1.25 * len(distinct)
+    return bool(are_many and not counts_up)
 
 
 def targets(y: Any) -> Floats:

@@ -29,7 +29,7 @@ from ..run.learner import AnyLearner
 from ..run.scores import UNKNOWN, Prediction, Score
 from ..run.snapshot import Snapshot
 from ..run.timeline import Outcome
-from ..screen import require_screen
+from ..screen import has_screen
 from ..som.clusters import node_clusters
 from ..storage import chalk
 from . import arrays
@@ -70,6 +70,8 @@ class Estimator:
         elif y is not None:
             data, labels = arrays.with_labels(data, y)
         settings = self._settings_for(data)
+        if labels.dtype == bool and "True" in data.classes and self.model != "som":
+            settings = {"positive": "True"} | settings  # True is 1, also in a short exercise.
         weights = settings.get("initial_weights")
         if isinstance(weights, list) or weights == "zeros":  # It is an exercise to work by hand.
             experiment = Experiment.of(MODELS[self.model], data, settings)
@@ -100,7 +102,11 @@ class Estimator:
         if data.features != default_features(len(data.features)):
             self.feature_names_in_ = np.array(data.features, dtype=object)
         if len(labels):
-            self.classes_ = np.sort(labels) if len(set(map(type, labels))) == 1 else labels
+            self.classes_ = labels  # They are in the order of the units, if each class has one.
+            if self.model == "som" or experiment.settings.positive is not None:
+                self.classes_ = np.array(
+                    sorted(labels, key=lambda c: (isinstance(c, str), c)), labels.dtype
+                )
         if self.status_ == Outcome.DIVERGED:
             warnings.warn(self.results()["diagnoses"][0]["text"], RuntimeWarning, stacklevel=3)
         return self
@@ -177,7 +183,8 @@ class Estimator:
     def show(self) -> None:
         """Open the run in the window. That is a program of its own, so this returns at once."""
         content = chalk.encode(chalk.pack(self._snapshot()))
-        require_screen()
+        if not has_screen():
+            raise InputError(_("There is no display. Save the run, and open that file in the app."))
         with tempfile.TemporaryFile() as file:
             file.write(content)
             file.seek(0)
@@ -218,7 +225,9 @@ class Network(Estimator):
 
     def _learns_targets(self, y: Any) -> bool:
         is_linear = self._given().get("output") == "linear"
-        return arrays.are_measurements(y) or (is_linear and np.asarray(y).dtype.kind in "iuf")
+        if arrays.are_measurements(y) or arrays.are_amounts(y):
+            return True
+        return is_linear and np.asarray(y).dtype.kind in "iuf"
 
     def _is_regressor(self) -> bool:
         is_linear = self._given().get("output") == "linear"

@@ -32,7 +32,10 @@ _ID = re.compile(
     r"|unnamed: 0|(user|customer|student|patient|passenger)id)"
     r"|.*[a-z]I[dD]|.*(번호|코드)|순번|연번|학번"
 )
-_SPLIT = re.compile(r"(?i)(is\W?_?)?train(ing)?([\W_]?(set|flag))?|is\W?_?(test|valid)|split|fold")
+_SPLIT = re.compile(
+    r"(?i)((is|in)[\W_]?)?(train(ing)?|hold[\W_]?out)([\W_]?(set|flag))?|split|fold"
+    r"|(is|in)[\W_]?(test|val(id(ation)?)?)|test[\W_]?(set|flag)|(학습|훈련|테스트|검증)용"
+)
 _PARTS = re.compile(r"(?i)(train|test)(ing)?|val(id(ation)?)?|dev|훈련|학습|검증|테스트")
 _WRITTEN_DATE = re.compile(r"\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _DATE = r"(.*[\W_])?(date|datum|day|time|datetime|timestamp)|date[\W_].*|.*(날짜|일자|일시)"
@@ -213,9 +216,11 @@ class Column:
 
     @property
     def is_surely_id(self) -> bool:
-        """Tell a count of the rows, or a patient's id, from what may be a price index."""
+        """Tell a count of the rows, or a patient's id, from what may be a dose or a price index."""
         is_measure = re.search(r"(?i)[\W_](index|number)$", self.header)
-        return self.counts_rows or (self.is_called_id and not is_measure)
+        if self.counts_rows:
+            return self.is_called_id or not self.header
+        return self.is_called_id and not is_measure
 
     @property
     def has_serial_numbers(self) -> bool:

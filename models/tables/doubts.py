@@ -13,6 +13,7 @@ from .meanings import Meanings, case_twins
 from .one_hot import FEW_ROWS, is_one_hot, joined, one_hot_group
 from .roles import (
     RoleChoices,
+    better_neighbour,
     holds_traits,
     is_called_label,
     is_incidental,
@@ -73,9 +74,7 @@ def _about_the_label(
     rivals = _rivals(table, guessed, chosen, for_map)[: MOST_LISTED - 1]
     answers = {quoted(c.name, 16): taking(c) for c in rivals}
     if len(chosen) > 1:
-        text = _(
-            "The columns {columns} have one 1 in each row, and are taken together as the label."
-        )
+        text = _("The columns {columns} each mark one class, and are taken together as the label.")
         answers = {_("One label"): taking(chosen[0])} | answers
         yield Doubt(text.format(columns=_listed(chosen)), {**answers, **unlabelled})
     elif chosen:
@@ -116,6 +115,8 @@ def _rivals(
         ):
             rivals += answers
         rivals += [c for c in words if guessed[c] is Role.IGNORED]
+    if len(chosen) == 1 and not _is_vouched_for(chosen[0], table):
+        rivals += [c for c in better_neighbour(chosen[0], table) if c in guessed]
     return list(dict.fromkeys(rivals))
 
 

@@ -8,6 +8,7 @@ from ..data.dataset import default_features
 from ..errors import COLUMNS, MEGABYTE, InputError, check_size, quoted
 from ..language import _
 from .delimited import lines_of
+from .numbers import is_number
 from .rows import SAMPLE, Row, Sheet, collect
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -167,7 +168,8 @@ def _read_libsvm(text: str) -> Sheet:
         check_size(count, last - first + 1)
     indices = range(first, last + 1)
     rows = {n: [y, *(values.get(i, "0") for i in indices)] for n, (y, values) in found.items()}
-    return Sheet("", rows, ",", headers=("y", *(f"x{i - first + 1}" for i in indices)), label=1)
+    headers = "y", *default_features(len(indices))
+    return Sheet("", rows, ",", headers=headers, label=1, first_index=first)
 
 
 def _read_som_pak(text: str) -> Sheet | None:
@@ -180,8 +182,9 @@ def _read_som_pak(text: str) -> Sheet | None:
         size = int(declared[1])
     else:
         size, lines = len(names.get("#n", ())), chain([(number, first)], lines)
-    if not size or not (names or (declared and declared[2])):
-        return None  # A bare dimension is passed over as any title is.
+    vectors = [words for words in top if words[0][0] != "#"][1:]
+    if not size or not (names or (declared and (declared[2] or _are_labelled(vectors, size)))):
+        return None
 
     def row(number: int, line: str) -> Row:
         if len(words := line.split()) < size:
@@ -192,7 +195,20 @@ def _read_som_pak(text: str) -> Sheet | None:
     width = max(map(len, rows.values()), default=size)
     features = [*names.get("#n", ()), *default_features(size)[len(names.get("#n", ())) :]]
     headers = [*features[:size], *names.get("#l", ()), *[""] * width][:width]
-    return Sheet("", rows, ",", headers=tuple(headers))
+    has_numbers = width == size + 1 and all(is_number(r[-1]) for r in rows.values() if r[size:])
+    return Sheet("", rows, ",", headers=tuple(headers), label=width if has_numbers else None)
+
+
+def _are_labelled(rows: list[Row], size: int) -> bool:
+    """Tell whether the rows are vectors of this size, and some have a label or an x for a gap.
+
+    Other tables start with a line of sizes too, and that is passed over as any title is.
+    """
+    cells = [cell for row in rows for cell in row[:size]]
+    fit = len(cells) == size * len(rows) and all(c == "x" or is_number(c) for c in cells)
+    has_more = "x" in cells or any(row[size:] for row in rows)
+    is_ragged = len(set(map(len, rows))) > 1
+    return fit and has_more and (is_ragged or (size != len(rows) and len(rows[0]) <= size + 1))
 
 
 def _read_tsplib(text: str, start: int) -> Sheet:

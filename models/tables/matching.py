@@ -1,5 +1,6 @@
 """Reads a second table as test rows for the data of the first."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,13 +12,13 @@ from ..data.editing import target_count
 from ..data.origin import Origin
 from ..data.unseen import UnseenRows
 from ..disk import readable
-from ..errors import InputError, listed, quoted
+from ..errors import InputError, check_size, listed, quoted
 from ..language import _
 from ..numeric import Floats
-from .columns import Column, Kind, label_key
+from .columns import INPUT, Column, Kind, label_key
 from .meanings import Meanings
 from .one_hot import is_one_hot, joined
-from .sheets import read_sheet
+from .sheets import Sheet, read_sheet
 from .table import Table
 
 
@@ -25,9 +26,8 @@ def read_test_rows(
     path: Path, data: Dataset, encoding: str | None = None, decimal: str | None = None
 ) -> UnseenRows:
     """Read test rows. Columns are matched by name if both tables have names, or else by place."""
-    table = _with_one_label(
-        Table.of(read_sheet(path, None, encoding), None, decimal, _meanings(data)), data
-    )
+    sheet = _with_absent_features(read_sheet(path, None, encoding), data)
+    table = _with_one_label(Table.of(sheet, None, decimal, _meanings(data)), data)
     sources = [_source(name, table) for name in data.features]
     needed = list(dict.fromkeys(name for name, _word in sources))
     found = _by_name(table, data, needed) or _by_place(table, data, needed)
@@ -53,6 +53,23 @@ def read_test_rows(
     return replace(unseen, dropped_rows=len(x) - len(rows), file=readable(path.name))
 
 
+def _with_absent_features(sheet: Sheet, data: Dataset) -> Sheet:
+    """Add the zeros that a libsvm file leaves out, so that it has all of the data's features."""
+    if sheet.first_index is None:
+        return sheet
+    first = data.origin.first_index if data.origin else None
+    before = ["0"] * (first == 0 and sheet.first_index == 1)
+    start = 2 if first == 1 and sheet.first_index == 0 else 1  # The data had no feature 0.
+    numbers = (int(name[1:]) for name in data.features if re.fullmatch(r"x\d{1,4}", name))
+    count = max(numbers, default=len(data.features))
+    check_size(len(sheet.rows), count)
+    rows = {
+        number: [row[0], *[*before, *row[start:], *["0"] * count][:count]]
+        for number, row in sheet.rows.items()
+    }
+    return replace(sheet, rows=rows, headers=("y", *default_features(count)))
+
+
 def _meanings(data: Dataset) -> Meanings:
     """Read the cells as those of the training table were read."""
     words = [*data.classes, *data.features]
@@ -70,7 +87,7 @@ def _with_one_label(table: Table, data: Dataset) -> Table:
     for start in reversed(range(len(columns) - count + 1)) if count > 1 else ():
         group, rest = columns[start : start + count], columns[:start] + columns[start + count :]
         is_spare = len(rest) >= len(data.features)
-        if table.header_row:
+        if any(column.header for column in group):
             is_spare = not {column.header for column in group} & set(data.features)
         if is_spare and is_one_hot(group) and set(joined(group).values) <= set(data.classes):
             return replace(table, columns=(*rest, joined(group)))
@@ -90,7 +107,12 @@ def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column
     found = {name: column for name in needed if (column := table.named(name, data.word(name)))}
     if len(found) == len(needed):
         return found
-    if not table.header_row or (tuple(needed) == default_features(len(needed)) and not found):
+    has_names = any(
+        c.header and not INPUT.fullmatch(c.header) for c in table.columns if c.place != table.label
+    )
+    if not (table.header_row or has_names) or (
+        tuple(needed) == default_features(len(needed)) and not found
+    ):
         return {}
     message = _("The test file lacks these columns: {missing}. Its columns are: {names}.")
     missing = listed([data.word(name) for name in needed if name not in found])

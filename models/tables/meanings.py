@@ -105,7 +105,7 @@ def _is_na_a_name(column: Column) -> bool:
     if "NA" not in column.cells or yes_of(column.values):
         return False
     are_short = all(re.fullmatch("[A-Z]{2,5}", value) for value in column.values)
-    return are_short and any(len(value) == 2 for value in column.values)
+    return are_short and any(re.fullmatch("..|EMEA|APAC", value) for value in column.values)
 
 
 def case_twins(column: Column) -> list[tuple[str, str]]:

@@ -171,6 +171,20 @@ def _numeric_ends(table: Table, columns: list[Column]) -> list[Column]:
     return [first, last] if is_outcome and is_grade else [last, first]
 
 
+def better_neighbour(label: Column, table: Table) -> list[Column]:
+    """Return the column before a last one, if the rest tell its classes better.
+
+    The last column may then only mark some rows, such as those for testing.
+    """
+    *others, last = usable(table) or [label]
+    if label is not last or len(others) < 2 or len(table.row_numbers) <= FEW_ROWS:
+        return []
+    *rest, neighbour = others
+    if not neighbour.holds_classes or INPUT.fullmatch(neighbour.header) or not label.header:
+        return []
+    return [neighbour] if _r_squared(neighbour, rest) > _r_squared(label, rest) else []
+
+
 def is_incidental(label: Column, columns: list[Column]) -> bool:
     """Return whether a column gives people's gender, and the rest has nothing to do with it."""
     if len(label.cells) < 30 or not _GENDER.fullmatch(label.header):
@@ -216,7 +230,7 @@ def _features(table: Table, wanted: list[Column]) -> list[Column]:
     """Return the columns of numbers. Words are added where the only numbers are yes or no."""
     columns = usable(table)
     left_out = [*wanted, *(_outputs(columns) if wanted and columns else ())]
-    left_out += [other for column in wanted[:1] for other in label_columns(column, table)]
+    left_out += label_columns(wanted[0], table) if len(wanted) == 1 else []
     columns = [column for column in columns if column not in left_out]
     if any(column.kind is Kind.NUMBER for column in columns):
         return [column for column in columns if column.is_numeric]

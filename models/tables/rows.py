@@ -25,6 +25,7 @@ class Sheet:
     encoding: str | None = None  # of a text file
     headers: tuple[str, ...] = ()  # where the format declares its columns; all rows are then data
     label: int | None = None  # the place, from 1, of the column that it declares as the label
+    first_index: int | None = None  # 0 or 1, in a format whose rows may leave out any feature
 
 
 def is_comment(row: Row) -> bool:

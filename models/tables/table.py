@@ -109,6 +109,8 @@ class Table:
                 stray = strays(column, role)
                 self._check(column, role, stray & (not drop_strays))
                 kept &= ~column.gaps & ~stray
+        label = joined(labels) if (labels := self.in_role(roles, Role.LABEL)) else None
+        kept &= ~label.gaps if label else True
         if Role.FEATURE not in roles:
             raise InputError(_("The table has no column to use as a feature."))
         rows = np.flatnonzero(kept).tolist()
@@ -119,10 +121,9 @@ class Table:
         if targets := self.in_role(roles, Role.TARGET):
             sources = tuple((column.header, column.place) for column in targets)
             data = replace(data, targets=self._matrix(targets)[1][kept], target_columns=sources)
-        if labels := self.in_role(roles, Role.LABEL):
-            column = joined(labels)
-            data = data.labelled(column.labels[k] or "" for k in rows)
-            data = replace(data, label=column.header or "y")
+        if label:
+            data = data.labelled(label.labels[k] or "" for k in rows)
+            data = replace(data, label=label.header or "y")
         for column in self.in_role(roles, Role.NAME):
             data = replace(data, names=tuple(str(column.cells[k]) for k in rows))
         return data

@@ -21,7 +21,8 @@ from tests.gui.inspection import clipped, english_words, missing_glyphs, visible
 from tests.helpers import GATE, OR, experiment
 
 ALWAYS = [
-    "Picture", "Animation", "Steps", "Weights", "Data and results", "Python script", "Worksheets",
+    "Picture", "Animation", "Steps", "Weights", "Data and results", "Tables and curves", "Report",
+    "Python script", "Worksheets",
 ]  # fmt: skip
 
 
@@ -76,6 +77,8 @@ def test_only_what_applies_is_shown(app):
         "Steps": {"Format", "Copy", "Save…"},
         "Weights": {"Copy", "Save…"},
         "Data and results": {"Copy", "Save…"},
+        "Tables and curves": {"View to export", "Copy", "Save…"},
+        "Report": {"Save…"},
         "Python script": {"Copy", "Save…"},
         "Worksheets": {"Versions", "Set up…"},
     }

@@ -108,7 +108,10 @@ PENALISED = {"error": MEASURES + " It leaves out the L2 penalty.", "update": MOV
         ({"absorb_two": True}, {}),
         (
             {"rule": "batch"},
-            {"forward": "Every sample passes through the layers. Point at one to see its numbers."},
+            {
+                "forward": "Every sample passes through the layers. "
+                "Point at a sample to see its numbers."
+            },
         ),
         (
             {"hidden": []},

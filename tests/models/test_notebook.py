@@ -205,3 +205,23 @@ def test_show_says_so_where_there_is_no_screen(monkeypatch):
         monkeypatch.delenv(name)
     with pytest.raises(ValueError, match="no display"):
         gate().show()
+
+
+def test_the_rows_of_the_weights_are_in_the_order_of_the_classes():
+    x, y = FLOWERS.to_numpy()[::-1], NAMES.to_numpy()[::-1]
+    model = Perceptron(scaling="none").fit(x, y)
+    sums = np.column_stack([np.ones(len(x)), x]) @ model.weights_.T
+    assert model.classes_[sums.argmax(axis=1)].tolist() == model.predict(x).tolist()
+
+
+def test_true_is_one_in_an_exercise():
+    model = clone(gate()).fit(X, [False, True, True, True])
+    assert model.weights_.tolist() == pytest.approx([-0.025, 0.3, 0.75])
+
+
+def test_whole_measurements_are_no_classes_but_numbered_classes_are():
+    x, y = datasets.load_diabetes(return_X_y=True)
+    model = Network(epochs=10).fit(x, y)
+    assert model.results()["r2"] == pytest.approx(r2_score(y, model.predict(x)))
+    assert model.score(x, y) > 0.4
+    assert len(Network(epochs=1).fit(x, np.arange(len(x)) % 26).classes_) == 26

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import scipy.io
 
+from models.commands.opening import TableOptions, read_file
 from models.data.leaks import gives_away
 
 RANDOM = np.random.RandomState(3)
@@ -315,3 +316,71 @@ def test_another_programs_file_is_refused_by_its_name(command, write, name, cont
 def test_no_feature_decides_a_map_by_its_unit(read, header, factor, scaling):
     data = read(table(header, A, B, [a * factor for a in A[::-1]]))
     assert data["all"]["settings"]["scaling"] == scaling
+
+
+def test_a_short_table_for_a_map_is_scaled_only_if_it_is_far_from_equal(read):
+    for factor, scaling in ((5, "none"), (20, "standard")):
+        data = read(table("a,b", A[:8], [a * factor for a in A[:8]][::-1]))
+        assert data["all"]["settings"]["scaling"] == scaling
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "rows"),
+    [
+        ("1 1:1 3:2\n-1 2:3\n1 3:1\n", "-1 1:5 2:1\n1 2:4\n", [[5, 1, 0], [0, 4, 0]]),
+        ("1 1:1 2:2\n-1 2:3\n1 1:1\n", "-1 0:7 1:5 3:1\n1 2:4\n", [[5, 0], [0, 4]]),
+        ("1 0:1 2:2\n-1 1:3\n1 2:1\n", "-1 1:5\n1 2:4\n", [[0, 5, 0], [0, 0, 4]]),
+    ],
+)
+def test_a_libsvm_file_of_test_rows_may_lack_any_feature(write, training, test, rows):
+    opened = read_file(write(training, "a.txt"), TableOptions(), write(test, "b.txt"))({})
+    unseen = opened.snapshot.experiment.data.test
+    assert (unseen.x.tolist(), unseen.labels) == (rows, ("-1", "1"))
+
+
+def test_an_arff_file_of_test_rows_that_lacks_a_column_is_refused(command, write):
+    test = write("@relation r\n@attribute b real\n@attribute c real\n@data\n1,2\n3,5\n", "b.arff")
+    file = write(table("a,b,kind", A, B, THREE), "t.csv")
+    assert "lacks these columns: “a”" in command("run", file, "--test", test)[2]
+
+
+def test_one_hot_columns_with_slips_or_soft_values(read):
+    oak, elm, ash = one_hot()
+    oak[0], oak[1] = 0, 1
+    data = read(table("a,b,oak,elm,ash", A, B, oak, elm, ash))
+    assert (data["classes"], data["dropped_rows"]) == ({"ash": 8, "oak": 7, "elm": 7}, 2)
+    data = read(table("a,b,kind_oak,kind_elm", A, B, *one_hot()[:2]))
+    assert (data["features"], data["classes"]) == (["a", "b"], {"oak": 8, "elm": 8, "other": 8})
+    soft = [[(0.1, 0.9)[each] for each in column] for column in one_hot()]
+    assert read(table("a,b,oak,elm,ash", A, B, *soft))["features"] == ["a", "b"]
+
+
+def test_a_feature_that_nearly_is_the_labels_opposite_stays_a_feature(read):
+    assert read(table("a,p,won", A, [0, *(1 - k for k in BITS[1:])], BITS))["features"] == [
+        "a",
+        "p",
+    ]
+
+
+def test_an_outcome_before_a_flag_of_any_name_is_offered(read):
+    outcome = [int(a + b > 10) for a, b in zip(A, B, strict=True)]
+    assert "could be “won”" in read(table("a,b,won,test", A, B, outcome, BITS))["doubts"]
+    assert "could be" not in read(table("a,b,smokes,won", A, B, BITS, outcome))["doubts"]
+
+
+@pytest.mark.parametrize(
+    ("content", "means"),
+    [
+        ("2\n1 2 17\n3 4 25\n5 9 31\n", [3, 5]),
+        ("2\n1 2\nx 4\n5 8\n", [3, 5]),
+        ("2\n1 2\n3 4 oak\n5 9\n3 5\n3 5\n", [3, 5]),
+        ("3\n1 2 0 1\n3 4 1 2\n5 9 2 3\n", [3, 5, 1, 2]),  # Here 3 counts the rows.
+    ],
+)
+def test_som_pak_with_only_its_dimension(read, content, means):
+    assert read(content, "--model", "som", name="t.dat")["means"] == means
+
+
+def test_a_named_first_column_that_counts_is_asked_about(read):
+    assert "Taken for ids" in read(table("dose,a,b,kind", range(1, 25), A, B, THREE))["doubts"]
+    assert not read(table("no,a,b,kind", range(1, 25), A, B, THREE))["doubts"]
