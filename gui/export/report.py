@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -33,11 +33,13 @@ from models.run.setting_texts import setting_text
 from models.run.snapshot import Snapshot, ViewState
 from models.som.clusters import tree_of
 from models.working.digits import number
+from models.working.wrapping import wrapped
 
 PICTURE_WIDTH = 780  # Pictures are drawn this wide, and shrunk to the page.
 MOST_ROWS = 36  # A longer table goes on in another block.
 MOST_FEATURES = 30
-MOST_COLUMNS = 12
+MOST_PLANES = 12
+CELL_PADDING = 14
 NOT_PICTURED = "steps", "weights", "results", "clusters", "explore", "map"
 
 
@@ -100,16 +102,19 @@ def _paragraph(*sentences: str) -> str:
 def _tables(rows: Sequence[Sequence[object]], caption: str = "") -> list[str]:
     """Write a table, in several parts if it is too long or too wide for a page."""
 
-    def cell(value: object, longest: int) -> str:
+    def cell(value: Any) -> str:
         if isinstance(value, str):
-            return escape(shortened(value, longest))
-        return f"{value:,}" if isinstance(value, int) else _number(float(value))  # type: ignore[arg-type]
+            return escape(shortened(value, 28))
+        return f"{value:,}" if isinstance(value, int) else _number(value)
 
-    across = min(len(rows[0]) - 1, MOST_COLUMNS)
-    heading, *body = ([cell(row[0], 30), *(cell(v, 78 // across) for v in row[1:])] for row in rows)
+    heading, *body = cells = [list(map(cell, row)) for row in rows]
+    widths = [
+        pages.width_of(max(each, key=len)) + CELL_PADDING for each in zip(*cells, strict=True)
+    ]
+    bands = wrapped(range(1, len(heading)), widths.__getitem__, pages.WIDTH - widths[0] - 20)
     parts = [
-        pages.table([[r[0], *r[left : left + across]] for r in (heading, *body[top:][:MOST_ROWS])])
-        for left in range(1, len(heading), across)
+        pages.table([[row[i] for i in (0, *band)] for row in (heading, *body[top:][:MOST_ROWS])])
+        for band in bands
         for top in range(0, len(body), MOST_ROWS)
     ]
     return [_paragraph(caption) + part if caption else part for part in parts]
@@ -203,7 +208,7 @@ def _results(scene: AnyScene) -> Iterator[str]:
     said = [each.sentence() for each in scene.diagnoses]
     text = _("The results are those after step {step:,}, in epoch {epoch:,}.")
     place = text.format(step=frame.state.step, epoch=frame.epoch)
-    yield _paragraph(place, *said) + f"<p>{scores_html(frame)}</p>"
+    yield _paragraph(place) + _paragraph(*said) + f"<p>{scores_html(frame)}</p>"
     if (
         frame.experiment.data.is_real
         and not frame.test
@@ -248,7 +253,7 @@ def _pictured(scene: AnyScene) -> Iterator[tuple[str, str, ViewState]]:
     kinds = TABS[experiment.model.name].views_for(experiment)
     view = replace(scene.view, chosen=None, probe=None, cell=None, chart=None, marks=())
     if "map" in kinds:
-        styles = [view.map, *["planes"] * (2 < len(data.features) <= MOST_COLUMNS)]
+        styles = [view.map, *["planes"] * (2 < len(data.features) <= MOST_PLANES)]
         for style in filter(STYLES.__contains__, dict.fromkeys(styles)):
             yield _(STYLES[style][0]), "map", replace(view, map=style)
         if len(data.features) > 2 and not view.chose_axes:

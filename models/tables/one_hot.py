@@ -66,7 +66,8 @@ def one_hot_group(column: Column, columns: Sequence[Column]) -> list[Column]:
                 group, is_hot = [*group, other], is_hot | own
         group.sort(key=lambda each: each.place)
         is_telling = len(group) > 2 or len(is_hot) > FEW_ROWS or _stem(group)
-        if 1 < len(group) < len(columns) and is_telling and is_one_hot(group):
+        may_cover = is_hot.mean() > 0.5 or _stem(group)  # This spares most wide tables the rest.
+        if 1 < len(group) < len(columns) and is_telling and may_cover and is_one_hot(group):
             found.append(group)
     return min(found, key=_rows_without_a_column, default=[column])
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -137,6 +138,35 @@ def test_the_parts_that_load_late_are_there(programs, tmp_path, monkeypatch):
         options = ["--model", "som", "--view", "map", "--steps", "2"]
         subprocess.run([program, "export", "book.xlsx", name, *options], check=True)
         assert (tmp_path / name).stat().st_size > 2000
+    subprocess.run([program, "export", "book.xlsx", "report.pdf", "--report"], check=True)
+    assert "neurochalk run book.xlsx" in pypdf.PdfReader("report.pdf").pages[-1].extract_text()
+
+
+@pytest.mark.usefixtures("environment")
+def test_the_wheel_is_imported_beside_a_models_py_and_shows_a_run(programs, tmp_path):
+    python = shutil.which("python", path=programs[1].parent)
+    if not python:
+        pytest.skip("the bundle cannot be imported")
+    Path("models.py").write_text("mine = True")
+    Path("homework.py").write_text(
+        "import subprocess, models, neurochalk\n"
+        "class Noted(subprocess.Popen):\n"
+        "    def __init__(self, *arguments, **options):\n"
+        "        super().__init__(*arguments, **options, stdout=subprocess.DEVNULL)\n"
+        "        print(self.pid)\n"
+        "subprocess.Popen = Noted\n"
+        "gate = neurochalk.load('or.chalk')\n"
+        "assert models.mine and gate.predict([[0, 0], [1, 0]]).tolist() == [-1, 1]\n"
+        "gate.show()\n"
+    )
+    window = int(subprocess.check_output([python, "homework.py"]))
+    try:
+        if LINUX:
+            window_titled("Neurochalk")
+        time.sleep(3)  # for it to draw
+    finally:
+        os.kill(window, signal.SIGTERM)
+    assert not (tmp_path / "home/neurochalk.log").exists()
 
 
 @pytest.mark.usefixtures("environment")
