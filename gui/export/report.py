@@ -272,7 +272,7 @@ def _pictures(scene: AnyScene) -> list[str]:
     frame, images = scene.frame, list[tuple[str, QImage]]()
     with _on_paper():
         for title, key, view in _pictured(scene):
-            size = QSize(600, 400) if key == "plane" else QSize(PICTURE_WIDTH, 350)
+            size = QSize(600 if key == "plane" else PICTURE_WIDTH, 345)
             with OffscreenPage(size) as page:
                 drawn = page.view_of(TABS[frame.learner.name], key, scene)
                 page.lay_out([], drawn)

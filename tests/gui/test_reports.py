@@ -97,6 +97,9 @@ def test_results_give_the_baseline_and_each_classs_scores(app, write):
         [str(n), *(f"{s:.3f}" for s in each)] for n, *each in zip(rows, *shares, strict=True)
     ]
     assert cells(view.grid) == expected
+    app.set("hold_out", 0.2)
+    assert plain(view.caption.text()).startswith("Test rows.")
+    assert sum(int(row[0]) for row in cells(view.grid)) == len(app.data.test)
 
 
 def menu_of(app, widget):

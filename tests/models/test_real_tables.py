@@ -93,7 +93,7 @@ def test_the_labels_own_dummies_give_it_away_together(read):
 def test_a_good_or_a_useless_feature_is_no_leak():
     y = np.arange(400) % 2
     noise = np.random.RandomState(0).normal(size=400)
-    assert not gives_away(noise + 3 * y, y)  # It gets about 93% right.
+    assert not gives_away(noise + 3.6 * y, y)  # It gets about 96% right.
     assert gives_away(noise + 9 * y, y)
     assert not gives_away(np.arange(400.0), y)
     assert not gives_away(np.zeros(400), (np.arange(400) == 7).astype(int))
@@ -155,7 +155,8 @@ def test_classes_that_differ_in_case(read, write, words, options, count):
     data = read(content, "--test", test, "--model", "mlp", *options)
     assert len(data["classes"]) == count
     assert len(data["all"]["test"]["confusion"]) == count - 1
-    assert ("are taken to be" in data["doubts"]) == (not options)
+    said = "are taken to be " + ("different" if count == 3 else "the same")
+    assert (said in data["doubts"]) == (not options)
 
 
 def test_one_slip_of_case_is_no_class_and_no_question(read):
@@ -203,6 +204,12 @@ def test_a_code_that_one_column_shows_holds_in_the_others_and_in_test_rows(read,
 def test_a_round_value_among_its_like_is_no_code(read, values):
     data = read(table("a,b,kind", values, B, THREE))
     assert (data["rows"], data["doubts"]) == (24, "")
+
+
+def test_one_large_round_value_is_only_asked_about(read):
+    data = read(table("a,b,kind", [999, *A[1:]], B, THREE))
+    assert data["rows"] == 24
+    assert "“999” is taken for a value in “a”" in data["doubts"]
 
 
 def test_a_zero_that_stands_apart_is_asked_about_and_is_a_gap_only_there(read):
