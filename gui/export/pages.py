@@ -119,6 +119,11 @@ def table(rows: Sequence[Sequence[str]], headings: int = 1, widths: Sequence[int
     return f'<table class="ruled">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 
+def paragraph(*sentences: str) -> str:
+    """Join sentences of plain text."""
+    return f"<p>{escape(' '.join(filter(None, sentences)))}</p>"
+
+
 def picture(image: QImage, width: int) -> str:
     source = f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
     height = round(width * image.height() / image.width())

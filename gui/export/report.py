@@ -1,46 +1,37 @@
 """A report to hand in: the data, the settings, the main pictures, the scores and the command."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
 
 from gui.export import pages
-from gui.export.figure import SHARPNESS, OffscreenPage, image_of, scenes_of
+from gui.export.figure import scenes_of
+from gui.export.pages import paragraph
+from gui.export.report_pictures import pictures
+from gui.export.report_reading import how_read
 from gui.open_tabs import TABS
 from gui.results.score_texts import ratio, scores_html
-from gui.som.dendrogram import Dendrogram
-from gui.som.map_styles import STYLES
 from gui.widgets.dialogs import MONO
-from gui.widgets.names import data_facts, data_title, dropped_rows_text, label_sentence, shortened
-from gui.widgets.theme import LIGHT, look
+from gui.widgets.names import data_facts, data_title, shortened
 from gui.widgets.view import AnyScene
 from models.commands import repeating
-from models.data.dataset import Dataset
-from models.data.leaks import LEAK, gives_away
 from models.data.scaling import scaled
-from models.errors import listed, quoted
+from models.errors import quoted
 from models.export import measures as tables
-from models.language import _, ngettext
+from models.language import _
 from models.run.experiment import Experiment
 from models.run.scores import Score
 from models.run.setting_texts import setting_text
-from models.run.snapshot import Snapshot, ViewState
-from models.som.clusters import tree_of
+from models.run.snapshot import Snapshot
 from models.working.digits import number
 from models.working.wrapping import wrapped
 
-PICTURE_WIDTH = 780  # Pictures are drawn this wide, and shrunk to the page.
 MOST_ROWS = 36  # A longer table goes on in another block.
 MOST_FEATURES = 30
-MOST_PLANES = 12
 CELL_PADDING = 14
-NOT_PICTURED = "steps", "weights", "results", "clusters", "explore", "map"
 
 
 class Subject(NamedTuple):
@@ -80,7 +71,7 @@ def report_pages(subject: Subject) -> list[pages.Page]:
         _("Data"): _data(experiment),
         _("Settings"): _settings(experiment),
         _("Results"): _results(scene),
-        _("Pictures"): _pictures(scene),
+        _("Pictures"): pictures(scene),
         _("To repeat the run"): _command(subject.command, subject.to_save),
     }
     blocks = []
@@ -93,10 +84,6 @@ def report_pages(subject: Subject) -> list[pages.Page]:
 def report_pdf(subject: Subject) -> bytes:
     title = data_title(subject.scene.frame.experiment.data)
     return pages.pdf_of(title, (page.paint for page in report_pages(subject)))
-
-
-def _paragraph(*sentences: str) -> str:
-    return f"<p>{escape(' '.join(filter(None, sentences)))}</p>"
 
 
 def _tables(rows: Sequence[Sequence[object]], caption: str = "") -> list[str]:
@@ -117,7 +104,7 @@ def _tables(rows: Sequence[Sequence[object]], caption: str = "") -> list[str]:
         for band in bands
         for top in range(0, len(body), MOST_ROWS)
     ]
-    return [_paragraph(caption) + part if caption else part for part in parts]
+    return [paragraph(caption) + part if caption else part for part in parts]
 
 
 def _number(value: float) -> str:
@@ -126,9 +113,7 @@ def _number(value: float) -> str:
 
 def _data(experiment: Experiment) -> Iterator[str]:
     data = experiment.source
-    yield _paragraph(
-        " · ".join(data_facts(data)) + ".", *_reading(experiment), data.word(data.note)
-    )
+    yield paragraph(" · ".join(data_facts(data)) + ".", *how_read(experiment), data.word(data.note))
     standard, shown = scaled(data, "standard"), range(min(len(data.features), MOST_FEATURES))
     low, high = data.x.min(axis=0), data.x.max(axis=0)
     figures = np.column_stack([standard.offset, standard.unit * (high > low), low, high]).tolist()
@@ -140,52 +125,6 @@ def _data(experiment: Experiment) -> Iterator[str]:
         classes = [[data.class_title(c), counts[c]] for c in data.listed_classes() if c in counts]
         parts += _tables([[data.word(data.label or _("class")), _("samples")], *classes])
     yield from pages.side_by_side(*parts)
-
-
-def _reading(experiment: Experiment) -> Iterator[str]:
-    data = experiment.source
-    if origin := data.origin:
-        yield from [_("The sheet is {name}.").format(name=quoted(origin.sheet))] * bool(
-            origin.sheet
-        )
-        if origin.encoding and not origin.encoding.startswith("utf"):
-            yield _("The text was read as {name}.").format(name=origin.encoding.upper())
-        if origin.header_row:
-            yield _("Row {row} names the columns.").format(row=origin.header_row)
-        if count := origin.skipped_rows:
-            yield ngettext(
-                "{count:,} row was skipped as no data.",
-                "{count:,} rows were skipped as no data.",
-                count,
-            ).format(count=count)
-        if origin.gap_codes:
-            yield _("Read as gaps: {values}.").format(values=listed(origin.gap_codes))
-        if origin.unused:
-            yield _("Columns that are not used: {columns}.").format(columns=listed(origin.unused))
-    if data.label and data.y is not None:
-        yield label_sentence(
-            origin.label_columns if origin and not data.edited else [data.word(data.label)]
-        )
-    if names := [header or str(place) for header, place in data.target_columns]:
-        yield _("The targets are {names}.").format(names=listed(names))
-    if data.edited:
-        yield _("The data were edited afterwards.")
-    if held := experiment.data.test and len(experiment.data.test.held_out):
-        text = _("{held:,} rows are held out for testing, and {kept:,} are learned from.")
-        yield text.format(held=held, kept=len(experiment.data))
-    if data.test and data.test.file:
-        yield _("Test rows come from {name}.").format(name=quoted(data.test.file))
-    if data.test and data.test.dropped_rows:
-        yield f"{_('Test rows')}: {dropped_rows_text(data.test.dropped_rows)}."
-    if leaks := _leaks(data):
-        yield _(LEAK).format(columns=listed(leaks, 4))
-
-
-def _leaks(data: Dataset) -> list[str]:
-    if data.y is None or not data.origin:
-        return []
-    named = zip(data.features, data.x.T, strict=True)
-    return [name for name, values in named if gives_away(values, data.y)]
 
 
 def _settings(experiment: Experiment) -> list[str]:
@@ -208,13 +147,10 @@ def _results(scene: AnyScene) -> Iterator[str]:
     said = [each.sentence() for each in scene.diagnoses]
     text = _("The results are those after step {step:,}, in epoch {epoch:,}.")
     place = text.format(step=frame.state.step, epoch=frame.epoch)
-    yield _paragraph(place) + _paragraph(*said) + f"<p>{scores_html(frame)}</p>"
-    if (
-        frame.experiment.data.is_real
-        and not frame.test
-        and (frame.training.labelled or frame.training.targets is not None)
-    ):
-        yield _paragraph(_("No rows were kept for testing, so these scores are too hopeful."))
+    yield paragraph(place) + paragraph(*said) + f"<p>{scores_html(frame)}</p>"
+    has_answers = frame.training.labelled or frame.training.targets is not None
+    if has_answers and frame.experiment.data.is_real and not frame.test:
+        yield paragraph(_("No rows were kept for testing, so these scores are too hopeful."))
     for name, score in tables.labelled_scores(frame).items():
         yield from pages.side_by_side(*_class_tables(scene, name, score))
     if "clusters" in tables.measures_of(frame, scene.summary):
@@ -224,7 +160,10 @@ def _results(scene: AnyScene) -> Iterator[str]:
 
 
 def _class_tables(scene: AnyScene, name: str, score: Score) -> list[str]:
-    each, titles = score.per_class(), tables.class_names(scene.frame)
+    each, titles = (
+        score.per_class(),
+        scene.frame.learner.categories.titles(scene.frame.learner.data),
+    )
     heading = [_("class"), _("samples"), _("precision"), _("recall"), "F1"]
     rows = [
         [titles[place], each[place].rows, *map(ratio, each[place][1:])]
@@ -232,63 +171,8 @@ def _class_tables(scene: AnyScene, name: str, score: Score) -> list[str]:
     ]
     parts = _tables([heading, *rows], name)
     if len(each) <= MOST_ROWS:
-        parts += _tables(tables.confusion(scene.frame, score), _("Confusion matrix"))
+        parts += _tables(tables.confusion(scene.frame, score, titles), _("Confusion matrix"))
     return parts
-
-
-@contextmanager
-def _on_paper() -> Iterator[None]:
-    """Draw in the light theme and at the normal size, whatever the window has."""
-    usual = look.colours, look.scale
-    look.colours, look.scale = LIGHT, 1.0
-    try:
-        yield
-    finally:
-        look.colours, look.scale = usual
-
-
-def _pictured(scene: AnyScene) -> Iterator[tuple[str, str, ViewState]]:
-    """Yield the title, the key and the state of each view that the report shows."""
-    experiment, data = scene.frame.experiment, scene.frame.experiment.data
-    kinds = TABS[experiment.model.name].views_for(experiment)
-    view = replace(scene.view, chosen=None, probe=None, cell=None, chart=None, marks=())
-    if "map" in kinds:
-        styles = [view.map, *["planes"] * (2 < len(data.features) <= MOST_PLANES)]
-        for style in filter(STYLES.__contains__, dict.fromkeys(styles)):
-            yield _(STYLES[style][0]), "map", replace(view, map=style)
-        if len(data.features) > 2 and not view.chose_axes:
-            view = replace(view, pca=True)
-    is_slice = data.targets is not None and len(data.features) > 2  # It would show little.
-    for key in dict.fromkeys(["plane", "regression", view.central, "curves"]):
-        if key == "plane" and is_slice:
-            continue
-        if key in kinds and key not in NOT_PICTURED:
-            yield _(kinds[key].title), key, view
-    if data.targets is not None and len(data.features) == 1:  # With more, Regression shows this.
-        yield _("Output against target"), "results", replace(view, results="fit")
-
-
-def _pictures(scene: AnyScene) -> list[str]:
-    frame, images = scene.frame, list[tuple[str, QImage]]()
-    with _on_paper():
-        for title, key, view in _pictured(scene):
-            size = QSize(600 if key == "plane" else PICTURE_WIDTH, 345)
-            with OffscreenPage(size) as page:
-                drawn = page.view_of(TABS[frame.learner.name], key, scene)
-                page.lay_out([], drawn)
-                page.settle([drawn], replace(scene, view=view))
-                images.append((title, image_of(page)))
-        if "clusters" in tables.measures_of(frame, scene.summary):
-            with OffscreenPage(QSize(PICTURE_WIDTH, 240)) as page:
-                page.lay_out([], tree := Dendrogram())
-                tree.show_tree(tree_of(frame.state.weights), frame.learner.settings.clusters)
-                images.append((tree.caption(), image_of(page)))
-    caption = _("Figure {number}. {title}")
-    return [
-        _paragraph(caption.format(number=number, title=title))
-        + pages.picture(image, image.width() * (pages.WIDTH - 6) // (SHARPNESS * PICTURE_WIDTH))
-        for number, (title, image) in enumerate(images, 1)
-    ]
 
 
 def _command(command: str, saved_as: str) -> list[str]:
@@ -299,4 +183,4 @@ def _command(command: str, saved_as: str) -> list[str]:
         )
     families = ",".join(f"'{family}'" for family in MONO)
     style = f"font-family: {families}; font-size: 11px; white-space: pre-wrap; margin-top: 4px"
-    return [f'{_paragraph(words)}<p style="{style}">{escape(command)}</p>']
+    return [f'{paragraph(words)}<p style="{style}">{escape(command)}</p>']

@@ -1,5 +1,6 @@
 """Find a feature from which the label can simply be read off."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -20,6 +21,17 @@ SURE = 0.99  # the share of the rows that such a feature gets right
 def _some_rows(count: int) -> Ints:
     """Draw the rows at random, as every n-th one might always be of the same class."""
     return np.random.RandomState(0).permutation(count)[:MOST_ROWS]
+
+
+def leaking(features: Sequence[Floats], y: Ints) -> list[int]:
+    """Return the places of the features that give the label away.
+
+    Where all of them are measurements that do so, the classes just lie far apart.
+    """
+    leaks = [i for i, values in enumerate(features) if gives_away(values, y)]
+    if len(leaks) == len(features) and all(4 * len(np.unique(f)) > len(y) for f in features):
+        return []
+    return leaks
 
 
 def gives_away(values: Floats, y: Ints) -> bool:

@@ -32,14 +32,15 @@ class Measure:
     applies: Callable[[AnyFrame, Summary], object]
 
 
-def class_names(frame: AnyFrame) -> list[str]:
+def _class_names(frame: AnyFrame) -> list[str]:
     names: list[str] = frame.learner.categories.spelt(frame.learner.data.word)
     return names
 
 
-def confusion(frame: AnyFrame, score: Score | None) -> Rows:
+def confusion(frame: AnyFrame, score: Score | None, names: list[str] | None = None) -> Rows:
     assert score
-    counts, names, listed = score.confusion(), class_names(frame), frame.learner.categories.listed
+    counts, names = score.confusion(), names or _class_names(frame)
+    listed = frame.learner.categories.listed
     true = listed({t for t, _p in counts})
     predicted = listed({*true, *(p for _t, p in counts)})
     rows: Rows = [[names[t], *(counts.get((t, p), 0) for p in predicted)] for t in true]
@@ -55,7 +56,7 @@ def labelled_scores(frame: AnyFrame) -> dict[str, Score]:
 def _scores(frame: AnyFrame, summary: Summary) -> Rows:
     heading = ["", _("class"), _("samples"), _("precision"), _("recall"), "F1", _("accuracy")]
     rows: Rows = [[*heading, _("always guessing")]]
-    names = class_names(frame)
+    names = _class_names(frame)
     for part, score in labelled_scores(frame).items():
         each = score.per_class()
         for place in frame.learner.categories.listed(each):

@@ -28,14 +28,8 @@ class Step:
             if not (boards and learner.is_idle(phase, number, working.taken)):
                 board = working.full_board(phase, options)
                 lines = [each for each in board.lines if not (is_short and isinstance(each, Fold))]
-                if any(
-                    "[" in in_words(Board("", [], [each]), DIGITS)
-                    for each in lines
-                    if is_worked(each)
-                ):
-                    lines.append(
-                        Note(_("[ ] holds the sum of the terms that are not written out."))
-                    )
+                if "[" in in_words(Board("", [], list(filter(is_worked, lines))), DIGITS):
+                    lines += [Note(_("[ ] holds the sum of the terms that are not written out."))]
                 boards[title] = replace(board, lines=lines)
         text = _("Step {step:,}, in epoch {epoch:,}")
         return cls(text.format(step=number, epoch=learner.clock.epoch(number)), boards)

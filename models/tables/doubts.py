@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.leaks import LEAK, gives_away
+from ..data.leaks import LEAK, leaking
 from ..errors import listed, quoted
 from ..language import _
 from .columns import Column, Kind
@@ -141,16 +141,10 @@ def _about_leaks(table: Table, roles: Sequence[Role], wishes: RoleChoices) -> It
     labels, features = table.in_role(roles, Role.LABEL), table.in_role(roles, Role.FEATURE)
     if not labels or (len(labels) > 1 and not is_one_hot(labels)):
         return
-    label, leaks = joined(labels), list[Column]()
-    rows = np.flatnonzero(~label.gaps)
-    y = label.places[rows].astype(np.intp)
-    for column in features:
-        group = one_hot_group(column, features) if len(features) <= MOST_GROUPED else [column]
-        whole = joined(group)
-        if gives_away((whole.numbers if whole.is_numeric else whole.places)[rows], y):
-            leaks.append(column)
-    # Where every measurement tells the classes, they just lie far apart.
-    if leaks and (leaks != features or any(column.holds_classes for column in leaks)):
+    label, is_narrow = joined(labels), len(features) <= MOST_GROUPED
+    wholes = (joined(one_hot_group(c, features)) if is_narrow else c for c in features)
+    values = [(c.numbers if c.is_numeric else c.places)[~label.gaps] for c in wholes]
+    if leaks := [features[i] for i in leaking(values, label.places[~label.gaps].astype(np.intp))]:
         ignoring = wishes.giving(Role.IGNORED, tuple(leaks))
         yield Doubt(_(LEAK).format(columns=_listed(leaks)), {_("Leave it out"): ignoring})
 

@@ -14,9 +14,10 @@ from ..data.unseen import UnseenRows
 from ..disk import readable
 from ..errors import InputError, check_size, listed, quoted
 from ..language import _
-from ..numeric import Floats
+from ..numeric import Floats, Mask
 from .columns import INPUT, Column, Kind, label_key
 from .meanings import Meanings
+from .numbers import is_number
 from .one_hot import is_one_hot, joined
 from .sheets import Sheet, read_sheet
 from .table import Table
@@ -35,7 +36,7 @@ def read_test_rows(
         if marks := [i for i, (source, word) in enumerate(sources) if source == name and word]:
             _check_words(column, [sources[i][1] or "" for i in marks], data.x[:, marks])
     x = np.column_stack([_feature(table, found[name], word) for name, word in sources])
-    rows = np.flatnonzero(~np.isnan(x).any(axis=1)).tolist()
+    rows = np.flatnonzero(~(np.isnan(x) | _coded_gaps(x, data)).any(axis=1)).tolist()
     if not rows:
         raise InputError(_("Every row has a gap in one of the columns used."))
     rest = [column for column in table.columns if column not in found.values()]
@@ -77,8 +78,15 @@ def _meanings(data: Dataset) -> Meanings:
     has_twins = len(set(map(label_key, words))) < len({label_key(word, True) for word in words})
     origin = data.origin or Origin("")
     values = origin.not_gaps + ("NA",) * has_na
-    codes = tuple(code for code in origin.gap_codes if code.startswith("-") or len(code) > 2)
-    return Meanings(codes + ("NA",) * (not has_na), values, "keep" if has_twins else "ignore")
+    gaps = tuple(code for code in origin.gap_codes if not is_number(code))
+    return Meanings(gaps + ("NA",) * (not has_na), values, "keep" if has_twins else "ignore")
+
+
+def _coded_gaps(x: Floats, data: Dataset) -> Mask:
+    """Mark the training table's codes for a gap, in the features whose range they lie outside."""
+    codes = [float(c) for c in data.origin.gap_codes if is_number(c)] if data.origin else []
+    low, high = data.x.min(axis=0, initial=np.inf), data.x.max(axis=0, initial=-np.inf)
+    return np.asarray(np.isin(x, codes) & ((x < low) | (x > high)))
 
 
 def _with_one_label(table: Table, data: Dataset) -> Table:
@@ -107,12 +115,9 @@ def _by_name(table: Table, data: Dataset, needed: list[str]) -> dict[str, Column
     found = {name: column for name in needed if (column := table.named(name, data.word(name)))}
     if len(found) == len(needed):
         return found
-    has_names = any(
-        c.header and not INPUT.fullmatch(c.header) for c in table.columns if c.place != table.label
-    )
-    if not (table.header_row or has_names) or (
-        tuple(needed) == default_features(len(needed)) and not found
-    ):
+    own = (column.header for column in table.columns if column.place != table.label)
+    has_names = table.header_row or any(name and not INPUT.fullmatch(name) for name in own)
+    if not has_names or (tuple(needed) == default_features(len(needed)) and not found):
         return {}
     message = _("The test file lacks these columns: {missing}. Its columns are: {names}.")
     missing = listed([data.word(name) for name in needed if name not in found])

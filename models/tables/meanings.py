@@ -13,12 +13,7 @@ from .numbers import typed_number
 
 _NINES = re.compile(r"(-99+|999+)(\.9+)?")
 _ROUND = re.compile(r"-[1-9]00+")
-_LESSER = (
-    "0",
-    "-1",
-    "-9",
-    "99",
-)  # These are values more often than not, so they are only asked about.
+_LESSER = "0", "-1", "-9", "99"  # These are mostly values, so they are only asked about.
 MANY_VALUES = 12
 
 
@@ -70,8 +65,8 @@ def with_meanings(columns: Sequence[Column], decided: Meanings) -> list[Column]:
     everywhere = gaps - {text for each in suspects for text in each}
     found = []
     for column, own in zip(columns, suspects, strict=True):
-        # A negative code that one column shows holds in the others, but a 999 or a 0 may be real.
-        lowest = {class_name(value) for value in column.distinct[:1].tolist() if value < 0}
+        # A negative code that one column shows holds in the others, but a 999 or a −1 may be real.
+        lowest = {class_name(value) for value in column.distinct[:1].tolist() if value < -9}
         codes = (((own.keys() | lowest) & (likely | gaps)) | everywhere) - not_gaps
         if own or codes:
             column = _with_gaps(column, codes, tuple(own))

@@ -30,12 +30,8 @@ def _places(columns: Sequence[Column]) -> Floats:
     values = np.column_stack([column.numbers for column in columns])
     counts = (values > 0.5).sum(axis=1)
     places = np.where(counts == 1, (values > 0.5).argmax(axis=1), -1)
-    if (
-        _stem(columns)
-        and counts.max() == 1
-        and np.mean(counts == 0) > SLIPS
-        and len(counts) > FEW_ROWS
-    ):
+    is_class = np.mean(counts == 0) > SLIPS and counts.max() == 1 and len(counts) > FEW_ROWS
+    if is_class and _stem(columns):
         places[counts == 0] = len(columns)
     return np.where(np.isnan(values).any(axis=1), np.nan, places)
 

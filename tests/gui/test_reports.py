@@ -5,6 +5,7 @@ import json
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,9 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent
 from PySide6.QtWidgets import QApplication, QMenu
 from sklearn import metrics
 
+from gui.export.report import Subject, report_pdf
+from models.examples import EXAMPLES
+from models.language import LANGUAGES, set_language
 from models.notebook import Perceptron
 from models.som.learner import Som
 from models.tables.table import Role
@@ -255,3 +259,13 @@ def test_show_hands_the_run_to_a_window_in_which_it_has_no_file(app, monkeypatch
     app.window.documents.open_standard_input()
     assert app.settle().frame.state.weights.tolist() == model.weights_.tolist()
     assert app.session.document.path is None
+
+
+@pytest.mark.parametrize("name", ["or-learned", "moons", "som-lesson"])
+def test_an_example_has_a_report_in_both_languages(application, name):
+    for language in LANGUAGES:
+        set_language(language)
+        snapshot = EXAMPLES[name].open()
+        snapshot = replace(snapshot, position=snapshot.experiment.clock.after(2))
+        pages = pypdf.PdfReader(io.BytesIO(report_pdf(Subject.of(snapshot, "a.chalk")))).pages
+        assert words(pages).endswith("neurochalk run a.chalk --steps 2")

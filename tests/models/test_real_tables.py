@@ -391,3 +391,20 @@ def test_som_pak_with_only_its_dimension(read, content, means):
 def test_a_named_first_column_that_counts_is_asked_about(read):
     assert "Taken for ids" in read(table("dose,a,b,kind", range(1, 25), A, B, THREE))["doubts"]
     assert not read(table("no,a,b,kind", range(1, 25), A, B, THREE))["doubts"]
+
+
+def test_a_small_code_is_a_gap_only_where_it_stands_apart_also_in_test_rows(read, write):
+    signs = [2 * bit - 1 for bit in BITS]
+    content = table("days,a,y", [-1, -1, -1, *range(30, 51)], [*A[2:], -0.5, -1], signs)
+    test = write("days,a,y\n-1,2,1\n40,-1,-1\n", "test.csv")
+    data = read(content, "--gap=-1", "--test", test)
+    assert (data["dropped_rows"], set(data["classes"])) == (3, {"-1", "1"})
+    assert (data["all"]["test"]["dropped_rows"], list(data["all"]["test"]["confusion"])) == (
+        1,
+        ["-1"],
+    )
+
+
+def test_classes_that_lie_far_apart_in_every_measurement_are_no_leak(read):
+    far = [[value + 20 * bit for value, bit in zip(each, BITS, strict=True)] for each in (A, B)]
+    assert not read(table("a,b,kind", *far, BITS))["doubts"]
