@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn import datasets
 from sklearn.base import clone
@@ -20,6 +19,7 @@ from sklearn.preprocessing import MinMaxScaler
 from models.notebook import SOM, Network, Perceptron, load, set_language
 from models.storage import chalk
 
+pd = pytest.importorskip("pandas")
 ROOT = Path(__file__).parents[2]
 X, OR = [[0, 0], [1, 0], [0, 1], [1, 1]], [-1, 1, 1, 1]
 IRIS = datasets.load_iris(as_frame=True)

@@ -139,7 +139,8 @@ def test_the_parts_that_load_late_are_there(programs, tmp_path, monkeypatch):
         subprocess.run([program, "export", "book.xlsx", name, *options], check=True)
         assert (tmp_path / name).stat().st_size > 2000
     subprocess.run([program, "export", "book.xlsx", "report.pdf", "--report"], check=True)
-    assert "neurochalk run book.xlsx" in pypdf.PdfReader("report.pdf").pages[-1].extract_text()
+    words = pypdf.PdfReader("report.pdf").pages[-1].extract_text().split()
+    assert "neurochalk run book.xlsx" in " ".join(words)
 
 
 @pytest.mark.usefixtures("environment")
