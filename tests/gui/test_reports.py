@@ -2,7 +2,7 @@
 
 import io
 import json
-import shlex
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -28,6 +28,8 @@ from tests.gui.inspection import visible
 from tests.models.test_clusters import by_scipy
 from tests.models.test_measures import TABLE, X, Y
 from tests.models.test_real_tables import THREE, A, B, one_hot, table
+
+MAIN = Path(__file__).parents[2] / "main.py"
 
 
 def open_table(app, file, *acts):
@@ -63,13 +65,10 @@ def words(pages):
     return " ".join(" ".join(page.extract_text() for page in pages).split())
 
 
-def repeated(pages, command):
-    text = words(pages).partition("neurochalk ")[2]
-    if sys.platform == "win32":
-        text = text.replace(" ^ ", " ")
-    status, printed, message = command(*shlex.split(text.replace(" \\ ", " ")))
-    assert status == 0, message
-    return printed
+def repeated(pages):
+    """Runs the report's command in the system's own shell."""
+    text = re.sub(r" [\\^] ", " ", words(pages).partition("neurochalk ")[2])
+    return json.loads(subprocess.check_output(f'"{sys.executable}" "{MAIN}" {text}', shell=True))
 
 
 def test_the_previews_answers_are_one_click(app, write):
@@ -165,7 +164,7 @@ def test_dragging_the_cut_chooses_the_clusters_and_learns_nothing_again(app, mon
 
 
 @pytest.mark.parametrize("tab", ["Perceptron", "SOM", "Hidden layer"])
-def test_a_reports_command_repeats_its_run(app, write, command, tmp_path, monkeypatch, tab):
+def test_a_reports_command_repeats_its_run(app, write, tmp_path, monkeypatch, tab):
     monkeypatch.chdir(tmp_path)
     content = table(
         "a;b c;d;kind", ["lost", -999, *A[2:]], B, A[::-1], ["xyz"[k] for k in THREE], between=";"
@@ -181,7 +180,7 @@ def test_a_reports_command_repeats_its_run(app, write, command, tmp_path, monkey
     app.session.seek(app.session.experiment.clock.after(4))
     app.settle()
     pages = report(app, tmp_path)
-    printed = repeated(pages, command)
+    printed = repeated(pages)
     assert printed["settings"] == json.loads(json.dumps(app.settings.written()))
     assert printed["weights"] == app.settings.nested(app.frame.state.weights, app.data)
     for said in ("Columns that are not used: “d”", "6 rows are held out", "after step 4,"):
@@ -190,12 +189,12 @@ def test_a_reports_command_repeats_its_run(app, write, command, tmp_path, monkey
 
 
 def test_a_report_at_the_start_is_of_the_end_and_says_what_weakens_it(
-    app, write, command, tmp_path, monkeypatch
+    app, write, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     open_table(app, write(table("<b>a,twin,kind", A, THREE, ["xyz"[k] for k in THREE]), "t.csv"))
     text = words(pages := report(app, tmp_path))
-    printed = repeated(pages, command)
+    printed = repeated(pages)
     assert f"after step {printed['steps']}," in text
     assert "--steps" not in text
     assert f"{24 - printed['wrong']} of 24 right" in text
@@ -234,7 +233,7 @@ def test_the_command_line_reports_on_a_file_and_on_a_table(
         ),
     ):
         assert command("export", file, "r.pdf", "--report", *options)[0] == 0
-        again = repeated(pypdf.PdfReader("r.pdf").pages, command)
+        again = repeated(pypdf.PdfReader("r.pdf").pages)
         printed = command("run", file, *options)[1]
         assert (again["weights"], again["test"]) == (printed["weights"], printed["test"])
 
