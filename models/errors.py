@@ -43,6 +43,7 @@ ROWS = Limit(1_000_000, N_("The data are over the limit of {most:,} rows."))
 COLUMNS = Limit(2_000, N_("The data are over the limit of {most:,} columns."))
 CELLS = Limit(10_000_000, N_("The data are over the limit of {most:,} cells."))
 NODES = Limit(10_000, N_("The map is over the limit of {most:,} nodes."))
+PIXELS = Limit(120_000_000, N_("The picture is over the limit of {most:,} pixels."))
 WEIGHTS = Limit(2_000_000, N_("The model is over the limit of {most:,} weights."))
 
 

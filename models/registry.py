@@ -4,8 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from .errors import InputError, quoted
 from .language import _
 from .mlp.blackboard import MlpBlackboard
@@ -103,12 +101,8 @@ def board_of(frame: AnyFrame, options: BoardOptions, tried: Floats | None = None
 
 
 def _with_class(board: Board, frame: AnyFrame, tried: Floats) -> Board:
-    learner = frame.learner
-    with np.errstate(all="ignore"):
-        classes = learner.predict(frame.state, frame.metrics, tried[None]).classes
-    if classes is None:
+    if not (name := frame.learner.class_of(frame.state, frame.metrics, tried)):
         return board
-    name = learner.categories.titles(learner.data)[classes[0]]
     line = Statement([_("Predicted class: {name}").format(name=name)], marked=True)
     return replace(board, lines=[line, *board.lines])
 

@@ -98,9 +98,10 @@ def caption_html(text: str, size: float, widest: float) -> str:
     return PIECE.sub(piece, text)
 
 
-def strip_html(stage: Stage) -> str:
-    """Return a stage's title and text as one paragraph, to go above the views."""
-    text = caption_html(localized(stage.text), look.px(14), look.px(520))
+def strip_html(stage: Stage, is_told: bool = False) -> str:
+    """Return a stage's title and text as one paragraph. A told answer has its reason instead."""
+    reason = localized(stage.guess.reason) if stage.guess and is_told else ""
+    text = caption_html(reason or localized(stage.text), look.px(14), look.px(520))
     return (
         f'<b style="color:{look.colours.accent}">{escape(localized(stage.title))}</b> &nbsp;{text}'
     )

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from gui.plots.curves import Chart, Curve, active_steps
+from gui.plots.curves import Chart, Curve, active_steps, error_curves
 from gui.widgets.controls import SteadyLabel, boxed, button, column, row
 from gui.widgets.names import data_title
 from gui.widgets.theme import look
@@ -80,6 +80,7 @@ class ComparedRuns(QWidget):
         if [type(card.view) for card in self.cards] != [kind] * len(scenes):
             self._make_cards(kind, len(scenes))
         names, curves, last = differences(experiments), [], 0.0
+        by_test = all(map(error_curves, scenes))  # Runs are judged on test rows if all have some.
         for place, (card, scene, name) in enumerate(zip(self.cards, scenes, names, strict=True)):
             heading = LETTERS[place]
             if self._live:
@@ -88,7 +89,7 @@ class ComparedRuns(QWidget):
             card.title.say(f'<b style="color:{colour}">{heading}</b> {escape(name)}')
             card.status.say(status_html(scene))
             card.view.present(scene)
-            curves.append(self._curve(LETTERS[place], scene))
+            curves.append(self._curve(LETTERS[place], scene, by_test))
             last = max(last, scene.frame.learner.clock.epoch(active_steps(scene.summary)))
         self.chart.show(curves, last, is_large=False, digits=scenes[-1].view.digits)
         self._level()
@@ -107,13 +108,14 @@ class ComparedRuns(QWidget):
         if layout := self.layout():
             layout.activate()
 
-    def _curve(self, letter: str, scene: AnyScene) -> Curve:
+    def _curve(self, letter: str, scene: AnyScene, by_test: bool) -> Curve:
         learner, summary = scene.frame.learner, scene.summary
         name, now = next(iter(learner.measures(scene.frame.metrics).items()))
         epochs = summary.steps / learner.clock.per_epoch
         epoch = scene.frame.state.step / learner.clock.per_epoch
-        title = f"{letter}: {self._tab.error_name(scene)}"
-        return Curve(title, epochs, summary.curves[name], epoch, now)
+        curve = Curve(self._tab.error_name(scene), epochs, summary.curves[name], epoch, now)
+        curve = error_curves(scene)[-1] if by_test else curve
+        return curve._replace(label=f"{letter}: {curve.label}")
 
     def _level(self) -> None:
         """Give matching labels the same height in every card, so that the plots are equal."""

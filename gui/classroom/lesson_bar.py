@@ -8,6 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from gui.classroom.caption import page_html, strip_html
+from gui.classroom.challenge import Challenge, GoalStrip
+from gui.classroom.guessing import Choices, Guessing
 from gui.classroom.lesson_writer import LessonWriter
 from gui.widgets.controls import SteadyLabel, boxed, button, column, label, row
 from gui.widgets.theme import look
@@ -33,10 +35,18 @@ class WordsPage(QLabel):
 
 
 class LessonBar(QFrame):
-    def __init__(self, writer: LessonWriter, end: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        writer: LessonWriter,
+        guessing: Guessing,
+        challenge: Challenge,
+        end: Callable[[], None],
+    ) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self._writer, self._lessons = writer, (lessons := writer.lessons)
+        self._guessing, self._challenge = guessing, challenge
+        self.choices, self.goal = Choices(guessing), GoalStrip(challenge)
         self.words, self.page = SteadyLabel("status"), WordsPage()
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -44,14 +54,16 @@ class LessonBar(QFrame):
         self.earlier = button("◀", partial(lessons.turn, -1), name=_("Previous stage"))
         self.later = button("▶", partial(lessons.turn, 1), name=_("Next stage"))
         self.back = button(_("Back to the stage"), writer.back_to_stage, style="primary")
-        self.run = button(_("Run") + " ▶", lessons.run, style="primary", name=_("Run"))
+        self.run = button("", self._run, style="primary")
         self.close_button = button("✕", end, style="flat", name=_("End the lesson"))
         self.aside = button(_("Show the experiment"), lessons.uncover)
         buttons = row(self.earlier, self.count, self.later, self.close_button, spacing=4)
         side = boxed(column(buttons, self.back, self.run, self.aside, None, spacing=3))
-        words = column(self.words, self.page, spacing=0)
+        words = column(self.words, self.choices, self.goal, self.page, spacing=4)
         self.setLayout(row(words, side, spacing=14, margin=8, stretch=0))
         lessons.changed.connect(self.refresh)
+        guessing.changed.connect(self.refresh)
+        challenge.changed.connect(self.goal.refresh)
         lessons.moved.connect(self._offer_run)
 
     def refresh(self) -> None:
@@ -66,9 +78,15 @@ class LessonBar(QFrame):
             self.page.say(localized(lessons.lesson.title), _("The lesson has ended."))
         elif alone:
             self.page.say(localized(stage.title), localized(stage.text))
-        if (html := "" if alone else strip_html(stage)) != self.words.text():
-            self.words.setText(html)
-            self.words.relax()
+        is_told = bool(self._guessing.guess) and self._guessing.is_told
+        if (html := "" if alone else strip_html(stage, is_told)) != self.words.text():
+            self.words.say(html)
+            if not is_told:  # The plot stays still when the reason takes the question's place.
+                self.words.relax()
+                self.goal.words.relax()
+        self.choices.refresh()
+        self._challenge.follow()
+        self.goal.refresh()
         for each in (self.earlier, self.later, self.close_button):  # A page has no other buttons.
             each.setVisible(alone or not lessons.presenting)
         self.count.setText(f"{lessons.index + 1} / {len(lessons.lesson.stages)}")
@@ -80,4 +98,12 @@ class LessonBar(QFrame):
         self._offer_run()
 
     def _offer_run(self) -> None:
-        self.run.setVisible(self._lessons.can_run and not self._lessons.presenting)
+        is_open, lessons = self._guessing.is_open, self._lessons
+        text = _("Show the answer") if is_open else _("Run")
+        self.run.setText(f"{text} ▶")
+        self.run.setAccessibleName(text)
+        is_due = (is_open and lessons.on_path) or lessons.can_run
+        self.run.setVisible(is_due and not lessons.presenting)
+
+    def _run(self) -> None:
+        (self._guessing.tell if self._guessing.is_open else self._lessons.run)()

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
+from gui.classroom.asking_dialogs import edit_goal, edit_guess
 from gui.classroom.caption import caption_html
 from gui.classroom.lesson_writer import LessonWriter
 from gui.widgets import controls
@@ -92,10 +93,15 @@ class LessonEditor(QFrame):
         self.delete = doing(_("Delete"), writer.remove, _("Remove the stage"))
         self.undo = doing(_("Undo"), writer.undo.undo)
         self.redo = doing(_("Redo"), writer.undo.redo)
+        help = _("Ask for a guess before the run…")
+        self.guess = doing(_("Question") + "…", partial(edit_guess, writer, self), help)
+        help = _("Set a goal for the stage…")
+        self.goal = doing(_("Goal") + "…", partial(edit_goal, writer, self), help)
         close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))
         commands = (
             row(self.add, doing(_("+ Text"), text, _("Add a stage of text…"))),
             row(doing(_("Caption") + "…", reword), self.replace),
+            row(self.guess, self.goal),
             row(doing(_("Duplicate"), writer.duplicate), self.delete),
             row(self.undo, self.redo),
             row(label(_("Step by"), "muted"), self.advance, stretch=1),
@@ -122,6 +128,8 @@ class LessonEditor(QFrame):
         self.advance.offer(advances, lessons.stage.advance)
         for each in (self.add, self.replace, self.advance):
             each.setEnabled(not lessons.words_only)
+        for each in (self.guess, self.goal):
+            each.setEnabled(lessons.shows_experiment)
         self.run_on.setEnabled(lessons.on_path)
         self.delete.setEnabled(len(lesson.stages) > 1)
         self.undo.setEnabled(writer.undo.can_undo)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from gui.classroom.comparison import Comparison
 from gui.classroom.quiz import Quiz
 from gui.open_tabs import OpenTabs
+from models.homework.goals import AIMS
 from models.language import _
 from models.run.clock import Position, Stride
 from models.storage.document import Document, Version
@@ -71,6 +72,15 @@ class LessonPlayer(QObject):
         return page and self.shows_stage
 
     @property
+    def shows_experiment(self) -> bool:
+        return self.lesson is not None and self.shows_stage and not self.words_only
+
+    @property
+    def onward_words(self) -> str:
+        more = self.lesson and self.index + 1 < len(self.lesson.stages)
+        return (_("Next stage") if more else _("End of the lesson")) + " ▶"
+
+    @property
     def on_path(self) -> bool:
         """Return whether the tab in front has the stage's experiment."""
         if not self.lesson or self.ended or not (snapshot := self.stage.snapshot):
@@ -107,7 +117,7 @@ class LessonPlayer(QObject):
         self.started.emit()
         if self._tabs.in_lesson:
             for player in self._tabs.players.values():
-                player.session.captioned = None
+                player.session.captioned = player.session.aim = None
             self._tabs.end_lesson()
             self._tabs.switch(self._front)
         self.changed.emit()
@@ -142,6 +152,7 @@ class LessonPlayer(QObject):
         if snapshot := self.stage.snapshot:
             session = self._tabs.player_of(snapshot.experiment.model.name).session
             session.captioned = snapshot.experiment
+            session.aim = AIMS[self.stage.goal.aim] if self.stage.goal else None
         self._tabs.show_stage(history)
 
     def _ask(self) -> None:
@@ -169,7 +180,7 @@ class LessonPlayer(QObject):
         self._tabs.player.pause()
         self._comparison.pause()
 
-    def _span(self) -> tuple[Position, Position, Position]:
+    def span(self) -> tuple[Position, Position, Position]:
         """Return where the stage begins and ends, and where the run is."""
         session, last, snapshot = self._tabs.session, self.stage.until, self.stage.snapshot
         assert snapshot
@@ -193,11 +204,11 @@ class LessonPlayer(QObject):
         """Return whether the rest of the stage is a stretch to be played."""
         if not self.on_path:
             return False
-        first, last, here = self._span()
+        first, last, here = self.span()
         return first <= here < last and self._is_played(first, last)
 
     def run(self) -> None:
-        first, last, _here = self._span()
+        first, last, _here = self.span()
         if self._comparison.runs:
             self._comparison.play_to(last.step / self._tabs.session.experiment.clock.per_epoch)
         else:
@@ -206,10 +217,9 @@ class LessonPlayer(QObject):
     def next_words(self) -> str | None:
         if not (self.presenting and self.on_path and self.lesson):
             return None
-        _first, last, here = self._span()
+        _first, last, here = self.span()
         if here == last:
-            more = self.index + 1 < len(self.lesson.stages)
-            return (_("Next stage") if more else _("End of the lesson")) + " ▶"
+            return self.onward_words
         if self.can_run:
             return _("Run") + " ▶"
         words = {"sample": _("Next sample ▶"), "epoch": _("Next epoch ▶")}
@@ -221,7 +231,7 @@ class LessonPlayer(QObject):
             return True
         if not (self.presenting and self.on_path):
             return False
-        first, last, here = self._span()
+        first, last, here = self.span()
         if here == (last if count > 0 else first):
             self.turn(count, at_end=count < 0)
         elif not first <= here <= last or (self._quiz.on and count > 0):

@@ -8,10 +8,11 @@ from gui.classroom.lesson_player import LessonPlayer
 from gui.classroom.undo import Undo
 from gui.open_tabs import OpenTabs
 from models.language import _
+from models.run.experiment import Experiment
 from models.run.snapshot import Snapshot
 from models.storage.document import Document, content
 from models.storage.history import Location, Work
-from models.storage.lesson import Advance, Lesson, Stage, reworded
+from models.storage.lesson import Advance, Goal, Guess, Lesson, Stage, reworded
 
 
 class LessonWriter(QObject):
@@ -152,12 +153,21 @@ class LessonWriter(QObject):
         new = self.lessons.on_screen(old.title, old.text)
         if self.lessons.on_path:
             new = replace(new, until=max(new.until, old.until), advance=old.advance)
+        if self.lessons.shows_experiment:
+            new = replace(new, guess=old.guess, goal=old.goal, solution=old.solution)
         self._put(new, adopt=True)
 
     def reword(self, title: str, text: str) -> None:
         stage = self.lessons.stage
         new_title, new_text = reworded(stage.title, title), reworded(stage.text, text)
         self._put(replace(stage, title=new_title, text=new_text))
+
+    def set_guess(self, guess: Guess | None) -> None:
+        self._put(replace(self.lessons.stage, guess=guess))
+
+    def set_goal(self, goal: Goal | None, solution: Experiment | None) -> None:
+        """Set the goal, and show the stage as it begins. Changes on screen were an attempt."""
+        self._put(replace(self.lessons.stage.reverted(), goal=goal, solution=solution), show=True)
 
     def set_advance(self, advance: Advance) -> None:
         self._put(replace(self.lessons.stage, advance=advance))

@@ -13,6 +13,7 @@ from gui.workbench.panel import Foldable
 from gui.workbench.session import Session
 from models.commands.starting import starting_view
 from models.data.generators import PATTERNS, generate
+from models.data.photo_colours import sampling_note
 from models.data.ready import READY
 from models.data.scaling import suggested_scaling
 from models.errors import InputError
@@ -70,7 +71,7 @@ class DataSection(QWidget):
         if (scaling := experiment.settings.scaling) != "none":
             facts.append(_("scaling: {kind}").format(kind=_(SCALING.options[scaling]).lower()))
         outdated = data.edited and any(data.note == each.note for each in READY.values())
-        note = "" if outdated else data.word(data.note)
+        note = "" if outdated else sampling_note(data) or data.word(data.note)
         self.facts.setText("\n".join(filter(None, (" · ".join(facts), note))))
         self.recipe.setVisible(bool(data.recipe and data.recipe.shape in PATTERNS))
         for key, field in self.fields.items() if data.recipe else ():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gui.widgets.names import dropped_rows_text, label_sentence
 from models.data.leaks import LEAK, leaking
+from models.data.photo_colours import sampling_note
 from models.errors import listed, quoted
 from models.language import _, ngettext
 from models.run.experiment import Experiment
@@ -28,6 +29,8 @@ def how_read(experiment: Experiment) -> Iterator[str]:
             yield _("Read as gaps: {values}.").format(values=listed(origin.gap_codes))
         if origin.unused:
             yield _("Columns that are not used: {columns}.").format(columns=listed(origin.unused))
+    if note := sampling_note(data):
+        yield note
     if data.label and data.y is not None:
         yield label_sentence(
             origin.label_columns if origin and not data.edited else [data.word(data.label)]

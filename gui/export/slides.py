@@ -15,7 +15,7 @@ from gui.export import pages
 from gui.export.figure import MARGIN, OffscreenPage, compared_scenes, paint, scenes_of
 from gui.open_tabs import TABS
 from gui.widgets.controls import SteadyLabel, boxed, column, label, row
-from gui.widgets.view import AnyScene
+from gui.widgets.view import AnyScene, Places
 from gui.workbench.board_html import BoardHtml
 from gui.workbench.slots import status_html
 from gui.workbench.tab import Tab
@@ -23,10 +23,11 @@ from gui.workbench.transport import place_in_run
 from models.exploring.answer import Answer
 from models.homework.feedback import givens_board, question_html
 from models.homework.questions import Question, questions
+from models.language import _
 from models.progress import report_progress
 from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
-from models.storage.lesson import Lesson, Stage, localized
+from models.storage.lesson import Lesson, Stage, literal, localized
 from models.working.digits import DIGITS
 
 PAGE = QSizeF(960, 540)  # The size is in points, and in pixels at the normal text size.
@@ -39,8 +40,20 @@ def _question(snapshot: Snapshot) -> Question | None:
     return next(iter(asked), None)
 
 
+def _written_out(stage: Stage, is_told: bool) -> Stage:
+    """Put a stage's choices and goal into its text, as paper has no buttons."""
+    lines = [localized(stage.text)]
+    if guess := stage.guess:
+        lines = [localized(guess.reason)] if is_told and localized(guess.reason) else lines
+        choices = (guess.lettered(n + 1, is_told) for n in range(len(guess.choices)))
+        lines.append(localized(literal("\N{EM SPACE}\N{EM SPACE}".join(choices))))
+    if stage.goal:
+        lines.append(f"**{_('Goal')}:** {stage.goal.stated}")
+    return replace(stage, text="\n".join(filter(None, lines)))
+
+
 def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
-    """Compute the stage's slide, and one for its end if it runs on.
+    """Compute the stage's slide, and one for its end if it runs on or has an answer.
 
     This makes no widgets, so it can run in any thread.
     """
@@ -51,12 +64,15 @@ def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
     if first.view.central == Explore.key and Explore.suits(first.experiment):
         first = replace(first, pinned=())
         Answer.worked_out(first.experiment, first.view)  # The runs are remembered for drawing.
+    asking = _written_out(stage, is_told=False)
     if stage.quiz:
-        yield number, stage, [replace(scenes_of(first)[-1], quiz=True)], _question(first)
+        yield number, asking, [replace(scenes_of(first)[-1], quiz=True)], _question(first)
     else:
-        yield number, stage, compared_scenes(first), None
-    if stage.until > first.position:
-        yield number, stage, compared_scenes(replace(first, position=stage.until)), None
+        yield number, asking, compared_scenes(first), None
+    if stage.until > first.position or stage.guess:
+        places = Places(right=stage.guess.place) if stage.guess else None
+        scenes = compared_scenes(replace(first, position=stage.until))
+        yield number, _written_out(stage, True), [replace(s, places=places) for s in scenes], None
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:

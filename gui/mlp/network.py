@@ -15,6 +15,7 @@ from gui.plots.shapes import Dots, Label, Polygon, Segments, Shape, at
 from gui.widgets.names import shortened
 from gui.widgets.theme import faded, look
 from gui.workbench.blackboard import chained_weight
+from models.data.planes import segment_distances
 from models.language import _
 from models.mlp.chain import Chain, has_chain
 from models.mlp.learner import MlpFrame
@@ -249,7 +250,7 @@ class Network(diagram.NetworkDiagram[MlpFrame]):
         starts, ends = (
             np.array([line[:2] for line in self._weights]).reshape(-1, 2, 2).swapaxes(0, 1)
         )
-        apart = diagram.distances(starts, ends, point)
+        apart = segment_distances(starts, ends, point)
         apart[(starts == ends).all(axis=1) & (apart < REACH - 1)] = -1
         for place, focus in self._targets if apart.min(initial=0) >= 0 else ():
             if np.abs(place - point).max() <= self._layout.size / 2 + 1.5:

@@ -96,11 +96,12 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last = _place(event) / _scale_of(self)
-        self.clicked.emit(self._last)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self._last)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = _place(event) / _scale_of(self)
-        if event.buttons():
+        if event.buttons() & Qt.MouseButton.LeftButton:
             self.dragged.emit(point - self._last)
         else:
             self.hovered.emit(point)

@@ -13,7 +13,7 @@ from gui.plots.legend import Legend
 from gui.plots.shapes import Dots, Segments, Shape, at, joined, key, legend
 from gui.widgets.controls import SteadyLabel, column
 from gui.widgets.theme import faded, look
-from gui.widgets.view import FrameT, View
+from gui.widgets.view import FrameT, Scene, View
 from models.language import N_, _
 from models.numeric import Floats, Ints
 from models.run.timeline import Summary
@@ -36,6 +36,23 @@ def active_steps(summary: Summary) -> int:
     """Return the steps before a long tail in which nothing moves, or all of them."""
     still = summary.still_from
     return max(still if still and 2 * still < summary.end.step else summary.end.step, 1)
+
+
+def error_curves(scene: Scene[FrameT]) -> list[Curve]:
+    """Return the training and test errors, or nothing if the test error is not known."""
+    frame, summary = scene.frame, scene.summary
+    if frame.test is None or math.isnan(summary.curves["test_error"][0]):
+        return []
+    labels, times = (_("training error"), _("test error")), 1
+    if frame.test.counts_mistakes:
+        labels, times = (_("training, % wrong"), _("test, % wrong")), 100
+    per_epoch = frame.learner.clock.per_epoch
+    epochs, epoch = summary.steps / per_epoch, frame.state.step / per_epoch
+    parts = ("training_error", frame.training), ("test_error", frame.test)
+    return [
+        Curve(label, epochs, times * summary.curves[name], epoch, times * score.error)
+        for label, (name, score) in zip(labels, parts, strict=True)
+    ]
 
 
 class Chart:
@@ -117,7 +134,7 @@ class Curves(View[FrameT]):
     def curves(self) -> list[list[Curve]]:
         frame, summary = self.scene.frame, self.scene.summary
         now = frame.learner.measures(frame.metrics) | frame.rates
-        errors = self._errors()
+        errors = error_curves(self.scene)
         return [
             errors
             if errors and ERRORS & chart.keys()
@@ -128,23 +145,9 @@ class Curves(View[FrameT]):
             for chart in self.measures()
         ]
 
-    def _errors(self) -> list[Curve]:
-        """Return the training and test errors, or nothing if the test error is not known."""
-        frame, summary = self.scene.frame, self.scene.summary
-        if frame.test is None or math.isnan(summary.curves["test_error"][0]):
-            return []
-        labels, times = (_("training error"), _("test error")), 1
-        if frame.test.counts_mistakes:
-            labels, times = (_("training, % wrong"), _("test, % wrong")), 100
-        parts = ("training_error", frame.training), ("test_error", frame.test)
-        return [
-            self.curve(label, summary.steps, times * summary.curves[name], times * score.error)
-            for label, (name, score) in zip(labels, parts, strict=True)
-        ]
-
     def draw(self) -> None:
         frame, charts = self.scene.frame, self.curves()
-        if errors := self._errors():
+        if errors := error_curves(self.scene):
             charts = [errors, *(c for c in charts if not c or c[0].label != errors[0].label)]
         self._shown = [i for i, curves in enumerate(charts) if curves]
         if (alone := self.scene.view.chart) in self._shown:

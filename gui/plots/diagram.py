@@ -149,13 +149,6 @@ def along(start: Floats, end: Floats, share: float, links: Floats | None = None)
     return places[np.argsort(-clearance.clip(max=50) // 6, kind="stable")]
 
 
-def distances(starts: Floats, ends: Floats, point: Floats) -> Floats:
-    """Return how far a point is from each link."""
-    ways = ends - starts
-    shares = ((point - starts) * ways).sum(axis=1) / (ways**2).sum(axis=1).clip(1e-9)
-    return np.asarray(np.hypot(*(starts + shares.clip(0, 1)[:, None] * ways - point).T))
-
-
 def heading(x: float, y: float, text: str) -> Label:
     return Label(at((x, y)), text, look.colours.muted, rank=1, tag="heading")
 

@@ -15,11 +15,11 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds, rounded
 from gui.plots.legend import Legend
-from gui.plots.shapes import Dots, Shape, at, key, legend
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, joined, key, legend
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, boxed, button, column
 from gui.widgets.theme import look
-from gui.widgets.view import FrameT, PlotState, Scene, View
+from gui.widgets.view import FrameT, Places, PlotState, Scene, View
 from models.language import N_, _
 from models.numeric import Floats, Ints, Mask
 from models.run.experiment import Experiment
@@ -220,6 +220,7 @@ class DataPlane(View[FrameT]):
             place, ink = view.place(probe), look.colours.ink
             drawing.over.append(Dots(place, 15, ink, look.colours.card, marker="+", tag="probe"))
             drawing.keys.append(key("✚", ink, _("tried input")))
+        drawing.over += self._asked_places()
         for layer, shapes in ((self.plot.under, drawing.under), (self.plot.over, drawing.over)):
             layer.show_shapes(shapes)
             layer.setOpacity(STALE_OPACITY if scene.dimmed else 1)
@@ -227,6 +228,37 @@ class DataPlane(View[FrameT]):
         if self.is_large:
             lines.append(escape(" ".join(self._remarks(drawing))))
         self.legend.say("<br>".join(filter(None, lines)))
+
+    @property
+    def _is_asking(self) -> bool:
+        return self.scene.places is not None and not self.scene.places.right
+
+    def _asked_places(self) -> list[Shape]:
+        """Mark the place that the user has guessed, and then the right one."""
+        (guessed, right), c = self.scene.places or Places(), look.colours
+        experiment, marks = self.scene.experiment, [(at(guessed), _("guess"), c.accent)]
+        if len(right) == len(experiment.data.features):
+            place = self.plot_axes.place(experiment.scaled.bounded(np.array(right)))
+            marks.append((place, _("answer"), c.error))
+        places = at(*(place for place, _text, _colour in marks))
+        shapes: list[Shape] = [Segments(joined(places), c.muted, 1.5, dashed=True)]
+        for place, text, colour in marks:
+            shapes.append(Dots(place, 30, None, colour, 3, tag="guess"))
+            shapes.append(
+                Label(
+                    place,
+                    text,
+                    colour,
+                    14,
+                    (0.5, 1),
+                    (0, -21),
+                    bold=True,
+                    backed=True,
+                    rank=4,
+                    orbits=(24, 40),
+                )
+            )
+        return shapes
 
     def _remarks(self, drawing: Drawing) -> list[str]:
         data, remarks = self.scene.experiment.data, list(drawing.remarks)
@@ -301,16 +333,19 @@ class DataPlane(View[FrameT]):
         focus, shape = self._focus_at(point), Qt.CursorShape
         held = focus or self._grip_at(point)
         moving = shape.PointingHandCursor if held else shape.ArrowCursor
-        self.plot.setCursor(moving if self.tools.tool is Tool.MOVE else shape.CrossCursor)
+        aiming = self.tools.tool is not Tool.MOVE or self._is_asking
+        self.plot.setCursor(shape.CrossCursor if aiming else moving)
         self.pointed.emit(focus)
         self.tools.hover(point)
 
     def _click(self, point: Floats) -> None:
-        if hasattr(self, "scene") and self.tools.tool is Tool.MOVE:
+        if hasattr(self, "scene") and self._is_asking:
+            self.guessed.emit(tuple(point.tolist()))
+        elif hasattr(self, "scene") and self.tools.tool is Tool.MOVE:
             self.choose(self._focus_at(point))
 
     def _grab(self, point: Floats) -> Drag | None:
-        if not hasattr(self, "scene") or not self.can_drag():
+        if not hasattr(self, "scene") or not self.can_drag() or self._is_asking:
             return None
         grip = self._grip_at(point) if self.tools.tool is Tool.MOVE else None
         if grip and (moved_to := grip.moved_to):

@@ -111,7 +111,10 @@ class Toolbox:
             self._plane.refused.emit(reason.format(count=len(self._data.features)))
 
     def _press(self, tool: Tool) -> None:
-        self.pick(Tool.MOVE if tool is self.tool is Tool.TRY else tool)
+        if tool is Tool.TRY and self.tool is not Tool.TRY and self._data.picture_side:
+            self._plane.adjust(central="pad", side=self._plane.probe_view)
+        else:
+            self.pick(Tool.MOVE if tool is self.tool is Tool.TRY else tool)
 
     def pick(self, tool: Tool) -> None:
         self.tool, self._pinned = tool, False
@@ -169,7 +172,7 @@ class Toolbox:
                 self._try(self._plane.scene.experiment.data.x[k])
 
     def _try(self, raw: Floats) -> None:
-        self._plane.adjust(probe=probe_at(self._data, raw))
+        self._plane.adjust(probe=probe_at(self._data, raw), strokes=())
 
     def _typed(self, text: str) -> None:
         values, count = typed_numbers(text), len(self._data.features)
@@ -178,7 +181,7 @@ class Toolbox:
             self._plane.refused.emit(message.format(count=count))
         else:
             self._pinned = True
-            self._plane.adjust(probe=tuple(values))
+            self._plane.adjust(probe=tuple(values), strokes=())
 
     def clear(self) -> None:
         rows = np.arange(len(self._data))

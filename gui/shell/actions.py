@@ -142,6 +142,7 @@ def _edit(window: "Window") -> list[Item]:
         Action(_("Undo"), undo.undo, ["Ctrl+Z"], lambda: undo.can_undo, in_table=True),
         Action(_("Redo"), undo.redo, redo_keys, lambda: undo.can_redo, in_table=True),
         SEPARATOR,
+        Action(_("Paste a picture or a table"), window.documents.paste),
         Action(_("Table…"), window.edit_table, ["Ctrl+T"]),
         Menu(_("Send the data to"), [sending(model) for model in TABS]),
         with_test_rows(_("Remove the test rows"), partial(_remove_test_rows, tabs)),

@@ -8,20 +8,25 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.classroom.lesson_writer import LessonWriter
+from gui.data.pasting import has_picture, photo_of, picture_in
 from gui.data.preview import Preview
 from gui.open_tabs import TABS
 from gui.shell.preferences import Preferences
 from gui.shell.recovery import Recovery
 from gui.shell.unsaved import ask_which_to_save, work_name
-from gui.widgets.chooser import FileChooser, file_stem
+from gui.widgets.chooser import FileChooser, file_stem, local_path
 from gui.widgets.controls import ask, run_dialog, show_error
 from gui.widgets.names import dropped_rows_text
 from gui.widgets.progress import in_background
 from models.commands.opening import is_experiment
-from models.commands.starting import starting_view
+from models.commands.starting import started, starting_view
+from models.data import photo_colours
+from models.data.dataset import Dataset
 from models.disk import readable
 from models.errors import InputError
 from models.language import _, ngettext
@@ -63,8 +68,8 @@ class Documents:
         self._tabs.changed.emit()
 
     def choose_and_open(self) -> None:
-        known = [chalk.SUFFIX, lesson.SUFFIX, *TEXTS, *WORKBOOKS]
-        kinds = {_("Experiments, lessons and tables"): known, _("All files"): [""]}
+        known = [chalk.SUFFIX, lesson.SUFFIX, *TEXTS, *WORKBOOKS, *photo_colours.ENDINGS]
+        kinds = {_("Experiments, lessons, tables and pictures"): known, _("All files"): [""]}
         self.open(self._chooser.to_open(_("Open"), kinds))
 
     def open(self, path: Path) -> None:
@@ -76,7 +81,7 @@ class Documents:
                     self._preferences.forget(path)
                 text = _("{name} was not opened.").format(name=path.name)
                 raise InputError(f"{text}\n\n{error}") from None
-            if path not in lesson.BUILT_IN:
+            if path not in lesson.SHIPPED:
                 self._remember(path)
 
     def _open(self, path: Path) -> None:
@@ -88,12 +93,45 @@ class Documents:
         elif path.suffix.lower() == lesson.SUFFIX:
             self._settle(self._writer.unsaved(of_lesson=True))  # This may write the same file.
             opened = in_background(self._window, text, partial(lesson.load, path))
-            built_in = path in lesson.BUILT_IN
+            built_in = path in lesson.SHIPPED
             document = Document(opened) if built_in else Document.of_file(opened, path)
             self._lessons.start(opened, document)
+        elif photo_colours.is_picture(path):
+            read = partial(photo_colours.read_picture, path, name)
+            self._open_colours(in_background(self._window, text, read))
         else:
             snapshot = self._preview(name, partial(read_sheet, path))
             self._tabs.resume(Version(snapshot, Document(kept=snapshot)))
+
+    def _open_colours(self, data: Dataset) -> None:
+        """Give a picture's colours to the map. A pasted picture has no file, and so is unsaved."""
+        experiment = started("som", data, {})[0]
+        snapshot = Snapshot(experiment, view=starting_view(experiment))
+        self._tabs.resume(Version(snapshot, Document(kept=snapshot if data.origin else None)))
+
+    def opener_of(self, carried: QMimeData | None) -> Callable[[], None] | None:
+        """Return a function that opens a dropped or pasted file or picture, if there is one."""
+        for url in carried.urls() if carried else ():
+            if url.isLocalFile():
+                return partial(self.open, local_path(url))
+        if carried and has_picture(carried):
+            return partial(self._paste_picture, picture_in(carried))
+        return None
+
+    def _paste_picture(self, picture: bytes | QImage) -> None:
+        title = _("Pasted picture")
+        photo = in_background(self._window, title, partial(photo_of, picture))
+        self._open_colours(photo_colours.colours(photo, title))
+
+    def paste(self) -> None:
+        """Open the clipboard's file, picture or table."""
+        clipboard = QApplication.clipboard()
+        if opener := self.opener_of(clipboard.mimeData()):
+            opener()
+        elif len(clipboard.text().strip().splitlines()) > 1:
+            self.paste_table(clipboard.text())
+        else:
+            self._tabs.session.noticed.emit(_("The clipboard holds no picture and no table."))
 
     def open_standard_input(self) -> None:
         """Open an experiment that another program hands over. Saving it asks for a name."""

@@ -2,17 +2,19 @@
 
 from functools import partial
 from itertools import starmap
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QScreen
 
+from gui.classroom.asking_dialogs import edit_goal, edit_guess
 from gui.classroom.lesson_editor import add_screen, add_words, edit_caption
 from gui.open_tabs import TABS
 from gui.shell.menus import SEPARATOR, Action, Item, Menu
 from gui.workbench.pen import PenTool
 from models.examples import Example, examples_of
 from models.language import _
-from models.storage.lesson import BUILT_IN, localized, title_of
+from models.storage.lesson import BUILT_IN, CHALLENGES, localized, title_of
 
 if TYPE_CHECKING:
     from gui.shell.window import Window
@@ -36,9 +38,14 @@ def lesson_items(window: "Window") -> list[Item]:
     on_path = partial(Action, enabled=lambda: lessons.on_path)
     later = partial(Action, enabled=lambda: lessons.index > 0)
     of_several = partial(Action, enabled=lambda: bool(lessons.lesson and lessons.lesson.stages[1:]))
-    titles = {path: localized(title_of(path)).replace("&", "&&") for path in BUILT_IN}
+    on_stage = partial(Action, enabled=lambda: lessons.shows_experiment)
+
+    def opening(path: Path) -> Action:
+        return Action(localized(title_of(path)).replace("&", "&&"), partial(documents.open, path))
+
     return [
-        *(Action(title, partial(documents.open, path)) for path, title in titles.items()),
+        *map(opening, BUILT_IN),
+        Menu(_("Challenges"), lambda: list(map(opening, CHALLENGES))),
         Action(_("Open a lesson…"), documents.choose_and_open),
         SEPARATOR,
         during(_("Next stage"), partial(lessons.turn, 1), ["Alt+Right"]),
@@ -51,6 +58,8 @@ def lesson_items(window: "Window") -> list[Item]:
         Action(_("Add a stage of text…"), partial(add_words, writer, window)),
         on_path(_("Let the stage run on to here"), writer.run_on_to_here),
         during(_("Edit the caption…"), partial(edit_caption, writer, window)),
+        on_stage(_("Ask for a guess before the run…"), partial(edit_guess, writer, window)),
+        on_stage(_("Set a goal for the stage…"), partial(edit_goal, writer, window)),
         later(_("Move the stage earlier"), lambda: writer.move(lessons.index, lessons.index - 1)),
         of_several(_("Remove the stage"), writer.remove),
         during(_("Save the lesson…"), partial(documents.save_lesson, elsewhere=True)),

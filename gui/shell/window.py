@@ -9,9 +9,11 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
+from gui.classroom.challenge import Challenge
 from gui.classroom.compare_page import ComparePage
 from gui.classroom.comparison import Comparison
 from gui.classroom.curtain import Curtain
+from gui.classroom.guessing import Guessing
 from gui.classroom.lesson_bar import LessonBar
 from gui.classroom.lesson_editor import LessonEditor
 from gui.classroom.lesson_player import LessonPlayer
@@ -19,6 +21,7 @@ from gui.classroom.lesson_writer import LessonWriter
 from gui.classroom.quiz import Quiz, QuizPanel
 from gui.classroom.undo import Undo
 from gui.data.editor import TableEditor
+from gui.data.pasting import has_picture
 from gui.data.section import DataSection
 from gui.exploring.view import Explore
 from gui.export.exporter import Exporter
@@ -30,7 +33,7 @@ from gui.shell.menus import MenuBar
 from gui.shell.preferences import Preferences
 from gui.shell.projector import Projector
 from gui.shell.recovery import Recovery
-from gui.widgets.chooser import FileChooser, document_title, local_path
+from gui.widgets.chooser import FileChooser, document_title
 from gui.widgets.controls import boxed, button, column, label, row, show_error
 from gui.widgets.grid import Grid
 from gui.widgets.theme import apply_style_sheet, look
@@ -59,6 +62,7 @@ class Window(QMainWindow):
         self.tabs = tabs = OpenTabs(self)
         self.quiz, self.comparison = Quiz(tabs), Comparison(tabs)
         self.lessons = LessonPlayer(tabs, self.quiz, self.comparison)
+        self.guessing, self.challenge = Guessing(tabs, self.lessons), Challenge(tabs, self.lessons)
         self.writer = LessonWriter(tabs, self.lessons, Undo(tabs, self.lessons))
         self.recovery = Recovery(self.writer)
         self.chooser = FileChooser(self, self.preferences.folder)
@@ -69,7 +73,7 @@ class Window(QMainWindow):
         self.presenting = False
         self._benches: dict[str, Workbench] = {}
         self._handlings: dict[str, dict[str, PlotState]] = {}  # They wait for new benches.
-        tabs.guides += [self.lessons, self.quiz]
+        tabs.guides += [self.guessing, self.challenge, self.lessons, self.quiz]
         FocusKeyFilter(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere ends typing.
@@ -137,7 +141,8 @@ class Window(QMainWindow):
         header.setContentsMargins(GAP, 0, GAP, 1)
         self.header, self._stack = boxed(header, "header"), QStackedWidget()
         self._stack.setMinimumHeight(look.px(320))  # Text not yet laid out must not stretch it.
-        self.lesson_bar = LessonBar(self.writer, self._doing(self.documents.end_lesson))
+        end = self._doing(self.documents.end_lesson)
+        self.lesson_bar = LessonBar(self.writer, self.guessing, self.challenge, end)
         self.lesson_editor = LessonEditor(self.writer, self.perform)
         middle = row(self.lesson_editor, column(self.lesson_bar, self._stack, spacing=0), spacing=0)
         self.setCentralWidget(boxed(column(self.header, middle, spacing=0, stretch=1)))
@@ -228,6 +233,8 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.bench.slots.copy_pointed()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.perform(self.documents.paste)
         else:
             super().keyPressEvent(event)
 
@@ -314,12 +321,13 @@ class Window(QMainWindow):
             self._show_document()  # Its file may have been deleted meanwhile.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        carried = event.mimeData()
+        event.setAccepted(has_picture(carried) or any(url.isLocalFile() for url in carried.urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Open the file after the drop, so that the program it came from is not kept waiting."""
-        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
-            QTimer.singleShot(0, self, partial(self.open, local_path(url)))
+        if opener := self.documents.opener_of(event.mimeData()):
+            QTimer.singleShot(0, self, self._doing(opener))
 
     def _remember_layout(self) -> None:
         self.preferences.folder = self.chooser.folder

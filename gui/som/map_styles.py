@@ -109,10 +109,9 @@ def node_weights(area: MapArea) -> MapDrawing:
     placement = area.placement(bar=bool(data.picture_side))
     raw = frame.experiment.scaled.to_raw(frame.state.weights)
     if data.is_colour:
-        full = 255 if data.x.max(initial=0) > 1 else 1
-        colours = np.column_stack([(raw / full).clip(0, 1) * 255, np.full(len(raw), 255)])
+        colours = np.insert(data.as_rgb(raw), 3, 255, axis=1)
         caption = _("Each node in the colour that its weights mix: red, green and blue.")
-        return MapDrawing([placement.tiles(colours.astype(int))], [placement], caption)
+        return MapDrawing([placement.tiles(colours)], [placement], caption)
     shapes: list[Shape] = [placement.blank()]
     half = placement.size * (0.36 if placement.lattice.hexagonal else 0.44)
     if side := data.picture_side:

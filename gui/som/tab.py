@@ -12,6 +12,7 @@ from gui.som.flow import FlowChart
 from gui.som.highlight import focused_node, highlight, marked_nodes, node_dots, node_key
 from gui.som.map import MapView
 from gui.som.order import OrderView
+from gui.som.photo import PhotoView
 from gui.som.plane import SomPlane, node_size
 from gui.som.weights import WeightTable
 from gui.widgets.names import shortened
@@ -127,6 +128,6 @@ class Network(NetworkDiagram[SomFrame]):
 
 VIEWS = (
     SomPlane, MapView, OrderView, Steps, WeightTable, SomCurves, Network, FlowChart, SomSpace,
-    ClusterTable,
+    ClusterTable, PhotoView,
 )  # fmt: skip
 TAB = Tab(model="som", title=N_("SOM"), error=N_("quantization error"), views=VIEWS)

@@ -26,6 +26,13 @@ FrameT = TypeVar("FrameT", bound=AnyFrame)
 FIRST_HORIZON = 5  # At first, an audience sees room for this many epochs.
 
 
+class Places(NamedTuple):
+    """A lesson asks for a place on the data plane."""
+
+    guessed: tuple[float, ...] = ()  # It is on the plot's axes.
+    right: tuple[float, ...] = ()  # It is an input in the data's units, once it has been revealed.
+
+
 @dataclass(frozen=True)
 class Scene(Generic[FrameT]):
     frame: FrameT
@@ -38,6 +45,8 @@ class Scene(Generic[FrameT]):
     captioned: bool = False  # A lesson's caption explains the run, so no advice is given.
     revealed: bool = True  # The outcome may be told before the run has reached it.
     asked: int | None = None  # A question is about this sample, whose step has not begun.
+    places: Places | None = None
+    hands_on: bool = False  # A challenge needs the views' tools, even when presenting.
     answers: Answers = field(default_factory=dict)
     motion: Motion | None = None  # The picture is still on its way to the frame.
 
@@ -138,6 +147,7 @@ class View(QWidget, Generic[FrameT]):
     answered = Signal(object)  # It sends the student's Answers.
     sought = Signal(object)  # It sends a Position.
     pinned = Signal(object)  # It sends an Experiment to compare with.
+    guessed = Signal(object)  # It sends a place on the plot.
     refused = Signal(str)  # It says why an edit was not made.
 
     scene: Scene[FrameT]

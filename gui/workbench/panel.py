@@ -138,8 +138,10 @@ class SettingsPanel(Panel):
         form.show()
 
     def _is_called_for(self, key: str) -> bool:
-        """Return whether the hint, the data or its own value bring a setting into view."""
+        """Return whether a goal, the hint, the data or its value bring a setting into view."""
         experiment, card = self._session.experiment, CARDS.get(self._session.document.example)
+        if self._session.aim and key == self._session.aim.setting:
+            return True
         if not (suits := experiment.settings.declared()[key].in_view_with):
             return card is not None and key == card.setting
         in_use = getattr(experiment.settings, key) != getattr(experiment.model.defaults, key)
@@ -161,6 +163,18 @@ class SettingsPanel(Panel):
                 field.setVisible(applies)
         for earlier, later in pairwise(_controls_in(self.widget())):
             self.setTabOrder(earlier, later)
+        if self._session.aim:
+            QTimer.singleShot(20, self, self._show_aim)  # The panel is laid out first.
+
+    def _show_aim(self) -> None:
+        """Scroll to the setting that a challenge is about."""
+        key, fold = self._session.aim.setting if self._session.aim else "", self.folds[0]
+        if key in self.fields:
+            self.ensureWidgetVisible(self.fields[key], 0, 0)
+        elif key and fold.content.isHidden():
+            fold.toggle()
+        elif key:
+            self.ensureWidgetVisible(fold, 0, 0)
 
 
 def _controls_in(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gui.plots.pad import Pad
 from gui.plots.tools import Tool, probe_at
 from gui.widgets.controls import button, row
 from gui.workbench.pen import Pen, PenTool
@@ -43,22 +44,32 @@ class PresenterTools(QWidget):
         pen.changed.connect(self.refresh)
         session.redrawn.connect(self.refresh)
 
+    @property
+    def _is_trying(self) -> bool:
+        view = self._session.wanted.view
+        return view.probe is not None or view.central == Pad.key
+
     def refresh(self) -> None:
         scene = self._session.scene
         for tool, each in self.pens.items():
             each.setChecked(tool is self._pen.tool)
-        self.trying.setChecked(self._session.wanted.view.probe is not None)
+        self.trying.setChecked(self._is_trying)
         self.trying.setEnabled(bool(scene and not scene.quiz))
         self.sliders.setChecked(not self._settings.isHidden())
 
     def toggle_trying(self) -> None:
-        """Start or stop trying an input. Starting brings up the data plane if it is hidden."""
+        """Start or stop trying an input. Starting brings up the data plane or the pad."""
         session = self._session
         view, data = session.wanted.view, session.experiment.source
-        if view.probe is not None or not session.scene or session.scene.quiz:
+        if self._is_trying or not session.scene or session.scene.quiz:
             session.adjust(probe=None)
+            if view.central == Pad.key:
+                session.adjust(central=view.side or "plane", side="")
             return
         self._pen.pick(None)
+        if data.picture_side:
+            session.adjust(central=Pad.key, side=view.central)
+            return
         if not self._slots.view("plane").isVisible():
             session.adjust(central="plane", side=view.central)
         session.adjust(probe=probe_at(data, data.means()))

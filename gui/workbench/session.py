@@ -9,9 +9,10 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.exploring.view import Explore
-from gui.widgets.view import AnyScene, Scene
+from gui.widgets.view import AnyScene, Places, Scene
 from gui.workbench.worker import Client, Delivery, Move, Request, Worker
 from models.homework.checking import can_check
+from models.homework.goals import Aim
 from models.language import _
 from models.registry import model_for
 from models.run.clock import END, START, Position, Stride
@@ -31,12 +32,15 @@ class Session(QObject):
     opened = Signal()  # Another document has come up.
     stepped = Signal()  # An undo step has been taken.
     noticed = Signal(str)
+    guessed = Signal(object)  # A place on the plot has been clicked, in answer to a question.
 
     def __init__(self, worker: Worker, first: Snapshot, parent: QObject) -> None:
         super().__init__(parent)
         self.history = History(Version.ready_made(first))
         self.scene: AnyScene | None = None
         self.captioned: Experiment | None = None  # A lesson's caption is about this one.
+        self.aim: Aim | None = None  # A lesson's challenge has this one.
+        self._places: Places | None = None
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
         self._client.failed.connect(self._fail)
@@ -131,6 +135,13 @@ class Session(QObject):
         self._switched(gesture)
         self.notice_new_weights()
 
+    def adopt(self, experiment: Experiment) -> None:
+        """Change to an experiment that can be had again, and so is not the user's own work."""
+        by_hand = self.history.current.by_hand
+        self.edit(experiment)
+        self.history.current = replace(self.history.current, by_hand=by_hand)
+        self.changed.emit()
+
     def _step(self, snapshot: Snapshot) -> None:
         self.history.edit(snapshot)
         self.stepped.emit()
@@ -190,6 +201,11 @@ class Session(QObject):
 
     def show_asked(self, sample: int | None) -> None:
         self._show(asked=sample)
+
+    def show_places(self, places: Places | None) -> None:
+        if places != self._places:
+            self._places = places
+            self._show()
 
     def answer(self, answers: Answers) -> None:
         if answers != self.wanted.answers:
@@ -294,7 +310,9 @@ class Session(QObject):
                 experiment=self.experiment,
                 view=self.wanted.view,
                 quiz=self._quiz,
-                captioned=self.experiment is self.captioned,
+                captioned=self.experiment is self.captioned or self.aim is not None,
+                hands_on=self.aim is not None,
+                places=self._places,
                 answers=self.wanted.answers,
                 **changes,
             )

@@ -172,6 +172,7 @@ class Slots(QWidget):
         view.sought.connect(self._session.seek)
         view.answered.connect(self._session.answer)
         view.pinned.connect(self._session.pin_another)
+        view.guessed.connect(self._session.guessed)
         view.refused.connect(self.tell)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(partial(self._want_tables, view))
@@ -198,7 +199,9 @@ class Slots(QWidget):
         if self._presenting:
             self.upper.setVisible(scene.view.with_board)
             self.side.setVisible(scene.view.paired and not scene.quiz)
-            self.view(self._home).interactive = scene.probe is not None  # Try needs its tools.
+            for view in self._views.values():
+                is_tried = view.key == self._home and scene.probe is not None
+                view.interactive = is_tried or (scene.hands_on and view.key != "board")
         self.centre.present(scene)
         if legible or moved:
             self._say_status(scene)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gui.exploring.view import Explore
+from gui.plots.pad import Pad
 from gui.results.view import Results
 from gui.widgets.view import Scene, View
 from models.language import _
@@ -19,7 +20,9 @@ class Tab:
     views: Sequence[type[View[Any]]]  # The first is at home in the centre.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "views", (*self.views, Results, Explore))  # All tabs have these.
+        object.__setattr__(
+            self, "views", (*self.views, Pad, Results, Explore)
+        )  # All tabs have these.
 
     def views_for(self, *experiments: Experiment) -> dict[str, type[View[Any]]]:
         """Return the views that suit all of these experiments, by their keys."""

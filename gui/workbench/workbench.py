@@ -62,6 +62,7 @@ class Workbench(QWidget):
         self.panel.resume.hide()
         self._shape: object = None
         self._state: object = None
+        self._aim: object = None
         self._read_until = 0.0
         self._middle = column(self._views)
         outer = _splitter(ACROSS, {self.settings: look.px(236), boxed(self._middle): 1100})
@@ -102,6 +103,10 @@ class Workbench(QWidget):
         wide = bool(slots.centre.view and slots.centre.view.wide)
         if self.presenting:
             self._share(wide, scene.quiz)
+            if (aim := self.session.aim) is not self._aim:
+                self._aim = aim
+                self.settings.setVisible(bool(aim and aim.setting))
+                self.tools.refresh()
         else:
             if wide != (self._views.orientation() == DOWN):
                 self._arrange(wide, [5450, 4550], [3600, 2300, 2300])

@@ -9,6 +9,7 @@ from typing import cast
 
 from ..data.dataset import Dataset
 from ..data.origin import Origin
+from ..data.photo_colours import is_picture, read_picture, sampling_note
 from ..disk import readable
 from ..errors import InputError, quoted
 from ..language import _
@@ -23,7 +24,7 @@ from ..tables.meanings import Meanings
 from ..tables.roles import RoleChoices, guess_roles
 from ..tables.sheets import Sheet, read_sheet
 from ..tables.table import Role, Table
-from .starting import started
+from .starting import started, starting_view
 
 
 @dataclass(frozen=True)
@@ -71,16 +72,28 @@ def read_file(path: Path, options: TableOptions, test: Path | None = None) -> Op
 
     if path.suffix.lower() == lesson.SUFFIX:
         raise InputError(_("A lesson cannot be run. Open it in the window, or export its slides."))
+    if is_picture(path):
+        _refuse_options(options, "som", _("{option} is for tables, not pictures."))
+        return partial(_open_picture, tested(read_picture(path, readable(path.name))))
     if not is_experiment(path):
         data, reading = _read_table(path, options)
         return partial(_open_table, tested(data), options.model or models_for(data)[0], reading)
     saved = chalk.load(path, otherwise=END)
     own = replace(options, encoding=None, decimal=None) if test else options
-    for option, value in vars(own).items():
-        if value is not None and (option, value) != ("model", saved.experiment.model.name):
-            message = _("{option} is for tables, not experiments.")
-            raise InputError(message.format(option=f"--{option}".replace("_", "-")))
+    _refuse_options(own, saved.experiment.model.name, _("{option} is for tables, not experiments."))
     return partial(_open_experiment, saved, tested(saved.experiment.source))
+
+
+def _refuse_options(options: TableOptions, model: str, message: str) -> None:
+    for option, value in vars(options).items():
+        if value is not None and (option, value) != ("model", model):
+            raise InputError(message.format(option=f"--{option}".replace("_", "-")))
+
+
+def _open_picture(data: Dataset, settings: dict[str, object]) -> Opened:
+    experiment, chosen = started("som", data, settings)
+    reading: dict[str, object] = {"sampling": sampling_note(data), "starting_settings": chosen}
+    return Opened(Snapshot(experiment, END, starting_view(experiment)), reading)
 
 
 def _open_experiment(saved: Snapshot, data: Dataset, settings: dict[str, object]) -> Opened:

@@ -8,6 +8,7 @@ import numpy as np
 from ..data.dataset import Dataset
 from ..data.holding_out import training_rows
 from ..data.scaling import suggested_scaling
+from ..examples.som import FOR_PHOTOS, PHOTO_VIEW
 from ..numeric import Floats
 from ..perceptron.learner import Perceptron
 from ..registry import model_named
@@ -38,6 +39,8 @@ def starting_settings(
     model: str, data: Dataset, decided: Mapping[str, object]
 ) -> dict[str, object]:
     """Return the settings that should differ from the defaults, unless they are `decided`."""
+    if data.photo and model == "som":
+        return {key: value for key, value in FOR_PHOTOS.items() if key not in decided}
     chosen: dict[str, object] = {}
     learns = model != "som" and len(data) > EXERCISE_ROWS
     if learns or (map_scaling(data) if model == "som" else suggested_scaling(data)) != "none":
@@ -72,6 +75,8 @@ def starting_view(experiment: Experiment) -> ViewState:
     data, features = experiment.data, len(experiment.data.features)
     if experiment.settings.takes_targets and data.targets is not None and features == 1:
         return ViewState(central="regression", side="network")
+    if experiment.model.name == "som" and data.photo and data.is_colour:
+        return PHOTO_VIEW
     if experiment.model.name == "som" and features > 2:
         return ViewState(central="map", side="curves")
     return ViewState()

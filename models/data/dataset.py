@@ -10,13 +10,15 @@ import numpy as np
 from msgspec import Meta
 
 from ..errors import ROWS, InputError
-from ..language import _
+from ..language import N_, _
 from ..numeric import Floats, Ints
 from .origin import Origin
+from .photo import Photo
 from .projection import mean
 from .unseen import UnseenRows, check_length, check_numbers
 
 Label = str | int | float
+COLOURS = N_("red"), N_("green"), N_("blue")
 
 _NUMBER = re.compile(r"(^[-+]?\d*\.?\d+(?:e[-+]?\d+)?|\d+(?:\.\d+)?)")
 
@@ -74,6 +76,7 @@ class Dataset:
     recipe: Recipe | None = None
     edited: bool = False  # since the data got their title
     origin: Origin | None = None
+    photo: Photo | None = None  # the picture whose colours the samples are
     test: UnseenRows | None = None
     places: Ints | None = None  # of the rows in their table, if others were held out
 
@@ -122,14 +125,19 @@ class Dataset:
     @property
     def is_colour(self) -> bool:
         names = tuple(name.casefold() for name in self.features)
-        return names in (("red", "green", "blue"), ("r", "g", "b"), ("빨강", "초록", "파랑"))
+        return names in (COLOURS, ("r", "g", "b"), ("빨강", "초록", "파랑"))
+
+    def as_rgb(self, values: Floats) -> np.ndarray:
+        """Return rows of red, green and blue in the data's units as colours from 0 to 255."""
+        full = 255 if self.photo or self.x.max(initial=0) > 1 else 1
+        return np.asarray((np.nan_to_num(values / full).clip(0, 1) * 255).round().astype(np.uint8))
 
     def require_samples(self) -> None:
         if not len(self):
             raise InputError(_("There are no data."))
 
     def word(self, text: str) -> str:
-        return _(text) if self.builtin else text
+        return _(text) if self.builtin or (self.photo and text in COLOURS) else text
 
     def class_title(self, name: str) -> str:
         """Return a class's name as the screen writes it."""

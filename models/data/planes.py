@@ -21,3 +21,11 @@ def side_leads(planes: Floats, inputs: Floats) -> Floats:
         return np.vstack([sums, -sums])
     second, best = np.sort(sums, axis=0)[-2:]
     return np.asarray(sums - np.where(sums == best, second, best))
+
+
+def segment_distances(starts: Floats, ends: Floats, point: Floats) -> Floats:
+    """Return how far a point in the plane is from each segment. Points may come in any array."""
+    as_complex = np.array([1, 1j])
+    ways, offsets = (ends - starts) @ as_complex, point @ as_complex - starts @ as_complex
+    shares = (offsets * ways.conj()).real / np.square(np.abs(ways)).clip(1e-300)
+    return np.asarray(np.abs(offsets - shares.clip(0, 1) * ways))

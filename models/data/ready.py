@@ -9,8 +9,11 @@ import numpy as np
 from .. import RESOURCES
 from ..language import N_
 from .animals import animals
-from .dataset import Dataset, Recipe
+from .dataset import COLOURS, Dataset, Recipe
 from .generators import PATTERNS, generate
+from .photo_colours import colours, photo_in
+
+PIXELS = tuple(f"p{row + 1}{column + 1}" for row in range(8) for column in range(8))
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,20 @@ def _wine() -> Dataset:
 
 
 def _digits() -> Dataset:
-    pixels = [f"p{row + 1}{column + 1}" for row in range(8) for column in range(8)]
-    return _stored("digits.csv", pixels, N_("digit"), "0123456789")
+    return _stored("digits.csv", PIXELS, N_("digit"), "0123456789")
+
+
+def _signs() -> Dataset:
+    return Dataset(np.zeros((0, len(PIXELS))), PIXELS).labelled([], "AB")
+
+
+def _balloons() -> Dataset:
+    return colours(photo_in((RESOURCES / "data" / "balloons.jpg").read_bytes()), "")
 
 
 def _colours() -> Dataset:
     x = np.random.RandomState(300).random_sample((300, 3)).round(2)
-    return Dataset(x, (N_("red"), N_("green"), N_("blue")))
+    return Dataset(x, COLOURS)
 
 
 def _cities() -> Dataset:
@@ -91,6 +101,8 @@ READY = {
     "digits": Ready(
         N_("Digits"), N_("Handwritten digits of 8×8 pixels (Alpaydin and Kaynak)."), _digits
     ),
+    "signs": Ready(N_("Your own signs"), N_("Pictures of 8×8 pixels that you draw."), _signs),
+    "balloons": Ready(N_("Balloons"), N_("The colours of a picture."), _balloons, False),
     "colours": Ready(N_("Colours"), N_("Random mixes of red, green and blue."), _colours, False),
     "cities": Ready(N_("Cities"), N_("Thirty made-up places to visit."), _cities, False),
     "animals": Ready(N_("Animals"), N_("Twenty-four animals and what they are like."), animals),

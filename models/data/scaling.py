@@ -63,6 +63,6 @@ def _round_unit(deviation: float) -> float:
 
 
 def suggested_scaling(data: Dataset, most_unequal: float = VERY_UNEQUAL) -> str:
-    spans = np.ptp(data.x / 2, axis=0) if len(data) else np.zeros(0)
+    spans = np.ptp(data.x / 2, axis=0) if len(data) and not data.photo else np.zeros(0)
     spans = spans[spans > 0]
     return "standard" if len(spans) and spans.max() / most_unequal > spans.min() else "none"

@@ -10,11 +10,12 @@ class Card(NamedTuple):
     question: str
     hint: str = ""  # It says what to watch and what to try, and gives no outcome away.
     setting: str = ""  # The hint is about this folded setting, which then comes into view.
+    minutes: int = 0  # A lesson or a challenge takes about this long.
 
 
 COURSE = {
     N_("The perceptron"): [
-        Card("perceptron.lesson", N_("How does a perceptron learn, and when not?")),
+        Card("perceptron.lesson", N_("How does a perceptron learn, and when not?"), minutes=40),
         Card("or-solved", N_("How can a weighted sum compute OR?"),
              N_("Watch the sign of each sample's sum. Try dragging the line by its handles.")),
         Card("or-learned", N_("How does a line learn from its mistakes?"),
@@ -32,6 +33,8 @@ COURSE = {
         Card("iris-setosa", N_("Can four measurements tell a flower's species?"),
              N_("Watch the samples cross the boundary, seen edge-on. Try versicolor as Class +1."),
              "positive"),
+        Card("two-signs", N_("Can you teach it two signs of your own?"),
+             N_("Watch the weights become a picture. Try adding three drawings to each class.")),
         Card("three-classes", N_("What if there are more than two classes?"),
              N_("Watch a mistake change two units' weights. Try another seed."),
              "seed"),
@@ -43,7 +46,7 @@ COURSE = {
              N_("Watch the plane cut the bowl. Try Flat, and other derived inputs.")),
     ],
     N_("Rules and learning rates"): [
-        Card("adaline.lesson", N_("How large should the learning rate be?")),
+        Card("adaline.lesson", N_("How large should the learning rate be?"), minutes=15),
         Card("hebb", N_("Can it learn without looking at its output?"),
              N_("Watch every sample change the weights, right or wrong. Try 3 epochs.")),
         Card("adaline", N_("What does gradient descent look like?"),
@@ -58,7 +61,7 @@ COURSE = {
              N_("Watch the slope o(1 − o) in the backward phase. Try the XOR gate as data.")),
     ],
     N_("Hidden layers (MLP)"): [
-        Card("backpropagation.lesson", N_("How does the error reach a hidden unit?")),
+        Card("backpropagation.lesson", N_("How does the error reach a hidden unit?"), minutes=25),
         Card("xor-by-hand", N_("Can two lines do what one cannot?"),
              N_("Watch what each hidden unit answers. Try typing another weight into the table.")),
         Card("xor-learned", N_("Can a network find XOR by itself?"),
@@ -79,6 +82,8 @@ COURSE = {
              N_("Watch the three outputs add up to 1. Press Try, and point between the clusters.")),
         Card("iris-classes", N_("Can a network tell all three species apart?"),
              N_("Watch which two species get mixed up. Try holding out 0.3 as test rows.")),
+        Card("draw-digit", N_("Can it read your handwriting?"),
+             N_("Watch the outputs as you draw. Try a digit before the run, and after End.")),
         Card("digit-units", N_("What do hidden units look for in a picture?"),
              N_("Watch strokes rise out of the noise in the weights. Try an L2 penalty of 0."),
              "l2"),
@@ -96,7 +101,7 @@ COURSE = {
              "momentum"),
     ],
     N_("Unseen data, and overfitting"): [
-        Card("unseen.lesson", N_("Has it learned, or only memorised?")),
+        Card("unseen.lesson", N_("Has it learned, or only memorised?"), minutes=15),
         Card("overfitting", N_("Can a network learn too well?"),
              N_("Watch the test error beside the training error. Try 1 hidden unit.")),
         Card("l2-penalty", N_("Do small weights help on new data?"),
@@ -104,7 +109,7 @@ COURSE = {
              "l2"),
     ],
     N_("The self-organizing map (SOM)"): [
-        Card("som.lesson", N_("How does a map learn without a teacher?")),
+        Card("som.lesson", N_("How does a map learn without a teacher?"), minutes=35),
         Card("three-nodes", N_("Can nodes find clusters by themselves?"),
              N_("Watch each winner move towards its input, and leave a trail. Try 2 columns.")),
         Card("heading", N_("Why does a node go where it goes?"),
@@ -134,7 +139,7 @@ COURSE = {
              N_("Watch the ring reach out to the cities. Try dragging a city elsewhere.")),
     ],
     N_("k-means and LVQ"): [
-        Card("k-means.lesson", N_("What does a map add to k-means?")),
+        Card("k-means.lesson", N_("What does a map add to k-means?"), minutes=15),
         Card("k-means", N_("How does k-means share out the samples?"),
              N_("Watch each node jump to the mean of its samples. Try another seed."),
              "seed"),
@@ -147,6 +152,8 @@ COURSE = {
              N_("Watch the borders between the nodes' cells. Try 1 column.")),
     ],
     N_("Maps of real data"): [
+        Card("photo", N_("Which colours does a picture need?"),
+             N_("Watch the picture sharpen as the map unfolds. Try dropping in your own photo.")),
         Card("colours", N_("Can colours sort themselves?"),
              N_("Watch patches of colour form. Try a radius of 1.")),
         Card("iris-map", N_("What does a map see without the labels?"),
@@ -157,6 +164,18 @@ COURSE = {
              N_("Watch where the birds go. Try the component planes, to see why.")),
         Card("digits", N_("Which handwritten digits look alike?"),
              N_("Watch digits rise out of the noise. Try showing the commonest class.")),
+    ],
+    N_("Challenges"): [
+        Card("be-the-perceptron.lesson", N_("Can you find the line yourself?"), minutes=3),
+        Card("nand.lesson", N_("Which three weights make NAND?"), minutes=3),
+        Card("spoiler.lesson", N_("Can one sample defeat every line?"), minutes=2),
+        Card("slow-learner.lesson", N_("How hard can you make it work?"), minutes=5),
+        Card("ring.lesson", N_("Which one input cuts out a ring?"), minutes=3),
+        Card("xor-weights.lesson", N_("Can you wire XOR yourself?"), minutes=8),
+        Card("few-units.lesson", N_("How few hidden units will do?"), minutes=5),
+        Card("downhill.lesson", N_("Can you get down a narrow valley in time?"), minutes=5),
+        Card("untwist.lesson", N_("Which one setting untwists a map?"), minutes=3),
+        Card("palette.lesson", N_("How good can a picture be in nine colours?"), minutes=5),
     ],
     N_("Exercises from textbooks"): [
         Card("fixed-threshold", N_("What if the threshold cannot learn?"),

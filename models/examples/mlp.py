@@ -187,4 +187,12 @@ EXAMPLES = {
         | {"l2": 0.003, "epochs": 10, "order": "shuffled"},
         ViewState(central="network", side="curves", layout="alone"),
     ),
+    "draw-digit": Example(
+        N_("Digits: draw one, and have it read"),
+        "mlp",
+        "digits",
+        {"hidden": [16], "output": "softmax", "scaling": "minmax", "learning_rate": 0.03}
+        | {"decay": 0.85, "l2": 0.002, "epochs": 15, "order": "shuffled"},
+        ViewState(central="pad", side="curves", layout="alone"),
+    ),
 }

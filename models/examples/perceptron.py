@@ -25,6 +25,13 @@ EXAMPLES = {
         {"rule": "online", "learning_rate": 0.1, "initial_weights": [0.3, -0.8, 0.5]},
     ),
     "iris-setosa": Example(N_("Iris: four features"), "perceptron", "iris"),
+    "two-signs": Example(
+        N_("Teach it two signs of your own"),
+        "perceptron",
+        "signs",
+        {"rule": "online", "learning_rate": 0.1, "initial_weights": "zeros", "at_zero": "wrong"},
+        ViewState(central="pad", side="picture", layout="pair"),
+    ),
     "xor-fails": Example(
         N_("XOR: no line will do"),
         "perceptron",

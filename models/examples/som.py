@@ -13,6 +13,11 @@ NO_TRAILS = ViewState(layers={"trails": False})
 TWISTED = {"radius": 1.2, "radius_decay": 0.96, "epochs": 30, "decay": 0.92, "seed": 2}
 IN_TURN: dict[str, object] = {"rows": 1, "order": "fixed", "radius": 0}
 K_MEANS = {"rows": 2, "columns": 3, "rule": "batch", "radius": 0, "epochs": 30, "seed": 1}
+FOR_PHOTOS = {"rows": 6, "columns": 6, "learning_rate": 0.1, "decay": 0.9, "epochs": 20} | {
+    "radius": 4,
+    "radius_decay": 0.86,
+}
+PHOTO_VIEW = ViewState(central="picture", side="map", map="portraits", layout="alone")
 
 EXAMPLES = {
     "three-nodes": Example(
@@ -159,6 +164,9 @@ EXAMPLES = {
             "epochs": 40,
         },
         ViewState(central="map", side="curves", map="portraits"),
+    ),
+    "photo": Example(
+        N_("A map learns a picture's colours"), "som", "balloons", FOR_PHOTOS, PHOTO_VIEW
     ),
     "tour": Example(
         N_("A ring finds a tour through cities"),

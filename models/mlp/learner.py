@@ -10,7 +10,7 @@ from ..data.planes import planes_of
 from ..data.scaling import scaled_columns
 from ..language import _
 from ..numeric import Floats, Ints, Mask, zero_if_rounding
-from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.learner import Columns, Learner, Reading, Script, State, literal
 from ..run.scores import UNKNOWN, Prediction
 from ..run.settings import signs
 from ..run.timeline import Frame
@@ -144,6 +144,17 @@ class Mlp(Learner[MlpSettings, MlpState, Step, Metrics]):
         """Return the inputs and then each layer's outputs, with a row for each row of x."""
         with np.errstate(all="ignore"):
             return rule.forward(self.layers(state.weights), self.extended(x), self.rule)[1]
+
+    def read(self, state: MlpState, x: Floats) -> Reading:
+        outputs, names = self.respond(state, x)[-1], [unit.name for unit in self.output_units]
+        best, side = int(outputs[0].argmax()), 1
+        if self.data.targets is None and len(names) > 1:
+            names = list(map(self.data.class_title, self.data.classes))
+        elif self.data.targets is None and self.decide(outputs)[0][0]:
+            side = -1  # A single output speaks for the other class by being low.
+        return Reading(
+            _("outputs"), names, self.in_data_units(outputs)[0], best, side * outputs[:, best]
+        )
 
     def decide(self, outputs: Floats) -> tuple[Ints, Floats]:
         """Return each row's class, and how clearly it wins. Of two classes, 0 is the positive."""

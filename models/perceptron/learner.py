@@ -9,7 +9,7 @@ import numpy as np
 from ..data.dataset import Dataset
 from ..language import _
 from ..numeric import Floats, Ints, Mask, with_one, zero_if_rounding
-from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.learner import Columns, Learner, Reading, Script, State, literal
 from ..run.scores import UNKNOWN, Prediction
 from ..run.settings import signs
 from ..run.timeline import Frame
@@ -243,6 +243,14 @@ class Perceptron(Learner[PerceptronSettings, PerceptronState, Step, Metrics]):
         with np.errstate(all="ignore"):
             a, o = self.outputs(state, inputs)
         return Response(inputs[0], a.ravel(), o.item())
+
+    def read(self, state: PerceptronState, x: Floats) -> Reading:
+        a, o = self.outputs(state, self.inputs_of(x))
+        if self.multiclass:
+            names = list(map(self.data.class_title, self.data.classes))
+            return Reading(_("sums"), names, a[0], int(o[0]), a[:, int(o[0])])
+        name, side = to_plain(indexed(self.settings.symbols.sum)), self.rule.decide(a, o)[0]
+        return Reading(_("sum"), [name], a[:1], 0, a if side == 1 else -a)
 
     def pushes(self, taken: Step, samples: Ints, rate: float) -> Floats:
         """Return ρeₖxₖ, without x₀, for each sample of one unit's step that has an error."""

@@ -42,6 +42,16 @@ class Script(NamedTuple):
     ending: Sequence[str] = ()  # lines that follow the last step
 
 
+class Reading(NamedTuple):
+    """A model's answer to the first of several inputs."""
+
+    heading: str  # It says what the values are.
+    names: list[str]
+    values: Floats
+    best: int  # This is the place of the value that decides.
+    support: Floats  # For each input, it tells how strongly that speaks for the same answer.
+
+
 def literal(values: Floats) -> str:
     """Return Python source that makes the array, to the last bit."""
     if values.ndim == 1:
@@ -126,6 +136,24 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     @abstractmethod
     def predict(self, state: StateT, metrics: MetricsT, x: Floats) -> Prediction:
         """Predict any rows, given in the model's units. `metrics` are those of `state`."""
+
+    def class_of(self, state: StateT, metrics: MetricsT, x: Floats) -> str:
+        """Name the class that one input is given. Data without classes give an empty name."""
+        with np.errstate(all="ignore"):
+            classes = self.predict(state, metrics, x[None]).classes
+        return "" if classes is None else self.categories.titles(self.data)[classes[0]]
+
+    @abstractmethod
+    def read(self, state: StateT, x: Floats) -> Reading: ...
+
+    def weigh_pixels(self, state: StateT, x: Floats, paper: Floats) -> tuple[Reading, Floats]:
+        """Read a picture, and find how much support the answer loses as each pixel is wiped."""
+        wiped = np.where(np.eye(len(x), dtype=bool), paper, x)[inked := x != paper]
+        lost = np.zeros(len(x))
+        with np.errstate(all="ignore"):
+            reading = self.read(state, np.vstack([x, wiped]))
+            lost[inked] = reading.support[0] - reading.support[1:]
+        return reading, np.nan_to_num(lost)
 
     def extended(self, features: Floats) -> Floats:
         """Return rows of scaled features with any derived inputs after them."""

@@ -15,6 +15,8 @@ from .marks import Mark
 Answers = Mapping[tuple[int, str], str]  # what a student has typed, by step and column
 Place = Annotated[float, Meta(ge=0, le=100)]  # on a slider with numbered stops
 Values = Annotated[tuple[float, ...], Meta(min_length=2, max_length=40)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Stroke = Annotated[tuple[tuple[Share, Share], ...], Meta(min_length=1)]
 MOST_PINNED = 3
 
 
@@ -35,6 +37,7 @@ class ViewState:
     unasked: tuple[str, ...] = ()  # groups of quantities that it then leaves out
     updates_only: bool = False  # the Steps view lists only the steps that update
     probe: tuple[float, ...] | None = None  # an input being tried, in the data's own units
+    strokes: tuple[Stroke, ...] = ()  # on the pad, if that input was drawn
     pair: tuple[Index, Index] | None = None  # two of the perceptron's weights, or two hidden units
     weight_pair: tuple[Index, Index] | None = None  # the axes of the network's error surface
     map: str = "u-matrix"
@@ -68,7 +71,9 @@ class ViewState:
     def for_other_data(self) -> "ViewState":
         """Reset the choices that are about particular samples, features or weights."""
         reset = "marks", "axes", "pca", "chosen", "probe", "pair", "cell", "checking", "unasked"
-        return replace(self, **{name: getattr(ViewState, name) for name in (*reset, "weight_pair")})
+        return replace(
+            self, **{name: getattr(ViewState, name) for name in (*reset, "weight_pair", "strokes")}
+        )
 
 
 @dataclass(frozen=True)

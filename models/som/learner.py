@@ -12,7 +12,7 @@ from ..data.projection import principal_components
 from ..data.scaling import scaled
 from ..language import _
 from ..numeric import Floats, Ints
-from ..run.learner import Columns, Learner, Script, State, literal
+from ..run.learner import Columns, Learner, Reading, Script, State, literal
 from ..run.scores import UNKNOWN, Prediction
 from ..run.timeline import Frame
 from . import fast, measures
@@ -20,8 +20,9 @@ from .clusters import node_clusters
 from .lattice import Lattice
 from .measures import Metrics
 from .rule import Rule, Step
-from .settings import SomSettings
+from .settings import SomSettings, node_name
 
+BEST_SHOWN = 5  # A reading lists this many nodes.
 FEW_STEPS = 16  # In a stretch this short, it is no quicker to look for ties afterwards.
 MOST_DISTANCES = 2**18  # distances that a transient frame may take
 
@@ -113,6 +114,18 @@ class Som(Learner[SomSettings, State, Step, Metrics]):
         """Return each node's score for an input, and the winner."""
         with np.errstate(all="ignore"):
             return self.rule.compete(state.weights.T.copy(), features)
+
+    def read(self, state: State, x: Floats) -> Reading:
+        scores, winner = self.respond(state, x[0])
+        w, by_distance = state.weights[winner], self.rule.match == "distance"
+        ranked = np.argsort(scores if by_distance else -scores, kind="stable")[:BEST_SHOWN]
+        nodes = list(dict.fromkeys([winner, *ranked.tolist()]))[:BEST_SHOWN]
+        support = -np.square(x - w).sum(axis=1) if by_distance else x @ w
+        heading = _("distances") if self.settings.takes_root else _("squared distances")
+        heading = heading if by_distance else _("dot products")
+        return Reading(
+            heading, list(map(node_name, nodes)), self.shown_scores(scores)[nodes], 0, support
+        )
 
     def shown_scores(self, scores: Floats) -> Floats:
         """The rule compares squared distances, whether or not their roots are shown."""

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from ..data.planes import segment_distances
 from ..numeric import Floats, Ints
 from ..run.learner import State
 
@@ -57,11 +58,9 @@ def milestones(paths: Floats, gap: float) -> tuple[Ints, Ints, Floats]:
 
 def nearest_moment(paths: Floats, reach: float) -> tuple[int, int] | None:
     """Find the line within `reach` of (0, 0) that is nearest, and return its nearer end."""
-    starts, ways = paths[:-1], np.diff(paths, axis=0)
     with np.errstate(all="ignore"):
-        shares = np.nan_to_num(-(starts * ways).sum(axis=2) / (ways**2).sum(axis=2)).clip(0, 1)
-        distances = np.linalg.norm(starts + shares[..., None] * ways, axis=2)
+        distances = segment_distances(paths[:-1], paths[1:], np.zeros(2))
     if not (distances <= reach).any():
         return None
     moment, node = np.unravel_index(np.nanargmin(distances), distances.shape)
-    return int(moment + round(shares[moment, node])), int(node)
+    return int(moment + np.hypot(*paths[moment : moment + 2, node].T).argmin()), int(node)

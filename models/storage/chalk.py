@@ -10,6 +10,7 @@ import numpy as np
 
 from ..data.dataset import Dataset, Recipe, class_label, class_name, default_features
 from ..data.origin import Origin
+from ..data.photo import Photo
 from ..data.unseen import UnseenRows
 from ..disk import Waiter, write_slowly
 from ..errors import FILE_MEGABYTES, MEGABYTE, InputError, check_size
@@ -33,7 +34,17 @@ class Versioned(msgspec.Struct):
 
 FileT = TypeVar("FileT", bound=Versioned)
 
-_ABOUT = "target_columns", "title", "note", "dropped_rows", "builtin", "recipe", "edited", "origin"
+_ABOUT = (
+    "target_columns",
+    "title",
+    "note",
+    "dropped_rows",
+    "builtin",
+    "recipe",
+    "edited",
+    "origin",
+    "photo",
+)
 
 
 class _Test(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -59,6 +70,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     recipe: Recipe | None = None
     edited: bool = False
     origin: Origin | None = None
+    photo: Photo | None = None
     test: _Test | None = None
 
 
@@ -67,14 +79,14 @@ class SavedPosition(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tr
     phase: int | None = None
 
 
-class _Pinned(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A pinned run. Without data of its own, it is the experiment with these settings changed."""
+class OtherRun(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A pinned run or a solution. Without data, it is the experiment with other settings."""
 
     settings: dict[str, Any] = {}
     data: _Data | None = None
 
 
-PinnedRuns = Annotated[list[_Pinned], msgspec.Meta(max_length=MOST_PINNED)]
+PinnedRuns = Annotated[list[OtherRun], msgspec.Meta(max_length=MOST_PINNED)]
 
 
 class ExperimentFile(Versioned, forbid_unknown_fields=True):
@@ -140,7 +152,7 @@ def pack(snapshot: Snapshot) -> ExperimentFile:
         pack_position(position),
         pack_view(snapshot.view),
         answers,
-        [_pack_pinned(run, experiment) for run in snapshot.pinned],
+        [pack_other(run, experiment) for run in snapshot.pinned],
     )
 
 
@@ -159,19 +171,19 @@ def _pack_data(data: Dataset) -> _Data:
     )
 
 
-def _pack_pinned(run: Experiment, current: Experiment) -> _Pinned:
+def pack_other(run: Experiment, current: Experiment) -> OtherRun:
     data = None if run.source is current.source else _pack_data(run.source)
-    return _Pinned(run.settings.written(), data)
+    return OtherRun(run.settings.written(), data)
+
+
+def unpack_other(run: OtherRun, current: Experiment) -> Experiment:
+    if run.data:
+        return Experiment.of(current.model, _dataset(run.data), run.settings)
+    return Experiment.of(current.model, current.source, current.settings.written() | run.settings)
 
 
 def unpack_pinned(saved: PinnedRuns, current: Experiment) -> tuple[Experiment, ...]:
-    def unpacked(run: _Pinned) -> Experiment:
-        if run.data:
-            return Experiment.of(current.model, _dataset(run.data), run.settings)
-        settings = current.settings.written() | run.settings
-        return Experiment.of(current.model, current.source, settings)
-
-    return tuple(map(unpacked, saved))
+    return tuple(unpack_other(run, current) for run in saved)
 
 
 def _pack_test(test: UnseenRows, data: Dataset) -> _Test:
@@ -204,6 +216,8 @@ def _unpack_test(test: _Test, data: Dataset) -> UnseenRows:
 
 def _dataset(data: _Data) -> Dataset:
     dataset = _table(data)
+    if data.photo:
+        _checked = data.photo.pixels  # A damaged picture is refused now, and not when it is drawn.
     if data.test is None or not data.test.x:
         return dataset
     return replace(dataset, test=_unpack_test(data.test, dataset))

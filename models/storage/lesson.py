@@ -14,8 +14,11 @@ from .. import RESOURCES
 from ..disk import Waiter, write_slowly
 from ..errors import InputError, quoted
 from ..examples import EXAMPLES
+from ..homework.goals import AIMS, Attempt, Verdict, judge
 from ..language import _, current_language
 from ..run.clock import START, Position, Stride
+from ..run.experiment import Experiment
+from ..run.marks import Coordinate
 from ..run.snapshot import Snapshot
 from ..text import read_text
 from . import chalk
@@ -25,6 +28,13 @@ BUILT_IN = [
     RESOURCES / "lessons" / f"{name}{SUFFIX}"
     for name in ("perceptron", "som", "adaline", "unseen", "k-means", "backpropagation")
 ]
+CHALLENGES = [
+    RESOURCES / "lessons" / f"{name}{SUFFIX}"
+    for name in ("be-the-perceptron", "nand", "spoiler", "slow-learner", "ring", "xor-weights",
+                 "few-units", "downhill", "untwist", "palette")
+]  # fmt: skip
+SHIPPED = *BUILT_IN, *CHALLENGES
+LETTERS = "ABCDEF"  # They name a question's choices.
 
 Words = str | dict[str, str]  # Words are one text, or a text for each language.
 Advance = Literal["auto", "phase", "sample", "epoch", "play"]  # It says what a clicker does.
@@ -41,6 +51,47 @@ def reworded(words: Words, text: str) -> Words:
     return text if isinstance(words, str) else words | {current_language(): text}
 
 
+class Guess(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A stage asks for a guess before its run: one of the choices, or a place on the plot."""
+
+    choices: Annotated[tuple[Words, ...], msgspec.Meta(max_length=len(LETTERS))] = ()
+    answer: int = 0  # It counts the choices from 1. With 0, none is marked as right.
+    place: tuple[Coordinate, ...] = ()  # The right place is an input, in the data's own units.
+    reason: Words = ""  # Afterwards it stands in place of the stage's text.
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.answer <= len(self.choices):
+            raise InputError(_("The answer must be the number of one of the choices."))
+
+    def lettered(self, number: int, is_told: bool) -> str:
+        """Return a choice after its letter. Once the answer is told, the right one has a tick."""
+        sign = "✓" if is_told and number == self.answer else LETTERS[number - 1]
+        return f"{sign}  {localized(self.choices[number - 1])}"
+
+
+class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    aim: str  # It is one of AIMS.
+    limit: Annotated[float, msgspec.Meta(ge=0, le=1e300)] | None = None
+    hint: Words = ""
+
+    def __post_init__(self) -> None:
+        if self.aim not in AIMS:
+            message = _("There is no aim {name}. The aims are: {names}.")
+            raise InputError(message.format(name=quoted(self.aim), names=", ".join(AIMS)))
+
+    @property
+    def bound(self) -> float:
+        """This is the limit, or else the aim's usual one."""
+        return AIMS[self.aim].limit or 0 if self.limit is None else self.limit
+
+    @property
+    def stated(self) -> str:
+        return AIMS[self.aim].stated(self.bound)
+
+    def judge(self, start: Experiment, now: Experiment) -> Verdict:
+        return judge(AIMS[self.aim], Attempt(start, now, self.bound))
+
+
 @dataclass(frozen=True)
 class Stage:
     title: Words
@@ -49,6 +100,9 @@ class Stage:
     until: Position = START  # A clicker runs the stage this far before it goes to the next.
     advance: Advance = "auto"
     quiz: bool = False
+    guess: Guess | None = None
+    goal: Goal | None = None
+    solution: Experiment | None = None  # It reaches the goal.
     original: "Stage | None" = None  # This was the stage before its unsaved changes on screen.
 
     @property
@@ -68,8 +122,8 @@ class Stage:
 
     def reverted(self) -> "Stage":
         """Return the stage without the changes that were made on screen."""
-        original = self.original or self
-        return replace(original, title=self.title, text=self.text, advance=self.advance)
+        was = self.original or self
+        return replace(self, snapshot=was.snapshot, until=was.until, quiz=was.quiz, original=None)
 
 
 @dataclass(frozen=True)
@@ -98,6 +152,9 @@ class _Stage(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     pinned: chalk.PinnedRuns | None = None
     advance: Advance = "auto"
     quiz: bool = False
+    guess: Guess | None = None
+    goal: Goal | None = None
+    solution: chalk.OtherRun | None = None
 
 
 class _Titled(msgspec.Struct):
@@ -131,6 +188,9 @@ def _pack_stage(stage: Stage) -> _Stage:
         return _Stage(stage.title, stage.text)
     packed = _Stage(stage.title, stage.text, advance=stage.advance, quiz=stage.quiz)
     packed.experiment, packed.until = chalk.pack(stage.snapshot), chalk.pack_position(stage.until)
+    packed.guess, packed.goal = stage.guess, stage.goal
+    if stage.solution:
+        packed.solution = chalk.pack_other(stage.solution, stage.snapshot.experiment)
     return packed
 
 
@@ -138,7 +198,7 @@ def unpack(file: LessonFile) -> Lesson:
     stages = []
     for number, stage in enumerate(file.stages, 1):
         if file.format == 1:
-            stage.text = _literal(stage.text)
+            stage.text = literal(stage.text)
         try:
             stages.append(_stage(stage))
         except InputError as error:
@@ -147,7 +207,7 @@ def unpack(file: LessonFile) -> Lesson:
     return Lesson(file.title, tuple(stages))
 
 
-def _literal(words: Words) -> Words:
+def literal(words: Words) -> Words:
     """Escape plain text, so that as a caption nothing in it is bold or a formula."""
     escaped = partial(re.sub, r"[*$]|\\(?=[\\*$])", r"\\\g<0>")
     if isinstance(words, str):
@@ -174,4 +234,6 @@ def _stage(stage: _Stage) -> Stage:
     view = base.view if stage.view is None else chalk.unpack_view(stage.view)
     pinned = base.pinned if stage.pinned is None else chalk.unpack_pinned(stage.pinned, experiment)
     snapshot = replace(base, experiment=experiment, position=position, view=view, pinned=pinned)
-    return Stage(stage.title, stage.text, snapshot, until, stage.advance, stage.quiz)
+    solution = chalk.unpack_other(stage.solution, experiment) if stage.solution else None
+    asks = stage.quiz, stage.guess, stage.goal, solution
+    return Stage(stage.title, stage.text, snapshot, until, stage.advance, *asks)

@@ -7,26 +7,29 @@ from pathlib import Path
 
 from ..data.ready import READY
 from ..examples import EXAMPLES
-from ..examples.course import COURSE, Card
+from ..examples.course import CARDS, COURSE, Card
 from ..language import N_, _, in_every_language
-from .lesson import BUILT_IN, localized, title_of
+from .lesson import CHALLENGES, SHIPPED, localized, title_of
 
 KEYWORDS = {
     "perceptron": N_("perceptron, linear separability, classification"),
     "som": N_("SOM, self-organizing map, Kohonen, clustering, unsupervised"),
     "mlp": N_("hidden layer, neural network, backpropagation"),
 }
-LESSON = N_("Lesson: {title}")
+LESSON, CHALLENGE = N_("Lesson: {title}"), N_("Challenge: {title}")
 
 
 def lesson_file(name: str) -> Path | None:
     """Return the file of the lesson that a card names, or None if it names an example."""
-    return next((file for file in BUILT_IN if file.name == name), None)
+    return next((file for file in SHIPPED if file.name == name), None)
 
 
 def title_of_card(name: str) -> str:
     if file := lesson_file(name):
-        return _(LESSON).format(title=localized(title_of(file)))
+        title = _(CHALLENGE if file in CHALLENGES else LESSON).format(
+            title=localized(title_of(file))
+        )
+        return f"{title} · " + _("{minutes} min").format(minutes=CARDS[name].minutes)
     return _(EXAMPLES[name].title)
 
 
@@ -42,7 +45,8 @@ def _words(topic: str, card: Card) -> tuple[str, str]:
     texts, titles = [topic, card.question], []
     if file := lesson_file(card.name):
         title = title_of(file)
-        texts, titles = [*texts, LESSON], [title] if isinstance(title, str) else [*title.values()]
+        texts.append(CHALLENGE if file in CHALLENGES else LESSON)
+        titles = [title] if isinstance(title, str) else [*title.values()]
     else:
         example = EXAMPLES[card.name]
         data = [READY[example.data].title] if isinstance(example.data, str) else []
