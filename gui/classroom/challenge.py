@@ -11,9 +11,10 @@ from gui.open_tabs import OpenTabs
 from gui.widgets.background import Background
 from gui.widgets.controls import SteadyLabel, announce, button, column, row
 from gui.widgets.theme import look
-from models.homework.goals import Verdict
+from models.homework.goals import Attempt, Verdict
 from models.language import _, current_language
 from models.run.clock import END, START
+from models.run.setting_texts import named_setting
 from models.storage.lesson import Goal, localized
 
 
@@ -75,7 +76,12 @@ class Challenge(QObject):
     def solve(self) -> None:
         """Make the solution one more undo step, and go to where it shows."""
         if self.goal and (solution := self._lessons.stage.solution):
-            self._tabs.session.adopt(solution)
+            session, start = self._tabs.session, self._lessons.stage.reverted().snapshot
+            assert start
+            session.adopt(solution)
+            keys = Attempt(start.experiment, solution, 0).changed
+            if names := [named_setting(solution, key) for key in keys if key != "initial_weights"]:
+                session.noticed.emit(f"{_('Solution')}: {' · '.join(names)}")
             self._tabs.player.go_to(START if self.goal.aim == "by_hand" else END)
 
     @property

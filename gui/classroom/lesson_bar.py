@@ -93,7 +93,10 @@ class LessonBar(QFrame):
         self.earlier.setEnabled(lessons.index > 0 or lessons.ended)
         self.later.setEnabled(not lessons.ended)
         changed = self._writer.open and stage.original and not lessons.presenting
-        self.back.setVisible(not alone and bool(changed or not lessons.on_path))
+        is_off = not alone and bool(changed or not lessons.on_path)
+        # In a challenge it keeps its room, or the plot would move at the first drag.
+        self.back.setVisible(is_off or self._challenge.goal is not None)
+        self.back.setEnabled(is_off)
         self.aside.setVisible(alone and not (lessons.presenting or lessons.ended))
         self._offer_run()
 

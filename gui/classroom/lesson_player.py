@@ -49,6 +49,7 @@ class LessonPlayer(QObject):
         self._asking = False  # A quiz stage opens with its first question, once it is drawn.
         tabs.redrawn.connect(self._ask)
         tabs.redrawn.connect(self.moved)
+        comparison.moved.connect(self.moved)
         tabs.changed.connect(self.changed)
 
     @property

@@ -118,7 +118,7 @@ class ErrorSurface(WeightPlane[MlpFrame]):
         )
         name = _("slice: E up to {most}") if is_slice else _("E up to {most}")
         return [
-            key("░▒▓", c.negative, name.format(most=brief(scale.high))),
+            key("■", c.negative, name.format(most=brief(scale.high))),
             key("─", colour, _("equal E")),
             key("★", c.trail, _("about the lowest in view")),
         ]

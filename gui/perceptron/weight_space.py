@@ -87,7 +87,7 @@ class WeightSpace(WeightPlane[PerceptronFrame]):
             cost="E" if learner.rule.is_smooth else "J", least=brief(least), most=brief(most)
         )
         keys = [
-            key("░▒▓", c.negative, span),
+            key("■", c.negative, span),
             key("─", c.muted, meaning),
             key("■", c.trail, _("all right") if len(solutions) else _("all right: nowhere here")),
         ]

@@ -67,6 +67,7 @@ class Canvas(QWidget):
     hovered = Signal(object)  # It sends a point, or None.
     clicked = Signal(object)
     dragged = Signal(object)  # It sends the way that the pointer has moved.
+    released = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -106,6 +107,9 @@ class Canvas(QWidget):
         else:
             self.hovered.emit(point)
         self._last = point
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

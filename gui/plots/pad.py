@@ -1,5 +1,6 @@
 """Offer a pad to draw on where the features are pixels, and show what the model makes of it."""
 
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -12,6 +13,7 @@ from gui.plots.geometry import rectangle
 from gui.plots.shapes import Dots, Label, Picture, Polygon, Segments, Shape, at, elided, joined
 from gui.widgets.controls import Combo, FlowLayout, boxed, button
 from gui.widgets.theme import faded, look
+from gui.widgets.view import AnyScene
 from models.data import editing
 from models.data.drawing import handwriting_of
 from models.errors import InputError
@@ -24,8 +26,72 @@ from models.run.snapshot import Stroke
 from models.working.digits import marked
 
 HEADING, GAP = 20, 12
-PAD_SHARE, PEN = 0.42, 0.05  # The first is a share of the view's width, the second of the pad's.
+PEN = 0.05  # The pen's width is this share of the pad's.
 MOST_BARS = 10
+
+
+def _boxes(width: float, height: float) -> list[Floats]:
+    """Return the corners of the pad, of two small pictures, and of the room that is left.
+
+    The small ones go beside the pad or under it, whichever leaves the pad larger.
+    """
+    beside = max(min(height - HEADING - 2, width * 0.44), 3 * HEADING)
+    above = min((height - 2 * HEADING - 6) / 1.4, width * 0.58)
+    side = max(beside, above)
+    if above > beside:
+        small, below = side * 0.4, side + HEADING + 4
+        squares, rest = [(0, below), (side - small, below)], (side + GAP, below + small)
+    else:
+        small, right = (side - HEADING) / 2, side + GAP
+        squares, rest = [(right, 0), (right, small + HEADING)], (right + small + GAP, side)
+    boxes = [at((0, 0), (side, side)), *(at(each, np.add(each, small)) for each in squares)]
+    boxes.append(at((rest[0], 0), (width - 4, rest[1])))
+    return [box + np.array([2, HEADING]) for box in boxes]
+
+
+def _bars(reading: Reading, answer: str, box: Floats, reach: float) -> list[Shape]:
+    """Draw the answer, and under it the largest values. A lone bar has the range ± `reach`."""
+    c, ((left, top), (right, bottom)) = look.colours, box
+    right, letters = min(right, left + 320), min((bottom - top) / 7, 34)
+    title = elided(f"→ {answer}", letters * 1.2, right - left)
+    shapes: list[Shape] = [
+        Label(
+            at(((left + right) / 2, top)),
+            title,
+            c.accent,
+            letters,
+            (0.5, 0.25),
+            bold=True,
+            rank=2,
+            tag="answer",
+        ),
+        heading(
+            (left + right) / 2, (top := top + letters + HEADING) - HEADING / 2, reading.heading
+        ),
+    ]
+    room = int(np.clip((bottom - top) // 14, 1, MOST_BARS))
+    values = np.nan_to_num(reading.values) / 2  # Halves have a finite range.
+    largest = np.argsort(-values, kind="stable")[: room - 1].tolist()
+    shown = range(len(values)) if len(values) <= room else {reading.best, *largest}
+    pitch, (low, high) = (
+        min((bottom - top) / len(shown), 26),
+        np.percentile([0, *values], [0, 100]),
+    )
+    if len(values) == 1:
+        low, high = min(low, -reach / 2), max(high, reach / 2)
+    texts = {
+        k: (elided(reading.names[k], 11, 60), marked(reading.values[k], 2)) for k in sorted(shown)
+    }
+    start, end = left + 7 * max(len(name) for name, _value in texts.values()) + 6, right - 62
+    for line, (k, (name, value)) in enumerate(texts.items()):
+        y, ink = top + (line + 0.5) * pitch, c.accent if k == reading.best else c.muted
+        ends = start + (np.array([0, values[k]]) - low) / (high - low or 1) * max(end - start, 0)
+        shapes += [
+            Segments(at((ends[0], y), (ends[1], y)), ink, pitch * 0.6, tag="bar"),
+            Label(at((left, y)), name, ink, 11, (0, 0.5), gap=0, tag="name"),
+            Label(at((right, y)), value, ink, 11, (1, 0.5), gap=0, tag="value"),
+        ]
+    return shapes
 
 
 class Pad(Diagram[Any]):
@@ -35,9 +101,10 @@ class Pad(Diagram[Any]):
     def __init__(self) -> None:
         super().__init__()
         self._box = at((0, 0), (1, 1))
-        self._pen: Floats | None = None  # It is at this place while a stroke goes on.
+        self._pen = np.zeros(2)
+        self._stroke: Stroke = ()  # This one is under way.
         self._label: str | None = None
-        self.clear = button(_("Wipe"), lambda: self._draw(()), _("Wipe the pad."), "tool")
+        self.clear = button(_("Wipe"), self._wipe, _("Wipe the pad."), "tool")
         self.classes = Combo(_("Class of the drawing"), self._pick_class, letters=6)
         self.classes.setObjectName("tool")
         help = _("Add the drawing to the data in the chosen class, and learn again.")
@@ -45,6 +112,7 @@ class Pad(Diagram[Any]):
         self._bar = boxed(FlowLayout(self.clear, self.classes, self.add))
         self.box.insertWidget(0, self._bar)
         self.canvas.dragged.connect(self._move_pen)
+        self.canvas.released.connect(self._lift_pen)
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
 
     @classmethod
@@ -55,30 +123,38 @@ class Pad(Diagram[Any]):
     def _takes_pen(self) -> bool:
         return hasattr(self, "scene") and (self.interactive or self.is_large) and not self.exported
 
-    @property
-    def _strokes(self) -> tuple[Stroke, ...]:
-        return () if self.scene.probe is None else self.scene.view.strokes
-
     def _on_pad(self, point: Floats) -> tuple[float, float]:
         across, down = ((point - self._box[0]) / (self._box[1] - self._box[0])).clip(0, 1)
         return round(float(across), 3), round(float(down), 3)
 
     def _click(self, point: Floats) -> None:
-        inside = (self._box[0] <= point).all() and (point <= self._box[1]).all()
-        self._pen = point if inside and self._takes_pen else None
-        if self._pen is not None:
-            self._draw((*self._strokes, (self._on_pad(point),)))
+        if self._takes_pen and (self._box[0] <= point).all() and (point <= self._box[1]).all():
+            self._pen, self._stroke = point, (self._on_pad(point),)
+            self.redraw()
 
     def _move_pen(self, way: Floats) -> None:
-        if self._pen is not None and self._strokes:
+        """Redraw only the pad. While all the views were drawn, the pen's way would be lost."""
+        if self._stroke:
             self._pen = self._pen + way
-            *done, last = self._strokes
-            self._draw((*done, (*last, self._on_pad(self._pen))))
+            self._stroke += (self._on_pad(self._pen),)
+            self.redraw()
 
-    def _draw(self, strokes: tuple[Stroke, ...]) -> None:
-        handwriting = handwriting_of(self.scene.frame.experiment.source)
-        probe = tuple(handwriting.pixels(strokes).tolist()) if strokes else None
-        self.adjust(strokes=strokes, probe=probe)
+    def _lift_pen(self) -> None:
+        if self._stroke:
+            view, self._stroke = self._with_stroke().view, ()
+            self.adjust(strokes=view.strokes, probe=view.probe)
+
+    def _with_stroke(self) -> AnyScene:
+        """Return the scene with the stroke that is under way."""
+        scene = self.scene
+        if not self._stroke:
+            return scene
+        strokes = (*(() if scene.probe is None else scene.view.strokes), self._stroke)
+        probe = tuple(handwriting_of(scene.frame.experiment.source).pixels(strokes).tolist())
+        return replace(scene, view=replace(scene.view, strokes=strokes, probe=probe))
+
+    def _wipe(self) -> None:
+        self.adjust(strokes=(), probe=None)
 
     def _pick_class(self, label: str) -> None:
         self._label = label
@@ -92,7 +168,7 @@ class Pad(Diagram[Any]):
             return
         self.edited.emit(learning, None)
         self.sought.emit(END)
-        self._draw(())
+        self._wipe()
 
     def _offer_tools(self) -> None:
         data, is_drawn = self.scene.experiment.source, self.scene.probe is not None
@@ -107,40 +183,43 @@ class Pad(Diagram[Any]):
         self.clear.setEnabled(is_drawn)
 
     def shapes(self, width: float, height: float) -> list[Shape]:
-        frame, c, x = self.scene.frame, look.colours, self.scene.probe
+        scene = self._with_stroke()
+        frame, c, x = scene.frame, look.colours, scene.probe
         self._offer_tools()
-        side = max(min(height - HEADING - 2, width * PAD_SHARE), 3 * HEADING)
-        top = max((height + HEADING - side) / 2, HEADING)
-        self._box = at((2, top), (2 + side, top + side))
-        shapes = [Polygon(rectangle(self._box), c.window, c.muted, tag="pad"), *self._ink(side)]
-        shapes.append(heading(2 + side / 2, top - HEADING / 2, _("Draw here")))
+        # The caption does not depend on the drawing, so the pad never moves under the pen.
+        key = _("Ink on a blue pixel spoke for the answer, and on an orange one against it.")
+        self.caption.say(escape(self._advice() or key))
+        self._box, *small, rest = _boxes(width, height)
+        titles = _("Draw here, at any size"), _("input"), _("what counted")
+        shapes: list[Shape] = []
+        for box, title in zip((self._box, *small), titles, strict=True):
+            shapes.append(Polygon(rectangle(box), c.window, c.line, tag="frame"))
+            shapes.append(heading(box[:, 0].mean(), box[0, 1] - HEADING / 2, title))
         if x is None:
-            self.caption.say(escape(self._advice()))
             return shapes
         handwriting, scaled = handwriting_of(frame.experiment.source), frame.experiment.scaled
         paper = scaled.bounded(np.full(len(x), handwriting.paper))
         reading, lost = frame.learner.weigh_pixels(frame.state, x, paper)
         shades = (scaled.to_raw(x) - handwriting.paper) / (handwriting.ink - handwriting.paper)
         images = {
-            "input": (_("input"), ColourScale(0, 1, blend(c.window, c.ink)).of(shades)),
-            "counted": (_("what counted"), ColourScale.signed(lost).of(lost)),
+            "input": ColourScale(0, 1, blend(c.window, c.ink)).of(shades),
+            "counted": ColourScale.signed(lost).of(lost),
         }
-        small, left = (side - HEADING) / 2, side + GAP + 2
-        for place, (tag, (title, image)) in enumerate(images.items()):
-            box = at((0, 0), (small, small)) + at(left, top + place * (small + HEADING))
+        for box, (tag, image) in zip(small, images.items(), strict=True):
             shapes.append(Picture(box, image.reshape(handwriting.side, -1, 4), tag=tag))
-            shapes.append(heading(left + small / 2, box[0, 1] - HEADING / 2, title))
-        answer = self._answer(reading)
-        shapes += self._bars(reading, answer, at((left + small + GAP, top), (width, top + side)))
-        text = _("Ink on a blue pixel spoke for {answer}, and on an orange one against.")
-        self.caption.say(escape(f"{self._advice()} {text.format(answer=answer)}".strip()))
-        return shapes
+        answer = (
+            frame.learner.class_of(frame.state, frame.metrics, x) or reading.names[reading.best]
+        )
+        reach = max(np.abs(lost).sum(), 1)
+        return shapes + self._ink(scene.view.strokes) + _bars(reading, answer, rest, reach)
 
-    def _ink(self, side: float) -> list[Shape]:
-        lines = [self._box[0] + np.array(stroke) * side for stroke in self._strokes]
+    def _ink(self, strokes: tuple[Stroke, ...]) -> list[Shape]:
+        side = float(np.ptp(self._box[:, 0]))
+        lines = [self._box[0] + np.array(stroke) * side for stroke in strokes]
         ink = look.colours.ink
         return [
-            Segments(at([], *map(joined, lines)), faded(ink, 0.995), side * PEN, tag="ink"),
+            # An opaque line would have square ends.
+            Segments(at([], *map(joined, lines)), faded(ink, 0.99), side * PEN, tag="ink"),
             Dots(at([], *lines), side * PEN, ink),
         ]
 
@@ -150,54 +229,4 @@ class Pad(Diagram[Any]):
             return _("Draw a sign, choose its class, and add it. It takes two classes to learn.")
         if not frame.state.step:
             return _("It has learned nothing yet. Press End to run to the end.")
-        return "" if self.scene.probe is not None else _("Draw at any size, anywhere on the pad.")
-
-    def _answer(self, reading: Reading) -> str:
-        frame, x = self.scene.frame, self.scene.probe
-        assert x is not None
-        return frame.learner.class_of(frame.state, frame.metrics, x) or reading.names[reading.best]
-
-    def _bars(self, reading: Reading, answer: str, box: Floats) -> list[Shape]:
-        """Draw the answer, and under it a bar for each of the largest values."""
-        c, ((left, top), (right, bottom)) = look.colours, box
-        right, letters = min(right, left + 320), min((bottom - top) / 7, 34)
-        title = elided(f"→ {answer}", letters * 1.2, right - left)
-        shapes: list[Shape] = [
-            Label(
-                at(((left + right) / 2, top)),
-                title,
-                c.accent,
-                letters,
-                (0.5, 0.25),
-                bold=True,
-                rank=2,
-                tag="answer",
-            ),
-            heading(
-                (left + right) / 2, (top := top + letters + HEADING) - HEADING / 2, reading.heading
-            ),
-        ]
-        room = int(np.clip((bottom - top) // 14, 1, MOST_BARS))
-        values = np.nan_to_num(reading.values) / 2  # Halves have a finite range.
-        largest = np.argsort(-values, kind="stable")[: room - 1].tolist()
-        shown = range(len(values)) if len(values) <= room else {reading.best, *largest}
-        pitch, (low, high) = (
-            min((bottom - top) / len(shown), 26),
-            np.percentile([0, *values], [0, 100]),
-        )
-        texts = {
-            k: (elided(reading.names[k], 11, 60), marked(reading.values[k], 2))
-            for k in sorted(shown)
-        }
-        start, end = left + 7 * max(len(name) for name, _value in texts.values()) + 6, right - 62
-        for line, (k, (name, value)) in enumerate(texts.items()):
-            y, ink = top + (line + 0.5) * pitch, c.accent if k == reading.best else c.muted
-            ends = start + (np.array([0, values[k]]) - low) / (high - low or 1) * max(
-                end - start, 0
-            )
-            shapes += [
-                Segments(at((ends[0], y), (ends[1], y)), ink, pitch * 0.6, tag="bar"),
-                Label(at((left, y)), name, ink, 11, (0, 0.5), gap=0, tag="name"),
-                Label(at((right, y)), value, ink, 11, (1, 0.5), gap=0, tag="value"),
-            ]
-        return shapes
+        return ""

@@ -243,7 +243,10 @@ class DataPlane(View[FrameT]):
         places = at(*(place for place, _text, _colour in marks))
         shapes: list[Shape] = [Segments(joined(places), c.muted, 1.5, dashed=True)]
         for place, text, colour in marks:
-            shapes.append(Dots(place, 30, None, colour, 3, tag="guess"))
+            shapes += [
+                Dots(place, 32, None, c.card, 6),
+                Dots(place, 32, None, colour, 3, tag="guess"),
+            ]
             shapes.append(
                 Label(
                     place,

@@ -62,11 +62,13 @@ class PhotoView(Diagram[SomFrame]):
             (width / 2 - middle / 2 - GAP - size[0], top), (width / 2 + middle / 2 + GAP, top)
         )
         self._boxes = [at(corner, corner + size) for corner in corners]
-        is_smooth = size[0] < 3 * original.shape[1]  # A tiny picture shows its pixels.
+        is_smooth = bool(size[0] < 3 * original.shape[1])  # A tiny picture shows its pixels.
         shapes: list[Shape] = [
             Picture(self._boxes[0], _opaque(original), is_smooth, tag="original")
         ]
-        shapes += self._map(at(width / 2, top + size[1] / 2)[0], at(middle, height - HEADING)[0])
+        shapes += self._map(
+            np.array([width / 2, top + size[1] / 2]), np.array([middle, height - HEADING])
+        )
         titles = [_("original"), _("map"), ""]
         if redrawn := self._redrawn():
             colours, winners = palette(redrawn[0]), redrawn[1]

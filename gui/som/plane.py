@@ -146,7 +146,9 @@ class SomPlane(DataPlane[SomFrame]):
         return highlight(self.scene)
 
     def mesh(self, places: Floats, edges: Ints) -> list[Shape]:
-        if not self.scene.frame.learner.settings.has_neighbours:
+        if not (
+            self.scene.frame.learner.settings.has_neighbours or self.scene.view.layers.get("mesh")
+        ):
             return []
         width = 1.3 if len(places) <= 150 else 1
         return [Segments(places[edges.ravel()], faded(look.colours.ink, 0.8), width, tag="mesh")]

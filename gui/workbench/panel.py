@@ -140,7 +140,7 @@ class SettingsPanel(Panel):
     def _is_called_for(self, key: str) -> bool:
         """Return whether a goal, the hint, the data or its value bring a setting into view."""
         experiment, card = self._session.experiment, CARDS.get(self._session.document.example)
-        if self._session.aim and key == self._session.aim.setting:
+        if self._session.aim and key in self._session.aim.in_view:
             return True
         if not (suits := experiment.settings.declared()[key].in_view_with):
             return card is not None and key == card.setting
@@ -168,7 +168,8 @@ class SettingsPanel(Panel):
 
     def _show_aim(self) -> None:
         """Scroll to the setting that a challenge is about."""
-        key, fold = self._session.aim.setting if self._session.aim else "", self.folds[0]
+        aim, fold = self._session.aim, self.folds[0]
+        key = aim.in_view[0] if aim and aim.in_view else ""
         if key in self.fields:
             self.ensureWidgetVisible(self.fields[key], 0, 0)
         elif key and fold.content.isHidden():

@@ -105,7 +105,7 @@ class Workbench(QWidget):
             self._share(wide, scene.quiz)
             if (aim := self.session.aim) is not self._aim:
                 self._aim = aim
-                self.settings.setVisible(bool(aim and aim.setting))
+                self.settings.setVisible(bool(aim and aim.in_view))
                 self.tools.refresh()
         else:
             if wide != (self._views.orientation() == DOWN):

@@ -20,6 +20,7 @@ FLAT = 1.6  # A drawing that is this many times as wide as it is tall is fitted 
 THINNEST, THICKEST = 0.04, 0.11  # These are the pen's radii, as shares of the picture's side.
 PEN_ROOM = 0.14  # The pen's width adds about this much to a drawing's size.
 MOST_SLANT = 0.4
+FULL_INK = 16.0  # Drawings from nothing have this value under the pen, as Digits do.
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,14 @@ def _centres(side: int) -> Floats:
 @lru_cache(maxsize=2)
 def handwriting_of(data: Dataset) -> Handwriting:
     side, x = data.picture_side or 1, data.x[:: len(data) // MOST_MEASURED + 1]
-    if not len(x) or x.min() == x.max():
-        return Handwriting(side, 0.0, 16.0)
-    corners = np.median(x[:, [0, side - 1, -side, -1]])
-    paper, ink = sorted([float(x.min()), float(x.max())], key=lambda end: abs(end - corners))
+    if (
+        not len(x)
+        or x.min() == x.max()
+        or (x.min() == 0 and 1 < x.max() <= FULL_INK and len(x) < FEWEST_MEASURED)
+    ):
+        return Handwriting(side, 0.0, FULL_INK)
+    usual = np.median(x)  # Most of a picture is paper.
+    paper, ink = sorted([float(x.min()), float(x.max())], key=lambda end: abs(end - usual))
     shares = (x / 2 - paper / 2) / (ink / 2 - paper / 2)
     shares = shares[shares.any(axis=1)]
     if len(shares) < FEWEST_MEASURED:

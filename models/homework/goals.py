@@ -175,7 +175,7 @@ class Aim:
     only: tuple[str, ...] | None = None  # Just these settings may be changed; None allows any.
     keeps: tuple[str, ...] = ()  # These may not be changed, nor may Hold out and Class +1.
     edits_samples: bool = False
-    setting: str = ""  # It is brought into view.
+    in_view: tuple[str, ...] = ()  # These settings are brought into view.
 
     @property
     def title(self) -> str:
@@ -191,7 +191,7 @@ SHAPE = "rows", "columns", "scaling", "lvq"
 AIMS = {
     "by_hand": Aim(
         N_("Set the initial weights so that no sample is wrong."),
-        _is_classifier, _by_hand, only=("initial_weights",), setting="initial_weights",
+        _is_classifier, _by_hand, only=("initial_weights",), in_view=("initial_weights",),
     ),
     "inseparable": Aim(
         N_("Make the classes inseparable. Samples that you may add: {limit}."),
@@ -204,30 +204,30 @@ AIMS = {
     "few_inputs": Aim(
         N_("End with no sample wrong. Derived inputs that you may use: {limit}."),
         lambda each: _is_classifier(each) and len(each.data.features) <= 2,
-        _few_inputs, 1, keeps=("hidden",), setting="derived",
+        _few_inputs, 1, keeps=("hidden",), in_view=("derived",),
     ),
     "few_units": Aim(
         N_("End with no sample wrong, with the fewest hidden units."),
         lambda each: _is_classifier(each) and isinstance(each.settings, MlpSettings),
-        _few_units, 3, keeps=("derived",), setting="hidden",
+        _few_units, 3, keeps=("derived",), in_view=("hidden", "seed"),
     ),
     "low_cost": Aim(
         N_("Bring E down to {limit} in the same number of epochs."),
-        _has_smooth_cost, _low_cost, 0.1, setting="learning_rate",
+        _has_smooth_cost, _low_cost, 0.1, in_view=("learning_rate", "momentum"),
         only=("learning_rate", "decay", "schedule", "half_life", "decay_each", "momentum"),
     ),
     "unseen": Aim(
         N_("End with at most {limit} of the test rows wrong."),
         lambda each: _is_classifier(each) and bool(each.data.test and any(each.data.test.labels)),
-        _unseen, 5, keeps=("seed",), setting="epochs",
+        _unseen, 5, keeps=("seed",), in_view=("epochs", "l2"),
     ),
     "untwisted": Aim(
         N_("End with the map in order. Settings that you may change: {limit}."),
-        _has_lattice, _untwisted, 1, keeps=SHAPE, setting="radius",
+        _has_lattice, _untwisted, 1, keeps=SHAPE, in_view=("radius", "radius_decay"),
     ),
     "close_fit": Aim(
         N_("Bring the quantization error down to {limit} with the same nodes."),
-        _is_map, _close_fit, 0.1, keeps=SHAPE, setting="radius",
+        _is_map, _close_fit, 0.1, keeps=SHAPE, in_view=("radius", "radius_decay"),
     ),
 }  # fmt: skip
 

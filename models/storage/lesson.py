@@ -65,8 +65,8 @@ class Guess(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
     def lettered(self, number: int, is_told: bool) -> str:
         """Return a choice after its letter. Once the answer is told, the right one has a tick."""
-        sign = "✓" if is_told and number == self.answer else LETTERS[number - 1]
-        return f"{sign}  {localized(self.choices[number - 1])}"
+        tick = " ✓" if is_told and number == self.answer else ""
+        return f"({LETTERS[number - 1]}) {localized(self.choices[number - 1])}{tick}"
 
 
 class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -1,7 +1,8 @@
-"""To draw the gallery's pictures anew, run: python -m tests.gui.test_gallery_pictures"""
+"""To draw the gallery's pictures anew, run: python -m tests.gui.test_gallery_pictures [NAME …]"""
 
 import os
 import re
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -16,9 +17,12 @@ from gui.plots.canvas import Canvas, Plot
 from gui.plots.shapes import Text
 from gui.shell.gallery_card import PICTURE, picture_file
 from gui.widgets.theme import DARK, LIGHT, apply_look, look, make_application
+from models.data.drawing import handwriting_of
 from models.examples import EXAMPLES
 from models.examples.course import CARDS
 from models.run.clock import END, START, Position
+from models.storage import lesson
+from models.storage.search import lesson_file
 
 PLAIN = {"proof": False, "pocket": False}
 # Other cards show the data plane at the end of their example.
@@ -45,17 +49,37 @@ SUBJECTS = {
     **{name: (name, "cost", END) for name in ("local-minimum", "valley")},
     **{name: (name, "network", END) for name in ("unit-pictures", "chain-rule", "digit-units")},
     **{name: (name, "explore", END) for name in CARDS if name.startswith("explore")},
+    "photo": ("photo", "picture", END),
+    "draw-digit": ("draw-digit", "pad", END),
+    "two-signs": ("two-signs", "pad", START),
     "momentum": ("momentum", "curves", END),
     **{name: (name, "network", START) for name in ("mazur", "no-biases", "one-neuron")},
     **{name: (name, "network", START) for name in ("som-lesson", "som-fausett")},
     **{name: (name, "map", END) for name in ("colours", "iris-map", "wine-clusters")},
     **{name: (name, "map", END) for name in ("animals", "digits")},
 }
+TURNS = np.linspace(0, 2 * np.pi, 40)
+HEART = (
+    np.sin(TURNS) ** 3,
+    np.cos(2 * TURNS) * 0.35 + np.cos(3 * TURNS) * 0.13 - np.cos(TURNS) * 0.9,
+)
+THREE = np.abs(np.sin(TURNS * 0.9 + 0.3)) ** 0.6 * 0.7 - 0.3, TURNS / np.pi - 1
+DRAWINGS = {
+    name: (tuple(zip(0.5 + 0.35 * x, 0.5 + 0.35 * y, strict=True)),)
+    for name, (x, y) in {"draw-digit": THREE, "two-signs": HEART}.items()
+}
 
 
 def scene_of(name):
     example, key, position = SUBJECTS.get(name, (name, "plane", END))
-    snapshot = replace(EXAMPLES[example].open(), position=position)
+    if (file := lesson_file(name)) in lesson.CHALLENGES:
+        snapshot = lesson.load(file).stages[0].snapshot
+        key = snapshot.view.central
+    else:
+        snapshot = replace(EXAMPLES[example].open(), position=position)
+    if strokes := DRAWINGS.get(name):
+        probe = tuple(handwriting_of(snapshot.experiment.data).pixels(strokes))
+        snapshot = replace(snapshot, view=replace(snapshot.view, strokes=strokes, probe=probe))
     style = "classes" if snapshot.view.map == "names" else snapshot.view.map
     view = replace(snapshot.view, map=style, chart=0, layers=snapshot.view.layers | PLAIN)
     return key, scenes_of(replace(snapshot, view=view))[-1]
@@ -77,7 +101,9 @@ def picture(key, scene):
             surface.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
             surface.showAxes(False)
             layers = [surface.under, surface.steady, surface.over]
-        is_crowded = key == "map" or (key == "plane" and len(scene.experiment.data) > 20)
+        is_crowded = key in ("map", "picture", "pad") or (
+            key == "plane" and len(scene.experiment.data) > 20
+        )
         surface.setFixedSize(PICTURE * (2.4 if is_crowded else 1.7))
         page.settle([view], scene)
         if hasattr(view, "fit"):
@@ -101,7 +127,7 @@ def picture(key, scene):
 
 
 def is_words(shape):
-    if isinstance(shape, Text) and re.search("old|epoch", shape.text):
+    if isinstance(shape, Text) and re.search("old|epoch|undecided", shape.text):
         return True
     return (
         isinstance(shape, Text)
@@ -129,7 +155,7 @@ def test_a_cards_picture_is_what_the_app_draws_today(application, name):
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     app = make_application()
-    for card in CARDS:
+    for card in sys.argv[1:] or CARDS:
         for file, image in in_both_themes(card):
             image.quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
                 file, optimize=True
