@@ -1,5 +1,7 @@
 import json
 import os
+import zlib
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -55,6 +57,18 @@ def _english():
     set_language("en")
 
 
+def pytest_collection_modifyitems(config, items):
+    """Of a test that is marked `sample(n)`, keep the same n cases, unless `--all` is given."""
+    taken, left_out = Counter(), set()
+    for item in sorted(items, key=lambda item: zlib.crc32(item.name.encode())):
+        if (marker := item.get_closest_marker("sample")) and not config.getoption("all"):
+            taken[item.function] += 1
+            left_out |= {item} if taken[item.function] > marker.args[0] else set()
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="every case of the sampled tests")
     parser.addoption("--actions", type=int, default=200, help="for the monkey test, in all")
     parser.addoption("--effort", type=int, default=1, help="times the seeded sweeps and cures")

@@ -51,6 +51,8 @@ jobs:
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" pyproject.toml
       - name: Run the tests, build the bundle and start it
         run: bash .ci/run
+        env:
+          PYTEST_ADDOPTS: --all
       - name: Make the installer, and try it
         if: runner.os == 'Windows'
         shell: pwsh

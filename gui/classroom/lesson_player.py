@@ -118,7 +118,7 @@ class LessonPlayer(QObject):
         self.started.emit()
         if self._tabs.in_lesson:
             for player in self._tabs.players.values():
-                player.session.captioned = player.session.aim = None
+                player.session.captioned = player.session.challenge = None
             self._tabs.end_lesson()
             self._tabs.switch(self._front)
         self.changed.emit()
@@ -153,7 +153,8 @@ class LessonPlayer(QObject):
         if snapshot := self.stage.snapshot:
             session = self._tabs.player_of(snapshot.experiment.model.name).session
             session.captioned = snapshot.experiment
-            session.aim = AIMS[self.stage.goal.aim] if self.stage.goal else None
+            goal = self.stage.goal
+            session.challenge = (AIMS[goal.aim], history.current.document) if goal else None
         self._tabs.show_stage(history)
 
     def _ask(self) -> None:

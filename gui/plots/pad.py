@@ -23,7 +23,7 @@ from models.run.clock import END
 from models.run.experiment import Experiment
 from models.run.learner import Reading
 from models.run.snapshot import Stroke
-from models.working.digits import marked
+from models.working.columns import ColumnFormat
 
 HEADING, GAP = 20, 12
 PEN = 0.05  # The pen's width is this share of the pad's.
@@ -79,9 +79,8 @@ def _bars(reading: Reading, answer: str, box: Floats, reach: float) -> list[Shap
     )
     if len(values) == 1:
         low, high = min(low, -reach / 2), max(high, reach / 2)
-    texts = {
-        k: (elided(reading.names[k], 11, 60), marked(reading.values[k], 2)) for k in sorted(shown)
-    }
+    write = ColumnFormat.of(reading.values)
+    texts = {k: (elided(reading.names[k], 11, 60), write(reading.values[k])) for k in sorted(shown)}
     start, end = left + 7 * max(len(name) for name, _value in texts.values()) + 6, right - 62
     for line, (k, (name, value)) in enumerate(texts.items()):
         y, ink = top + (line + 0.5) * pitch, c.accent if k == reading.best else c.muted

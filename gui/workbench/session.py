@@ -39,7 +39,7 @@ class Session(QObject):
         self.history = History(Version.ready_made(first))
         self.scene: AnyScene | None = None
         self.captioned: Experiment | None = None  # A lesson's caption is about this one.
-        self.aim: Aim | None = None  # A lesson's challenge has this one.
+        self.challenge: tuple[Aim, Document] | None = None  # A lesson sets it for that document.
         self._places: Places | None = None
         self._worker, self._client = worker, Client()
         self._client.delivered.connect(self._receive)
@@ -63,6 +63,11 @@ class Session(QObject):
     @property
     def document(self) -> Document:
         return self.history.current.document
+
+    @property
+    def aim(self) -> Aim | None:
+        """Return the aim of the challenge, unless something else has been opened over it."""
+        return self.challenge[0] if self.challenge and self.challenge[1] is self.document else None
 
     @property
     def busy(self) -> bool:

@@ -20,6 +20,7 @@ FLAT = 1.6  # A drawing that is this many times as wide as it is tall is fitted 
 THINNEST, THICKEST = 0.04, 0.11  # These are the pen's radii, as shares of the picture's side.
 PEN_ROOM = 0.14  # The pen's width adds about this much to a drawing's size.
 MOST_SLANT = 0.4
+SLIM, WIDENING = 0.22, 1.6  # A narrow drawing is widened, unless it is as slim as a 1.
 FULL_INK = 16.0  # Drawings from nothing have this value under the pen, as Digits do.
 
 
@@ -33,7 +34,7 @@ class Handwriting:
     size: tuple[float, float] = 0.9, 0.9
     centre: tuple[float, float] = 0.5, 0.5  # This is where the ink would balance.
     covered: float = 0.35  # The ink covers this share of the picture.
-    is_upright: bool = False  # If so, a slanted drawing is straightened.
+    is_upright: bool = False  # If so, a drawing is also straightened and widened to match.
 
     def pixels(self, strokes: Strokes) -> Floats:
         """Return the features that the data would have for a drawing of any size and place."""
@@ -45,7 +46,8 @@ class Handwriting:
             np.subtract(self.size, PEN_ROOM),
         )
         tall = height / max(down, across / FLAT)
-        scale = np.array([min(tall, width / across), tall])
+        widening = WIDENING if self.is_upright and across > SLIM * down else 1
+        scale = np.array([min(tall * widening, width / across), tall])
         segments = (segments - (low + high) / 2) * scale + 0.5
         per_pixel = max(round(FINE / self.side), 2)
         dots = _centres(self.side * per_pixel)

@@ -4,21 +4,27 @@ import random
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QFileDialog,
     QMessageBox,
+    QPlainTextEdit,
     QProgressDialog,
 )
 from shiboken6 import isValid
 
+from gui.classroom.asking_dialogs import edit_goal, edit_guess
 from gui.data.preview import Preview
 from gui.export.dialog import ExportDialog
 from gui.manual.reader import Reader
 from gui.plots.canvas import Canvas, Plot
+from gui.plots.pad import Pad
 from gui.shell.actions import menus_of
 from gui.shell.menus import Action, Menu
 from gui.shell.unsaved import DISCARD, UnsavedDialog
@@ -58,7 +64,8 @@ TABLES = [
     "a,year,b,k_p,k_q,k_r\n-999,2001,1.5,1,0,0\n2,2002,3,0,1,0\n3.5,2002,1,0,0,1\n4,2001,2,1,0,0\n",
 ]
 PATIENCE = 60  # looks at a progress dialog, 10 ms apart, before it is cancelled
-QUICK = [name for name in EXAMPLES if name not in ("digits", "som-lesson", "colours")]
+SLOW = "digits", "draw-digit", "som-lesson", "colours", "photo"
+QUICK = [name for name in EXAMPLES if name not in SLOW]
 
 
 class Monkey:
@@ -71,6 +78,7 @@ class Monkey:
             self.menu: 8, self.cell: 3, self.pen: 1.5, self.hold_out: 1,
             self.paste: 0.7, self.open_table: 0.7, self.hide_views: 3, self.export: 1.5,
             self.manual: 0.7, self.gallery: 0.7, self.poke: 6, self.copy_table: 1, self.derive: 2,
+            self.sketch: 2, self.picture: 0.7, self.stage: 2, self.ask: 0.7,
         }  # fmt: skip
         self._surprises, self._filling, self._closing, self._asking = [], [], False, False
         self._watch = QTimer(app.window, interval=10, timeout=self._answer)
@@ -110,6 +118,8 @@ class Monkey:
     def _fill_in(self, dialog):
         if isinstance(dialog, ExportDialog):
             self._browse(dialog)
+        for box in dialog.findChildren(QPlainTextEdit):
+            box.setPlainText("\n".join(self.random.sample(TYPED, 3)))
         for _move in range(0 if isinstance(dialog, QMessageBox) else 5):
             if isValid(dialog) and dialog.isVisible():
                 self.random.choice([self.combo, self.entry, self.cell, self.button])(dialog)
@@ -132,7 +142,7 @@ class Monkey:
         move = move or self.random.choices(list(self.moves), self.moves.values())[0]
         self._asking = move in (
             self.menu, self.button, self.combo, self.table, self.cell, self.paste, self.open_table,
-            self.shortcut, self.export, self.gallery,
+            self.shortcut, self.export, self.gallery, self.ask,
         )  # fmt: skip
         move(*arguments)
         QApplication.processEvents()
@@ -304,7 +314,40 @@ class Monkey:
         self.app.window.documents.open(self._table_file())
 
     def lesson(self):
-        self.app.window.documents.open(self.random.choice(lesson.BUILT_IN))
+        self.app.window.documents.open(self.random.choice(lesson.SHIPPED))
+
+    def stage(self):
+        """Goes to any stage, and then guesses, or asks for a hint or the solution."""
+        if lesson := self.app.window.lessons.lesson:
+            self.app.window.lessons.go(self.random.randrange(len(lesson.stages)))
+            bar = self.app.window.lesson_bar
+            self.button(self.random.choice([bar.choices, bar.goal]))
+
+    def ask(self):
+        if self.app.window.lessons.shows_experiment:
+            edit = self.random.choice([edit_goal, edit_guess])
+            self.app.window.perform(partial(edit, self.app.window.writer, self.app.window))
+
+    def sketch(self):
+        """Draws on the pad, and perhaps adds the drawing."""
+        if not self.app.data.picture_side:
+            self.app.window.tabs.open(EXAMPLES["two-signs"].open())
+        self.app.settle(wholly=False).adjust(central="pad")
+        if pad := self._any(Pad):
+            places = [np.multiply(pad.canvas.room, self.random.random() / 2) for _place in range(4)]
+            self.app.drag(*np.add(places, (9, 30)), on=pad.canvas, settle=False)
+            self.combo(pad)
+            self.button(pad)
+
+    def picture(self):
+        size = self.random.choice([1, 5, 12]), self.random.choice([1, 9])
+        image = Image.frombytes("RGB", size, self.random.randbytes(3 * size[0] * size[1]))
+        image.save(path := self.folder / self.random.choice(["a.png", "a.jpg"]))
+        if self.random.random() < 0.5:
+            self.app.window.documents.open(path)
+        else:
+            QApplication.clipboard().setImage(QImage(str(path)))
+            self.app.window.perform(self.app.window.documents.paste)
 
     def table(self):
         self.app.window.edit_table()

@@ -193,8 +193,10 @@ class Teacher(RuleBasedStateMachine):
         assert not self.foreign or self.path.read_text() == self.foreign
 
 
-def test_no_work_is_lost(app, tmp_path_factory):
+def test_no_work_is_lost(app, tmp_path_factory, pytestconfig):
     run_state_machine_as_test(
         lambda: Teacher(app, tmp_path_factory.mktemp("teacher")),
-        settings=settings(max_examples=20, stateful_step_count=20),
+        settings=settings(
+            max_examples=20 if pytestconfig.getoption("all") else 4, stateful_step_count=20
+        ),
     )

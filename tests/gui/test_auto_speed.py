@@ -30,6 +30,7 @@ def play(app, monkeypatch):
     return play
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["clusters", "xor-learned", "som-lesson", "xor-fails"])
 def test_a_long_run_starts_slowly_and_ends_in_15_to_40_seconds(app, play, name):
     epochs = play() if app.example(name) else None

@@ -51,6 +51,7 @@ def place_of(text, position):
     return text.cursorRect(cursor).center()
 
 
+@pytest.mark.sample(3)
 @pytest.mark.parametrize("presented", [False, True])
 @pytest.mark.parametrize(
     "name", ["or-learned", "som-lesson", "iris-map", "mazur", "adaline", "softmax", "overfitting"]
@@ -185,9 +186,8 @@ def test_a_mark_from_an_earlier_release_stays_on_its_letter(app):
     assert colour_at(board, point) == look.colours.error
 
 
-@pytest.mark.parametrize("name", ["backpropagation", "som", "unseen"])
-def test_the_lessons_marks_find_their_text(app, name):
-    path = RESOURCES / "lessons" / f"{name}.lesson"
+def test_the_lessons_marks_find_their_text(app):
+    path = RESOURCES / "lessons" / "som.lesson"
     app.window.documents.open(path)
     presenting(app.settle())
     for number, stage in enumerate(lesson.load(path).stages):

@@ -174,7 +174,7 @@ def test_a_class_is_not_told_what_the_rehearsal_found(app):
 
 def test_a_lesson_keeps_the_species_from_the_results_until_it_reveals_them(app):
     app.window.open(BUILT_IN[1])
-    app.window.lessons.go(11)
+    app.window.lessons.go(14, at_end=True)
     assert (app.settle().scene.outcome, app.slots.upper.view.key) == ("finished", "board")
 
 
@@ -267,8 +267,8 @@ def test_a_file_and_a_click_still_reach_the_phase_that_is_passed_over(app, tmp_p
 
 def test_a_clicker_passes_over_it_too_within_its_stage(app):
     app.window.open(BUILT_IN[1])
-    app.window.lessons.go(3)
-    assert walk(app.press("F5"), "PgDown", 2) == [(1, 2), (1, 4)]
+    app.window.lessons.go(5)
+    assert walk(app.press("F5"), "PgDown", 1) == [(1, 4)]
 
 
 @pytest.fixture

@@ -7,8 +7,6 @@ from gui.plots.shapes import Text, at
 from models.examples import EXAMPLES
 from tests.gui.inspection import clipped, illegible, squeezed
 
-MODELS = sorted({example.model for example in EXAMPLES.values()})
-
 
 def faults_of(app, where):
     window = app.settle().window
@@ -20,21 +18,21 @@ def opened(app, name):
     return app.settle()
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.sample(12)
+@pytest.mark.parametrize("name", EXAMPLES)
 @pytest.mark.parametrize("language", ["en", "ko"])
-def test_every_example_is_whole_at_its_start_through_a_step_and_at_its_end(launch, language, model):
-    app, faults = launch(1280, 720), []
+def test_every_example_is_whole_at_its_start_through_a_step_and_at_its_end(launch, language, name):
+    app = launch(1280, 720)
     app.window.prefer(language=language)
-    for name in (name for name, example in EXAMPLES.items() if example.model == model):
-        faults += faults_of(opened(app, name), f"{name}, start")
-        clock = app.frame.learner.clock
-        while app.frame.position < clock.after(1) and not app.scene.outcome:
-            faults += faults_of(app.press("Right"), f"{name}, {app.frame.phase}")
-        faults += faults_of(app.press("End"), f"{name}, end")
+    faults, clock = faults_of(opened(app, name), "start"), app.frame.learner.clock
+    while app.frame.position < clock.after(1) and not app.scene.outcome:
+        faults += faults_of(app.press("Right"), app.frame.phase)
+    faults += faults_of(app.press("End"), "end")
     assert (app.window.width(), app.window.height()) == (1280, 720)
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["iris-setosa", "wine-clusters", "animals", "iris-classes"])
 def test_every_view_is_whole_both_small_and_enlarged(launch, name):
     app, faults = opened(launch(1280, 720), name), []
@@ -46,6 +44,7 @@ def test_every_view_is_whole_both_small_and_enlarged(launch, name):
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["xor-fails", "clusters", "xor-learned"])
 def test_four_compared_runs_are_whole_in_a_short_window(launch, name):
     app, faults = opened(launch(1280, 660), name), []

@@ -45,6 +45,7 @@ RUNS = {
 }
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("name", RUNS)
 def test_every_view_is_drawn_at_every_phase(app, name):
     run = RUNS[name]
@@ -149,6 +150,7 @@ FAR = {"initial_weights": [9, 0, 0], "learning_rate": 0.1}
 HELD = {"train_bias": False, "rule": "online", "epochs": 50}
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize(
     ("labels", "settings", "words"),
     [  # XᵀX of the gates has the largest eigenvalue (7 + √33) / 2, and 2 over that is 0.3139

@@ -214,6 +214,7 @@ ODD = {
 }
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("name", ODD)
 def test_odd_data_are_explored_in_every_way(app, name):
     view = explore(app.open(ODD[name].edited({"epochs": 3})))

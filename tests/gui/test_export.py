@@ -49,6 +49,7 @@ def pdf_text(path):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
+@pytest.mark.sample(3)
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
@@ -154,6 +155,7 @@ def test_a_failed_export_names_the_cause_and_leaves_nothing(command, write, name
     assert list(source.parent.iterdir()) == [source]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["or-learned", "three-nodes", "xor-hidden"])
 def test_pictures_and_a_looping_animation(export, name):
     with Image.open(export(name, "a.png", "--steps", 3)) as image:

@@ -93,6 +93,7 @@ def test_recent_files_a_table_and_a_new_exercise_are_there_too(app, tmp_path):
     wait_until(lambda: type(QApplication.activeModalWidget()).__name__ == "NewExercise")
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("language", ["en", "ko"])
 @pytest.mark.parametrize("scale", [0.85, 1.0, 1.3])
 def test_every_card_holds_its_words(launch, language, scale):

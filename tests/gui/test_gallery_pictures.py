@@ -23,6 +23,7 @@ from models.examples.course import CARDS
 from models.run.clock import END, START, Position
 from models.storage import lesson
 from models.storage.search import lesson_file
+from tests import strokes as pen
 
 PLAIN = {"proof": False, "pocket": False}
 # Other cards show the data plane at the end of their example.
@@ -63,10 +64,9 @@ HEART = (
     np.sin(TURNS) ** 3,
     np.cos(2 * TURNS) * 0.35 + np.cos(3 * TURNS) * 0.13 - np.cos(TURNS) * 0.9,
 )
-THREE = np.abs(np.sin(TURNS * 0.9 + 0.3)) ** 0.6 * 0.7 - 0.3, TURNS / np.pi - 1
 DRAWINGS = {
-    name: (tuple(zip(0.5 + 0.35 * x, 0.5 + 0.35 * y, strict=True)),)
-    for name, (x, y) in {"draw-digit": THREE, "two-signs": HEART}.items()
+    "draw-digit": pen.drawn(pen.HANDS["3"][0]),
+    "two-signs": [0.5 + 0.35 * np.transpose(HEART)],
 }
 
 
@@ -127,7 +127,7 @@ def picture(key, scene):
 
 
 def is_words(shape):
-    if isinstance(shape, Text) and re.search("old|epoch|undecided", shape.text):
+    if isinstance(shape, Text) and re.search("old|epoch|→ un", shape.text):
         return True
     return (
         isinstance(shape, Text)
@@ -143,6 +143,7 @@ def in_both_themes(name):
         yield picture_file(name), picture(key, scene)
 
 
+@pytest.mark.sample(12)
 @pytest.mark.parametrize("name", CARDS)
 def test_a_cards_picture_is_what_the_app_draws_today(application, name):
     for file, drawn in list(in_both_themes(name)):

@@ -74,7 +74,7 @@ def test_the_editors_undo_button_takes_back_a_stroke_too(app, path):
 
 
 def test_undo_crosses_tabs_and_first_brings_back_a_stage_that_was_left(app):
-    app.menu("The perceptron").add_row().window.lessons.go(15)
+    app.menu("The perceptron").add_row().window.lessons.go(21)
     assert app.settle().window.tabs.model == "mlp"
     assert (len(app.press("Ctrl+Z").data), app.window.lessons.index) == (5, 0)
     assert len(app.press("Ctrl+Z").data) == 4

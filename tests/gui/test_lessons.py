@@ -2,7 +2,8 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QPainterPathStroker
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -17,15 +18,36 @@ from PySide6.QtWidgets import (
 from gui.widgets.controls import SteadyLabel
 from gui.widgets.theme import DARK, look
 from gui.workbench.anchors import anchor_of
+from gui.workbench.pen import PenOverlay, _outline
 from models.errors import InputError
 from models.run.clock import START
 from models.storage import lesson
 from tests.gui.driver import choosing, clicking, plain
-from tests.gui.inspection import clipped, english_words, missing_glyphs, texts, visible
+from tests.gui.inspection import (
+    clipped,
+    english_words,
+    illegible,
+    missing_glyphs,
+    painted,
+    texts,
+    visible,
+)
 from tests.helpers import frame_bits
 
 
-@pytest.mark.parametrize("path", lesson.BUILT_IN, ids=lambda path: path.stem)
+def crossed_out(window):
+    """The texts that a mark's line runs through."""
+    pen, lines = QPainterPathStroker(), []
+    pen.setWidth(look.px(3))
+    for overlay in visible(window, PenOverlay):
+        corner = QPointF(overlay.mapTo(window, QPoint()))
+        outlines = (_outline(mark, pixels) for mark, pixels, _clip in overlay._placed())
+        lines += [pen.createStroke(each).translated(corner) for each in outlines]
+    return lines and [w.text for w in painted(window) if any(p.intersects(w.ink) for p in lines)]
+
+
+@pytest.mark.sample(4)
+@pytest.mark.parametrize("path", lesson.SHIPPED, ids=lambda path: path.stem)
 @pytest.mark.parametrize(("language", "presenting"), [("en", False), ("ko", True)])
 def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting):
     app = launch(1280, 720)
@@ -37,8 +59,10 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
     window.documents.open(path)
     for index, stage in enumerate(lessons.lesson.stages):
         shown = stage.snapshot
-        for at_end in {False, bool(shown and stage.until > shown.position)}:
+        for at_end in {False, bool(shown and (stage.guess or stage.until > shown.position))}:
             lessons.go(index, at_end)
+            if at_end and app.settle().window.guessing.is_open:
+                window.guessing.tell()
             app.settle()
             if shown and shown.pinned:
                 assert len(app.bench.guest.runs.cards) == len(shown.pinned) + 1
@@ -46,10 +70,10 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
             words = window.lesson_bar.words if shown else window.lesson_bar.page
             assert stage.title[language] in plain(words.text())
             assert not re.search(r"[$*\\]", plain(words.text()))
-            assert not clipped(window), stage.title
+            assert not clipped(window) + illegible(window), stage.title
             assert not missing_glyphs(window)
             said = " ".join(plain(each.text()) for each in visible(window, SteadyLabel))
-            assert not re.search("exists|can separate|Try a|try another|Bring Decay", said)
+            assert not re.search("line exists|can separate|Try a|try another|Bring Decay", said)
             assert language == "en" or not english_words(window)
             if shown and not shown.pinned:
                 assert app.slots.centre.view.key == shown.view.central
@@ -58,6 +82,7 @@ def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting)
                 anchor = anchor_of(mark, view)
                 assert view.isVisible()
                 assert anchor.clip.contains(*anchor.to_pixels(np.mean(mark.points, axis=0)))
+            assert not crossed_out(window), stage.title
 
 
 def test_a_clicker_leads_through_steps_and_stages(app):
@@ -67,19 +92,20 @@ def test_a_clicker_leads_through_steps_and_stages(app):
     assert not app.bench.panel.isVisible()
     assert look.scale > 1.3
     places = [(app.press("PgDown").frame.position, lessons.index) for _press in range(4)]
-    assert places == [((1, 1), 1), ((1, 1), 2), ((1, 2), 2), (START, 3)]
-    assert (app.press("PgUp").frame.position, lessons.index) == ((1, 2), 2)
-    lessons.go(11)
+    assert places == [(START, 1), ((1, 1), 1), ((1, 2), 1), ((1, 1), 2)]
+    assert (app.press("PgUp").frame.position, lessons.index) == ((1, 2), 1)
+    lessons.go(15)
     assert app.settle().bench.transport.next.text() == "Run ▶"
     assert app.press("PgDown").player.playing
     assert app.press("PgDown").frame.position == (30, 5)
-    assert app.press("PgDown", "PgDown").window.tabs.model == "mlp"
+    lessons.go(19)
+    assert app.press("PgDown").window.tabs.model == "mlp"
     assert app.press("Esc").bench.panel.isVisible()
     assert not app.window.isFullScreen()
 
 
 def test_a_quiz_stage_opens_with_its_question(app):
-    app.menu("The self-organizing map").press("F5").window.lessons.go(3, at_end=True)
+    app.menu("The self-organizing map").press("F5").window.lessons.go(5, at_end=True)
     asked = app.settle().press("PgDown").window.quiz.question.asked
     # (0, 0, 1, 1) from (0.8, 0.12, 0.24, 0.68) and from (0.1, 0.7, 0.8, 0.2)
     assert [each.value for each in asked] == pytest.approx([1.3344, 1.18])
@@ -108,11 +134,11 @@ def test_leaving_the_path_and_losing_no_work(app):
     mine = app.add_row().press("Right").session.snapshot
     strip = app.menu("The perceptron").press("Alt+Right").window.lesson_bar
     assert not strip.back.isVisible()
-    app.window.lessons.go(6)
+    app.window.lessons.go(7)
     assert app.settle().status == "2 of 4 wrong."
     assert app.set("learning_rate", 1).status == "2 of 4 wrong. A separating line exists."
     assert app.click(strip.back).settings.learning_rate == 0.4
-    app.window.lessons.go(15)
+    app.window.lessons.go(21)
     app.settle().click(strip.close_button)
     assert app.session.snapshot == mine
     assert app.session.history.current.unsaved
@@ -163,6 +189,7 @@ def test_language_theme_and_size_change_without_loss_and_are_remembered(launch):
     assert (look.colours, look.scale) == (DARK, 1.15)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["iris-setosa", "animals", "iris-classes"])
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_every_view_and_setting_is_whole_and_translated(launch, name, language):

@@ -66,6 +66,7 @@ def crossings(segments, start, end):
     )
 
 
+@pytest.mark.sample(3)
 @pytest.mark.parametrize("seed", range(10))
 def test_the_curve_and_the_raised_plane_put_every_sample_on_the_side_of_its_sum(app, seed):
     x, sums = opened(app, seed, side="lift")

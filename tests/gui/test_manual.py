@@ -182,6 +182,7 @@ def test_the_contents_list_every_heading_and_lead_to_it(app):
     assert shown == [each.replace("`", "") for n in pages.NAMES for each in headings(f"{n}.md")]
 
 
+@pytest.mark.sample(3)
 @pytest.mark.parametrize(
     ("keys", "wanted"),
     [
@@ -233,6 +234,7 @@ def test_f1_in_a_dialog_that_is_known_by_its_name(app, docs):
     assert heading(manual(app)) == "The gallery"
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("model", TABS)
 def test_every_view_and_setting_has_its_place(app, model):
     app.window.tabs.switch(model)

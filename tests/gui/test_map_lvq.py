@@ -11,6 +11,7 @@ from tests.gui.driver import cells
 from tests.gui.test_quiz import answer, next_question
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["rooted-distances", "unit-nodes", "lvq", "lvq-moons"])
 def test_every_view_draws_every_phase(app, name):
     app.example(name)

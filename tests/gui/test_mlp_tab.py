@@ -53,6 +53,7 @@ def test_the_regions_have_the_colours_of_the_classes(app):
     assert [1 if regions.rgba[y, x, 2] > regions.rgba[y, x, 0] else -1 for x, y in places] == XOR
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("x", "settings", "words"),
     [

@@ -16,6 +16,7 @@ from models.storage.lesson import Stage
 from tests.gui.monkey import Monkey
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("seed", [0, 1])
 def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
     monkeypatch.setattr(motion, "now", count(motion.now(), 0.11).__next__)  # pictures glide
@@ -27,7 +28,7 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
         if action % 100 == 0:
             gc.collect()
         if action % 500 == 0:
-            print(f"seed {seed}, {action} actions: {resident_megabytes()} MB")
+            print(f"seed {seed}, {action} actions: {resident_megabytes()} MB", flush=True)
 
 
 MARKS = (Mark("plane", ((0.0, 1.0),)),)
@@ -51,6 +52,7 @@ HIDING = {  # between them, these hide every view
 }
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("example", "state"),
     [

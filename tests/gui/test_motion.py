@@ -154,6 +154,7 @@ def signal_runs(app, watch, key):
     return direction
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("name", "directions"),
     [

@@ -20,6 +20,7 @@ RUNS = {
 }
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", RUNS)
 def test_every_view_that_is_offered_is_drawn_at_every_phase(app, name):
     run = RUNS[name]

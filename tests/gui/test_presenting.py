@@ -63,6 +63,7 @@ def test_the_pen_stays_on_its_place_is_saved_exported_and_erased(app, tmp_path):
     assert not app.press("Ctrl+Z").scene.view.marks
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("example", ["or-learned", "animals", "iris-classes"])
 def test_every_view_can_be_drawn_on(app, example):
     app.example(example).press("Right", "Right").menu("Pen")

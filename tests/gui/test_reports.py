@@ -163,6 +163,7 @@ def test_dragging_the_cut_chooses_the_clusters_and_learns_nothing_again(app, mon
     assert (app.press("Ctrl+Z").settings.clusters, app.frame.learner.settings.clusters) == (3, 3)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("tab", ["Perceptron", "SOM", "Hidden layer"])
 def test_a_reports_command_repeats_its_run(app, write, tmp_path, monkeypatch, tab):
     monkeypatch.chdir(tmp_path)

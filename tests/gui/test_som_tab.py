@@ -96,6 +96,7 @@ def test_dragging_a_node_sets_its_start(app):
     assert app.press("Ctrl+Z").weights[0] == [0.4, 0.5]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("name", ["iris-map", "colours", "digits", "animals", "tour"])
 def test_every_face_of_the_map_is_drawn_with_its_explanation(app, name):
     lattice = app.example(name).press("End").view("map", central=True)

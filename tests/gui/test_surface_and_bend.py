@@ -71,6 +71,7 @@ def same_points(drawn, expected):
     return max(KDTree(a).query(b)[0].max() for a, b in permutations([drawn, expected])) < 1e-9
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("hidden", "settings"),
     [

@@ -97,6 +97,7 @@ def test_a_new_experiment_gets_new_axes(app):
     assert ((high > 1) & (high < 5)).all()
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("settings", "said", "unsaid"),
     [
@@ -147,6 +148,7 @@ def test_no_summary_is_sent_until_the_last_is_shown(application):
     assert len(received) == 2
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("scaling", ["none", "standard"])
 def test_every_view_bears_the_largest_numbers(app, model, scaling):

@@ -181,6 +181,7 @@ def test_typed_initial_weights_go_to_the_start(app):
     assert cells(app.bench.panel.weights.grid) == [["0.375"], ["−0.250"], ["0.750"]]
 
 
+@pytest.mark.sample(4)
 @pytest.mark.parametrize("example", examples_of("som").values(), ids=lambda example: example.data)
 def test_the_node_count_can_be_changed_on_every_example(app, example):
     app.window.tabs.open(example.open())
@@ -277,7 +278,8 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monke
     assert app.press("Right").frame.position == (1, 1)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.sample(6)
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "two-signs"])  # no samples
 def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     app.window.tabs.open(EXAMPLES[name].open())
     app.adjust(unfolded=True, central="plane")
@@ -291,6 +293,7 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     assert checked >= 3
 
 
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("model", ["perceptron", "som", "mlp"])
 @pytest.mark.parametrize("rule", ["batch", "online"])
 @pytest.mark.parametrize(

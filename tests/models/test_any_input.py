@@ -174,6 +174,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.sample(3)
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 @pytest.mark.parametrize("over", [0, 1])
 @pytest.mark.parametrize("limit", LIMITS)

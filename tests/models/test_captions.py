@@ -1,10 +1,14 @@
-"""Every number in a built-in lesson's caption, worked here without the learners."""
+"""The numbers and the answers of the built-in lessons, worked here without the learners.
+
+Each function gives, by stage, the numbers other than 0 and ±1, and then the right choices.
+"""
 
 import re
 from functools import cache
 
 import numpy as np
 import pytest
+from scipy.optimize import LinearConstraint, minimize
 
 from models.run.clock import START
 from models.run.timeline import Timeline
@@ -33,62 +37,109 @@ def first_weights(experiment):
     return Timeline(experiment).seek(START).state.weights
 
 
+def online(x, y, w, rate):
+    """The number of updates that the classic rule makes."""
+    x, updates, before = np.column_stack([np.ones(len(x)), x]), 0, -1
+    while updates > before:
+        before = updates
+        for sample, label in zip(x, y, strict=True):
+            if (1 if sample @ w >= 0 else -1) != label:
+                w, updates = w + rate * label * sample, updates + 1
+    return updates
+
+
+def signed(stage):
+    experiment = stage.snapshot.experiment
+    labels = np.array(experiment.data.classes)[experiment.data.y]
+    return experiment.data.x, np.where(labels == experiment.settings.positive, 1, -1)
+
+
 def perceptron():
-    (x, y), w = OR, np.array([0.375, -0.5, 0.75])
+    (x, y), w, each = OR, np.array([0.375, -0.5, 0.75]), dict(enumerate(stages("perceptron"), 1))
     wrong = np.sign(x @ w) != y
-    moved = w + 0.4 * y[wrong] @ x[wrong]
-    (left,) = x[np.sign(x @ moved) != y]
-    solved = np.array([-0.5, 1, 1])
-    (negative,) = x[x @ solved < 0]
-    similar, iris = (stages("perceptron")[i].snapshot.experiment.data for i in (10, 5))
-    found = [end(stages("perceptron")[i]) for i in (2, 5, 7, 9, 11, 13, 15)]
-    assert [frame.metrics.wrong_count for frame in found] == [0, 0, 1, 0, 2, 0, 0]
-    assert found[0].state.weights == pytest.approx(solved)
-    assert found[2].state.weights == pytest.approx(moved)
+    moved, sums = w + 0.4 * y[wrong] @ x[wrong], x[wrong] @ w
+    assert x[np.sign(x @ moved) != y].tolist() == [[1, 0, 0]]
+    mistakes = [end(each[i]).metrics.wrong_count for i in (2, 5, 7, 9, 11, 13, 16, 19, 21, 22)]
+    assert mistakes == [0, 2, 0, 1, 0, 0, 2, 0, 0, 0]
+    assert end(each[9]).state.weights == pytest.approx(moved)
+    samples, labels = signed(each[13])
+    rows = labels[:, None] * np.column_stack([np.ones(len(samples)), samples])
+    shortest = minimize(lambda v: v @ v, np.ones(3), constraints=LinearConstraint(rows, 1)).fun
+    similar = np.array([1, -1, 1, -1]) @ signed(each[15])[0]
+    cost = -y[wrong] @ sums
     return {
-        1: [1, 1, -1],
-        3: [solved[0], *negative[1:]],
-        4: [0, 1],
-        6: [iris.x.shape[1]],
-        7: [-y[wrong] @ x[wrong] @ w],
-        8: [0.4, w[1], moved[1]],
-        9: left[1:],
-        10: [0],
-        11: np.array([1, -1, 1, -1]) @ similar.x,
-        13: [1969, 1970, 1974, 1986],
-        16: [1, len(x)],
+        2: [-0.5],
+        4: [first_weights(each[5].snapshot.experiment)[0]],
+        8: [*sums, *abs(sums), cost],
+        9: [0.4, w[1], moved[1]],
+        12: [0.5 * (1 + signed(each[12])[0][0] @ signed(each[12])[0][0])],
+        13: [online(samples, labels, np.zeros(3), 1)],
+        14: [np.square(rows).sum(axis=1).max() * shortest],
+        15: similar[:2],
+        20: [1969, 1970, 1974, 1986],
+    }, {
+        2: np.sum(x @ [-0.5, 1, 1] >= 0),
+        4: "it slides up and right",
+        6: 4 - 1,
+        7: "yes",
+        8: cost,
+        9: "it should rise" if moved[1] > w[1] else "it should fall",
+        11: "it stops at once",
+        12: "towards the sample",
+        13: "no",
+        15: "w" + "₁₂₃"[similar.argmax()],
+        16: "no",
+        18: np.count_nonzero(x[:, 1] * x[:, 2]),
+        19: "yes",
+        21: "AND",
+        22: "the samples move",
     }
 
 
 def som():
     x = np.array([[1, 0, 0, 1], [0, 0, 1, 1], [0, 1, 0, 1], [0, 0, 1, 0]])
-    w = np.array([[0.5, 0.3, 0.6, 0.2], [0.1, 0.7, 0.8, 0.2]])
-    first = ((w - x[0]) ** 2).sum(axis=1)
+    w, each = (
+        np.array([[0.5, 0.3, 0.6, 0.2], [0.1, 0.7, 0.8, 0.2]]),
+        dict(enumerate(stages("som"), 1)),
+    )
+    first, moved = ((w - x[0]) ** 2).sum(axis=1), 0.5 + 0.6 * (1 - 0.5)
     for epoch in range(60):
         for sample in x:
             winner = ((w - sample) ** 2).sum(axis=1).argmin()
             w[winner] += 0.6 * 0.4**epoch * (sample - w[winner])
     nodes = ((w - x[:, None]) ** 2).sum(axis=2).argmin(axis=1) + 1
     assert nodes.tolist() == [1, 2, 2, 2]
-    assert end(stages("som")[7]).state.weights == pytest.approx(w)
-    assert end(stages("som")[8]).metrics.hits.tolist() == [100, 100, 100]
+    assert end(each[10]).state.weights == pytest.approx(w)
+    assert end(each[9]).state.weights == pytest.approx(w, abs=1e-3)
+    clusters = each[11].snapshot.experiment.data
+    assert each[11].guess.place == pytest.approx(clusters.x[clusters.y == 0].mean(axis=0), abs=0.01)
+    assert each[11].guess.place == pytest.approx(end(each[11]).state.weights[0], abs=0.02)
+    alone = Timeline(each[13].snapshot.pinned[0]).seek(each[13].until).metrics
+    assert alone.topographic_error > 0.8 > 0.1 > end(each[13]).metrics.topographic_error
     return {
-        3: [0, 1],
-        4: [*x[0], *first, first.argmin() + 1, 0.6],
-        5: x[1],
-        7: [0.6, 0.4, 0.6 * 0.4, 0.6 * 0.4**2],
-        8: [0, *nodes[:2]],
-        12: [len(stages("som")[11].snapshot.experiment.data)],
+        5: first,
+        6: [0.5, 0.6, 0.5, 0.6, -0.5, moved],
+        9: [0.4, 10_000, 0.6, 0.6 * 0.4, 0.6 * 0.4**2],
+        10: nodes[1:2],
+        15: [len(each[15].snapshot.experiment.data)],
+    }, {
+        1: "it nears the original",
+        5: f"node {first.argmin() + 1}",
+        6: moved,
+        9: "under 10",
+        12: "its neighbours too, but less",
+        13: "the right",
+        15: 2,
+        17: "small petals",
     }
 
 
 def adaline():
-    by_hand, bowl, slow, large = stages("adaline")[1:5]
+    by_hand, bowl, slow, large, _explored, challenge = stages("adaline")[1:]
     step = 0.1 * OR[1] @ OR[0]
     assert end(by_hand).state.weights == pytest.approx(step)
-    assert np.ptp(step) < 1e-12
-    data = bowl.snapshot.experiment.data
-    x, y = np.column_stack([np.ones(len(data)), data.x]), np.where(data.y == 0, 1, -1)
+    x, y = signed(bowl)
+    x = np.column_stack([np.ones(len(x)), x])
     best = np.linalg.lstsq(x, y)[0]
     runs = bowl.snapshot.experiment, slow.snapshot.pinned[0], large.snapshot.experiment
     good, small, too_large = (run.settings.learning_rate for run in runs)
@@ -96,13 +147,16 @@ def adaline():
     assert np.abs(Timeline(runs[1]).seek(slow.until).state.weights - best).max() > 0.5
     limit = 2 / np.linalg.eigvalsh(x.T @ x).max()
     assert limit < too_large
+    start = challenge.snapshot.experiment
+    for rate in challenge.snapshot.view.values["learning_rate"]:
+        assert not challenge.goal.judge(start, start.edited({"learning_rate": rate})).is_met
     return {
-        2: [0, OR[1] @ OR[1] / 2, 0.1, step[0]],
-        3: [good],
-        4: [slow.until.step, good, small],
+        2: [0.1, 0.1, OR[0][:, 1].sum(), step[1]],
+        4: [small, good, slow.until.step],
         5: [too_large],
-        6: [np.floor(limit * 1000) / 1000, np.ceil(limit * 1000) / 1000],
-    }
+        6: [np.floor(limit * 100) / 100, np.ceil(limit * 100) / 100],
+        7: [start.settings.epochs],
+    }, {2: step[1], 3: "settle", 4: "still on its way", 5: "fall, and then grow"}
 
 
 def mistakes(experiment, step):
@@ -119,35 +173,42 @@ def mistakes(experiment, step):
 
 
 def unseen():
-    start, early, late, _counted, compared, _summary = stages("unseen")
+    start, early, late, counted, compared, *_rest = stages("unseen")
     large, small = start.snapshot.experiment, compared.snapshot.pinned[0]
     training, test = len(large.data), len(large.data.test.x)
     before, after = mistakes(large, early.until.step), mistakes(large, late.until.step)
-    assert after[1] > before[1]
+    modest, cells = mistakes(small, compared.until.step), end(counted).test.confusion()
+    assert after[0] == 0
     return {
         1: [training + test, training, test],
         2: [early.until.step / training, *before],
-        3: [after[0]],
-        4: [after[1], test],
-        5: [*small.settings.hidden, *mistakes(small, compared.until.step), after[1]],
+        4: [cells[0, 1], cells[1, 0], after[1], test],
+        5: [sum(large.settings.hidden), *modest, after[1]],
+    }, {
+        2: "most" if 0 < before[1] < test / 4 else "",
+        3: "rise" if after[1] > before[1] else "",
+        4: after[1],
+        5: "the small one" if modest[1] < after[1] else "",
     }
 
 
 def k_means():
-    _assign, _average, repeat, joined, *_map, compared = stages("k-means")
+    _assign, move, repeat, _joined, drawn, shrunk, compared, _challenge = stages("k-means")
     experiment = repeat.snapshot.experiment
-    x, means = experiment.data.x, first_weights(experiment)
-    assert (first_weights(compared.snapshot.experiment) == means).all()
+    x, rounds = experiment.data.x, [first_weights(experiment)]
+    assert (first_weights(compared.snapshot.experiment) == rounds[0]).all()
     for _round in range(100):
-        nearest = ((x[:, None] - means) ** 2).sum(axis=2).argmin(axis=1)
-        means = np.array([x[nearest == j].mean(axis=0) for j in range(len(means))])
-    assert end(repeat).state.weights == pytest.approx(means)
-    links = [
-        [np.linalg.norm(means - point, axis=1).argmin() + 1 for point in mark.points]
-        for mark in joined.snapshot.view.marks
-    ]
-    assert links == [[1, 2], [2, 3], [4, 5], [5, 6], [1, 4], [2, 5], [3, 6]]
-    return {1: [len(means)], 4: [experiment.settings.rows, experiment.settings.columns], 7: [0]}
+        nearest = ((x[:, None] - rounds[-1]) ** 2).sum(axis=2).argmin(axis=1)
+        rounds.append(np.array([x[nearest == j].mean(axis=0) for j in range(6)]))
+    assert end(repeat).state.weights == pytest.approx(rounds[-1])
+    assert move.guess.place == pytest.approx(rounds[1][4], abs=0.001)
+    grid = end(shrunk).state.weights.reshape(2, 3, 2) @ [1, 1j]
+    turns = (np.diff(grid[0]).conj() * (grid[1, :-1] - grid[0, :-1])).imag
+    return {1: [len(rounds[0])], 2: [5], 4: grid.shape}, {
+        3: "yes, always",
+        5: "draw together" if end(drawn).state.weights.std(axis=0).max() < 0.1 else "",
+        6: "no" if turns.prod() > 0 else "yes",
+    }
 
 
 def backpropagation():
@@ -158,32 +219,65 @@ def backpropagation():
         h = 1 / (1 + np.exp(-u @ x - 0.35))
         o = 1 / (1 + np.exp(-v @ h - 0.6))
         delta = (o - t) * o * (1 - o)
-        steps.append((h, o, ((t - o) ** 2).sum() / 2, delta, v[0, 0]))
-        u, v = u - 0.5 * np.outer(delta @ v * h * (1 - h), x), v - 0.5 * np.outer(delta, h)
-    (h, o, error, delta, old), (*_, next_error, _delta, new) = steps[:2]
+        hidden = delta @ v * h * (1 - h)
+        steps.append((h, o, ((t - o) ** 2).sum() / 2, delta, hidden))
+        u, v = u - 0.5 * np.outer(hidden, x), v - 0.5 * np.outer(delta, h)
+    h, o, error, delta, hidden = steps[0]
+    slopes = o[0] * (1 - o[0]), o[0] - t[0]
+    chosen = [stage.snapshot.view.chosen for stage in stages("backpropagation")]
+    weights = first_weights(stages("backpropagation")[0].snapshot.experiment)
+    assert [weights[each.index] for each in chosen if each] == [0.4, 0.15]
     return {
         1: [*x, *t],
         2: [*h, *o],
-        3: [error],
-        4: delta,
-        6: [old, -0.5, delta[0], h[0], new, error, next_error],
-        7: [len(steps), *steps[-1][1]],
+        3: [error, 0.4],
+        4: [h[0], *slopes, h[0] * delta[0], *slopes, delta[0]],
+        5: [0.15],
+        7: [*hidden, delta[0], 0.25],
+        9: [error, steps[1][2], len(steps), *steps[-1][1]],
+    }, {
+        2: "between 0.5 and 1",
+        3: "it rises" if delta[0] > 0 else "it falls",
+        4: len(slopes),
+        5: len(o),
+        7: "much smaller",
+        9: "no",
     }
 
 
-@pytest.mark.parametrize("name", [path.stem for path in lesson.BUILT_IN])
-def test_every_number_in_a_caption_is_true(name):
-    worked = globals()[name.replace("-", "_")]()
+def be_the_perceptron():
+    stage = stages("be-the-perceptron")[1]
+    x, y = signed(stage)
+    updates = online(x, y, first_weights(stage.snapshot.experiment), 0.1)
+    return {2: [len(x), updates]}, {2: updates}
+
+
+@pytest.mark.parametrize("name", [path.stem for path in lesson.SHIPPED])
+def test_every_number_and_every_answer_is_true(name):
+    numbers, answers = globals().get(name.replace("-", "_"), lambda: ({}, {}))()
     for place, stage in enumerate(stages(name), 1):
-        said, values = written(stage.text["en"]), worked.get(place, [])
+        texts = [stage.text, *([stage.guess.reason] if stage.guess else [])]
+        english, korean = (written(" ".join(each[key] for each in texts)) for key in ("en", "ko"))
+        said, values = [n for n in english if n not in ("0", "1", "-1")], numbers.get(place, [])
         assert len(said) == len(values), stage.title
         for text, value in zip(said, values, strict=True):
             assert float(text) == round(value, len(text.partition(".")[2])), stage.title
-        assert sorted(written(stage.text["ko"])) == sorted(said), stage.title
+        assert sorted(korean) == sorted(english), stage.title
+        if stage.guess and stage.guess.choices:
+            right = answers[place] if isinstance(answers[place], str) else f"{answers[place]:g}"
+            assert lesson.localized(stage.guess.choices[stage.guess.answer - 1]) == right
+
+
+@pytest.mark.parametrize("path", lesson.BUILT_IN, ids=lambda path: path.stem)
+def test_a_lesson_asks_often_and_ends_on_a_challenge(path):
+    every = stages(path.stem)
+    assert sum(bool(stage.guess or stage.quiz) for stage in every) >= len(every) // 2
+    assert every[-1].goal.hint.keys() == {"en", "ko"}
+    assert every[-1].solution
 
 
 def test_setosa_lies_alone_in_the_marked_columns_and_has_the_smallest_petals():
-    iris = end(stages("som")[-1])
+    iris = end(stages("som")[-2])
     setosa, versicolor, virginica = (
         set(iris.metrics.winners[iris.experiment.data.y == c]) for c in range(3)
     )

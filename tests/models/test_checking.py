@@ -278,6 +278,7 @@ def test_numbers_of_mixed_lengths_are_right_and_hide_no_mistake(model, book):
     assert check(run, answers, naming=False).mistakes[0].place == place
 
 
+@pytest.mark.sample(26)
 @pytest.mark.parametrize(
     ("model", "name", "part"),
     [(m, name, "weights") for m in SLIPS for name in SLIPS[m]]

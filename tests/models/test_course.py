@@ -8,13 +8,14 @@ from models.language import set_language
 from models.registry import diagnoses_of
 from models.run.clock import END
 from models.run.timeline import Timeline
-from models.storage.lesson import BUILT_IN
+from models.storage.lesson import SHIPPED
 from models.storage.search import matches
 
 
 def test_every_example_and_lesson_has_one_card_with_a_question():
     names = [card.name for cards in COURSE.values() for card in cards]
-    assert sorted(names) == sorted([*EXAMPLES, *(file.name for file in BUILT_IN)])
+    assert sorted(names) == sorted([*EXAMPLES, *(file.name for file in SHIPPED)])
+    assert all(CARDS[file.name].minutes > 0 for file in SHIPPED)
     assert len({card.question for card in CARDS.values()}) == len(names)
     assert all(card.question.endswith("?") for card in CARDS.values())
     for name in EXAMPLES:
@@ -50,6 +51,7 @@ def test_every_example_and_lesson_has_one_card_with_a_question():
         ("self-organising", "square", "moons"),
         ("backprop", "backpropagation.lesson", "hebb"),
         ("lesson", "unseen.lesson", "overfitting"),
+        ("challenge", "nand.lesson", "unseen.lesson"),
         ("수업", "unseen.lesson", "overfitting"),
         ("Hebb's", "hebb", "adaline"),
         ("과적합", "overfitting", "moons"),

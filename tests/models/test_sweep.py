@@ -92,6 +92,7 @@ def assert_same_as_alone(runs):
     return Counter(ending.outcome for ending in endings.values())
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("model", MODELS)
 def test_a_sweep_agrees_with_single_runs_under_any_settings(model, monkeypatch, pytestconfig):
     stacked, learn, outcomes = set(), STACKS[model].learn, Counter()
