@@ -101,7 +101,7 @@ def board_of(frame: AnyFrame, options: BoardOptions, tried: Floats | None = None
 
 
 def _with_class(board: Board, frame: AnyFrame, tried: Floats) -> Board:
-    if not (name := frame.learner.class_of(frame.state, frame.metrics, tried)):
+    if not (name := frame.class_title(tried)):
         return board
     line = Statement([_("Predicted class: {name}").format(name=name)], marked=True)
     return replace(board, lines=[line, *board.lines])

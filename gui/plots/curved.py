@@ -42,20 +42,16 @@ class Ground:
         sides = self._leads(np.array(planes))[:-1]  # The last side's border belongs to the others.
         return np.concatenate([contours(self.points, lead, [level]) for lead in sides])
 
+    def answers_at(self, frame: AnyFrame, places: Floats) -> Ints:
+        return frame.classes_of(places[:, : self._features])
+
     def regions(self, frame: AnyFrame, stride: int = 1) -> np.ndarray:
         """Return an image of the model's answers. Where it is undecided, the image is blank."""
         count, c = max(len(frame.learner.data.classes), 2), look.colours
         colours = np.array([*(rgba(faded(c.of_class(j), TINT)) for j in range(count)), [0] * 4])
         points = self.points[::stride, ::stride]
-        answers = answers_at(frame, points.reshape(-1, 2)).reshape(points.shape[:2])
+        answers = self.answers_at(frame, points.reshape(-1, 2)).reshape(points.shape[:2])
         return np.asarray(colours.astype(np.uint8)[answers])
-
-
-def answers_at(frame: AnyFrame, places: Floats) -> Ints:
-    """Return the class that the model gives each place, or −1 where it is undecided."""
-    learner = frame.learner
-    features = places[:, : learner.x.shape[1]]
-    return np.asarray(learner.predict(frame.state, frame.metrics, features).classes)
 
 
 def ground(learner: AnyLearner, corners: Floats) -> Ground:

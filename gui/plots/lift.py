@@ -3,7 +3,7 @@
 import numpy as np
 
 from gui.plots.axes import PlotAxes, plot_axes
-from gui.plots.curved import Ground, answers_at, ground
+from gui.plots.curved import Ground, ground
 from gui.plots.geometry import bounds, rectangle
 from gui.plots.shapes import Dots, Polygon, Segments, Shape, Slanted, key
 from gui.plots.space import CORNERS, Space
@@ -98,7 +98,7 @@ class Lift(Space[FrameT]):
         else:
             shares = np.outer(np.repeat(np.linspace(0, 1, 8 * PIECES), 2)[1:-1], (1, 0))
         flat = shares * (right - left, back - front) + (left, front)
-        sides = np.repeat(answers_at(self.scene.drawn, (flat[::2] + flat[1::2]) / 2), 2)
+        sides = np.repeat(self.ground.answers_at(self.scene.drawn, (flat[::2] + flat[1::2]) / 2), 2)
         net, c = self._on_sheet(flat), look.colours
         opacity, width = (0.5, 1) if self._has_depth else (0.7, 2)
         return [

@@ -206,9 +206,7 @@ class Pad(Diagram[Any]):
         }
         for box, (tag, image) in zip(small, images.items(), strict=True):
             shapes.append(Picture(box, image.reshape(handwriting.side, -1, 4), tag=tag))
-        answer = (
-            frame.learner.class_of(frame.state, frame.metrics, x) or reading.names[reading.best]
-        )
+        answer = frame.class_title(x) or reading.names[reading.best]
         reach = max(np.abs(lost).sum(), 1)
         return shapes + self._ink(scene.view.strokes) + _bars(reading, answer, rest, reach)
 

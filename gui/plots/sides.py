@@ -71,14 +71,10 @@ def draw_sides_on(
     if is_slice or not needs_sides(scene):  # In a slice, no side is true.
         return
 
-    def classes(x: Floats) -> Ints:
-        found = frame.learner.predict(frame.state, frame.metrics, x).classes
-        return np.asarray(found)
-
     def answer_at(places: Floats) -> Ints:
-        return classes(view.projection.lift(places))
+        return frame.classes_of(view.projection.lift(places))
 
-    answers = classes(np.vstack([frame.learner.x, frame.learner.test_x]))
+    answers = frame.classes_of(np.vstack([frame.learner.x, frame.learner.test_x]))
     size = samples.dot_size(len(view.places)) * (1 if plane.is_large else 0.65)
     marks = side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)
     if not scene.motion:  # The arrows wait for the boundary to arrive, but the legend stays still.

@@ -137,12 +137,6 @@ class Learner(ABC, Generic[SettingsT, StateT, StepT, MetricsT]):
     def predict(self, state: StateT, metrics: MetricsT, x: Floats) -> Prediction:
         """Predict any rows, given in the model's units. `metrics` are those of `state`."""
 
-    def class_of(self, state: StateT, metrics: MetricsT, x: Floats) -> str:
-        """Name the class that one input is given. Data without classes give an empty name."""
-        with np.errstate(all="ignore"):
-            classes = self.predict(state, metrics, x[None]).classes
-        return "" if classes is None else self.categories.titles(self.data)[classes[0]]
-
     @abstractmethod
     def read(self, state: StateT, x: Floats) -> Reading: ...
 

@@ -17,7 +17,7 @@ from ..progress import part, report_progress
 from .clock import START, Clock, Position, Stride
 from .experiment import Experiment
 from .learner import SLICE_SECONDS, AnyLearner, MetricsT, State, StateT, StepT
-from .scores import Score
+from .scores import UNKNOWN, Score
 
 LearnerT = TypeVar("LearnerT", bound=AnyLearner)
 
@@ -65,6 +65,17 @@ class Frame(Generic[LearnerT, StateT, StepT, MetricsT]):
     @cached_property
     def training(self) -> Score:
         return self.learner.training_score(self.state, self.metrics)
+
+    def classes_of(self, x: Floats) -> Ints:
+        """Return the class that the model gives each row, or UNKNOWN."""
+        with np.errstate(all="ignore"):
+            classes = self.learner.predict(self.state, self.metrics, x).classes
+        return np.full(len(x), UNKNOWN) if classes is None else classes
+
+    def class_title(self, x: Floats) -> str:
+        """Name the class that one input is given. Data without classes give an empty name."""
+        titles = self.learner.categories.titles(self.learner.data)
+        return "" if self.learner.data.y is None else titles[self.classes_of(x[None])[0]]
 
     @property
     def phase(self) -> str:

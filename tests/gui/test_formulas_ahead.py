@@ -16,6 +16,8 @@ from models.working.board import BoardOptions
 def formulas_of(example):
     """Those of the first step. The blackboard measures them all as the example opens."""
     snapshot = example.open()
+    if not len(snapshot.experiment.data):
+        return set()
     frame = Timeline(snapshot.experiment).seek(Position(1, 1))
     boards = working_of(frame).boards(frame, BoardOptions(matrix=snapshot.view.matrix))
     return {each.latex for board in boards for each in board.formulas}
