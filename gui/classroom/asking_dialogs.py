@@ -2,13 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import zip_longest
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gui.classroom.lesson_writer import LessonWriter
 from gui.widgets import controls
-from gui.widgets.controls import Combo, Part, TypingDialog, button, column, describe, label, row
+from gui.widgets.controls import (
+    Combo,
+    Part,
+    TypingDialog,
+    boxed,
+    button,
+    column,
+    describe,
+    label,
+    row,
+)
 from gui.widgets.progress import in_background
 from gui.widgets.theme import look
 from models.errors import InputError, quoted
@@ -63,8 +72,19 @@ def edit_guess(writer: LessonWriter, parent: QWidget) -> None:
     stage, shown = writer.lessons.stage, writer.tabs.session.wanted
     old, count = stage.guess or Guess(), len(shown.experiment.data.features)
 
+    lines = list(map(localized, old.choices))
+
+    def follow_choices() -> None:
+        """Keep the right choice on its text when lines come or go."""
+        was, right = list(lines), answer.currentIndex()
+        lines[:] = [line.strip() for line in choices.toPlainText().splitlines() if line.strip()]
+        if right > 0 and was[right - 1] in lines:
+            right = lines.index(was[right - 1]) + 1
+        elif len(was) != len(lines):
+            right = 0
+        answer.offer(enumerate([_("none"), *lines]), right)
+
     def apply() -> None:
-        lines = [line.strip() for line in choices.toPlainText().splitlines() if line.strip()]
         numbers = typed_numbers(place.text()) if place.text().strip() else []
         if len(lines) > len(LETTERS):
             raise InputError(_("There can be at most {most} choices.").format(most=len(LETTERS)))
@@ -73,18 +93,19 @@ def edit_guess(writer: LessonWriter, parent: QWidget) -> None:
             raise InputError(message.format(count=count))
         if not (lines or numbers):
             raise InputError(_("Give some choices, or a place."))
-        pairs = zip_longest(old.choices[: len(lines)], lines, fillvalue="")
-        words = tuple(reworded(was, str(line)) for was, line in pairs)
+        known = {localized(each): each for each in old.choices}  # They keep their translations.
+        words = tuple(known.get(line, line) for line in lines)
         told = reworded(old.reason, reason.toPlainText().strip())
         writer.set_guess(Guess(words, answer.currentIndex(), tuple(numbers), told))
 
     form = _Form(parent, _("Question"), apply)
-    choices = form.text_box(_("Choices, one to a line"), "\n".join(map(localized, old.choices)))
+    choices = form.text_box(_("Choices in plain text, one to a line"), "\n".join(lines))
     answer = Combo(_("The right choice"), lambda _number: None)
-    answer.offer(enumerate(["—", *LETTERS]), old.answer)
+    answer.offer(enumerate([_("none"), *lines]), old.answer)
+    choices.textChanged.connect(follow_choices)
     typed = ", ".join(f"{value:.12g}" for value in old.place or shown.view.probe or ())
     place = _line(_("Or the right place on the plot"), typed)
-    place.setPlaceholderText(_("Type a number for each feature."))
+    place.setPlaceholderText(_("Type an input, or first leave Try's cross there."))
     reason = form.text_box(_("The reason, shown with the answer"), localized(old.reason))
     form.run(
         partial(writer.set_guess, None) if stage.guess else None,
@@ -108,6 +129,7 @@ def edit_goal(writer: LessonWriter, parent: QWidget) -> None:
         usual = old.bound if old and old.aim == name else AIMS[name].limit
         limit.setText("" if AIMS[name].limit is None else f"{usual:.12g}")
         limit.setEnabled(AIMS[name].limit is not None)
+        limits.setVisible(limit.isEnabled())
 
     def apply() -> None:
         bound = typed_number(limit.text()) if limit.isEnabled() else None
@@ -131,6 +153,8 @@ def edit_goal(writer: LessonWriter, parent: QWidget) -> None:
 
     form = _Form(parent, _("Goal"), apply)
     aims, limit = Combo(_("Goal"), choose), _line(_("Limit N"), "")
+    limits = boxed(row(label(limit.accessibleName()), limit, stretch=1))
+    limits.setParent(form)
     current = old.aim if old and old.aim in names else names[0]
     aims.offer([(name, AIMS[name].title) for name in names], current)
     choose(current)
@@ -142,6 +166,6 @@ def edit_goal(writer: LessonWriter, parent: QWidget) -> None:
     form.run(
         partial(writer.set_goal, None, None) if old else None,
         aims,
-        row(label(limit.accessibleName()), limit, stretch=1),
+        limits,
         *(label(_("Hint")), hint, keep, label(advice, "muted", wrap=True)),
     )

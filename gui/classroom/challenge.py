@@ -11,10 +11,8 @@ from gui.open_tabs import OpenTabs
 from gui.widgets.background import Background
 from gui.widgets.controls import SteadyLabel, announce, button, column, row
 from gui.widgets.theme import look
-from models.homework.goals import Attempt, Verdict
+from models.homework.goals import Verdict
 from models.language import _, current_language
-from models.run.clock import END, START
-from models.run.setting_texts import named_setting
 from models.storage.lesson import Goal, localized
 
 
@@ -79,10 +77,9 @@ class Challenge(QObject):
             session, start = self._tabs.session, self._lessons.stage.reverted().snapshot
             assert start
             session.adopt(solution)
-            keys = Attempt(start.experiment, solution, 0).changed
-            if names := [named_setting(solution, key) for key in keys if key != "initial_weights"]:
-                session.noticed.emit(f"{_('Solution')}: {' · '.join(names)}")
-            self._tabs.player.go_to(START if self.goal.aim == "by_hand" else END)
+            if names := self.goal.changes(start.experiment, solution):
+                session.noticed.emit(f"{_('Solution')}: {names}")
+            self._tabs.player.go_to(self.goal.shown_at)
 
     @property
     def _is_done(self) -> bool:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.classroom.lesson_player import LessonPlayer
@@ -24,7 +25,7 @@ class Guessing(QObject):
         self.chosen = 0  # It counts the choices from 1.
         self.is_told = False
         self._tabs, self._lessons = tabs, lessons
-        self._place: tuple[float, ...] = ()
+        self.place: tuple[float, ...] = ()
         self._visit: object = None
         self._session: Session | None = None  # Its data plane shows the places.
         lessons.changed.connect(self._follow)
@@ -49,7 +50,7 @@ class Guessing(QObject):
         was_told = self.is_told
         if self._lessons.stage_document is not self._visit:
             self._visit = self._lessons.stage_document
-            self.chosen, self.is_told, self._place = 0, False, ()
+            self.chosen, self.is_told, self.place = 0, False, ()
         if self.guess and self._has_run:
             _first, last, here = self._lessons.span()
             self.is_told = here >= last
@@ -66,11 +67,12 @@ class Guessing(QObject):
         if session and guess:
             if session is not earlier:
                 session.guessed.connect(self._point)
-            session.show_places(Places(self._place, guess.place if self.is_told else ()))
+            session.show_places(Places(self.place, guess.place if self.is_told else ()))
 
     def _point(self, place: tuple[float, ...]) -> None:
-        self._place = place
+        self.place = place
         self._mark_places()
+        self.changed.emit()
 
     def choose(self, number: int) -> None:
         self.chosen = number if self.is_open else self.chosen
@@ -109,7 +111,15 @@ class Choices(QWidget):
             for number in range(1, len(LETTERS) + 1)
         ]
         self.remark = label(style="muted")
-        self.setLayout(FlowLayout(*self.buttons, self.remark, gap=8))
+        self._row = FlowLayout(*self.buttons, self.remark, gap=8)
+        self.setLayout(self._row)
+
+    def hasHeightForWidth(self) -> bool:
+        """Keep a fixed height, or the window would grow to fit the choices at its least width."""
+        return False
+
+    def resizeEvent(self, event: QResizeEvent | None = None) -> None:
+        self.setFixedHeight(self._row.heightForWidth(max(self.width(), self.window().width() // 2)))
 
     def refresh(self) -> None:
         guess, chosen, is_told = self._guessing.guess, self._guessing.chosen, self._guessing.is_told
@@ -134,17 +144,13 @@ class Choices(QWidget):
         ):
             announce(self, said)
         self._said = said
+        self.resizeEvent()
 
-    @staticmethod
-    def _remark(guess: Guess, chosen: int, is_told: bool) -> str:
-        if not is_told:
-            return (
-                _("Guess first.")
-                if guess.choices or not guess.place
-                else _("Click your guess on the plot.")
-            )
-        if not (chosen and guess.answer):
-            return " "
-        if chosen == guess.answer:
+    def _remark(self, guess: Guess, chosen: int, is_told: bool) -> str:
+        if is_told and chosen and chosen == guess.answer:
             return _("Your guess was right.")
-        return _("Your guess was {letter}.").format(letter=LETTERS[chosen - 1])
+        if chosen:
+            return _("Your guess: {letter}").format(letter=LETTERS[chosen - 1])
+        if is_told or self._guessing.place:
+            return " "  # The row keeps its height.
+        return _("Guess first.") if guess.choices else _("Click your guess on the plot.")

@@ -60,7 +60,8 @@ class LessonBar(QFrame):
         buttons = row(self.earlier, self.count, self.later, self.close_button, spacing=4)
         side = boxed(column(buttons, self.back, self.run, self.aside, None, spacing=3))
         words = column(self.words, self.choices, self.goal, self.page, spacing=4)
-        self.setLayout(row(words, side, spacing=14, margin=8, stretch=0))
+        self._row = row(words, side, spacing=14, margin=8, stretch=0)
+        self.setLayout(self._row)
         lessons.changed.connect(self.refresh)
         guessing.changed.connect(self.refresh)
         challenge.changed.connect(self.goal.refresh)
@@ -78,12 +79,6 @@ class LessonBar(QFrame):
             self.page.say(localized(lessons.lesson.title), _("The lesson has ended."))
         elif alone:
             self.page.say(localized(stage.title), localized(stage.text))
-        is_told = bool(self._guessing.guess) and self._guessing.is_told
-        if (html := "" if alone else strip_html(stage, is_told)) != self.words.text():
-            self.words.say(html)
-            if not is_told:  # The plot stays still when the reason takes the question's place.
-                self.words.relax()
-                self.goal.words.relax()
         self.choices.refresh()
         self._challenge.follow()
         self.goal.refresh()
@@ -99,6 +94,18 @@ class LessonBar(QFrame):
         self.back.setEnabled(is_off)
         self.aside.setVisible(alone and not (lessons.presenting or lessons.ended))
         self._offer_run()
+        self._write()
+
+    def _write(self) -> None:
+        """Write the caption once the buttons have their room, as its height follows its width."""
+        lessons, is_told = self._lessons, bool(self._guessing.guess) and self._guessing.is_told
+        html = "" if lessons.words_only else strip_html(lessons.stage, is_told)
+        if html != self.words.text():
+            self._row.activate()
+            self.words.say(html)
+            if not is_told:  # The plot stays still when the reason takes the question's place.
+                self.words.relax()
+                self.goal.words.relax()
 
     def _offer_run(self) -> None:
         is_open, lessons = self._guessing.is_open, self._lessons

@@ -45,15 +45,20 @@ def _written_out(stage: Stage, is_told: bool) -> Stage:
     lines = [localized(stage.text)]
     if guess := stage.guess:
         lines = [localized(guess.reason)] if is_told and localized(guess.reason) else lines
-        choices = (guess.lettered(n + 1, is_told) for n in range(len(guess.choices)))
-        lines.append(localized(literal("\N{EM SPACE}\N{EM SPACE}".join(choices))))
+        choices = []
+        for number in range(1, len(guess.choices) + 1):
+            text = localized(literal(guess.lettered(number, is_told).replace(" ", "\xa0", 1)))
+            choices.append(f"**{text}**" if is_told and number == guess.answer else text)
+        lines.append("\N{EM SPACE}\N{EM SPACE}".join(choices))
     if stage.goal:
         lines.append(f"**{_('Goal')}:** {stage.goal.stated}")
+    if stage.goal and is_told:
+        lines[0] = f"**{_('Solution')}.** {localized(stage.goal.hint)}"
     return replace(stage, text="\n".join(filter(None, lines)))
 
 
 def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
-    """Compute the stage's slide, and one for its end if it runs on or has an answer.
+    """Compute the stage's slide, and one for its end, its answer or its solution.
 
     This makes no widgets, so it can run in any thread.
     """
@@ -73,6 +78,18 @@ def slides_of_stage(number: int, stage: Stage) -> Iterator[Slide]:
         places = Places(right=stage.guess.place) if stage.guess else None
         scenes = compared_scenes(replace(first, position=stage.until))
         yield number, _written_out(stage, True), [replace(s, places=places) for s in scenes], None
+    elif stage.goal and stage.solution:
+        solved = replace(first, experiment=stage.solution, position=stage.goal.shown_at, pinned=())
+        if first.view.central == Explore.key and Explore.suits(stage.solution):
+            Answer.worked_out(stage.solution, first.view)
+        names = stage.goal.changes(first.experiment, stage.solution)
+        told = _written_out(stage, True)
+        yield (
+            number,
+            replace(told, text=f"{told.text} {localized(literal(names))}"),
+            scenes_of(solved),
+            None,
+        )
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:

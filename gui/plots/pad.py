@@ -5,7 +5,8 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
+from PySide6.QtGui import QEnterEvent, QHideEvent
 
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.diagram import Diagram, heading
@@ -23,11 +24,13 @@ from models.run.clock import END
 from models.run.experiment import Experiment
 from models.run.learner import Reading
 from models.run.snapshot import Stroke
-from models.working.columns import ColumnFormat
+from models.working.digits import marked
 
 HEADING, GAP = 20, 12
 PEN = 0.05  # The pen's width is this share of the pad's.
 MOST_BARS = 10
+WIPED = {"strokes": (), "probe": None}
+SKIP_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
 def _boxes(width: float, height: float) -> list[Floats]:
@@ -79,14 +82,21 @@ def _bars(reading: Reading, answer: str, box: Floats, reach: float) -> list[Shap
     )
     if len(values) == 1:
         low, high = min(low, -reach / 2), max(high, reach / 2)
-    write = ColumnFormat.of(reading.values)
-    texts = {k: (elided(reading.names[k], 11, 60), write(reading.values[k])) for k in sorted(shown)}
+    is_tiny = np.abs(values) < np.abs(values).max() / 1000
+    texts = {
+        k: (
+            elided(reading.names[k], 11, 60),
+            "≈0" if is_tiny[k] and values[k] else marked(reading.values[k]),
+        )
+        for k in sorted(shown)
+    }
     start, end = left + 7 * max(len(name) for name, _value in texts.values()) + 6, right - 62
     for line, (k, (name, value)) in enumerate(texts.items()):
         y, ink = top + (line + 0.5) * pitch, c.accent if k == reading.best else c.muted
         ends = start + (np.array([0, values[k]]) - low) / (high - low or 1) * max(end - start, 0)
         shapes += [
             Segments(at((ends[0], y), (ends[1], y)), ink, pitch * 0.6, tag="bar"),
+            Segments(at((ends[0], y - pitch / 2), (ends[0], y + pitch / 2)), c.line),
             Label(at((left, y)), name, ink, 11, (0, 0.5), gap=0, tag="name"),
             Label(at((right, y)), value, ink, 11, (1, 0.5), gap=0, tag="value"),
         ]
@@ -103,7 +113,9 @@ class Pad(Diagram[Any]):
         self._pen = np.zeros(2)
         self._stroke: Stroke = ()  # This one is under way.
         self._label: str | None = None
-        self.clear = button(_("Wipe"), self._wipe, _("Wipe the pad."), "tool")
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.redraw)
+        self.clear = button(_("Wipe"), lambda: self.drawn.emit(WIPED), _("Wipe the pad."), "tool")
         self.classes = Combo(_("Class of the drawing"), self._pick_class, letters=6)
         self.classes.setObjectName("tool")
         help = _("Add the drawing to the data in the chosen class, and learn again.")
@@ -132,16 +144,16 @@ class Pad(Diagram[Any]):
             self.redraw()
 
     def _move_pen(self, way: Floats) -> None:
-        """Redraw only the pad. While all the views were drawn, the pen's way would be lost."""
+        """Redraw only the pad, and only once for all the moves that are waiting."""
         if self._stroke:
             self._pen = self._pen + way
             self._stroke += (self._on_pad(self._pen),)
-            self.redraw()
+            self._soon.start()
 
     def _lift_pen(self) -> None:
         if self._stroke:
             view, self._stroke = self._with_stroke().view, ()
-            self.adjust(strokes=view.strokes, probe=view.probe)
+            self.drawn.emit({"strokes": view.strokes, "probe": view.probe})
 
     def _with_stroke(self) -> AnyScene:
         """Return the scene with the stroke that is under way."""
@@ -152,8 +164,17 @@ class Pad(Diagram[Any]):
         probe = tuple(handwriting_of(scene.frame.experiment.source).pixels(strokes).tolist())
         return replace(scene, view=replace(scene.view, strokes=strokes, probe=probe))
 
-    def _wipe(self) -> None:
-        self.adjust(strokes=(), probe=None)
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """Have Qt keep every move of the mouse, or a busy moment would straighten a curve."""
+        QCoreApplication.setAttribute(SKIP_MOVES, False)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        QCoreApplication.setAttribute(SKIP_MOVES, True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._stroke = ()
+        self.leaveEvent(event)
 
     def _pick_class(self, label: str) -> None:
         self._label = label
@@ -167,7 +188,7 @@ class Pad(Diagram[Any]):
             return
         self.edited.emit(learning, None)
         self.sought.emit(END)
-        self._wipe()
+        self.adjusted.emit(WIPED)
 
     def _offer_tools(self) -> None:
         data, is_drawn = self.scene.experiment.source, self.scene.probe is not None
@@ -186,10 +207,10 @@ class Pad(Diagram[Any]):
         frame, c, x = scene.frame, look.colours, scene.probe
         self._offer_tools()
         # The caption does not depend on the drawing, so the pad never moves under the pen.
-        key = _("Ink on a blue pixel spoke for the answer, and on an orange one against it.")
+        key = _("Ink on a violet pixel spoke for the answer, and on a green one against it.")
         self.caption.say(escape(self._advice() or key))
         self._box, *small, rest = _boxes(width, height)
-        titles = _("Draw here, at any size"), _("input"), _("what counted")
+        titles = "" if self.exported else _("Draw here, at any size"), _("input"), _("what counted")
         shapes: list[Shape] = []
         for box, title in zip((self._box, *small), titles, strict=True):
             shapes.append(Polygon(rectangle(box), c.window, c.line, tag="frame"))
@@ -202,7 +223,9 @@ class Pad(Diagram[Any]):
         shades = (scaled.to_raw(x) - handwriting.paper) / (handwriting.ink - handwriting.paper)
         images = {
             "input": ColourScale(0, 1, blend(c.window, c.ink)).of(shades),
-            "counted": ColourScale.signed(lost).of(lost),
+            "counted": replace(
+                ColourScale.signed(lost), table=blend(c.trail, c.window, c.accent)
+            ).of(lost),
         }
         for box, (tag, image) in zip(small, images.items(), strict=True):
             shapes.append(Picture(box, image.reshape(handwriting.side, -1, 4), tag=tag))

@@ -333,7 +333,8 @@ class DataPlane(View[FrameT]):
         if point is None or not hasattr(self, "scene"):
             self.pointed.emit(None)
             return
-        focus, shape = self._focus_at(point), Qt.CursorShape
+        focus = None if self._is_asking else self._focus_at(point)  # It could give the place away.
+        shape = Qt.CursorShape
         held = focus or self._grip_at(point)
         moving = shape.PointingHandCursor if held else shape.ArrowCursor
         aiming = self.tools.tool is not Tool.MOVE or self._is_asking

@@ -88,8 +88,12 @@ class PhotoView(Diagram[SomFrame]):
             Label(at(place), title, c.ink, 13, (0.5, 1), (0, -3), tag="title")
             for place, title in zip(places, titles, strict=True)
         ]
-        caption = _("Each pixel takes the colour of its winner. Point at a node to see its pixels.")
-        self.caption.say(f"{caption} {sampling_note(frame.experiment.source)}")
+        said = [
+            _("Each pixel takes the colour of its winner."),
+            sampling_note(frame.experiment.source),
+        ]
+        said += [] if self.exported else [_("Point at a node to see its pixels.")]
+        self.caption.say(" ".join(said))
         return shapes
 
     def _map(self, centre: Floats, room: Floats) -> list[Shape]:

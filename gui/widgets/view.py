@@ -147,6 +147,7 @@ class View(QWidget, Generic[FrameT]):
     answered = Signal(object)  # It sends the student's Answers.
     sought = Signal(object)  # It sends a Position.
     pinned = Signal(object)  # It sends an Experiment to compare with.
+    drawn = Signal(object)  # It is like `adjusted`, but the change can be undone.
     guessed = Signal(object)  # It sends a place on the plot.
     refused = Signal(str)  # It says why an edit was not made.
 

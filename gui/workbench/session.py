@@ -218,7 +218,11 @@ class Session(QObject):
 
     def mark(self, marks: tuple[Mark, ...]) -> None:
         if marks != self.wanted.view.marks:
-            self.take_step(replace(self.wanted, view=replace(self.wanted.view, marks=marks)))
+            self.change_view({"marks": marks})
+
+    def change_view(self, changes: dict[str, Any]) -> None:
+        """Change fields of the view state as an undo step."""
+        self.take_step(replace(self.wanted, view=replace(self.wanted.view, **changes)))
 
     def take_step(self, snapshot: Snapshot) -> None:
         """Take an undo step that leaves the run as it is."""
@@ -232,7 +236,9 @@ class Session(QObject):
         self.edit(self.experiment.edited(values), gesture)
 
     def continue_from_here(self) -> None:
-        if self.scene and not self.scene.stale:
+        if self.aim and self.aim.at_start:
+            self.noticed.emit(_("In this challenge, the weights are for you to set."))
+        elif self.scene and not self.scene.stale:
             frame = self.scene.frame
             self.edit(self.experiment.continued(frame.state.weights, frame.state.step + 1))
             self.seek(START)

@@ -172,6 +172,7 @@ class Slots(QWidget):
         view.sought.connect(self._session.seek)
         view.answered.connect(self._session.answer)
         view.pinned.connect(self._session.pin_another)
+        view.drawn.connect(self._session.change_view)
         view.guessed.connect(self._session.guessed)
         view.refused.connect(self.tell)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

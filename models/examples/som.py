@@ -17,7 +17,9 @@ FOR_PHOTOS = {"rows": 6, "columns": 6, "learning_rate": 0.1, "decay": 0.9, "epoc
     "radius": 4,
     "radius_decay": 0.86,
 }
-PHOTO_VIEW = ViewState(central="picture", side="map", map="portraits", layout="alone")
+PHOTO_VIEW = ViewState(
+    central="picture", side="map", map="portraits", layout="alone", compared="picture"
+)
 
 EXAMPLES = {
     "three-nodes": Example(

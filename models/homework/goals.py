@@ -175,6 +175,7 @@ class Aim:
     only: tuple[str, ...] | None = None  # Just these settings may be changed; None allows any.
     keeps: tuple[str, ...] = ()  # These may not be changed, nor may Hold out and Class +1.
     edits_samples: bool = False
+    at_start: bool = False  # It judges the initial weights, and not the end of the run.
     in_view: tuple[str, ...] = ()  # These settings are brought into view.
 
     @property
@@ -192,6 +193,7 @@ AIMS = {
     "by_hand": Aim(
         N_("Set the initial weights so that no sample is wrong."),
         _is_classifier, _by_hand, only=("initial_weights",), in_view=("initial_weights",),
+        at_start=True,
     ),
     "inseparable": Aim(
         N_("Make the classes inseparable. Samples that you may add: {limit}."),
@@ -222,7 +224,7 @@ AIMS = {
         _unseen, 5, keeps=("seed",), in_view=("epochs", "l2"),
     ),
     "untwisted": Aim(
-        N_("End with the map in order. Settings that you may change: {limit}."),
+        N_("End with the map spread out in order. Settings that you may change: {limit}."),
         _has_lattice, _untwisted, 1, keeps=SHAPE, in_view=("radius", "radius_decay"),
     ),
     "close_fit": Aim(

@@ -111,7 +111,9 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
     grown = ended or 3 * frame.epoch > settings.epochs
     if frame.learner.rule.supervised:
         return _fault_with_classes(frame, grown)
-    if grown and (idle := idle_nodes(frame)):
+    side = max(settings.rows, settings.columns)
+    is_wide = settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99)
+    if grown and not is_wide and (idle := idle_nodes(frame)):
         if settings.favours_long_nodes:
             return [Kind.IDLE_NODES(count=idle), Kind.DOT_FAVOURS_LONG({"match": "distance"})]
         return [Kind.IDLE_NODES(*_waking_cures(settings), count=idle)]
@@ -126,8 +128,7 @@ def find_fault(frame: SomFrame, ended: bool) -> list[Diagnosis]:
         and (tangle := tangle_of(frame.learner, frame.state, frame.metrics))
     ):
         return [tangle(), _cause_of_tangle(frame)]
-    side = max(settings.rows, settings.columns)
-    if ended and settings.nodes > 1 and frame.rates["radius"] > max(WIDE_RADIUS * side, 0.99):
+    if ended and is_wide:
         return [Kind.RADIUS_WIDE(), Kind.HELD_TOGETHER(*_narrowing_cures(settings))]
     return []
 

@@ -16,9 +16,10 @@ from ..errors import InputError, quoted
 from ..examples import EXAMPLES
 from ..homework.goals import AIMS, Attempt, Verdict, judge
 from ..language import _, current_language
-from ..run.clock import START, Position, Stride
+from ..run.clock import END, START, Position, Stride
 from ..run.experiment import Experiment
 from ..run.marks import Coordinate
+from ..run.setting_texts import named_setting
 from ..run.snapshot import Snapshot
 from ..text import read_text
 from . import chalk
@@ -87,6 +88,16 @@ class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     @property
     def stated(self) -> str:
         return AIMS[self.aim].stated(self.bound)
+
+    @property
+    def shown_at(self) -> Position:
+        """This is where in its run an attempt is seen to succeed or fail."""
+        return START if AIMS[self.aim].at_start else END
+
+    def changes(self, start: Experiment, now: Experiment) -> str:
+        """Name the changed settings with their values. Weights are seen in the picture."""
+        keys = (key for key in Attempt(start, now, self.bound).changed if key != "initial_weights")
+        return " · ".join(named_setting(now, key) for key in keys)
 
     def judge(self, start: Experiment, now: Experiment) -> Verdict:
         return judge(AIMS[self.aim], Attempt(start, now, self.bound))

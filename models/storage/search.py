@@ -40,13 +40,18 @@ def _plain(text: str) -> str:
 
 
 @cache
+def _titles(file: Path) -> list[str]:
+    title = title_of(file)
+    return [title] if isinstance(title, str) else [*title.values()]
+
+
+@cache
 def _words(topic: str, card: Card) -> tuple[str, str]:
     """Return what a card is about in every language: without its hint, and with it."""
     texts, titles = [topic, card.question], []
     if file := lesson_file(card.name):
-        title = title_of(file)
         texts.append(CHALLENGE if file in CHALLENGES else LESSON)
-        titles = [title] if isinstance(title, str) else [*title.values()]
+        titles += _titles(file)
     else:
         example = EXAMPLES[card.name]
         data = [READY[example.data].title] if isinstance(example.data, str) else []
@@ -73,6 +78,9 @@ def matches(query: str) -> set[str]:
 
     Hints count only where they give a better match, as they name much in passing.
     """
+    for file in CHALLENGES:  # An example with the same words would show the solution.
+        if query.strip().casefold() in map(str.casefold, _titles(file)):
+            return {file.name}
     patterns = list(map(_pattern, query.split()))
     texts = {card.name: _words(topic, card) for topic, cards in COURSE.items() for card in cards}
     found = [

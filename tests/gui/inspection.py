@@ -71,7 +71,7 @@ def missing_glyphs(window):
 
 def english_words(window):
     names = "Neurochalk|Language|English|NAND|tanh|ReLU|sigmoid|argmin|Ctrl|Space|Home|Enter|Fisher"
-    names += "|Fausett|Haykin|Hagan|Zurada|Negnevitsky|Mazur|LaTeX"
+    names += "|Fausett|Haykin|Hagan|Zurada|Negnevitsky|Mazur|LaTeX|Alpaydin|Kaynak"
     words = re.findall(r"[A-Za-z]{4,}", " ".join(texts(window)))
     return {word for word in words if not re.fullmatch(names, word)}
 

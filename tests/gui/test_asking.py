@@ -38,7 +38,7 @@ def shown(app):
 
 
 @pytest.mark.parametrize(
-    ("choice", "remark"), [("(C) 3", "Your guess was right."), ("(A) 1", "Your guess was A.")]
+    ("choice", "remark"), [("(C) 3", "Your guess was right."), ("(A) 1", "Your guess: A")]
 )
 def test_a_student_guesses_and_the_run_answers(app, choice, remark):
     bar = opened(app, "perceptron", 2).window.lesson_bar
@@ -79,7 +79,7 @@ def test_a_place_is_guessed_on_the_plot(app, presenting):
     opened(app, "k-means", 2).press(*["F5"] * presenting)
     samples = app.data.x
     app.drag(samples[0], samples[0] + 0.1).drag((0.8, 0.5))
-    assert app.data.x is samples
+    assert (app.data.x is samples, app.hover(samples[0]).scene.pointed) == (True, None)
     assert app.points("guess") == pytest.approx(np.array([(0.8, 0.5)]), abs=0.01)
     (app.press("PgDown") if presenting else shown(app)).drag((0.1, 0.1))
     moved = app.frame.state.weights[4]
@@ -94,6 +94,8 @@ def test_a_goal_is_checked_as_the_line_is_dragged(app, presenting):
         "Goal: Set the initial weights so that no sample is wrong. "
         "Not yet. These initial weights get 2 of 4 wrong."
     )
+    app.press("End").session.continue_from_here()
+    assert "2 of 4 wrong" in goal(app.press("Home"))
     grid = app.bench.panel.weights.grid
     wait_until(grid.isVisible)
     for row, weight in enumerate(["0.5", "-1", "-1"]):
@@ -138,11 +140,17 @@ def refusal(dialog):
 def test_a_teacher_writes_a_question_and_a_goal_and_hands_them_out(app, tmp_path, command):
     def question(dialog):
         assert refusal(dialog) == "Give some choices, or a place."
-        field(dialog, QPlainTextEdit, "Choices, one to a line").setPlainText("<b>R&D\n\n$5 * 2$")
+        field(dialog, QPlainTextEdit, "Choices in plain text, one to a line").setPlainText(
+            "<b>R&D\n\n$5 * 2$"
+        )
         field(dialog, QLineEdit, "Or the right place on the plot").setText("1")
         assert "needs 2 numbers" in refusal(dialog)
         field(dialog, QLineEdit, "Or the right place on the plot").setText("1, 0.5")
-        dialog.findChild(Combo).setCurrentIndex(2)
+        box, right = dialog.findChild(QPlainTextEdit), dialog.findChild(Combo)
+        box.setPlainText("$5 * 2$")
+        right.setCurrentIndex(1)
+        box.insertPlainText("<b>R&D\n")
+        assert right.currentText() == "$5 * 2$"
         field(dialog, QPlainTextEdit, "The reason, shown with the answer").setPlainText("Because.")
         clicking("OK")(dialog)
 
@@ -180,5 +188,6 @@ def test_a_teacher_writes_a_question_and_a_goal_and_hands_them_out(app, tmp_path
     ]
     assert "Which?(A)<b>R&D(B)$5*2$" in pages[0]
     assert "Because.(A)<b>R&D(B)$5*2$✓" in pages[1]
-    assert ["answer" in page for page in pages] == [False, True, False]
+    assert ["answer" in page for page in pages] == [False, True, False, False]
     assert "Goal:Settheinitialweights" in pages[2]
+    assert "Solution.Think." in pages[3]

@@ -137,7 +137,7 @@ def test_a_comparison_and_a_lesson_can_be_exported(app, tmp_path):
     assert dialog.heading.text() == "The lesson as slides"
     assert dialog.pane.picture.image.size().toTuple() == (1920, 1080)
     export(app, None, choosing(tmp_path / "a"))
-    assert "Choosing the rate" in " ".join(
+    assert "Learning rate 0.02" in " ".join(
         PdfReader(tmp_path / "a.pdf").pages[-1].extract_text().split()
     )
 

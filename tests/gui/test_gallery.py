@@ -53,7 +53,7 @@ def test_the_arrows_walk_the_cards_as_they_lie(launch):
         walk.append(gallery.focusWidget().card.name)
     assert walk == [
         "perceptron.lesson", "or-solved", "sum-of-samples",
-        "xor-lifted", "xor-fails", "convergence",
+        "xor-fails", "three-classes", "convergence",
     ]  # fmt: skip
     QTest.keyClicks(gallery.focusWidget(), "w")
     assert (gallery.search.text(), gallery.search.hasFocus()) == ("w", True)

@@ -77,7 +77,8 @@ def test_a_class_teaches_it_two_signs_from_nothing(app, tmp_path, command):
     assert chalk.load(path).view.strokes == app.scene.view.strokes
     assert command("export", path, tmp_path / "pad.svg", "--view", "pad")[0] == 0
     assert "→ B" in (tmp_path / "pad.svg").read_text("utf-8")
-    assert app.press("Ctrl+Z").data.counts() == {"A": 1}
+    assert (app.press("Ctrl+Z").scene.probe, answer(app.press("Ctrl+Z"))) == (None, "→ A")
+    assert app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z").data.counts() == {"A": 1}
 
 
 def test_only_the_left_button_draws_and_only_on_the_pad(app):

@@ -140,6 +140,15 @@ def test_a_format_2_lesson_opens():
     assert pinned.source.test.targets.tolist() == [[0.2], [0.4], [0.7]]
 
 
+def test_a_format_3_lesson_opens():
+    asking, *challenges = lesson.load(ROOT / "tests/fixtures/format-3/mine.lesson").stages
+    assert asking.guess == lesson.Guess(("one", {"en": "two", "ko": "둘"}), 2, (1, 0.5), "Because.")
+    goals = [lesson.Goal("by_hand", hint="Lower w₀."), lesson.Goal("inseparable", 1)]
+    assert [stage.goal for stage in challenges] == goals
+    for stage in challenges:
+        assert stage.goal.judge(stage.snapshot.experiment, stage.solution).is_met
+
+
 CAPPED = """
 import resource, sys, main
 resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**30,) * 2)

@@ -81,7 +81,7 @@ def perceptron():
         2: np.sum(x @ [-0.5, 1, 1] >= 0),
         4: "it slides up and right",
         6: 4 - 1,
-        7: "yes",
+        7: "the flowers move",
         8: cost,
         9: "it should rise" if moved[1] > w[1] else "it should fall",
         11: "it stops at once",

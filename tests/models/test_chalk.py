@@ -22,7 +22,8 @@ FILE = {"format": 1, "model": "perceptron", "data": {"x": GATE, "y": OR}}
 
 @pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
 def test_a_saved_file_reopens_whole_at_the_same_frame(example, tmp_path):
-    saved = replace(example.open(), position=Position(1, 1))
+    saved = example.open()
+    saved = replace(saved, position=saved.experiment.clock.clamped(Position(1, 1)))
     chalk.save(tmp_path / "a.chalk", saved)
     opened = chalk.load(tmp_path / "a.chalk")
     assert (opened.position, opened.view) == (saved.position, saved.view)

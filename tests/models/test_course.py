@@ -51,6 +51,7 @@ def test_every_example_and_lesson_has_one_card_with_a_question():
         ("self-organising", "square", "moons"),
         ("backprop", "backpropagation.lesson", "hebb"),
         ("lesson", "unseen.lesson", "overfitting"),
+        ("손으로 만드는 XOR", "xor-weights.lesson", "xor-by-hand"),
         ("challenge", "nand.lesson", "unseen.lesson"),
         ("수업", "unseen.lesson", "overfitting"),
         ("Hebb's", "hebb", "adaline"),

@@ -117,6 +117,7 @@ def relabelling_first(start):
         ("few-units", {"hidden": [1], "derived": ["x1^3"]}, "as it was: Derived inputs."),
         ("unseen", {"hold_out": 0.1}, "This setting must stay as it was: Hold out."),
         ("untwist", {"rows": 1}, "This setting must stay as it was: Rows."),
+        ("untwist", {"radius": 100}, "At the end: The radius is still too wide."),
         ("untwist", {"radius": 0}, "At the end: The map is twisted."),
         ("palette", {"scaling": "minmax"}, "This setting must stay as it was: Scaling."),
         ("downhill", {"learning_rate": 1e9}, "The run diverges."),
