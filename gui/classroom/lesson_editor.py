@@ -94,7 +94,7 @@ class LessonEditor(QFrame):
         self.undo = doing(_("Undo"), writer.undo.undo)
         self.redo = doing(_("Redo"), writer.undo.redo)
         help = _("Ask for a guess before the run…")
-        self.guess = doing(_("Question") + "…", partial(edit_guess, writer, self), help)
+        self.guess = doing(_("Guess") + "…", partial(edit_guess, writer, self), help)
         help = _("Set a goal for the stage…")
         self.goal = doing(_("Goal") + "…", partial(edit_goal, writer, self), help)
         close = button("✕", writer.toggle, style="flat", name=_("Close the editor"))

@@ -1,4 +1,4 @@
-"""Random use of the real window. For a long run: pytest tests/gui/test_monkey.py --actions 50000"""
+"""Random use of the real window. docs/architecture.md has the command for a long run."""
 
 import random
 from contextlib import suppress

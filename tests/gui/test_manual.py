@@ -35,7 +35,8 @@ def headings(name):
 def exists(link):
     name, _sign, anchor = link.partition("#")
     return not anchor or anchor in [
-        "-".join(re.findall(r"[\w-]+", heading.lower())) for heading in headings(name)
+        "-".join(re.findall(r"[\w-]+", heading.lower().replace("'", "")))
+        for heading in headings(name)
     ]
 
 

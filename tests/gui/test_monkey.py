@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import sys
 from dataclasses import replace
 from itertools import count, product
 from pathlib import Path
@@ -28,7 +30,7 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
         if action % 100 == 0:
             gc.collect()
         if action % 500 == 0:
-            print(f"seed {seed}, {action} actions: {resident_megabytes()} MB", flush=True)
+            print(f"seed {seed}, {action} actions: {memory()}", flush=True)
 
 
 MARKS = (Mark("plane", ((0.0, 1.0),)),)
@@ -103,6 +105,16 @@ def test_the_monkey_fails_on_an_error_dialog(app, tmp_path, monkeypatch):
         monkey.act()
 
 
-def resident_megabytes():
-    """On Linux."""
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 // 2**20
+def memory():
+    """With glibc. What is resident also counts what the allocator has freed but kept."""
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = type(
+        "Info", (ctypes.Structure,), {"_fields_": [("n", ctypes.c_size_t * 10)]}
+    )
+    counts = mallinfo().n
+    allocated = counts[4] + counts[7]  # in blocks of their own, and on the heaps
+    resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+    return (
+        f"{resident >> 20} MB resident, {allocated >> 20} MB allocated, "
+        f"{sys.getallocatedblocks()} Python blocks"
+    )
