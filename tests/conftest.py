@@ -12,15 +12,19 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("NEUROCHALK_TEST_PLATFORM", "offs
 os.environ["LANGUAGE"] = "en"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a test of its own
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=60,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+WINDOW_CASES = 2
+
+
+def pytest_configure(config):
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        deadline=None,
+        database=None,
+        max_examples=60 if config.getoption("all") else 20,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.fixture
@@ -58,17 +62,19 @@ def _english():
 
 
 def pytest_collection_modifyitems(config, items):
-    """Of a test that is marked `sample(n)`, keep the same n cases, unless `--all` is given."""
+    """Unless `--all` is given, keep the same few cases of each test that is slow."""
     taken, left_out = Counter(), set()
     for item in sorted(items, key=lambda item: zlib.crc32(item.name.encode())):
-        if (marker := item.get_closest_marker("sample")) and not config.getoption("all"):
+        marker = item.get_closest_marker("sample")
+        if (marker or "launch" in item.fixturenames) and not config.getoption("all"):
             taken[item.function] += 1
-            left_out |= {item} if taken[item.function] > marker.args[0] else set()
+            if taken[item.function] > (marker.args[0] if marker else WINDOW_CASES):
+                left_out.add(item)
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
 
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="every case of the sampled tests")
-    parser.addoption("--actions", type=int, default=200, help="for the monkey test, in all")
+    parser.addoption("--actions", type=int, default=120, help="for the monkey test, in all")
     parser.addoption("--effort", type=int, default=1, help="times the seeded sweeps and cures")

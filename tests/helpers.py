@@ -1,6 +1,7 @@
 import dataclasses
 
 import numpy as np
+from hypothesis import settings
 
 from models.data.dataset import Dataset
 from models.registry import MODELS
@@ -32,3 +33,8 @@ def frame_bits(frame):
     return bits(
         [frame.position, frame.before, frame.state, frame.taken, frame.metrics, frame.trail]
     )
+
+
+def cases(count, **others):
+    """A property test has this many cases with `--all`, and a third of them without."""
+    return settings(max_examples=count * settings.default.max_examples // 60, **others)

@@ -69,9 +69,13 @@ def best_nodes(x: Floats, weights: Floats, rule: Rule, count: int = 1) -> Ints:
     left = np.flatnonzero(~sure)
     if len(left):
         best[left], sure = _ranked(x[left], weights, rule, count, np.float64)
-        for k in left[~sure].tolist():
-            report_progress(k / len(x))
-            best[k] = _best_by_the_rule(x[k], weights.T.copy(), rule, count)
+        # A flat picture has thousands of equal samples, and each is decided only once.
+        doubtful, copies = np.unique(x[left[~sure]], axis=0, return_inverse=True)
+        decided = np.empty((len(doubtful), count), dtype=np.intp)
+        for k, sample in enumerate(doubtful):
+            report_progress(k / len(doubtful))
+            decided[k] = _best_by_the_rule(sample, weights.T.copy(), rule, count)
+        best[left[~sure]] = decided[copies.ravel()]
     return best
 
 

@@ -2,18 +2,21 @@
 
 import itertools
 import time
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox
+from shiboken6 import isValid
 
 from gui.plots.canvas import Plot
 from gui.widgets import motion
 from gui.widgets.background import Background
 from gui.widgets.job import Job
 from gui.widgets.theme import look
+from gui.workbench import cures
 from gui.workbench.session import Session
 from models.examples import EXAMPLES
 from models.language import _
@@ -30,6 +33,7 @@ def _receive(session, delivery, receive=Session._receive):
 
 
 Session.studied, Session._receive = False, _receive
+cures._try_once = lru_cache(300)(cures._try_once.__wrapped__)  # many tests end the same runs
 motion.now = itertools.count().__next__  # a second at each reading: every motion is over at once
 
 
@@ -98,9 +102,10 @@ class Driver:
             wait_until(lambda: self.session.studied)
             comparison = self.window.comparison
             wait_until(lambda: all(run.studied and not run.busy for run in comparison.runs))
-        wait_until(lambda: not any(job.busy for job in self.window.findChildren(Job)))
-        if wholly:
-            wait_until(lambda: not any(w.busy for w in self.window.findChildren(Background)), 300)
+        for kind in (Job, Background) if wholly else (Job,):
+            wait_until(lambda: True)
+            while busy := [each for each in self.window.findChildren(kind) if each.busy]:
+                wait_until(lambda: not any(isValid(each) and each.busy for each in busy), 300)
         for _level in range(LAYOUT_DEPTH):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return self

@@ -177,7 +177,7 @@ ADVISED = {
 }
 
 
-@pytest.mark.sample(4)
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("name", ADVISED)
 def test_advice_that_is_taken_helps_and_is_not_given_again(name):
     run, words, cure = ADVISED[name]

@@ -51,7 +51,7 @@ def place_of(text, position):
     return text.cursorRect(cursor).center()
 
 
-@pytest.mark.sample(3)
+@pytest.mark.sample(2)
 @pytest.mark.parametrize("presented", [False, True])
 @pytest.mark.parametrize(
     "name", ["or-learned", "som-lesson", "iris-map", "mazur", "adaline", "softmax", "overfitting"]

@@ -18,7 +18,7 @@ def opened(app, name):
     return app.settle()
 
 
-@pytest.mark.sample(12)
+@pytest.mark.sample(6)
 @pytest.mark.parametrize("name", EXAMPLES)
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_every_example_is_whole_at_its_start_through_a_step_and_at_its_end(launch, language, name):

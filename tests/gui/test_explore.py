@@ -125,6 +125,7 @@ def test_work_ends_when_its_view_is_put_away(app):
     assert not task.latest.is_complete
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_each_chart_is_whole_in_the_window_and_presented(launch, language):
     app, faults = launch(1280, 660), []

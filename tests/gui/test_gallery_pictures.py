@@ -143,7 +143,7 @@ def in_both_themes(name):
         yield picture_file(name), picture(key, scene)
 
 
-@pytest.mark.sample(12)
+@pytest.mark.sample(6)
 @pytest.mark.parametrize("name", CARDS)
 def test_a_cards_picture_is_what_the_app_draws_today(application, name):
     for file, drawn in list(in_both_themes(name)):

@@ -127,6 +127,7 @@ def carrying(kind, tmp_path):
     return carried
 
 
+@pytest.mark.sample(4)
 @pytest.mark.parametrize(
     ("kind", "dropped"), [("file", True), ("bytes", True), ("image", False), ("file", False)]
 )

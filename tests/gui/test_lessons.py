@@ -46,7 +46,7 @@ def crossed_out(window):
     return lines and [w.text for w in painted(window) if any(p.intersects(w.ink) for p in lines)]
 
 
-@pytest.mark.sample(4)
+@pytest.mark.sample(3)
 @pytest.mark.parametrize("path", lesson.SHIPPED, ids=lambda path: path.stem)
 @pytest.mark.parametrize(("language", "presenting"), [("en", False), ("ko", True)])
 def test_every_stage_is_whole_at_1280_by_720(launch, path, language, presenting):

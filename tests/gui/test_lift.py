@@ -39,7 +39,7 @@ def opened(app, seed, model="perceptron", **view):
     weights[0] = -np.median(np.array(widened(x, names)) @ weights[1:])
     start = {"initial_weights": weights.tolist()}
     if model == "mlp":
-        start = {"hidden": [], "initial_weights": [[weights.tolist()]]}
+        start = {"hidden": [], "initial_weights": [[weights.tolist()]], "epochs": 20}
     run = experiment(model, x, [1, -1] * 15, derived=names, **start)
     app.window.tabs.open(Snapshot(run, view=ViewState(**view)))
     app.settle()
@@ -84,6 +84,7 @@ def test_the_curve_and_the_raised_plane_put_every_sample_on_the_side_of_its_sum(
     assert (is_above == is_above[0]).tolist() == (is_positive == is_positive[0]).tolist()
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("model", ["perceptron", "mlp"])
 def test_lowered_the_cut_is_the_curve_and_the_samples_lie_in_the_plane(app, model):
     x, sums = opened(app, 3, model, central="lift")

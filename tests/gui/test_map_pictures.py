@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from gui.widgets.motion import Motion
 from models.run.clock import Position
@@ -16,7 +16,7 @@ from models.working.focus import Focus
 from tests import reference
 from tests.exercises.som import maps
 from tests.gui.driver import plain
-from tests.helpers import experiment
+from tests.helpers import cases, experiment
 
 X = np.random.RandomState(3).uniform(-1, 1, (40, 4))
 BOTH = {"cells": True, "destinations": True}
@@ -68,7 +68,7 @@ def go(app, step, phase=4):
     return app.settle()
 
 
-@settings(max_examples=80, derandomize=True, deadline=None)
+@cases(80)
 @given(maps())
 def test_a_destination_is_the_mean_weighted_by_h(run):
     run = run.edited({"schedule": "geometric", "decay_each": "epoch", "epochs": 3})

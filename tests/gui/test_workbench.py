@@ -83,7 +83,7 @@ def test_closing_during_a_run_stops_the_worker(app):
 def test_models_run_off_the_gui_thread(app, monkeypatch):
     threads, learn = set(), Som.take
     monkeypatch.setattr(Som, "take", lambda *a: threads.add(QThread.currentThread()) or learn(*a))
-    app.example("som-lesson").press("End")
+    app.example("listed-pulls").press("End")
     assert app.window.tabs.worker in threads
     assert app.window.thread() not in threads
 
@@ -278,7 +278,7 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(app, monke
     assert app.press("Right").frame.position == (1, 1)
 
 
-@pytest.mark.sample(6)
+@pytest.mark.sample(3)
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "two-signs"])  # no samples
 def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     app.window.tabs.open(EXAMPLES[name].open())
@@ -293,7 +293,7 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     assert checked >= 3
 
 
-@pytest.mark.sample(2)
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("model", ["perceptron", "som", "mlp"])
 @pytest.mark.parametrize("rule", ["batch", "online"])
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import CELLS, MEGABYTE, InputError
 from models.run.timeline import Timeline
 from models.storage import chalk, lesson
+from tests.helpers import cases
 from tests.models.test_tables import SAME_AS_CLEAN
 
 ROOT = Path(__file__).parent.parent.parent
@@ -67,7 +68,7 @@ def places(value):
         yield from places(value[key])
 
 
-@settings(max_examples=500)
+@cases(500)
 @given(
     source=st.sampled_from(SAVED),
     changes=st.lists(
@@ -85,7 +86,7 @@ def test_a_mutated_experiment(source, changes, command, write):
     assert_result_or_refusal(command("run", write(file), "--steps", 9, "--trace"))
 
 
-@settings(max_examples=500)
+@cases(500)
 @given(
     source=st.sampled_from(list(SAME_AS_CLEAN.values())),
     changes=st.lists(
@@ -183,7 +184,7 @@ LIMITS = {
 }
 
 
-@pytest.mark.sample(3)
+@pytest.mark.sample(1)
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 @pytest.mark.parametrize("over", [0, 1])
 @pytest.mark.parametrize("limit", LIMITS)

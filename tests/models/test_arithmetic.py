@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.working.board import Worked, pieces
@@ -14,6 +14,7 @@ from models.working.printing import joined
 from models.working.terms import DOT, EXP, SQUARED, QuantityGroup, Sum
 from models.working.terms import as_term as term
 from tests.calculator import check_line, plain
+from tests.helpers import cases
 
 W = QuantityGroup("w", "w", "", [2, 0.1, 0.1, 0.1, -3, 0.1, 4])
 
@@ -104,7 +105,7 @@ decimals = st.integers(-9999, 9999).map(lambda n: n / 1000)
 numbers = st.one_of(decimals, decimals.map(lambda v: v / 7), decimals.map(lambda v: v * 1e6 / 3))
 
 
-@settings(max_examples=400)
+@cases(400)
 @given(w=numbers, rate=numbers, x=numbers)
 def test_a_calculator_gives_the_printed_result(w, rate, x):
     for expression, result in (

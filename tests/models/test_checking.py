@@ -4,7 +4,7 @@ import math
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.homework.checking import Mark, check, other_textbook
@@ -15,7 +15,7 @@ from models.run.clock import Position
 from models.run.timeline import Timeline
 from models.working.printing import joined, work_out
 from tests import exercises
-from tests.helpers import experiment
+from tests.helpers import cases, experiment
 from tests.students import SLIPS, Student, books_for, written
 
 X, Y = [[1, 2], [2, -1], [-1, 1], [0.5, -2]], [1, -1, -1, 1]
@@ -119,6 +119,7 @@ CASES = {
 }
 
 
+@pytest.mark.sample(16)
 @pytest.mark.parametrize(
     ("model", "slip"),
     [
@@ -149,7 +150,7 @@ def test_rounding_as_you_go_is_no_mistake(model, digits, only):
 
 
 @pytest.mark.parametrize("model", exercises.ANY)
-@settings(max_examples=25)
+@cases(25)
 @given(data=st.data(), form=st.sampled_from([".2f", ".3g", ".12g"]))
 def test_the_true_table_is_right_however_it_is_rounded(model, data, form):
     run = data.draw(exercises.ANY[model])
@@ -278,7 +279,7 @@ def test_numbers_of_mixed_lengths_are_right_and_hide_no_mistake(model, book):
     assert check(run, answers, naming=False).mistakes[0].place == place
 
 
-@pytest.mark.sample(26)
+@pytest.mark.sample(14)
 @pytest.mark.parametrize(
     ("model", "name", "part"),
     [(m, name, "weights") for m in SLIPS for name in SLIPS[m]]

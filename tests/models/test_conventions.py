@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from minisom import MiniSom
 from sklearn.cluster import KMeans
@@ -13,7 +13,7 @@ from models.data import editing
 from models.errors import InputError
 from models.run.timeline import Timeline
 from tests import exercises, reference
-from tests.helpers import GATE, OR, bits, experiment, final_state
+from tests.helpers import GATE, OR, bits, cases, experiment, final_state
 
 EXACT = {
     "perceptron": exercises.perceptrons(("step", "step", "step", "largest", "linear")),
@@ -26,7 +26,7 @@ AND, NAND = [-1, -1, -1, 1], [1, 1, 1, -1]
 
 
 @pytest.mark.parametrize("model", EXACT)
-@settings(max_examples=200)
+@cases(200)
 @given(data=st.data())
 def test_any_mix_agrees_with_exact_fractions_in_any_order_of_seeks(model, data):
     run = data.draw(EXACT[model])
@@ -40,7 +40,7 @@ def test_any_mix_agrees_with_exact_fractions_in_any_order_of_seeks(model, data):
 
 
 @pytest.mark.parametrize("model", exercises.ANY)
-@settings(max_examples=40)
+@cases(40)
 @given(data=st.data(), rows=st.sampled_from([40, 1800]), seed=st.integers(0, 9))
 def test_shortcuts_give_the_bits_of_the_rule(model, data, rows, seed):
     small, random = data.draw(exercises.ANY[model]), np.random.RandomState(seed)

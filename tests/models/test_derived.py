@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.commands import report
@@ -29,7 +29,7 @@ from models.storage import chalk
 from models.working.board import BoardOptions, in_words
 from models.working.markup import to_plain
 from tests import exercises
-from tests.helpers import GATE, XOR, experiment, final_state
+from tests.helpers import GATE, XOR, cases, experiment, final_state
 from tests.models.test_working import check_step
 
 BY_HAND = {
@@ -61,7 +61,7 @@ def pair(run, names):
     return derived, run.edited({"initial_weights": derived.settings.initial_weights}, table)
 
 
-@settings(max_examples=60)
+@cases(60)
 @given(RUNS, NAMES)
 def test_every_step_and_the_verdict_are_those_of_the_longer_vector(run, names):
     found = []
@@ -82,7 +82,7 @@ def test_every_step_and_the_verdict_are_those_of_the_longer_vector(run, names):
         assert step == pytest.approx(wanted, abs=1e-9)
 
 
-@settings(max_examples=40)
+@cases(40)
 @given(RUNS, NAMES)
 def test_the_blackboard_is_right_and_the_script_repeats_the_run(run, names):
     run = run.edited({"derived": names})
@@ -193,7 +193,7 @@ def test_the_proposed_input_is_the_one_with_the_widest_margin(across, up, widest
     assert {"derived": [widest]} in cures(experiment("perceptron", cross, [1, 1, -1, -1]))
 
 
-@settings(max_examples=100)
+@cases(100)
 @given(NAMES, st.integers(1, 2), st.integers(0, 1000))
 def test_the_raised_samples_are_as_far_from_the_plane_as_their_sums_say(names, features, seed):
     random = np.random.RandomState(seed)

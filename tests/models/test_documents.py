@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -19,6 +18,7 @@ from models.run.snapshot import Snapshot, ViewState
 from models.storage import chalk, saving
 from models.storage.document import Version
 from models.storage.history import History, Work
+from tests.helpers import cases
 
 EXAMPLE = EXAMPLES["or-solved"].open()
 NAMES, TABS = st.sampled_from("ab"), st.sampled_from([0, 0, 0, 1])
@@ -196,7 +196,7 @@ class Documents(RuleBasedStateMachine):
 
 
 TestDocuments = Documents.TestCase
-TestDocuments.settings = settings(max_examples=100, stateful_step_count=30)
+TestDocuments.settings = cases(100, stateful_step_count=30)
 
 
 def test_a_later_field_of_a_snapshot_is_work():

@@ -80,10 +80,11 @@ def test_from_zero_weights_every_rate_is_alike():
 
 def test_seeds_are_ranked_by_their_error_and_the_best_is_named():
     answer = explored(example("explore-seeds").edited({"epochs": 200}), over=("seed",))
-    costs = [report.run(run)["cost"] for run in answer.question.runs.values()]
+    alone = [report.run(run) for run in answer.question.runs.values()]
+    costs = [each["cost"] for each in alone]
     assert [cell[0] for cell in answer.ranked()] == np.argsort(costs).tolist()
     assert answer.summary().startswith(f"Best: Seed {np.argmin(costs)}, with error E")
-    right = sum(not report.run(run)["wrong"] for run in answer.question.runs.values())
+    right = sum(not each["wrong"] for each in alone)
     assert answer.summary().endswith(f"no training sample wrong: {right} of 24.")
 
 

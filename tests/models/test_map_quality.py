@@ -19,6 +19,7 @@ def on(data, **settings):
     return Experiment.of(Som, READY[data].load(), settings)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("data", ["iris", "wine"])
 def test_the_defaults_fit_better_than_minisom(data):
     ours, theirs = [], []

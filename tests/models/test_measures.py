@@ -61,7 +61,7 @@ def test_the_dendrogram_has_scipys_heights_and_no_crossing(seed):
         order, joins = tree.top(leaves)
         assert [j.height for j in joins] == pytest.approx(heights[1 - leaves :] / heights[-1])
         for count in range(1, leaves + 1):
-            along = [by_scipy(weights, count)[node] for node in order]
+            along = np.take(by_scipy(weights, count), order).tolist()
             assert len(list(itertools.groupby(along))) == count
             assert sum(heights / heights[-1] > tree.height_of_cut(count)) == count - 1
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neural_network import MLPRegressor
 
@@ -22,7 +22,7 @@ from models.run.snapshot import Snapshot
 from models.run.timeline import Timeline
 from models.storage import chalk
 from tests.exercises import networks
-from tests.helpers import GATE, XOR, bits, experiment, final_state
+from tests.helpers import GATE, XOR, bits, cases, experiment, final_state
 from tests.models.test_target_scaling import regression
 from tests.models.test_working import CLASSES, POINTS, check_step
 
@@ -241,7 +241,7 @@ def test_the_examples_show_what_their_titles_say():
     assert not any(each["cures"] for each in penalised["diagnoses"])
 
 
-@settings(max_examples=15)
+@cases(15)
 @given(run=networks())
 def test_a_table_that_is_right_to_four_decimals_passes_the_check(run):
     learner, answers = run.learner(), {}

@@ -44,6 +44,7 @@ def limit(request, monkeypatch):
     return f"{lowered[request.param].most:,} {request.param.lower()}"
 
 
+@pytest.mark.sample(6)
 @pytest.mark.parametrize("kind", TEXTS)
 def test_text_at_a_limit_is_read_and_one_row_more_is_not_decoded(kind, limit, write, monkeypatch):
     table = Table.of(sheets.read_sheet(write(TEXTS[kind](COUNT), "t.txt")))

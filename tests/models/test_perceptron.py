@@ -2,12 +2,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 from models.commands import report
-from tests.helpers import GATE, OR, experiment, final_state
+from tests.helpers import GATE, OR, cases, experiment, final_state
 
 tenths = st.integers(-10, 10).map(lambda n: Fraction(n, 10))
 
@@ -33,7 +33,7 @@ def by_hand(x, y, w, rate, decay, rule, at_zero, epochs):
     return trace
 
 
-@settings(max_examples=300)
+@cases(300)
 @given(
     x=st.one_of(
         st.just(GATE), st.lists(st.lists(tenths, min_size=2, max_size=2), min_size=4, max_size=4)

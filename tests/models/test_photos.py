@@ -18,6 +18,7 @@ from models.examples import EXAMPLES
 from models.notebook import load
 from models.run.clock import END, START
 from models.run.timeline import Timeline
+from models.som.fast import best_nodes
 from models.som.palette import palette, pixel_winners
 from models.storage import chalk
 
@@ -143,3 +144,11 @@ def test_each_pixel_takes_its_nearest_nodes_colour_and_the_picture_sharpens(scal
         assert (pixel_winners(frame).ravel() == nearest).all()
         errors.append(np.abs(palette(frame)[nearest] - pixels.astype(int)).mean())
     assert errors[1] < 9 < errors[0] / 2
+
+
+def test_equal_pixels_between_equal_nodes_go_to_the_first():
+    nodes = np.array([GREEN, RED, RED, BLUE, GREEN, BLUE], float)
+    run = EXAMPLES["photo"].open().experiment.edited({"rows": 2, "columns": 3})
+    pixels = np.array([BLUE, RED, GREEN, RED, BLUE] * 4, float)
+    best = best_nodes(pixels, nodes, run.learner().rule, 2)
+    assert best.tolist() == [[3, 5], [1, 2], [0, 4], [1, 2], [3, 5]] * 4

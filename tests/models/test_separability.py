@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog, nnls
 from sklearn.svm import SVC
 
 from models.perceptron.landscape import Landscape
 from models.perceptron.separability import Inseparable, Separable, judge
-from tests.helpers import GATE, XOR, experiment, final_state
+from tests.helpers import GATE, XOR, cases, experiment, final_state
 
 
 @st.composite
@@ -24,7 +24,7 @@ def signed(x, y, bias):
     return y[:, None] * (np.column_stack([np.ones(len(x)), x]) if bias else x)
 
 
-@settings(max_examples=400)
+@cases(400)
 @given(points=labelled_points(), bias=st.booleans(), unit=st.sampled_from([1, 1e-12, 1e12]))
 def test_every_verdict_is_right_and_every_proof_adds_up(points, bias, unit):
     x, y = points
@@ -45,7 +45,7 @@ def test_every_verdict_is_right_and_every_proof_adds_up(points, bias, unit):
         assert shares[mine] @ x[k][mine] == pytest.approx(verdict.meeting / unit, abs=1e-9)
 
 
-@settings(max_examples=200)
+@cases(200)
 @given(points=labelled_points(), bias=st.booleans())
 def test_the_margin_is_the_largest_and_bounds_the_updates(points, bias):
     x, y = points

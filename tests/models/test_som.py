@@ -4,19 +4,19 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from minisom import MiniSom
 
 from models.commands import report
 from models.errors import InputError
-from tests.helpers import experiment, final_state
+from tests.helpers import cases, experiment, final_state
 
 tenths = st.integers(0, 10).map(lambda n: Fraction(n, 10))
 points = st.lists(st.lists(tenths, min_size=2, max_size=2), min_size=1, max_size=4)
 
 
-@settings(max_examples=300)
+@cases(300)
 @given(
     x=points,
     w=points,

@@ -38,6 +38,7 @@ def test_the_perceptron_keeps_up(name, positive, trained):
     assert trained(x, y, "--set", f"positive={positive}") >= peer - 0.05
 
 
+@pytest.mark.sample(2)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", SETS)
 def test_the_network_keeps_up(name, trained):

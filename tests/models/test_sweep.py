@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.data.dataset import Dataset
@@ -17,7 +17,7 @@ from models.run.clock import END
 from models.run.experiment import Experiment
 from models.run.timeline import Timeline
 from tests.exercises import ANY
-from tests.helpers import GATE, OR, XOR, bits, experiment, final_state
+from tests.helpers import GATE, OR, XOR, bits, cases, experiment, final_state
 
 CHOICES = {
     "perceptron": {
@@ -104,7 +104,7 @@ def test_a_sweep_agrees_with_single_runs_under_any_settings(model, monkeypatch, 
     assert len(outcomes) == {"perceptron": 3, "mlp": 2, "som": 1}[model]
 
 
-@settings(max_examples=30)
+@cases(30)
 @given(st.one_of(*ANY.values()))
 def test_a_sweep_ties_where_hand_exercises_do(run):
     assert_same_as_alone([run.edited({"learning_rate": n / 10}) for n in range(1, 7)])

@@ -64,6 +64,7 @@ def opened(command, tmp_path):
     return opened
 
 
+@pytest.mark.sample(4)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", TABLES)
 def test_an_opened_table_is_fitted_as_well_as_by_scikit_learn(name, opened):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.examples import EXAMPLES
 from models.run import timeline as timeline_module
 from models.run.clock import END, START, Clock, Position, Stride
 from models.run.timeline import Outcome, Timeline
-from tests.helpers import experiment, frame_bits
+from tests.helpers import cases, experiment, frame_bits
 
 X = np.random.RandomState(0).standard_normal((37, 9))
 Y = (X[:, 0] * X[:, 1] > 0).astype(int).tolist()
@@ -25,7 +25,7 @@ RUNS = [
 
 
 @pytest.mark.parametrize("run", RUNS)
-@settings(max_examples=20)
+@cases(20)
 @given(shares=st.lists(st.floats(0, 1.1), min_size=1, max_size=6), ahead=st.booleans())
 def test_any_seeks_give_the_frame_of_a_straight_run(run, shares, ahead):
     wandering, clock = Timeline(run), run.clock

@@ -13,6 +13,7 @@ from tests.bad_runs import bad_run, broken_promise
 from tests.helpers import GATE, OR, XOR, experiment
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("model", range(3))
 def test_every_offer_is_kept(model, pytestconfig):
     ends = Counter()

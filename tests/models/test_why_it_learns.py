@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from models.perceptron import convergence
 from models.perceptron.convergence import Proof
@@ -19,11 +19,11 @@ from models.working.board import BoardOptions, in_words
 from models.working.terms import evaluate
 from tests import reference
 from tests.exercises.perceptron import perceptrons
-from tests.helpers import GATE, OR, XOR, bits, experiment, final_state
+from tests.helpers import GATE, OR, XOR, bits, cases, experiment, final_state
 
 BOUNDED = {"rule": "online", "initial_weights": "zeros", "learning_rate": 1}
 SUMMED = BoardOptions(layers={"updates": True})
-some = settings(max_examples=40, derandomize=True, deadline=None)
+some = cases(40)
 
 
 def recorded(run, position=END):

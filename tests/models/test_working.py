@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from models.commands import report
@@ -22,7 +22,7 @@ from models.working.printing import Formula, joined
 from models.working.terms import Inline, Matrix, Operation, Quantity, When, evaluate
 from tests import exercises
 from tests.calculator import check_line
-from tests.helpers import GATE, OR, experiment, final_state
+from tests.helpers import GATE, OR, cases, experiment, final_state
 
 
 def frames(run, step):
@@ -78,7 +78,7 @@ def check_step(run, step, digits=3):
 
 
 @pytest.mark.parametrize("model", exercises.ANY)
-@settings(max_examples=60)
+@cases(60)
 @given(data=st.data(), digits=st.sampled_from([2, 3, 6, 10]))
 def test_every_printed_term_gives_its_printed_result(model, data, digits):
     run = data.draw(exercises.ANY[model])
