@@ -47,12 +47,14 @@ def test_a_short_run_shows_every_phase(app, play):
     assert every - seen == {(5, 3), (5, 4)}  # The last epoch has no gradient and no update.
 
 
+@pytest.mark.sample(0)
 def test_the_time_goes_where_the_weights_move(app, play):
     """With the rate falling to 0.4 of itself each epoch, little moves after 5 of 10,000."""
     app.example("som-lesson")
     assert np.mean(play() <= 5) > 0.5
 
 
+@pytest.mark.sample(0)
 def test_a_plateau_does_not_use_up_the_time(app, play):
     """From nearly equal weights, XOR is learned late and suddenly."""
     small = [[[0.01, 0.02, 0.01], [0.01, -0.01, 0.02]], [[0, 0.01, 0.02]]]

@@ -71,6 +71,7 @@ def test_a_step_has_one_size_and_breaks_only_before_operators(launch, name, pres
     assert len(sizes) == 1
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(("name", "position"), [("mazur", (1, 1)), ("som-lesson", (60, 4))])
 def test_the_signs_stand_one_under_the_other(launch, name, position):
     text = at(launch(1280, 720), name, Position(*position)).slots.board.text
@@ -114,6 +115,7 @@ def test_options_holds_the_matrix_form_and_the_digits(app):
     assert "[0.59327, 0.59688]" in spoken(board)
 
 
+@pytest.mark.sample(0)
 def test_late_in_the_lesson_no_number_is_long(app):
     for step in (30, 45, 60, 100, 150):
         at(app, "som-lesson", Position(step, 4))
@@ -186,6 +188,7 @@ def test_a_mark_from_an_earlier_release_stays_on_its_letter(app):
     assert colour_at(board, point) == look.colours.error
 
 
+@pytest.mark.sample(0)
 def test_the_lessons_marks_find_their_text(app):
     path = RESOURCES / "lessons" / "som.lesson"
     app.window.documents.open(path)

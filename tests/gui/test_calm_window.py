@@ -111,6 +111,7 @@ def test_a_setting_that_is_in_use_is_not_hidden(app, name, key):
     assert in_view(app.example(name)) == {key}
 
 
+@pytest.mark.sample(0)
 def test_the_setting_that_a_hint_names_is_in_view_and_next_for_the_tab_key(app):
     for card in filter(lambda card: card.setting, CARDS.values()):
         field = app.example(card.name).bench.panel.fields[card.setting]
@@ -215,6 +216,7 @@ def test_the_timeline_does_not_tell_the_length_of_the_run(app):
     assert places[0] == places[1]
 
 
+@pytest.mark.sample(0)
 def test_a_small_run_ends_on_its_blackboard_and_a_large_one_on_results(app):
     for name in ("or-learned", "xor-learned", "som-lesson"):
         assert app.example(name).press("End").slots.upper.view.key == "board"
@@ -234,6 +236,7 @@ def test_next_and_back_pass_over_the_neighbours_at_radius_zero(app):
     assert walk(app.set("radius", 1), "Left", 2) == [(1, 3), (1, 2)]
 
 
+@pytest.mark.sample(0)
 def test_back_passes_over_an_update_at_the_rate_zero(app):
     """0.6 × 0.4⁹⁹⁹⁹ is far below the smallest number that a computer holds."""
     assert walk(app.example("som-lesson").press("End"), "Left", 1) == [(40_000, 2)]

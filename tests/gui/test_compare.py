@@ -40,6 +40,7 @@ def test_runs_play_side_by_side_aligned_by_epoch(app):
     assert app.settings.decay == 0.99
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize(
     ("tab", "key", "value"), [("Ctrl+2", "radius", 0), ("Ctrl+3", "hidden", 1)]
 )
@@ -90,6 +91,7 @@ def test_a_comparison_is_saved_with_the_file_and_can_be_undone(launch, tmp_path)
     assert len(settle_runs(app.press("Ctrl+Z"))) == 2
 
 
+@pytest.mark.sample(0)
 def test_a_long_comparison_counts_its_epochs_in_full(app):
     place = app.example("som-lesson").set("epochs", 20000).press("Ctrl+P").bench.guest.place
     settle_runs(app)

@@ -164,6 +164,7 @@ def test_a_cure_is_a_button_that_does_what_it_says(app):
     assert app.settle().cure == "학습률 0.1: 4개 모두 맞음"
 
 
+@pytest.mark.sample(0)
 def test_stopping_early_says_that_its_test_error_is_too_hopeful(app):
     app.example("overfitting").press("End")
     assert "hopeful" not in app.status

@@ -118,6 +118,7 @@ def test_a_texts_preview_is_the_files_first_lines(app, tmp_path, kind, options, 
     assert QApplication.clipboard().text() == saved
 
 
+@pytest.mark.sample(0)
 def test_an_animations_preview_is_its_first_frame(app, tmp_path):
     shown = choose(app.press("Right", "Right"), "Animation", "Weight space").pane.picture.image
     export(app, "Animation", choosing(tmp_path / "a"))
@@ -216,6 +217,7 @@ def test_a_cancelled_export_leaves_no_file_and_the_dialog_stays(app, tmp_path, m
     assert visible(app.window, ExportDialog)
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_its_words_fit(app, language):
     app.window.prefer(language=language)

@@ -56,6 +56,7 @@ def test_the_curves_have_the_chosen_digits(app):
     assert "0.298371" in plain(curves.charts[0].legend.text())
 
 
+@pytest.mark.sample(0)
 def test_numeric_targets_are_shaded_as_palely_as_classes(app):
     palest = app.example("xor-hidden").press("End").drawn("regions")[0].rgba[..., 3].max()
     app.example("mazur").adjust(central="plane")
@@ -76,6 +77,7 @@ def test_the_edge_on_hidden_space_has_the_chosen_letter(app):
     assert hidden.plot.getAxis("bottom").labelText == "∥v (along v)"
 
 
+@pytest.mark.sample(0)
 def test_changing_the_theme_leaves_no_menus_behind(app):
     def actions_after_a_change():
         app.press("Ctrl+D", "Ctrl+D")

@@ -38,6 +38,7 @@ for choice in (None, 0, None):
 """
 
 
+@pytest.mark.sample(0)
 def test_presenting_goes_to_the_projector_unless_another_screen_was_chosen(tmp_path):
     screens = [
         {"name": name, "x": x, "y": 0, "width": width, "height": height}

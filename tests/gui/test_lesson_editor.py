@@ -135,6 +135,7 @@ def test_what_is_no_formula_stays_readable(application, text, shown):
     assert plain(caption_html(text, 14, 500)) == shown
 
 
+@pytest.mark.sample(0)
 def test_slides_from_the_menu_and_the_command_line(app, tmp_path):
     running = {"example": "or-learned", "until": {"step": 1}}
     compared = {"example": "or-learned", "pinned": [{"settings": {"decay": 0.5}}]}

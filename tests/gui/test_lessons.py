@@ -111,6 +111,7 @@ def test_a_quiz_stage_opens_with_its_question(app):
     assert [each.value for each in asked] == pytest.approx([1.3344, 1.18])
 
 
+@pytest.mark.sample(0)
 def test_the_blackboard_breaks_no_line_within_a_number(launch):
     app = launch(1280, 720).example("mazur").press("F5")
     app.window.showNormal()
@@ -189,7 +190,7 @@ def test_language_theme_and_size_change_without_loss_and_are_remembered(launch):
     assert (look.colours, look.scale) == (DARK, 1.15)
 
 
-@pytest.mark.sample(1)
+@pytest.mark.sample(0)
 @pytest.mark.parametrize("name", ["iris-setosa", "animals", "iris-classes"])
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_every_view_and_setting_is_whole_and_translated(launch, name, language):

@@ -176,6 +176,7 @@ def test_a_networks_floor_has_the_colours_of_its_answers_and_not_of_one_units_su
     assert (left, right) == (look.colours.positive, look.colours.negative)
 
 
+@pytest.mark.sample(0)
 def test_a_mark_on_a_raised_sample_goes_down_with_it(app):
     app.example("xor-lifted")
     lift = app.slots.view("lift")

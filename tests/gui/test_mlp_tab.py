@@ -86,6 +86,7 @@ def test_test_rows_are_drawn_in_hidden_space_and_in_the_regression(app):
     assert app.hover((3, 0.9), on=view.plot).scene.pointed.index == 4
 
 
+@pytest.mark.sample(0)
 def test_no_number_of_a_narrow_network_covers_another(launch):
     app = launch(1280, 720).example("mazur").press("F5")
     app.window.showNormal()

@@ -54,7 +54,7 @@ HIDING = {  # between them, these hide every view
 }
 
 
-@pytest.mark.sample(1)
+@pytest.mark.sample(0)
 @pytest.mark.parametrize(
     ("example", "state"),
     [

@@ -41,6 +41,7 @@ def test_work_comes_back_after_a_kill(launch, tmp_path):
     assert list((tmp_path / "home").glob("unsaved-*.json")) == [app.window.recovery.file]
 
 
+@pytest.mark.sample(1)
 @pytest.mark.parametrize("answer", ["Restore", "Discard"])
 def test_work_that_another_computer_has_locked_is_offered(launch, tmp_path, answer):
     recovery = launch().add_row().window.recovery
@@ -55,6 +56,7 @@ def test_work_that_another_computer_has_locked_is_offered(launch, tmp_path, answ
     assert not list(file.parent.glob("unsaved-0.*"))
 
 
+@pytest.mark.sample(0)
 def test_a_copy_that_another_computer_took_away_is_written_again(app):
     recovery = app.add_row().window.recovery
     wait_until(recovery.file.exists)

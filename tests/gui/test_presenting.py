@@ -158,7 +158,7 @@ def test_pictures_for_slides_and_a_cropped_blackboard(app):
         assert written < image_of(made).height() / 2 < written + 120 < made.height()
 
 
-@pytest.mark.sample(1)
+@pytest.mark.sample(0)
 @pytest.mark.parametrize("digits", [3, 10])
 def test_a_narrow_blackboard_cuts_no_number_short(app, digits):
     presenting(app.example("mazur")).adjust(layout="pair-board", digits=digits)

@@ -118,6 +118,7 @@ def test_a_sick_map_is_told_a_cure_that_is_not_in_use(app, settings, said, unsai
     assert unsaid not in status
 
 
+@pytest.mark.sample(0)
 def test_scaled_data_are_not_told_to_scale(app):
     weights = [[[0, 900, 0]], [[0, 900]]]
     run = experiment("mlp", GATE, [0, 1, 1, 0], hidden=[1], initial_weights=weights)

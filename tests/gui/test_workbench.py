@@ -88,6 +88,7 @@ def test_models_run_off_the_gui_thread(app, monkeypatch):
     assert app.window.thread() not in threads
 
 
+@pytest.mark.sample(0)
 def test_scrubbing_reaches_the_lively_epochs_of_the_lesson(app):
     bar = app.example("som-lesson").bench.transport.bar
     assert 10 < app.drag((bar.room[0] / 4, 20), on=bar).frame.epoch < 40
@@ -293,7 +294,7 @@ def test_every_line_on_the_blackboard_is_right_on_a_calculator(app, name):
     assert checked >= 3
 
 
-@pytest.mark.sample(1)
+@pytest.mark.sample(0)
 @pytest.mark.parametrize("model", ["perceptron", "som", "mlp"])
 @pytest.mark.parametrize("rule", ["batch", "online"])
 @pytest.mark.parametrize(
