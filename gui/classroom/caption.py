@@ -5,7 +5,7 @@ from contextlib import suppress
 from html import escape
 from itertools import accumulate
 
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QGuiApplication, QTextDocument
 
 from gui.widgets.theme import look
 from gui.widgets.typeset import effort, extent, formula_html
@@ -23,7 +23,7 @@ PIECE = re.compile(
 TOKEN = re.compile(
     r"(?P<text>\\(?:text[a-z]{0,6}|mbox)\s*\{)(?P<words>(?:\\.|[^\\{}])*)\}|\\?.", re.S
 )
-SHARPNESS = 3
+PRINT_SHARPNESS = 3
 SMALLEST = 8  # A formula shrinks to fit, but not below this many pixels.
 TALLEST = 12  # A formula may be this many times as tall as its type.
 # Effort is counted in the typesetter's pieces, of which it sets about 10,000 a second.
@@ -54,7 +54,8 @@ def _is_formula(latex: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
+    """A line is not broken beside a sign of equality."""
+    return re.sub(" ([=≈]) ", r"&nbsp;\1&nbsp;", escape(text)).replace("\n", "<br>")
 
 
 def _as_typed(latex: str) -> str:
@@ -62,12 +63,14 @@ def _as_typed(latex: str) -> str:
     return _plain(re.sub(r"\S{32}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", latex))
 
 
-def caption_html(text: str, size: float, widest: float) -> str:
+def caption_html(text: str, size: float, widest: float, printed: bool = False) -> str:
     """Return a caption as HTML. The type's `size` and the `widest` formula are in pixels.
 
     A formula is shown as it was typed if it cannot be typeset, or if that would hold the window up.
     """
-    spent = 0.0
+    # A label shrinks a picture jaggedly, so a formula has just the pixels of the screen.
+    density = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    spent, sharpness = 0.0, PRINT_SHARPNESS if printed else density
 
     def formula(typed: str, style: str) -> str:
         nonlocal spent
@@ -81,7 +84,7 @@ def caption_html(text: str, size: float, widest: float) -> str:
                 box = extent(latex)
                 if 0 < box.width() * SMALLEST <= widest and 0 < box.height() <= TALLEST:
                     ink = look.colours.ink
-                    return formula_html(latex, typed, size * 1.15, ink, SHARPNESS, widest)
+                    return formula_html(latex, typed, size * 1.15, ink, sharpness, widest)
         return _as_typed(typed)
 
     def piece(found: re.Match[str]) -> str:
@@ -98,16 +101,16 @@ def caption_html(text: str, size: float, widest: float) -> str:
     return PIECE.sub(piece, text)
 
 
-def strip_html(stage: Stage, is_told: bool = False) -> str:
+def strip_html(stage: Stage, is_told: bool = False, printed: bool = False) -> str:
     """Return a stage's title and text as one paragraph. A told answer has its reason instead."""
     reason = localized(stage.guess.reason) if stage.guess and is_told else ""
-    text = caption_html(reason or localized(stage.text), look.px(14), look.px(520))
+    text = caption_html(reason or localized(stage.text), look.px(14), look.px(520), printed)
     return (
         f'<b style="color:{look.colours.accent}">{escape(localized(stage.title))}</b> &nbsp;{text}'
     )
 
 
-def page_html(title: str, text: str, width: int, height: int) -> str:
+def page_html(title: str, text: str, width: int, height: int, printed: bool = False) -> str:
     """Return a title and a text as a whole page, in the largest type that fits."""
     document = QTextDocument()
     document.setDefaultFont(look.font())
@@ -115,10 +118,11 @@ def page_html(title: str, text: str, width: int, height: int) -> str:
     sizes = [look.px(size) for size in (26, 22, 19, 16, 14, 12, 10)]
     while True:
         size = sizes.pop(0)
+        body = caption_html(text, size, width, printed)
         html = (
             f'<p style="font-size:{round(size * 1.4)}px; color:{look.colours.accent}">'
             f"<b>{escape(title)}</b></p>"
-            f'<p style="font-size:{size}px; line-height:125%">{caption_html(text, size, width)}</p>'
+            f'<p style="font-size:{size}px; line-height:125%">{body}</p>'
         )
         if not sizes:
             return html

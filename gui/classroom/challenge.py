@@ -74,12 +74,16 @@ class Challenge(QObject):
     def solve(self) -> None:
         """Make the solution one more undo step, and go to where it shows."""
         if self.goal and (solution := self._lessons.stage.solution):
-            session, start = self._tabs.session, self._lessons.stage.reverted().snapshot
-            assert start
-            session.adopt(solution)
-            if names := self.goal.changes(start.experiment, solution):
-                session.noticed.emit(f"{_('Solution')}: {names}")
+            self._tabs.session.adopt(solution)
             self._tabs.player.go_to(self.goal.shown_at)
+
+    def solution_words(self) -> str:
+        """Name the solution's settings, while it is on screen."""
+        if not (self.goal and self.has_solution) or self.can_solve:
+            return ""
+        start = self._lessons.stage.reverted().snapshot
+        assert start
+        return self.goal.changes(start.experiment, self._tabs.session.experiment)
 
     @property
     def _is_done(self) -> bool:
@@ -131,7 +135,9 @@ class GoalStrip(QWidget):
             if self._said != (goal, verdict):
                 announce(self, f"{heading} {verdict.text}")
         lines = [f"<b>{_('Goal')}:</b> {escape(goal.stated)}", state]
-        if challenge.is_hinted and not (verdict and verdict.is_met):
+        if names := challenge.solution_words():
+            lines[1] += f" <b>{_('Solution')}:</b> {escape(names)}"
+        elif challenge.is_hinted and not (verdict and verdict.is_met):
             hint = caption_html(localized(goal.hint), look.px(14), look.px(520))
             lines[1] += f" <b>{_('Hint')}:</b> {hint}"
         self.words.say("<br>".join(lines))

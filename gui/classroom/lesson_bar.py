@@ -18,9 +18,9 @@ from models.storage.lesson import localized
 
 
 class WordsPage(QLabel):
-    def __init__(self) -> None:
+    def __init__(self, printed: bool = False) -> None:
         super().__init__()
-        self._words = "", ""
+        self._words, self._printed = ("", ""), printed
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
         self.setContentsMargins(look.px(60), look.px(12), look.px(60), look.px(12))
@@ -28,7 +28,7 @@ class WordsPage(QLabel):
 
     def say(self, title: str, text: str) -> None:
         self._words, room = (title, text), self.contentsRect()
-        self.setText(page_html(title, text, room.width(), room.height()))
+        self.setText(page_html(title, text, room.width(), room.height(), self._printed))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.say(*self._words)

@@ -116,7 +116,7 @@ def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
     source = label(f"{localized(lesson.title)} · {number} / {len(lesson.stages)}", "muted")
     page, foot = OffscreenPage(PAGE.toSize()), row(place, None, source)
     if not scenes:
-        words = WordsPage()
+        words = WordsPage(printed=True)
         page.lay_out([], words, [foot])
         words.say(localized(stage.title), localized(stage.text))
         return page
@@ -130,7 +130,7 @@ def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
     if len(scenes) > 1:
         runs = ComparedRuns(tab, live=False, chart_height=80)
         page.lay_out([caption], runs, [foot])
-        caption.say(strip_html(stage))
+        caption.say(strip_html(stage, printed=True))
         page.compare(runs, scenes)
         return page
     views = [page.view_of(tab, key, scene) for key in _shown(tab, scene)]
@@ -138,7 +138,7 @@ def page_of(slide: Slide, lesson: Lesson) -> OffscreenPage:
     for view in views:
         parts.addWidget(view, 1)
     page.lay_out([caption], boxed(parts), [status, foot])
-    caption.say(strip_html(stage))
+    caption.say(strip_html(stage, printed=True))
     if question:
         writer = BoardHtml(DIGITS, 14, page.width() - 2 * MARGIN, sharpness=4)
         status.setFont(writer.font)

@@ -96,7 +96,7 @@ def hollow(groups: list[Group], data: Dataset, places: Floats, scale: float = 1)
     """Draw the test rows at their `places`, as outlines of their classes' marks."""
     if not data.test:
         return []
-    stride, size = len(places) // MOST_MOVING + 1, max(dot_size(len(data)), 5) * scale
+    stride, size = len(places) // MOST_MOVING + 1, max(dot_size(len(data) + len(places)), 5) * scale
     looks = {group.label: (group.colour, group.marker) for group in groups if group.label}
     rows: dict[tuple[str, str], list[int]] = {}
     for j in range(0, len(places), stride):

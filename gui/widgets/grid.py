@@ -210,7 +210,7 @@ class Grid(QTableView):
 
     def show_content(self, content: Content) -> None:
         longest = max(content.columns[:50], key=len, default="")
-        wanted = min(self.fontMetrics().horizontalAdvance(longest) + look.px(18), look.px(180))
+        wanted = min(self.fontMetrics().horizontalAdvance(longest) + look.px(14), look.px(180))
         self.horizontalHeader().setMinimumSectionSize(max(self._least, wanted))
         self._model.show_content(content)
         names = [content.row_name(row) for row in range(min(content.rows, MEASURED_ROWS))]

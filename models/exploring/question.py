@@ -131,8 +131,10 @@ class Question:
         now = value_of(self.experiment, key)
         if self.over == ("seed",) and not _seed_matters(self.experiment):
             return None
-        inside = values[0] <= now <= values[-1]
-        return float(np.interp(now, values, range(len(values)))) if inside else None
+        if not values[0] <= now <= values[-1]:
+            return None
+        spaced = np.log if 0 < 100 * values[0] <= values[-1] else np.asarray
+        return float(np.interp(spaced(now), spaced(values), range(len(values))))
 
     def closer(self) -> dict[str, tuple[float, ...]]:
         """Return finer values around the current setting, for each axis that has finer ones."""

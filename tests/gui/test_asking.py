@@ -113,9 +113,10 @@ def test_a_hint_and_a_solution_come_on_request_and_the_status_gives_none(app):
     app.set("epochs", 40)
     assert (app.status.endswith("wrong."), app.slots.cure.button.isVisible()) == (True, False)
     assert "✓ Solved." in goal(app.click(strip.solve))
-    assert app.slots.notice.text() == "Solution: Derived inputs x₁² + x₂²"
+    assert goal(app).endswith("Solution: Derived inputs x₁² + x₂²")
     assert (app.scene.outcome, strip.solve.isEnabled()) == ("converged", False)
     assert ("Not yet." in goal(app.press("Ctrl+Z")), app.settings.epochs) == (True, 40)
+    assert "Solution:" not in goal(app)
     app.example("xor-fails").press("End")
     assert (strip.isVisible(), "No line" in app.status) == (False, True)
 

@@ -162,3 +162,10 @@ def test_the_table_leaves_empty_what_a_run_does_not_have():
         assert row["status"] == ("converged" if converged else "did not converge")
         assert row["updates to converge"] == (str(printed["updates"]) if converged else "")
         assert row["wrong samples"] == str(printed["wrong"])
+
+
+@pytest.mark.parametrize(("values", "place"), [((0.001, 0.01, 0.1), 1.30103), ((0.01, 0.03), 0.5)])
+def test_the_current_setting_stands_where_the_axis_has_it(values, place):
+    run = example("adaline").edited({"learning_rate": 0.02})
+    question = replace(Question.of(run, ViewState()), axes=(("learning_rate", values),))
+    assert question.place(0) == pytest.approx(place)
