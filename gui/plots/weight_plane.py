@@ -75,7 +75,8 @@ class WeightPlane(View[FrameT]):
     def explain(self, keys: list[str], remarks: list[str]) -> None:
         texts = [legend([*keys, key("●", look.colours.accent, _("path"))])]
         if self.is_large:
-            hint = [_("Click to start from there.")] if self.is_at_hand else []
+            invites = self.is_at_hand and not self.scene.captioned  # A goal may forbid it.
+            hint = [_("Click to start from there.")] if invites else []
             texts.append(escape(" ".join(remarks[:1] + hint + remarks[1:])))
         self.legend.say("<br>".join(texts))
 

@@ -29,7 +29,8 @@ def title_of_card(name: str) -> str:
         title = _(CHALLENGE if file in CHALLENGES else LESSON).format(
             title=localized(title_of(file))
         )
-        return f"{title} · " + _("{minutes} min").format(minutes=CARDS[name].minutes)
+        length = _("{minutes} min").format(minutes=CARDS[name].minutes)
+        return f"{title} · " + length.replace(" ", "\N{NO-BREAK SPACE}")
     return _(EXAMPLES[name].title)
 
 
