@@ -40,7 +40,7 @@ def _font(is_question: bool) -> QFont:
 def _wrapped(text: str, metrics: QFontMetrics, width: int) -> list[str]:
     """Break the text at spaces alone. Qt would also break inside a Korean word."""
     lines: list[str] = []
-    for word in text.split():
+    for word in text.split(" "):
         if lines and metrics.horizontalAdvance(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
