@@ -141,6 +141,10 @@ def test_the_parts_that_load_late_are_there(programs, tmp_path, monkeypatch):
     subprocess.run([program, "export", "book.xlsx", "report.pdf", "--report"], check=True)
     words = pypdf.PdfReader("report.pdf").pages[-1].extract_text().split()
     assert "neurochalk run book.xlsx" in " ".join(words)
+    photo = [ROOT / "resources/data/balloons.jpg", "b.png", "--view", "picture", "--steps", "2"]
+    subprocess.run([program, "export", *photo], check=True)
+    ran = json.loads(subprocess.check_output([program, "run", "b.png", "--steps", "2"]))
+    assert ran["model"] == "som"
 
 
 @pytest.mark.usefixtures("environment")
