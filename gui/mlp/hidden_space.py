@@ -1,7 +1,6 @@
 """The samples in the space of the hidden units, or on their way there from the input plane."""
 
 from functools import partial
-from html import escape
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from gui.mlp.units import drawn_outputs, groups, outputs_of_test_rows
 from gui.plots import regions, samples, sides
 from gui.plots.axes import MOST_FOR_PCA, PairChooser, edge_on_names
 from gui.plots.geometry import half_plane, line_within, rectangle
-from gui.plots.shapes import Boundary, Dots, Polygon, Shape, key, legend
+from gui.plots.shapes import Boundary, Polygon, Shape, key
 from gui.widgets.controls import row
 from gui.widgets.morph import Morph
 from gui.widgets.theme import faded, look
@@ -41,8 +40,8 @@ class HiddenSpace(SamplePlot):
         return sum(experiment.settings_as(MlpSettings).hidden) >= 2
 
     def draw(self) -> None:
-        frame, c, data = self.scene.frame, look.colours, self.scene.frame.experiment.data
-        marks, scale = groups(frame.experiment), 1 if self.is_large else 0.65
+        frame, data = self.scene.frame, self.scene.frame.experiment.data
+        marks, scale = groups(frame.experiment), self.marker_scale
         size = samples.dot_size(len(data))
         drawn = samples.thinned(marks, len(data))
         chosen = np.concatenate([self._drawn[:0], *(group.members for group in drawn)])
@@ -79,16 +78,14 @@ class HiddenSpace(SamplePlot):
             shapes += samples.names(data, places, 1 if self.is_large else 0.3)
         if (probe := self.scene.probe) is not None:
             tried = stop.place(frame.learner.respond(frame.state, probe[None]))
-            shapes.append(Dots(tried, 15, c.ink, c.card, marker="+", tag="probe"))
+            shapes.append(samples.tried(tried))
         if is_true and not self.scene.motion and sides.needs_sides(self.scene):
             answers = frame.learner.decide(frame.metrics.outputs[-1])[0]
             answer_at = partial(bending.classes_at, planes, end.projection)
             shapes += sides.side_marks(places, answers, answer_at, self.plot.pixel, size * scale)
         self.plot.over.show_shapes(shapes)
-        lines = [legend(samples.keys(marks) + samples.hollow_keys(data) + keys)]
-        if self.is_large:
-            lines.append(escape(" ".join(remarks + samples.thinning_remarks(len(data)))))
-        self.legend.say("<br>".join(lines))
+        keys = samples.keys(marks) + samples.hollow_keys(data) + keys
+        self.legend.explain(keys, remarks + samples.thinning_remarks(len(data)), self.is_large)
 
     def _choose_axes(self, values: Floats, outputs: Floats) -> HiddenAxes:
         frame, chosen = self.scene.frame, self.scene.view.pair

@@ -8,7 +8,7 @@ from gui.mlp.layout import Layout
 from gui.mlp.units import groups, node_names
 from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend, range_ends
-from gui.plots.geometry import bounds, rectangle
+from gui.plots.geometry import bounds, cell_centres, rectangle
 from gui.plots.shapes import Dots, Picture, Polygon, Segments, Shape, Text, at, joined
 from gui.widgets.theme import Colours, look
 from gui.widgets.view import Scene
@@ -90,9 +90,7 @@ class UnitPictures:
             weights = self._learner.planes(self._frame.state.weights, 0)[node, 1:]
             return np.flipud(np.reshape(weights, (self._side, self._side)))
         if cells not in self._outputs:
-            low, high = _box(self._frame.experiment)
-            along = low + (np.arange(cells)[:, None] + 0.5) / cells * (high - low)
-            points = np.stack(np.meshgrid(*along.T), axis=-1).reshape(-1, self._features)
+            points = cell_centres(_box(self._frame.experiment), cells).reshape(-1, self._features)
             self._outputs[cells] = unit_outputs(self._frame, points)
         return np.asarray(self._outputs[cells][node]).reshape([cells] * self._features)
 

@@ -146,10 +146,7 @@ class MlpPlane(DataPlane[MlpFrame]):
             image[..., 3] = DEEPEST
             drawing.under.append(Picture(self.plot.corners, image, smooth=True, tag="shading"))
             drawing.remarks.append(_("The ground shows the output, and each dot its target."))
-        chosen, size = (
-            drawn_samples(count),
-            samples.dot_size(count) * (1 if self.is_large else 0.65),
-        )
+        chosen, size = drawn_samples(count), samples.dot_size(count) * self.marker_scale
         drawing.over.append(shading.dots(chosen, self.places_of(chosen), size + 1))
         drawing.keys += shading.keys()
 

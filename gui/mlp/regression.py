@@ -1,7 +1,6 @@
 """Numeric targets: the fitted curve, and samples coloured by their target."""
 
 from decimal import Decimal
-from html import escape
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from gui.mlp.units import drawn_outputs, outputs_of_test_rows, watched_output
 from gui.plots import samples
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import bounds
-from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key, legend
+from gui.plots.shapes import Cloud, Dots, Segments, Shape, at, joined, key
 from gui.widgets.names import feature_name
 from gui.widgets.theme import faded, look
 from gui.widgets.view import Scene
@@ -116,7 +115,7 @@ class Regression(SamplePlot):
         else:
             heights, names = steps, (_("sample"), f"{output} = {target}")
         errors = at(np.stack([wanted[drawn], given[drawn]], axis=1))
-        size = min(samples.dot_size(len(data)), 11) * (1 if self.is_large else 0.65)
+        size = min(samples.dot_size(len(data)), 11) * self.marker_scale
         tests = self._places[len(trained) :]
         shapes: list[Shape] = [
             Segments(errors, faded(c.accent, 0.6), tag="errors"),
@@ -139,5 +138,4 @@ class Regression(SamplePlot):
             remarks.append(_("Choose another output unit in the network to see its own."))
         if len(drawn) < placed.sum():
             remarks.append(_("Only some of the samples are drawn."))
-        lines = [legend(keys), escape(" ".join(remarks)) if self.is_large else ""]
-        self.legend.say("<br>".join(filter(None, lines)))
+        self.legend.explain(keys, remarks, self.is_large)

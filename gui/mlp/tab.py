@@ -11,7 +11,7 @@ from gui.mlp.regression import Regression, Shading, drawn_samples
 from gui.mlp.units import groups
 from gui.plots import samples
 from gui.plots.curves import Curves
-from gui.plots.shapes import Shape, key
+from gui.plots.shapes import Shape
 from gui.plots.space import Space
 from gui.widgets.controls import column, label
 from gui.widgets.grid import Cell, Content, Grid
@@ -47,10 +47,10 @@ class MlpSpace(Space[MlpFrame]):
         if (wrong := self.scene.frame.metrics.wrong) is None:
             shading, count = Shading(self.scene), len(self.plot_axes.places)
             chosen = drawn_samples(count)
-            size = samples.dot_size(count) * (1 if self.is_large else 0.6)
+            size = samples.dot_size(count) * self.marker_scale
             places = self.to_canvas(self.plot_axes.places[chosen])
             return [shading.dots(chosen, places, size + 1)], shading.keys()
-        return [self.wrong_rings(wrong)], [key("○", look.colours.accent, _("wrong now"))]
+        return [self.wrong_rings(wrong)], [samples.wrong_key()]
 
 
 class WeightTable(View[MlpFrame]):

@@ -1,7 +1,6 @@
 """Chart the convergence proof on this run: two limits that close in on the weights."""
 
 from functools import partial
-from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -19,7 +18,6 @@ from gui.plots.shapes import (
     at,
     joined,
     key,
-    legend,
 )
 from gui.widgets.controls import boxed, button, column, label, row
 from gui.widgets.motion import Motion
@@ -73,8 +71,7 @@ class ProofChart(View[PerceptronFrame]):
         ):
             reason = _("The bound (R/γ)² needs samples that a boundary separates by a margin γ.")
         self.reason.setText(reason)
-        is_live = (self.interactive or self.is_large) and not self.exported
-        self.cure.setVisible(bool(lacking) and is_live)
+        self.cure.setVisible(bool(lacking) and self.takes_input)
         self._instead.setVisible(bool(reason))
         self.plot.setVisible(not reason)
         self.legend.setVisible(not reason)
@@ -182,8 +179,8 @@ class ProofChart(View[PerceptronFrame]):
             "{w}·{w}*, the part of {w} along the best direction, cannot exceed |{w}|, so the "
             "updates must stop by the time the two limits meet."
         ).format(w=w)
-        remarks = escape(f"{reading} {bound_remark(frame, proof.verdict, scene.view.digits)}")
-        self.legend.say(legend(keys) + (f"<br>{remarks}" if self.is_large else ""))
+        remarks = [reading, bound_remark(frame, proof.verdict, scene.view.digits)]
+        self.legend.explain(keys, remarks, self.is_large)
 
     def _update_at(self, point: Floats | None) -> Update | None:
         places = at([], *(place for _update, place in self._dots))

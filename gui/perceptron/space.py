@@ -35,7 +35,7 @@ class PerceptronSpace(Space[PerceptronFrame]):
 
     def solids(self) -> tuple[list[Shape], list[str]]:
         frame, c = self.scene.frame, look.colours
-        faces, keys = self.faces(), [key("○", c.accent, _("wrong now"))]
+        faces, keys = self.faces(), [samples.wrong_key()]
         fill = faded(c.neutral, 0.25 if frame.learner.multiclass else 0.5)
         shapes: list[Shape] = []
         if not frame.learner.multiclass:

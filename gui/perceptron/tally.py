@@ -23,7 +23,7 @@ def draw(plane: DataPlane[PerceptronFrame], drawing: Drawing) -> None:
         return
     chosen = record.busiest(MOST_SIZED)
     counts, places = record.counts[chosen], plane.places_of(chosen)
-    usual, scale = samples.dot_size(len(record.counts)), 1 if plane.is_large else 0.65
+    usual, scale = samples.dot_size(len(record.counts)), plane.marker_scale
     area = (2 * usual + 16) ** 2 / counts.max(initial=4)  # Each update adds this to a marker.
     sizes = (scale * np.sqrt(usual**2 + area * counts)).round()
     parts = []

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QWidget
 
-from gui.plots.geometry import bounds, nearest
+from gui.plots.geometry import bounds, cell_centres, nearest
 from gui.plots.labels import LabelPlacer
 from gui.plots.shapes import Label, Placed, Segments, Shape, at, in_pixels, paint_shapes
 from gui.plots.ticks import Axis
@@ -219,10 +219,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return nearest(places, point, self.pixel, reach)
 
     def grid_points(self, count: int) -> Floats:
-        """Return the centres of count × count cells over the view, from the bottom row up."""
-        low, high = self.corners
-        across, up = (low + (np.arange(count)[:, None] + 0.5) / count * (high - low)).T
-        return np.stack(np.meshgrid(across, up), axis=-1)
+        return cell_centres(self.corners, count)
 
     def name_axes(self, across: str, up: str, is_large: bool = True) -> None:
         """Name the axes. Where room is short, only their symbols are written, inside the plot."""

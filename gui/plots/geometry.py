@@ -20,6 +20,13 @@ def bounds(points: Floats) -> Floats:
     return np.array([(column.min(), column.max()) for column in points.T]).T
 
 
+def cell_centres(corners: Floats, count: int) -> Floats:
+    """Return the centres of a grid with `count` cells along each axis, from the bottom row up."""
+    low, high = corners
+    along = low + (np.arange(count)[:, None] + 0.5) / count * (high - low)
+    return np.stack(np.meshgrid(*along.T), axis=-1)
+
+
 def _cut(polygon: Floats, bias: float, normal: Floats) -> tuple[Floats, Floats]:
     size = max(abs(bias), float(np.abs(normal).max())) or 1.0
     heights = bias / size + polygon @ (normal / size)

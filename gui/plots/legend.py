@@ -1,6 +1,7 @@
 """Keep a legend from taking the room of the picture that it explains."""
 
 from collections.abc import Iterator
+from html import escape
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -55,6 +56,11 @@ class Legend(SteadyLabel):
                 break
         self.setToolTip("" if text == html else f"<qt>{html}</qt>")
         super().say(text)
+
+    def explain(self, keys: list[str], remarks: list[str], is_large: bool) -> None:
+        """Write the keys, and in a large view the remarks under them."""
+        lines = legend(keys), escape(" ".join(remarks)) if is_large else ""
+        self.say("<br>".join(filter(None, lines)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.say(self._whole)

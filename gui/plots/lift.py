@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gui.plots import samples
 from gui.plots.axes import PlotAxes, plot_axes
 from gui.plots.curved import Ground, ground
 from gui.plots.geometry import bounds, rectangle
@@ -154,7 +155,7 @@ class Lift(Space[FrameT]):
         keys = [self.key_of(faces, self.plane_name())] if self._raised else []
         keys.append(key("━" if self._has_depth else "●", c.ink, _("its cut through the net")))
         shapes.append(self.wrong_rings(self.scene.frame.metrics.wrong))
-        keys.append(key("○", c.accent, _("wrong now")))
+        keys.append(samples.wrong_key())
         return shapes, keys
 
     def remarks(self) -> list[str]:

@@ -132,7 +132,7 @@ class Pad(Diagram[Any]):
 
     @property
     def _takes_pen(self) -> bool:
-        return hasattr(self, "scene") and (self.interactive or self.is_large) and not self.exported
+        return hasattr(self, "scene") and self.takes_input
 
     def _on_pad(self, point: Floats) -> tuple[float, float]:
         across, down = ((point - self._box[0]) / (self._box[1] - self._box[0])).clip(0, 1)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from html import escape
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.canvas import REACH, Drag, Plot
 from gui.plots.geometry import bounds, rounded
 from gui.plots.legend import Legend
-from gui.plots.shapes import Dots, Label, Segments, Shape, at, joined, key, legend
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, joined, key
 from gui.plots.tools import Tool, Toolbox
 from gui.widgets.controls import FlowLayout, boxed, button, column
 from gui.widgets.theme import look
@@ -181,7 +180,7 @@ class DataPlane(View[FrameT]):
         if (test := self.scene.frame.test) and not self.scene.stale:
             places = self.places[len(wrong) + samples.ringed(test.wrong)]
             drawing.over.append(samples.rings(places, len(wrong), "wrong test"))
-        drawing.keys.append(key("○", look.colours.accent, _("wrong now")))
+        drawing.keys.append(samples.wrong_key())
 
     @property
     def fits(self) -> bool:
@@ -217,17 +216,13 @@ class DataPlane(View[FrameT]):
                 name = data.sample_name(k)
                 drawing.over.append(samples.name_tag(places[k], name, len(data), bold=True))
         if self.fits and (probe := scene.probe) is not None:
-            place, ink = view.place(probe), look.colours.ink
-            drawing.over.append(Dots(place, 15, ink, look.colours.card, marker="+", tag="probe"))
-            drawing.keys.append(key("✚", ink, _("tried input")))
+            drawing.over.append(samples.tried(view.place(probe)))
+            drawing.keys.append(key("✚", look.colours.ink, _("tried input")))
         drawing.over += self._asked_places()
         for layer, shapes in ((self.plot.under, drawing.under), (self.plot.over, drawing.over)):
             layer.show_shapes(shapes)
             layer.setOpacity(STALE_OPACITY if scene.dimmed else 1)
-        lines = [legend(self._keys + drawing.keys)]
-        if self.is_large:
-            lines.append(escape(" ".join(self._remarks(drawing))))
-        self.legend.say("<br>".join(filter(None, lines)))
+        self.legend.explain(self._keys + drawing.keys, self._remarks(drawing), self.is_large)
 
     @property
     def _is_asking(self) -> bool:
@@ -279,7 +274,7 @@ class DataPlane(View[FrameT]):
             self._keys = samples.keys(groups) + samples.hollow_keys(data)
             if view.follows_model:
                 groups = samples.thinned(groups, len(view.places))
-            scale = 1 if self.is_large else 0.65
+            scale = self.marker_scale
             shapes = samples.dots(groups, view.places, self.sample_opacity, scale)
             shapes += samples.hollow(groups, data, self.places[len(data) :], scale)
             shapes += samples.names(data, view.places, 1 if self.is_large else 0.3)

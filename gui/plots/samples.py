@@ -168,6 +168,14 @@ def rings(places: Floats, samples: int, tag: str) -> Dots:
     return Dots(places, size * 1.6 + 4, None, look.colours.accent, min(size / 8, 2.4), tag=tag)
 
 
+def wrong_key() -> str:
+    return key("○", look.colours.accent, _("wrong now"))
+
+
+def tried(place: Floats) -> Dots:
+    return Dots(place, 15, look.colours.ink, look.colours.card, marker="+", tag="probe")
+
+
 def halo(place: Floats, size: float, tag: str) -> Dots:
     """Draw a soft disc behind whatever is pointed at."""
     return Dots(at(place), size * 1.6 + 14, faded(look.colours.accent, 0.22), tag=tag)

@@ -75,7 +75,7 @@ def draw_sides_on(
         return frame.classes_of(view.projection.lift(places))
 
     answers = frame.classes_of(np.vstack([frame.learner.x, frame.learner.test_x]))
-    size = samples.dot_size(len(view.places)) * (1 if plane.is_large else 0.65)
+    size = samples.dot_size(len(view.places)) * plane.marker_scale
     marks = side_marks(plane.places, answers, by_place or answer_at, plane.plot.pixel, size)
     if not scene.motion:  # The arrows wait for the boundary to arrive, but the legend stays still.
         drawing.over += marks

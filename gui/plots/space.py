@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import replace
-from html import escape
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from gui.plots.axes import AxisChooser, PlotAxes, plot_axes
 from gui.plots.colour_scale import range_ends
 from gui.plots.diagram import Diagram
 from gui.plots.geometry import bounds, cut_box, half_plane, nearest
-from gui.plots.shapes import Dots, Label, Segments, Shape, at, key, legend
+from gui.plots.shapes import Dots, Label, Segments, Shape, at, key
 from gui.widgets.controls import FlowLayout, Slider, boxed, label, row
 from gui.widgets.names import axis_symbol, shortened
 from gui.widgets.theme import faded, look
@@ -170,7 +169,7 @@ class Space(Diagram[FrameT]):
 
         def dots(mask: Mask) -> list[Shape]:
             parts = [replace(g, members=g.members[mask[g.members]]) for g in drawn]
-            return samples.dots(parts, places, scale=1 if self.is_large else 0.6)
+            return samples.dots(parts, places, scale=self.marker_scale)
 
         box = Segments(self._from_box(CORNERS[EDGES.ravel()]), faded(c.neutral, 0.55))
         shapes = [box, *self._axes(view, extent), *self.backdrop()]
@@ -181,12 +180,11 @@ class Space(Diagram[FrameT]):
         shapes += [*dots(~front), *solids, *dots(front)]
         if len(data) <= MOST_HELD:  # The pen's marks hold on to these.
             shapes.append(Dots(places, samples.dot_size(len(data)), None, tag="sample"))
-        shapes += samples.hollow(groups, data, tests, 1 if self.is_large else 0.6)
-        lines = [legend(samples.keys(groups) + samples.hollow_keys(data) + keys)]
-        if self.is_large:
-            shapes += samples.names(data, places)
-            lines.append(escape(" ".join(self.remarks() + samples.thinning_remarks(len(data)))))
-        self.caption.say("<br>".join(filter(None, lines)))
+        shapes += samples.hollow(groups, data, tests, self.marker_scale)
+        shapes += samples.names(data, places) if self.is_large else []
+        keys = samples.keys(groups) + samples.hollow_keys(data) + keys
+        remarks = self.remarks() + samples.thinning_remarks(len(data))
+        self.caption.explain(keys, remarks, self.is_large)
         return shapes
 
     def _axes(self, view: PlotAxes, extent: Floats) -> list[Shape]:

@@ -1,7 +1,5 @@
 """What the perceptron's and the network's plots of a cost over two weights share."""
 
-from html import escape
-
 import numpy as np
 
 from gui.plots.axes import PairChooser
@@ -9,7 +7,7 @@ from gui.plots.canvas import Plot
 from gui.plots.colour_scale import ColourScale, blend
 from gui.plots.geometry import rounded
 from gui.plots.legend import Legend
-from gui.plots.shapes import Arrow, Dots, Picture, Segments, Shape, at, joined, key, legend
+from gui.plots.shapes import Arrow, Dots, Picture, Segments, Shape, at, joined, key
 from gui.widgets.controls import column
 from gui.widgets.theme import faded, look
 from gui.widgets.view import FrameT, PlotState, View
@@ -73,12 +71,10 @@ class WeightPlane(View[FrameT]):
         return shapes
 
     def explain(self, keys: list[str], remarks: list[str]) -> None:
-        texts = [legend([*keys, key("●", look.colours.accent, _("path"))])]
-        if self.is_large:
-            invites = self.is_at_hand and not self.scene.captioned  # A goal may forbid it.
-            hint = [_("Click to start from there.")] if invites else []
-            texts.append(escape(" ".join(remarks[:1] + hint + remarks[1:])))
-        self.legend.say("<br>".join(texts))
+        invites = self.is_at_hand and not self.scene.captioned  # A goal may forbid it.
+        hint = [_("Click to start from there.")] if invites else []
+        keys = [*keys, key("●", look.colours.accent, _("path"))]
+        self.legend.explain(keys, remarks[:1] + hint + remarks[1:], self.is_large)
 
     def start_at(self, point: Floats) -> None:
         if self.is_at_hand and not self.scene.stale:

@@ -170,6 +170,15 @@ class View(QWidget, Generic[FrameT]):
         return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
     @property
+    def marker_scale(self) -> float:
+        return 1 if self.is_large else 0.65
+
+    @property
+    def takes_input(self) -> bool:
+        """Return whether the view's buttons and its pen work, as they do when it is presented."""
+        return (self.interactive or self.is_large) and not self.exported
+
+    @property
     def is_at_hand(self) -> bool:
         """Return whether the view takes drags that explore it, which work when presenting too."""
         return self.interactive or (self.is_large and not (self.exported or self.scene.captioned))
