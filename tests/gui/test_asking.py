@@ -67,7 +67,8 @@ def test_a_clicker_tells_an_answer_that_needs_no_run_and_takes_it_back(app):
 
 
 def test_a_comparison_answers_at_its_end_and_charts_the_test_errors(app):
-    opened(app, "unseen", 5).press("F5", "PgDown")
+    opened(app, "unseen", 5).press("F5").press("PgDown", settle=False)
+    assert app.window.comparison.playing
     assert "✓" not in choices(app)[0]
     assert choices(app.press("PgDown"))[0] == "(A) the small one ✓"
     legend = plain(app.bench.guest.runs.chart.legend.text())

@@ -51,7 +51,8 @@ def winner(s, weights, x):
 
 def holds(polygon, point):
     (a, b), (c, d) = (np.roll(polygon, -1, axis=0) - polygon).T, (point - polygon).T
-    return bool((a * d - b * c >= -1e-9).all() and a.any() and b.any())
+    has_room = np.ptp(polygon, axis=0).min() > 1e-9  # A cell may be one point, but for rounding.
+    return bool(has_room and (a * d - b * c >= -1e-9).all())
 
 
 def history(run):

@@ -115,7 +115,8 @@ def test_pointing_at_a_number_says_where_it_comes_from(app):
     assert app.points("focus").tolist() == [[1, 0]]
 
 
-def test_the_type_grows_with_its_room(app):
+def test_the_type_grows_with_its_room(launch):
+    app = launch(1280, 660)
     board = app.press("Right", "Right").slots.board
     small = board.text.document().defaultFont().pixelSize()
     app.open(ONLINE).press("Right")
