@@ -1,5 +1,6 @@
 """Start the application, and keep it alive through unexpected errors."""
 
+import ctypes
 import logging
 import sys
 import traceback
@@ -74,11 +75,20 @@ def _open_work(window: Window, file: Path | None) -> None:
         window.documents.open(file)
 
 
+def give_back_memory() -> None:
+    """Linux's allocator keeps what each thread has freed, until it is asked to return that."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def start(file: Path | None) -> int:
     app = make_application()
     # Left to itself, Python would also collect, and so destroy widgets, in the worker's thread.
     collector = GarbageCollector()
     window = Window()
+    trimmer = QTimer(window, interval=60_000)
+    trimmer.timeout.connect(give_back_memory)
+    trimmer.start()
     sys.excepthook = ErrorReporter(window)
     window.appear()
     QTimer.singleShot(0, window, partial(_open_work, window, file))

@@ -108,6 +108,7 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
 
 def apply_look() -> None:
     _load_fonts()
+    _font.cache_clear()  # A font that has been used holds on to its file and its glyphs.
     c, role = look.colours, QPalette.ColorRole
     palette = QPalette(QColor(c.card), QColor(c.window))
     for roles, colour in (

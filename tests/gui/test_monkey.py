@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gui.shell.app import give_back_memory
 from gui.widgets import motion
 from models.errors import InputError
 from models.examples import EXAMPLES
@@ -30,6 +31,7 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, request, monkeypatch):
         if action % 100 == 0:
             gc.collect()
         if action % 500 == 0:
+            give_back_memory()
             print(f"seed {seed}, {action} actions: {memory()}", flush=True)
 
 
@@ -106,15 +108,15 @@ def test_the_monkey_fails_on_an_error_dialog(app, tmp_path, monkeypatch):
 
 
 def memory():
-    """With glibc. What is resident also counts what the allocator has freed but kept."""
+    """With glibc. Files are left out, as a font's counts again each time that Qt maps it."""
     mallinfo = ctypes.CDLL(None).mallinfo2
     mallinfo.restype = type(
         "Info", (ctypes.Structure,), {"_fields_": [("n", ctypes.c_size_t * 10)]}
     )
     counts = mallinfo().n
     allocated = counts[4] + counts[7]  # in blocks of their own, and on the heaps
-    resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+    resident, files = map(int, Path("/proc/self/statm").read_text().split()[1:3])
     return (
-        f"{resident >> 20} MB resident, {allocated >> 20} MB allocated, "
+        f"{resident - files >> 8} MB private, {files >> 8} MB of files, {allocated >> 20} MB allocated, "
         f"{sys.getallocatedblocks()} Python blocks"
     )
