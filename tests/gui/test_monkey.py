@@ -117,6 +117,6 @@ def memory():
     allocated = counts[4] + counts[7]  # in blocks of their own, and on the heaps
     resident, files = map(int, Path("/proc/self/statm").read_text().split()[1:3])
     return (
-        f"{resident - files >> 8} MB private, {files >> 8} MB of files, {allocated >> 20} MB allocated, "
-        f"{sys.getallocatedblocks()} Python blocks"
+        f"{resident - files >> 8} MB private, {files >> 8} MB of files, "
+        f"{allocated >> 20} MB allocated, {sys.getallocatedblocks()} Python blocks"
     )
