@@ -42,6 +42,12 @@ def test_a_drawing_has_the_size_place_and_ink_of_the_data():
     assert np.average(np.arange(8), weights=image.sum(axis=0)) == pytest.approx(3.5, abs=0.3)
 
 
+@pytest.mark.parametrize("lean", [-0.3, 0.3])
+def test_a_leaning_one_is_stood_upright(lean):
+    pixels = handwriting_of(digits()).pixels
+    assert pixels([[(lean, 0), (0, 1)]]) == pytest.approx(pixels([[(0, 0), (0, 1)]]), abs=2)
+
+
 def test_dark_paper_and_wide_margins_are_followed():
     images = np.full((200, 28, 28), 255.0)
     images[:, 4:24, 8:11] = images[:, 4:24, 17:20] = 0

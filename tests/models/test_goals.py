@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from models.data import editing
+from models.data.unseen import UnseenRows
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.homework.goals import AIMS
@@ -129,6 +130,19 @@ def test_a_way_round_the_goal_is_named(name, change, said):
         start, change(start) if callable(change) else start.edited(change)
     )
     assert (verdict.is_met, said in verdict.text) == (False, True), verdict.text
+
+
+def test_the_test_rows_may_not_be_changed():
+    def tested_on(point, label):
+        start = experiment("perceptron", GATE, [0, 1, 1, 1])
+        return start.edited(
+            {}, replace(start.source, test=UnseenRows.of(np.array([point]), [label]))
+        )
+
+    start = tested_on((2, 2), "0")
+    assert Goal("unseen", 0).judge(start, start).text == "The run ends with 1 of 1 test rows wrong."
+    for easier in tested_on((2, 2), "1"), tested_on((0, 0), "0"):
+        assert Goal("unseen", 0).judge(start, easier) == (False, "The data must stay as they were.")
 
 
 def test_a_limit_is_met_exactly_and_a_notation_is_no_change():

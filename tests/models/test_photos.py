@@ -12,7 +12,7 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 
 from models.commands.opening import TableOptions, read_file
-from models.data.photo_colours import photo_in
+from models.data.photo_colours import colours, photo_in
 from models.errors import InputError
 from models.examples import EXAMPLES
 from models.notebook import load
@@ -144,6 +144,12 @@ def test_each_pixel_takes_its_nearest_nodes_colour_and_the_picture_sharpens(scal
         assert (pixel_winners(frame).ravel() == nearest).all()
         errors.append(np.abs(palette(frame)[nearest] - pixels.astype(int)).mean())
     assert errors[1] < 9 < errors[0] / 2
+
+
+def test_a_picture_gives_the_same_samples_each_time():
+    noise = saved(Image.fromarray(np.random.RandomState(1).randint(0, 256, (60, 80, 3), np.uint8)))
+    first, second = (colours(photo_in(noise), "").x for _time in range(2))
+    assert first.tolist() == second.tolist()
 
 
 def test_equal_pixels_between_equal_nodes_go_to_the_first():
