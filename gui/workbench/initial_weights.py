@@ -12,7 +12,7 @@ from gui.workbench.cells import Cells, Pasted
 from gui.workbench.session import Session
 from models import typing_weights
 from models.language import _
-from models.numeric import Floats
+from models.numeric import Floats, Ints
 from models.run.declarations import Weights
 from models.run.experiment import Experiment
 from models.tables.matrices import Block, named_parts
@@ -32,6 +32,7 @@ class InitialWeights(Cells):
         self._options = [(key, _(text)) for key, text in setting.options.items()]
         self._options.append((TYPED, _("Typed")))
         self._shown: Experiment | None = None
+        self._cells: Ints = np.empty(0, int)
         self._narrow = heading is None
         self.kind = Combo(_(setting.label), self._choose, _(setting.help), 9)
         self.grid.setToolTip(tooltip(_("Click a weight and type a number or a fraction.")))
@@ -63,17 +64,24 @@ class InitialWeights(Cells):
 
     def _show(self) -> None:
         experiment = self.session.experiment
-        if experiment is self._shown or (start := self._known_start()) is None:
+        if experiment is self._shown:
             return
-        self._shown, initial = experiment, experiment.settings.initial_weights
+        start, initial = self._known_start(), experiment.settings.initial_weights
+        self._shown = None if start is None else experiment
         self.kind.offer(self._options, initial if isinstance(initial, str) else TYPED)
         layout = experiment.settings.weight_grid(experiment.data)
-        weights = layout.shown(start)
+        # The old numbers may stay until the new ones are known, but only in the same cells.
+        if start is None and np.array_equal(layout.cells, self._cells):
+            return
+        self._cells = layout.cells
+        weights = np.zeros(layout.cells.shape) if start is None else layout.shown(start)
         write = ColumnFormat.of(weights[layout.cells >= 0])
 
         def cell(row: int, column: int) -> Cell:
             if layout.cells[row, column] < 0:
                 return Cell(fill=look.colours.window)
+            if start is None:
+                return Cell("", "")
             return Cell(write(weights[row, column]), f"{weights[row, column]:.12g}")
 
         content = Content(len(layout.rows), layout.columns, layout.rows.__getitem__, cell)

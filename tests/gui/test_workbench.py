@@ -17,7 +17,7 @@ from models.som.learner import Som
 from models.storage import chalk
 from tests.calculator import check_line
 from tests.gui.driver import cells, choosing, clicking, plain, wait_until
-from tests.helpers import experiment, frame_bits
+from tests.helpers import GATE, XOR, experiment, frame_bits
 
 LONG = experiment("som", np.random.RandomState(0).random_sample((900, 2)), epochs=10**6, decay=1)
 
@@ -180,6 +180,30 @@ def test_typed_initial_weights_go_to_the_start(app):
     app.type_in_cell(app.bench.panel.weights.grid, 1, 0, "−1/4")
     assert (app.frame.position, app.weights) == (START, [0.375, -0.25, 0.75])
     assert cells(app.bench.panel.weights.grid) == [["0.375"], ["−0.250"], ["0.750"]]
+
+
+@pytest.mark.parametrize(
+    ("model", "large", "small", "sizes"),
+    [
+        ("mlp", {"hidden": [4]}, {"hidden": [2]}, [(5, 5), (3, 3)]),
+        ("som", {"rows": 2, "columns": 3}, {"rows": 1}, [(2, 6), (2, 3)]),
+        ("perceptron", {"initial_weights": "random"}, {"bias": False}, [(3, 1), (2, 1)]),
+    ],
+)
+def test_the_weights_table_has_its_new_shape_before_the_run_is_ready(
+    app, model, large, small, sizes
+):
+    """No events are processed here, so the worker's answer cannot arrive."""
+    grid = app.open(experiment(model, GATE, XOR, **large)).bench.panel.weights.grid
+    table, before = grid.model(), cells(grid)
+    app.session.set(small)
+    assert [np.shape(before), (table.rowCount(), table.columnCount())] == sizes
+    app.session.undo()
+    assert cells(grid) == before
+    app.session.redo()
+    table.setData(table.index(table.rowCount() - 1, table.columnCount() - 1), "7")
+    assert float(cells(grid)[-1][-1]) == 7
+    assert app.settle().frame.trail[0].flat[-1] == 7
 
 
 @pytest.mark.sample(4)
