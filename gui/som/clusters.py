@@ -69,7 +69,8 @@ class ClusterTable(View[SomFrame]):
         self.grid.share_width(64)
         self.grid.show_content(Content() if clusters is None else self._content(clusters))
         self._arrange()
-        self.dendrogram.show_tree(tree, self.scene.experiment.settings_as(SomSettings).clusters)
+        count = self.scene.experiment.settings_as(SomSettings).clusters  # The frame may lag behind.
+        self.dendrogram.show_tree(tree if count else None, count)
         self.canvas.show_shapes(self._bars(tree) if tree else [])
         caption = _("Features: the samples' mean, purple above that of all and green below.")
         self.caption.say(escape(" ".join(self.grouping.remarks) or caption))
