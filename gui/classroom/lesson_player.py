@@ -98,8 +98,8 @@ class LessonPlayer(QObject):
     @property
     def place(self) -> Place:
         assert self.lesson
-        history = self._tabs.session.history
-        return Place(self.lesson, self.index, history, self.stage_document, self._quiz.on)
+        staged = None if self.ended else self.stage_document  # Anything may lie under the end page.
+        return Place(self.lesson, self.index, self._tabs.session.history, staged, self._quiz.on)
 
     def start(self, lesson: Lesson, document: Document) -> None:
         """Show a lesson's first stage. If that is only text, put the first experiment under it."""
@@ -140,6 +140,7 @@ class LessonPlayer(QObject):
         self.lesson, self.index, self.stage_document = place.lesson, place.index, None
         self.ended = self._asking = False
         self._pause()
+        self.set_challenge(place.stage_document)
         if place.history is not self._tabs.session.history:
             self._show(place.history)
         if place.quiz != self._quiz.on:
@@ -153,9 +154,14 @@ class LessonPlayer(QObject):
         if snapshot := self.stage.snapshot:
             session = self._tabs.player_of(snapshot.experiment.model.name).session
             session.captioned = snapshot.experiment
-            goal = self.stage.goal
-            session.challenge = (AIMS[goal.aim], history.current.document) if goal else None
         self._tabs.show_stage(history)
+
+    def set_challenge(self, staged: Document | None) -> None:
+        """Tell the stage's tab of the goal, which holds only for the stage's own document."""
+        if snapshot := self.stage.snapshot:
+            session = self._tabs.player_of(snapshot.experiment.model.name).session
+            goal = self.stage.goal
+            session.challenge = (AIMS[goal.aim], staged) if goal and staged else None
 
     def _ask(self) -> None:
         if self._asking and not self._tabs.session.busy:

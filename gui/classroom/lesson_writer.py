@@ -112,6 +112,7 @@ class LessonWriter(QObject):
             if adopt or lessons.ended:
                 lessons.stage_document = self.tabs.session.document if adopt else None
             lessons.lesson, lessons.index, lessons.ended = lesson, index, False
+            lessons.set_challenge(lessons.stage_document)
         if before:
             self.undo.note_lesson_step(before)
         lessons.changed.emit()

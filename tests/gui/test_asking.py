@@ -193,3 +193,36 @@ def test_a_teacher_writes_a_question_and_a_goal_and_hands_them_out(app, tmp_path
     assert ["answer" in page for page in pages] == [False, True, False, False]
     assert "Goal:Settheinitialweights" in pages[2]
     assert "Solution.Think." in pages[3]
+
+
+@pytest.mark.parametrize("example", ["xor-by-hand", "xor-fails"])
+def test_undo_does_not_take_what_lay_under_the_end_page_for_the_last_stage(app, example):
+    lessons, writer = opened(app, "nand").window.lessons, app.window.writer
+    lessons.go(len(lessons.lesson.stages) - 1)
+    stages = lessons.lesson.stages
+    app.example(example)
+    lessons.turn(1)
+    writer.rename("Mine")
+    app.press("Ctrl+Z")
+    assert (app.window.lesson_bar.goal.isVisible(), lessons.lesson.stages) == (False, stages)
+
+
+def test_the_rules_of_a_challenge_hold_just_while_its_goal_is_shown(app):
+    def is_refused():
+        before = app.press("End").session.experiment
+        app.session.continue_from_here()
+        if refused := app.session.experiment is before:
+            assert "Goal:" in goal(app)
+        else:
+            app.press("Ctrl+Z")
+        return refused
+
+    lessons = opened(app, "nand").window.lessons
+    app.example("xor-fails")
+    lessons.turn(0)
+    app.settle().press("Ctrl+Z").press("Ctrl+Z")
+    assert is_refused()
+    app.window.writer.add(lessons.on_screen("Free", ""))
+    assert not is_refused()
+    app.press("Ctrl+Z")
+    assert is_refused()
