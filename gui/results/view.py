@@ -44,7 +44,7 @@ class Results(View[AnyFrame]):
         self.grid.setItemDelegate(BarPainter(self.grid))
         # The usual padding would cut the letters of a low row.
         self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
-        self.grid.viewport().installEventFilter(self)
+        self.grid.installEventFilter(self)  # Its viewport would change with the scroll bars too.
         self.grid.clicked.connect(self._click)
         self.caption = Legend(self)
         self._fit: FitPlot | None = None  # It is made when it is first needed.
@@ -153,8 +153,9 @@ class Results(View[AnyFrame]):
         header.setStretchLastSection(bool(shares))
         if shares:
             header.setSectionResizeMode(header.ResizeMode.Fixed)
-            for i, share in enumerate(shares):
-                header.resizeSection(i, grid.viewport().width() * share // sum(shares))
+            width = room.width() - grid.verticalHeader().width()
+            for i, share in enumerate((*shares[:-1], 0)):  # The last column takes what is left.
+                header.resizeSection(i, width * share // sum(shares))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
 from gui.plots.canvas import Plot
 from models.examples import EXAMPLES
@@ -154,3 +155,23 @@ def test_the_status_tells_of_overfitting(app):
     app.open(EXAMPLES["overfitting"].open().experiment)
     assert "overfits" not in app.status
     assert app.press("End").status.startswith("It overfits.")
+
+
+@pytest.mark.parametrize("example", ["lvq", "listed-pulls"])
+def test_the_table_comes_to_rest_at_every_width(app, monkeypatch, example):
+    """Its scroll bars come and go with its columns, so they must not resize those in turn."""
+    results, fills = app.example(example).view("results"), []
+    fill = type(results)._fill_room
+
+    def counted(self):
+        fills.append(self.grid.width())
+        if fills.count(fills[-1]) < 20:  # An endless loop would hang the test.
+            fill(self)
+
+    monkeypatch.setattr(type(results), "_fill_room", counted)
+    for width in range(240, 330, 3):
+        results.grid.setFixedSize(width, 300)
+        for _turn in range(30):
+            QApplication.processEvents()
+        assert 0 < fills.count(width) < 10
+        assert not results.grid.horizontalScrollBar().isVisible() or width < 280
