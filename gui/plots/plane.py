@@ -347,6 +347,8 @@ class DataPlane(View[FrameT]):
         if not hasattr(self, "scene") or not self.can_drag() or self._is_asking:
             return None
         grip = self._grip_at(point) if self.tools.tool is Tool.MOVE else None
+        if grip and self.scene.stale:  # Its weights may not fit the settings any more.
+            return None
         if grip and (moved_to := grip.moved_to):
             gesture = object()
             return lambda to: self.edited.emit(moved_to(rounded(to, self.plot.pixel)), gesture)

@@ -292,4 +292,4 @@ class SomPlane(DataPlane[SomFrame]):
     def _with_node_at(self, frame: SomFrame, node: int, place: Floats) -> Experiment:
         weights = frame.trail[0].copy()
         weights[node] = place[: weights.shape[1]]
-        return self.scene.experiment.started_from(weights)
+        return frame.experiment.started_from(weights)

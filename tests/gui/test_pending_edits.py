@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gui.plots.tools import Tool
 from models.data import editing
 from models.errors import InputError
 from models.examples import EXAMPLES
@@ -53,3 +54,33 @@ def test_the_dendrogram_goes_as_soon_as_the_clusters_are_off(app):
     assert not app.drawn("cut", view.dendrogram)
     app.press("Ctrl+Z")
     assert app.drawn("cut", view.dendrogram)
+
+
+@pytest.mark.parametrize(
+    ("example", "change"), [("three-nodes", {"columns": 5}), ("or-learned", {"bias": False})]
+)
+def test_weights_that_are_out_of_date_cannot_be_dragged(app, example, change):
+    place = app.example(example).plane.grips()[0].place
+    app.session.set(change)
+    wanted = app.session.experiment
+    assert app.plane.scene.stale
+    if drag := app.plane.plot.grab_at(place):
+        drag(place + 0.2)
+    assert app.settle().session.experiment is wanted
+
+
+def test_a_node_is_dragged_on_after_an_undo_has_changed_the_map(app):
+    app.example("three-nodes").set("columns", 5)
+    drag = app.plane.plot.grab_at(app.plane.grips()[4].place)
+    app.press("Ctrl+Z")
+    drag(np.array([0.5, 0.5]))
+    assert app.settle().settings.initial_weights[4] == (0.5, 0.5)
+
+
+def test_a_sample_that_is_undone_in_the_middle_of_its_drag_stays_away(app):
+    app.example("or-learned").plane.tools.tool = Tool.ADD
+    drag = app.plane.plot.grab_at(np.array([0.3, 0.4]))
+    assert len(app.settle().data) == 5
+    app.press("Ctrl+Z")
+    drag(np.array([0.5, 0.5]))
+    assert len(app.settle().data) == 4
