@@ -52,6 +52,8 @@ UNUSED_FILES = re.compile(
     r"|^lib(stdc\+\+|gcc_s|glib|gthread|pcre2|dbus|systemd|gcrypt|gpg-error|fontconfig|freetype|gbm)"
     r"|^lib(X11|zstd|z|png16|jpeg|expat|lz4|cap|brotlidec|brotlicommon)\.so"
 )
+# These libraries carry up to 35 MB of debugging symbols.
+WITH_SYMBOLS = re.compile(r"^libpython|lib-dynload|^PIL/_imaging\.|^python_calamine/")
 
 
 def versions():
@@ -92,10 +94,6 @@ def licences(binaries):
         yield f"licences/{name}.txt", str(file), "DATA"
 
 
-def is_pythons(name):
-    return name.startswith("libpython") or "lib-dynload" in name
-
-
 def stripped(source):
     copy = WORK / Path(source).name
     subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
@@ -129,9 +127,9 @@ binaries, files = (
     for entries in (analysis.binaries, analysis.datas)
 )
 files += licences(binaries)
-if sys.platform == "linux":  # a Python built from source carries 30 MB of debugging symbols
+if sys.platform == "linux":
     binaries = [
-        (name, stripped(source) if is_pythons(name) else source, kind)
+        (name, stripped(source) if WITH_SYMBOLS.search(name) else source, kind)
         for name, source, kind in binaries
     ]
 archive = PYZ(analysis.pure)
