@@ -92,6 +92,10 @@ class Toolbox:
         return self._plane.scene.experiment.source
 
     @property
+    def _row_count(self) -> int:
+        return len(self._data) + len(self._data.test or ())
+
+    @property
     def can_draw(self) -> bool:
         return len(self._data.features) <= 2
 
@@ -211,6 +215,10 @@ class Toolbox:
             added = pointing.with_test_rows if self.kind.testing else editing.added
             edit(lambda data: added(data, raw(places), self.kind.label))
 
+        def move(sample: int, row_count: int, place: Floats) -> None:
+            if self._row_count == row_count:  # After an Undo, its number could be another row's.
+                edit(lambda data: pointing.moved(data, sample, raw(place)))
+
         def spray(place: Floats) -> None:
             add(place + self._random.standard_normal((SPRAY, 2)) * pixel * BRUSH)
 
@@ -224,9 +232,7 @@ class Toolbox:
             add(point[None])
             sample = len(self._plane.places if self.kind.testing else self._data) - 1
         if self.tool in (Tool.MOVE, Tool.ADD):
-            if sample is None:
-                return None
-            return lambda place: edit(lambda data: pointing.moved(data, sample, raw(place)))
+            return None if sample is None else partial(move, sample, self._row_count)
         if self.tool is Tool.SPRAY:
             spray(point)
             return spray

@@ -34,8 +34,6 @@ def with_test_rows(data: Dataset, points: Floats, name: str | None) -> Dataset:
 
 
 def moved(data: Dataset, row: int, point: Floats) -> Dataset:
-    if row >= len(data) + (len(data.test.x) if data.test else 0):
-        return data  # Undo has taken the sample away in the middle of a drag.
     if data.test and row >= len(data):
         return replace(data, test=data.test.moved(row - len(data), point))
     return editing.moved(data, row, point)

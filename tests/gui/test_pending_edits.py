@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gui.plots.tools import Tool
-from models.data import editing
+from models.data import editing, pointing
 from models.errors import InputError
 from models.examples import EXAMPLES
 
@@ -84,3 +84,14 @@ def test_a_sample_that_is_undone_in_the_middle_of_its_drag_stays_away(app):
     app.press("Ctrl+Z")
     drag(np.array([0.5, 0.5]))
     assert len(app.settle().data) == 4
+
+
+def test_the_drag_of_an_undone_sample_does_not_pass_to_a_test_row(app):
+    run = EXAMPLES["or-learned"].open().experiment
+    app.open(run.edited({}, pointing.with_test_rows(run.source, np.array([[0.75, 0.25]]), None)))
+    app.plane.tools.tool = Tool.ADD
+    drag = app.plane.plot.grab_at(np.array([0.3, 0.4]))
+    assert len(app.settle().data) == 5
+    app.press("Ctrl+Z")
+    drag(np.array([0.5, 0.5]))
+    assert app.settle().session.experiment.source.test.x.tolist() == [[0.75, 0.25]]
