@@ -157,7 +157,7 @@ class LessonPlayer(QObject):
         self._tabs.show_stage(history)
 
     def set_challenge(self, staged: Document | None) -> None:
-        """Tell the stage's tab of the goal, which holds only for the stage's own document."""
+        """Apply the stage's goal to its own document, and not to one that is opened over it."""
         if snapshot := self.stage.snapshot:
             session = self._tabs.player_of(snapshot.experiment.model.name).session
             goal = self.stage.goal

@@ -44,7 +44,8 @@ class Results(View[AnyFrame]):
         self.grid.setItemDelegate(BarPainter(self.grid))
         # The usual padding would cut the letters of a low row.
         self.grid.verticalHeader().setStyleSheet("::section { padding-top: 0; padding-bottom: 0 }")
-        self.grid.installEventFilter(self)  # Its viewport would change with the scroll bars too.
+        # Watching the viewport would loop for ever, as scroll bars resize it when they come and go.
+        self.grid.installEventFilter(self)
         self.grid.clicked.connect(self._click)
         self.caption = Legend(self)
         self._fit: FitPlot | None = None  # It is made when it is first needed.
